@@ -1,0 +1,101 @@
+// Package rules finds secrets, structured personal data and whatever users
+// describe in rules of their own.
+//
+// One pass over the text sorts bytes into classes and stops only where something
+// sensitive could stand: at a telling word, a long token, a run of digits or an
+// '@'. A small matcher then reads that place. Regular expressions run only on a
+// token that bears a vendor's prefix, and for users' own patterns. Time grows
+// linearly with the text, and nothing in the text can switch a rule off.
+//
+// The package does no decoding: callers undo escapes and encodings first.
+package rules
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/traceveil/traceveil/trace"
+)
+
+// A Set is a compiled configuration. It is a [trace.Detector], and is safe for
+// concurrent use.
+type Set struct {
+	off    map[string]bool // ids of the built-in and vendor rules that are switched off
+	urls   bool
+	custom []customRule
+	allow  []allowList
+	words  *lexicon
+	pack   *vendorPack
+}
+
+// New compiles cfg. The zero Config gives the built-in rules. Errors about parts
+// that were read from YAML start with "line N:".
+func New(cfg Config) (*Set, error) {
+	pack, err := loadVendorPack()
+	if err != nil {
+		return nil, err
+	}
+	set := &Set{off: map[string]bool{}, words: loadLexicon(), pack: pack}
+	for _, id := range slices.Concat(cfg.Enable, cfg.Disable) {
+		if err := id.check(); err != nil {
+			return nil, err
+		}
+		set.off[string(id)] = slices.Contains(cfg.Disable, id)
+	}
+	set.urls = slices.Contains(cfg.Enable, ID(ruleURL.id))
+	for _, rule := range cfg.Rules {
+		if err := set.addRule(rule); err != nil {
+			return nil, atLine(rule.line, err)
+		}
+	}
+	for _, allow := range cfg.Allow {
+		if err := set.addAllowList(allow); err != nil {
+			return nil, atLine(allow.line, err)
+		}
+	}
+	return set, nil
+}
+
+// Detect appends the findings in seg to dst. Each covers the sensitive value
+// alone, not the name or quotes around it. The built-in rules do not allocate
+// unless they find something.
+func (set *Set) Detect(dst []trace.Finding, seg trace.Segment) []trace.Finding {
+	s := scanner{set: set, text: seg.Text, field: seg.Field, role: seg.Role, found: dst, first: len(dst)}
+	s.readField()
+	s.scan()
+	if set.urls {
+		s.findURLs()
+	}
+	for i := range set.custom {
+		set.custom[i].find(&s)
+	}
+	return s.found
+}
+
+// Allowed reports whether an allow list exempts text that another detector
+// found to be of the given kind. Lists that name a rule do not apply.
+func (set *Set) Allowed(kind, text string) bool {
+	return set.allowed(kind, "", text)
+}
+
+func (set *Set) allowed(kind, rule, text string) bool {
+	for i := range set.allow {
+		if set.allow[i].covers(kind, rule, text) {
+			return true
+		}
+	}
+	return false
+}
+
+type allowList struct {
+	kind, rule string
+	values     map[string]bool
+	patterns   []*regexp.Regexp
+}
+
+func (a *allowList) covers(kind, rule, text string) bool {
+	if a.kind != "" && a.kind != kind || a.rule != "" && a.rule != rule {
+		return false
+	}
+	return a.values[text] || slices.ContainsFunc(a.patterns, func(p *regexp.Regexp) bool { return p.MatchString(text) })
+}
