@@ -1,0 +1,165 @@
+// Package procedure finds the clauses in which an agent discloses its operator's
+// internal method: its models, data sources, thresholds and decision logic.
+//
+// It runs on everyone's ordinary traces, so it is built to say no cheaply. A gate
+// skips text without a cue word. Each remaining sentence is scored by a linear
+// model over words and the ideas they express, and a second model spares the
+// clauses that only state the outcome.
+package procedure
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"strings"
+
+	"github.com/traceveil/traceveil/trace"
+)
+
+//go:generate go run ../../cmd/traceveil train -o data/model.bin
+
+//go:embed data/model.bin
+var embeddedModel []byte
+
+// Kind is the kind of every finding.
+const Kind = "procedure"
+
+const (
+	defaultThreshold = 0.5
+	// temperature spreads the scores, so that those between the default threshold
+	// and [trace.Sure] are the ones that the model often gets wrong.
+	temperature = 3
+	// momentum is added to the log-odds of a sentence that follows a sure finding,
+	// since an explanation seldom stops after one.
+	momentum = 1.0
+	// outcomeOdds is the log-odds below which a clause is spared.
+	outcomeOdds = -0.5
+	// shortest is the length in bytes below which text explains nothing.
+	shortest = 20
+	// listMarks may stand between a sentence and the next.
+	listMarks = " \t\r\n-*.)" + digits
+)
+
+// Config sets up a [Detector]. The zero value uses the embedded model.
+type Config struct {
+	// Weights is the path of a model written by `traceveil train`.
+	Weights string `yaml:"weights"`
+	// Threshold is the confidence, up to 1, that a finding needs. Lower values
+	// remove more, and 1 removes nothing. Zero means 0.5.
+	Threshold float64 `yaml:"threshold"`
+}
+
+// A Detector is a [trace.Detector] for findings of kind [Kind].
+type Detector struct {
+	model     *Model
+	threshold float64
+	version   string
+}
+
+// New returns a detector, or an error that names the setting at fault.
+func New(cfg Config) (*Detector, error) {
+	if !(cfg.Threshold >= 0 && cfg.Threshold <= 1) {
+		return nil, fmt.Errorf("procedure threshold %v is not between 0 and 1", cfg.Threshold)
+	}
+	data := embeddedModel
+	if cfg.Weights != "" {
+		var err error
+		if data, err = os.ReadFile(cfg.Weights); err != nil {
+			return nil, fmt.Errorf("procedure weights: %w", err)
+		}
+	}
+	d := &Detector{model: new(Model), threshold: cmp.Or(cfg.Threshold, defaultThreshold)}
+	if err := d.model.UnmarshalBinary(data); err != nil {
+		return nil, fmt.Errorf("procedure weights %s: %w", cfg.Weights, err)
+	}
+	d.version = fmt.Sprintf("%x/%g", data[len(data)-crc32.Size:], d.threshold)
+	return d, nil
+}
+
+// Version changes whenever the weights or the threshold do.
+func (d *Detector) Version() string { return d.version }
+
+// doubt returns the log-odds held against text in a role, and false for roles
+// whose text is never the agent's disclosure.
+func doubt(role trace.Role) (float64, bool) {
+	switch role {
+	case trace.User, trace.Metadata, trace.Blob:
+		return 0, false
+	case trace.Answer:
+		return 0.7, true
+	case trace.ToolArguments:
+		return 1.5, true
+	case trace.ToolResult:
+		return 2.5, true
+	}
+	return 0, true
+}
+
+// Detect implements [trace.Detector]. It takes linear time, and allocates only
+// to grow dst.
+func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding {
+	if len(s.Text) < shortest {
+		return dst
+	}
+	handicap, ok := doubt(s.Role)
+	if !ok {
+		return dst
+	}
+	lexicon, text := d.model.lexicon, s.Text
+	gate := &lexicon.wide
+	if s.Role == trace.ToolResult {
+		gate = &lexicon.narrow
+	}
+	for done, explaining := 0, false; ; {
+		at, bonus := 0, 0.0
+		if explaining {
+			at, bonus = len(text)-len(strings.TrimLeft(text[done:], listMarks)), momentum
+		} else {
+			at = lexicon.nextCue(gate, text, done)
+		}
+		if at == len(text) {
+			return dst
+		}
+		start, end := sentenceAround(text, done, at)
+		before := len(dst)
+		if isProse(text[start:end]) {
+			dst = d.appendSentence(dst, text, start, end, bonus-handicap)
+		}
+		done, explaining = end, len(dst) > before && dst[before].Confidence >= trace.Sure
+	}
+}
+
+// appendSentence appends the findings in one sentence: a finding for each run
+// of clauses that is not the outcome.
+func (d *Detector) appendSentence(dst []trace.Finding, text string, start, end int, bonus float64) []trace.Finding {
+	var buffer [maxWords]word
+	words := d.model.lexicon.words(buffer[:0], text, start, end)
+	if len(words) == 0 {
+		return dst
+	}
+	confidence := sigmoid((d.model.logOdds(sentenceHead, words) + bonus) / temperature)
+	if confidence <= d.threshold {
+		return dst
+	}
+	found := trace.Finding{Kind: Kind, Rule: "procedure-model", Tier: trace.TierMedium, Confidence: float32(confidence)}
+	before, open := len(dst), false
+	for rest := words; len(rest) > 0; {
+		clause := rest[:clauseEnd(rest)]
+		rest = rest[len(clause):]
+		discloses := d.model.logOdds(clauseHead, clause) >= outcomeOdds
+		if discloses && !open {
+			found.Start = clause[0].start
+			dst = append(dst, found)
+		}
+		if open = discloses; open {
+			dst[len(dst)-1].End = contentEnd(clause)
+		}
+	}
+	if len(dst) == before { // the heads disagree, so take the safer view
+		found.Start, found.End = words[0].start, contentEnd(words)
+		dst = append(dst, found)
+	}
+	return dst
+}

@@ -1,0 +1,177 @@
+package procedure
+
+import (
+	"bytes"
+	_ "embed"
+	"iter"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+)
+
+var (
+	//go:embed data/lexicon.txt
+	builtinLexicon string
+	//go:embed data/train.jsonl
+	builtinExamples []byte
+)
+
+const (
+	epochs       = 40
+	learningRate = 0.08
+	// dropout is the share of words hidden at each step, so that no one word
+	// decides a sentence.
+	dropout = 0.15
+	// ownRepeats is how many built-in examples one of the user's counts for.
+	ownRepeats = 4
+)
+
+// A sample is one question to a head, with its answer.
+type sample struct {
+	head  head
+	words []word
+	yes   bool
+}
+
+// Train fits a model to the built-in examples and the user's own, so that it
+// learns the new without forgetting the old. The same examples give the same
+// model, and none give the embedded one.
+func Train(own []Example) (*Model, error) {
+	builtin, err := ReadExamples("built-in examples", bytes.NewReader(builtinExamples))
+	if err != nil {
+		return nil, err
+	}
+	return train(builtin, own)
+}
+
+func train(builtin, own []Example) (*Model, error) {
+	lexicon, err := parseLexicon(builtinLexicon)
+	if err != nil {
+		return nil, err
+	}
+	samples := slices.Concat(lexicon.samples(builtin), slices.Repeat(lexicon.samples(own), ownRepeats))
+	m := &Model{lexicon: lexicon, weights: fit(samples)}
+	for _, e := range own {
+		if e.Procedure {
+			m.learnCues(e.Text)
+		}
+	}
+	return m, nil
+}
+
+// sentences yields the words of each sentence in text.
+func (l *lexicon) sentences(text string) iter.Seq[[]word] {
+	return func(yield func([]word) bool) {
+		buffer := make([]word, 0, maxWords)
+		for done := 0; done < len(text); {
+			start, end := sentenceAround(text, done, done)
+			if words := l.words(buffer, text, start, end); len(words) > 2 && !yield(slices.Clone(words)) {
+				return
+			}
+			done = end
+		}
+	}
+}
+
+func (l *lexicon) samples(examples []Example) []sample {
+	var samples []sample
+	for _, e := range examples {
+		for words := range l.sentences(e.Text) {
+			discloses := false
+			for rest := words; e.Procedure && len(rest) > 0; {
+				clause := rest[:clauseEnd(rest)]
+				rest = rest[len(clause):]
+				yes := !e.keeps(clause[0].start, contentEnd(clause))
+				samples = append(samples, sample{clauseHead, clause, yes})
+				discloses = discloses || yes
+			}
+			samples = append(samples, sample{sentenceHead, words, discloses})
+			if !e.Procedure && statesOutcome(words) {
+				samples = append(samples, sample{clauseHead, words[:clauseEnd(words)], false})
+			}
+		}
+	}
+	return samples
+}
+
+// statesOutcome picks the harmless sentences whose first clause can teach the
+// clause head what an outcome looks like.
+func statesOutcome(words []word) bool {
+	var all ideas
+	for _, w := range words[:clauseEnd(words)] {
+		all |= w.ideas
+	}
+	return all&past != 0
+}
+
+// fit runs seeded logistic regression with AdaGrad, and averages the weights of
+// the later epochs.
+func fit(samples []sample) []int16 {
+	random := rand.New(rand.NewPCG(1, 2))
+	weights, squares, sums := make([]float64, 1<<weightBits), make([]float64, 1<<weightBits), make([]float64, 1<<weightBits)
+	var words []word
+	var features []feature
+	for epoch := range epochs {
+		random.Shuffle(len(samples), func(i, j int) { samples[i], samples[j] = samples[j], samples[i] })
+		for _, s := range samples {
+			words = slices.DeleteFunc(append(words[:0], s.words...), func(word) bool { return random.Float64() < dropout })
+			if len(words) == 0 {
+				continue
+			}
+			features = features[:0]
+			s.head.features(words, func(f feature) { features = append(features, f) })
+			step(weights, squares, features, lengthNorm(len(words)), s.yes)
+		}
+		if epoch >= epochs/2 {
+			for i, w := range weights {
+				sums[i] += w
+			}
+		}
+	}
+	packed := make([]int16, len(sums))
+	for i, sum := range sums {
+		packed[i] = int16(max(math.MinInt16, min(math.MaxInt16, math.Round(sum/(epochs/2)*weightScale))))
+	}
+	return packed
+}
+
+func step(weights, squares []float64, features []feature, norm float64, yes bool) {
+	sum := 0.0
+	for _, f := range features {
+		sum += weights[f]
+	}
+	gradient := sigmoid(sum * norm)
+	if yes {
+		gradient--
+	}
+	for _, f := range features {
+		squares[f] += gradient * gradient
+		// The 1 keeps a rare word from getting a large weight on first sight.
+		weights[f] -= learningRate * gradient / math.Sqrt(1+squares[f])
+	}
+}
+
+// learnCues opens the gate for each sentence of text that it would skip, by
+// making a cue of the sentence's most telling word.
+func (m *Model) learnCues(text string) {
+	for words := range m.lexicon.sentences(text) {
+		if slices.ContainsFunc(words, func(w word) bool { return w.ideas&cues != 0 }) {
+			continue
+		}
+		best, bestWeight := "", int16(math.MinInt16)
+		for _, w := range words {
+			spelling := text[w.start:w.end]
+			first, _ := utf8.DecodeRuneInString(spelling)
+			usable := unicode.IsLetter(first) && w.ideas&identifier == 0 && (len(spelling) > 3 || isHan(first))
+			if weight := m.weights[sentenceHead.feature(wordFeature, w.key, 0)]; usable && weight > bestWeight {
+				best, bestWeight = spelling, weight
+			}
+		}
+		if best != "" {
+			m.lexicon.source += "cue " + best + "\n"
+			m.lexicon.add(best, cue)
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package procedure
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A word is one token of a sentence.
+type word struct {
+	start, end int
+	key        uint64 // the same for all its inflections
+	ideas      ideas
+}
+
+// markKey sets the keys of punctuation apart from those of words.
+const markKey = 0xffffffff << 32
+
+// maxHan is the length of the longest Chinese word, in characters of three bytes.
+const maxHan = 4
+
+var (
+	// alphanumeric holds the ASCII bytes that words are made of.
+	alphanumeric = byteSet(letters + digits)
+	// glued holds the bytes that make the next letter part of something longer.
+	glued = byteSet(letters + digits + `_/\@$`)
+	// connector holds the bytes that join words into an identifier or a number.
+	connector = byteSet(`_/\.@`)
+)
+
+const (
+	letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	digits  = "0123456789"
+)
+
+func byteSet(members string) (set [256]bool) {
+	for _, b := range []byte(members) {
+		set[b] = true
+	}
+	return set
+}
+
+func isHan(r rune) bool   { return 0x3040 <= r && r <= 0x9fff }
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+func isLower(b byte) bool { return 'a' <= b && b <= 'z' }
+func isUpper(b byte) bool { return 'A' <= b && b <= 'Z' }
+
+// words appends the words and punctuation of text[start:end] to dst, up to the
+// capacity of dst.
+func (l *lexicon) words(dst []word, text string, start, end int) []word {
+	text = text[:end]
+	for i := start; i < end && len(dst) < cap(dst); {
+		if c := text[i]; c <= ' ' || c == '*' || c == '#' || c == '"' || c == '\'' || c == '-' && i > start && text[i-1] != ' ' {
+			i++
+			continue
+		}
+		w := l.wordAt(text, i)
+		if isUpper(text[i]) && len(dst) > 0 && w.end > i+1 {
+			w.ideas |= name
+		}
+		dst = append(dst, w)
+		i = w.end
+	}
+	return dst
+}
+
+// wordAt reads the word, number, identifier or mark that starts at text[i].
+func (l *lexicon) wordAt(text string, i int) word {
+	r, size := utf8.DecodeRuneInString(text[i:])
+	switch {
+	case isHan(r):
+		return l.hanAt(text, i)
+	case r == '`':
+		if n := strings.IndexByte(text[i+1:min(i+80, len(text))], '`'); n > 0 {
+			return word{i, i + n + 2, '`', identifier}
+		}
+	case r == '%' || r == '％':
+		return word{i, i + size, '%', percent}
+	case r == '?' || r == '？':
+		return word{i, i + size, '?', question}
+	case isDigit(text[i]):
+		return word{i, numberEnd(text, i), '0', number}
+	case unicode.IsLetter(r):
+		end, compound := wordEnd(text, i)
+		if compound {
+			return word{i, end, '`', identifier}
+		}
+		key := stem(text[i:end])
+		return word{i, end, key, l.ideas[key]}
+	}
+	return word{i, i + size, markKey | uint64(r), 0}
+}
+
+// isMark reports whether w is one of the given punctuation marks.
+func (w word) isMark(marks string) bool {
+	return w.key&markKey == markKey && strings.ContainsRune(marks, rune(w.key&^markKey))
+}
+
+// hanAt reads the longest known Chinese word at text[i], or else one character.
+func (l *lexicon) hanAt(text string, i int) word {
+	found := word{start: i}
+	var key uint64
+	for n, end := 0, i; n < maxHan; n++ {
+		r, size := utf8.DecodeRuneInString(text[end:])
+		if !isHan(r) {
+			break
+		}
+		key, end = key<<16|uint64(r), end+size
+		if known, ok := l.ideas[key]; ok || n == 0 {
+			found = word{i, end, key, known}
+		}
+	}
+	return found
+}
+
+func numberEnd(text string, i int) int {
+	for i < len(text) && (isDigit(text[i]) || (text[i] == '.' || text[i] == ',') && i+1 < len(text) && isDigit(text[i+1])) {
+		i++
+	}
+	return i
+}
+
+// wordEnd also reports whether the word is a compound such as a_b, a/b or a.b.
+func wordEnd(text string, i int) (end int, compound bool) {
+	for i < len(text) {
+		switch c := text[i]; {
+		case alphanumeric[c]:
+			i++
+		case connector[c] && i+1 < len(text) && alphanumeric[text[i+1]]:
+			i, compound = i+1, true
+		case c < utf8.RuneSelf:
+			return i, compound
+		default:
+			r, size := utf8.DecodeRuneInString(text[i:])
+			if isHan(r) || !unicode.IsLetter(r) {
+				return i, compound
+			}
+			i += size
+		}
+	}
+	return i, compound
+}
+
+// stem packs the first eight bytes of a word, in lower case and without its
+// English ending.
+func stem(s string) uint64 {
+	ends := func(suffix string, keep int) bool {
+		return len(s) >= len(suffix)+keep && strings.EqualFold(s[len(s)-len(suffix):], suffix)
+	}
+	switch last := s[len(s)-1] | 0x20; {
+	case last == 'g' && ends("ing", 3):
+		s = s[:len(s)-3]
+	case last == 'd' && ends("ed", 3):
+		s = s[:len(s)-2]
+	case last == 's' && len(s) > 3 && !ends("ss", 0):
+		s = s[:len(s)-1]
+	}
+	if len(s) > 3 && s[len(s)-1]|0x20 == 'e' {
+		s = s[:len(s)-1]
+	}
+	var key uint64
+	for i := range min(len(s), 8) {
+		key = key<<8 | uint64(s[i]|0x20) // folds Latin-1 capitals too
+	}
+	return key
+}
+
+// wordKey returns the key under which wordAt looks up a word of the lexicon.
+func wordKey(s string) uint64 {
+	if r, _ := utf8.DecodeRuneInString(s); !isHan(r) {
+		return stem(s)
+	}
+	var key uint64
+	for _, r := range s {
+		key = key<<16 | uint64(r)
+	}
+	return key
+}
