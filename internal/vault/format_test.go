@@ -1,0 +1,21 @@
+package vault
+
+import (
+	"testing"
+
+	"filippo.io/age"
+)
+
+// testdata/v1 was written by the first release, and is never written again. Its
+// key comes from a passphrase, so that no private key is committed.
+const samplePassphrase = "a vault of invented records"
+
+func TestVersion1StillOpens(t *testing.T) {
+	store := must(OpenFolder("testdata/v1"))
+	wantSample(t, store, NewOpener(store, []age.Identity{must(age.NewScryptIdentity(samplePassphrase))}))
+
+	memory := must(NewSealer(store, nil, stateKey("sample")).Memory("kafka/group/raw/0").Load(t.Context(), 8))
+	if string(memory) != "remembered" {
+		t.Errorf("memory = %q", memory)
+	}
+}

@@ -1,0 +1,141 @@
+package vault
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+	"time"
+
+	"filippo.io/age"
+)
+
+// ErrWrongKey marks an object that was sealed to none of an Opener's keys.
+var ErrWrongKey = errors.New("sealed to another key")
+
+// Packs yields the name of every pack that was sealed in the same hour as t, or
+// of every pack when t is zero.
+func Packs(ctx context.Context, store Store, t time.Time) iter.Seq2[Name, error] {
+	folder := "index/"
+	if !t.IsZero() {
+		folder += t.UTC().Format(hourLayout) + "/"
+	}
+	return func(yield func(Name, error) bool) {
+		for object, err := range store.List(ctx, folder) {
+			name, ok := strings.CutSuffix(strings.TrimPrefix(object.Key, "index/"), ".json")
+			if (ok || err != nil) && !yield(Name(name), err) {
+				return
+			}
+		}
+	}
+}
+
+// ReadIndex reads a pack's index, which needs no key.
+func ReadIndex(ctx context.Context, store Store, name Name) (Index, error) {
+	var index Index
+	data, err := store.Get(ctx, name.indexKey())
+	if err != nil {
+		return index, err
+	}
+	return index, about(name.indexKey(), decodeJSON(data, &index, &index.Version))
+}
+
+// An Opener reads a vault. It checks no permission and records nothing: that is
+// its caller's duty. It is safe for concurrent use.
+type Opener struct {
+	store      Store
+	identities []age.Identity
+}
+
+// NewOpener takes every private key still in use, so that packs from before a
+// rotation stay readable.
+func NewOpener(store Store, identities []age.Identity) *Opener {
+	return &Opener{store, identities}
+}
+
+// Records returns a pack's raw records. They share one buffer.
+func (o *Opener) Records(ctx context.Context, name Name) ([]Record, error) {
+	plain, err := o.expand(ctx, name.packKey())
+	if err != nil {
+		return nil, err
+	}
+	records, err := decodeRecords(plain)
+	return records, about(name.packKey(), err)
+}
+
+// Flagged returns the flagged records of a pack whose index counts any.
+func (o *Opener) Flagged(ctx context.Context, name Name) ([]Flagged, error) {
+	plain, err := o.expand(ctx, name.flaggedKey())
+	if err != nil {
+		return nil, err
+	}
+	var file flaggedFile
+	if err := decodeJSON(plain, &file, &file.Version); err != nil {
+		return nil, about(name.flaggedKey(), err)
+	}
+	return file.Flagged, nil
+}
+
+// StateKey returns the key that an [Index.KeyID] names.
+func (o *Opener) StateKey(ctx context.Context, id string) (StateKey, error) {
+	text, err := o.decrypt(ctx, stateKeyKey(id))
+	if err != nil {
+		return StateKey{}, err
+	}
+	key, err := ParseStateKey(text)
+	if err != nil || key.ID() != id {
+		return StateKey{}, about(stateKeyKey(id), ErrDamaged)
+	}
+	return key, nil
+}
+
+func (o *Opener) expand(ctx context.Context, key string) ([]byte, error) {
+	compressed, err := o.decrypt(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	plain, err := decompressor().DecodeAll(compressed, nil)
+	if err != nil {
+		return nil, about(key, fmt.Errorf("%w: %w", ErrDamaged, err))
+	}
+	return plain, nil
+}
+
+func (o *Opener) decrypt(ctx context.Context, key string) ([]byte, error) {
+	sealed, err := o.store.Get(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	r, err := age.Decrypt(bytes.NewReader(sealed), o.identities...)
+	if _, ok := errors.AsType[*age.NoIdentityMatchError](err); ok {
+		return nil, about(key, ErrWrongKey)
+	}
+	var data []byte
+	if err == nil {
+		data, err = io.ReadAll(r)
+	}
+	if err != nil { // age's message may quote the object
+		return nil, about(key, fmt.Errorf("%w: it does not decrypt", ErrDamaged))
+	}
+	return data, nil
+}
+
+// decodeJSON fills dst, of which version is a field. A newer version is reported
+// as such even if its shape no longer fits.
+func decodeJSON(data []byte, dst any, version *int) error {
+	if json.Unmarshal(data, dst) != nil && *version <= Version {
+		return fmt.Errorf("%w: not the expected JSON", ErrDamaged)
+	}
+	return checkVersion(*version)
+}
+
+func about(key string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("vault: %s: %w", key, err)
+}

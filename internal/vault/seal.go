@@ -1,0 +1,105 @@
+package vault
+
+import (
+	"bytes"
+	"context"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"path"
+	"strings"
+	"sync"
+
+	"filippo.io/age"
+
+	"github.com/traceveil/traceveil/trace"
+)
+
+// A Sealer writes to a vault and cannot read it. It is safe for concurrent use.
+type Sealer struct {
+	store      Store
+	recipients []age.Recipient
+	key        StateKey
+}
+
+// NewSealer returns a Sealer whose packs any one of the recipients can open.
+func NewSealer(store Store, recipients []age.Recipient, key StateKey) *Sealer {
+	return &Sealer{store, recipients, key}
+}
+
+// Register seals the state key into the vault, so that the private key alone is
+// enough to search the index. Call it before the first Seal.
+func (s *Sealer) Register(ctx context.Context) error {
+	return s.putEncrypted(ctx, stateKeyKey(s.key.ID()), []byte(hex.EncodeToString(s.key.secret[:])+"\n"))
+}
+
+func stateKeyKey(id string) string { return "keys/" + id + ".age" }
+
+// KeyIDs lists the state keys that were registered in a vault.
+func KeyIDs(ctx context.Context, store Store) ([]string, error) {
+	var ids []string
+	for object, err := range store.List(ctx, "keys/") {
+		if err != nil {
+			return nil, err
+		}
+		if id, ok := strings.CutSuffix(path.Base(object.Key), ".age"); ok {
+			ids = append(ids, id)
+		}
+	}
+	return ids, nil
+}
+
+var plainBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// Seal returns once the pack is durable. Sealing under the same name again
+// replaces the pack, which makes retries harmless and lets a record be erased.
+func (s *Sealer) Seal(ctx context.Context, pack Pack) error {
+	plain := plainBuffers.Get().(*bytes.Buffer)
+	plain.Reset()
+	if err := encodeRecords(plain, pack.Records); err != nil {
+		return err
+	}
+	compressed := compressor().EncodeAll(plain.Bytes(), make([]byte, 0, plain.Len()/3))
+	plainBuffers.Put(plain)
+	if err := s.putEncrypted(ctx, pack.Name.packKey(), compressed); err != nil {
+		return err
+	}
+	if len(pack.Flagged) > 0 {
+		flagged, err := json.Marshal(flaggedFile{Version, pack.Flagged})
+		if err != nil {
+			return err
+		}
+		if err := s.putEncrypted(ctx, pack.Name.flaggedKey(), compressor().EncodeAll(flagged, nil)); err != nil {
+			return err
+		}
+	}
+	index, err := json.Marshal(newIndex(pack, s.key))
+	if err != nil {
+		return err
+	}
+	return s.store.Put(ctx, pack.Name.indexKey(), index)
+}
+
+func (s *Sealer) putEncrypted(ctx context.Context, key string, data []byte) error {
+	sealed := bytes.NewBuffer(make([]byte, 0, len(data)+len(data)/1024+1024))
+	w, err := age.Encrypt(sealed, s.recipients...)
+	if err != nil {
+		return err
+	}
+	_, err = w.Write(data)
+	if err := errors.Join(err, w.Close()); err != nil {
+		return err
+	}
+	return s.store.Put(ctx, key, sealed.Bytes())
+}
+
+// SetAside keeps a sanitized record that its destination refused, in the clear so
+// that the destination's readers can fetch it, and returns its key. At level none
+// the record is raw: nothing is written, and the key is empty.
+func (s *Sealer) SetAside(ctx context.Context, id string, level trace.Level, data []byte) (string, error) {
+	if level == trace.LevelNone {
+		return "", nil
+	}
+	key := "aside/" + id + "/" + string(level)
+	return key, s.store.Put(ctx, key, data)
+}

@@ -1,0 +1,267 @@
+package vault
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"filippo.io/age"
+	"github.com/johannesboyne/gofakes3"
+	"github.com/johannesboyne/gofakes3/backend/s3mem"
+
+	"github.com/traceveil/traceveil/trace"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func stateKey(seed string) StateKey {
+	sum := sha256.Sum256([]byte(seed))
+	return must(ParseStateKey([]byte(hex.EncodeToString(sum[:]))))
+}
+
+func eachStore(t *testing.T, test func(*testing.T, Store)) {
+	t.Run("folder", func(t *testing.T) { test(t, must(OpenFolder(t.TempDir()))) })
+	t.Run("bucket", func(t *testing.T) {
+		server := httptest.NewServer(gofakes3.New(s3mem.New()).Server())
+		defer server.Close()
+		t.Setenv("AWS_ACCESS_KEY_ID", "tester")
+		t.Setenv("AWS_SECRET_ACCESS_KEY", "tester")
+		bucket := must(OpenBucket(S3Config{Endpoint: server.Listener.Addr().String(), Bucket: "vault", Prefix: "/team/"}))
+		check(t, bucket.Create(t.Context()))
+		check(t, bucket.Create(t.Context()))
+		test(t, bucket)
+	})
+}
+
+func keysIn(t *testing.T, store Store, folder string) []string {
+	var keys []string
+	for object, err := range store.List(t.Context(), folder) {
+		check(t, err)
+		keys = append(keys, object.Key)
+	}
+	return keys
+}
+
+func newVault(store Store) (*Sealer, *Opener) {
+	identity := must(age.GenerateX25519Identity())
+	return NewSealer(store, []age.Recipient{identity.Recipient()}, stateKey("test")), NewOpener(store, []age.Identity{identity})
+}
+
+// samplePack is also the content of testdata/v1, so it must not change.
+func samplePack() Pack {
+	at := time.Date(2027, 1, 2, 9, 30, 0, 0, time.UTC)
+	return Pack{
+		Name: "2027-01-02T09/093001.000-SAMPLE",
+		Records: []Record{
+			{
+				ID: "record-1", Time: at, Origin: "kafka://raw/0/7", Traces: []string{"plaintext-trace", "plaintext-session"},
+				Key: []byte("plaintext-key"), Headers: []Header{{"note", []byte{0, 0xff}}},
+				Data: []byte("{\"text\": \"plaintext\",\r\n \"n\": 1}\n"),
+			},
+			{ID: "record-2", Time: at.Add(-time.Minute), Origin: "otlp", Data: []byte{0x0a, 0, 0xfe, '\n', '\n'}},
+			{ID: "record-3", Time: at, Origin: "otlp", Data: []byte{}},
+		},
+		Flagged: []Flagged{{
+			ID: "record-1", Time: at, Route: trace.Hold, Reasons: []string{"unsure"}, Level: trace.LevelMedium, Policy: "p1",
+			Data:     []byte(`{"text": "plaintext [REDACTED:email]"}`),
+			Removals: []Removal{{Start: 10, End: 19, Role: trace.User, Kind: "email", Tier: trace.TierMedium, Confidence: 0.5, Action: trace.Redact}},
+		}},
+		Counts: []Count{
+			{Kind: "skill", Tier: trace.TierHigh, Skill: "pricing", N: 1},
+			{Kind: "email", Tier: trace.TierMedium, Service: "shop", N: 2},
+			{Kind: "email", Tier: trace.TierMedium, Service: "shop", N: 3},
+		},
+	}
+}
+
+// wantSample reads the sample back the way the console does: with the private key alone.
+func wantSample(t *testing.T, store Store, opener *Opener) {
+	t.Helper()
+	ctx, want := t.Context(), samplePack()
+	var names []Name
+	for name, err := range Packs(ctx, store, want.Name.Time()) {
+		check(t, err)
+		names = append(names, name)
+	}
+	if !slices.Equal(names, []Name{want.Name}) {
+		t.Fatalf("packs = %v", names)
+	}
+	if got := must(opener.Records(ctx, want.Name)); !reflect.DeepEqual(got, want.Records) {
+		t.Errorf("records = %+v", got)
+	}
+	if got := must(opener.Flagged(ctx, want.Name)); !reflect.DeepEqual(got, want.Flagged) {
+		t.Errorf("flagged = %+v", got)
+	}
+	index := must(ReadIndex(ctx, store, want.Name))
+	counts := []Count{{Kind: "email", Tier: trace.TierMedium, Service: "shop", N: 5}, want.Counts[0]}
+	if index.Records != 3 || index.Flagged != 1 || index.Last.Sub(index.First) != time.Minute || !slices.Equal(index.Counts, counts) {
+		t.Errorf("index = %+v", index)
+	}
+	key := must(opener.StateKey(ctx, index.KeyID))
+	for id, listed := range map[string]bool{"record-2": true, "plaintext-trace": true, "plaintext-session": true, "other": false} {
+		if _, found := slices.BinarySearch(index.Digests(), key.Digest(id)); found != listed {
+			t.Errorf("index lists %s: %v", id, found)
+		}
+	}
+}
+
+func TestStore(t *testing.T) {
+	eachStore(t, func(t *testing.T, store Store) {
+		ctx := t.Context()
+		for _, key := range []string{"a/b/1", "a/b/2", "a/bc/3", "a/b/1"} {
+			check(t, store.Put(ctx, key, []byte(key)))
+		}
+		if got := keysIn(t, store, "a/b/"); !slices.Equal(got, []string{"a/b/1", "a/b/2"}) {
+			t.Errorf("list = %v", got)
+		}
+		if got := keysIn(t, store, "nothing/"); got != nil {
+			t.Errorf("list of a missing folder = %v", got)
+		}
+		if got := must(store.Get(ctx, "a/b/2")); string(got) != "a/b/2" {
+			t.Errorf("get = %q", got)
+		}
+		check(t, store.Delete(ctx, "a/b/2"))
+		check(t, store.Delete(ctx, "a/b/2"))
+		if _, err := store.Get(ctx, "a/b/2"); !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("get after delete: %v", err)
+		}
+	})
+}
+
+func TestFolderKeepsKeysInside(t *testing.T) {
+	if err := must(OpenFolder(filepath.Join(t.TempDir(), "vault"))).Put(t.Context(), "../outside", nil); err == nil {
+		t.Error("wrote outside the folder")
+	}
+}
+
+func TestSealAndOpen(t *testing.T) {
+	eachStore(t, func(t *testing.T, store Store) {
+		sealer, opener := newVault(store)
+		check(t, sealer.Register(t.Context()))
+		check(t, sealer.Seal(t.Context(), samplePack()))
+		check(t, sealer.Memory("place").Save(t.Context(), 1, []byte("plaintext")))
+		must(sealer.SetAside(t.Context(), "record-1", trace.LevelNone, []byte("plaintext")))
+		wantSample(t, store, opener)
+		for _, key := range keysIn(t, store, "") {
+			if bytes.Contains(must(store.Get(t.Context(), key)), []byte("plaintext")) {
+				t.Errorf("%s can be read without a key", key)
+			}
+		}
+	})
+}
+
+func TestAnyBytesComeBack(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	sealer, opener := newVault(must(OpenFolder(t.TempDir())))
+	pack := Pack{Name: NewName(time.Now())}
+	for range 300 {
+		data := make([]byte, random.IntN(2000))
+		for i := range data {
+			data[i] = "\n\r{}\"\x00\xffa"[random.IntN(8)]
+		}
+		pack.Records = append(pack.Records, Record{Data: data})
+	}
+	check(t, sealer.Seal(t.Context(), pack))
+	if !reflect.DeepEqual(must(opener.Records(t.Context(), pack.Name)), pack.Records) {
+		t.Error("records changed")
+	}
+}
+
+func TestUnreadablePacks(t *testing.T) {
+	store, ctx, name := must(OpenFolder(t.TempDir())), t.Context(), samplePack().Name
+	sealer, opener := newVault(store)
+	check(t, sealer.Seal(ctx, samplePack()))
+	_, stranger := newVault(store)
+	if _, err := stranger.Records(ctx, name); !errors.Is(err, ErrWrongKey) {
+		t.Errorf("another key: %v", err)
+	}
+	rotated := NewOpener(store, slices.Concat(stranger.identities, opener.identities))
+	must(rotated.Records(ctx, name))
+
+	sealed := must(store.Get(ctx, name.packKey()))
+	check(t, store.Put(ctx, name.packKey(), sealed[:len(sealed)-1]))
+	if _, err := opener.Records(ctx, name); !errors.Is(err, ErrDamaged) {
+		t.Errorf("cut short: %v", err)
+	}
+	if _, err := decodeRecords([]byte("{\"traceveil\":1}\n{\"size\":9}\nshort\n")); !errors.Is(err, ErrDamaged) {
+		t.Errorf("wrong size: %v", err)
+	}
+	check(t, store.Put(ctx, name.indexKey(), []byte(`{"traceveil":2,"ids":{}}`)))
+	if _, err := ReadIndex(ctx, store, name); err == nil || !strings.Contains(err.Error(), "newer release") {
+		t.Errorf("newer version: %v", err)
+	}
+}
+
+func TestMemory(t *testing.T) {
+	store, ctx := must(OpenFolder(t.TempDir())), t.Context()
+	sealer, _ := newVault(store)
+	if got := must(sealer.Memory("p").Load(ctx, 0)); got != nil {
+		t.Errorf("fresh memory = %q", got)
+	}
+	for _, position := range []int64{9, 100, 20} { // 20 comes late, from a worker that lost the partition
+		check(t, sealer.Memory("p").Save(ctx, position, fmt.Append(nil, position)))
+	}
+	for position, want := range map[int64]string{0: "9", 19: "9", 20: "20", 100: "100", 500: "100"} {
+		if got := must(sealer.Memory("p").Load(ctx, position)); string(got) != want {
+			t.Errorf("at %d loaded %q, want %q", position, got, want)
+		}
+	}
+	memory := sealer.Memory("p")
+	must(memory.Load(ctx, 20))
+	check(t, memory.Prune(ctx))
+	if got := keysIn(t, store, "memory/"); !slices.Equal(got, []string{"memory/p/20"}) {
+		t.Errorf("after pruning: %v", got)
+	}
+	if _, err := NewSealer(store, nil, stateKey("other")).Memory("p").Load(ctx, 20); !errors.Is(err, ErrDamaged) {
+		t.Errorf("another state key: %v", err)
+	}
+	check(t, store.Put(ctx, "memory/q/20", must(store.Get(ctx, "memory/p/20"))))
+	if _, err := sealer.Memory("q").Load(ctx, 20); !errors.Is(err, ErrDamaged) {
+		t.Errorf("copied from another place: %v", err)
+	}
+}
+
+func TestKeys(t *testing.T) {
+	dir := t.TempDir()
+	read := func(name string) []byte { return must(os.ReadFile(filepath.Join(dir, name))) }
+	check(t, MakeKeys(dir))
+	public, state := read(PublicKeyFile), read(StateKeyFile)
+	check(t, os.Remove(filepath.Join(dir, PublicKeyFile)))
+	check(t, MakeKeys(dir))
+	if !bytes.Equal(public, read(PublicKeyFile)) || !bytes.Equal(state, read(StateKeyFile)) {
+		t.Error("a key was replaced")
+	}
+	saved := func(text []byte) []byte { return []byte("\ufeff" + strings.ReplaceAll(string(text), "\n", "\r\n\r\n")) }
+	must(ParsePublicKeys(saved(public)))
+	key := must(ParseStateKey(saved(state)))
+	if printed := fmt.Sprintf("%v %#v %x", key, key, key); strings.Contains(printed, string(state[:8])) {
+		t.Errorf("the state key prints as %s", printed)
+	}
+	if _, err := ParsePublicKeys(read(PrivateKeyFile)); err == nil || strings.Contains(err.Error(), "AGE-SECRET") {
+		t.Errorf("a private key as public: %v", err)
+	}
+}
