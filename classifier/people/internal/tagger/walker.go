@@ -1,0 +1,97 @@
+package tagger
+
+// The context of a token, in tokens.
+const (
+	behind = 3
+	ahead  = 4
+	window = behind + 1 + ahead
+)
+
+// A Walker visits the tokens of a text that are worth scoring, in order:
+//
+//	for w.Next() {
+//		w.Mark(decide(w.Token(), w.Features()))
+//	}
+//
+// It reads each byte a bounded number of times, and does not allocate.
+type Walker struct {
+	model  *Model
+	text   string
+	tokens [window]Token // a ring, with the current token at index at
+	labels [window]Label
+	at     int
+	due    Call // the gate's last call
+	begun  bool
+	feats  Features
+}
+
+// Start readies a zero Walker to walk text, from the first call of [Model.Skim].
+func (w *Walker) Start(m *Model, text string, first Call) {
+	w.model, w.text = m, text
+	w.due = first
+}
+
+// Token returns the current token. It is valid until the next call of Next.
+func (w *Walker) Token() *Token { return w.token(0) }
+
+// Mark labels the current token. After a name or an address, the walk always
+// visits the next token.
+func (w *Walker) Mark(label Label) { w.labels[w.at&(window-1)] = label }
+
+func (w *Walker) token(offset int) *Token { return &w.tokens[(w.at+offset)&(window-1)] }
+func (w *Walker) label(offset int) Label  { return w.labels[(w.at+offset)&(window-1)] }
+
+// Next moves to the next token to score, and reports whether there is one.
+func (w *Walker) Next() bool {
+	end := w.Token().End
+	switch {
+	case !w.begun:
+		w.begun = true
+		w.seek(stepBack(w.text, 0, w.due.at, w.due.before))
+		return true
+	case end < w.due.end:
+	case w.due.after > 0:
+		w.due.after--
+	case w.label(0) != Neither, w.label(-1) == Address:
+	default:
+		c, ok := w.model.Skim(w.text, end)
+		if !ok {
+			return false
+		}
+		w.due = c
+		w.seek(stepBack(w.text, end, c.at, c.before))
+		return true
+	}
+	w.advance()
+	return w.Token().Shape != Edge
+}
+
+// seek makes the token at start the current one.
+func (w *Walker) seek(start int) {
+	if last := w.token(ahead); last.End == 0 || start > last.Start {
+		first := stepBack(w.text, 0, start, behind)
+		w.tokens, w.labels = [window]Token{}, [window]Label{}
+		w.token(ahead).End = gapStart(w.text, first)
+	}
+	for w.advance(); w.Token().End <= start; {
+		w.advance()
+	}
+}
+
+// gapStart returns the end of the token before the one at start.
+func gapStart(text string, start int) int {
+	if previous := stepBack(text, 0, start, 1); previous < start {
+		return Read(text, previous).End
+	}
+	return 0
+}
+
+func (w *Walker) advance() {
+	from := w.token(ahead).End
+	w.at++
+	t := w.token(ahead)
+	*t = Read(w.text, from)
+	t.gap = gapCode(w.text[from:t.Start])
+	w.model.describe(w.text, t)
+	w.labels[(w.at+ahead)&(window-1)] = Neither
+}

@@ -1,0 +1,90 @@
+// Package people finds person names and street addresses with a small embedded
+// model. It reads English, other languages in Latin script, and Chinese.
+//
+// docs/people-model.md describes the model, its training and its accuracy.
+package people
+
+import (
+	"cmp"
+	_ "embed"
+
+	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// The kinds of finding.
+const (
+	KindName    = "name"
+	KindAddress = "address"
+)
+
+// DefaultThreshold is the threshold for a kind that [Config] leaves at zero.
+const DefaultThreshold = 0.4
+
+// Config holds the confidence, up to 1, from which each kind is reported. Lower
+// values remove more. A value above 1 turns the kind off.
+type Config struct {
+	NameThreshold    float32 `yaml:"name_threshold"`
+	AddressThreshold float32 `yaml:"address_threshold"`
+}
+
+//go:embed weights.bin
+var weights string
+
+// A Detector is a [trace.Detector] for names and addresses.
+type Detector struct {
+	model      *tagger.Model
+	thresholds [tagger.Labels]float32
+}
+
+// New returns a detector. It is cheap: the weights are read in place.
+func New(cfg Config) *Detector {
+	model, err := tagger.Open(weights)
+	if err != nil {
+		panic(err) // the binary was built with the wrong file
+	}
+	return &Detector{model: model, thresholds: [tagger.Labels]float32{
+		tagger.Name:    cmp.Or(cfg.NameThreshold, DefaultThreshold),
+		tagger.Address: cmp.Or(cfg.AddressThreshold, DefaultThreshold),
+	}}
+}
+
+// Detect appends the names and addresses in s to dst. It takes linear time, and
+// allocates only if it finds something.
+func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding {
+	if len(s.Text) < 2 {
+		return dst
+	}
+	field := classify(s.Field)
+	if label, ok := d.wholeValue(s.Text, field); ok {
+		if fieldConfidence < d.thresholds[label] {
+			return dst
+		}
+		return append(dst, finding(label, 0, len(s.Text), fieldConfidence, ruleField))
+	}
+	first, ok := d.model.Skim(s.Text, 0)
+	if !ok {
+		return dst
+	}
+	known := len(dst)
+	dst = d.tag(dst, s.Text, first)
+	if len(dst) > known {
+		dst = d.mentions(dst, s.Text, dst[known:])
+	}
+	return dst
+}
+
+// What a finding's Rule says about its origin.
+const (
+	ruleModel   = "people-model"
+	ruleField   = "people-field"
+	ruleMention = "people-mention"
+)
+
+func finding(label tagger.Label, start, end int, confidence float32, rule string) trace.Finding {
+	kind := KindName
+	if label == tagger.Address {
+		kind = KindAddress
+	}
+	return trace.Finding{Start: start, End: end, Kind: kind, Rule: rule, Tier: trace.TierMedium, Confidence: confidence}
+}
