@@ -1,0 +1,120 @@
+package rules
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A passwordFlag says how a program takes a password without calling it one.
+type passwordFlag struct {
+	flag     string
+	attached bool   // the value must follow with no space
+	after    string // the password is what follows one of these bytes in the value
+}
+
+var (
+	mysqlFlags = []passwordFlag{{flag: "-p", attached: true}}
+	userFlags  = []passwordFlag{{flag: "-u", after: ":"}, {flag: "-U", after: ":"}, {flag: "--user", after: ":"}, {flag: "--proxy-user", after: ":"}}
+	lowerP     = []passwordFlag{{flag: "-p"}}
+	upperP     = []passwordFlag{{flag: "-P"}}
+	lowerW     = []passwordFlag{{flag: "-w"}}
+)
+
+// commands has the programs whose passwords hide behind short flags.
+var commands = map[string][]passwordFlag{
+	"curl":  userFlags,
+	"mysql": mysqlFlags, "mysqldump": mysqlFlags, "mysqladmin": mysqlFlags, "mariadb": mysqlFlags,
+	"sshpass": lowerP, "mongo": lowerP, "mongosh": lowerP, "mongodump": lowerP, "mongorestore": lowerP,
+	"mongoexport": lowerP, "mongoimport": lowerP, "cqlsh": lowerP, "cypher-shell": lowerP,
+	"docker login": lowerP, "podman login": lowerP, "registry login": lowerP, "az login": lowerP, "oc login": lowerP,
+	"sqlcmd": upperP, "bcp": upperP, "zip": upperP, "unzip": upperP, "ipmitool": upperP,
+	"mosquitto_pub": upperP, "mosquitto_sub": upperP,
+	"ldapsearch": lowerW, "ldapadd": lowerW, "ldapmodify": lowerW, "ldapwhoami": lowerW,
+	"redis-cli": {{flag: "-a"}}, "valkey-cli": {{flag: "-a"}},
+	"smbclient": {{flag: "-U", after: "%"}},
+	"lftp":      {{flag: "-u", after: ","}},
+	"openssl":   {{flag: "-k"}, {flag: "-passin", after: ":"}, {flag: "-passout", after: ":"}},
+}
+
+func commandNames() string { return strings.Join(slices.Sorted(maps.Keys(commands)), ",") }
+
+// findCommandPasswords reads the arguments of the program named at m.
+func (s *scanner) findCommandPasswords(m mention) {
+	text, flags := s.text, commands[s.text[m.start:m.end]]
+	if m.end < s.done.command {
+		return
+	}
+	i := m.end + prefixAt(text, m.end, ".exe")
+	for limit := min(i+2048, len(text)); flags != nil; {
+		// Arguments may be the items of a list, or go on after a backslash.
+		start := skipAny(text, i, 64, " \t,\"'")
+		if at(text, start) == '\\' && endsLine(text, start+1) {
+			start = skipLineNumber(text, skip(text, start+1, start+12, space))
+		}
+		if start == i || start >= limit || !is(text[start], visible|wide) || oneOf(text[start], "|;&") {
+			return
+		}
+		i = argumentEnd(text, start, limit)
+		if commands[text[start:i]] != nil {
+			return // it gets its own turn
+		}
+		s.done.command = i
+		for _, f := range flags {
+			if end := s.findFlagValue(f, start, i); end > 0 {
+				if i = end; text[m.start:m.end] == "sshpass" {
+					return // the rest belongs to the program it runs
+				}
+			}
+		}
+	}
+}
+
+func argumentEnd(text string, start, limit int) int {
+	end := skip(text, start, limit, visible|wide)
+	for end > start+1 && oneOf(text[end-1], ",\"'") {
+		end--
+	}
+	return end
+}
+
+// findFlagValue reports the password if text[start:end] is the flag f. It returns
+// the end of the flag's value, or 0.
+func (s *scanner) findFlagValue(f passwordFlag, start, end int) int {
+	text, arg := s.text, s.text[start:end]
+	i := start + len(f.flag)
+	switch {
+	case f.after == ":" && len(arg) <= 6 && arg[0] == '-' && all(arg[1:], letter) && f.flag == "-u" && arg[len(arg)-1] == 'u':
+		i = end // the last of several short flags
+	case !strings.HasPrefix(arg, f.flag), len(f.flag) > 2 && i < end && text[i] != '=':
+		return 0
+	}
+	if i == end && !f.attached {
+		if is(at(text, i), quote) && at(text, i+1) == ',' {
+			i += 2
+		}
+		i = skip(text, i, i+8, blank)
+	}
+	i = skipAny(text, i, btoi(len(f.flag) > 2), "=")
+	v, quoted := readQuoted(text, i)
+	if !quoted {
+		end := unquotedEnd(text, i, i, false)
+		v = value{start: i, end: end, next: end}
+	}
+	if f.after != "" {
+		n := strings.Index(text[v.start:v.end], f.after)
+		if n < 0 || prefixAt(text, v.start, "env:", "file:", "${") > 0 && !strings.Contains(text[v.start:v.end], "}:") {
+			return 0
+		}
+		if v.start += n + 1; v.start == v.end && isToken(text[i:v.end-1], inline) { // a key given as the user
+			v.start, v.end = i+btoi(quoted), v.end-1
+		}
+		if inner, ok := readQuoted(text, v.start); ok && !quoted {
+			v = inner
+		}
+	}
+	if password := text[v.start:v.end]; !isPlaceholder(password) && password[0] != '-' {
+		s.report(ruleCommand, v.start, v.end)
+	}
+	return v.next
+}

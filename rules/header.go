@@ -1,0 +1,102 @@
+package rules
+
+import "strings"
+
+var (
+	authSchemes = newWordSet(`bearer basic token bot apikey api-key key digest negotiate ntlm oauth jwt ssws splunk dpop`)
+
+	// plainCookies are cookie attributes and preferences.
+	plainCookies = newWordSet(`path domain expires max-age samesite priority version lang language locale theme tz
+		timezone currency consent`)
+)
+
+// findHeader reads the value of an Authorization or Cookie header at i.
+func (s *scanner) findHeader(l label, i int) {
+	if i < s.done.cookie {
+		return
+	}
+	v, quoted := readQuoted(s.text, skipAny(s.text, i, 1, "[("))
+	if !quoted {
+		v = value{start: i, end: lineEnd(s.text, i, i+32*longestValue)}
+	}
+	if l.topic == aboutAuthorization {
+		s.findAuthorization(l, v.start, v.end)
+	} else if !l.weak {
+		s.findCookies(v.start, v.end)
+	}
+}
+
+// findAuthorization reports the credential after the scheme, which stays.
+func (s *scanner) findAuthorization(l label, start, limit int) {
+	text, f := s.text[:limit], inline
+	if end := skip(text, start, start+16, tokenByte); at(text, end) == ' ' && (authSchemes.has(text[start:end]) || wordy(text[start:end])) {
+		if authSchemes.has(text[start:end]) {
+			f = setting
+		}
+		start = skip(text, end, end+4, blank)
+	}
+	end := unquotedEnd(text, start, start, false)
+	v := text[start:end]
+	if l.weak && !isKey(v, f) || isCode(v) || startsPair(text, start) && !strings.HasSuffix(v, "=") {
+		return
+	}
+	if isSecret(label{topic: aboutToken}, v, f) || f == setting && len(v) >= 6 && !isPlaceholder(v) && !isName(v) && (mixed(v) || endsLine(text, end)) {
+		s.reportToken(ruleAuthHeader, start, end)
+	}
+}
+
+// reportToken reports a credential, and any more of it that was not read.
+func (s *scanner) reportToken(r *rule, start, end int) {
+	if end-start >= longestValue {
+		end = skipAll(s.text, end, base64Byte|dash|dot)
+	}
+	s.report(r, start, end)
+	s.done.value = max(s.done.value, end)
+}
+
+// findBearer finds a credential after its scheme, where no header is named.
+func (s *scanner) findBearer(m mention) {
+	if m.start < s.done.value || at(s.text, m.end) != ' ' {
+		return
+	}
+	start := m.end + 1
+	end := skipBack(s.text, skip(s.text, start, start+longestValue, base64Byte|dash|dot), start, dot)
+	v := s.text[start:end]
+	if basic := m.end-m.start == len("basic"); basic && (len(v) < 12 || len(v)%4 != 0 || !random(v)) {
+		return
+	}
+	if isSecret(label{topic: aboutToken}, v, spoken) {
+		s.reportToken(ruleAuthHeader, start, end)
+	}
+}
+
+// findCookies reports the value of each cookie, and keeps its name.
+func (s *scanner) findCookies(start, limit int) {
+	text := s.text[:limit]
+	for i := start; i < limit; {
+		equals := skipAll(text, i, tokenByte|dot)
+		if at(text, equals) != '=' || equals == i {
+			if v := text[i:equals]; i == start && equals == limit && isToken(v, inline) {
+				s.report(ruleCookie, i, equals)
+			} else if at(text, equals) == ';' { // a flag such as HttpOnly
+				i = skipAll(text, equals+1, blank)
+				continue
+			}
+			return
+		}
+		from := skipAny(text, equals+1, 1, `"`)
+		end := from
+		for is(at(text, end), visible) && !oneOf(text[end], ";\"'`\\") {
+			end++
+		}
+		if v := text[from:end]; len(v) >= 6 && !plainCookies.has(text[i:equals]) && !isPlaceholder(v) && !isCode(v) {
+			s.report(ruleCookie, from, end)
+		}
+		s.done.cookie = end
+		n := strings.IndexByte(window(text, end, end+32), ';')
+		if n < 0 {
+			return
+		}
+		i = skipAll(text, end+n+1, blank)
+	}
+}

@@ -1,0 +1,168 @@
+package rules
+
+import (
+	"strings"
+	"sync"
+)
+
+// A lexicon finds the phrases of the vocabulary. Each phrase is filed under the
+// last letters of its longest ASCII word or, if it has none, under its first
+// bytes, so that one table look-up dismisses almost every word of a text.
+type lexicon struct {
+	slots   [1 << slotBits]uint16 // the first phrase of each chain
+	phrases []phrase              // the entry at 0 is unused
+}
+
+// A phrase is matched in any case. A space in it stands for at most one joiner.
+type phrase struct {
+	key        uint64
+	head, tail string // head ends with the word that the phrase is filed under
+	glued      bool   // may end a longer word, as in PGPASSWORD
+	label      label
+	next       uint16
+}
+
+// A mention is a phrase found in a text. The zero value is no mention.
+type mention struct {
+	label
+	start, end int
+}
+
+const (
+	slotBits   = 15
+	tailLength = 5 // letters in the key of an ASCII word
+	headLength = 6 // bytes in the key of any other phrase
+)
+
+var loadLexicon = sync.OnceValue(func() *lexicon {
+	l := &lexicon{phrases: make([]phrase, 1, 1536)}
+	for _, group := range vocabulary {
+		for text := range strings.SplitSeq(group.phrases, ",") {
+			text = strings.TrimSpace(text)
+			l.add(text, group.label)
+			if joined := strings.ReplaceAll(text, " ", ""); joined != text && all(joined, lower) {
+				l.add(joined, group.label)
+			}
+		}
+	}
+	return l
+})
+
+func (l *lexicon) add(text string, label label) {
+	p := phrase{label: label}
+	text, p.glued = strings.CutPrefix(text, "*")
+	var length, end int
+	for i := 0; i < len(text); i++ {
+		if j := skipAll(text, i, lower); j-i >= max(length, 2) {
+			length, end = j-i, j
+		}
+	}
+	p.head, p.tail = text[:end], text[end:]
+	if p.key = headKey(text, 0); length > 0 {
+		p.key = tailKey(text, end, min(length, tailLength))
+	}
+	p.next, l.slots[slot(p.key)] = l.slots[slot(p.key)], uint16(len(l.phrases))
+	l.phrases = append(l.phrases, p)
+}
+
+func slot(key uint64) uint64 { return key * 0x9E3779B97F4A7C15 >> (64 - slotBits) }
+
+// tailKey packs the n letters before end, in lower case.
+func tailKey(text string, end, n int) uint64 {
+	var packed uint64
+	if end >= 8 {
+		packed = load8(text[end-8:])
+	} else {
+		for _, b := range []byte(text[:end]) {
+			packed = packed>>8 | uint64(b)<<56
+		}
+	}
+	return (packed | 0x2020202020202020) >> (uint(64-8*n) & 63)
+}
+
+// headKey packs the bytes at i. It is 0 if there are too few.
+func headKey(text string, i int) uint64 {
+	if len(text)-i < headLength {
+		return 0
+	}
+	b := text[i : i+headLength]
+	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 | uint64(b[4])<<32 | uint64(b[5])<<40
+}
+
+func load8(b string) uint64 {
+	_ = b[7]
+	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+}
+
+// mayStart reports whether a phrase without ASCII words could start at i.
+func (l *lexicon) mayStart(text string, i int) bool { return l.slots[slot(headKey(text, i))] != 0 }
+
+// matchWide returns the longest phrase without ASCII words that starts at i.
+func (l *lexicon) matchWide(text string, i int) mention {
+	return l.matchWord(text, i, headKey(text, i))
+}
+
+// matchWord returns the longest phrase filed under key whose head ends at i.
+func (l *lexicon) matchWord(text string, i int, key uint64) (best mention) {
+	for n := l.slots[slot(key)]; n != 0; n = l.phrases[n].next {
+		p := &l.phrases[n]
+		if p.key != key {
+			continue
+		}
+		if start, end := p.around(text, i); end-start > best.end-best.start {
+			best = mention{p.label, start, end}
+		}
+	}
+	return best
+}
+
+// around returns the range of p if its head ends at i, or else an empty range.
+func (p *phrase) around(text string, i int) (start, end int) {
+	start, end = i, i
+	for j := len(p.head) - 1; j >= 0; j-- {
+		if b := at(text, start-1); toLower(b) == p.head[j] || p.head[j] == ' ' && is(b, joiner) {
+			start--
+		} else if p.head[j] != ' ' {
+			return 0, 0
+		}
+	}
+	for j := range len(p.tail) {
+		if b := at(text, end); toLower(b) == p.tail[j] || p.tail[j] == ' ' && is(b, joiner) {
+			end++
+		} else if p.tail[j] != ' ' {
+			return 0, 0
+		}
+	}
+	if is(at(text, start), letter) && !p.glued && (!startsWord(text, start) || accented(at(text, start-2))) ||
+		is(at(text, end-1), letter) && (!endsWord(text, end) || accented(at(text, end))) {
+		return 0, 0
+	}
+	return start, end
+}
+
+// labelOf returns what a field name or column heading says about its value.
+func (l *lexicon) labelOf(name string) (best label) {
+	for i := max(len(name)-128, 0); i < len(name); {
+		var m mention
+		if is(name[i], letter) {
+			end := wordEnd(name, i)
+			start := max(i, wordStart(name, end), end-tailLength)
+			if key := tailKey(name, end, end-start); l.slots[slot(key)] != 0 {
+				m = l.matchWord(name, end, key)
+			}
+			i = end
+		} else {
+			if name[i] >= 0xD0 {
+				m = l.matchWide(name, i)
+			}
+			i++
+		}
+		if m.topic.hasValue() {
+			if found := qualify(name, m, true).label; found.outranks(best) {
+				best = found
+			}
+		}
+	}
+	return best
+}

@@ -1,0 +1,125 @@
+package rules
+
+import "strings"
+
+var (
+	addressWords = newWordSet(`ip ips ipv addr address host hostname client server remote peer from for src dst source
+		inet ping ssh dns gateway proxy`)
+	versionWords = newWordSet(`version versions ver v build release revision rev section chapter clause oid firmware`)
+)
+
+// isPublicIPv4 reports whether n starts with an address that is routed on the
+// internet, and is not a version.
+func (s *scanner) isPublicIPv4(n *number) bool {
+	text, end := s.text, n.ends[3]
+	var part [4]int
+	for g := range part {
+		v := text[n.ends[g]-int(n.sizes[g]) : n.ends[g]]
+		if part[g] = decimal(window(v, 0, 4)); part[g] > 255 || len(v) > 1 && v[0] == '0' || g > 0 && n.gaps[g] != '.' {
+			return false
+		}
+	}
+	if n.paren && text[n.start] == '(' || !isPublic(part) || is(at(text, end), letter) || at(text, end) == '.' && is(at(text, end+1), digit) {
+		return false
+	}
+	before, name := window(text, n.start-2, n.start), s.nameBefore(n.start)
+	if addressWords.has(name) || before == "//" || at(text, end) == ':' && is(at(text, end+1), digit) {
+		return true
+	}
+	switch {
+	case versionWords.has(name), before == "==", before == ">=", before == "<=", before == "~=":
+		return false
+	case at(text, n.start-1) == '/' && is(at(text, n.start-2), letter) && is(at(text, wordStart(text, n.start-1)), upper):
+		return false // Chrome/120.0.60.71
+	}
+	return part[0] > 20 && part[1]+part[2] > 0 || part[1] > 30 || part[2] > 30
+}
+
+func isPublic(part [4]int) bool {
+	a, b := part[0], part[1]
+	return a != 0 && a != 10 && a != 127 && a < 224 && (a != 172 || b < 16 || b > 31) && (a != 192 || b != 168) &&
+		(a != 169 || b != 254) && (a != 100 || b < 64 || b > 127)
+}
+
+// onGroups looks at a ':' or '-' that follows short groups: an IPv6 address, a
+// MAC address or the port in a line of .pgpass.
+func (s *scanner) onGroups(i int) {
+	if i < s.done.groups {
+		return
+	}
+	if at(s.text, i-3) == s.text[i] {
+		s.findMAC(i - 11)
+	} else if s.text[i] == ':' && !s.findIPv6(i-4) {
+		s.findPgpass(i)
+	}
+}
+
+func (s *scanner) findMAC(start int) {
+	text, end := s.text, start+17
+	if start < 0 || end > len(text) {
+		return
+	}
+	sep := text[start+2]
+	for i := start; i < end; i += 3 {
+		if !is(text[i], hexDigit) || !is(text[i+1], hexDigit) || i+2 < end && text[i+2] != sep {
+			return
+		}
+	}
+	longer := is(at(text, start-1), alnum) || is(at(text, end), alnum) || at(text, end) == sep && is(at(text, end+1), hexDigit) ||
+		at(text, start-1) == sep && is(at(text, start-2), hexDigit) && is(at(text, start-3), hexDigit) && !is(at(text, start-4), letter)
+	v := text[start:end]
+	if sep != '_' && !longer && strings.Trim(v, "0:-") != "" && strings.Trim(v, "fF:-") != "" && (sep == ':' || mixed(v)) {
+		s.report(ruleMAC, start, end)
+		s.done.groups = end
+	}
+}
+
+// findIPv6 reports a global unicast address, which starts with 2 or 3.
+func (s *scanner) findIPv6(start int) bool {
+	text := s.text
+	if !oneOf(text[start], "23") || at(text, start-1) == ':' && is(at(text, start-2), digit) && !hasFold(text, start-5, "ipv6") {
+		return false
+	}
+	end, groups, short := start, 0, false
+	for groups < 8 {
+		next := skip(text, end, end+4, hexDigit)
+		if next == end {
+			break
+		}
+		end, groups = next, groups+1
+		if !short && hasFold(text, end, "::") {
+			end, short = end+2, true
+		} else if at(text, end) == ':' && is(at(text, end+1), hexDigit) && groups < 8 {
+			end++
+		} else {
+			break
+		}
+	}
+	if is(at(text, end), alnum) || groups < 8 && !short || groups < 3 {
+		return false
+	}
+	s.report(ruleIP, start, end)
+	s.done.groups = end
+	return true
+}
+
+// findPgpass reads host:port:database:user:password, given the colon after the port.
+func (s *scanner) findPgpass(i int) {
+	text := s.text
+	if at(text, i-5) != ':' || !all(text[i-4:i], digit) || !is(at(text, i-6), alnum) && at(text, i-6) != '*' {
+		return
+	}
+	port := text[i-4 : i]
+	for range 2 {
+		end := skipAny(text, skip(text, i+1, i+64, tokenByte|dot), 1, "*")
+		if at(text, end) != ':' || end == i+1 || is(text[i+1], digit) {
+			return
+		}
+		i = end
+	}
+	end := wordRunEnd(text, i+1, i+longestValue)
+	if v := text[i+1 : end]; !isPlaceholder(v) && (port[1:3] == "43" || endsLine(text, end) && looksLikePassword(v) && !isCode(v)) {
+		s.report(rulePassword, i+1, end)
+		s.done.groups = end
+	}
+}

@@ -1,0 +1,243 @@
+package rules
+
+// A number is up to maxGroups groups of digits, as in +1 (503) 764-2918.
+type number struct {
+	start  int
+	plus   bool
+	paren  bool // some group is in parentheses
+	groups int
+	total  int // of digits
+	sizes  [maxGroups]uint8
+	gaps   [maxGroups]byte // what stands before each group
+	ends   [maxGroups]int
+}
+
+const maxGroups = 8
+
+func (n *number) end() int { return n.ends[n.groups-1] }
+
+// read reads the number at i. It reports false if there is none.
+func (n *number) read(text string, i int) bool {
+	n.start, n.groups, n.total = i, 0, 0
+	n.paren = at(text, i) == '('
+	i += btoi(n.paren)
+	if n.plus = at(text, i) == '+'; n.plus {
+		i = skipAny(text, i+1, 2, " (")
+	}
+	for gap := byte(0); n.groups < maxGroups; n.groups++ {
+		end := skip(text, i, i+32, digit)
+		if end == i || gap == ' ' && startsOther(text, end) {
+			break
+		}
+		n.sizes[n.groups], n.gaps[n.groups], n.ends[n.groups] = uint8(end-i), gap, end
+		n.total += end - i
+		i, gap = end, at(text, end)
+		switch {
+		case gap == ')':
+			i, n.paren = skipAny(text, i+1, 1, " -."), true
+		case gap == '(', gap == ' ' && at(text, i+1) == '(':
+			i = skipAny(text, i, 2, " (")
+			if at(text, skip(text, i, i+4, digit)) != ')' || n.groups > 1 {
+				i = end
+			}
+		case gap == ' ' && oneOf(at(text, i+1), "-/") && at(text, i+2) == ' ' && n.groups == 0:
+			i, gap = i+3, '-'
+		case gap == '-' && n.groups == 0 && n.plus:
+			i = skipAny(text, i+1, 1, " (")
+		case is(gap, numberGap):
+			i++
+		}
+	}
+	return n.groups > 0
+}
+
+// startsOther reports whether the digits that end at end belong to a word or a time.
+func startsOther(text string, end int) bool {
+	return is(at(text, end), letter) && text[end] != 'x' || at(text, end) == ':' && is(at(text, end+1), digit)
+}
+
+// cut keeps the first groups.
+func (n *number) cut(groups int) {
+	for ; n.groups > groups; n.groups-- {
+		n.total -= int(n.sizes[n.groups-1])
+	}
+}
+
+// cutAtSpace drops what follows a space, once other gaps have joined groups.
+func (n *number) cutAtSpace() {
+	for g := 2; g < n.groups; g++ {
+		if n.gaps[g] == ' ' && oneOf(n.gaps[g-1], "-./") && (g > 2 || !n.plus && n.gaps[1] == '.') {
+			n.cut(g)
+		}
+	}
+}
+
+// is reports whether the groups have exactly the sizes given.
+func (n *number) is(sizes ...uint8) bool {
+	return n.groups == len(sizes) && string(n.sizes[:n.groups]) == string(sizes)
+}
+
+// joinedBy reports whether every gap is gap.
+func (n *number) joinedBy(gap byte) bool {
+	for _, b := range n.gaps[1:n.groups] {
+		if b != gap {
+			return false
+		}
+	}
+	return true
+}
+
+// onNumber looks at each number in the run of digits and gaps that starts at i.
+func (s *scanner) onNumber(i int) {
+	text := s.text
+	for i = max(i, s.done.number); ; {
+		gap := i
+		if i = skip(text, i, i+2, numberGap); !is(at(text, i), digit) {
+			return
+		}
+		// Among other numbers, only the surest shapes count.
+		among := i > gap || at(text, i-1) == ' ' && is(at(text, i-2), digit)
+		if i = s.findNumber(i, among); i < s.done.number {
+			return
+		}
+		s.done.number = i
+	}
+}
+
+// findNumber reports the number whose first digit is at i, if it has a telling
+// shape. It returns where to go on.
+func (s *scanner) findNumber(i int, among bool) int {
+	text, start := s.text, i
+	first := skipAll(text, i, digit)
+	if at(text, start-1) == ' ' && at(text, start-2) == '+' && first-i == 2 && !is(at(text, start-4), alnum) {
+		start--
+	}
+	start -= btoi(at(text, start-1) == '(' && at(text, first) == ')')
+	start -= btoi(at(text, start-1) == '+' && !is(at(text, start-2), digit) && at(text, start-2)|0x20 != 'e')
+	start -= btoi(at(text, start) == '+' && at(text, start-1) == '(' && at(text, first) == ')')
+	var n number
+	small := first-i <= 2 && at(text, first) == ' ' && start == i && (among || text[i] != '0')
+	if !small && first-i < 20 && (start < i || startsNumber(text, i)) && n.read(text, start) {
+		n.cutAtSpace()
+		if r, end := s.shapeOf(&n, among); r != nil {
+			s.report(r, n.start, end)
+			return end
+		}
+	}
+	for i = first; oneOf(at(text, i), ".-") && is(at(text, i+1), digit); {
+		i = skipAll(text, i+1, digit)
+	}
+	return i
+}
+
+// startsNumber reports whether the digit at i is not inside a name, a decimal or an id.
+func startsNumber(text string, i int) bool {
+	before := at(text, i-1)
+	if is(before, letter) {
+		return at(text, i-2) == '\\'
+	}
+	return before != '_' && (before != '.' || !is(at(text, i-2), digit)) && (before != '-' || !is(at(text, i-2), alnum))
+}
+
+// endsNumber is the counterpart of startsNumber.
+func endsNumber(text string, end int) bool {
+	after := at(text, end)
+	return !is(after, alnum) && after != '_' && (after != '.' && after != '-' || !is(at(text, end+1), digit)) &&
+		(after != '-' || !is(at(text, end+1), letter))
+}
+
+// shapeOf returns the rule that knows n by its shape alone, and where it ends.
+func (s *scanner) shapeOf(n *number, among bool) (*rule, int) {
+	if n.groups >= 4 && n.gaps[1] == '.' && !n.plus && s.isPublicIPv4(n) {
+		return ruleIP, n.ends[3]
+	}
+	if n.total < 8 {
+		return nil, 0
+	}
+	if end := s.cardEnd(n); end > 0 {
+		return ruleCard, end
+	}
+	if r, end := s.nationalID(n); r != nil {
+		return r, end
+	}
+	if s.isPhone(n, among) {
+		return rulePhone, withExtension(s.text, n.end())
+	}
+	if n.groups > 1 && n.gaps[1] == ' ' && n.sizes[0] >= 8 { // a whole number, and others after it
+		n.cut(1)
+		return s.shapeOf(n, among)
+	}
+	return nil, 0
+}
+
+// cardEnd returns the end of the card number that n starts with, or 0.
+func (s *scanner) cardEnd(n *number) int {
+	if n.plus || n.paren || n.sizes[0] != 4 && n.sizes[0] < 13 {
+		return 0
+	}
+	for g, total := 0, 0; g < n.groups && total < 19; g++ {
+		size := int(n.sizes[g])
+		if total += size; g > 0 && (n.gaps[g] != n.gaps[1] || n.gaps[g] == '/' || size > 6 || n.sizes[g-1] < 4) {
+			break
+		}
+		end := n.ends[g]
+		if total >= 13 && isCard(s.text[n.start:end], total) && endsNumber(s.text, end) {
+			if g == 0 && (s.namedID(n.start) || at(s.text, n.start-1) == '/') || g > 0 && s.namedHarmless(n.start) {
+				return 0
+			}
+			return end
+		}
+	}
+	return 0
+}
+
+// nationalID knows the numbers that states give to people.
+func (s *scanner) nationalID(n *number) (*rule, int) {
+	text, end := s.text, n.end()
+	if n.plus || n.paren {
+		return nil, 0
+	}
+	if n.is(17) && at(text, end)|0x20 == 'x' || n.is(8) && is(at(text, end), upper) {
+		end++
+	}
+	v := text[n.start:end]
+	var r *rule
+	switch {
+	case n.is(3, 2, 4) && n.joinedBy('-') && v[:3] != "000" && v[4:6] != "00" && v[7:] != "0000":
+		r = ruleSSN
+	case n.groups == 1 && len(v) == 18 && isChineseID(v):
+		return ruleNationalID, end * btoi(!is(at(text, end), digit))
+	case n.is(3, 3, 3, 2) && n.gaps[1] == '.' && n.gaps[3] == '-', // Brazil
+		n.is(3, 4, 4, 2) && n.joinedBy('.') && v[:3] == "756", // Switzerland
+		n.is(8) && len(v) == 9 && isSpanishID(v),
+		n.is(6, 7) && n.joinedBy('-') && isMonthDay(v[2:6]) && v[7] >= '1' && v[7] <= '4',   // Korea
+		n.is(6, 4) && n.joinedBy('-') && isMonthDay(v[2:6]) && luhn(v),                      // Sweden
+		n.is(8, 4) && n.joinedBy('-') && isMonthDay(v[4:8]) && v[:3] < "201" && luhn(v[2:]): // Sweden, with the century
+		r = ruleNationalID
+	}
+	if r == nil || !endsNumber(text, end) || s.namedHarmless(n.start) {
+		return nil, 0
+	}
+	return r, end
+}
+
+// onCode looks at two capitals and a digit at i: an IBAN, or a British national
+// insurance number.
+func (s *scanner) onCode(i int) {
+	if end := ibanEnd(s.text, i, false); end > 0 {
+		s.report(ruleIBAN, i, end)
+		s.done.number = max(s.done.number, end)
+		return
+	}
+	end := i + 2
+	for range 3 {
+		start := skipAny(s.text, end, 1, " ")
+		if end = skip(s.text, start, start+2, digit); end != start+2 {
+			return
+		}
+	}
+	end = skipAny(s.text, end, 1, " ") + 1
+	if oneOf(at(s.text, end-1), "ABCD") && endsNumber(s.text, end) && !oneOf(s.text[i], "DFIUV") && !all(s.text[i:end], hexDigit) && !s.namedID(i) {
+		s.report(ruleNationalID, i, end)
+	}
+}

@@ -1,0 +1,232 @@
+package rules
+
+import "strings"
+
+// personalRules has the rule for each topic from aboutPhone on.
+var personalRules = [...]*rule{
+	rulePhone, ruleCard, ruleCVV, ruleIBAN, ruleBankAccount, ruleSSN, ruleNationalID, rulePassport,
+	ruleDrivingLicence, ruleInsuranceID, ruleBirthDate, ruleSalary,
+}
+
+var (
+	// phoneLinks lead from a verb such as "call" to a number.
+	phoneLinks = newWordSet(`at on me us is unter au al`)
+	// abbreviations end in a full stop that does not end the sentence.
+	abbreviations = newWordSet(`no nr num tel mr mrs ms dr approx ca`)
+)
+
+// findPersonal reports the first value after from that fits the label, if it is
+// near and in the same clause.
+func (s *scanner) findPersonal(l label, from, limit int) {
+	text := s.text[:limit]
+	words, linked := 7, from == 0
+	if l.weak {
+		words = 3
+	}
+	if at(text, from) == '(' && from > 0 && l.topic != aboutPhone && is(text[from-1], lower) {
+		return // a call
+	}
+	for i, stop := from, min(from+64, limit); i < stop && words >= 0; {
+		b := text[i]
+		if is(b, alnum) || oneOf(b, "+(") {
+			if end := personalEnd(l, text, i, linked, i-from > 4); end > 0 {
+				s.reportPersonal(l, text, i, end)
+				return
+			}
+		}
+		switch {
+		case is(b, alnum):
+			end := skip(text, i, stop, alnum)
+			word := text[i:end]
+			if present(word)&digit != 0 || references.has(word) || at(text, end) == '(' || at(text, end) == '_' {
+				return
+			}
+			linked, words = phoneLinks.has(word) || linked && numberWords.has(word), words-1
+			i = skipAny(text, end, btoi(abbreviations.has(word)), ".")
+		case is(b, wide):
+			end := skip(text, i, min(stop, i+30), wide)
+			if run := text[i:end]; strings.Contains(run, "。") || containsAny(run, wideReferences) {
+				return
+			}
+			i, words = end, words-(end-i)/9
+		case b == ':' || b == '=':
+			// What follows must be the value, or at most "approx." or a currency.
+			i, words, linked = skip(text, i+1, stop, space), min(words, 1), true
+		case is(b, newline), oneOf(b, ";{}?!<"), b == ',' && (l.weak || words < 5 || !is(at(text, i+2), alnum) || i > from && is(text[i-1], quote)), b == '.' && i > from && !is(at(text, i+1), digit):
+			return
+		default:
+			i++
+		}
+	}
+}
+
+// reportPersonal reports a value, and others of its kind that are listed after it.
+func (s *scanner) reportPersonal(l label, text string, start, end int) {
+	for n := 0; end > 0 && n < 8; n++ {
+		s.report(personalRules[l.topic-aboutPhone], start, end)
+		if l.topic == aboutCVV || l.topic >= aboutBirth {
+			return
+		}
+		gap := prefixAt(text, end, `", "`, `', '`, ", ", ",", " / ", "/", " or ", " and ", "、", "，", "或")
+		if start = end + gap; gap == 0 {
+			return
+		}
+		end = personalEnd(l, text, start, false, false)
+	}
+}
+
+// personalEnd returns the end of the value at i if it fits the label, or else 0.
+// The value is linked after "at" or "on", and distant if words come before it.
+func personalEnd(l label, text string, i int, linked, distant bool) int {
+	switch l.topic {
+	case aboutPhone:
+		return namedPhoneEnd(text, i, l.weak, linked)
+	case aboutBirth:
+		return dateEnd(text, i)
+	case aboutSalary:
+		return amountEnd(text, i, l.weak, distant)
+	case aboutIBAN, aboutBankAccount:
+		if end := ibanEnd(text, i, true); end > 0 {
+			return end * btoi(l.topic == aboutIBAN || is(text[i], lower))
+		}
+	}
+	end := codeEnd(text, i)
+	if end == i || !fitsCode(l, text[i:end]) {
+		return 0
+	}
+	var n number
+	if n.read(text, i) && (isDate(text, &n) || n.groups == 2 && n.gaps[1] == '.') {
+		return 0
+	}
+	return end
+}
+
+// codeEnd returns the end of an identifier that may be written in groups, such as
+// "X1234567", "12-34-56" or "AB 12 34 56 C".
+func codeEnd(text string, i int) int {
+	end, sep := i, byte(0)
+	for start, groups := i, 0; groups < 9; groups++ {
+		next := skip(text, start, start+40, alnum)
+		group := text[start:next]
+		switch {
+		case present(group)&digit != 0 && (sep != ' ' || present(group)&lower == 0 && !oneOf(at(text, next), ":/")):
+			end = next
+		case group == "" || !all(group, upper) || len(group) > 5 || notPrefixes.has(group):
+			return end
+		case groups > 0 && (sep != ' ' || len(group) == 1 && group != "I" && !is(at(text, next+1), lower)):
+			end = next
+		case groups > 0 && groups != 1:
+			return end
+		}
+		gap := at(text, next)
+		if !oneOf(gap, " -./") || gap == ' ' && (sep != 0 && sep != ' ' && groups > 1 || len(group) >= 8) {
+			break
+		}
+		start, sep = next+1, gap
+	}
+	return end
+}
+
+var notPrefixes = newWordSet(`id no nr is was num ssn dob cvv cvc exp iban and or`)
+
+func fitsCode(l label, v string) bool {
+	figures, size := count(v, digit), count(v, alnum)
+	numeric := figures == size
+	switch l.topic {
+	case aboutCard:
+		return numeric && figures >= 12 && figures <= 23 && (!l.weak || figures >= 15 && v[0] >= '2' && v[0] <= '6' || luhn(v))
+	case aboutCVV:
+		return figures == len(v) && figures >= 3 && figures <= 8
+	case aboutIBAN:
+		return figures >= 8 && size >= 12
+	case aboutBankAccount:
+		// Cloud accounts have twelve digits.
+		return figures >= 6 && size <= 34 && !isUUID(v) && (!l.weak || numeric && figures >= 8 && figures != 12)
+	case aboutSSN:
+		return figures >= 8 && size <= 15 && (!l.weak || numeric && figures == 9)
+	}
+	if l.weak {
+		return figures >= 7 && size <= 16 && present(v)&lower == 0 && (l.topic == aboutNationalID || !numeric)
+	}
+	return size >= 6 && size <= 24 && (figures >= 5 || figures >= 2 && size >= 8 && present(v)&lower == 0)
+}
+
+// months has the names of months in the main European languages.
+var months = newWordSet(`jan feb mar apr may jun jul aug sep sept oct nov dec okt dez ene abr ago dic
+	january february march april june july august september october november december
+	januar februar märz mai juni juli oktober dezember januari februari maart mei augustus
+	janvier février mars avril juin juillet août septembre octobre novembre décembre
+	enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
+	gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre
+	janeiro fevereiro março maio junho julho setembro outubro novembro dezembro`)
+
+var dateWords = newWordSet(`st nd rd th er of de del`)
+
+// dateEnd returns the end of the day, month and year at i, in any order, or 0.
+func dateEnd(text string, i int) int {
+	var end, parts int
+	var named bool
+	for from, limit := i, min(i+40, len(text)); i < limit && parts < 3; {
+		next := skip(text, i, limit, digit)
+		switch size := next - i; {
+		case parts == 0 && size == 8:
+			return next * btoi(!is(at(text, next), alnum))
+		case size > 4 || size == 3:
+			return 0
+		case size > 0:
+			next += prefixAt(text, next, "年", "月", "日", "号", "년", "월", "일")
+			named = named || at(text, next-1) >= 0x80
+			end, parts = next, parts+1
+		default:
+			for next = skip(text, i, limit, letter); accented(at(text, next)) && next+2 <= limit; {
+				next = skip(text, next+2, limit, letter)
+			}
+			if word := text[i:next]; months.has(word) {
+				end, parts, named = next, parts+1, true
+			} else if i == from || !dateWords.has(word) {
+				limit = i
+			} else if i == end {
+				end = next
+			}
+		}
+		i = skipAny(text, next, 2, " ,./-")
+	}
+	return end * btoi(parts == 3 || parts == 2 && named)
+}
+
+var (
+	currencySigns = []string{"$", "€", "£", "¥", "￥", "₹", "usd", "eur", "gbp", "chf", "rmb", "cny", "inr"}
+	currencyNames = append([]string{"dollar", "pound", "元", "块", "円", "kr", "zł", "per ", "a year", "a month"}, currencySigns...)
+)
+
+// amountEnd returns the end of the sum of money at i, or 0. Away from its label,
+// a sum must have a currency or be large.
+func amountEnd(text string, i int, weak, distant bool) int {
+	end := skip(text, i, i+12, digit)
+	if end == i {
+		return 0
+	}
+	for range 4 {
+		next := skip(text, end+1, end+4, digit)
+		if !oneOf(at(text, end), ",.' ") || next == end+1 || oneOf(text[end], "' ") && next != end+4 || is(at(text, next), digit) {
+			break
+		}
+		end = next
+	}
+	figures := count(text[i:end], digit)
+	scale := prefixAt(text, end, "k", "万", "千", "w")
+	if is(at(text, end+scale), letter) {
+		scale = 0
+	}
+	end += scale
+	sign := skipBack(text, i, i-1, blank)
+	money := prefixAt(text, skipAny(text, end, 1, " "), currencyNames...) > 0 ||
+		at(text, sign-1) == '$' || prefixAt(text, sign-2, currencySigns...) == 2 || prefixAt(text, sign-3, currencySigns...) == 3
+	switch {
+	case at(text, end) == '%', is(at(text, end), alnum) && !money, oneOf(at(text, end), "-/") && figures == 4 && isYear(text[i:]):
+		return 0
+	case weak:
+		return end * btoi(money && (figures >= 4 || scale > 0))
+	}
+	return end * btoi(money || scale > 0 || figures >= 4 && text[i] != '0' && (!distant || figures > 4 || !isYear(text[i:])))
+}

@@ -1,0 +1,84 @@
+package rules
+
+import "testing"
+
+// personalExamples has hits and near misses for each rule; see helpers_test.go.
+var personalExamples = map[string][]string{
+	"email": {
+		"‹a@b.co›", "Ann <‹ann.lee+tag@mail.example.org›>.", "邮箱‹li.wei88@post.cn›改好后", "to='‹o'brien@post.ie›'", "‹josé.garcía@correo.es›",
+		"/customers/‹ann@post.de›/orders", "mailto:‹ann@post.de›?subject=x", "‹ann@post.de›,‹bo@post.se›", `line\n‹ann@post.de›`, "‹ANN@POST.DE›",
+		"https://x.test/find?email=‹ann@post.de›&page=2", "‹6174829035@sms.post.net›;", "b'‹ann@post.de›'",
+		"logo@2x.png", "@scope/pkg@5.59.13", "git@github.com:a/b.git", "ops@bastion", "+@pytest.mark.skip", "x@self.weight", "getty@tty1.service",
+		"actions/checkout@v4.1", "image@sha256:0c74", "a @ b.T",
+	},
+	"phone": {
+		"‹+33 6 12 34 56 78›, ‹+91 98765 43210› and ‹+55 11 91234-5678›.", "‹+14155550134›", "‹+1 (415) 555-0134›", "‹+49 (0)30 1234567›",
+		"‹(415) 555-0134›", "‹415-555-0134› ‹415.555.0135›", "‹1-800-555-0199›", "‹415-555-0134 x12›", "‹020 7946 0958›", "‹06 12 34 56 78›",
+		"障害時は‹090-1234-5678›まで", "请联系‹13912345678›谢谢", "‹139 1234 5678›", "‹010-61234567›", "‹(11) 91234-5678›", "‹07700900123›", "‹(+34) 612 345 678›",
+		"Tel.: ‹91 234 56 78› Fax ‹912345679›", "my phone number is ‹5550134›", "call me at ‹4155550134›", "Telefon: ‹030/123456›", "电话是‹61234567›，‹4001234567›。",
+		"phone⇒‹4155550134›", "customer.mobile⇒‹9876543210›", "name;phone\nAnn;‹4155550134›\nBo;‹612345678›",
+		"epoch=1791296529 bytes=13867420591", "2026-10-06 14:22:09 +0200", "+0.123456789", "1e+1234567890", "@@ -120,7 +120,9 @@", "order 415-555-0134",
+		"100 200 3000 400", "01 02 03 04 05 06", "call 1234567 failed", "phone: null, id: 4155550134", "phone_count⇒12345678", "+2026-10-06", "05-12-2024 10",
+		"pool-west-20261006-14", "ISBN 0-306-40615-2", "+1791296529", "iPhone 15 costs 1099",
+	},
+	"card": {
+		"‹4111 1111 1111 1111› 731 exp", "‹5555-5555-5555-4444›", "‹378282246310005›", "‹3782 822463 10005›", "卡号‹6222020200112233445›", "paid with ‹4111111111111111›.",
+		"my card number is ‹4111 1111 1111 1112›", "payment.card_number⇒‹4111111111111112›", "1 ‹4111111111111111› 12",
+		"4111 1111 1111 1112", "order_id⇒4111111111111111", "tracking number 4111111111111111", "0.4111111111111111", "1790412377654048023",
+		"2aa81e65-b03f-4034-4111-111111111111", "card ending in 1111", "订单号4111111111111111",
+	},
+	"cvv":  {"CVV ‹123›", "cvc: ‹0421›,", "the security code is ‹987›", "cvv⇒‹123›", "the CVV is 3 digits", "cvv⇒***"},
+	"iban": {"to ‹DE89 3704 0044 0532 0130 00› on", "‹GB82WEST12345698765432›", "‹FR14 2004 1010 0505 0001 3M02 606›", "iban: ‹nl91abna0417164300›", "DE89 3704", "AB12CDEF34567890123456"},
+	"bank-account": {
+		"account number ‹12345678›, sort code ‹12-34-56›", "routing number: ‹021000021›", "Kontonummer ‹532013000›", "bank_account⇒‹000123456789›",
+		"AWS account 123456789012", "account_id⇒12345678", "the account has 1500 users",
+	},
+	"ssn": {"‹541-73-2086›", "SSN: ‹541732086›", "social security number is ‹541 73 2086›.", "ssn⇒‹541732086›", "000-12-3456", "part 541-73-2086", "541732086", "a-541-73-2086"},
+	"national-id": {
+		"是‹11010519491231002X›的", "身份证号‹110105194912310021›", "‹123.456.789-09›", "‹12345678Z›", "‹RSSMRA85T10A562S›", "‹AB 12 34 56 C›", "‹756.1234.5678.97›",
+		"‹811228-9874›", "‹900101-1234567›", "PESEL ‹44051401359›", "Aadhaar: ‹2345 6789 0123›", "numéro de sécurité sociale ‹1 85 05 78 006 084 36›", "tax_id⇒‹12-3456789›",
+		"110105194912310021", "12345678A", "sin(12345678)", "ein Auto für 12500 Euro",
+	},
+	"passport":        {"passport number is ‹X1234567›.", "Passport No. ‹533380006›", "Reisepass ‹C01X00T47›", "护照号码‹E12345678›", "passport_no⇒‹AB1234567›", "passport expires 2031-04-02", "passport@0.7.0"},
+	"driving-licence": {"driver's license ‹D123-4567-8901›", "driving licence: ‹MORGA753116SM9IJ›", "driversLicense⇒‹F1234567›", "License: Apache-2.0", "license⇒BSD-3-Clause"},
+	"insurance-id":    {"policy number ‹POL-88213345›", "NHS number ‹943 476 5919›", "member ID ‹XJH123456789›", "insurance_id⇒‹A123456789›", "policy 2024", "member_id⇒1234567"},
+	"birth-date": {
+		"DOB: ‹04/19/1987›", "born on ‹March 3rd, 1985› in Leeds", "date of birth is ‹3 March 1985›.", "geboren am ‹12. März 1985›", "nacido el ‹3 de mayo de 1985›",
+		"出生日期：‹1985年3月12日›，", "dob⇒‹1987-04-19›", "birthDate⇒‹19870419›", "   name         dob\n0   Ann  ‹1987-04-19›\n1    Bo  ‹1990-01-02›",
+		"born in 1985", "created 1987-04-19", "birth rate 12.5",
+	},
+	"salary": {
+		"my salary is $‹85,000› a year", "Gehalt: ‹62.000› €", "月薪‹2.5万›", "she earns £‹48k›", "salary⇒‹85000›", "base_salary=‹120000.50›",
+		"salary rose 12% in 2024", "earn 500 points",
+	},
+	"ip": {
+		"from ‹86.147.203.58› in", "http://‹52.4.10.7›:8080/", "(‹203.0.113.9›)", "client ‹8.8.4.4›", "‹2a02:8109:b6c0:4d17:9c3e:71ff:fe28:a5d4›", "[‹2600:1702::7b3c›]:443",
+		"0.0.0.0:8080 127.0.0.1 10.42.7.19 172.20.0.3 192.168.1.1 255.255.255.0", "[::1] fe80::1", "opencv==4.10.0.84", "Chrome/131.0.6778.85", "Edg/120.0.60.71",
+		"cublas 12.4.5.8", "1.3.6.1.4.1.311", "std::fs::File rows[1::2]", "version 86.147.203.58", "2026:10:06",
+	},
+	"mac": {"ether ‹3c:22:fb:9a:10:e7› txq", "‹3C-22-FB-9A-10-E7›", "ff:ff:ff:ff:ff:ff", "00:00:00:00:00:00", "3c:22:fb:9a:10:e7:55:01", "26-10-06-14-22-09"},
+	"username": {
+		"/Users/‹akim›/dev", "cd /home/‹a.kim›.", `C:\Users\‹Ann Kim›\Desktop`, `C:\\Users\\‹akim›\\x`, "projects/-Users-‹akim›-dev-shop", "/mnt/c/Users/‹akim›", "file:///home/‹akim›/a",
+		"/api/users/akim", "src/home/index.ts", "/home/runner/work", "/Users/Shared", "/home/$USER/x", "https://x.test/home/about", "/Users/[REDACTED:username]/dev",
+	},
+}
+
+func TestPersonalData(t *testing.T) {
+	set := newSet(t, Config{})
+	for id, examples := range personalExamples {
+		t.Run(id, func(t *testing.T) { check(t, set, id, examples) })
+	}
+}
+
+func TestURLsAreFoundOnlyWhenEnabled(t *testing.T) {
+	check(t, newSet(t, Config{}), "url", []string{"see https://wiki.test/a?b=1."})
+	check(t, newSet(t, Config{Enable: []ID{"url"}}), "url", []string{"see (‹https://wiki.test/a?b=1›).", "打开‹http://a.test›吧", "a :// b"})
+}
+
+func TestEveryBuiltinRuleHasExamples(t *testing.T) {
+	for _, r := range builtins {
+		if r != ruleURL && r != ruleVendor && secretExamples[r.id] == nil && personalExamples[r.id] == nil {
+			t.Errorf("no examples for %s", r.id)
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package rules
+
+import "strings"
+
+const (
+	longestRow = 4096
+	maxColumns = 64
+)
+
+// A row holds the ranges of the cells in one line of a table.
+type row struct {
+	cells [maxColumns]struct{ start, end int }
+	n     int
+}
+
+// findColumns checks whether the name at m heads a column of CSV, Markdown or
+// aligned text. If so, it judges the cells under every telling heading.
+func (s *scanner) findColumns(m mention) {
+	if m.start < s.done.table || m.topic == aboutParameter {
+		return
+	}
+	sep := separatorAround(s.text, m)
+	if sep == 0 {
+		return
+	}
+	start := lineStart(s.text, m.start, max(s.done.table, m.start-longestRow))
+	s.done.table = lineEnd(s.text, m.end, m.end+longestRow)
+	if is(at(s.text, s.done.table), newline) {
+		s.readTable(start, s.done.table, sep)
+	}
+}
+
+// separatorAround returns the byte that sets the cell at m apart, ' ' for aligned
+// columns, or 0.
+func separatorAround(text string, m mention) byte {
+	i := m.end
+	for range 3 { // the rest of a heading such as "Phone number (work)"
+		i = skipAny(text, i, 3, "\"*`.#)")
+		if next := skipAny(text, i, 2, " ("); is(at(text, next), letter|wide) && at(text, i+1) != ' ' {
+			i = skip(text, next, next+12, letter|wide)
+		}
+	}
+	next := skip(text, i, i+40, blank)
+	switch {
+	case at(text, i) == '\t':
+		return '\t'
+	case oneOf(at(text, next), ",;|"):
+		return text[next]
+	case !endsLine(text, next):
+		return ' ' * byte(btoi(next-i >= 2))
+	}
+	i = skipBack(text, m.start, m.start-24, tokenByte|quote|wide)
+	if at(text, i-1) == ' ' && is(at(text, i-2), letter) {
+		i = skipBack(text, i-1, i-16, letter|quote)
+	}
+	if at(text, i-1) == ' ' && at(text, i-2) == ' ' {
+		return ' '
+	}
+	if b := at(text, i-1-btoi(at(text, i-1) == ' ')); oneOf(b, ",;|\t") {
+		return b
+	}
+	return 0
+}
+
+func (s *scanner) readTable(start, end int, sep byte) {
+	var head, body row
+	var labels [maxColumns]label
+	head.split(s.text, start, end, sep)
+	if head.n < 2 {
+		return
+	}
+	f := literal
+	for c, cell := range head.cells[:head.n] {
+		name := s.text[cell.start:cell.end]
+		if c > 0 && !isHeading(name) {
+			return
+		}
+		if isHeading(name) {
+			labels[c] = s.set.words.labelOf(name)
+		}
+		if sep == ' ' || c > 0 && sep != '|' && s.text[cell.start-1] == ' ' {
+			f = spoken // as likely code or prose as a table
+		}
+	}
+	if sep == '|' {
+		f = alone
+	}
+	for is(at(s.text, end), newline) && nextLine(s.text, end) > end {
+		start = nextLine(s.text, end)
+		end = lineEnd(s.text, start, start+longestRow)
+		if line := s.text[start:end]; line != "" && strings.Trim(line, "|+-=: ") == "" {
+			continue
+		}
+		// Data frames print an index that has no heading.
+		body.split(s.text, start, end, sep)
+		extra := body.n - head.n
+		if extra != 0 && (extra != 1 || sep != ' ') {
+			return
+		}
+		for c, cell := range body.cells[extra:body.n] {
+			if labels[c].topic != noTopic && cell.start < cell.end {
+				before := s.done.value
+				s.readValue(labels[c], cell.start, cell.end, f)
+				s.done.value = before // the scan has yet to reach the other cells
+			}
+		}
+		s.done.table = end
+	}
+}
+
+func isHeading(name string) bool {
+	return name != "" && len(name) <= 48 && count(name, blank) <= 4 && count(name, digit) <= 2 && !strings.ContainsAny(name, "=:{}[]<>@$\"!")
+}
+
+// split fills r with the cells of text[start:end], less spaces and quotes.
+func (r *row) split(text string, start, end int, sep byte) {
+	text = text[:end]
+	if sep != '\t' && sep != '|' {
+		start = skipLineNumber(text, start)
+	}
+	if sep == '|' {
+		start, text = skipAny(text, skipAll(text, start, blank), 1, "|"), strings.TrimRight(text, " |")
+	}
+	for r.n = 0; r.n < maxColumns && start <= len(text); r.n++ {
+		start = skipAny(text, start, longestRow, " ")
+		next := start
+		if at(text, start) == '"' {
+			next += strings.IndexByte(text[start+1:], '"') + 1
+		}
+		for next < len(text) && (text[next] != sep || sep == ' ' && at(text, next+1) != ' ') {
+			next++
+		}
+		from, to := start, skipBack(text, next, start, blank)
+		for to-from >= 2 && text[from] == text[to-1] && oneOf(text[from], "\"`") {
+			from, to = from+1, to-1
+		}
+		r.cells[r.n].start, r.cells[r.n].end = from, to
+		start = next + 1
+	}
+}

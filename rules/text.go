@@ -1,0 +1,251 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	lowers = "abcdefghijklmnopqrstuvwxyz"
+	uppers = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	digits = "0123456789"
+)
+
+// A class is a set of bytes. Classes combine with |.
+type class uint32
+
+const (
+	lower class = 1 << iota
+	upper
+	digit
+	wide // any byte of a character outside ASCII
+	hexDigit
+	vowel
+	blank
+	newline
+	quote
+	dash
+	dot
+	joiner // may stand between the words of a name
+	base64Byte
+	visible // ASCII that is neither space nor control
+	urlByte
+	mailByte
+	markerByte
+	kindByte
+	numberGap
+	keyByte // may be part of a vendor's key
+
+	letter    = lower | upper
+	alnum     = letter | digit
+	tokenByte = alnum | dash
+	space     = blank | newline
+)
+
+var classes = func() (table [256]class) {
+	const alnums = lowers + uppers + digits
+	for c, members := range map[class]string{
+		lower: lowers, upper: uppers, digit: digits, hexDigit: digits + "abcdefABCDEF", vowel: "aeiouyAEIOUY",
+		blank: " \t", newline: "\r\n", quote: "\"'`", dash: "-_", dot: ".", joiner: " _-.",
+		base64Byte: alnums + "+/=", visible: alnums + "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~",
+		urlByte: alnums + "!#$%&()*+,-./:;=?@[]^_{|}~", mailByte: alnums + "._%+-'",
+		markerByte: alnums + ":_-", kindByte: lowers + "_-", numberGap: " .-/()", keyByte: alnums + "_-.+/=:~",
+	} {
+		for _, b := range []byte(members) {
+			table[b] |= c
+		}
+	}
+	for b := 0x80; b <= 0xFF; b++ {
+		table[b] = wide
+	}
+	return table
+}()
+
+func is(b byte, c class) bool { return classes[b]&c != 0 }
+
+// at returns text[i], or 0 if i is out of range.
+func at(text string, i int) byte {
+	if uint(i) < uint(len(text)) {
+		return text[i]
+	}
+	return 0
+}
+
+func oneOf(b byte, set string) bool {
+	for i := range len(set) {
+		if set[i] == b {
+			return true
+		}
+	}
+	return false
+}
+
+// skip returns the first position from i that is not in c, or else limit or the
+// end of text.
+func skip(text string, i, limit int, c class) int {
+	for limit = min(limit, len(text)); i < limit && is(text[i], c); {
+		i++
+	}
+	return i
+}
+
+// skipAll is skip without a limit.
+func skipAll(text string, i int, c class) int { return skip(text, i, len(text), c) }
+
+// skipBack returns the start of the run of c that ends at i, or else limit.
+func skipBack(text string, i, limit int, c class) int {
+	for limit = max(limit, 0); i > limit && is(text[i-1], c); {
+		i--
+	}
+	return i
+}
+
+// skipAny steps over at most n bytes that are in set.
+func skipAny(text string, i, n int, set string) int {
+	for ; n > 0 && oneOf(at(text, i), set); n-- {
+		i++
+	}
+	return i
+}
+
+func all(text string, c class) bool { return skipAll(text, 0, c) == len(text) }
+
+func count(text string, c class) (n int) {
+	for i := range len(text) {
+		if is(text[i], c) {
+			n++
+		}
+	}
+	return n
+}
+
+// window returns text[from:to], cut to what exists.
+func window(text string, from, to int) string {
+	to = max(min(to, len(text)), 0)
+	return text[min(max(from, 0), to):to]
+}
+
+// lineEnd returns the end of the line that i is in, or limit if that comes first.
+func lineEnd(text string, i, limit int) int {
+	rest := window(text, i, limit)
+	if n := strings.IndexByte(rest, '\n'); n >= 0 {
+		rest = rest[:n]
+	}
+	return i + len(strings.TrimSuffix(rest, "\r"))
+}
+
+// lineStart returns the start of the line that i is in, or limit if that is nearer.
+func lineStart(text string, i, limit int) int {
+	return max(limit, 0) + strings.LastIndexByte(window(text, limit, i), '\n') + 1
+}
+
+// nextLine returns the start of the line after the one that ends at end.
+func nextLine(text string, end int) int {
+	return skipAny(text, skipAny(text, end, 1, "\r"), 1, "\n")
+}
+
+func endsLine(text string, i int) bool {
+	i = skip(text, i, i+8, blank)
+	return i >= len(text) || is(text[i], newline)
+}
+
+// skipLineNumber steps over the indent, and the number that a file reader puts
+// in front of a line.
+func skipLineNumber(text string, i int) int {
+	i = skip(text, i, i+64, blank)
+	if end := skip(text, i, i+7, digit); end > i {
+		if strings.HasPrefix(text[end:], "→") {
+			i = end + len("→")
+		} else if oneOf(at(text, end), "\t:|") {
+			i = end + 1
+		}
+	}
+	return skip(text, i, i+64, blank)
+}
+
+func toLower(b byte) byte { return b | byte(classes[b]&upper)<<4 }
+
+// hasFold reports whether text has prefix, which is in lower case, at i.
+func hasFold(text string, i int, prefix string) bool {
+	if i < 0 || i+len(prefix) > len(text) {
+		return false
+	}
+	for j := range len(prefix) {
+		if toLower(text[i+j]) != prefix[j] {
+			return false
+		}
+	}
+	return true
+}
+
+// prefixAt returns the length of the first of prefixes that text has at i, or 0.
+func prefixAt(text string, i int, prefixes ...string) int {
+	for _, prefix := range prefixes {
+		if hasFold(text, i, prefix) {
+			return len(prefix)
+		}
+	}
+	return 0
+}
+
+// accented reports whether b starts an accented Latin letter.
+func accented(b byte) bool { return b >= 0xC3 && b <= 0xC5 }
+
+// startsWord reports whether the letter at i is the first of a word. Words end
+// at changes of case too, as in apiKey and APIKey.
+func startsWord(text string, i int) bool {
+	before := at(text, i-1)
+	return !is(before, letter) || is(at(text, i), upper) && (is(before, lower) || is(at(text, i+1), lower))
+}
+
+// endsWord reports whether a word ends just before i.
+func endsWord(text string, i int) bool {
+	return !is(at(text, i), letter) || is(at(text, i-1), lower) && is(text[i], upper)
+}
+
+const longestWord = 24
+
+// wordEnd returns the end of the word that starts at i.
+func wordEnd(text string, i int) int {
+	return skip(text, skip(text, i, i+longestWord, upper), i+longestWord, lower)
+}
+
+// wordStart returns the start of the word that ends at end.
+func wordStart(text string, end int) int {
+	if start := skipBack(text, end, end-longestWord, lower); start < end {
+		return skipBack(text, start, start-1, upper)
+	}
+	return skipBack(text, end, end-longestWord, upper)
+}
+
+// A wordSet holds lower-case words, and matches them in any case.
+type wordSet struct {
+	words map[string]bool
+	// lengths has a bit for the length of each word, by its first byte. It
+	// settles most look-ups.
+	lengths [256]uint32
+}
+
+func newWordSet(words string) *wordSet {
+	set := &wordSet{words: map[string]bool{}}
+	for word := range strings.FieldsSeq(words) {
+		set.words[word] = true
+		set.lengths[word[0]] |= 1 << len(word)
+	}
+	return set
+}
+
+func (w *wordSet) has(word string) bool {
+	var folded [longestWord]byte
+	if word == "" || len(word) > len(folded) || w.lengths[toLower(word[0])]>>len(word)&1 == 0 {
+		return false
+	}
+	for i := range len(word) {
+		folded[i] = toLower(word[i])
+	}
+	return w.words[string(folded[:len(word)])]
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}

@@ -1,0 +1,116 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/betterleaks/betterleaks/config"
+	"github.com/pelletier/go-toml/v2"
+)
+
+// A vendorPack holds those rules of the betterleaks pack that know a key by its
+// own form. The pack's filters are left out, so that neither low entropy nor a
+// word such as "example" lets a key through.
+type vendorPack struct {
+	rules []*vendorRule
+	// prefixes lists what keys start with, filed under their first two bytes.
+	prefixes [1 << 10][]vendorPrefix
+}
+
+type vendorRule struct {
+	rule
+	pattern func() *regexp.Regexp // compiles on first use
+}
+
+type vendorPrefix struct {
+	text string
+	// exact is set if text is how the key starts, case and all. Otherwise it is
+	// a keyword in lower case, from anywhere in the key.
+	exact bool
+	rule  *vendorRule
+}
+
+// loadVendorPack reads the pack's text, because the pack's own loader parses
+// every pattern and filter, which takes far longer than all the rest of start-up.
+var loadVendorPack = sync.OnceValues(func() (*vendorPack, error) {
+	var file struct {
+		Rules []struct {
+			ID, Regex, Path string
+			Keywords        []string
+			SkipReport      bool
+		}
+	}
+	if err := toml.Unmarshal([]byte(config.DefaultConfig), &file); err != nil {
+		return nil, fmt.Errorf("reading the vendor patterns: %w", err)
+	}
+	pack := &vendorPack{}
+	for _, r := range file.Rules {
+		if r.Path == "" && !r.SkipReport && !containsAny(r.Regex, contextPatterns) && !strings.HasPrefix(r.ID, "generic-") {
+			pack.add(r.ID, r.Regex, r.Keywords)
+		}
+	}
+	return pack, nil
+})
+
+// contextPatterns occur in the rules that know a key by a name or URL near it.
+// The built-in rules do that work for every vendor at once.
+var contextPatterns = []string{`[ \t\w.-]{0,`, `(?:.|[\n\r])`, `[\s\S`, `(?s:.`, `://`, `curl\b`, `\{[^{]`, `AccountKey`}
+
+func (p *vendorPack) add(id, pattern string, keywords []string) {
+	r := &vendorRule{*ruleVendor, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+	r.id = id
+	p.rules = append(p.rules, r)
+	if prefix := literalPrefix(pattern); len(prefix) >= 2 {
+		p.file(vendorPrefix{prefix, true, r})
+		return
+	}
+	for _, keyword := range keywords {
+		p.file(vendorPrefix{strings.TrimLeft(strings.ToLower(keyword), "_.$"), false, r})
+	}
+}
+
+func (p *vendorPack) file(prefix vendorPrefix) {
+	list := &p.prefixes[pairIndex(prefix.text, 0)]
+	*list = append(*list, prefix)
+}
+
+func pairIndex(text string, i int) int { return int(at(text, i)&31)<<5 | int(at(text, i+1)&31) }
+
+// literalPrefix returns the plain text that every match of pattern starts with.
+func literalPrefix(pattern string) string {
+	pattern = strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(pattern, "(?i)"), `\b`), "(")
+	end := skipAll(pattern, 0, tokenByte)
+	if oneOf(at(pattern, end), "?*{") || strings.Contains(pattern, "}|") {
+		return ""
+	}
+	if strings.HasPrefix(pattern[end:], `\.`) {
+		return pattern[:end] + "."
+	}
+	return pattern[:end]
+}
+
+func (p *vendorPack) has(id string) bool {
+	return slices.ContainsFunc(p.rules, func(r *vendorRule) bool { return r.id == id })
+}
+
+func (p *vendorPrefix) startsAt(text string, i int) bool {
+	if p.exact {
+		return strings.HasPrefix(text[i:], p.text)
+	}
+	return hasFold(text, i, p.text)
+}
+
+// match returns the key that the rule finds in text, or an empty range.
+func (r *vendorRule) match(text string) (start, end int) {
+	m := r.pattern().FindStringSubmatchIndex(text)
+	switch {
+	case m == nil:
+		return 0, 0
+	case len(m) > 2 && m[3]-m[2] > (m[1]-m[0])/2: // the group leaves out what stands around the key
+		return m[2], m[3]
+	}
+	return m[0], m[1]
+}

@@ -1,0 +1,150 @@
+package rules
+
+// vocabulary lists the telling words, in lower case. A space stands for a space,
+// '_', '-', '.' or nothing. A leading '*' lets the phrase end a longer word. A
+// phrase needs two ASCII letters in a row, or else six bytes.
+var vocabulary = []struct {
+	label   label
+	phrases string
+}{
+	{label{topic: aboutPassword}, `*password, *passwd, passwords, pwd, psw, pswd, pw, pass, passcode, pass code,
+		db pass, pg pass, ssh pass, smtp pass, user pass, admin pass, root pass, db pwd, root pw, bind pw, rootpw,
+		requirepass, masterauth, storepass, keypass, psk, pre shared key, identified by, password by,
+		*passwort, *kennwort, mot de passe, mdp, contraseña, contrasena, clave, senha, palavra-passe,
+		*wachtwoord, hasło, haslo, lösenord, adgangskode, passord, salasana, heslo, parola, şifre, ароль,
+		密码, 密碼, 口令, パスワード, 비밀번호`},
+	{label{topic: aboutPassphrase}, `*passphrase, pass phrase, mnemonic, seed phrase, recovery phrase, secret phrase,
+		app password, 助记词`},
+	{label{topic: aboutPIN}, `pin, pin code, otp, totp, mfa code, 2fa code, verification code, one time code,
+		recovery code, backup code, access code, geheimzahl, 验证码, 驗證碼, 暗証番号`},
+	{label{topic: aboutSecret}, `*secret, *apikey, api key, api keys, secret key, secret key base, access key,
+		access key id, private key, priv key, account key, app key, application key, auth key, master key,
+		admin key, signing key, encryption key, license key, licence key, subscription key, consumer key,
+		client key, shared key, service key, session key, security key, hmac key, jwt key, aes key, role key,
+		api token, access token, auth token, refresh token, id token, bearer token, bot token, session token,
+		security token, private token, secret token, oauth token, personal token, csrf token, xsrf token,
+		credential, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
+		密钥, 密鑰, 秘钥, 金鑰, 私钥, 令牌, 凭证, apiキー, シークレット, トークン, окен`},
+	{label{topic: aboutToken}, `*token, credentials, creds, auth, jwt, pat, hmac, phpsessid, jsessionid, connect.sid`},
+	{label{topic: aboutKey}, `key, keys, tokens, secrets, salt, pepper, dockerconfigjson, schlüssel, キー`},
+	{label{topic: aboutParameter}, `sig, signature, code, ticket, sid, sessionid, session, appid`},
+	{label{topic: aboutAuthorization}, `authorization, authorisation`},
+	{label{topic: aboutCookie}, `cookie, cookies`},
+
+	{label{topic: aboutPhone}, `*phone, phones, tel, tlf, tfno, tfn, telf, fax, telefax, mobile number, mobile no,
+		cell number, contact number, callback number, msisdn, whatsapp, landline, hotline, *telefon,
+		*telefonnummer, *rufnummer, *handynummer, *mobilnummer, téléphone, tél, teléfono, teléfonos, telefono,
+		telefone, telemóvel, móvil, movil, celular, cellulare, telefoon, telefoonnummer, telefonu, puhelin, елефон,
+		电话, 電話, 手机, 手機, 座机, 传真, 联系方式, 携帯, 전화, 연락처, 휴대폰`},
+	{label{aboutPhone, true}, `call, called, calling, ring, dial, text me, text us, reach, reached, contact, callback, caller, sms,
+		mobile, cell, mob, ph, my number, his number, her number, new number, handy, mobil, portable, appelez,
+		joindre, joignable, erreichbar, erreichen, anrufen, llame, llamar, llámame, chiama, chiamami, ligue,
+		numéro, número, numero, nummer, 号码, 拨打, 致电, 联系`},
+	{label{topic: aboutCard}, `card number, card no, card num, credit card, debit card, cc number, cc num, ccn,
+		mastercard, amex, *kartennummer, kreditkarte, carte bancaire, carte de crédit, numéro de carte, tarjeta,
+		cartão, carta di credito, 卡号, 卡號, 信用卡, 银行卡, カード番号, 카드번호`},
+	{label{aboutCard, true}, `card, cards, visa, pan, cc, carte, karte`},
+	{label{topic: aboutCVV}, `cvv, cvc, cvv2, cvc2, csc, cvn, security code, card code, card verification,
+		prüfnummer, prüfziffer, cryptogramme, código de seguridad, 安全码, セキュリティコード`},
+	{label{topic: aboutIBAN}, `iban`},
+	{label{topic: aboutBankAccount}, `account number, account no, account num, acct, bank account, checking account,
+		savings account, routing number, routing no, aba number, aba:, sort code, bsb, clabe, transit number, *kontonummer,
+		bankleitzahl, blz, numéro de compte, compte bancaire, rib, número de cuenta, cuenta bancaria,
+		numero di conto, conto corrente, conta bancária, rekeningnummer, numer konta,
+		银行账号, 银行账户, 银行帐号, 收款账号, 收款账户, 銀行帳號, 口座番号, 계좌`},
+	{label{aboutBankAccount, true}, `account, routing, konto, 账号, 帐号, 账户`},
+	{label{topic: aboutSSN}, `ssn, ssns, social security, ss number, ss#`},
+	{label{aboutSSN, true}, `social`},
+	{label{topic: aboutNationalID}, `national id, national identity, national identification, national number,
+		identity card, identity number, identification number, id card, id number, personal id, citizen id,
+		resident id, government id, state id, tax id, tax number, tax no, taxpayer, tax file number, itin, ein,
+		national insurance, ni number, nino, social insurance, aadhaar, aadhar, pan card, pan number, nric, hkid,
+		*ausweis, *ausweisnummer, steuer id, steuernummer, *identifikationsnummer, sozialversicherungsnummer, ahv,
+		sécurité sociale, securite sociale, carte d'identité, numéro fiscal, nir, dni, nif, curp, cédula,
+		seguridad social, nass, codice fiscale, carta d'identità, cpf, bsn, burgerservicenummer, pesel,
+		personnummer, fødselsnummer, cpr, henkilötunnus, kimlik, снилс, СНИЛС, ИНН,
+		身份证, 身份證, 身分證, 证件号, 税号, マイナンバー, 個人番号, 주민등록번호, 주민번호`},
+	{label{aboutNationalID, true}, `sin, tin, nie, rut, tfn number, my id`},
+	{label{topic: aboutPassport}, `passport, reisepass, *passnummer, passeport, pasaporte, passaporto, passaporte,
+		paspoort, paspoortnummer, paszport, paszportu, аспорт, 护照, 護照, パスポート, 旅券, 여권`},
+	{label{topic: aboutLicence}, `driver's license, driver's licence, driver’s license, driver’s licence,
+		drivers license, drivers licence, driver license, driver licence, driving licence, driving license,
+		license number, licence number, license no, licence no, dl number, dl no, dl#, dln, führerschein,
+		führerscheinnummer, permis de conduire, licencia de conducir, permiso de conducir, carnet de conducir,
+		patente, cnh, rijbewijs, prawo jazdy, 驾驶证, 驾照, 駕照, 免許証, 운전면허`},
+	{label{aboutLicence, true}, `dl, license, licence`},
+	{label{topic: aboutInsurance}, `insurance id, insurance number, insurance no, insurance policy, insurance card,
+		policy number, policy no, member number, subscriber id, subscriber number, health plan, health card,
+		health insurance, medicare, medicaid, nhs, mrn, medical record, *versicherungsnummer,
+		*versichertennummer, numéro d'assuré, carte vitale, póliza, polizza, tessera sanitaria, tarjeta sanitaria,
+		polisnummer, 医保, 社保, 保单号, 保险号, 保険証`},
+	{label{aboutInsurance, true}, `insurance, member id, policy`},
+	{label{topic: aboutBirth}, `dob, d.o.b, birth, birth date, birthday, bday, born, date of birth, geburtsdatum, geboren,
+		geburtstag, geb, naissance, né le, née le, nacimiento, nacido, nacida, nací, nascita, nato il, nata il,
+		nascimento, nascido, nascida, geboortedatum, urodzenia, födelsedatum, рождения,
+		出生, 生日, 生于, 生年月日, 誕生日, 생년월일`},
+	{label{topic: aboutSalary}, `*salary, salaries, wage, wages, base pay, gross pay, net pay, annual pay, monthly pay,
+		annual income, monthly income, yearly income, household income, my income, annual compensation,
+		total compensation, *gehalt, salaire, salario, salário, sueldo, stipendio, salaris, wynagrodzenie, арплата,
+		工资, 工資, 薪资, 薪水, 薪酬, 月薪, 年薪, 月收入, 年收入, 年収, 月給, 給与, 연봉`},
+	{label{aboutSalary, true}, `earn, earns, earning, i make, compensation, paycheck, verdiene, verdient`},
+
+	{label{topic: aboutBearer}, `bearer, basic`},
+	{label{topic: aboutKeyBlock}, `private key-----, private key block-----, private key ----, private-lines:`},
+	{label{topic: aboutCommand}, commandNames()},
+	{label{topic: aboutHome}, `users, home`},
+	{label{topic: aboutWebhook}, `hooks.slack.com/, /api/webhooks/, webhook.office.com/, hooks.zapier.com/,
+		/bot/v2/hook/`},
+}
+
+var (
+	// fillers can follow a telling word in a name without changing its sense.
+	fillers = newWordSet(`value values val str string text plain plaintext raw b base hex enc encoded encrypted
+		number numbers no num nr code key token secret data hash header prod production dev staging stage test live
+		old new current confirm confirmation again primary secondary backup v amount usd eur gbp annual monthly
+		date home work mobile e`)
+
+	// properties follow a telling word in the name of something else.
+	properties = newWordSet(`id ids name names file filename path dir url uri endpoint host type kind count counts
+		length len limit size expiry expires expiration expired ttl at env var ref arn prefix suffix field policy
+		usage used fingerprint version source mode method provider format label placeholder prompt error status
+		enabled required index idx pattern regex last stdin helper scope scopes cost budget brand country
+		details digest alias py js ts go rs json yaml yml txt md pem html`)
+
+	// harmlessKeys come before a "key" or "token" that is no credential.
+	harmlessKeys = newWordSet(`public pub publishable cache primary foreign sort partition idempotency object row
+		routing lookup group dedup dedupe unique hash index map message span trace storage host ssh project
+		issue page next prev previous continuation pagination cursor sync resume progress max min num eos bos pad
+		unk stop start end first last cancellation design`)
+
+	// numberWords stand between a name and its number.
+	numberWords = newWordSet(`number numbers no num nr is was code value`)
+
+	idWords = newWordSet(`id ids uuid guid uid pid sid`)
+
+	// references introduce a number or token that says nothing about a person.
+	references = newWordSet(`order orders invoice tracking ticket sku part item product serial isbn issn doi ref
+		reference transaction txn confirmation booking reservation shipment parcel case batch build version commit
+		revision sha hash checksum digest etag integrity nonce seed bytes size length count total offset inode epoch
+		timestamp time ts ms ns us nano tokens line lines port cursor imei ean upc bestellnummer rechnungsnummer
+		bestellung rechnung commande facture pedido factura ordine`)
+	wideReferences = []string{"订单", "单号", "编号", "流水", "注文"}
+
+	// linkWords lead from a telling word to its value in a sentence.
+	linkWords = newWordSet(`is was are be to as now it's its use using try reads equals ist lautet war est es era
+		sería é è to jest är er`)
+
+	// commonValues are what code and prose put where a secret could stand.
+	commonValues = newWordSet(`null nil none nan undefined true false yes no on off empty unset set missing required
+		optional string str text int integer number bool boolean bytes any object dict list varchar char secretstr
+		password passwd pwd pass pw secret token key apikey credential credentials auth value input args arg param
+		env config settings self this data name user username placeholder redacted hidden masked removed omitted
+		example dummy fake todo tbd unknown default await new function lambda include omit same-origin bearer basic
+		invalid incorrect wrong correct valid weak strong secure insecure safe blank different the and for not
+		present absent available sensitive mandatory necessary unchanged short long here below above ok error
+		failed fail passed reset prompt ask base64 sha256 sha512 sha-256 sha-512 pbkdf2 argon2 argon2id bcrypt scrypt
+		aes256 aes-256 oauth2 scram-sha-256`)
+
+	// messageWords show that a phrase is about a password, and is not one.
+	messageWords = newWordSet(`password passwords passphrase enter your must required invalid please not the is`)
+)
