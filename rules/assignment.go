@@ -241,8 +241,8 @@ func unquotedEnd(text string, name, start int, inURL bool) int {
 	for i := start; i < end; i++ {
 		switch b := text[i]; {
 		case is(b, tokenByte):
-		case i == start && markerLength(text[i:]) > 0 && !is(at(text, i+markerLength(text[i:])), alnum):
-			return i + markerLength(text[i:])
+		case b == '\\' && is(at(text, i+1), quote) && !is(at(text, i+2), alnum):
+			return i
 		case b == '(' || b == '[' || b == '{':
 			depth++
 		case b == ')' || b == ']' || b == '}':
@@ -252,7 +252,7 @@ func unquotedEnd(text string, name, start int, inURL bool) int {
 		case inURL && oneOf(b, "&#\"'<>"), b == '<' && at(text, i+1) == '/':
 			return i
 		case is(b, quote) && depth <= 0 && (!is(at(text, i+1), alnum) || at(text, name-1) == b):
-			return skipBackslash(text, start, i)
+			return i
 		case oneOf(b, ";,&") && (i+1 == end || startsPair(text, i+1) || is(at(text, i+1), quote)), b == '\\' && oneOf(at(text, i+1), "nr") && startsPair(text, i+2):
 			return i
 		}
@@ -261,10 +261,6 @@ func unquotedEnd(text string, name, start int, inURL bool) int {
 		end--
 	}
 	return end
-}
-
-func skipBackslash(text string, start, end int) int {
-	return start + len(strings.TrimRight(text[start:end], `\`))
 }
 
 // startsPair reports whether another "name=" starts at i.

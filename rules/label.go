@@ -142,11 +142,8 @@ func insideRandom(text string, m mention) bool {
 }
 
 // readField reports the text as a whole if its field names it as sensitive.
-func (s *scanner) readField() {
-	if len(s.text) < 3 || s.field == "" {
-		return
-	}
-	if l := s.set.words.labelOf(s.field); l.topic != noTopic {
+func (s *scanner) readField(l label) {
+	if l.topic != noTopic {
 		start := skipAll(s.text, 0, space)
 		s.readValue(l, start, skipBack(s.text, len(s.text), start, space), literal)
 	}

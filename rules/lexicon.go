@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"strings"
 	"sync"
 )
@@ -9,8 +11,9 @@ import (
 // last letters of its longest ASCII word or, if it has none, under its first
 // bytes, so that one table look-up dismisses almost every word of a text.
 type lexicon struct {
-	slots   [1 << slotBits]uint16 // the first phrase of each chain
-	phrases []phrase              // the entry at 0 is unused
+	filter  [1 << hashBits / 64]uint64 // a bit for the hash of each key
+	slots   [1 << slotBits]uint16      // the first phrase of each chain
+	phrases []phrase                   // the entry at 0 is unused
 }
 
 // A phrase is matched in any case. A space in it stands for at most one joiner.
@@ -29,7 +32,8 @@ type mention struct {
 }
 
 const (
-	slotBits   = 15
+	hashBits   = 17
+	slotBits   = 12
 	tailLength = 5 // letters in the key of an ASCII word
 	headLength = 6 // bytes in the key of any other phrase
 )
@@ -53,30 +57,38 @@ func (l *lexicon) add(text string, label label) {
 	text, p.glued = strings.CutPrefix(text, "*")
 	var length, end int
 	for i := 0; i < len(text); i++ {
-		if j := skipAll(text, i, lower); j-i >= max(length, 2) {
+		j := skipAll(text, i, lower)
+		if j-i >= max(length, 2) && (length == 0 || text[i:j] != "number") { // too many phrases end so
 			length, end = j-i, j
 		}
+		i = j
 	}
 	p.head, p.tail = text[:end], text[end:]
 	if p.key = headKey(text, 0); length > 0 {
 		p.key = tailKey(text, end, min(length, tailLength))
 	}
+	l.filter[hash(p.key)/64] |= 1 << (hash(p.key) % 64)
 	p.next, l.slots[slot(p.key)] = l.slots[slot(p.key)], uint16(len(l.phrases))
 	l.phrases = append(l.phrases, p)
 }
 
-func slot(key uint64) uint64 { return key * 0x9E3779B97F4A7C15 >> (64 - slotBits) }
+func hash(key uint64) uint64 { return key * 0x9E3779B97F4A7C15 >> (64 - hashBits) }
+func slot(key uint64) uint64 { return hash(key) >> (hashBits - slotBits) }
+
+// mayHave reports whether a phrase could be filed under key.
+func (l *lexicon) mayHave(key uint64) bool { return l.filter[hash(key)/64]&(1<<(hash(key)%64)) != 0 }
 
 // tailKey packs the n letters before end, in lower case.
 func tailKey(text string, end, n int) uint64 {
 	var packed uint64
-	if end >= 8 {
-		packed = load8(text[end-8:])
-	} else {
-		for _, b := range []byte(text[:end]) {
-			packed = packed>>8 | uint64(b)<<56
-		}
+	for i := end - n; i < end; i++ {
+		packed = packed>>8 | uint64(text[i])<<56
 	}
+	return lastLetters(packed, n)
+}
+
+// lastLetters turns eight bytes into the key of their last n.
+func lastLetters(packed uint64, n int) uint64 {
 	return (packed | 0x2020202020202020) >> (uint(64-8*n) & 63)
 }
 
@@ -89,22 +101,25 @@ func headKey(text string, i int) uint64 {
 	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 | uint64(b[4])<<32 | uint64(b[5])<<40
 }
 
-func load8(b string) uint64 {
-	_ = b[7]
-	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+// sift returns those of the word ends in the block at base that may end the head
+// of a phrase. It is the hottest loop, and has no calls and no branches on words.
+func (l *lexicon) sift(text string, base int, starts, prevStarts, ends uint64) (hits uint64) {
+	var block [8 + 64]byte // and the bytes before it
+	if base > 0 && base+64 <= len(text) {
+		copy(block[:], text[base-8:base+64])
+	} else {
+		copy(block[max(8-base, 0):], text[max(base-8, 0):])
+	}
+	for ; ends != 0; ends &= ends - 1 {
+		last := bits.TrailingZeros64(ends) & 63
+		h := hash(lastLetters(binary.LittleEndian.Uint64(block[last+1:]), tailSize(starts, prevStarts, last)))
+		hits |= l.filter[h/64] >> (h % 64) & 1 << last
+	}
+	return hits
 }
 
-// mayStart reports whether a phrase without ASCII words could start at i.
-func (l *lexicon) mayStart(text string, i int) bool { return l.slots[slot(headKey(text, i))] != 0 }
-
-// matchWide returns the longest phrase without ASCII words that starts at i.
-func (l *lexicon) matchWide(text string, i int) mention {
-	return l.matchWord(text, i, headKey(text, i))
-}
-
-// matchWord returns the longest phrase filed under key whose head ends at i.
-func (l *lexicon) matchWord(text string, i int, key uint64) (best mention) {
+// match returns the longest phrase filed under key whose head ends at i.
+func (l *lexicon) match(text string, i int, key uint64) (best mention) {
 	for n := l.slots[slot(key)]; n != 0; n = l.phrases[n].next {
 		p := &l.phrases[n]
 		if p.key != key {
@@ -144,21 +159,21 @@ func (p *phrase) around(text string, i int) (start, end int) {
 // labelOf returns what a field name or column heading says about its value.
 func (l *lexicon) labelOf(name string) (best label) {
 	for i := max(len(name)-128, 0); i < len(name); {
-		var m mention
+		var key uint64
+		head := i
 		if is(name[i], letter) {
-			end := wordEnd(name, i)
-			start := max(i, wordStart(name, end), end-tailLength)
-			if key := tailKey(name, end, end-start); l.slots[slot(key)] != 0 {
-				m = l.matchWord(name, end, key)
+			small := skipAll(name, i, upper)
+			if head = skipAll(name, small, lower); head > small {
+				i = max(i, small-1)
 			}
-			i = end
-		} else {
-			if name[i] >= 0xD0 {
-				m = l.matchWide(name, i)
-			}
-			i++
+			key, i = tailKey(name, head, min(head-i, tailLength)), head
+		} else if i++; name[head] >= 0xD0 {
+			key = headKey(name, head)
 		}
-		if m.topic.hasValue() {
+		if !l.mayHave(key) {
+			continue
+		}
+		if m := l.match(name, head, key); m.topic.hasValue() {
 			if found := qualify(name, m, true).label; found.outranks(best) {
 				best = found
 			}

@@ -60,8 +60,15 @@ func New(cfg Config) (*Set, error) {
 // alone, not the name or quotes around it. The built-in rules do not allocate
 // unless they find something.
 func (set *Set) Detect(dst []trace.Finding, seg trace.Segment) []trace.Finding {
+	var named label
+	if len(seg.Text) >= 3 {
+		named = set.words.labelOf(seg.Field)
+	}
+	if named.topic == noTopic && len(set.custom) == 0 && isPlainName(seg.Text) {
+		return dst
+	}
 	s := scanner{set: set, text: seg.Text, field: seg.Field, role: seg.Role, found: dst, first: len(dst)}
-	s.readField()
+	s.readField(named)
 	s.scan()
 	if set.urls {
 		s.findURLs()

@@ -185,7 +185,7 @@ func (s *scanner) spokenWord(i int) value {
 	}
 	end := wordRunEnd(s.text, i, i+longestValue)
 	v := value{start: i, end: end, next: end, form: spoken}
-	for v.end > i && oneOf(s.text[v.end-1], ".,;:?)]\"'`*") {
+	for v.end > i && oneOf(s.text[v.end-1], ".,;:?)]}\"'`*") {
 		v.end--
 	}
 	return v

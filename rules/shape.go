@@ -76,7 +76,7 @@ func isUUID(v string) bool {
 // isPlaceholder reports whether v stands in for a value: a variable, a template
 // slot, a mask or a marker.
 func isPlaceholder(v string) bool {
-	if v == "" || markerLength(v) == len(v) || commonValues.has(v) {
+	if n := markerLength(v); v == "" || n > 0 && present(v[n:])&alnum == 0 || commonValues.has(v) {
 		return true
 	}
 	v = window(v, 0, judged)

@@ -34,6 +34,7 @@ const (
 	markerByte
 	kindByte
 	numberGap
+	nameByte
 	keyByte // may be part of a vendor's key
 
 	letter    = lower | upper
@@ -49,7 +50,7 @@ var classes = func() (table [256]class) {
 		blank: " \t", newline: "\r\n", quote: "\"'`", dash: "-_", dot: ".", joiner: " _-.",
 		base64Byte: alnums + "+/=", visible: alnums + "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~",
 		urlByte: alnums + "!#$%&()*+,-./:;=?@[]^_{|}~", mailByte: alnums + "._%+-'",
-		markerByte: alnums + ":_-", kindByte: lowers + "_-", numberGap: " .-/()", keyByte: alnums + "_-.+/=:~",
+		markerByte: alnums + ":_-", kindByte: lowers + "_-", numberGap: " .-/()", nameByte: lowers + uppers + "_.", keyByte: alnums + "_-.+/=:~",
 	} {
 		for _, b := range []byte(members) {
 			table[b] |= c
@@ -112,9 +113,7 @@ func all(text string, c class) bool { return skipAll(text, 0, c) == len(text) }
 
 func count(text string, c class) (n int) {
 	for i := range len(text) {
-		if is(text[i], c) {
-			n++
-		}
+		n += btoi(is(text[i], c))
 	}
 	return n
 }

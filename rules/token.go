@@ -13,16 +13,24 @@ func (s *scanner) onToken(i int) {
 	if i < s.done.token {
 		return
 	}
-	end := skipAll(text, i, tokenByte)
+	var has class
+	end, capitals := start, 0
+	for ; end < len(text) && is(text[end], tokenByte); end++ {
+		has |= classes[text[end]]
+		capitals += btoi(is(text[end], upper))
+	}
 	s.done.token = end
-	has := present(text[start:end]) | present(window(text, max(start, end-judged), end))
-	if has&digit == 0 && (has&upper == 0 || has&dash != 0 && has&lower == 0 || has&lower != 0 && wordy(text[start:end])) && !s.hasKeyPrefix(start, end) {
+	token := text[start:end]
+	if has&digit == 0 && (capitals*6 < len(token) || has&dash != 0 && has&lower == 0) && !hasKeyPrefix(token) {
+		return // a name
+	}
+	if len(token) == 36 && token[8] == '-' && token[13] == '-' && token[18] == '-' {
+		return // a UUID
+	}
+	if has&letter == letter && s.inBlob(start, end) {
 		return
 	}
-	if has&upper != 0 && has&lower != 0 && s.inBlob(start, end) {
-		return
-	}
-	if !s.findVendorKey(start, end) && !s.findPrefixedKey(start, end) && has&letter != 0 {
+	if !s.findVendorKey(start, end) && !s.findPrefixedKey(start, end) && has&upper != 0 {
 		s.findUnprefixed(start, end)
 	}
 }
@@ -30,15 +38,23 @@ func (s *scanner) onToken(i int) {
 // inBlob reports whether the token is a piece of a long run of base64, where any
 // prefix turns up by chance. It gives each run to the rule for private keys.
 func (s *scanner) inBlob(start, end int) bool {
+	text := s.text
 	if start >= s.done.blob {
-		from := skipBack(s.text, start, s.done.blob, base64Byte)
-		from += strings.LastIndexByte(s.text[from:start], '=') + 1
-		s.blobStart, s.done.blob = from, skipAll(s.text, start, base64Byte)
+		from := skipBack(text, start, s.done.blob, base64Byte)
+		from += strings.LastIndexByte(text[from:start], '=') + 1
+		s.blobStart, s.done.blob = from, skipAll(text, start, base64Byte)
 		if s.done.blob-from >= 40 {
 			s.findBareKey(from, s.done.blob)
 		}
 	}
-	return end <= s.done.blob && (end <= s.done.key || start-s.blobStart > 64 && random(s.text[s.blobStart:start]))
+	if end > s.done.blob {
+		return false
+	}
+	if start-s.blobStart > 64 && random(text[start-64:start]) {
+		s.done.token = max(end, skipBack(text, s.done.blob, start, alnum)) // its last piece may start a key
+		return true
+	}
+	return end <= s.done.key
 }
 
 // findVendorKey tries the pack's rules whose prefix starts a part of the token,
@@ -109,9 +125,9 @@ func hasIDPrefix(v string) bool {
 	return is(at(v, n), dash) && idPrefixes.has(v[:n])
 }
 
-func (s *scanner) hasKeyPrefix(start, end int) bool {
-	n := skip(s.text, start, end, alnum)
-	return n < end && keyPrefixes.has(s.text[start:n])
+func hasKeyPrefix(v string) bool {
+	n := skip(v, 0, 8, alnum)
+	return is(at(v, n), dash) && keyPrefixes.has(v[:n])
 }
 
 // findPrefixedKey finds keys that the pack does not: cut short, too regular, or
@@ -231,17 +247,11 @@ func (s *scanner) isLoneToken(start, end int) bool {
 	if n := strings.LastIndexByte(window(token, 0, 16), '_'); n >= 2 && all(token[:n], lower|digit|dash) {
 		body = token[n+1:]
 	}
-	if !all(body, alnum) || !mixed(body) || !random(body) || hasIDPrefix(token) || s.namedID(start) {
-		return false
-	}
 	equals := skipBack(text, start, start-1, quote) - 1
-	switch {
-	case len(body) < len(token) && len(body) >= 28:
-		return true
-	case at(text, equals) == '=':
-		return isEnvName(text[skipBack(text, equals, equals-48, tokenByte):equals])
-	}
-	return s.role == trace.ToolResult && start == 0 && end >= len(text)-2 && len(token) >= 24 && outputFields.has(s.field)
+	placed := len(body) < len(token) && len(body) >= 28 ||
+		at(text, equals) == '=' && isEnvName(text[skipBack(text, equals, equals-48, tokenByte):equals]) ||
+		s.role == trace.ToolResult && start == 0 && end >= len(text)-2 && len(token) >= 24 && outputFields.has(s.field)
+	return placed && !hasIDPrefix(token) && all(body, alnum) && mixed(body) && random(body) && !s.namedID(start)
 }
 
 var outputFields = newWordSet(`content text stdout output result`)

@@ -1,0 +1,48 @@
+package rules
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/traceveil/traceveil/trace"
+)
+
+const ordinaryText = `I'll read the handler first, then run the tests to see which of them fail.
+   41	func (s *Server) handleUpload(w http.ResponseWriter, r *http.Request) {
+   42		ctx, cancel := context.WithTimeout(r.Context(), s.uploadTimeout)
+   43		if err := s.store.Put(ctx, objectKey(r), r.Body); err != nil {
+2026-10-06 14:22:09 INFO worker=3 job=7f3c9a12-41be-4c07-9d55-0e6b2f8a1c34 finished in 1284 ms
+The retry loop gives up after three attempts, so a slow store loses the upload. 我先看一下日志。
+`
+
+func benchmarkText(b *testing.B, unit string) {
+	set := newSet(b, Config{})
+	seg := trace.Segment{Text: expand(rand.New(rand.NewPCG(1, 2)), strings.Repeat(unit, 1<<20/len(unit)))}
+	var found []trace.Finding
+	b.SetBytes(int64(len(seg.Text)))
+	for b.Loop() {
+		found = set.Detect(found[:0], seg)
+	}
+}
+
+func BenchmarkOrdinary(b *testing.B) { benchmarkText(b, ordinaryText) }
+
+// BenchmarkDense repeats what makes a matcher fire, or read far.
+func BenchmarkDense(b *testing.B) {
+	for _, unit := range []string{
+		"@", "a@", "a@b.co ", "7", "7 ", "1.", "123-", "0123 ", "4111 ", "+1 ", "{b4}", "ghp_", "ghp_{a36} ", "sk-{a16} ",
+		"token=", "token ", "password:\"", "password is ", "key,", "pw,pw\n", "phone ", "born 1 ", "cookie: a=", "authorization: ",
+		"curl -u ", "a://b:c@", "/home/", "2a02:", "ab:", "DE89 ", "PRIVATE KEY-----", "-----END PRIVATE KEY-----", "密码",
+	} {
+		b.Run(unit, func(b *testing.B) { benchmarkText(b, unit) })
+	}
+}
+
+func BenchmarkShort(b *testing.B) {
+	set := newSet(b, Config{})
+	segs := []trace.Segment{{Text: "stop_reason"}, {Field: "role", Text: "assistant"}, {Field: "file_path", Text: "src/app/main.go"}}
+	for i := 0; b.Loop(); i++ {
+		set.Detect(nil, segs[i%len(segs)])
+	}
+}
