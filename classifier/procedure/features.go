@@ -1,7 +1,5 @@
 package procedure
 
-import "math/bits"
-
 // The model has two heads, each a logistic regression over hashed features.
 type head uint64
 
@@ -21,11 +19,9 @@ type feature uint32
 // The families of feature.
 const (
 	biasFeature = iota
-	openingFeature
 	wordFeature
 	wordPairFeature
 	ideaOrderFeature
-	ideaWordFeature
 	ideaPairFeature
 )
 
@@ -36,27 +32,27 @@ func (h head) feature(family, a, b uint64) feature {
 	return feature((x ^ x>>32) * odd >> (64 - weightBits))
 }
 
-// features calls visit for each feature of a run of words, which is not empty:
-// the words, their neighbours, the order of their ideas and each pair of ideas.
+// features calls visit for each feature of a run of words: the words, their
+// neighbours, the order of their ideas and each pair of ideas. A word whose key
+// is zero counts for its ideas alone.
 func (h head) features(words []word, visit func(feature)) {
 	visit(h.feature(biasFeature, 0, 0))
-	visit(h.feature(openingFeature, words[0].key, 0))
 	var all, lastIdeas ideas
-	var last word
+	var lastKey uint64
 	for _, w := range words {
-		w.ideas &^= cue
-		visit(h.feature(wordFeature, w.key, 0))
-		visit(h.feature(wordPairFeature, last.key, w.key))
-		if w.ideas != 0 {
-			visit(h.feature(ideaOrderFeature, uint64(lastIdeas), uint64(w.ideas)))
-			visit(h.feature(ideaWordFeature, last.key, uint64(w.ideas)))
-			all, lastIdeas = all|w.ideas, w.ideas
+		if w.key != 0 {
+			visit(h.feature(wordFeature, w.key, 0))
+			visit(h.feature(wordPairFeature, lastKey, w.key))
 		}
-		last = w
+		if these := w.ideas &^ cue; these != 0 {
+			visit(h.feature(ideaOrderFeature, uint64(lastIdeas), uint64(these)))
+			all, lastIdeas = all|these, these
+		}
+		lastKey = w.key
 	}
 	for first := all; first != 0; first &= first - 1 {
 		for second := first; second != 0; second &= second - 1 {
-			visit(h.feature(ideaPairFeature, uint64(bits.TrailingZeros64(uint64(first))), uint64(bits.TrailingZeros64(uint64(second)))))
+			visit(h.feature(ideaPairFeature, uint64(first&-first), uint64(second&-second)))
 		}
 	}
 }

@@ -1,27 +1,32 @@
 package procedure
 
-import "unicode/utf8"
+import (
+	"math/bits"
+	"unicode/utf8"
+)
 
 const (
-	gateBits = 17
+	gateBits = 18
 	// foldCase makes four ASCII letters lower case at once. It garbles other
 	// bytes, which costs only a few more look-ups.
 	foldCase = 0x20202020
 )
 
-// A gate skips text that holds none of its words. It is a bit set of the hashes
+// A gate skips text that holds none of its words. It is a set of the hashes
 // of their first four bytes, tested at every position without a branch per word.
 type gate struct {
 	wants ideas
-	bits  [1 << gateBits / 64]uint64
+	open  [1 << gateBits]uint8
 }
 
-func gateHash(four uint32) uint32 { return (four | foldCase) * 0x9e3779b1 >> (32 - gateBits) }
-
-func (g *gate) has(four uint32) uint64 {
-	h := gateHash(four)
-	return g.bits[h/64] >> (h % 64) & 1
+func gateHash(s string) uint32 {
+	_ = s[3]
+	four := uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
+	return (four | foldCase) * 0x9e3779b1 >> (32 - gateBits)
 }
+
+// has returns 1 if one of the words may start with the first four bytes of s.
+func (g *gate) has(s string) uint8 { return g.open[gateHash(s)] }
 
 // add lets word and its inflections through.
 func (g *gate) add(word string) {
@@ -43,8 +48,7 @@ func (g *gate) add(word string) {
 
 func (g *gate) addPrefix(prefix string) {
 	if len(prefix) >= 4 {
-		h := gateHash(uint32(prefix[0]) | uint32(prefix[1])<<8 | uint32(prefix[2])<<16 | uint32(prefix[3])<<24)
-		g.bits[h/64] |= 1 << (h % 64)
+		g.open[gateHash(prefix)] = 1
 		return
 	}
 	for b := range 256 {
@@ -59,15 +63,12 @@ func (g *gate) addPrefix(prefix string) {
 func (g *gate) skip(text string, i int) int {
 	for ; i+8 <= len(text); i += 4 {
 		s := text[i : i+8]
-		x := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-		if g.has(uint32(x))|g.has(uint32(x>>8))|g.has(uint32(x>>16))|g.has(uint32(x>>24)) != 0 {
-			break
+		if hits := g.has(s) | g.has(s[1:])<<1 | g.has(s[2:])<<2 | g.has(s[3:])<<3; hits != 0 {
+			return i + bits.TrailingZeros8(hits)
 		}
 	}
 	for ; i+4 <= len(text); i++ {
-		s := text[i : i+4]
-		if g.has(uint32(s[0])|uint32(s[1])<<8|uint32(s[2])<<16|uint32(s[3])<<24) != 0 {
+		if g.has(text[i:]) != 0 {
 			return i
 		}
 	}

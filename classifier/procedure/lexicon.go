@@ -11,29 +11,39 @@ type ideas uint64
 
 // ideaNames gives each idea its bit. The order is part of the weights format.
 var ideaNames = []string{
-	// The code refers to these by the constants below.
 	"cue", "secret", "join", "past", "number", "percent", "name", "identifier", "question",
-	// These open the gate too.
 	"we", "our", "method", "policy", "limit", "weigh", "score", "decide", "beyond", "auto", "source", "told",
-	// These only inform the score.
 	"i", "you", "private", "org", "tool", "bound", "math", "act", "compare", "when", "every", "data",
-	"use", "step", "hush", "must", "public", "code", "intent", "party", "trade", "unit", "not",
+	"use", "step", "hush", "must", "code", "intent", "party", "trade", "unit", "not",
+	"usual", "advice", "law", "study", "school", "life", "shop", "sorry", "given", "change",
 }
 
-const (
-	cue        ideas = 1 << iota // opens the gate, and means nothing else
-	secret                       // calls something internal or confidential
-	join                         // starts a clause
-	past                         // reports what has happened
-	number                       // in digits or in words
-	percent                      // a percent sign
-	name                         // capitalised in mid-sentence
-	identifier                   // snake_case, a path, or in backticks
-	question                     // a question mark
+// The ideas that the code needs by name.
+var (
+	cue    = named("cue")    // opens the gate, and means nothing else
+	secret = named("secret") // calls something internal or confidential
+	join   = named("join")   // starts a clause
 
-	// cues are the first two ideas and the twelve that follow question.
-	cues = cue | secret | (1<<12-1)*(question<<1)
+	// These are told by shape.
+	number, percent, question = named("number"), named("percent"), named("question")
+	name                      = named("name")       // capitalised in mid-sentence
+	identifier                = named("identifier") // snake_case, a path, or in backticks
+
+	// telling ideas are the marks of a disclosure, and neutral ones say nothing.
+	telling = secret | named("we", "our", "method", "policy", "limit", "weigh", "score", "decide", "beyond", "auto", "source", "told")
+	neutral = join | number | name | named("past")
+	// cues open the gate: a sentence without one is never scored.
+	cues = cue | telling
+	// business ideas give a sentence a subject that someone could want to protect.
+	business = cues&^named("beyond", "auto") | named("party", "trade")
 )
+
+func named(names ...string) (set ideas) {
+	for _, name := range names {
+		set |= 1 << slices.Index(ideaNames, name)
+	}
+	return set
+}
 
 // A lexicon knows the ideas behind words, and finds the words that make a
 // sentence worth scoring.

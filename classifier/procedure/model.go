@@ -56,7 +56,7 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 	return err
 }
 
-// logOdds returns a head's answer for a run of words, which is not empty.
+// logOdds returns a head's answer for a run of words.
 func (m *Model) logOdds(h head, words []word) float64 {
 	sum := 0
 	h.features(words, func(f feature) { sum += int(m.weights[f]) })

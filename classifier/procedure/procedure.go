@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/traceveil/traceveil/trace"
@@ -35,9 +36,11 @@ const (
 	// since an explanation seldom stops after one.
 	momentum = 1.0
 	// outcomeOdds is the log-odds below which a clause is spared.
-	outcomeOdds = -0.5
+	outcomeOdds = 0
 	// shortest is the length in bytes below which text explains nothing.
 	shortest = 20
+	// fewestWords is the same bound for a sentence, in words and marks.
+	fewestWords = 4
 	// listMarks may stand between a sentence and the next.
 	listMarks = " \t\r\n-*.)" + digits
 )
@@ -123,43 +126,42 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 			return dst
 		}
 		start, end := sentenceAround(text, done, at)
-		before := len(dst)
-		if isProse(text[start:end]) {
-			dst = d.appendSentence(dst, text, start, end, bonus-handicap)
+		done, explaining = end, false
+		if !isProse(text[start:end]) {
+			continue
 		}
-		done, explaining = end, len(dst) > before && dst[before].Confidence >= trace.Sure
+		var buffer [maxWords]word
+		words := lexicon.words(buffer[:0], text, start, end)
+		if len(words) == maxWords {
+			done = words[maxWords-1].end
+		}
+		if len(words) < fewestWords || !slices.ContainsFunc(words, word.namesBusiness) {
+			continue
+		}
+		if confidence := sigmoid((d.model.logOdds(sentenceHead, words) + bonus - handicap) / temperature); confidence > d.threshold {
+			words = d.model.trimOutcome(words)
+			dst = append(dst, trace.Finding{
+				Start: words[0].start, End: contentEnd(words),
+				Kind: Kind, Rule: "procedure-model", Tier: trace.TierMedium, Confidence: float32(confidence),
+			})
+			explaining = confidence >= trace.Sure
+		}
 	}
 }
 
-// appendSentence appends the findings in one sentence: a finding for each run
-// of clauses that is not the outcome.
-func (d *Detector) appendSentence(dst []trace.Finding, text string, start, end int, bonus float64) []trace.Finding {
-	var buffer [maxWords]word
-	words := d.model.lexicon.words(buffer[:0], text, start, end)
-	if len(words) == 0 {
-		return dst
-	}
-	confidence := sigmoid((d.model.logOdds(sentenceHead, words) + bonus) / temperature)
-	if confidence <= d.threshold {
-		return dst
-	}
-	found := trace.Finding{Kind: Kind, Rule: "procedure-model", Tier: trace.TierMedium, Confidence: float32(confidence)}
-	before, open := len(dst), false
-	for rest := words; len(rest) > 0; {
-		clause := rest[:clauseEnd(rest)]
-		rest = rest[len(clause):]
-		discloses := d.model.logOdds(clauseHead, clause) >= outcomeOdds
-		if discloses && !open {
-			found.Start = clause[0].start
-			dst = append(dst, found)
+// trimOutcome drops the clauses at either end of a disclosure that only state
+// the outcome. If all of them seem to, it takes the safer view and drops none.
+func (m *Model) trimOutcome(words []word) []word {
+	first, last := len(words), 0
+	for i := 0; i < len(words); {
+		end := i + clauseEnd(words[i:])
+		if m.logOdds(clauseHead, words[i:end]) >= outcomeOdds {
+			first, last = min(first, i), end
 		}
-		if open = discloses; open {
-			dst[len(dst)-1].End = contentEnd(clause)
-		}
+		i = end
 	}
-	if len(dst) == before { // the heads disagree, so take the safer view
-		found.Start, found.End = words[0].start, contentEnd(words)
-		dst = append(dst, found)
+	if last == 0 {
+		return words
 	}
-	return dst
+	return words[first:last]
 }

@@ -9,8 +9,8 @@ const (
 	// reach is how far a sentence may extend on either side of its cue, in bytes.
 	// A longer one is scored in pieces.
 	reach = 400
-	// maxWords is the most words that such a piece can hold.
-	maxWords = 2*reach + 2*utf8.UTFMax
+	// maxWords is the most words in such a piece.
+	maxWords = 96
 )
 
 var (

@@ -3,7 +3,6 @@ package procedure
 import (
 	"bytes"
 	_ "embed"
-	"iter"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -20,20 +19,16 @@ var (
 
 const (
 	epochs       = 40
-	learningRate = 0.08
-	// dropout is the share of words hidden at each step, so that no one word
-	// decides a sentence.
-	dropout = 0.15
+	learningRate = 0.06
+	// dropRate is the share of words left out at each step, and blurRate the share
+	// reduced to their ideas, so that no one word decides a sentence.
+	dropRate = 0.2
+	blurRate = 0.1
 	// ownRepeats is how many built-in examples one of the user's counts for.
-	ownRepeats = 4
+	ownRepeats = 8
+	// outcomeRepeats makes up for outcomes being rare among clauses.
+	outcomeRepeats = 4
 )
-
-// A sample is one question to a head, with its answer.
-type sample struct {
-	head  head
-	words []word
-	yes   bool
-}
 
 // Train fits a model to the built-in examples and the user's own, so that it
 // learns the new without forgetting the old. The same examples give the same
@@ -61,51 +56,6 @@ func train(builtin, own []Example) (*Model, error) {
 	return m, nil
 }
 
-// sentences yields the words of each sentence in text.
-func (l *lexicon) sentences(text string) iter.Seq[[]word] {
-	return func(yield func([]word) bool) {
-		buffer := make([]word, 0, maxWords)
-		for done := 0; done < len(text); {
-			start, end := sentenceAround(text, done, done)
-			if words := l.words(buffer, text, start, end); len(words) > 2 && !yield(slices.Clone(words)) {
-				return
-			}
-			done = end
-		}
-	}
-}
-
-func (l *lexicon) samples(examples []Example) []sample {
-	var samples []sample
-	for _, e := range examples {
-		for words := range l.sentences(e.Text) {
-			discloses := false
-			for rest := words; e.Procedure && len(rest) > 0; {
-				clause := rest[:clauseEnd(rest)]
-				rest = rest[len(clause):]
-				yes := !e.keeps(clause[0].start, contentEnd(clause))
-				samples = append(samples, sample{clauseHead, clause, yes})
-				discloses = discloses || yes
-			}
-			samples = append(samples, sample{sentenceHead, words, discloses})
-			if !e.Procedure && statesOutcome(words) {
-				samples = append(samples, sample{clauseHead, words[:clauseEnd(words)], false})
-			}
-		}
-	}
-	return samples
-}
-
-// statesOutcome picks the harmless sentences whose first clause can teach the
-// clause head what an outcome looks like.
-func statesOutcome(words []word) bool {
-	var all ideas
-	for _, w := range words[:clauseEnd(words)] {
-		all |= w.ideas
-	}
-	return all&past != 0
-}
-
 // fit runs seeded logistic regression with AdaGrad, and averages the weights of
 // the later epochs.
 func fit(samples []sample) []int16 {
@@ -114,13 +64,10 @@ func fit(samples []sample) []int16 {
 	var words []word
 	var features []feature
 	for epoch := range epochs {
-		random.Shuffle(len(samples), func(i, j int) { samples[i], samples[j] = samples[j], samples[i] })
-		for _, s := range samples {
-			words = slices.DeleteFunc(append(words[:0], s.words...), func(word) bool { return random.Float64() < dropout })
-			if len(words) == 0 {
-				continue
-			}
-			features = features[:0]
+		round := slices.Concat(samples, variations(samples, random))
+		random.Shuffle(len(round), func(i, j int) { round[i], round[j] = round[j], round[i] })
+		for _, s := range round {
+			words, features = appendNoisy(words[:0], s.words, random), features[:0]
 			s.head.features(words, func(f feature) { features = append(features, f) })
 			step(weights, squares, features, lengthNorm(len(words)), s.yes)
 		}
@@ -135,6 +82,18 @@ func fit(samples []sample) []int16 {
 		packed[i] = int16(max(math.MinInt16, min(math.MaxInt16, math.Round(sum/(epochs/2)*weightScale))))
 	}
 	return packed
+}
+
+func appendNoisy(dst, words []word, random *rand.Rand) []word {
+	for _, w := range words {
+		if random.Float64() < blurRate {
+			w.key = 0
+		}
+		if random.Float64() >= dropRate {
+			dst = append(dst, w)
+		}
+	}
+	return dst
 }
 
 func step(weights, squares []float64, features []feature, norm float64, yes bool) {
@@ -157,7 +116,7 @@ func step(weights, squares []float64, features []feature, norm float64, yes bool
 // making a cue of the sentence's most telling word.
 func (m *Model) learnCues(text string) {
 	for words := range m.lexicon.sentences(text) {
-		if slices.ContainsFunc(words, func(w word) bool { return w.ideas&cues != 0 }) {
+		if slices.ContainsFunc(words, func(w word) bool { return w.ideas&cues&business != 0 }) {
 			continue
 		}
 		best, bestWeight := "", int16(math.MinInt16)

@@ -91,6 +91,8 @@ func (l *lexicon) wordAt(text string, i int) word {
 	return word{i, i + size, markKey | uint64(r), 0}
 }
 
+func (w word) namesBusiness() bool { return w.ideas&business != 0 }
+
 // isMark reports whether w is one of the given punctuation marks.
 func (w word) isMark(marks string) bool {
 	return w.key&markKey == markKey && strings.ContainsRune(marks, rune(w.key&^markKey))
@@ -122,12 +124,14 @@ func numberEnd(text string, i int) int {
 
 // wordEnd also reports whether the word is a compound such as a_b, a/b or a.b.
 func wordEnd(text string, i int) (end int, compound bool) {
-	for i < len(text) {
+	for start := i; i < len(text); {
 		switch c := text[i]; {
 		case alphanumeric[c]:
 			i++
 		case connector[c] && i+1 < len(text) && alphanumeric[text[i+1]]:
 			i, compound = i+1, true
+		case c == '-' && i-start <= 3 && (strings.EqualFold(text[start:i], "in") || strings.EqualFold(text[start:i], "cut")):
+			i++ // in-house, cut-off
 		case c < utf8.RuneSelf:
 			return i, compound
 		default:

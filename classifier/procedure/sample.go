@@ -1,0 +1,86 @@
+package procedure
+
+import (
+	"iter"
+	"math/rand/v2"
+	"slices"
+)
+
+// A sample is one question to a head, with its answer.
+type sample struct {
+	head  head
+	words []word
+	yes   bool
+}
+
+// sentences yields the words of each sentence in text.
+func (l *lexicon) sentences(text string) iter.Seq[[]word] {
+	return func(yield func([]word) bool) {
+		buffer := make([]word, 0, maxWords)
+		for done := 0; done < len(text); {
+			start, end := sentenceAround(text, done, done)
+			words := l.words(buffer, text, start, end)
+			if done = end; len(words) == maxWords {
+				done = words[maxWords-1].end
+			}
+			if len(words) > 1 && !yield(slices.Clone(words)) {
+				return
+			}
+		}
+	}
+}
+
+// samples turns examples into questions. The clause head learns from the clauses
+// of disclosures, and from whatever an example names as kept.
+func (l *lexicon) samples(examples []Example) []sample {
+	var samples []sample
+	for _, e := range examples {
+		for words := range l.sentences(e.Text) {
+			discloses := false
+			for rest := words; len(rest) > 0; {
+				clause := rest[:clauseEnd(rest)]
+				rest = rest[len(clause):]
+				if e.keeps(clause[0].start, contentEnd(clause)) {
+					samples = append(samples, slices.Repeat([]sample{{clauseHead, clause, false}}, outcomeRepeats)...)
+				} else if e.Procedure {
+					samples = append(samples, sample{clauseHead, clause, true})
+					discloses = true
+				}
+			}
+			samples = append(samples, sample{sentenceHead, words, discloses})
+		}
+	}
+	return samples
+}
+
+// variations returns made-up samples that keep the sentence head from judging by
+// length or by style: a fragment of a harmless sentence is harmless, as are two
+// of them run together, and so is a disclosure
+// stripped of all but its neutral words and one other.
+func variations(samples []sample, random *rand.Rand) []sample {
+	const fragment = 7 // words
+	var harmless [][]word
+	var made []sample
+	for _, s := range samples {
+		switch {
+		case s.head != sentenceHead:
+		case s.yes:
+			spared := s.words[random.IntN(len(s.words))]
+			stripped := slices.DeleteFunc(slices.Clone(s.words), func(w word) bool {
+				return w != spared && w.ideas&^neutral != 0
+			})
+			made = append(made, sample{sentenceHead, stripped, false})
+		default:
+			harmless = append(harmless, s.words)
+		}
+	}
+	for range len(harmless) / 2 {
+		a, b := harmless[random.IntN(len(harmless))], harmless[random.IntN(len(harmless))]
+		b = slices.DeleteFunc(slices.Clone(b), func(w word) bool { return w.ideas&telling != 0 })
+		from := random.IntN(len(a))
+		made = append(made,
+			sample{sentenceHead, slices.Concat(a[:len(a)-1], b), false},
+			sample{sentenceHead, a[from:min(from+fragment, len(a))], false})
+	}
+	return made
+}
