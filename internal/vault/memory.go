@@ -90,14 +90,6 @@ func (m *Memory) Save(ctx context.Context, position int64, data []byte) error {
 	return nil
 }
 
-// Position returns that of the copy last loaded or saved, or 0.
-func (m *Memory) Position() int64 {
-	if len(m.saved) == 0 {
-		return 0
-	}
-	return m.saved[len(m.saved)-1]
-}
-
 // Prune deletes every other copy. Call it once the position is committed.
 func (m *Memory) Prune(ctx context.Context) error {
 	for len(m.saved) > 1 {

@@ -11,8 +11,6 @@ import (
 	"sync"
 
 	"filippo.io/age"
-
-	"github.com/traceveil/traceveil/trace"
 )
 
 // A Sealer writes to a vault and cannot read it. It is safe for concurrent use.
@@ -93,13 +91,9 @@ func (s *Sealer) putEncrypted(ctx context.Context, key string, data []byte) erro
 	return s.store.Put(ctx, key, sealed.Bytes())
 }
 
-// SetAside keeps a sanitized record that its destination refused, in the clear so
-// that the destination's readers can fetch it, and returns its key. At level none
-// the record is raw: nothing is written, and the key is empty.
-func (s *Sealer) SetAside(ctx context.Context, id string, level trace.Level, data []byte) (string, error) {
-	if level == trace.LevelNone {
-		return "", nil
-	}
-	key := "aside/" + id + "/" + string(level)
+// SetAside keeps a sanitized record that a destination refused, and returns its
+// key. It is in the clear, so that the destination's readers can fetch it.
+func (s *Sealer) SetAside(ctx context.Context, id, version string, data []byte) (string, error) {
+	key := "aside/" + id + "/" + version
 	return key, s.store.Put(ctx, key, data)
 }

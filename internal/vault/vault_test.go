@@ -164,7 +164,6 @@ func TestSealAndOpen(t *testing.T) {
 		check(t, sealer.Register(t.Context()))
 		check(t, sealer.Seal(t.Context(), samplePack()))
 		check(t, sealer.Memory("place").Save(t.Context(), 1, []byte("plaintext")))
-		must(sealer.SetAside(t.Context(), "record-1", trace.LevelNone, []byte("plaintext")))
 		wantSample(t, store, opener)
 		for _, key := range keysIn(t, store, "") {
 			if bytes.Contains(must(store.Get(t.Context(), key)), []byte("plaintext")) {

@@ -1,0 +1,124 @@
+// Package delivery says what the service asks of the places that records come
+// from and go to. Kafka, OTLP and files each implement it.
+package delivery
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// A Message is a record in transit: raw from a [Source], sanitized to a [Sink].
+type Message struct {
+	Data    []byte
+	Format  Format
+	Key     []byte
+	Headers []Header
+	// Partition is the input partition whose order the message must keep, or
+	// [ByKey] if only messages with the same key need stay in order.
+	Partition int
+
+	// Set by a source.
+	Origin   string    // where the message lies, without any of its content
+	Position int64     // where to resume so as to read it again
+	Time     time.Time // when the source received it
+	Err      error     // why it could not be read whole; content-free
+
+	// Set for a sink.
+	ID string // the same for every duplicate of the record
+	// Credentials is the Authorization header of a Langfuse SDK, for Langfuse alone.
+	Credentials string
+}
+
+// ByKey is the [Message.Partition] of a message that is placed by its key.
+const ByKey = -1
+
+// A Header travels beside a record in Kafka.
+type Header struct {
+	Name  string
+	Value []byte
+}
+
+// A Format says which OTLP payload a message is. It is zero for any other record.
+type Format struct {
+	Signal Signal
+	JSON   bool // or else protobuf
+}
+
+// OTLP reports whether the message is an OTLP payload.
+func (f Format) OTLP() bool { return f.Signal != "" }
+
+// A Signal is a kind of telemetry, spelt as in the OTLP paths.
+type Signal string
+
+// The signals that carry agent traces.
+const (
+	Traces Signal = "traces"
+	Logs   Signal = "logs"
+)
+
+// An Input is a topic or a set of files.
+type Input interface {
+	// Run calls consume for each source, maybe for several at once. It cancels a
+	// call's context when that source is taken away. It returns when the input ends,
+	// or ctx does, and every call has returned.
+	Run(ctx context.Context, consume func(context.Context, Source) error) error
+}
+
+// A Source yields messages in order: one Kafka partition, or one file.
+type Source interface {
+	// Next waits for more messages, but may return none. It returns io.EOF at the
+	// end. A [Resumable] source may be asked again after any other error.
+	Next(ctx context.Context) (Batch, error)
+}
+
+// A Batch is a few megabytes of messages at most, or one larger message.
+type Batch struct {
+	Messages []Message
+	Next     int64 // the position after the batch
+	Lost     int64 // positions that the source dropped before they were read
+}
+
+// A Resumable source remembers how far it was read. Commit and End may be called
+// during Next.
+type Resumable interface {
+	Source
+	// Place names the source the same way on every worker, like a folder, and
+	// gives the position that reading starts at.
+	Place() (name string, position int64)
+	// Commit records that everything before position is done with.
+	Commit(ctx context.Context, position int64) error
+	// End returns the position after the newest message.
+	End(ctx context.Context) (int64, error)
+}
+
+// A Sink is a destination. It is safe for concurrent use.
+type Sink interface {
+	// Publish returns how many messages, from the first on, the destination has
+	// acknowledged; later ones may have arrived too. It may stop early with no
+	// error. An error other than [ErrRefused] and [Rejected] is worth another try.
+	Publish(ctx context.Context, messages []Message) (int, error)
+}
+
+var (
+	// ErrRefused means that the first unacknowledged message will never be taken.
+	ErrRefused = errors.New("refused")
+	// ErrDenied means that credentials were turned down.
+	ErrDenied = errors.New("access denied")
+)
+
+// Rejected reports how many spans or log records a destination dropped from
+// messages that it acknowledged. OTLP forbids sending them again.
+type Rejected int64
+
+func (r Rejected) Error() string { return fmt.Sprintf("the destination dropped %d items", int64(r)) }
+
+// Busy is a failure whose destination said when to try again.
+type Busy struct {
+	Err  error
+	Wait time.Duration
+}
+
+func (b Busy) Error() string { return b.Err.Error() }
+func (b Busy) Unwrap() error { return b.Err }

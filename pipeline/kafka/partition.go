@@ -1,0 +1,157 @@
+package kafka
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strconv"
+	"time"
+
+	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/protocol"
+
+	"github.com/traceveil/traceveil/pipeline/delivery"
+)
+
+const (
+	fetchWait = 500 * time.Millisecond
+	// pace is the least time between fetches that have caught up. It trades that
+	// much latency for packs of more than one record.
+	pace = 40 * time.Millisecond
+)
+
+// A partition is a [delivery.Resumable] source, for one generation of the group.
+type partition struct {
+	*cluster
+	generation *kafkago.Generation
+	topic      string
+	id         int
+	fetchBytes int   // what a batch should hold once decompressed
+	ask        int   // the compressed size that has lately yielded that much
+	start      int64 // negative until the group first commits
+	next       int64
+	resume     time.Time // no fetch before this
+}
+
+// End implements [delivery.Resumable].
+func (p *partition) End(ctx context.Context) (int64, error) {
+	_, end, err := p.bounds(ctx, p.topic, p.id)
+	return end, err
+}
+
+// Next implements [delivery.Source].
+func (p *partition) Next(ctx context.Context) (delivery.Batch, error) {
+	if p.next < 0 {
+		return p.rewind(ctx)
+	}
+	select {
+	case <-time.After(time.Until(p.resume)):
+	case <-ctx.Done():
+		return delivery.Batch{}, ctx.Err()
+	}
+	response, err := p.client.Fetch(ctx, &kafkago.FetchRequest{
+		Topic: p.topic, Partition: p.id, Offset: p.next, MinBytes: 1, MaxBytes: int64(p.ask), MaxWait: fetchWait,
+	})
+	if err == nil {
+		err = response.Error
+	}
+	if errors.Is(err, kafkago.OffsetOutOfRange) {
+		return p.rewind(ctx)
+	}
+	if err != nil {
+		return delivery.Batch{}, explain(p.topic, err)
+	}
+	batch, err := p.read(response.Records)
+	if err != nil {
+		return delivery.Batch{}, explain(p.topic, err)
+	}
+	p.next = batch.Next
+	p.adapt(batch, p.next >= response.HighWatermark)
+	return batch, nil
+}
+
+// adapt sizes and times the next fetch. Brokers count compressed bytes, and traces
+// compress tenfold or more, so the size starts small and follows what arrives.
+func (p *partition) adapt(batch delivery.Batch, caughtUp bool) {
+	size := 0
+	for _, message := range batch.Messages {
+		size += len(message.Data) + recordOverhead
+	}
+	if size > p.fetchBytes || size > 0 && !caughtUp {
+		p.ask = max(min(p.ask*p.fetchBytes/size, 4*p.ask, p.fetchBytes), 1<<10)
+	}
+	if size > 0 && caughtUp {
+		p.resume = time.Now().Add(pace)
+	}
+}
+
+// rewind moves to the oldest record: at first, after retention deleted unread
+// records, or after the topic was made anew.
+func (p *partition) rewind(ctx context.Context) (delivery.Batch, error) {
+	first, _, err := p.bounds(ctx, p.topic, p.id)
+	if err != nil {
+		return delivery.Batch{}, err
+	}
+	batch := delivery.Batch{Next: first}
+	if p.next >= 0 {
+		batch.Lost = max(first-p.next, 0)
+	}
+	p.next = first
+	return batch, nil
+}
+
+// read skips transaction markers, which only move the position.
+func (p *partition) read(records kafkago.RecordReader) (delivery.Batch, error) {
+	batch := delivery.Batch{Next: p.next}
+	stream, ok := records.(*protocol.RecordStream)
+	if !ok || len(stream.Records) == 0 {
+		return batch, nil
+	}
+	origin := "kafka://" + p.topic + "/" + strconv.Itoa(p.id) + "/"
+	for _, reader := range stream.Records {
+		_, control := reader.(*protocol.ControlBatch)
+		for {
+			record, err := reader.ReadRecord()
+			if errors.Is(err, io.EOF) {
+				break
+			}
+			if err != nil {
+				return batch, err
+			}
+			message, err := p.message(record, origin)
+			if err != nil {
+				return batch, err
+			}
+			if record.Offset >= p.next && !control { // a record batch may begin before the offset asked for
+				batch.Messages = append(batch.Messages, message)
+			}
+			batch.Next = max(batch.Next, record.Offset+1)
+		}
+	}
+	// The broker sent the batch that covers this offset. If nothing there is at or
+	// after it, compaction removed the record.
+	batch.Next = max(batch.Next, p.next+1)
+	return batch, nil
+}
+
+func (p *partition) message(record *kafkago.Record, origin string) (delivery.Message, error) {
+	key, keyErr := take(record.Key)
+	data, dataErr := take(record.Value)
+	message := delivery.Message{
+		Data: data, Key: key, Partition: p.id,
+		Origin: origin + strconv.FormatInt(record.Offset, 10), Position: record.Offset, Time: record.Time,
+	}
+	for _, header := range record.Headers {
+		message.Headers = append(message.Headers, delivery.Header{Name: header.Key, Value: header.Value})
+	}
+	return message, errors.Join(keyErr, dataErr)
+}
+
+// take copies bytes out of kafka-go's pool. Null stays nil.
+func take(bytes kafkago.Bytes) ([]byte, error) {
+	if bytes == nil {
+		return nil, nil
+	}
+	defer bytes.Close()
+	return kafkago.ReadAll(bytes)
+}

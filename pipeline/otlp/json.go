@@ -1,0 +1,189 @@
+package otlp
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"github.com/traceveil/traceveil/pipeline/delivery"
+)
+
+// lenient accepts what SDKs write when they cut text in the middle of a character.
+var lenient = []jsontext.Options{jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)}
+
+const jsonSpace = " \t\r\n"
+
+func sniffJSON(data []byte) (delivery.Format, bool) {
+	rest, ok := bytes.CutPrefix(bytes.TrimLeft(data, jsonSpace), []byte("{"))
+	if rest = bytes.TrimLeft(rest, jsonSpace); !ok || !bytes.HasPrefix(rest, []byte(`"resource`)) {
+		return delivery.Format{}, false
+	}
+	name, _, _ := bytes.Cut(rest[1:], []byte(`"`))
+	if logSchema.resources.named(name) {
+		return delivery.Format{Signal: delivery.Logs, JSON: true}, true
+	}
+	return delivery.Format{Signal: delivery.Traces, JSON: true}, true
+}
+
+func (f field) named(name []byte) bool {
+	return string(name) == f.name || f.snake != "" && string(name) == f.snake
+}
+
+type jsonCodec struct {
+	decoder jsontext.Decoder
+	data    []byte
+}
+
+func (c *jsonCodec) parse(data []byte, path ...field) (node, error) {
+	c.data = data
+	c.decoder.Reset(bytes.NewBuffer(data), lenient...)
+	root, err := c.object(path)
+	if err != nil {
+		return node{}, ErrMalformed
+	}
+	if _, err := c.decoder.ReadToken(); !errors.Is(err, io.EOF) {
+		return node{}, ErrMalformed
+	}
+	return root, nil
+}
+
+func (c *jsonCodec) offset() int { return int(c.decoder.InputOffset()) }
+
+func (c *jsonCodec) object(path []field) (n node, err error) {
+	if c.decoder.PeekKind() != '{' {
+		return n, ErrMalformed
+	}
+	if len(path) == 0 {
+		value, err := c.decoder.ReadValue()
+		return node{data: c.data[c.offset()-len(value) : c.offset()]}, err
+	}
+	_, _ = c.decoder.ReadToken() // the brace just seen
+	start, from, to, members := c.offset()-1, 0, 0, 0
+	for ; c.decoder.PeekKind() == '"'; members++ {
+		name, err := c.decoder.ReadValue()
+		if err == nil && from == 0 && path[0].named(name[1:len(name)-1]) {
+			from = c.offset()
+			n.children, err = c.children(path)
+			to = c.offset()
+		} else if err == nil {
+			err = c.decoder.SkipValue()
+		}
+		if err != nil {
+			return n, err
+		}
+	}
+	if _, err := c.decoder.ReadToken(); err != nil {
+		return n, err
+	}
+	n.data = c.data[start:c.offset()]
+	if from > 0 {
+		n.head, n.tail = c.data[start:from], c.data[to:c.offset()]
+		return n, nil
+	}
+	name := quote(path[0].name) // absent, so it becomes the last member
+	if members > 0 {
+		name = append([]byte(","), name...)
+	}
+	n.head, n.tail = slices.Concat(n.data[:len(n.data)-1], name), []byte("}")
+	return n, nil
+}
+
+func (c *jsonCodec) children(path []field) ([]node, error) {
+	switch kind := c.decoder.PeekKind(); {
+	case kind == 'n':
+		return nil, c.decoder.SkipValue()
+	case path[0].single:
+		child, err := c.object(path[1:])
+		return []node{child}, err
+	case kind != '[':
+		return nil, ErrMalformed
+	}
+	_, err := c.decoder.ReadToken()
+	var children []node
+	for err == nil && c.decoder.PeekKind() != ']' {
+		var child node
+		child, err = c.object(path[1:])
+		children = append(children, child)
+	}
+	if err == nil {
+		_, err = c.decoder.ReadToken()
+	}
+	return children, err
+}
+
+func (*jsonCodec) join(n node, f field, children [][]byte) []byte {
+	left, right := []byte(":["), []byte("]")
+	if f.single {
+		left, right = []byte(":"), nil
+	}
+	parts := append(make([][]byte, 0, 2*len(children)+5), n.head, left)
+	for i, child := range children {
+		if i > 0 {
+			parts = append(parts, []byte(","))
+		}
+		parts = append(parts, child)
+	}
+	return bytes.Join(append(parts, right, n.tail), nil)
+}
+
+func (*jsonCodec) empty() []byte { return []byte("{}") }
+
+func quote(text string) []byte {
+	quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is replaced
+	return quoted
+}
+
+func (*jsonCodec) attribute(key, value string) []byte {
+	return slices.Concat([]byte(`{"key":`), quote(key), []byte(`,"value":{"stringValue":`), quote(value), []byte("}}"))
+}
+
+func (*jsonCodec) key(attribute []byte) string { return gjson.GetBytes(attribute, "key").Str }
+
+func (*jsonCodec) value(attribute []byte) string {
+	return gjson.GetBytes(attribute, "value.*alue").String() // stringValue, intValue, string_value
+}
+
+func (*jsonCodec) traceID(item []byte, _ delivery.Signal) string {
+	id := gjson.GetBytes(item, "traceId").Str
+	if id == "" {
+		id = gjson.GetBytes(item, "trace_id").Str
+	}
+	id = strings.ToLower(id)
+	if len(id) != 32 || strings.Trim(id, "0123456789abcdef") != "" || strings.Trim(id, "0") == "" {
+		return ""
+	}
+	return id
+}
+
+// idOrTime matches ids and times as OTLP writes them, and as protobuf.js does for
+// the Langfuse callback. It leaves no room for text.
+var idOrTime = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^("[0-9a-fA-F]{16}([0-9a-fA-F]{16})?"|"?\d{1,20}"?` +
+		`|\{"type":"Buffer","data":\[(\d{1,3},?){0,16}\]\}` +
+		`|\{"low":-?\d{1,10},"high":-?\d{1,10},"unsigned":(true|false)\})$`)
+})
+
+var bareNames = []string{
+	"traceId", "spanId", "parentSpanId", "startTimeUnixNano", "endTimeUnixNano", "timeUnixNano", "observedTimeUnixNano",
+}
+
+func (*jsonCodec) bare(item []byte, signal delivery.Signal, label string) []byte {
+	out := []byte("{")
+	for _, name := range bareNames {
+		if value := jsontext.Value(gjson.GetBytes(item, name).Raw); value.Compact() == nil && idOrTime().Match(value) {
+			out = fmt.Appendf(out, `"%s":%s,`, name, value)
+		}
+	}
+	if signal == delivery.Logs {
+		return fmt.Appendf(out, `"body":{"stringValue":%s}}`, quote(label))
+	}
+	return fmt.Appendf(out, `"name":%s}`, quote(label))
+}

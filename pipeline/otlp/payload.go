@@ -1,0 +1,122 @@
+// Package otlp speaks the OpenTelemetry protocol for traces and logs: it
+// receives it, exports it, and reshapes its payloads.
+//
+// Payloads are reshaped in their own encoding, by cutting and joining, so that
+// whatever this package does not know of passes through unchanged.
+package otlp
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/traceveil/traceveil/pipeline/delivery"
+)
+
+// ErrMalformed says no more than this, since decoders' errors quote their input.
+var ErrMalformed = errors.New("not a well-formed OTLP payload")
+
+// A field is a member of an OTLP message that holds further messages.
+type field struct {
+	number      int32
+	name, snake string // in JSON
+	single      bool   // not repeated
+}
+
+// A schema places the parts of one signal. An item is a span or a log record.
+type schema struct {
+	resources, scopes, items, itemAttributes field
+}
+
+var (
+	traceSchema = schema{
+		resources:      field{number: 1, name: "resourceSpans", snake: "resource_spans"},
+		scopes:         field{number: 2, name: "scopeSpans", snake: "scope_spans"},
+		items:          field{number: 2, name: "spans"},
+		itemAttributes: field{number: 9, name: "attributes"},
+	}
+	logSchema = schema{
+		resources:      field{number: 1, name: "resourceLogs", snake: "resource_logs"},
+		scopes:         field{number: 2, name: "scopeLogs", snake: "scope_logs"},
+		items:          field{number: 2, name: "logRecords", snake: "log_records"},
+		itemAttributes: field{number: 6, name: "attributes"},
+	}
+	resourceField      = field{number: 1, name: "resource", single: true}
+	resourceAttributes = field{number: 1, name: "attributes"}
+	scopeField         = field{number: 1, name: "scope", single: true}
+	scopeAttributes    = field{number: 3, name: "attributes"}
+)
+
+// A node is a message, cut open around one of its fields.
+type node struct {
+	data       []byte // the whole message, as a slice of the payload
+	head, tail []byte // what goes before and after the children
+	children   []node
+}
+
+// A codec is one of the two encodings.
+type codec interface {
+	// parse cuts data open at path[0], each child at path[1], and so on.
+	parse(data []byte, path ...field) (node, error)
+	// join closes n again, with these children in f.
+	join(n node, f field, children [][]byte) []byte
+	// empty is a message with no fields.
+	empty() []byte
+	// attribute makes a KeyValue.
+	attribute(key, value string) []byte
+	// key reads a KeyValue's key, and value its string or integer as text.
+	key(attribute []byte) string
+	value(attribute []byte) string
+	// traceID returns an item's trace id in hex, or "" if it has no proper one.
+	traceID(item []byte, signal delivery.Signal) string
+	// bare returns an item's ids and times alone, with label as its name or body.
+	bare(item []byte, signal delivery.Signal, label string) []byte
+}
+
+// A payload is an export request, cut open down to its items.
+type payload struct {
+	codec
+	schema
+	signal delivery.Signal
+	root   node
+}
+
+func open(data []byte, format delivery.Format) (payload, error) {
+	p := payload{codec: protoCodec{}, schema: traceSchema, signal: format.Signal}
+	if format.JSON {
+		p.codec = new(jsonCodec)
+	}
+	if format.Signal == delivery.Logs {
+		p.schema = logSchema
+	}
+	var err error
+	p.root, err = p.parse(data, p.resources, p.scopes, p.items)
+	return p, err
+}
+
+func (p payload) allItems() []node {
+	var items []node
+	for _, resource := range p.root.children {
+		for _, scope := range resource.children {
+			items = append(items, scope.children...)
+		}
+	}
+	return items
+}
+
+// Sniff returns the format of data: zero unless it is one OTLP payload with at
+// least one span or log record. It turns other records down by their first bytes.
+func Sniff(data []byte) delivery.Format {
+	format, ok := sniffJSON(data)
+	if !ok && !bytes.HasPrefix(data, []byte{0x0a}) { // field 1, a message
+		return delivery.Format{}
+	}
+	p, err := open(data, format)
+	items := p.allItems()
+	if err != nil || len(items) == 0 {
+		return delivery.Format{}
+	}
+	if !format.JSON {
+		format.Signal = protoSignal(items[0].data)
+	}
+	return format
+}

@@ -1,0 +1,90 @@
+package otlp
+
+import (
+	"github.com/traceveil/traceveil/pipeline/delivery"
+)
+
+// maxRepeated bounds what a split may add by repeating resources and scopes.
+const maxRepeated = 64 << 20
+
+// A Part is the share of a payload that belongs to one trace.
+type Part struct {
+	Trace string // in hex; empty for items that name none
+	Data  []byte
+}
+
+// SplitByTrace returns one payload for each trace in data, in order of first
+// appearance. A payload that cannot be split comes back as one part.
+func SplitByTrace(data []byte, format delivery.Format) []Part {
+	p, err := open(data, format)
+	if err != nil {
+		return []Part{{Data: data}}
+	}
+	return p.split(func(_ int, item node) string { return p.traceID(item.data, p.signal) })
+}
+
+// halve splits a payload into two with half of the items each, if it has two.
+func halve(data []byte, format delivery.Format) []Part {
+	p, err := open(data, format)
+	if err != nil {
+		return []Part{{Data: data}}
+	}
+	half := len(p.allItems()) / 2
+	return p.split(func(i int, _ node) string {
+		if i < half {
+			return "first"
+		}
+		return "second"
+	})
+}
+
+// A grouping collects encoded children by name, keeping the order of names.
+type grouping struct {
+	names    []string
+	children map[string][][]byte
+}
+
+func (g *grouping) add(name string, child []byte) {
+	if g.children == nil {
+		g.children = map[string][][]byte{}
+	}
+	if g.children[name] == nil {
+		g.names = append(g.names, name)
+	}
+	g.children[name] = append(g.children[name], child)
+}
+
+func (p payload) split(name func(i int, item node) string) []Part {
+	count, repeated := 0, 0
+	var divide func(n node, path ...field) grouping
+	divide = func(n node, path ...field) (groups grouping) {
+		for _, child := range n.children {
+			if len(path) == 0 {
+				groups.add(name(count, child), child.data)
+				count++
+				continue
+			}
+			below := divide(child, path[1:]...)
+			if repeated += len(below.names) * (len(child.head) + len(child.tail)); repeated > maxRepeated {
+				return grouping{}
+			}
+			for _, name := range below.names {
+				groups.add(name, p.join(child, path[0], below.children[name]))
+			}
+		}
+		return groups
+	}
+	groups := divide(p.root, p.scopes, p.items)
+	repeated += len(groups.names) * (len(p.root.head) + len(p.root.tail))
+	switch {
+	case len(groups.names) == 0 || repeated > maxRepeated:
+		return []Part{{Data: p.root.data}}
+	case len(groups.names) == 1:
+		return []Part{{groups.names[0], p.root.data}}
+	}
+	parts := make([]Part, len(groups.names))
+	for i, name := range groups.names {
+		parts[i] = Part{name, p.join(p.root, p.resources, groups.children[name])}
+	}
+	return parts
+}
