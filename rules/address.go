@@ -132,7 +132,8 @@ func domainEnd(text string, start int) (end int) {
 		for i = skip(text, i, limit, tokenByte); i < limit && alphabetic(at(text, i)) && i+2 <= len(text); {
 			i = skip(text, i+2, limit, tokenByte)
 		}
-		if i == part || part == start && codeNames.has(text[part:i]) {
+		sentence := end > 0 && is(at(text, part), upper) && is(at(text, part+1), lower) && is(text[end-1], lower) && part-start > 4 && at(text, i) != '.'
+		if i == part || sentence && i-part > 3 || part == start && codeNames.has(text[part:i]) {
 			return end
 		}
 		// A last part may run into other text, as in "x@y.com-and".

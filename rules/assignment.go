@@ -31,13 +31,23 @@ func (s *scanner) findCredential(m mention) {
 	if isAmbiguous(text[m.start:m.end]) && !isPasswordName(text, name, m) {
 		m.weak = true
 	}
+	if m.topic == aboutToken || m.topic == aboutSecret {
+		s.findLoginPair(m)
+	}
 	i, assigned := afterSeparator(text, name, m.end)
 	switch {
+	case !assigned && at(text, m.end) == '(':
+		if v, ok := readQuoted(text, m.end+1); ok && at(text, v.next) == ')' && !isLookup(text[name:m.start]) {
+			s.readValue(m.label, v.start, v.end, spoken)
+		}
 	case !assigned && m.topic < aboutAuthorization && (!m.weak || m.topic != aboutPassword):
 		s.findSpoken(m)
+		s.findSpokenBefore(m)
 	case !assigned:
 	case m.topic >= aboutAuthorization:
 		s.findHeader(m.label, i)
+	case m.topic <= aboutSecret && startsPair(text, i) && is(at(text, skipAll(text, i, tokenByte|dot)+1), alnum):
+		// Another name, which gets its own turn.
 	default:
 		v := s.readAssigned(m, name, i, inURL)
 		if isSecret(m.label, text[v.start:v.end], v.form) {
@@ -49,6 +59,13 @@ func (s *scanner) findCredential(m mention) {
 			s.findDefault(m.label, v)
 		}
 	}
+}
+
+// isLookup tells getSecret("name") from setSecret("value"), given what comes
+// before the telling word.
+func isLookup(prefix string) bool {
+	prefix = prefix[strings.LastIndexByte(prefix, '.')+1:]
+	return prefix != "" && prefixAt(prefix, 0, "set", "with") == 0
 }
 
 // isAmbiguous reports whether word means a password only as part of a name.
@@ -78,6 +95,8 @@ func afterSeparator(text string, name, end int) (i int, ok bool) {
 		return skip(text, n, n+8, blank), true
 	}
 	switch n := prefixAt(text, i, "===", "==", "=>", ":=", "?=", "=", "：", ":"); {
+	case hasFold(text, i, "== "), hasFold(text, i, "=== "):
+		return i + n + 1, is(at(text, i+n+1), quote)
 	case n > 0 && !hasFold(text, i, "::") && !hasFold(text, i, "://"):
 		i = skipAny(text, i+n, 2*btoi(hasFold(text, i+n, "** ")), "*")
 		if i > end+1 || text[end] != '=' { // "NAME= next" leaves NAME empty
@@ -88,7 +107,8 @@ func afterSeparator(text string, name, end int) (i int, ok bool) {
 		return i + 1 + prefixAt(text, i+1, "<![cdata["), true
 	case at(text, i) == ',' && quoted && at(text, name-2) == '(':
 		i = skip(text, i+1, i+4, blank)
-		return i, is(at(text, i), quote)
+		v, ok := readQuoted(text, i)
+		return i, ok && at(text, v.next) == ')'
 	case at(text, i) == '|' && i > closed && at(text, i+1) == ' ':
 		return skip(text, i+1, i+40, blank), true
 	}
@@ -164,11 +184,11 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 		v.form = setting
 	case isEnvName(text[name:m.end]) && endsLine(text, v.end) && !isCode(text[i:v.end]) && !isName(text[i:v.end]):
 		v.form = setting
-	case endsLine(text, v.end), hasFold(text, v.end, " #"), tight && at(text, v.end) == ' ':
+	case endsLine(text, v.end), hasFold(text, v.end, " #"), tight && oneOf(at(text, v.end), " \"'&;"):
 		v.form = alone
 	}
 	if m.topic == aboutPassphrase && !isCode(text[i:v.end]) {
-		if end := lineEnd(text, i, i+longestValue); all(text[i:end], alnum|blank) && end > v.end && !isMessage(window(text, i, min(end, i+judged/2))) {
+		if end := lineEnd(text, i, i+longestValue); end > v.end && all(text[i:end], alnum|blank) && !isMessage(window(text, i, min(end, i+judged))) {
 			v.end, v.form = end, literal
 		}
 	}

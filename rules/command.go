@@ -8,7 +8,7 @@ import (
 
 // A passwordFlag says how a program takes a password without calling it one.
 type passwordFlag struct {
-	flag     string
+	flag     string // empty for an argument that is no flag
 	attached bool   // the value must follow with no space
 	after    string // the password is what follows one of these bytes in the value
 }
@@ -23,8 +23,10 @@ var (
 
 // commands has the programs whose passwords hide behind short flags.
 var commands = map[string][]passwordFlag{
-	"curl":  userFlags,
-	"mysql": mysqlFlags, "mysqldump": mysqlFlags, "mysqladmin": mysqlFlags, "mariadb": mysqlFlags,
+	"curl":                   append(userFlags, passwordFlag{flag: "-b", after: "="}),
+	"ssh-keygen":             {{flag: "-N"}, {flag: "-P"}},
+	"ConvertTo-SecureString": {{flag: "-String"}, {}},
+	"mysql":                  mysqlFlags, "mysqldump": mysqlFlags, "mysqladmin": mysqlFlags, "mariadb": mysqlFlags,
 	"sshpass": lowerP, "mongo": lowerP, "mongosh": lowerP, "mongodump": lowerP, "mongorestore": lowerP,
 	"mongoexport": lowerP, "mongoimport": lowerP, "cqlsh": lowerP, "cypher-shell": lowerP,
 	"docker login": lowerP, "podman login": lowerP, "registry login": lowerP, "az login": lowerP, "oc login": lowerP,
@@ -34,10 +36,12 @@ var commands = map[string][]passwordFlag{
 	"redis-cli": {{flag: "-a"}}, "valkey-cli": {{flag: "-a"}},
 	"smbclient": {{flag: "-U", after: "%"}},
 	"lftp":      {{flag: "-u", after: ","}},
-	"openssl":   {{flag: "-k"}, {flag: "-passin", after: ":"}, {flag: "-passout", after: ":"}},
+	"openssl":   {{flag: "-passin", after: ":"}, {flag: "-passout", after: ":"}},
 }
 
-func commandNames() string { return strings.Join(slices.Sorted(maps.Keys(commands)), ",") }
+func commandNames() string {
+	return strings.ToLower(strings.Join(slices.Sorted(maps.Keys(commands)), ","))
+}
 
 // findCommandPasswords reads the arguments of the program named at m.
 func (s *scanner) findCommandPasswords(m mention) {
@@ -70,6 +74,35 @@ func (s *scanner) findCommandPasswords(m mention) {
 	}
 }
 
+// findEchoedPassword finds what is piped to a program that reads a password.
+func (s *scanner) findEchoedPassword(m mention) {
+	if s.text[m.end-1] == 's' {
+		return // sudo -s opens a shell; only sudo -S reads
+	}
+	from := lineStart(s.text, m.start, m.start-longestValue)
+	n := strings.LastIndex(s.text[from:m.start], "echo ")
+	if n < 0 {
+		return
+	}
+	i := from + n + len("echo ")
+	i += prefixAt(s.text, i, "-n ")
+	v := readArgument(s.text, i)
+	if hasFold(s.text, m.start, "chpasswd") {
+		v.start += strings.IndexByte(s.text[v.start:v.end], ':') + 1
+	}
+	if at(s.text, skipAny(s.text, v.next, 1, " ")) == '|' && !isPlaceholder(s.text[v.start:v.end]) {
+		s.report(ruleCommand, v.start, v.end)
+	}
+}
+
+func readArgument(text string, i int) value {
+	if v, ok := readQuoted(text, i); ok {
+		return v
+	}
+	end := unquotedEnd(text, i, i, false)
+	return value{start: i, end: end, next: end}
+}
+
 func argumentEnd(text string, start, limit int) int {
 	end := skip(text, start, limit, visible|wide)
 	for end > start+1 && oneOf(text[end-1], ",\"'") {
@@ -86,6 +119,8 @@ func (s *scanner) findFlagValue(f passwordFlag, start, end int) int {
 	switch {
 	case f.after == ":" && len(arg) <= 6 && arg[0] == '-' && all(arg[1:], letter) && f.flag == "-u" && arg[len(arg)-1] == 'u':
 		i = end // the last of several short flags
+	case f.flag == "" && is(text[start-1], quote):
+		i--
 	case !strings.HasPrefix(arg, f.flag), len(f.flag) > 2 && i < end && text[i] != '=':
 		return 0
 	}
@@ -96,11 +131,8 @@ func (s *scanner) findFlagValue(f passwordFlag, start, end int) int {
 		i = skip(text, i, i+8, blank)
 	}
 	i = skipAny(text, i, btoi(len(f.flag) > 2), "=")
-	v, quoted := readQuoted(text, i)
-	if !quoted {
-		end := unquotedEnd(text, i, i, false)
-		v = value{start: i, end: end, next: end}
-	}
+	v := readArgument(text, i)
+	quoted := v.start > i
 	if f.after != "" {
 		n := strings.Index(text[v.start:v.end], f.after)
 		if n < 0 || prefixAt(text, v.start, "env:", "file:", "${") > 0 && !strings.Contains(text[v.start:v.end], "}:") {

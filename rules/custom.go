@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/trace"
@@ -21,7 +21,8 @@ type customRule struct {
 	rule
 	roles   []trace.Role
 	pattern *regexp.Regexp
-	group   int // the submatch to report
+	group   int    // the submatch to report
+	literal string // text that every match holds
 	words   *wordList
 }
 
@@ -84,7 +85,29 @@ func (c *customRule) compilePattern(pattern string) (err error) {
 		return errors.New("the pattern matches empty text; use + in place of *")
 	}
 	c.group = max(c.pattern.SubexpIndex("value"), 0)
-	return nil
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
+	if err == nil {
+		c.literal = requiredLiteral(parsed)
+	}
+	return err
+}
+
+// requiredLiteral returns the longest plain text that every match of re holds.
+// Looking for it first spares most texts the far slower pattern.
+func requiredLiteral(re *syntax.Regexp) (longest string) {
+	switch re.Op {
+	case syntax.OpLiteral:
+		if re.Flags&syntax.FoldCase == 0 && !slices.Contains(re.Rune, utf8.RuneError) {
+			return string(re.Rune)
+		}
+	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
+		for _, sub := range re.Sub {
+			if literal := requiredLiteral(sub); len(literal) > len(longest) {
+				longest = literal
+			}
+		}
+	}
+	return longest
 }
 
 func (c *customRule) find(s *scanner) {
@@ -92,99 +115,13 @@ func (c *customRule) find(s *scanner) {
 		return
 	}
 	if c.words != nil {
-		for start, end := c.words.next(s.text, 0); start < end; start, end = c.words.next(s.text, start+1) {
-			s.report(&c.rule, start, end)
-		}
+		c.words.find(s, &c.rule)
+		return
+	}
+	if !strings.Contains(s.text, c.literal) {
 		return
 	}
 	for _, match := range c.pattern.FindAllStringSubmatchIndex(s.text, -1) {
 		s.report(&c.rule, match[2*c.group], match[2*c.group+1])
 	}
-}
-
-// A wordList is a trie of lower-cased phrases, so that its speed does not depend
-// on how many there are. Node 0 is the root.
-type wordList struct {
-	edges map[edge]int32
-	final map[int32]bool
-}
-
-type edge struct {
-	from int32
-	char rune
-}
-
-func newWordList(words []string) (*wordList, error) {
-	list := &wordList{edges: map[edge]int32{}, final: map[int32]bool{}}
-	for _, word := range words {
-		var node int32
-		for _, char := range strings.Join(strings.Fields(word), " ") {
-			step := edge{node, foldRune(char)}
-			if list.edges[step] == 0 {
-				list.edges[step] = int32(len(list.edges) + 1)
-			}
-			node = list.edges[step]
-		}
-		if node == 0 {
-			return nil, errors.New("a word is empty")
-		}
-		list.final[node] = true
-	}
-	return list, nil
-}
-
-// next returns the first phrase that starts at or after from, or an empty range.
-func (w *wordList) next(text string, from int) (start, end int) {
-	before, _ := utf8.DecodeLastRuneInString(text[:from])
-	for from < len(text) && !utf8.RuneStart(text[from]) {
-		from++
-		before, _ = utf8.DecodeLastRuneInString(text[:from])
-	}
-	for i, char := range text[from:] {
-		if !sameWord(before, char) {
-			if n := w.longest(text[from+i:]); n > 0 {
-				return from + i, from + i + n
-			}
-		}
-		before = char
-	}
-	return 0, 0
-}
-
-// longest returns the length of the longest phrase that text starts with. Any
-// stretch of white space matches a space.
-func (w *wordList) longest(text string) (length int) {
-	var node int32
-	var last rune
-	for i, char := range text {
-		if w.final[node] && !sameWord(last, char) {
-			length = i
-		}
-		if unicode.IsSpace(char) && unicode.IsSpace(last) {
-			continue
-		}
-		if node, last = w.edges[edge{node, foldRune(char)}], char; node == 0 {
-			return length
-		}
-	}
-	if w.final[node] {
-		return len(text)
-	}
-	return length
-}
-
-func foldRune(char rune) rune {
-	if unicode.IsSpace(char) {
-		return ' '
-	}
-	return unicode.ToLower(unicode.ToUpper(char))
-}
-
-// sameWord reports whether no word ends between a and b. Chinese, Japanese,
-// Korean and Thai words can end anywhere.
-func sameWord(a, b rune) bool {
-	spaced := func(r rune) bool {
-		return (unicode.IsLetter(r) || unicode.IsDigit(r)) && r < 0x2E80 && !unicode.Is(unicode.Thai, r)
-	}
-	return spaced(a) && spaced(b)
 }

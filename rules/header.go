@@ -29,7 +29,7 @@ func (s *scanner) findHeader(l label, i int) {
 // findAuthorization reports the credential after the scheme, which stays.
 func (s *scanner) findAuthorization(l label, start, limit int) {
 	text, f := s.text[:limit], inline
-	if end := skip(text, start, start+16, tokenByte); at(text, end) == ' ' && (authSchemes.has(text[start:end]) || wordy(text[start:end])) {
+	if end := skip(text, start, start+16, tokenByte); at(text, end) == ' ' && (authSchemes.has(text[start:end]) || all(text[start:end], letter) || startsPair(text, end+1)) {
 		if authSchemes.has(text[start:end]) {
 			f = setting
 		}
@@ -37,11 +37,27 @@ func (s *scanner) findAuthorization(l label, start, limit int) {
 	}
 	end := unquotedEnd(text, start, start, false)
 	v := text[start:end]
-	if l.weak && !isKey(v, f) || isCode(v) || startsPair(text, start) && !strings.HasSuffix(v, "=") {
+	if startsPair(text, start) && oneOf(at(text, skipAll(text, start, tokenByte|dot)+1), lowers+uppers+digits+`"\`) && !strings.HasSuffix(v, "==") {
+		s.findProofs(start, min(limit, start+4*longestValue))
+		return
+	}
+	if l.weak && !isKey(v, f) || isCode(v) {
 		return
 	}
 	if isSecret(label{topic: aboutToken}, v, f) || f == setting && len(v) >= 6 && !isPlaceholder(v) && !isName(v) && (mixed(v) || endsLine(text, end)) {
 		s.reportToken(ruleAuthHeader, start, end)
+	}
+}
+
+// findProofs reports what a header with parameters derives from the secret.
+func (s *scanner) findProofs(start, limit int) {
+	for _, name := range [...]string{"ignature=", "response="} {
+		if n := strings.Index(s.text[start:limit], name); n >= 0 {
+			from := skipAny(s.text, start+n+len(name), 2, `\"`)
+			if end := skipAll(s.text, from, base64Byte|mailByte); end-from >= 16 {
+				s.report(ruleAuthHeader, from, skipBack(s.text, end, from, quote))
+			}
+		}
 	}
 }
 

@@ -38,6 +38,8 @@ const (
 	aboutCommand
 	aboutHome
 	aboutWebhook
+	aboutLogin
+	aboutStdin
 )
 
 func (t topic) hasValue() bool { return t != noTopic && t < aboutBearer }
@@ -67,9 +69,11 @@ func (l label) outranks(other label) bool {
 func qualify(text string, m mention, spaced bool) mention {
 	if m.topic == aboutKey || m.topic == aboutToken {
 		end := skipBack(text, m.start, m.start-1, joiner)
-		if harmlessKeys.has(text[wordStart(text, end):end]) {
+		whose := text[wordStart(text, end):end]
+		if harmlessKeys.has(whose) {
 			return mention{}
 		}
+		m.weak = m.weak || m.topic == aboutKey && whose == ""
 	}
 	for n := 0; n < 6 && (spaced || !is(text[m.end-1], wide)); n++ {
 		start := skip(text, m.end, m.end+2, dash|dot)
@@ -79,7 +83,8 @@ func qualify(text string, m mention, spaced bool) mention {
 		end := wordEnd(text, start)
 		if end == start {
 			end = skip(text, start, start+4, digit)
-			if end == start || !is(at(text, m.end-1), letter) || is(at(text, end), digit) || m.topic.personal() && !spaced && !oneOf(at(text, end), `"':=_`) {
+			isValue := is(at(text, end), digit) || m.topic.personal() && !spaced && !oneOf(at(text, end), `"':=_`)
+			if end == start || isValue || !is(at(text, m.end-1), letter) {
 				break
 			}
 			m.end = end
@@ -87,7 +92,9 @@ func qualify(text string, m mention, spaced bool) mention {
 		}
 		switch word := text[start:end]; {
 		case fillers.has(word), m.topic >= aboutSSN && m.topic <= aboutInsurance && hasFold(word, 0, "id"):
-		case properties.has(word):
+		case m.topic.personal() && is(at(text, end), digit) && !m.weak: // the value, as in passport-AB123456
+			return m
+		case properties.has(word), m.topic.personal() && m.weak:
 			return mention{}
 		default:
 			m.weak = true
@@ -111,6 +118,10 @@ func (s *scanner) onLabel(m mention) {
 		s.findHomeUser(m)
 	case aboutWebhook:
 		s.findWebhook(m)
+	case aboutLogin:
+		s.findLoginPair(m)
+	case aboutStdin:
+		s.findEchoedPassword(m)
 	default:
 		s.findValue(m)
 	}

@@ -27,12 +27,14 @@ func (s *scanner) isPublicIPv4(n *number) bool {
 		return true
 	}
 	switch {
+	case part[3] == 0 && at(text, end) == '/', part[0] <= 2 && part[1] <= 5: // a network, or an object identifier
+		return false
 	case versionWords.has(name), before == "==", before == ">=", before == "<=", before == "~=":
 		return false
 	case at(text, n.start-1) == '/' && is(at(text, n.start-2), letter) && is(at(text, wordStart(text, n.start-1)), upper):
 		return false // Chrome/120.0.60.71
 	}
-	return part[0] > 20 && part[1]+part[2] > 0 || part[1] > 30 || part[2] > 30
+	return part[0] > 12 && part[1]+part[2] > 0 || part[1] > 30 || part[2] > 30
 }
 
 func isPublic(part [4]int) bool {

@@ -139,10 +139,17 @@ func startsNumber(text string, i int) bool {
 	return before != '_' && (before != '.' || !is(at(text, i-2), digit)) && (before != '-' || !is(at(text, i-2), alnum))
 }
 
-// endsNumber is the counterpart of startsNumber.
-func endsNumber(text string, end int) bool {
+// runsOn reports whether the number text[start:end] is the head of a longer name.
+// In Chinese, which needs no spaces, letters after it are a new word.
+func runsOn(text string, start, end int) bool {
 	after := at(text, end)
-	return !is(after, alnum) && after != '_' && (after != '.' && after != '-' || !is(at(text, end+1), digit)) &&
+	return is(after, alnum) && (!is(after, lower) || present(window(text, start-6, start))&han == 0 || is(at(text, skip(text, end, end+8, lower)), digit))
+}
+
+// endsNumber is the counterpart of startsNumber.
+func endsNumber(text string, start, end int) bool {
+	after := at(text, end)
+	return !runsOn(text, start, end) && after != '_' && (after != '.' && after != '-' || !is(at(text, end+1), digit)) &&
 		(after != '-' || !is(at(text, end+1), letter))
 }
 
@@ -155,9 +162,16 @@ func (s *scanner) shapeOf(n *number, among bool) (*rule, int) {
 		return nil, 0
 	}
 	if end := s.cardEnd(n); end > 0 {
+		s.findCodeAfterCard(end)
 		return ruleCard, end
 	}
-	if r, end := s.nationalID(n); r != nil {
+	if isDate(s.text, n) {
+		if hasFold(s.text, skipBack(s.text, skipBack(s.text, n.start, n.start-1, blank)-1, n.start-4, dot)-5, "d.o.b") {
+			return ruleBirthDate, n.ends[2]
+		}
+		return nil, 0
+	}
+	if r, end := s.nationalID(n, among); r != nil {
 		return r, end
 	}
 	if s.isPhone(n, among) {
@@ -181,7 +195,7 @@ func (s *scanner) cardEnd(n *number) int {
 			break
 		}
 		end := n.ends[g]
-		if total >= 13 && isCard(s.text[n.start:end], total) && endsNumber(s.text, end) {
+		if total >= 13 && isCard(s.text[n.start:end], total) && endsNumber(s.text, n.start, end) {
 			if g == 0 && (s.namedID(n.start) || at(s.text, n.start-1) == '/') || g > 0 && s.namedHarmless(n.start) {
 				return 0
 			}
@@ -191,8 +205,23 @@ func (s *scanner) cardEnd(n *number) int {
 	return 0
 }
 
+// findCodeAfterCard finds the security code in "4111… 12/28 123".
+func (s *scanner) findCodeAfterCard(end int) {
+	text := s.text
+	month := skipAny(text, end, 3, " ,|")
+	slash := skip(text, month, month+2, digit)
+	if slash != month+2 || !oneOf(at(text, slash), "/|") {
+		return
+	}
+	year := skip(text, slash+1, slash+5, digit)
+	start := skipAny(text, year, 3, " ,|")
+	if code := skip(text, start, start+5, digit); start > year && (code-start == 3 || code-start == 4) {
+		s.report(ruleCVV, start, code)
+	}
+}
+
 // nationalID knows the numbers that states give to people.
-func (s *scanner) nationalID(n *number) (*rule, int) {
+func (s *scanner) nationalID(n *number, among bool) (*rule, int) {
 	text, end := s.text, n.end()
 	if n.plus || n.paren {
 		return nil, 0
@@ -203,7 +232,7 @@ func (s *scanner) nationalID(n *number) (*rule, int) {
 	v := text[n.start:end]
 	var r *rule
 	switch {
-	case n.is(3, 2, 4) && n.joinedBy('-') && v[:3] != "000" && v[4:6] != "00" && v[7:] != "0000":
+	case n.is(3, 2, 4) && (n.joinedBy('-') || n.joinedBy(' ') && !among && v[0] != '0') && v[:3] != "000" && v[4:6] != "00" && v[7:] != "0000":
 		r = ruleSSN
 	case n.groups == 1 && len(v) == 18 && isChineseID(v):
 		return ruleNationalID, end * btoi(!is(at(text, end), digit))
@@ -215,7 +244,7 @@ func (s *scanner) nationalID(n *number) (*rule, int) {
 		n.is(8, 4) && n.joinedBy('-') && isMonthDay(v[4:8]) && v[:3] < "201" && luhn(v[2:]): // Sweden, with the century
 		r = ruleNationalID
 	}
-	if r == nil || !endsNumber(text, end) || s.namedHarmless(n.start) {
+	if r == nil || !endsNumber(text, n.start, end) || s.namedHarmless(n.start) {
 		return nil, 0
 	}
 	return r, end
@@ -237,7 +266,7 @@ func (s *scanner) onCode(i int) {
 		}
 	}
 	end = skipAny(s.text, end, 1, " ") + 1
-	if oneOf(at(s.text, end-1), "ABCD") && endsNumber(s.text, end) && !oneOf(s.text[i], "DFIUV") && !all(s.text[i:end], hexDigit) && !s.namedID(i) {
+	if oneOf(at(s.text, end-1), "ABCD") && endsNumber(s.text, i, end) && !oneOf(s.text[i], "DFIUV") && !all(s.text[i:end], hexDigit) && !s.namedID(i) {
 		s.report(ruleNationalID, i, end)
 	}
 }

@@ -67,7 +67,7 @@ func (s *scanner) reportPersonal(l label, text string, start, end int) {
 		if l.topic == aboutCVV || l.topic >= aboutBirth {
 			return
 		}
-		gap := prefixAt(text, end, `", "`, `', '`, ", ", ",", " / ", "/", " or ", " and ", "、", "，", "或")
+		gap := prefixAt(text, end, `", "`, `', '`, ", ", ",", " / ", "/", " - ", " or ", " and ", " y ", " o ", " ou ", " oder ", "、", "，", "或")
 		if start = end + gap; gap == 0 {
 			return
 		}
@@ -119,7 +119,7 @@ func codeEnd(text string, i int) int {
 			return end
 		}
 		gap := at(text, next)
-		if !oneOf(gap, " -./") || gap == ' ' && (sep != 0 && sep != ' ' && groups > 1 || len(group) >= 8) {
+		if !oneOf(gap, " -./") || gap == ' ' && (sep != 0 && sep != ' ' && groups > 1 || len(group) >= 8 && groups == 0) {
 			break
 		}
 		start, sep = next+1, gap
@@ -146,7 +146,7 @@ func fitsCode(l label, v string) bool {
 		return figures >= 8 && size <= 15 && (!l.weak || numeric && figures == 9)
 	}
 	if l.weak {
-		return figures >= 7 && size <= 16 && present(v)&lower == 0 && (l.topic == aboutNationalID || !numeric)
+		return figures >= 6+2*btoi(numeric) && size <= 16 && present(v)&lower == 0 && (l.topic == aboutNationalID || !numeric)
 	}
 	return size >= 6 && size <= 24 && (figures >= 5 || figures >= 2 && size >= 8 && present(v)&lower == 0)
 }

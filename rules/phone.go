@@ -7,7 +7,7 @@ func (s *scanner) isPhone(n *number, among bool) bool {
 	if n.plus {
 		return isInternational(text, n)
 	}
-	if !endsNumber(text, n.end()) && withExtension(text, n.end()) == n.end() || n.total > 15 || isDate(text, n) {
+	if !endsNumber(text, n.start, n.end()) && withExtension(text, n.end()) == n.end() || n.total > 15 {
 		return false
 	}
 	v := text[n.start:n.end()]
@@ -15,13 +15,13 @@ func (s *scanner) isPhone(n *number, among bool) bool {
 		return s.isUnbrokenPhone(v, n.start)
 	}
 	spaced := n.joinedBy(' ')
-	if spaced && among || n.gaps[1] == '.' && !n.joinedBy('.') {
+	if spaced && among || n.gaps[1] == '.' && (n.groups == 2 || !n.joinedBy('.')) {
 		return false
 	}
 	var ok bool
 	switch {
-	case n.is(3, 3, 4), n.is(1, 3, 3, 4) && v[0] == '1': // North America
-		ok = !spaced && n.gaps[n.groups-1] != '/' || spaced && v[0] >= '2' && v[4] >= '2'
+	case n.is(3, 3, 4), n.is(1, 3, 3, 4) && v[0] == '1', n.is(3, 3, 3, 4) && v[:3] == "001": // North America
+		ok = oneOf(n.gaps[n.groups-1], "-.") || n.gaps[n.groups-2] == ')' || spaced && (v[0] == '0' || v[0] >= '2' && v[4] >= '2')
 	case v[0] == '(' && n.gaps[1] == ')': // an area code
 		ok = n.sizes[0] >= 2 && n.sizes[0] <= 5 && n.total >= 9 && n.total <= 12 && n.groups <= 5 && n.sizes[1] >= 3 && (v[1] == '0' || n.sizes[0] < 4)
 	case n.is(3, 4, 4), n.is(3, 8):
@@ -40,7 +40,7 @@ func isInternational(text string, n *number) bool {
 	}
 	first := n.ends[0] - int(n.sizes[0])
 	switch {
-	case text[first] == '0', isDate(text, n), is(at(text, n.end()), letter) && withExtension(text, n.end()) == n.end():
+	case text[first] == '0', isDate(text, n), runsOn(text, n.start, n.end()) && withExtension(text, n.end()) == n.end():
 		return false
 	case n.groups == 1:
 		return n.total >= 10 && (n.total > 10 || text[first] != '1')
@@ -68,18 +68,21 @@ func isNational(v string, n *number) bool {
 
 func isChineseMobile(v string) bool { return v[0] == '1' && v[1] >= '3' }
 
-// isUnbrokenPhone knows the mobile numbers that are commonly written in one piece.
+// isUnbrokenPhone knows the numbers that are commonly written in one piece.
 func (s *scanner) isUnbrokenPhone(v string, start int) bool {
-	if len(v) != 11 || at(s.text, start-1) == '/' {
+	if len(v) < 11 || len(v) > 12 || at(s.text, start-1) == '/' {
 		return false
 	}
-	if isChineseMobile(v) {
+	if len(v) == 11 && (v[:2] == "07" || v[:2] == "01" && v[2] >= '5' && v[2] <= '7') { // Britain, Germany
+		return !s.namedID(start)
+	}
+	if len(v) == 11 && isChineseMobile(v) || v[0] == '0' && v[1] != '0' {
 		// Byte counts have this shape too, so there must be Chinese nearby, or
 		// nothing else at all.
 		alone := len(s.text) == len(v) && s.field == ""
-		return (alone || present(window(s.text, start-24, start+len(v)+24))&wide != 0) && !s.namedID(start)
+		return (alone || present(window(s.text, start-24, start+len(v)+24))&han != 0) && !s.namedID(start)
 	}
-	return (v[:2] == "07" || v[:2] == "01" && v[2] >= '5' && v[2] <= '7') && !s.namedID(start)
+	return false
 }
 
 // isDate reports whether n starts with a date in figures.
@@ -117,9 +120,12 @@ func namedPhoneEnd(text string, i int, weak, linked bool) int {
 	for n.total > 15 && n.groups > 1 {
 		n.cut(n.groups - 1)
 	}
+	if n.groups > 1 && n.sizes[0] >= 8 && n.sizes[1] >= 7 { // two numbers
+		n.cut(1)
+	}
 	end := withExtension(text, n.end())
 	decimal := n.groups == 2 && n.gaps[1] == '.' && !n.plus || n.groups == 4 && n.joinedBy('.') && n.sizes[3] <= 3 && !n.is(3, 2, 2, 2)
-	if n.total < 7 || n.total > 15 || decimal || isDate(text, &n) || is(at(text, end), alnum) || n.is(4, 4) && isYear(text[i:]) && isYear(text[i+5:]) {
+	if n.total < 7 || n.total > 15 || decimal || isDate(text, &n) || runsOn(text, i, end) || n.is(4, 4) && isYear(text[i:]) && isYear(text[i+5:]) {
 		return 0
 	}
 	if weak && !n.plus && !n.paren && !isDiallable(text[i:end], &n, linked) {

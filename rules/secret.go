@@ -21,7 +21,9 @@ func isSecret(l label, v string, f form) bool {
 	switch {
 	case l.topic == aboutPIN:
 		return isPIN(l, v)
-	case l.topic == aboutKey, l.weak && l.topic != aboutPassword:
+	case l.topic == aboutKey && !l.weak:
+		return isKey(v, f) || len(v) >= 24 && mixed(v) && all(v, hexDigit)
+	case l.weak && l.topic != aboutPassword:
 		return isKey(v, f)
 	case l.weak:
 		return isKey(v, f) || f <= setting && looksLikePassword(v)
@@ -30,7 +32,7 @@ func isSecret(l label, v string, f form) bool {
 	case strings.Contains(v, "PRIVATE KEY"):
 		return false // left to the rule for key blocks
 	case l.topic == aboutSecret && f <= setting:
-		return len(v) >= 6 && oneWord(v) && !isLocation(v) && (!isName(v) || f == setting && !all(v, upper|dash))
+		return len(v) >= 6 && oneWord(v) && !isLocation(v) && !isConstant(v) && (f == setting || !isName(v))
 	case l.topic == aboutSecret && f == alone && all(v, lower|dash) && !strings.Contains(v, "_"):
 		return len(v) >= 10 && !isName(v)
 	}
@@ -72,16 +74,16 @@ func isPassword(l label, v string, f form) bool {
 	switch f {
 	case literal:
 		if l.topic == aboutPassphrase || oneWord(v) {
-			return !isName(v) || !all(v, upper|dash)
+			return !isConstant(v)
 		}
 		return !isMessage(v)
 	case setting:
-		return !all(v, upper|dash) || !isName(v)
+		return !isConstant(v)
 	case alone:
 		return looksLikePassword(v) || len(v) >= 4 && all(v, alnum|dash) && !isName(v) && !isPredicate(v) &&
 			(mixed(v) || count(v, upper) <= 1 && !strings.Contains(v, "_"))
 	}
-	return looksLikePassword(v) || f == inline && len(v) >= 4 && all(v, digit)
+	return looksLikePassword(v) || f == inline && (len(v) >= 4 && all(v, digit) || len(v) >= 6 && all(v, lower) && !isPredicate(v))
 }
 
 // isMessage reports whether v, which has spaces or is not ASCII, is about a
@@ -106,7 +108,7 @@ func looksLikePassword(v string) bool {
 	if all(v, digit) {
 		return true
 	}
-	if present(v)&letter == 0 {
+	if present(v)&letter == 0 || strings.Trim(v, digits+".e+-") == "" {
 		return false
 	}
 	return mixed(v) || strings.ContainsAny(window(v, 1, min(len(v)-1, judged)), "!@#$%^&*+~") || len(v) >= 8 && all(v, base64Byte) && !wordy(v)
@@ -130,76 +132,4 @@ func (s *scanner) reportSecret(l label, start, end int) {
 	}
 	s.report(r, start, end)
 	s.done.value = max(s.done.value, end)
-}
-
-// findSpoken looks for a credential in the next few words of a sentence.
-func (s *scanner) findSpoken(m mention) {
-	text, limit := s.text, min(m.end+72, len(s.text))
-	words := 7
-	if m.topic == aboutKey || m.weak {
-		words = 2
-	}
-	// direct is set when only a link such as "is" comes before the word, and
-	// linked when at least the last thing was one.
-	i, direct, linked := skipAny(text, m.end, 3, "\"'`*"), true, false
-	if is(at(text, i), visible) && !is(text[m.end-1], wide) && !oneOf(text[i], ",)") {
-		return
-	}
-	for n := 0; n < words; n++ {
-		if i = skip(text, i, limit, blank); i >= limit || !is(text[i], visible|wide) {
-			return
-		}
-		if is(text[i], wide) && !accented(text[i]) {
-			end := skip(text, i, limit, wide)
-			if strings.Contains(text[i:end], "。") {
-				return
-			}
-			i, linked = end, linked || containsAny(window(text, end-6, end), wideLinks)
-			direct = false
-			continue
-		}
-		v := s.spokenWord(i)
-		word := text[v.start:v.end]
-		if (n == 0 || linked) && s.isSpokenSecret(m, v, direct && linked) || len(word) >= 20 && m.topic != aboutPIN && isKey(word, spoken) && !s.namedID(v.start) {
-			s.reportSecret(m.label, v.start, v.end)
-			return
-		}
-		if i = max(v.next, i+1); oneOf(text[i-1], ".?!;") {
-			return
-		}
-		linked = linkWords.has(word) || oneOf(text[i-1], ":=>-") || word == "/"
-		direct = direct && linked
-		if text[i-1] == ':' && endsLine(text, i) {
-			i = skip(text, i, limit, space)
-		}
-	}
-}
-
-var wideLinks = []string{"是", "为", "為", "成", "：", "は", "는", "은", "—", "–", "→", "」", "「", "“"}
-
-// spokenWord reads a quoted string, or a word without the punctuation around it.
-func (s *scanner) spokenWord(i int) value {
-	i = skipAny(s.text, i, 2, "*(")
-	if v, ok := readQuoted(s.text, i); ok {
-		return v
-	}
-	end := wordRunEnd(s.text, i, i+longestValue)
-	v := value{start: i, end: end, next: end, form: spoken}
-	for v.end > i && oneOf(s.text[v.end-1], ".,;:?)]}\"'`*") {
-		v.end--
-	}
-	return v
-}
-
-// isSpokenSecret judges a word that follows a telling word or a link. If stated,
-// as in "my password is …", even a plain word can be the password.
-func (s *scanner) isSpokenSecret(m mention, v value, stated bool) bool {
-	word := s.text[v.start:v.end]
-	if v.form == literal && m.topic >= aboutSecret && oneWord(word) && !isCode(word) && (stated || !isName(word) && m.topic >= aboutPassword) {
-		return isSecret(m.label, word, literal)
-	}
-	if stated && m.topic == aboutPassword && !m.weak && len(word) >= 6 && (v.next > v.end || endsLine(s.text, v.end) || hasFold(s.text, v.end, " and ")) {
-		return isSecret(m.label, strings.TrimSuffix(word, "!"), alone)
-	}
-	return isSecret(m.label, word, spoken)
 }

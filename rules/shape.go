@@ -14,9 +14,7 @@ func wordy(v string) bool {
 		start := i
 		switch {
 		case is(v[i], letter):
-			i = wordEnd(v, i)
-			whole := !is(at(v, start-1), alnum) && !is(at(v, i), alnum)
-			if whole && i-start <= 4 || i-start >= 3 && pronounceable(v[start:i], whole) {
+			if i = wordEnd(v, i); isWord(v, start, i) {
 				inWords += i - start
 			} else {
 				others += i - start
@@ -31,12 +29,20 @@ func wordy(v string) bool {
 	return inWords >= 2*others && inWords > 0
 }
 
-// pronounceable reports whether word has vowels where a language would. Among
-// other letters, a word in capitals counts only with one capital.
-func pronounceable(word string, whole bool) bool {
-	if !whole && is(word[1], upper) && is(word[len(word)-1], lower) && len(word) < 7 {
-		return false
+// isWord reports whether the letters v[start:end] could be a word, an acronym, or
+// an acronym and a word, as in HTTPServer.
+func isWord(v string, start, end int) bool {
+	if end-start <= 4 && !is(at(v, start-1), alnum) && !is(at(v, end), alnum) {
+		return true
 	}
+	if last := wordStart(v, end); last > start {
+		return end-last >= 5 && last-start <= 5 && pronounceable(v[last:end]) || v[last:end] == "Key"
+	}
+	return end-start >= 3 && pronounceable(v[start:end])
+}
+
+// pronounceable reports whether word has vowels where a language would.
+func pronounceable(word string) bool {
 	consonants, vowels := 0, 0
 	for i := range len(word) {
 		if is(word[i], vowel) {
@@ -82,17 +88,19 @@ func isPlaceholder(v string) bool {
 	v = window(v, 0, judged)
 	first, last := v[0], v[len(v)-1]
 	switch {
-	case prefixAt(v, 0, "${", "$(", "{{", "#{", "%(", "%{", "<%", "\\$", "$env:", "op://", "vault:", "arn:", "env:", "env(", "os.environ") > 0:
+	case prefixAt(v, 0, "$(", "{{", "#{", "%(", "%{", "<%", "\\$", "$env:", "op://", "vault:", "arn:", "env:", "env(", "os.environ") > 0:
+		return true
+	case strings.Contains(v, "${"), first == '{' && at(v, skipAll(v, 1, letter|dash|dot)) == '}':
 		return true
 	case first == '$':
 		name := strings.TrimRight(v[1:], `\`)
 		return all(name, upper|digit|dash) && !is(at(name, 0), digit) || len(name) <= 2 || isCode(name) || all(name, letter|dash) && wordy(name)
-	case first == '<' && (last == '>' || all(v[1:], letter|dash)), first == '{' && last == '}', first == '[' && last == ']' && wordy(v):
+	case first == '<' && (last == '>' || all(v[1:], letter|dash)), first == '{' && last == '}' && !strings.Contains(v, ";"), first == '[' && last == ']' && wordy(v):
 		return true
 	case first == '%' && (len(v) <= 3 || last == '%'), strings.HasPrefix(v, "__") && strings.HasSuffix(v, "__"):
 		return true
 	}
-	return isMask(v) || isInstruction(v)
+	return isMask(v) || isInstruction(v) || isPattern(v) || first == '*' && commonValues.has(strings.Trim(v, "*"))
 }
 
 // isMask reports whether v is a row of filler, perhaps with a few real characters
@@ -110,6 +118,13 @@ func isMask(v string) bool {
 	return filler == len(v) || present(v)&(alnum|wide) == 0 && len(v) < 6 || v[0] == 0xE2 && strings.Trim(v, "•●…—") == ""
 }
 
+// isPattern reports whether v is a regular expression or a format string.
+func isPattern(v string) bool {
+	return strings.HasPrefix(v, "%s") || strings.IndexByte(v, '[') >= 0 && containsAny(v, patternParts)
+}
+
+var patternParts = []string{"[^", "a-z", "A-Z", "0-9", "(?:"}
+
 // isInstruction reports whether v tells the reader to put a value there, as in
 // your-api-key-here.
 func isInstruction(v string) bool {
@@ -120,26 +135,37 @@ func isInstruction(v string) bool {
 // isCode reports whether v, found without quotes, is an expression: a call, an
 // index, a member or a type.
 func isCode(v string) bool {
+	v = window(v, 0, judged)
 	start := skipAny(v, 0, 2, "&*!@(_[")
-	end := skip(v, start, judged, alnum|dash|dot)
-	name := v[start:end]
-	if name == "" || !is(name[0], letter) || len(name) > 3 && !wordy(name) {
+	end := skipAll(v, start, tokenByte|dot)
+	name, rest := v[start:end], v[end:]
+	if name == "" || !is(name[0], letter) {
 		return prefixAt(v, 0, "()", "[]", "{}") > 0
 	}
-	if oneOf(at(v, end), "([<") || prefixAt(v, end, "::", "?.", ">", "!(") > 0 {
-		// In code, no letter follows a closing bracket, and few signs an opening one.
-		closed := strings.IndexAny(window(v, 0, judged), ")]")
-		return count(name, digit) <= 2 && (closed < 0 || !is(at(v, closed+1), alnum)) && !oneOf(at(v, end+1), "#%^@+=") &&
-			(v[end] != '<' || is(at(v, end+1), letter))
-	}
 	dotted := strings.IndexByte(name, '.')
-	return end >= len(v)-1 && dotted > 0 && is(at(name, dotted+1), letter|dash) && count(name, digit) <= 2
+	member := dotted > 0 && is(at(name, dotted+1), letter|dash)
+	if oneOf(at(rest, 0), "([") || rest == "{" || prefixAt(rest, 0, "::", "?.", "!(") > 0 || at(rest, 0) == '<' && is(at(rest, 1), letter) {
+		// In code, no letter follows a closing bracket, and few signs an opening one.
+		closed := strings.IndexAny(rest, ")]")
+		if closed > 2 && is(at(rest, closed+1), alnum) || oneOf(at(rest, 1), "#%^@+=") {
+			return false
+		}
+		return member || rest[0] == '(' && rest[len(rest)-1] == ')' || readsAsName(name)
+	}
+	return len(rest) <= 1 && member && (readsAsName(name) || strings.HasSuffix(name, "Key")) || at(rest, 0) == '>' && readsAsName(name)
 }
+
+func readsAsName(v string) bool { return count(v, digit) <= 2 && (len(v) <= 3 || wordy(v)) }
 
 // isLocation reports whether v is a path or a URL.
 func isLocation(v string) bool {
-	return prefixAt(v, 0, "./", "../", "~/", "http://", "https://", "file:", `c:\`) > 0 ||
+	return prefixAt(v, 0, "./", "../", "~/", "http://", "https://", "localhost:", "file:", `c:\`) > 0 ||
 		strings.Contains(window(v, 0, judged), "/") && wordy(v) && (v[0] == '/' || strings.Contains(v, "."))
+}
+
+// isConstant reports whether v is the name of a variable, such as DB_PASSWORD.
+func isConstant(v string) bool {
+	return all(v, upper|dash) && strings.Contains(v, "_") && wordy(v)
 }
 
 // isName reports whether v is the name of a secret, such as DB_PASSWORD or userToken.

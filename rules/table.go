@@ -66,7 +66,7 @@ func (s *scanner) readTable(start, end int, sep byte) {
 	var head, body row
 	var labels [maxColumns]label
 	head.split(s.text, start, end, sep)
-	if head.n < 2 {
+	if head.n < 2+btoi(head.cells[0].start == head.cells[0].end) {
 		return
 	}
 	f := literal
@@ -109,7 +109,7 @@ func (s *scanner) readTable(start, end int, sep byte) {
 }
 
 func isHeading(name string) bool {
-	return name != "" && len(name) <= 48 && count(name, blank) <= 4 && count(name, digit) <= 2 && !strings.ContainsAny(name, "=:{}[]<>@$\"!")
+	return (is(at(name, 0), letter|wide) || oneOf(at(name, 0), "#*_")) && len(name) <= 48 && count(name, blank) <= 4 && count(name, digit) <= 2 && !strings.ContainsAny(name, "=:{}[]<>@$\"!")
 }
 
 // split fills r with the cells of text[start:end], less spaces and quotes.

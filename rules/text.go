@@ -19,6 +19,7 @@ const (
 	upper
 	digit
 	wide // any byte of a character outside ASCII
+	han  // the first byte of most Chinese and Japanese characters
 	hexDigit
 	vowel
 	blank
@@ -57,7 +58,7 @@ var classes = func() (table [256]class) {
 		}
 	}
 	for b := 0x80; b <= 0xFF; b++ {
-		table[b] = wide
+		table[b] = wide | han*class(btoi(b >= 0xE3 && b <= 0xE9))
 	}
 	return table
 }()

@@ -110,7 +110,7 @@ func isWords(v string) bool { return count(v, dash) >= 2 && count(v, digit) <= 2
 var (
 	// keyPrefixes start keys and little else, so what follows need not look random.
 	keyPrefixes = newWordSet(`sk rk whsec ghp gho ghu ghs ghr glpat glrt xoxb xoxp xoxa xoxs xoxr xapp hf npm pypi gsk
-		xai pplx tvly nvapi shpat dckr tskey gocspx sbp lsv2 pcsk sntrys`)
+		xai pplx tvly nvapi shpat dckr tskey gocspx sbp lsv2 pcsk sntrys sq0csp`)
 	// keyParts mark a key anywhere in its prefix, if a generated part follows.
 	keyParts = newWordSet(`sk ak secret sec pat live apikey key token tok`)
 	// idPrefixes start the ids of API objects.
@@ -136,10 +136,13 @@ func (s *scanner) findPrefixedKey(start, end int) bool {
 	text := s.text
 	start = skip(text, start, end, dash)
 	token := text[start:end]
-	found := isAWSID(token) || strings.HasPrefix(token, "LTAI") && len(token) <= 24 && mixed(token)
+	found := isAWSID(token)
 	if found {
 		s.awsID = end
 	}
+	found = found || strings.HasPrefix(token, "LTAI") && len(token) <= 24 && mixed(token) || // Alibaba Cloud
+		hasFold(token, 32, "-us") && all(token[:32], hexDigit) && all(token[35:], digit) || // Mailchimp
+		strings.HasPrefix(token, "pat-") && isUUID(window(token, 8, 64)) // HubSpot
 	for i, n := start, 0; n < 3 && !found; n++ {
 		next := skip(text, i, min(end, i+13), alnum)
 		if next >= end || !is(text[next], dash) {
@@ -171,11 +174,32 @@ func longestGenerated(v string) (longest int) {
 	for i := 0; i < len(v); i++ {
 		part := v[i:skipAll(v, i, alnum)]
 		i += len(part)
-		if len(part) > longest && (len(part) > 8 || mixed(part)) && (!wordy(part) || len(part) >= 16 && mixed(part)) {
+		if len(part) > longest && isGenerated(part) {
 			longest = len(part)
 		}
 	}
 	return longest
+}
+
+func isGenerated(part string) bool {
+	if len(part) < 12 { // more than a name and a number, as in nistp256
+		return mixed(strings.TrimRight(part, digits))
+	}
+	return !wordy(part) || len(part) >= 16 && mixed(part)
+}
+
+// dottedPrefixes start keys that the pack lacks, and end outside the token.
+var dottedPrefixes = []string{"ya29.", "ya29.c.", "hvs.", "dp.st.", "1//"}
+
+// prefixBefore returns where a dotted prefix of the token at start begins, or start.
+func prefixBefore(text string, start int) int {
+	if oneOf(at(text, start-1), "./") {
+		from := skipBack(text, start-1-btoi(at(text, start-2) == '/'), start-24, alnum|dot)
+		if prefixAt(text, from, dottedPrefixes...) > 0 {
+			return from
+		}
+	}
+	return start
 }
 
 // findUnprefixed finds credentials that are known by their build or their place.
@@ -184,6 +208,10 @@ func (s *scanner) findUnprefixed(start, end int) {
 	switch before := at(text, start-1); {
 	case before == ':' && len(token) >= 34 && len(token) <= 36 && token[0] == 'A' && start-skipBack(text, start-1, start-13, digit) > 8:
 		s.report(rulePrefixedKey, skipBack(text, start-1, start-13, digit), end) // Telegram
+	case prefixBefore(text, start) < start && random(token):
+		s.report(rulePrefixedKey, prefixBefore(text, start), skipBack(text, skipAll(text, end, tokenByte|dot), end, dot))
+	case before == '~' && at(text, start-2) == 'Q' && is(at(text, start-3), digit): // Microsoft Entra
+		s.report(rulePrefixedKey, max(start-6, 0), skip(text, end, start+34, keyByte))
 	case strings.HasPrefix(token, "eyJ") && hasFold(text, end, ".eyj"), isDiscordToken(text, start, end):
 		s.done.token = skipBack(text, skipAll(text, end, tokenByte|dot), end, dot)
 		s.report(rulePrefixedKey, start, s.done.token)

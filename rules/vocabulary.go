@@ -23,15 +23,16 @@ var vocabulary = []struct {
 		client key, shared key, service key, session key, security key, hmac key, jwt key, aes key, role key,
 		api token, access token, auth token, refresh token, id token, bearer token, bot token, session token,
 		security token, private token, secret token, oauth token, personal token, csrf token, xsrf token,
-		credential, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
+		credential, dockerconfigjson, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
 		密钥, 密鑰, 秘钥, 金鑰, 私钥, 令牌, 凭证, apiキー, シークレット, トークン, окен`},
-	{label{topic: aboutToken}, `*token, credentials, creds, auth, jwt, pat, hmac, phpsessid, jsessionid, connect.sid`},
-	{label{topic: aboutKey}, `key, keys, tokens, secrets, salt, pepper, dockerconfigjson, schlüssel, キー`},
+	{label{topic: aboutToken}, `*token, credentials, creds, auth, jwt, hmac, phpsessid, jsessionid, connect.sid`},
+	{label{topic: aboutKey}, `key, pat, salt, pepper, schlüssel, キー`},
+	{label{aboutKey, true}, `keys, tokens, secrets`},
 	{label{topic: aboutParameter}, `sig, signature, code, ticket, sid, sessionid, session, appid`},
 	{label{topic: aboutAuthorization}, `authorization, authorisation`},
 	{label{topic: aboutCookie}, `cookie, cookies`},
 
-	{label{topic: aboutPhone}, `*phone, phones, tel, tlf, tfno, tfn, telf, fax, telefax, mobile number, mobile no,
+	{label{topic: aboutPhone}, `*phone, phones, tel, tlf, tlfno, tfno, tfn, telf, telfs, telef, fax, telefax, mobile number, mobile no,
 		cell number, contact number, callback number, msisdn, whatsapp, landline, hotline, *telefon,
 		*telefonnummer, *rufnummer, *handynummer, *mobilnummer, téléphone, tél, teléfono, teléfonos, telefono,
 		telefone, telemóvel, móvil, movil, celular, cellulare, telefoon, telefoonnummer, telefonu, puhelin, елефон,
@@ -44,7 +45,7 @@ var vocabulary = []struct {
 		mastercard, amex, *kartennummer, kreditkarte, carte bancaire, carte de crédit, numéro de carte, tarjeta,
 		cartão, carta di credito, 卡号, 卡號, 信用卡, 银行卡, カード番号, 카드번호`},
 	{label{aboutCard, true}, `card, cards, visa, pan, cc, carte, karte`},
-	{label{topic: aboutCVV}, `cvv, cvc, cvv2, cvc2, csc, cvn, security code, card code, card verification,
+	{label{topic: aboutCVV}, `cvv, cvc, cvv2, cvc2, csc, cvn, security code, card code, card verification, on the back,
 		prüfnummer, prüfziffer, cryptogramme, código de seguridad, 安全码, セキュリティコード`},
 	{label{topic: aboutIBAN}, `iban`},
 	{label{topic: aboutBankAccount}, `account number, account no, account num, acct, bank account, checking account,
@@ -64,7 +65,7 @@ var vocabulary = []struct {
 		seguridad social, nass, codice fiscale, carta d'identità, cpf, bsn, burgerservicenummer, pesel,
 		personnummer, fødselsnummer, cpr, henkilötunnus, kimlik, снилс, СНИЛС, ИНН,
 		身份证, 身份證, 身分證, 证件号, 税号, マイナンバー, 個人番号, 주민등록번호, 주민번호`},
-	{label{aboutNationalID, true}, `sin, tin, nie, rut, tfn number, my id`},
+	{label{aboutNationalID, true}, `sin, tin, nie, rut, tfn number, my id, his id, her id, photo id`},
 	{label{topic: aboutPassport}, `passport, reisepass, *passnummer, passeport, pasaporte, passaporto, passaporte,
 		paspoort, paspoortnummer, paszport, paszportu, аспорт, 护照, 護照, パスポート, 旅券, 여권`},
 	{label{topic: aboutLicence}, `driver's license, driver's licence, driver’s license, driver’s licence,
@@ -79,7 +80,7 @@ var vocabulary = []struct {
 		*versichertennummer, numéro d'assuré, carte vitale, póliza, polizza, tessera sanitaria, tarjeta sanitaria,
 		polisnummer, 医保, 社保, 保单号, 保险号, 保険証`},
 	{label{aboutInsurance, true}, `insurance, member id, policy`},
-	{label{topic: aboutBirth}, `dob, d.o.b, birth, birth date, birthday, bday, born, date of birth, geburtsdatum, geboren,
+	{label{topic: aboutBirth}, `dob, birth, birth date, birthday, bday, born, date of birth, geburtsdatum, geboren,
 		geburtstag, geb, naissance, né le, née le, nacimiento, nacido, nacida, nací, nascita, nato il, nata il,
 		nascimento, nascido, nascida, geboortedatum, urodzenia, födelsedatum, рождения,
 		出生, 生日, 生于, 生年月日, 誕生日, 생년월일`},
@@ -92,6 +93,8 @@ var vocabulary = []struct {
 	{label{topic: aboutBearer}, `bearer, basic`},
 	{label{topic: aboutKeyBlock}, `private key-----, private key block-----, private key ----, private-lines:`},
 	{label{topic: aboutCommand}, commandNames()},
+	{label{topic: aboutLogin}, `login, log in, logon, sign in, basic auth`},
+	{label{topic: aboutStdin}, `sudo -s, chpasswd, -password-stdin`},
 	{label{topic: aboutHome}, `users, home`},
 	{label{topic: aboutWebhook}, `hooks.slack.com/, /api/webhooks/, webhook.office.com/, hooks.zapier.com/,
 		/bot/v2/hook/`},
@@ -115,7 +118,8 @@ var (
 	harmlessKeys = newWordSet(`public pub publishable cache primary foreign sort partition idempotency object row
 		routing lookup group dedup dedupe unique hash index map message span trace storage host ssh project
 		issue page next prev previous continuation pagination cursor sync resume progress max min num eos bos pad
-		unk stop start end first last cancellation design`)
+		unk stop start end first last cancellation design file blob bucket content entity doc item record run
+		thread state lock node edge event job task metric crew agent`)
 
 	// numberWords stand between a name and its number.
 	numberWords = newWordSet(`number numbers no num nr is was code value`)
@@ -137,7 +141,7 @@ var (
 	// commonValues are what code and prose put where a secret could stand.
 	commonValues = newWordSet(`null nil none nan undefined true false yes no on off empty unset set missing required
 		optional string str text int integer number bool boolean bytes any object dict list varchar char secretstr
-		password passwd pwd pass pw secret token key apikey credential credentials auth value input args arg param
+		password passwords passphrase passwd pwd pass pw secret token key apikey credential credentials auth value input args arg param option options flag
 		env config settings self this data name user username placeholder redacted hidden masked removed omitted
 		example dummy fake todo tbd unknown default await new function lambda include omit same-origin bearer basic
 		invalid incorrect wrong correct valid weak strong secure insecure safe blank different the and for not
