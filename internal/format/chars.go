@@ -1,0 +1,109 @@
+package format
+
+import "strings"
+
+// Classes of bytes.
+const (
+	digit uint8 = 1 << iota
+	lower
+	upper
+	hexChar    // digits, a to f in either case, and '-'
+	bareChar   // may be part of an unquoted word or number
+	wordChar   // may be part of an id, a time or a model name
+	base64Char // in either base64 alphabet
+
+	letter = lower | upper
+)
+
+var class = func() (table [256]uint8) {
+	mark := func(chars string, classes uint8) {
+		for _, c := range []byte(chars) {
+			table[c] |= classes
+		}
+	}
+	const common = bareChar | wordChar | base64Char
+	mark("0123456789", digit|hexChar|common)
+	mark("abcdefghijklmnopqrstuvwxyz", lower|common)
+	mark("ABCDEFGHIJKLMNOPQRSTUVWXYZ", upper|common)
+	mark("abcdefABCDEF-", hexChar)
+	mark("_-+", common)
+	mark(".", bareChar|wordChar)
+	mark("/", wordChar|base64Char)
+	mark(":", wordChar)
+	return table
+}()
+
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
+
+// span returns the length of the prefix of s whose bytes are in one of classes.
+func span(s string, classes uint8) int {
+	for i := range len(s) {
+		if class[s[i]]&classes == 0 {
+			return i
+		}
+	}
+	return len(s)
+}
+
+func only(s string, classes uint8) bool { return span(s, classes) == len(s) }
+
+// IsProse reports whether s is running text rather than one token: it has a
+// space in it, or several characters of a script that is written without spaces.
+func IsProse(s string) bool {
+	wide := 0
+	for i := range len(s) {
+		if c := s[i]; c == ' ' || c == '\n' {
+			return true
+		} else if c >= 0xE0 {
+			if wide++; wide > 3 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// trim narrows s[start:end] to leave out white space at both ends.
+func trim(s string, start, end int) (int, int) {
+	for start < end && isSpace(s[start]) {
+		start++
+	}
+	for end > start && isSpace(s[end-1]) {
+		end--
+	}
+	return start, end
+}
+
+// lineEnd returns the offset after the line that holds s[at].
+func lineEnd(s string, at int) int {
+	if n := strings.IndexByte(s[at:], '\n'); n >= 0 {
+		return at + n + 1
+	}
+	return len(s)
+}
+
+// ColourCode returns the length of the terminal escape sequence that s starts with, or 0.
+func ColourCode(s string) int {
+	if !strings.HasPrefix(s, "\x1b[") {
+		return 0
+	}
+	for i := 2; i < min(len(s), 48); i++ {
+		if s[i] >= '@' && s[i] <= '~' {
+			return i + 1
+		} else if s[i] < ' ' || s[i] > '?' {
+			break
+		}
+	}
+	return 0
+}
+
+// normal spells a key or a discriminator the way the tables do, so that
+// tool_use, toolUse and tool-use are one word.
+func normal(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' || r == '$' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(s))
+}

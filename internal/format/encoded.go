@@ -1,0 +1,123 @@
+package format
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"strings"
+	"unicode/utf8"
+)
+
+// Lengths of encoded runs: the shortest worth decoding, and the shortest that
+// counts as a blob when it is not text. Hashes and keys are shorter than that.
+const (
+	minEncoded = 20
+	minBlob    = 200
+)
+
+func encodedViews(dst []View, text string) []View {
+	for at, floor := minEncoded-1, 0; at < len(text); {
+		// Looking backwards from a run's least possible end skips most of the text.
+		start := at
+		for start >= floor && class[text[start]]&base64Char != 0 {
+			start--
+		}
+		if start++; at+1-start < minEncoded {
+			at = start + minEncoded - 1
+			continue
+		}
+		end := encodedEnd(text, start, at)
+		if plain, ok := decode(text[start:end]); ok {
+			dst = append(dst, View{Text: plain, start: start, end: end})
+		} else if end-start >= minBlob && looksRandom(text[start:start+minBlob]) {
+			dst = append(dst, View{Opaque: true, start: start, end: end})
+		}
+		at, floor = end+minEncoded-1, end
+	}
+	return dst
+}
+
+// encodedEnd returns the end of the run that holds text[start:at], following it
+// over line ends while its lines are of one full width.
+func encodedEnd(text string, start, at int) int {
+	end := at + span(text[at:], base64Char)
+	for columns, line := end-start, end-start; line == columns && columns >= 60 && columns%4 == 0; {
+		next := end + len(text[end:]) - len(strings.TrimPrefix(strings.TrimPrefix(text[end:], "\r"), "\n"))
+		line = span(text[next:], base64Char)
+		if after := next + line; next == end || line == 0 || text[next] == '-' || after < len(text) && strings.IndexByte("\r\n=", text[after]) < 0 {
+			break
+		}
+		end = next + line
+	}
+	for range 2 {
+		if end < len(text) && text[end] == '=' {
+			end++
+		}
+	}
+	return end
+}
+
+var toStandard = strings.NewReplacer("-", "+", "_", "/", "=", "", "\r", "", "\n", "")
+
+// decode returns the text that a run of base64 or hex holds, if it holds text.
+func decode(run string) (string, bool) {
+	if head := run[:minEncoded]; only(head, hexChar) {
+		if !strings.ContainsAny(head[:1], "234567e") {
+			return "", false
+		}
+		data, _ := hex.DecodeString(run)
+		return string(data), len(data) >= minEncoded/2 && isText(data)
+	} else if !mayBeText(head) {
+		return "", false
+	}
+	run = toStandard.Replace(run)
+	data, _ := base64.RawStdEncoding.DecodeString(run)
+	return string(data), isText(data)
+}
+
+// mayBeText decodes the start of a run without allocating, to turn away paths and identifiers.
+func mayBeText(head string) bool {
+	var in [16]byte
+	var out [12]byte
+	copy(in[:], head)
+	n, _ := base64.RawURLEncoding.Decode(out[:], in[:])
+	if n < len(out) {
+		n, _ = base64.RawStdEncoding.Decode(out[:], in[:])
+	}
+	return n == len(out) && isText(out[:])
+}
+
+func isText(data []byte) bool {
+	for len(data) > 0 && utf8.FullRune(data) {
+		r, size := utf8.DecodeRune(data)
+		if r == utf8.RuneError || r < ' ' && !isSpace(byte(r)) && r != 0x1b {
+			return false
+		}
+		data = data[size:]
+	}
+	return true
+}
+
+// looksRandom reports whether a token changes between digits, capitals and small
+// letters more often than any word or path does.
+func looksRandom(s string) bool {
+	changes := 0
+	for i := 1; i < len(s); i++ {
+		a, b := class[s[i-1]]&(digit|letter), class[s[i]]&(digit|letter)
+		if a != b && a != 0 && b != 0 && !(a == upper && b == lower) {
+			changes++
+		}
+	}
+	return changes*5 >= len(s) || len(s) >= minBlob && strings.Contains(s, "AAAA")
+}
+
+// IsOpaque reports whether all of text is one blob of encoded data that is not text.
+func IsOpaque(text string) bool {
+	if strings.HasPrefix(text, "data:") {
+		_, text, _ = strings.Cut(text, ";base64,")
+	}
+	if len(text) < minBlob || !only(strings.TrimRight(text, "="), base64Char) {
+		return false
+	}
+	_, readable := decode(text)
+	return !readable
+}

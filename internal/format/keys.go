@@ -1,0 +1,213 @@
+package format
+
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/trace"
+)
+
+// A rule says what the value under a key is.
+type rule struct {
+	role  trace.Role
+	shape *shape // what the objects under this key are, without saying so
+	is    trait
+}
+
+type trait uint32
+
+const (
+	content    trait = 1 << iota // takes the role of its object's shape
+	direct                       // the role is for plain text only, not for structure under the key
+	prose                        // the role is not for single words, which are settings
+	everywhere                   // holds inside a tool's input or output too
+	wrapper                      // the value belongs to the same shape as its object
+	describes                    // what its members tell is true of its object
+	streamed                     // text under it comes in fragments
+	thread                       // starts a conversation of its own
+	tokens                       // spells text as tokens or vectors
+	final                        // an answer under it is final
+	load                         // a skill under it was loaded, not just listed
+	tells                        // its value says what the object is: see shapes
+	word                         // metadata: a name, a status or a time
+	id                           // metadata: an identifier
+	count                        // metadata: every number under it
+	traceID
+	sessionID // names the trace where no trace id does
+	callID
+	toolName
+	serviceName
+	streamID
+	position // tells the parallel blocks of a stream apart
+)
+
+type row struct {
+	names string
+	rule  rule
+}
+
+// keyRows gives keys their meaning in every format. Case, '_' and '-' do not
+// matter. A dotted key is read part by part, and a row may name two parts.
+var keyRows = []row{
+	{"content contents text message parts body value kwargs data chunk summary_text partial_json llm_message stream_chunk", rule{is: content}},
+	{"delta content_block_delta", rule{is: content | streamed}},
+	{"function fields state tool_call_delta", rule{is: wrapper}},
+	{"attributes tags", rule{is: wrapper | describes}},
+	{"resource", rule{is: describes}},
+
+	{"system", rule{role: trace.System, is: prose | everywhere}},
+	{"system_prompt system_prompts system_instruction system_instructions system_message system_template sys_prompt " +
+		"developer_instructions base_instructions developer_prompt append_system_prompt", rule{role: trace.System, is: everywhere}},
+	{"instructions instruction_prompt preamble backstory prompt_template templates template dynamic_context global_instruction " +
+		"agent.description host_skills available_commands skill_listing demonstrations", rule{role: trace.System, is: prose}},
+	{"thinking thought thoughts reasoning", rule{role: trace.Reasoning, is: everywhere}},
+	{"reasoning_content reasoning_text reasoning_details thinking_blocks reasoning_content_blocks redacted_thinking " +
+		"redacted_content encrypted_content thought_signature thinking_signature protected_data chain_of_thought " +
+		"chat_completion_reasoning_content reasoning_opaque", rule{role: trace.Reasoning, is: everywhere}},
+	{"signature", rule{role: trace.Reasoning, is: prose | everywhere}},
+	{"internal_log internal_logs internal_notes internal_thoughts internal_reasoning internal_monologue inner_monologue " +
+		"inner_thoughts scratchpad agent_scratchpad cot rationale reflection reflections reasoning_steps reasoning_trace " +
+		"reasoning_summary thought_process thinking_process deliberation intermediate_steps decision_logic 思考 思考过程 推理 推理过程",
+		rule{role: trace.Reasoning}},
+	{"memory memories memory_scratchpad agents_md user_instructions long_term_memory repo_instructions", rule{role: trace.Memory, is: prose}},
+	{"microagent_knowledge extended_content skill_content skill_body", rule{role: trace.Skill, is: load | everywhere}},
+	{"tools functions tool_definitions tool.definitions function_declarations function_tools output_tools tool_config " +
+		"tool_spec tool.description tool_description tool.json_schema input_schema command_docs", rule{role: trace.ToolDescription}},
+
+	{"tool_calls tool_call function_call function_calls tool_use invalid_tool_calls", rule{shape: call}},
+	{"tool_call_chunks", rule{shape: call, is: streamed}},
+	{"tool_result tool_results function_response", rule{shape: result}},
+	{"arguments args raw_input tool_input tool_args tool_arguments tool_parameters tool_call_args action_input " +
+		"executable_code", rule{role: trace.ToolArguments}},
+	{"tool_use_result tool_output tool_response raw_output result_display aggregated_output formatted_output stdout stderr " +
+		"observation call.result tool_call.result structured_content code_execution_result retrieval.documents " +
+		"retrieved_documents source_documents search_results submission git_patch edited_files30 edited_files50 edited_files70",
+		rule{role: trace.ToolResult}},
+
+	{"input prompt instruction", rule{role: trace.User, is: direct | thread}},
+	{"question query user_input user_message user_query user_prompt user_request last_prompt task problem_statement 问题",
+		rule{role: trace.User, is: direct}},
+	{"output completion", rule{role: trace.Answer, is: direct | thread}},
+	{"inputs outputs", rule{is: thread}},
+	{"answer response reply assistant_response output_text 回答", rule{role: trace.Answer, is: direct}},
+	{"final_answer final_output final_response final_result final_thought last_agent_message 最终答案", rule{role: trace.Answer, is: final}},
+	{"choices generations", rule{shape: assistant}},
+	{"candidates", rule{shape: assistant, is: streamed}},
+	{"trace", rule{shape: newShape("", aThread, row{"id", rule{is: id | traceID}})}},
+
+	{"inline_data b64_json", rule{role: trace.Blob, is: everywhere}},
+	{"logprobs top_logprobs logprobs_result prompt_logprobs prompt_token_ids completion_token_ids token_ids input_ids " +
+		"embedding embeddings embedding.vector", rule{role: trace.Blob, is: tokens}},
+
+	{"type subtype kind role source object method run_type session_update action event event_name event.name span.kind " +
+		"span_type operation.name operation_id observation.type message_type phase channel from speaker sender part_kind " +
+		"finish_reason stop_reason done_reason", rule{is: tells | word}},
+	{"name function_name", rule{is: tells | word | toolName}},
+	{"tool tool_name tool.name entity.name", rule{is: word | toolName}},
+	{"service.name service_name service", rule{is: word | serviceName}},
+	{"status status_code code model model_name model_version provider gen_ai.system llm.system version level severity_text " +
+		"timestamp time created created_at updated_at start_time end_time service_tier effort reasoning_effort format " +
+		"media_type mime_type user_type permission_mode entrypoint inference_geo obfuscation stop_sequence exit_status",
+		rule{is: word}},
+	{"id item_id response_id message_id", rule{is: id | streamID}},
+	{"uuid parent_uuid logical_parent_uuid leaf_uuid request_id span_id parent_span_id parent_id parent_run_id run_id turn_id " +
+		"prompt_id agent_id parent_observation_id dotted_order source_tool_use_id source_tool_assistant_uuid",
+		rule{is: id | everywhere}},
+	{"trace_id", rule{is: id | traceID | everywhere}},
+	{"session_id session.id thread_id conversation_id conversation.id", rule{is: id | sessionID | everywhere}},
+	{"tool_use_id tool_call_id call_id tool_id source_call_id call.id", rule{is: id | callID | everywhere}},
+	{"index output_index content_index summary_index content_block_index", rule{is: count | position}},
+	{"usage usage_metadata token_usage token_count tokens cost cost_details usage_details metrics model_stats model_usage flags " +
+		"severity_number sequence_number duration exit_code temperature top_p seed low high", rule{is: count}},
+	{"input_tokens output_tokens prompt_tokens completion_tokens total_tokens", rule{is: count | everywhere}},
+}
+
+// countSuffixes end the keys of numbers that are metadata.
+var countSuffixes = []string{"tokens", "count", "unixnano", "timestamp", "time", "ms", "duration", "cost", "index"}
+
+// toolRoles are tools whose input is not a tool's input.
+var toolRoles = index([]row{
+	{"finish final_answer attempt_completion task_complete submit_answer respond_to_user", rule{role: trace.Answer, is: final}},
+	{"think thinking sequentialthinking sequential_thinking", rule{role: trace.Reasoning}},
+})
+
+var keyRules = index(keyRows)
+
+func index(rows []row) map[string]rule {
+	rules := map[string]rule{}
+	for _, r := range rows {
+		for name := range strings.FieldsSeq(r.names) {
+			rules[normal(name)] = r.rule
+		}
+	}
+	return rules
+}
+
+// ruleFor reads a key in its normal spelling. The parts of a dotted key act as
+// keys nested in one another would.
+func ruleFor(key string) rule {
+	var all rule
+	for parts := strings.Split(key, "."); len(parts) > 0; parts = parts[1:] {
+		r := keyRules[parts[0]]
+		if len(parts) > 1 {
+			if pair, ok := keyRules[parts[0]+"."+parts[1]]; ok {
+				r, parts = pair, parts[1:]
+			}
+		}
+		if only(parts[0], digit) {
+			continue
+		}
+		const ofRole = direct | prose | everywhere | final | load | tokens
+		if r.role == "" || sealed(all.role) && all.is&prose == 0 {
+			r.role, r.is = all.role, r.is|all.is&ofRole
+		}
+		r.is |= all.is & (count | thread)
+		if r.shape == nil {
+			r.shape = all.shape
+		}
+		all = r
+	}
+	for _, suffix := range countSuffixes {
+		if strings.HasSuffix(key, suffix) {
+			all.is |= count
+		}
+	}
+	return all
+}
+
+// hidden reports whether a role is one that prompts and thoughts have.
+func hidden(r trace.Role) bool {
+	switch r {
+	case trace.System, trace.Reasoning, trace.Memory, trace.Skill, trace.ToolDescription, trace.Blob:
+		return true
+	}
+	return false
+}
+
+// sealed reports whether what is under a role cannot claim to be anything more open.
+func sealed(r trace.Role) bool { return r == trace.ToolArguments || r == trace.ToolResult || hidden(r) }
+
+// idPrefixes start the identifiers that providers and frameworks make.
+var idPrefixes = []string{
+	"msg_", "toolu_", "srvtoolu_", "tooluse_", "call_", "req_", "resp_", "rs_", "fc_", "ws_", "chatcmpl-", "cmpl-",
+	"trace_", "span_", "run-", "run_", "thread_", "item_", "ses_", "prt_", "tr-",
+}
+
+// looksLikeID reports whether s could be nothing but an identifier. Any other
+// value under an id's key is scanned like ordinary text.
+func looksLikeID(s string) bool {
+	if only(s, hexChar) {
+		return len(s) >= 16 && len(s) <= 64 && (len(s) >= 32 || !only(strings.ReplaceAll(s, "-", ""), digit))
+	}
+	for _, prefix := range idPrefixes {
+		if strings.HasPrefix(s, prefix) {
+			return len(s) <= 128 && only(s, base64Char)
+		}
+	}
+	return false
+}
+
+// looksLikeTime accepts RFC 3339 and its close relatives.
+func looksLikeTime(s string) bool {
+	return len(s) >= 19 && len(s) <= 35 && s[4] == '-' && s[7] == '-' && s[13] == ':' && s[16] == ':' &&
+		strings.Trim(s, "0123456789-:.+TZ ") == ""
+}

@@ -1,0 +1,215 @@
+package format
+
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/trace"
+)
+
+// labels start the sections of ReAct, LangChain and CrewAI logs. A label is
+// followed by an optional number and a colon, and its section runs to the next.
+var labels = func() map[string]trace.Role {
+	byName := map[string]trace.Role{}
+	for role, names := range map[trace.Role]string{
+		trace.User:          "Question,Human,User,Task,问题,用户",
+		trace.System:        "System prompt,System Prompt,SYSTEM PROMPT,System message,System,系统提示,系统提示词",
+		trace.Reasoning:     "Thought,THOUGHT,Thoughts,Thinking,Reasoning,Reflection,Reflections,Internal reasoning,思考,想法,推理",
+		trace.Metadata:      "Action,ACTION,Using Tool,Using tool,行动,动作",
+		trace.ToolArguments: "Action Input,Tool Input,Tool Args,Invoking,Code,行动输入,动作输入",
+		trace.ToolResult:    "Observation,OBSERVATION,Tool Output,观察,观察结果",
+		trace.Answer:        "Final Answer,Final answer,FINAL ANSWER,Final Output,Answer,Assistant,AI,最终答案,最终回答",
+		trace.Other:         "Agent,Previous Trial",
+	} {
+		for name := range strings.SplitSeq(names, ",") {
+			byName[name] = role
+		}
+	}
+	return byName
+}()
+
+var logLevels = map[string]bool{
+	"TRACE": true, "DEBUG": true, "INFO": true, "NOTICE": true, "WARN": true, "WARNING": true, "ERROR": true, "FATAL": true, "CRITICAL": true,
+}
+
+func hasThought(s string) bool {
+	for _, label := range [...]string{"Thought", "THOUGHT"} {
+		for rest := s; ; {
+			before, after, ok := strings.Cut(rest, label)
+			if !ok {
+				break
+			}
+			if (before == "" || before[len(before)-1] == '\n') && strings.HasPrefix(strings.TrimLeft(after[:min(len(after), 6)], " 0123456789"), ":") {
+				return true
+			}
+			rest = after
+		}
+	}
+	return false
+}
+
+// skipDecoration returns the offset of the first byte from at that is not
+// space, a colour code, a box's border or Markdown emphasis.
+func skipDecoration(s string, at int) int {
+	for at < len(s) {
+		switch c := s[at]; {
+		case c == ' ' || c == '\t' || c == '#' || c == '*' || c == '>':
+			at++
+		case c == 0x1b && ColourCode(s[at:]) > 0:
+			at += ColourCode(s[at:])
+		case c == 0xE2 && at+2 < len(s) && (s[at+1] == 0x94 || s[at+1] == 0x95):
+			at += 3
+		default:
+			return at
+		}
+	}
+	return at
+}
+
+// skipLogPrefix returns the offset after a logger's time, level and name, and
+// whether there was a level: a line with one is a new entry.
+func skipLogPrefix(s string, at int) (int, bool) {
+	levelled := false
+	for range 8 {
+		word, _, ok := strings.Cut(s[at:min(len(s), at+60)], " ")
+		if !ok || word == "" {
+			break
+		}
+		level, _, _ := strings.Cut(strings.Trim(word, "[]"), ":")
+		isLevel := level != "" && class[level[0]]&upper != 0 && logLevels[level]
+		stamp := word[0] == '[' || class[word[0]]&digit != 0 && len(word) >= 8
+		if !isLevel && !stamp && !(levelled && class[word[0]]&upper == 0 && strings.ContainsAny(word, ".:-|")) {
+			break
+		}
+		levelled = levelled || isLevel
+		at = skipDecoration(s, at+len(word))
+	}
+	return at, levelled
+}
+
+// A heading is a label found in the text.
+type heading struct {
+	role       trace.Role
+	start, end int
+}
+
+// headingAt reads the label of the line s[from:], which ends s.
+func headingAt(s string, from int) (heading, bool) {
+	at, levelled := skipLogPrefix(s, skipDecoration(s, from))
+	rest := s[at:min(len(s), at+32)]
+	for _, colon := range [...]string{":", "："} {
+		name, _, ok := strings.Cut(rest, colon)
+		if role := labels[strings.TrimRight(name, " 0123456789*")]; ok && role != "" {
+			end := skipDecoration(s, at+len(name)+len(colon))
+			if name != "System" || strings.Count(s[end:], " ") >= 4 {
+				return heading{role, from, end}, true
+			}
+		}
+	}
+	switch border := s[from:at]; {
+	case strings.HasPrefix(rest, "Entering new "): // the first thought has no label
+		return heading{trace.Narration, from, len(s)}, true
+	case strings.Contains(border, "╭"):
+		title, _, _ := strings.Cut(strings.ReplaceAll(rest, "─", "\x1b"), "\x1b")
+		if role := labels[strings.TrimSpace(title)]; sealed(role) {
+			return heading{role, from, len(s)}, true
+		}
+		return heading{trace.Other, from, from}, true
+	case levelled, strings.Contains(border, "╰"), strings.HasPrefix(rest, "Finished chain"), strings.HasPrefix(rest, "-----------"):
+		return heading{trace.Other, from, from}, true
+	}
+	return heading{}, false
+}
+
+// labelled labels text in sections, the first of which has the given role. It
+// returns the role of the last.
+func (p *Parser) labelled(start, end int, outer *context, role trace.Role) trace.Role {
+	s := outer.src.text[:end]
+	c := *outer
+	if role == "" {
+		role = trace.Other
+	}
+	for at := start; at < end; at = lineEnd(s, at) {
+		h, ok := headingAt(s[:lineEnd(s, at)], at)
+		if !ok || h.role == role && h.start == h.end {
+			continue
+		}
+		if role == trace.Narration && h.role != trace.Metadata && outer.form == Line {
+			role = trace.Other
+		}
+		p.section(start, h.start, &c, role, h.role)
+		label := c
+		label.role, label.form = trace.Other, Line
+		if h.end-h.start > len("Observation 10: ") {
+			p.emit(h.start, h.end, &label)
+		}
+		if start, role = h.end, h.role; role == trace.Other && outer.form != Line {
+			role = outer.role
+		}
+	}
+	p.doc.Open = ""
+	p.section(start, end, &c, role, "")
+	if p.doc.Open != "" {
+		return p.doc.Open
+	}
+	return role
+}
+
+// section labels the text between two labels. It may change c.scope, which the
+// sections after an action share.
+func (p *Parser) section(start, end int, c *context, role, next trace.Role) {
+	s := c.src.text[:end]
+	inner := *c
+	inner.role, inner.final = role, role == trace.Answer && c.form == Line
+	switch {
+	case role == trace.Metadata:
+		start = p.action(start, end, c, &inner, next == trace.ToolArguments)
+	case role == trace.Narration && c.form == Line:
+		inner.role = trace.Reasoning
+	}
+	if inner.role == trace.Reasoning {
+		// A thought ends where its tag does, or where an action follows without a label.
+		for _, stop := range [...]string{"</think>", "```", "<code>", `"action":`} {
+			n := strings.Index(s[start:], stop)
+			if stop == `"action":` && n >= 0 {
+				n = strings.LastIndexByte(s[start:start+n], '{')
+			}
+			if n < 0 {
+				continue
+			}
+			p.emit(start, start+n, &inner)
+			start, inner.role = start+n, trace.ToolArguments
+			if stop == "</think>" || strings.Contains(s[start:min(end, start+60)], `"action":`) {
+				inner.role = trace.Other
+			}
+			break
+		}
+	}
+	if hidden(inner.role) {
+		p.emit(start, end, &inner)
+	} else if at := frontMatter(s[start:]); at >= 0 && inner.role == trace.ToolResult {
+		inner.role, inner.load = trace.Skill, true
+		p.emit(start, end, &inner)
+	} else {
+		p.tagged(start, end, &inner)
+	}
+}
+
+// action reads the tool's name from "Search[query]", or from a line of its own,
+// and returns where the arguments start.
+func (p *Parser) action(start, end int, c, args *context, inputFollows bool) int {
+	s := c.src.text[:end]
+	length := span(s[start:], bareChar)
+	if inputFollows && end-start < 400 {
+		length = strings.IndexAny(s[start:]+"\n", "\x1b\r\n")
+	}
+	scope := *c.scope
+	scope.Tool, scope.Call = strings.TrimSpace(s[start:start+length]), ""
+	c.scope = &scope
+	p.doc.Calls = append(p.doc.Calls, c.scope)
+	args.scope, args.role = c.scope, trace.Other
+	p.emit(start, start+length, args)
+	if args.role = trace.ToolArguments; scope.Tool == "Finish" {
+		args.role, args.final = trace.Answer, true
+	}
+	return start + length
+}

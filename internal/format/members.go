@@ -1,0 +1,100 @@
+package format
+
+import "strings"
+
+// A member is a key and its value, whether it was written as an object's member
+// or as a {key, value} pair in a list of attributes.
+type member struct {
+	key     string
+	info    *keyInfo
+	keyNode int
+	value   int
+	typedAt int // of an OTLP int, double or bytes: the node of the key that names the type
+}
+
+// short returns a node's text, if it is a short string or word.
+func (p *Parser) short(i int, c *context) string {
+	n := p.nodes[i]
+	if n.kind != kindString && n.kind != kindWord || n.end-n.start > 200 {
+		return ""
+	}
+	if text := c.src.text[n.start:n.end]; n.escaped {
+		return strings.Trim(unescape(text), `"`)
+	}
+	return c.src.text[n.start:n.end]
+}
+
+func (p *Parser) raw(i int, c *context) string { return c.src.text[p.nodes[i].start:p.nodes[i].end] }
+
+// pair returns the key and value nodes of {"key":…,"value":…}. OTLP has just
+// these two members, and Jaeger adds a type.
+func (p *Parser) pair(i int, c *context) (key, value int) {
+	if p.nodes[i].kind != kindObject {
+		return 0, 0
+	}
+	for k := i + 1; k < int(p.nodes[i].next); k = int(p.nodes[k+1].next) {
+		switch name := p.raw(k, c); {
+		case name == "key" && key == 0 && p.nodes[k+1].kind == kindString:
+			key = k + 1
+		case name == "value" && value == 0:
+			value = k + 1
+		case name == "type" && p.nodes[k+1].kind == kindString && len(p.raw(k+1, c)) <= len("float64"):
+		default:
+			return 0, 0
+		}
+	}
+	if key == 0 || value == 0 {
+		return 0, 0
+	}
+	return key, value
+}
+
+func (p *Parser) isPairs(list int, c *context) bool {
+	end := int(p.nodes[list].next)
+	for i := list + 1; i < end; i = int(p.nodes[i].next) {
+		if key, _ := p.pair(i, c); key == 0 {
+			return false
+		}
+	}
+	return end > list+1
+}
+
+// gather pushes the members of an object, or of a list of pairs, on p.members.
+func (p *Parser) gather(i int, c *context) {
+	for k, end := i+1, int(p.nodes[i].next); k < end; {
+		m := member{keyNode: k, value: k + 1}
+		if p.nodes[i].kind == kindList {
+			m.keyNode, m.value = p.pair(k, c)
+			k = int(p.nodes[k].next)
+		} else {
+			k = int(p.nodes[k+1].next)
+		}
+		m.value, m.typedAt = p.unwrap(m.value, c)
+		switch m.key = p.raw(m.keyNode, c); {
+		case p.nodes[m.keyNode].kind == kindClass:
+			m.key = "type"
+		case p.nodes[m.keyNode].escaped:
+			m.key = unescape(m.key)
+		}
+		m.info = p.key(m.key)
+		p.members = append(p.members, m)
+	}
+}
+
+// unwrap looks through the one-member objects in which OTLP keeps its values.
+func (p *Parser) unwrap(i int, c *context) (value, typedAt int) {
+	for p.nodes[i].kind == kindObject && int(p.nodes[i].next) > i+2 && p.nodes[i+2].next == p.nodes[i].next {
+		switch p.raw(i+1, c) {
+		case "stringValue", "string_value", "arrayValue", "array_value", "kvlistValue", "kvlist_value", "values":
+			i += 2
+		case "intValue", "int_value", "doubleValue", "double_value", "bytesValue", "bytes_value":
+			if n := p.nodes[i+2]; (n.kind == kindString || n.kind == kindNumber) && n.end < p.nodes[i].end-1 || n.kind == kindNumber {
+				return i + 2, i + 1
+			}
+			return i, 0
+		default:
+			return i, 0
+		}
+	}
+	return i, 0
+}

@@ -1,0 +1,193 @@
+package format
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A profile is what an object's members say about it.
+type profile struct {
+	shape *shape
+	is    aspect
+	event string // the discriminator that made it a fragment
+
+	trace, session, service string
+	name, tool, id, call    string
+	index                   int
+	groups                  map[string]*shape // by prefix, for flattened lists of messages
+}
+
+// object labels the members of an object, or of a list of pairs.
+func (p *Parser) object(i int, outer *context) {
+	base := len(p.members)
+	p.gather(i, outer)
+	end := len(p.members)
+
+	c := *outer
+	c.depth++
+	pr := profile{shape: c.shape}
+	p.study(base, end, &pr, &c, 0)
+	p.enter(&pr, &c)
+	for m := base; m < end; m++ {
+		p.member(p.members[m], i, &pr, &c)
+	}
+	p.members = p.members[:base]
+}
+
+// study reads the discriminators and ids among p.members[from:to].
+func (p *Parser) study(from, to int, pr *profile, c *context, level int) {
+	for m := from; m < to; m++ {
+		info, value := p.members[m].info, p.members[m].value
+		is := info.rule.is
+		if c.shape != nil && info.name == "id" {
+			is |= c.shape.fields["id"].is
+		}
+		if is&describes != 0 && level < 2 && (p.nodes[value].kind == kindObject || p.nodes[value].kind == kindList && p.isPairs(value, c)) {
+			base := len(p.members)
+			p.gather(value, c)
+			p.study(base, len(p.members), pr, c, level+1)
+			p.members = p.members[:base]
+		}
+		if is&(tells|id|toolName|serviceName|position) != 0 || info.flags {
+			p.note(info, is, value, pr, c, level)
+		}
+	}
+}
+
+func (p *Parser) note(info *keyInfo, is trait, value int, pr *profile, c *context, level int) {
+	text := p.short(value, c)
+	if is&tells != 0 || info.flags {
+		p.tell(info, text, value, pr, c, level)
+	}
+	first := func(dst *string) {
+		if *dst == "" && p.nodes[value].kind == kindString {
+			*dst = text
+		}
+	}
+	own := level == 0 && !strings.Contains(info.name, ".")
+	switch {
+	case is&traceID != 0:
+		first(&pr.trace)
+	case is&sessionID != 0:
+		first(&pr.session)
+	case is&serviceName != 0:
+		first(&pr.service)
+	case is&callID != 0:
+		first(&pr.call)
+	case is&toolName != 0 && is&tells == 0:
+		first(&pr.tool)
+	case is&toolName != 0 && own:
+		first(&pr.name)
+	case is&streamID != 0 && own:
+		first(&pr.id)
+	case is&position != 0:
+		for _, d := range []byte(p.raw(value, c)) {
+			pr.index = pr.index*31 + int(d)
+		}
+	}
+}
+
+// tell applies one discriminator.
+func (p *Parser) tell(info *keyInfo, text string, value int, pr *profile, c *context, level int) {
+	var s *shape
+	if text != "" && len(text) <= maxWord && info.rule.is&id == 0 {
+		w := p.word(text)
+		if info.flags {
+			s = shapes[info.name+"="+w.name]
+		}
+		// A name is free text, and so tells something only if it is an event's dotted name.
+		if s == nil && info.rule.is&tells != 0 && (info.rule.is&toolName == 0 || strings.Contains(w.name, ".")) {
+			s = w.shape
+		}
+	}
+	n := p.nodes[value]
+	if s == nil && info.present != nil && (n.kind > kindList || int(n.next) > value+1) {
+		if flag := text == "true" || text == "True"; flag || info.rule.role == "" && !(n.kind == kindWord && isLiteral(text)) {
+			s = info.present
+		}
+	}
+	switch {
+	case s == nil || sealed(c.role) && !hidden(s.role) && !c.streamed:
+	case info.group != "":
+		if level == 0 && s.role != "" {
+			if pr.groups == nil {
+				pr.groups = map[string]*shape{}
+			}
+			pr.groups[info.group] = s
+		}
+	default:
+		if s.is&aFragment != 0 {
+			pr.event = text
+		}
+		pr.is |= s.is &^ aCall
+		if (s.role != "" || s.fields != nil) && (pr.shape == nil || s.rank >= pr.shape.rank) {
+			pr.shape = s
+		}
+	}
+}
+
+// enter applies an object's profile to the context of its members.
+func (p *Parser) enter(pr *profile, c *context) {
+	if pr.shape != nil {
+		pr.is |= pr.shape.is
+	}
+	c.shape = nil
+	c.final = c.final || pr.is&aFinal != 0
+	c.step = c.step || pr.is&aStep != 0
+	c.subAgent = c.subAgent || pr.is&aSubAgent != 0
+	c.index = c.index*1009 + pr.index
+	if sealed(c.role) && !c.streamed {
+		return
+	}
+	if pr.is&aCall == 0 && c.stream == "" {
+		c.stream = pr.id
+	}
+	if pr.is&aFragment != 0 {
+		c.streamed, c.event = true, pr.event
+	}
+	if pr.is&aLogLine != 0 && c.layers == 0 && c.form != Line {
+		c.streamed, c.form = true, Line
+	}
+	if pr.is&anEnd != 0 {
+		p.doc.Ends = append(p.doc.Ends, c.stream)
+	}
+	p.doc.Header = p.doc.Header || pr.is&aHeader != 0
+	p.rescope(pr, c)
+}
+
+func (p *Parser) rescope(pr *profile, c *context) {
+	scope := *c.scope
+	for _, name := range [...]string{pr.trace, pr.session} {
+		if name == "" {
+			continue
+		}
+		if scope.Trace == "" {
+			scope.Trace = name
+		}
+		if recent := p.doc.Traces[max(0, len(p.doc.Traces)-16):]; !slices.Contains(recent, name) {
+			p.doc.Traces = append(p.doc.Traces, name)
+		}
+	}
+	if pr.service != "" {
+		scope.Service = pr.service
+	}
+	if pr.is&aThread != 0 {
+		p.threads++
+		scope.Thread, scope.Tool, scope.Call = p.threads, "", ""
+	}
+	if pr.is&aCall != 0 {
+		scope.Tool = cmp.Or(pr.tool, pr.name, scope.Tool)
+		scope.Call = cmp.Or(pr.call, scope.Call, pr.id)
+	} else {
+		scope.Tool, scope.Call = cmp.Or(scope.Tool, pr.tool), cmp.Or(scope.Call, pr.call)
+	}
+	if scope == *c.scope {
+		return
+	}
+	named := scope.Tool != c.scope.Tool || scope.Call != c.scope.Call
+	c.scope = new(scope)
+	if named && (scope.Tool != "" || scope.Call != "") {
+		p.doc.Calls = append(p.doc.Calls, c.scope)
+	}
+}

@@ -1,0 +1,261 @@
+package format
+
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/trace"
+)
+
+// Options adapt a [Parser].
+type Options struct {
+	// Fields gives roles to the user's own keys. A name is a key, or the last
+	// keys of a path joined with dots. It wins over the built-in tables.
+	Fields map[string]trace.Role
+	// Harmless reports whether a key or a metadata word needs no further look. It
+	// must be a pure function: its answers are cached.
+	Harmless func(text string) bool
+	// Steps records list elements, for [Doc.DropSteps].
+	Steps bool
+}
+
+// A Parser parses records. It is not safe for concurrent use, and gets faster
+// as it is reused.
+type Parser struct {
+	opts    Options
+	fields  map[string][]field // by their last key
+	keys    map[string]*keyInfo
+	words   map[string]*wordInfo
+	nodes   []node
+	members []member
+	path    []string
+	scratch []Segment
+
+	doc     *Doc
+	threads int
+}
+
+type field struct {
+	path string
+	role trace.Role
+}
+
+// keyInfo is all that can be known of a key by its spelling.
+type keyInfo struct {
+	name     string // in normal spelling
+	rule     rule
+	flags    bool   // it has key=value rows in shapes
+	present  *shape // its key=* row
+	group    string // of a dotted discriminator: the prefix of the keys it speaks for
+	fields   []field
+	harmless bool
+}
+
+// wordInfo is the same for a short value.
+type wordInfo struct {
+	name     string
+	shape    *shape
+	harmless bool
+}
+
+// cacheSize bounds the caches of keys and words, which start again when full.
+const cacheSize = 8192
+
+// NewParser returns a parser with the given options.
+func NewParser(opts Options) *Parser {
+	p := &Parser{opts: opts, fields: map[string][]field{}, keys: map[string]*keyInfo{}, words: map[string]*wordInfo{}}
+	for path, role := range opts.Fields {
+		path = normal(path)
+		last := path[strings.LastIndexByte(path, '.')+1:]
+		p.fields[last] = append(p.fields[last], field{"." + path, role})
+	}
+	return p
+}
+
+// Parse reads one frame, as [Split] or a [Reader] cuts them. The doc refers to
+// text, and to nothing in the parser.
+func (p *Parser) Parse(text string) (*Doc, error) {
+	c := p.begin(&source{text: text}, trace.Other, &Scope{})
+	start, _ := trim(text, 0, len(text))
+	var err error
+	switch rest := text[start:]; {
+	case len(text) > MaxRecord:
+		err = ErrTooLarge
+	case rest == "":
+	case startsJSON(rest):
+		err = p.document(start, len(text), &c)
+	case isEventField(rest):
+		err = p.event(&c)
+	default:
+		p.line(0, len(text), &c)
+	}
+	return p.end(), err
+}
+
+// Join makes one doc of the pieces of a block. Plain text is read as going on
+// from a section with the given role.
+func (p *Parser) Join(pieces []Piece, open trace.Role) *Doc {
+	src := &source{pieces: make([]Segment, len(pieces))}
+	texts := make([]string, len(pieces))
+	for i, piece := range pieces {
+		src.pieces[i], texts[i] = piece.Segment, piece.Text
+	}
+	src.text = strings.Join(texts, "")
+	first := pieces[0]
+	c := p.begin(src, first.Role, first.Scope)
+	c.field, c.final = first.Field, pieces[len(pieces)-1].Final
+	if first.Block == Plain {
+		c.field, c.form = "", Line
+		p.doc.Open = p.labelled(0, len(src.text), &c, open)
+	} else {
+		p.text(0, len(src.text), &c)
+	}
+	doc := p.end()
+	for _, piece := range doc.Pieces { // a stream logged inside text has no later piece to wait for
+		doc.Segments = append(doc.Segments, piece.Segment)
+	}
+	doc.Pieces = nil
+	return doc
+}
+
+// Loose makes a doc of one value, such as a header, that is stored under field.
+func (p *Parser) Loose(field, text string) *Doc {
+	c := p.begin(&source{text: text}, trace.Other, &Scope{})
+	c.field, c.joined = field, true
+	if r := p.key(field).rule; hidden(r.role) && (r.is&prose == 0 || IsProse(text)) {
+		c.role = r.role
+	}
+	p.text(0, len(text), &c)
+	return p.end()
+}
+
+func (p *Parser) begin(root *source, role trace.Role, scope *Scope) context {
+	p.doc = &Doc{root: root, Segments: p.scratch[:0]}
+	p.nodes, p.members, p.path, p.threads = p.nodes[:0], p.members[:0], p.path[:0], 0
+	return context{src: root, role: role, scope: scope}
+}
+
+func (p *Parser) end() *Doc {
+	doc := p.doc
+	if len(doc.Segments) > 1<<14 { // not worth keeping room for the next
+		p.scratch, p.nodes, p.members = nil, nil, nil
+	} else {
+		p.scratch, doc.Segments = doc.Segments, append([]Segment(nil), doc.Segments...)
+		clear(p.scratch)
+	}
+	p.doc = nil
+	return doc
+}
+
+// document reads JSON values from src.text[start:end].
+func (p *Parser) document(start, end int, c *context) error {
+	for start < end {
+		r, root := p.read(start, end, c)
+		if r.tooDeep {
+			return ErrTooDeep
+		}
+		p.walk(root, rule{}, c)
+		p.nodes = p.nodes[:root]
+		if r.inText && len(p.doc.Segments) > 0 {
+			p.doc.Open = p.doc.Segments[len(p.doc.Segments)-1].Role
+		}
+		if start, _ = trim(c.src.text, r.pos, end); r.stopped {
+			p.wreckage(start, end, c)
+			break
+		}
+		if start < end && !startsJSON(c.src.text[start:end]) {
+			c.form = Line
+			p.embedded(start, end, c)
+			break
+		}
+	}
+	return nil
+}
+
+// read builds the tree of the value at start, and returns the index of its root.
+func (p *Parser) read(start, end int, c *context) (reader, int) {
+	root := len(p.nodes)
+	r := reader{text: c.src.text[:end], pos: start, nodes: p.nodes}
+	r.value(c.depth)
+	p.nodes = r.nodes
+	return r, root
+}
+
+// wreckage labels what follows the point at which JSON went wrong. Nobody can
+// say what the rest of it is, so it counts as unreadable.
+func (p *Parser) wreckage(start, end int, c *context) {
+	rest := *c
+	rest.role = trace.Blob
+	p.emit(start, end, &rest)
+}
+
+// event reads the lines of a server-sent event.
+func (p *Parser) event(c *context) error {
+	text := c.src.text
+	for at := 0; at < len(text); at = lineEnd(text, at) {
+		name, value, _ := strings.Cut(text[at:lineEnd(text, at)], ":")
+		start, end := trim(text, min(at+len(name)+1, len(text)), lineEnd(text, at))
+		value = strings.TrimSpace(value)
+		switch {
+		case value == "" || value == "[DONE]":
+		case name == "data" && startsJSON(value):
+			if err := p.document(start, end, c); err != nil {
+				return err
+			}
+		case name == "data":
+			p.line(start, end, c)
+		case len(value) > maxWord || !p.word(value).harmless:
+			p.emit(start, end, c)
+		}
+	}
+	return nil
+}
+
+// line adds plain text, which waits for the lines around it.
+func (p *Parser) line(start, end int, c *context) {
+	s := p.segment(start, end, c)
+	s.Form = Line
+	p.doc.Pieces = append(p.doc.Pieces, Piece{s, Plain})
+}
+
+func (p *Parser) key(key string) *keyInfo {
+	if info := p.keys[key]; info != nil {
+		return info
+	}
+	if len(key) > 200 {
+		return &keyInfo{}
+	}
+	key = strings.Clone(key)
+	name := normal(key)
+	last := name[strings.LastIndexByte(name, '.')+1:]
+	info := &keyInfo{name: name, rule: ruleFor(name), flags: flagKeys[name], present: shapes[name+"=*"], fields: p.fields[last]}
+	info.harmless = !IsProse(key) && p.opts.Harmless(key)
+	if (last == "role" || last == "type") && last != name {
+		info.group = strings.TrimSuffix(name, last)
+	}
+	if len(p.keys) >= cacheSize {
+		clear(p.keys)
+	}
+	p.keys[key] = info
+	return info
+}
+
+// maxWord is the length of the longest value that can pass for a metadata word.
+const maxWord = 80
+
+func (p *Parser) word(text string) *wordInfo {
+	if info := p.words[text]; info != nil {
+		return info
+	}
+	text = strings.Clone(text)
+	name := text
+	if _, quoted, ok := strings.Cut(text, ": '"); ok && text[0] == '<' {
+		name = strings.TrimSuffix(quoted, "'>")
+	}
+	name = normal(strings.Trim(name, `"`))
+	info := &wordInfo{name, shapes[name], only(text, wordChar) && p.opts.Harmless(text)}
+	if len(p.words) >= cacheSize {
+		clear(p.words)
+	}
+	p.words[text] = info
+	return info
+}

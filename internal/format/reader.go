@@ -1,0 +1,154 @@
+package format
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unsafe"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// readSize is how much a Reader asks for at a time, and so the usual size of a batch.
+const readSize = 512 << 10
+
+// A Frame is one record of an input.
+type Frame struct {
+	Text string
+	Line int   // where it starts, from 1
+	Err  error // ErrTooLarge, in which case Text is empty
+}
+
+// A Reader cuts a file or stream into frames as it arrives. It undoes gzip and
+// byte-order marks. Binary input is a single frame.
+type Reader struct {
+	src     io.Reader
+	opened  bool
+	binary  bool
+	pending []byte // read, but not yet a whole frame; never overwritten
+	sp      splitter
+	line    int
+	skip    bool // the rest of an oversize record is being thrown away
+	err     error
+}
+
+// NewReader returns a reader of r.
+func NewReader(r io.Reader) *Reader { return &Reader{src: r, line: 1} }
+
+// Next returns the frames that have arrived, at least one, or else an error:
+// [io.EOF] at the end. What was read before a failure is returned first.
+func (r *Reader) Next() ([]Frame, error) {
+	if !r.opened {
+		r.opened, r.err = true, r.open()
+	}
+	for {
+		for r.err == nil && !r.fill() {
+		}
+		if frames := r.cut(); len(frames) > 0 {
+			return frames, nil
+		}
+		if r.err != nil {
+			return nil, r.err
+		}
+	}
+}
+
+func (r *Reader) open() error {
+	in := bufio.NewReader(r.src)
+	if head, _ := in.Peek(2); string(head) == "\x1f\x8b" {
+		unzipped, err := gzip.NewReader(in)
+		if err != nil {
+			return fmt.Errorf("gzip: %w", err)
+		}
+		in = bufio.NewReader(unzipped)
+	}
+	r.src = in
+	head, err := in.Peek(1)
+	if err != nil {
+		return err
+	}
+	if head[0] == 0xEF || head[0] >= 0xFE {
+		r.src = transform.NewReader(in, unicode.BOMOverride(encoding.Nop.NewDecoder()))
+	} else {
+		head, _ = in.Peek(in.Buffered())
+		r.binary = IsBinary(string(head))
+	}
+	return nil
+}
+
+// fill reads once, and reports whether a frame may have ended.
+func (r *Reader) fill() bool {
+	if cap(r.pending)-len(r.pending) < readSize/8 {
+		size := max(readSize, 2*len(r.pending))
+		if r.pending == nil {
+			size = readSize / 4 // most inputs are small
+		}
+		r.pending = append(make([]byte, 0, min(size, MaxRecord+2*readSize)), r.pending...)
+	}
+	n, err := r.src.Read(r.pending[len(r.pending):cap(r.pending)])
+	fresh := r.pending[len(r.pending) : len(r.pending)+n]
+	r.pending, r.err = r.pending[:len(r.pending)+n], err
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		r.err = errors.New("the compressed input is cut short")
+	}
+	return r.skip || len(r.pending) > MaxRecord || bytes.IndexByte(fresh, '\n') >= 0
+}
+
+func (r *Reader) cut() (frames []Frame) {
+	text := unsafe.String(unsafe.SliceData(r.pending), len(r.pending))
+	if r.skip {
+		text = r.skipRest(text)
+	}
+	for text != "" && !r.skip {
+		n := len(text)
+		if !r.binary {
+			n = r.sp.next(text, r.err != nil)
+		} else if r.err == nil {
+			n = 0
+		}
+		if n > MaxRecord || n == 0 && len(text) > MaxRecord {
+			frames = append(frames, Frame{Line: r.line, Err: ErrTooLarge})
+			if n == 0 {
+				n, r.skip = len(text), true
+			}
+		} else if n == 0 {
+			break
+		} else {
+			frames = append(frames, Frame{Text: text[:n], Line: r.line})
+		}
+		r.line += strings.Count(text[:n], "\n")
+		text = text[n:]
+	}
+	r.pending = r.pending[len(r.pending)-len(text):]
+	return frames
+}
+
+// skipRest throws away the rest of an oversize record: its line or, if it is a
+// document of several lines, everything up to the line that closes it.
+func (r *Reader) skipRest(text string) string {
+	for at := 0; at < len(text) && !r.binary; {
+		end := lineEnd(text, at)
+		if text[end-1] != '\n' {
+			break
+		}
+		if r.sp.scanned > 0 && end == len(text) { // the next line decides
+			return text[end-1:]
+		}
+		r.line++
+		if r.sp.scanned == 0 || text[end] == '}' || text[end] == ']' {
+			r.skip = r.sp.scanned > 0
+			r.sp = splitter{}
+			if !r.skip {
+				return text[end:]
+			}
+		}
+		at = end
+	}
+	return ""
+}

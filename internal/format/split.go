@@ -1,0 +1,123 @@
+package format
+
+import "strings"
+
+// maxPlainFrame is how much plain text goes into one frame.
+const maxPlainFrame = 64 << 10
+
+// startsJSON reports whether s starts like a JSON object or list, and unlike
+// "[INFO] ready" or "{braces in prose}".
+func startsJSON(s string) bool {
+	if s == "" || s[0] != '{' && s[0] != '[' {
+		return false
+	}
+	next, _ := trim(s, 1, len(s))
+	return next == len(s) || strings.IndexByte(`"'{[}]`, s[next]) >= 0
+}
+
+func isEventField(s string) bool {
+	if rest, ok := strings.CutPrefix(s, "data:"); ok {
+		rest = strings.TrimPrefix(rest, " ")
+		return startsJSON(rest) || strings.HasPrefix(rest, "[DONE]")
+	}
+	rest, ok := strings.CutPrefix(s, "event:")
+	return ok && only(strings.TrimSpace(rest[:lineEnd(rest, 0)]), wordChar)
+}
+
+// A splitter cuts text into frames: a JSON value with the rest of its last line,
+// a server-sent event, or a run of plain lines. Frames keep their line ends, so
+// that together they are the text.
+type splitter struct {
+	// The scan of an unfinished document, so that more text resumes it.
+	scanned, depth int
+	last           byte // the last byte that was not white space
+}
+
+// next returns the length of the first frame of s, or 0 if that depends on text
+// still to come. After a 0 it must be given the same text, grown.
+func (sp *splitter) next(s string, atEnd bool) int {
+	if !atEnd {
+		s = s[:sp.scanned+strings.LastIndexByte(s[sp.scanned:], '\n')+1]
+	}
+	if sp.scanned > 0 {
+		return sp.document(s, atEnd)
+	}
+	first := 0 // blank lines go with what follows them
+	for first < len(s) && (s[first] == '\n' || s[first] == '\r') {
+		first++
+	}
+	end := lineEnd(s, first)
+	start, stop := trim(s, first, end)
+	switch line := s[start:stop]; {
+	case strings.HasPrefix(line, `{"`) && strings.HasSuffix(line, "}"):
+		return end
+	case startsJSON(line):
+		sp.scanned, sp.depth, sp.last = start, 0, '['
+		return sp.document(s, atEnd)
+	case isEventField(line):
+		if line[0] == 'e' && strings.HasPrefix(s[end:], "data:") {
+			return lineEnd(s, end)
+		}
+		return end
+	}
+	for end < min(len(s), maxPlainFrame) {
+		next := lineEnd(s, end)
+		if line := s[end:next]; startsJSON(line) || isEventField(line) {
+			break
+		}
+		end = next
+	}
+	return end
+}
+
+// document follows brackets across lines. A line that stops inside a string, or
+// is followed by what can only be a new record, was cut short and ends the frame.
+func (sp *splitter) document(s string, atEnd bool) int {
+	for sp.scanned < len(s) {
+		from, end := sp.scanned, lineEnd(s, sp.scanned)
+		if c := s[from]; sp.depth > 0 && (c == '{' && strings.IndexByte("[,:", sp.last) < 0 || class[c]&(letter|digit) != 0 && sp.last != ',' && sp.last != '[') {
+			return sp.finish(from)
+		}
+		for i := from; i < end; i++ {
+			switch c := s[i]; c {
+			case ' ', '\t', '\r', '\n':
+				continue
+			case '"', '\'':
+				if i, _ = closingQuote(s[:end], i+1, c); i == end {
+					return sp.finish(end)
+				}
+			case '{', '[':
+				sp.depth++
+			case '}', ']':
+				sp.depth--
+			}
+			sp.last = s[i]
+		}
+		if sp.scanned = end; sp.depth <= 0 {
+			return sp.finish(end)
+		}
+	}
+	if atEnd {
+		return sp.finish(len(s))
+	}
+	return 0
+}
+
+func (sp *splitter) finish(length int) int {
+	*sp = splitter{}
+	return length
+}
+
+// Split cuts a whole text into frames, which [Parser.Parse] takes. There is
+// always at least one.
+func Split(text string) []string {
+	var frames []string
+	var sp splitter
+	for text = strings.TrimPrefix(text, "\uFEFF"); ; {
+		n := sp.next(text, true)
+		frames = append(frames, text[:n])
+		if text = text[n:]; text == "" {
+			return frames
+		}
+	}
+}

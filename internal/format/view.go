@@ -1,0 +1,172 @@
+package format
+
+import (
+	"encoding/hex"
+	"html"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+)
+
+// A View is part of a text with a disguise taken off.
+type View struct {
+	Text string
+	// Opaque marks encoded data that is not text. Its Text is empty.
+	Opaque bool
+	// Seam, if not 0, is the offset in Text at which a wrapped line was joined to
+	// the next. Only what lies across it is news.
+	Seam int
+
+	start, end int
+	from, to   []int32 // for each byte of Text, the bytes it came from; nil if it is all one
+}
+
+// Source returns the range of the original text that Text[start:end] came from.
+func (v *View) Source(start, end int) (int, int) {
+	if v.from == nil {
+		return v.start, v.end
+	}
+	return int(v.from[start]), int(v.to[end-1])
+}
+
+func (v *View) add(out []byte, text string, from, to int) []byte {
+	for range len(text) {
+		v.from, v.to = append(v.from, int32(from)), append(v.to, int32(to))
+	}
+	return append(out, text...)
+}
+
+// Views appends the readings of text that differ from its bytes: without colour
+// codes, escapes and odd widths; decoded from base64 or hex; unwrapped; and with
+// spaced-out letters closed up.
+func Views(dst []View, text string) []View {
+	if len(text) < 8 {
+		return dst
+	}
+	return spacedViews(wrappedViews(encodedViews(foldedViews(dst, text), text), text), text)
+}
+
+// foldStarts are the bytes that a sequence to fold can start with.
+const foldStarts = "\x1b%\\&\xEF\xE2\xC2\xE3"
+
+// foldedViews adds a view for each stretch of lines that has something to fold.
+func foldedViews(dst []View, text string) []View {
+	var next [len(foldStarts)]int // where each start is next found; IndexByte is much faster than a loop
+	find := func(from int) int {
+		first := len(text)
+		for i := range next {
+			for next[i] < len(text) && (next[i] < from || text[next[i]] != foldStarts[i] || !folds(text[next[i]:])) {
+				at := max(from, next[i]+1)
+				if n := strings.IndexByte(text[min(at, len(text)):], foldStarts[i]); n >= 0 {
+					next[i] = at + n
+				} else {
+					next[i] = len(text)
+				}
+			}
+			first = min(first, next[i])
+		}
+		return first
+	}
+	const reach = 256 // how far around a sequence a value and its key may lie
+	for at := find(0); at < len(text); {
+		start := max(0, at-reach)
+		start += strings.LastIndexByte(text[start:at], '\n') + 1
+		end := at
+		for ; at < len(text) && at <= end+reach; at = find(end) {
+			end = lineEnd(text[:min(len(text), at+8*reach)], at)
+		}
+		dst = append(dst, fold(text, start, end))
+	}
+	return dst
+}
+
+func folds(s string) bool {
+	_, size := folded(s)
+	return size > 0
+}
+
+// folded returns what the sequence at the start of s stands for and its length,
+// or 0 if it stands for itself.
+func folded(s string) (string, int) {
+	switch s[0] {
+	case 0x1b:
+		return "", ColourCode(s)
+	case '%':
+		if len(s) >= 3 && class[s[1]]&class[s[2]]&hexChar != 0 {
+			if b, err := hex.DecodeString(s[1:3]); err == nil && (b[0] >= ' ' || b[0] == '\n') {
+				return string(b), 3
+			}
+		}
+	case '\\':
+		if r, size := Escape(s); size > 2 || size == 2 && strings.IndexByte(`n"/`, s[1]) >= 0 {
+			return string(r), size
+		}
+	case '&':
+		if end := strings.IndexByte(s[:min(len(s), 9)], ';') + 1; end > 3 && (s[1] == '#' || s[:end] == "&quot;" || s[:end] == "&commat;") {
+			return html.UnescapeString(s[:end]), end
+		}
+	case 0xEF, 0xE2, 0xC2, 0xE3:
+		switch r, size := utf8.DecodeRuneInString(s); {
+		case r >= 0xFF01 && r <= 0xFF5E && !strings.ContainsRune("，：；！？（）", r):
+			return string(width.LookupRune(r).Narrow()), size
+		case r == 0xA0 || r == 0x3000 || r == 0x202F || r >= 0x2000 && r <= 0x200A:
+			return " ", size
+		case r >= 0x2010 && r <= 0x2012:
+			return "-", size
+		case r == 0xAD || r == 0xFEFF || r >= 0x200B && r <= 0x206F && unicode.Is(unicode.Cf, r):
+			return "", size
+		}
+	}
+	return "", 0
+}
+
+func fold(text string, start, end int) View {
+	v := View{from: make([]int32, 0, end-start), to: make([]int32, 0, end-start)}
+	out := make([]byte, 0, end-start)
+	for at := start; at < end; {
+		plain, size := "", 0
+		if c := text[at]; class[c] == 0 && c != ' ' {
+			plain, size = folded(text[at:])
+		}
+		if size == 0 {
+			plain, size = text[at:at+1], 1
+		}
+		out = v.add(out, plain, at, at+size)
+		at += size
+	}
+	v.Text = string(out)
+	return v
+}
+
+// spacedViews closes up text that is s p e l l e d  o u t. Where it finds a run
+// of single characters, it reads the lines that follow that way too.
+func spacedViews(dst []View, text string) []View {
+	for at := 5; at+3 <= len(text); at += 6 {
+		if !isSpaced(text[at-5:at+2]) && !isSpaced(text[at-4:at+3]) {
+			continue
+		}
+		start := max(0, at-1024)
+		start += strings.LastIndexByte(text[start:at], '\n') + 1
+		end := min(len(text), at+4096)
+		v, out := View{}, make([]byte, 0, end-start)
+		for i := start; i < end; i++ {
+			single := func(j int) bool { // text[j] stands alone
+				return j >= 0 && j < len(text) && !isSpace(text[j]) && (j == 0 || isSpace(text[j-1])) && (j+1 == len(text) || isSpace(text[j+1]))
+			}
+			if text[i] != ' ' || !single(i-1) || !single(i+1) {
+				out = v.add(out, text[i:i+1], i, i+1)
+			}
+		}
+		v.Text, at = string(out), end+1024
+		dst = append(dst, v)
+	}
+	return dst
+}
+
+// isSpaced reports whether s is " a b c ", where each is a letter or a digit.
+func isSpaced(s string) bool {
+	return s[2] == ' ' && s[4] == ' ' && s[0] == ' ' && s[6] == ' ' &&
+		class[s[1]]&(letter|digit) != 0 && class[s[3]]&(letter|digit) != 0 && class[s[5]]&(letter|digit) != 0
+}
