@@ -49,15 +49,22 @@ func (s *scanner) findCredential(m mention) {
 	case m.topic <= aboutSecret && startsPair(text, i) && is(at(text, skipAll(text, i, tokenByte|dot)+1), alnum):
 		// Another name, which gets its own turn.
 	default:
-		v := s.readAssigned(m, name, i, inURL)
-		if isSecret(m.label, text[v.start:v.end], v.form) {
-			if v.end == v.start+longestValue {
-				v.end = skipAll(text, v.end, base64Byte|dash|dot)
-			}
-			s.reportSecret(m.label, v.start, v.end)
-		} else if v.form == alone || v.form == inline {
-			s.findDefault(m.label, v)
+		s.judgeAssigned(m.label, s.readAssigned(m, name, i, inURL))
+	}
+}
+
+func (s *scanner) judgeAssigned(l label, v value) {
+	endless := v.end == v.start+longestValue
+	switch {
+	case isSecret(l, s.text[v.start:v.end], v.form), endless && s.overBudget():
+		if endless {
+			v.end = skipAll(s.text, v.end, base64Byte|dash|dot)
 		}
+		s.reportSecret(l, v.start, v.end)
+	case endless:
+		s.wasted += longestValue
+	case v.form == alone || v.form == inline:
+		s.findDefault(l, v)
 	}
 }
 
@@ -117,13 +124,6 @@ func afterSeparator(text string, name, end int) (i int, ok bool) {
 	return i, command && i > closed && closed == end && at(text, i) != '-'
 }
 
-func btoi(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 // valueKey finds the value in pairs such as name="x" value="y", and in the two
 // lines "name: x" and "value: y". It returns 0 if there is none at i.
 func valueKey(text string, i int) int {
@@ -152,163 +152,4 @@ func isKeywordLine(text string, name, end int) bool {
 	}
 	before := window(text, name-5, name)
 	return strings.HasSuffix(before, "ENV ") || strings.HasSuffix(before, "setx ") || before == " set " && strings.ContainsAny(text[name:end], "_.")
-}
-
-// readAssigned reads the value at i.
-func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
-	text := s.text
-	if end := skipAny(text, i, 2, "|>-"); endsLine(text, end) && oneOf(at(text, skipBack(text, i, i-4, blank)-1), ":=") && i > m.end+btoi(at(text, m.end) == '=') {
-		return readNextLine(text, end)
-	}
-	if v, ok := readQuoted(text, skipAny(text, i, 1, "[(")); ok && !(i == m.end+1 && isOpenString(text, name, i)) {
-		return v
-	}
-	if at(text, i-1) == '>' && at(text, i-2) != '=' || hasFold(text, i-6, "cdata[") {
-		rest := window(text, i, i+longestValue)
-		if n := strings.Index(rest, "</"); n >= 0 {
-			return value{start: i, end: i + len(strings.TrimSuffix(rest[:n], "]]>")), form: literal}
-		}
-	}
-	i = skipAny(text, i, 1, "\"'`") // a quote that is never closed
-	v := value{start: i, end: unquotedEnd(text, name, i, inURL), form: inline}
-	if hasFold(text, name-2, "${") && oneOf(at(text, i), "-=") { // a shell default
-		v.start++
-		v.form = setting
-		return v
-	}
-	tight := at(text, i-1) == '=' && i == m.end+1
-	switch {
-	case inURL, at(text, name) == '-', !oneOf(at(text, skipBack(text, i, i-40, blank)-1), ":=>|\"'`*\x9a"):
-		v.form = setting
-	case tight && (isEnvName(text[name:m.end]) || at(text, name-1) == ';') && !oneOf(at(text, v.end), ",)") && !isCode(text[i:v.end]):
-		v.form = setting
-	case isEnvName(text[name:m.end]) && endsLine(text, v.end) && !isCode(text[i:v.end]) && !isName(text[i:v.end]):
-		v.form = setting
-	case endsLine(text, v.end), hasFold(text, v.end, " #"), tight && oneOf(at(text, v.end), " \"'&;"):
-		v.form = alone
-	}
-	if m.topic == aboutPassphrase && !isCode(text[i:v.end]) {
-		if end := lineEnd(text, i, i+longestValue); end > v.end && all(text[i:end], alnum|blank) && !isMessage(window(text, i, min(end, i+judged))) {
-			v.end, v.form = end, literal
-		}
-	}
-	return v
-}
-
-// isOpenString reports whether the quote at i closes a string that the name is
-// in, as in "password=" + x.
-func isOpenString(text string, name, i int) bool {
-	return oneOf(at(text, i+1), " +),;") && (at(text, name-1) == text[i] || !is(at(text, i+2), alnum))
-}
-
-func isEnvName(name string) bool { return present(name)&lower == 0 && present(name)&upper != 0 }
-
-// readNextLine reads a value that stands alone on the line after its name.
-func readNextLine(text string, i int) value {
-	i = skipLineNumber(text, nextLine(text, skip(text, i, i+8, blank)))
-	i += prefixAt(text, i, "- ")
-	end := wordRunEnd(text, i, i+longestValue)
-	if v, ok := readQuoted(text, i); ok && endsLine(text, v.next) {
-		return v
-	}
-	if !endsLine(text, end) && end < i+longestValue || at(text, end-1) == ':' || strings.Contains(strings.TrimRight(window(text, i, end), "="), "=") {
-		end = i
-	}
-	return value{start: i, end: end, form: spoken}
-}
-
-// readQuoted reads a string literal on one line.
-func readQuoted(text string, i int) (value, bool) {
-	if oneOf(at(text, i), "bruf") && is(at(text, i+1), quote) {
-		i++
-	}
-	n := skipAny(text, i, 3, `\`) - i // quotes that are themselves escaped
-	if !is(at(text, i+n), quote) {
-		return value{}, false
-	}
-	mark := text[i : i+n+1]
-	start := i + len(mark)
-	for j := start; j < min(len(text), start+16*longestValue) && text[j] != '\n'; j++ {
-		if text[j] == mark[0] && strings.HasPrefix(text[j:], mark) {
-			if mark == "'" && at(text, j+1) == '\'' && j > start { // SQL and YAML double a quote
-				j++
-				continue
-			}
-			return value{start: start, end: j, next: j + len(mark), form: literal}, true
-		}
-		if text[j] == '\\' {
-			j++
-		}
-	}
-	return value{}, false
-}
-
-// wordRunEnd returns the end of the run of visible ASCII and accented letters at i.
-func wordRunEnd(text string, i, limit int) int {
-	for {
-		if i = skip(text, i, limit, visible); i >= limit || at(text, i) < 0xC2 || text[i] > 0xC5 || at(text, i+1) == 0xA0 && text[i] == 0xC2 || i+2 > len(text) {
-			return i
-		}
-		i += 2
-	}
-}
-
-// unquotedEnd returns the end of the value at start. Passwords hold any
-// punctuation, so a mark ends the value only where it evidently belongs to the
-// text around it.
-func unquotedEnd(text string, name, start int, inURL bool) int {
-	end, depth := wordRunEnd(text, start, start+longestValue), 0
-	for i := start; i < end; i++ {
-		switch b := text[i]; {
-		case is(b, tokenByte):
-		case b == '\\' && is(at(text, i+1), quote) && !is(at(text, i+2), alnum):
-			return i
-		case b == '(' || b == '[' || b == '{':
-			depth++
-		case b == ')' || b == ']' || b == '}':
-			if depth--; depth < 0 && !is(at(text, i+1), alnum) {
-				return i
-			}
-		case inURL && oneOf(b, "&#\"'<>"), b == '<' && at(text, i+1) == '/':
-			return i
-		case is(b, quote) && depth <= 0 && (!is(at(text, i+1), alnum) || at(text, name-1) == b):
-			return i
-		case oneOf(b, ";,&") && (i+1 == end || startsPair(text, i+1) || is(at(text, i+1), quote)), b == '\\' && oneOf(at(text, i+1), "nr") && startsPair(text, i+2):
-			return i
-		}
-	}
-	if end > start && text[end-1] == '.' && end < start+longestValue && at(text, end-2) != '.' {
-		end--
-	}
-	return end
-}
-
-// startsPair reports whether another "name=" starts at i.
-func startsPair(text string, i int) bool {
-	end := skip(text, i, i+32, tokenByte|dot)
-	if at(text, end) == ' ' && is(at(text, i), upper) { // "Initial Catalog="
-		end = skip(text, end+1, end+16, letter)
-	}
-	return end > i && at(text, end) == '=' && wordy(text[i:end])
-}
-
-// findDefault looks past a type for a literal, as in `password: str = "x"`.
-func (s *scanner) findDefault(l label, v value) {
-	if !commonValues.has(s.text[v.start:v.end]) || !hasFold(s.text, v.end, " = ") {
-		return
-	}
-	if v, ok := readQuoted(s.text, v.end+len(" = ")); ok {
-		s.readValue(l, v.start, v.end, literal)
-	}
-}
-
-// findParameter finds signatures and one-time codes in the query of a URL.
-func (s *scanner) findParameter(m mention, name int) {
-	end := unquotedEnd(s.text, name, min(m.end+1, len(s.text)), true)
-	if v := window(s.text, m.end+1, end); !m.weak && len(v) >= 16 && !isPlaceholder(v) && !wordy(v) && !isUUID(v) {
-		if end == m.end+1+longestValue {
-			end = skipAll(s.text, end, mailByte|base64Byte)
-		}
-		s.reportSecret(m.label, m.end+1, end)
-	}
 }

@@ -31,7 +31,7 @@ var commands = map[string][]passwordFlag{
 	"mongoexport": lowerP, "mongoimport": lowerP, "cqlsh": lowerP, "cypher-shell": lowerP,
 	"docker login": lowerP, "podman login": lowerP, "registry login": lowerP, "az login": lowerP, "oc login": lowerP,
 	"sqlcmd": upperP, "bcp": upperP, "zip": upperP, "unzip": upperP, "ipmitool": upperP,
-	"mosquitto_pub": upperP, "mosquitto_sub": upperP,
+	"mosquitto_pub": upperP, "mosquitto_sub": upperP, //nolint:misspell // the program is spelled so
 	"ldapsearch": lowerW, "ldapadd": lowerW, "ldapmodify": lowerW, "ldapwhoami": lowerW,
 	"redis-cli": {{flag: "-a"}}, "valkey-cli": {{flag: "-a"}},
 	"smbclient": {{flag: "-U", after: "%"}},

@@ -21,7 +21,13 @@ type scanner struct {
 	awsID int
 	// blobStart is the start of the run of base64 that ends at done.blob.
 	blobStart int
+	// wasted counts the bytes that the slowest checks have read in vain.
+	wasted int
 }
+
+// overBudget reports whether the text seems made to keep the slowest checks busy.
+// From then on, what they would have checked is taken for a secret.
+func (s *scanner) overBudget() bool { return s.wasted > len(s.text)/16+64*longestValue }
 
 // isPlainName reports whether text is too short to hold a finding, or is just a
 // name such as input_tokens. Most keys and many values are.

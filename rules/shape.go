@@ -106,6 +106,7 @@ func isPlaceholder(v string) bool {
 // isMask reports whether v is a row of filler, perhaps with a few real characters
 // at either end, as in sk-****abcd.
 func isMask(v string) bool {
+	v = window(v, 0, longestValue)
 	filler := 0
 	for i := range len(v) {
 		if b := v[i]; b == '*' || b == '.' || b|0x20 == 'x' {

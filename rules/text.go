@@ -249,3 +249,10 @@ func (w *wordSet) has(word string) bool {
 func containsAny(text string, parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
+
+func btoi(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"strings"
-
-	"github.com/traceveil/traceveil/trace"
-)
+import "strings"
 
 // onToken looks at a run of at least 16 letters, digits, '_' and '-', given its
 // sixteenth byte.
@@ -56,56 +52,6 @@ func (s *scanner) inBlob(start, end int) bool {
 	}
 	return end <= s.done.key
 }
-
-// findVendorKey tries the pack's rules whose prefix starts a part of the token,
-// or stands just before it.
-func (s *scanner) findVendorKey(start, end int) bool {
-	text, tries := s.text, 0
-	from := start
-	if oneOf(at(text, start-1), ".:~/+$") {
-		from = skipBack(text, start-1, start-24, tokenByte|dot)
-	}
-	for i := from; i < min(end-12, start+64) && tries < 6; i = skip(text, i, end, alnum) + 1 {
-		for _, p := range s.set.pack.prefixes[pairIndex(text, i)] {
-			if !p.startsAt(text, i) {
-				continue
-			}
-			tries++
-			left := i
-			if !p.exact {
-				left = min(from, skipBack(text, i, i-48, tokenByte|dot))
-			}
-			right := skipBack(text, skip(text, i, i+4*longestValue, keyByte), end, dot)
-			if a, b := p.rule.match(text[left:right]); a < b && left+b > start {
-				return s.reportVendorKey(p.rule, left+a, left+b)
-			}
-		}
-	}
-	return false
-}
-
-func (s *scanner) reportVendorKey(r *vendorRule, start, end int) bool {
-	// The rest of the token goes too: keys grow longer than the pack expects.
-	end = skipAll(s.text, end, tokenByte)
-	if r.id == "jwt" {
-		end = skipBack(s.text, skipAll(s.text, end, tokenByte|dot), end, dot)
-	}
-	s.done.token = max(s.done.token, end)
-	key := s.text[start:end]
-	if isMask(key) || isWords(key[min(4, len(key)):]) {
-		return true
-	}
-	if r.id == "aws-access-token" {
-		s.awsID = end
-	}
-	if !s.set.off[ruleVendor.id] {
-		s.report(&r.rule, start, end)
-	}
-	return true
-}
-
-// isWords reports whether v is an identifier of several words.
-func isWords(v string) bool { return count(v, dash) >= 2 && count(v, digit) <= 2 && wordy(v) }
 
 var (
 	// keyPrefixes start keys and little else, so what follows need not look random.
@@ -187,99 +133,3 @@ func isGenerated(part string) bool {
 	}
 	return !wordy(part) || len(part) >= 16 && mixed(part)
 }
-
-// dottedPrefixes start keys that the pack lacks, and end outside the token.
-var dottedPrefixes = []string{"ya29.", "ya29.c.", "hvs.", "dp.st.", "1//"}
-
-// prefixBefore returns where a dotted prefix of the token at start begins, or start.
-func prefixBefore(text string, start int) int {
-	if oneOf(at(text, start-1), "./") {
-		from := skipBack(text, start-1-btoi(at(text, start-2) == '/'), start-24, alnum|dot)
-		if prefixAt(text, from, dottedPrefixes...) > 0 {
-			return from
-		}
-	}
-	return start
-}
-
-// findUnprefixed finds credentials that are known by their build or their place.
-func (s *scanner) findUnprefixed(start, end int) {
-	text, token := s.text, s.text[start:end]
-	switch before := at(text, start-1); {
-	case before == ':' && len(token) >= 34 && len(token) <= 36 && token[0] == 'A' && start-skipBack(text, start-1, start-13, digit) > 8:
-		s.report(rulePrefixedKey, skipBack(text, start-1, start-13, digit), end) // Telegram
-	case prefixBefore(text, start) < start && random(token):
-		s.report(rulePrefixedKey, prefixBefore(text, start), skipBack(text, skipAll(text, end, tokenByte|dot), end, dot))
-	case before == '~' && at(text, start-2) == 'Q' && is(at(text, start-3), digit): // Microsoft Entra
-		s.report(rulePrefixedKey, max(start-6, 0), skip(text, end, start+34, keyByte))
-	case strings.HasPrefix(token, "eyJ") && hasFold(text, end, ".eyj"), isDiscordToken(text, start, end):
-		s.done.token = skipBack(text, skipAll(text, end, tokenByte|dot), end, dot)
-		s.report(rulePrefixedKey, start, s.done.token)
-	case s.findPasswordHash(start), s.findAWSSecret(start):
-	case len(token) == 16 && isFiscalCode(token):
-		s.report(ruleNationalID, start, end)
-	case len(token) >= 20 && s.isLoneToken(start, end):
-		s.report(ruleRandomToken, start, end)
-	}
-}
-
-func isDiscordToken(text string, start, end int) bool {
-	return oneOf(text[start], "MNO") && end-start >= 24 && end-start <= 28 && at(text, end) == '.' && at(text, end+7) == '.' &&
-		skip(text, end+8, end+40, tokenByte) >= end+35 && random(text[start:end])
-}
-
-var hashSchemes = []string{"$2a$", "$2b$", "$2y$", "$1$", "$5$", "$6$", "$y$", "$apr1$", "$argon2", "$pbkdf2", "$scrypt$"}
-
-// findPasswordHash finds a hash as crypt(3) writes it, as in /etc/shadow.
-func (s *scanner) findPasswordHash(start int) bool {
-	if !oneOf(at(s.text, start-1), "$./") {
-		return false
-	}
-	before := window(s.text, start-64, start)
-	if strings.IndexByte(before, '$') < 0 {
-		return false
-	}
-	for _, scheme := range hashSchemes {
-		if n := strings.LastIndex(before, scheme); n >= 0 && all(before[n:], visible) {
-			end := start
-			for is(at(s.text, end), base64Byte|dot) || at(s.text, end) == '$' {
-				end++
-			}
-			s.report(rulePassword, start-len(before)+n, end)
-			s.done.token = max(s.done.token, end)
-			return true
-		}
-	}
-	return false
-}
-
-// findAWSSecret finds the 40 bytes of base64 that follow a key id.
-func (s *scanner) findAWSSecret(start int) bool {
-	if s.awsID == 0 || start > s.awsID+200 || s.done.blob-s.blobStart != 40 || start >= s.done.blob || !random(s.text[s.blobStart:s.done.blob]) {
-		return false
-	}
-	s.report(ruleNamedSecret, s.blobStart, s.done.blob)
-	s.awsID = 0
-	return true
-}
-
-// isLoneToken reports whether a random token stands where ids seldom do: in an
-// environment variable, as all that a tool printed, or after a short prefix that
-// no known API gives to its ids.
-func (s *scanner) isLoneToken(start, end int) bool {
-	text, token := s.text, s.text[start:end]
-	if len(token) > 128 || !is(at(text, start-1), space|quote|wide) && !oneOf(at(text, start-1), "=(\x00") || oneOf(at(text, end), "+/=") {
-		return false
-	}
-	body := token
-	if n := strings.LastIndexByte(window(token, 0, 16), '_'); n >= 2 && all(token[:n], lower|digit|dash) {
-		body = token[n+1:]
-	}
-	equals := skipBack(text, start, start-1, quote) - 1
-	placed := len(body) < len(token) && len(body) >= 28 ||
-		at(text, equals) == '=' && isEnvName(text[skipBack(text, equals, equals-48, tokenByte):equals]) ||
-		s.role == trace.ToolResult && start == 0 && end >= len(text)-2 && len(token) >= 24 && outputFields.has(s.field)
-	return placed && !hasIDPrefix(token) && all(body, alnum) && mixed(body) && random(body) && !s.namedID(start)
-}
-
-var outputFields = newWordSet(`content text stdout output result`)

@@ -63,7 +63,7 @@ func (p *vendorPack) add(id, pattern string, keywords []string) {
 	r := &vendorRule{*ruleVendor, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
 	r.id = id
 	p.rules = append(p.rules, r)
-	if prefix := literalPrefix(pattern); len(prefix) >= 2 {
+	if prefix := literalPrefix(pattern); len(prefix) >= 2 && present(prefix)&letter != 0 {
 		p.file(vendorPrefix{prefix, true, r})
 		return
 	}
@@ -114,3 +114,54 @@ func (r *vendorRule) match(text string) (start, end int) {
 	}
 	return m[0], m[1]
 }
+
+// findVendorKey tries the pack's rules whose prefix starts a part of the token,
+// or stands just before it.
+func (s *scanner) findVendorKey(start, end int) bool {
+	text, from := s.text, start
+	if oneOf(at(text, start-1), ".:~/+$") {
+		from = skipBack(text, start-1, start-24, tokenByte|dot)
+	}
+	for i := from; i < min(end-12, start+64); i = skip(text, i, end, alnum) + 1 {
+		for _, p := range s.set.pack.prefixes[pairIndex(text, i)] {
+			if !p.startsAt(text, i) {
+				continue
+			}
+			left, right := i, skipBack(text, skip(text, i, i+2*longestValue, keyByte), end, dot)
+			if !p.exact {
+				left = min(from, skipBack(text, i, i-48, tokenByte|dot))
+			}
+			if s.overBudget() {
+				return s.reportVendorKey(p.rule, i, right)
+			}
+			if a, b := p.rule.match(text[left:right]); a < b && left+b > start {
+				return s.reportVendorKey(p.rule, left+a, left+b)
+			}
+			s.wasted += right - left
+		}
+	}
+	return false
+}
+
+func (s *scanner) reportVendorKey(r *vendorRule, start, end int) bool {
+	// The rest of the token goes too: keys grow longer than the pack expects.
+	switch {
+	case end-start >= longestValue:
+		end = skipBack(s.text, skipAll(s.text, end, keyByte), end, dot)
+	case r.id == "jwt":
+		end = dottedEnd(s.text, end)
+	default:
+		end = skipAll(s.text, end, tokenByte)
+	}
+	s.done.token = max(s.done.token, end)
+	if r.id == "aws-access-token" {
+		s.awsID = end
+	}
+	if key := s.text[start:end]; !s.set.off[ruleVendor.id] && !isMask(key) && !isWords(key[min(4, len(key)):]) {
+		s.report(&r.rule, start, end)
+	}
+	return true
+}
+
+// isWords reports whether v is an identifier of several words.
+func isWords(v string) bool { return count(v, dash) >= 2 && count(v, digit) <= 2 && wordy(v) }

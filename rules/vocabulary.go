@@ -86,7 +86,7 @@ var vocabulary = []struct {
 		出生, 生日, 生于, 生年月日, 誕生日, 생년월일`},
 	{label{topic: aboutSalary}, `*salary, salaries, wage, wages, base pay, gross pay, net pay, annual pay, monthly pay,
 		annual income, monthly income, yearly income, household income, my income, annual compensation,
-		total compensation, *gehalt, salaire, salario, salário, sueldo, stipendio, salaris, wynagrodzenie, арплата,
+		total compensation, *gehalt, salaire, salario, salário, sueldo, stipendio, loonstrook, wynagrodzenie, арплата,
 		工资, 工資, 薪资, 薪水, 薪酬, 月薪, 年薪, 月收入, 年收入, 年収, 月給, 給与, 연봉`},
 	{label{aboutSalary, true}, `earn, earns, earning, i make, compensation, paycheck, verdiene, verdient`},
 

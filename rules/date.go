@@ -1,0 +1,44 @@
+package rules
+
+// months has the names of months in the main European languages.
+var months = newWordSet(`jan feb mar apr may jun jul aug sep sept oct nov dec okt dez ene abr ago dic
+	january february march april june july august september october november december
+	januar februar märz mai juni juli oktober dezember januari februari maart mei augustus
+	janvier février mars avril juin juillet août septembre octobre novembre décembre
+	enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
+	gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre
+	janeiro fevereiro março maio junho julho setembro outubro novembro dezembro`)
+
+var dateWords = newWordSet(`st nd rd th er of de del`)
+
+// dateEnd returns the end of the day, month and year at i, in any order, or 0.
+func dateEnd(text string, i int) int {
+	var end, parts int
+	var named bool
+	for from, limit := i, min(i+40, len(text)); i < limit && parts < 3; {
+		next := skip(text, i, limit, digit)
+		switch size := next - i; {
+		case parts == 0 && size == 8:
+			return next * btoi(!is(at(text, next), alnum))
+		case size > 4 || size == 3:
+			return 0
+		case size > 0:
+			next += prefixAt(text, next, "年", "月", "日", "号", "년", "월", "일")
+			named = named || at(text, next-1) >= 0x80
+			end, parts = next, parts+1
+		default:
+			for next = skip(text, i, limit, letter); accented(at(text, next)) && next+2 <= limit; {
+				next = skip(text, next+2, limit, letter)
+			}
+			if word := text[i:next]; months.has(word) {
+				end, parts, named = next, parts+1, true
+			} else if i == from || !dateWords.has(word) {
+				limit = i
+			} else if i == end {
+				end = next
+			}
+		}
+		i = skipAny(text, next, 2, " ,./-")
+	}
+	return end * btoi(parts == 3 || parts == 2 && named)
+}

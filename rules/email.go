@@ -1,0 +1,74 @@
+package rules
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+var (
+	// notDomains end names that have an '@' and are not addresses.
+	notDomains = newWordSet(`png jpg jpeg gif svg webp avif ico pdf js mjs ts tsx jsx css scss json yaml yml txt html
+		lock tgz gz zip whl patch service socket timer target mount slice shape weight`)
+	codeNames = newWordSet(`self np torch this`)
+)
+
+func (s *scanner) findEmail(i int) {
+	text := s.text
+	start := skipMailBack(text, i)
+	for start < i && !is(text[start], alnum|wide) && text[start] != '_' {
+		start++
+	}
+	if at(text, start-1) == '\\' && oneOf(text[start], "nrt") {
+		start++
+	}
+	if start >= i {
+		return
+	}
+	end := domainEnd(text, i+1)
+	if end == 0 || text[start:i] == "git" || at(text, end) == '(' && i-start <= 2 {
+		return
+	}
+	s.report(ruleEmail, start, end)
+}
+
+// alphabetic reports whether b starts a Latin, Greek or Cyrillic letter outside ASCII.
+func alphabetic(b byte) bool { return b >= 0xC3 && b <= 0xD3 }
+
+// skipMailBack returns the start of the mailbox name that ends at i.
+func skipMailBack(text string, i int) int {
+	for limit := i - 128; ; i -= 2 {
+		i = skipBack(text, i, limit, mailByte)
+		if i <= limit || !alphabetic(at(text, i-2)) || utf8.RuneStart(text[i-1]) {
+			break
+		}
+	}
+	// An apostrophe belongs to names such as o'brien, not to b'…' or to='…'.
+	local := text[i : i+strings.IndexByte(text[i:], '@')]
+	if n := strings.LastIndexByte(local, '\''); n >= 0 && !oneOf(at(local, n-1)|0x20, "odl") {
+		return i + n + 1
+	}
+	return i
+}
+
+// domainEnd returns the end of the mail domain at start, or 0 if there is none.
+func domainEnd(text string, start int) (end int) {
+	for i, limit := start, start+255; ; i++ {
+		part := i
+		for i = skip(text, i, limit, tokenByte); i < limit && alphabetic(at(text, i)) && i+2 <= len(text); {
+			i = skip(text, i+2, limit, tokenByte)
+		}
+		sentence := end > 0 && is(at(text, part), upper) && is(at(text, part+1), lower) && is(text[end-1], lower) && part-start > 4 && at(text, i) != '.'
+		if i == part || sentence && i-part > 3 || part == start && codeNames.has(text[part:i]) {
+			return end
+		}
+		// A last part may run into other text, as in "x@y.com-and".
+		if top := skip(text, part, i, letter|wide); part > start && top-part >= 2 && (top == i || end == 0 && (is(text[top], dash) || top-part <= 3)) {
+			if !notDomains.has(text[part:top]) {
+				end = top
+			}
+		}
+		if at(text, i) != '.' {
+			return end
+		}
+	}
+}
