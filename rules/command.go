@@ -66,7 +66,7 @@ func (s *scanner) findCommandPasswords(m mention) {
 		s.done.command = i
 		for _, f := range flags {
 			if end := s.findFlagValue(f, start, i); end > 0 {
-				if i = end; text[m.start:m.end] == "sshpass" {
+				if i = max(i, end); text[m.start:m.end] == "sshpass" {
 					return // the rest belongs to the program it runs
 				}
 			}
@@ -119,7 +119,7 @@ func (s *scanner) findFlagValue(f passwordFlag, start, end int) int {
 	switch {
 	case f.after == ":" && len(arg) <= 6 && arg[0] == '-' && all(arg[1:], letter) && f.flag == "-u" && arg[len(arg)-1] == 'u':
 		i = end // the last of several short flags
-	case f.flag == "" && is(text[start-1], quote):
+	case f.flag == "" && is(text[start-1], quote) && start < end-1:
 		i--
 	case !strings.HasPrefix(arg, f.flag), len(f.flag) > 2 && i < end && text[i] != '=':
 		return 0

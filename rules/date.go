@@ -14,18 +14,18 @@ var dateWords = newWordSet(`st nd rd th er of de del`)
 // dateEnd returns the end of the day, month and year at i, in any order, or 0.
 func dateEnd(text string, i int) int {
 	var end, parts int
-	var named bool
+	var named, dated bool // it has a month by name, a year
 	for from, limit := i, min(i+40, len(text)); i < limit && parts < 3; {
 		next := skip(text, i, limit, digit)
 		switch size := next - i; {
 		case parts == 0 && size == 8:
 			return next * btoi(!is(at(text, next), alnum))
-		case size > 4 || size == 3:
+		case size > 4, size == 3, size == 4 && dated:
 			return 0
 		case size > 0:
 			next += prefixAt(text, next, "年", "月", "日", "号", "년", "월", "일")
 			named = named || at(text, next-1) >= 0x80
-			end, parts = next, parts+1
+			end, parts, dated = next, parts+1, dated || size == 4
 		default:
 			for next = skip(text, i, limit, letter); accented(at(text, next)) && next+2 <= limit; {
 				next = skip(text, next+2, limit, letter)

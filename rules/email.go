@@ -24,6 +24,9 @@ func (s *scanner) findEmail(i int) {
 	if start >= i {
 		return
 	}
+	if major := skip(text, i+1, i+5, digit); major > i+1 && at(text, major) == '.' && is(at(text, major+1), digit) {
+		return // a version
+	}
 	end := domainEnd(text, i+1)
 	if end == 0 || text[start:i] == "git" || at(text, end) == '(' && i-start <= 2 {
 		return

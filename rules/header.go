@@ -35,6 +35,8 @@ func (s *scanner) findAuthorization(l label, start, limit int) {
 		}
 		start = skip(text, end, end+4, blank)
 	}
+	start += prefixAt(text, start, "token=")
+	start = skipAny(text, start, btoi(at(text, start-1) == '='), `"`)
 	end := unquotedEnd(text, start, start, false)
 	v := text[start:end]
 	if startsPair(text, start) && oneOf(at(text, skipAll(text, start, tokenByte|dot)+1), lowers+uppers+digits+`"\`) && !strings.HasSuffix(v, "==") {

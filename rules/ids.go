@@ -51,7 +51,7 @@ func (s *scanner) nationalID(n *number, among bool) (*rule, int) {
 	case n.is(3, 2, 4) && (n.joinedBy('-') || n.joinedBy(' ') && !among && v[0] != '0') && v[:3] != "000" && v[4:6] != "00" && v[7:] != "0000":
 		r = ruleSSN
 	case n.groups == 1 && len(v) == 18 && isChineseID(v):
-		return ruleNationalID, end * btoi(!is(at(text, end), digit))
+		return ruleNationalID, end // whatever follows
 	case n.is(3, 3, 3, 2) && n.gaps[1] == '.' && n.gaps[3] == '-', // Brazil
 		n.is(3, 4, 4, 2) && n.joinedBy('.') && v[:3] == "756", // Switzerland
 		n.is(8) && len(v) == 9 && isSpanishID(v),

@@ -8,7 +8,7 @@ var personalExamples = map[string][]string{
 		"‹a@b.co›", "Ann <‹ann.lee+tag@mail.example.org›>.", "邮箱‹li.wei88@post.cn›改好后", "to='‹o'brien@post.ie›'", "‹josé.garcía@correo.es›",
 		"/customers/‹ann@post.de›/orders", "mailto:‹ann@post.de›?subject=x", "‹ann@post.de›,‹bo@post.se›", `line\n‹ann@post.de›`, "‹ANN@POST.DE›",
 		"https://x.test/find?email=‹ann@post.de›&page=2", "‹6174829035@sms.post.net›;", "b'‹ann@post.de›'",
-		"logo@2x.png", "@scope/pkg@5.59.13", "git@github.com:a/b.git", "ops@bastion", "+@pytest.mark.skip", "x@self.weight", "getty@tty1.service",
+		"‹ann@post.de›.Then", "‹li@163.com›", "pkg@1.2.3-beta.rc", "logo@2x.png", "@scope/pkg@5.59.13", "git@github.com:a/b.git", "ops@bastion", "+@pytest.mark.skip", "x@self.weight", "getty@tty1.service",
 		"actions/checkout@v4.1", "image@sha256:0c74", "a @ b.T",
 	},
 	"phone": {
@@ -16,10 +16,10 @@ var personalExamples = map[string][]string{
 		"‹(415) 555-0134›", "‹415-555-0134› ‹415.555.0135›", "‹1-800-555-0199›", "‹415-555-0134 x12›", "‹020 7946 0958›", "‹06 12 34 56 78›",
 		"障害時は‹090-1234-5678›まで", "请联系‹13912345678›谢谢", "‹139 1234 5678›", "‹010-61234567›", "‹(11) 91234-5678›", "‹07700900123›", "‹(+34) 612 345 678›",
 		"Tel.: ‹91 234 56 78› Fax ‹912345679›", "my phone number is ‹5550134›", "call me at ‹4155550134›", "Telefon: ‹030/123456›", "电话是‹61234567›，‹4001234567›。",
-		"phone⇒‹4155550134›", "customer.mobile⇒‹9876543210›", "name;phone\nAnn;‹4155550134›\nBo;‹612345678›",
+		"号码是‹13912345678›haha", "‹001-415-555-0134›", "phone⇒‹4155550134›", "customer.mobile⇒‹9876543210›", "name;phone\nAnn;‹4155550134›\nBo;‹612345678›",
 		"epoch=1791296529 bytes=13867420591", "2026-10-06 14:22:09 +0200", "+0.123456789", "1e+1234567890", "@@ -120,7 +120,9 @@", "order 415-555-0134",
 		"100 200 3000 400", "01 02 03 04 05 06", "call 1234567 failed", "phone: null, id: 4155550134", "phone_count⇒12345678", "+2026-10-06", "05-12-2024 10",
-		"pool-west-20261006-14", "ISBN 0-306-40615-2", "+1791296529", "iPhone 15 costs 1099",
+		"height 180.79155222", "pp. 292-303 (1992)", "5→080110120000,A3", "pool-west-20261006-14", "ISBN 0-306-40615-2", "+1791296529", "iPhone 15 costs 1099",
 	},
 	"card": {
 		"‹4111 1111 1111 1111› 731 exp", "‹5555-5555-5555-4444›", "‹378282246310005›", "‹3782 822463 10005›", "卡号‹6222020200112233445›", "paid with ‹4111111111111111›.",
@@ -27,11 +27,11 @@ var personalExamples = map[string][]string{
 		"4111 1111 1111 1112", "order_id⇒4111111111111111", "tracking number 4111111111111111", "0.4111111111111111", "1790412377654048023",
 		"2aa81e65-b03f-4034-4111-111111111111", "card ending in 1111", "订单号4111111111111111",
 	},
-	"cvv":  {"CVV ‹123›", "cvc: ‹0421›,", "the security code is ‹987›", "cvv⇒‹123›", "the CVV is 3 digits", "cvv⇒***"},
+	"cvv":  {"CVV ‹123›", "cvc: ‹0421›,", "the security code is ‹987›", "cvv⇒‹123›", "‹4111111111111111› 12/28 ‹123›", "the CVV is 3 digits", "cvv⇒***"},
 	"iban": {"to ‹DE89 3704 0044 0532 0130 00› on", "‹GB82WEST12345698765432›", "‹FR14 2004 1010 0505 0001 3M02 606›", "iban: ‹nl91abna0417164300›", "DE89 3704", "AB12CDEF34567890123456"},
 	"bank-account": {
 		"account number ‹12345678›, sort code ‹12-34-56›", "routing number: ‹021000021›", "Kontonummer ‹532013000›", "bank_account⇒‹000123456789›",
-		"AWS account 123456789012", "account_id⇒12345678", "the account has 1500 users",
+		"AWS account 123456789012", "account_id⇒12345678", "fc563aba-3a49-4a44-9f21-61f432148d76", "the account has 1500 users",
 	},
 	"ssn": {"‹541-73-2086›", "SSN: ‹541732086›", "social security number is ‹541 73 2086›.", "ssn⇒‹541732086›", "000-12-3456", "part 541-73-2086", "541732086", "a-541-73-2086"},
 	"national-id": {
@@ -45,7 +45,7 @@ var personalExamples = map[string][]string{
 	"birth-date": {
 		"DOB: ‹04/19/1987›", "born on ‹March 3rd, 1985› in Leeds", "date of birth is ‹3 March 1985›.", "geboren am ‹12. März 1985›", "nacido el ‹3 de mayo de 1985›",
 		"出生日期：‹1985年3月12日›，", "dob⇒‹1987-04-19›", "birthDate⇒‹19870419›", "   name         dob\n0   Ann  ‹1987-04-19›\n1    Bo  ‹1990-01-02›",
-		"born in 1985", "created 1987-04-19", "birth rate 12.5",
+		"D.O.B. ‹19.04.1987›", "born Juliet Marion Hulme", "born in 1985", "created 1987-04-19", "birth rate 12.5",
 	},
 	"salary": {
 		"my salary is $‹85,000› a year", "Gehalt: ‹62.000› €", "月薪‹2.5万›", "she earns £‹48k›", "salary⇒‹85000›", "base_salary=‹120000.50›",

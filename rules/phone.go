@@ -128,6 +128,9 @@ func namedPhoneEnd(text string, i int, weak, linked bool) int {
 	if n.total < 7 || n.total > 15 || decimal || isDate(text, &n) || runsOn(text, i, end) || n.is(4, 4) && isYear(text[i:]) && isYear(text[i+5:]) {
 		return 0
 	}
+	if n.is(8) && !linked && hasFold(text, i, "20") && isMonthDay(text[n.end()-4:n.end()]) {
+		return 0
+	}
 	if weak && !n.plus && !n.paren && !isDiallable(text[i:end], &n, linked) {
 		return 0
 	}

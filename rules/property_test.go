@@ -115,3 +115,14 @@ func TestTextWithoutFindingsCostsNoAllocation(t *testing.T) {
 		}
 	}
 }
+
+func TestKeysAreFoundAfterTheBudgetIsSpent(t *testing.T) {
+	set, rng := newSet(t, Config{}), rand.New(rand.NewPCG(1, 2))
+	for _, filler := range []string{"eyJ0aaaaaaaaaaaaaaaa.", "key:-"} {
+		text := strings.Repeat(filler, 5000) + expand(rng, "\nAIza{a35}")
+		found := set.Detect(nil, trace.Segment{Text: text})
+		if !slices.ContainsFunc(found, func(f trace.Finding) bool { return f.Start <= len(text)-39 && f.End == len(text) }) {
+			t.Errorf("missed the key after %q", filler)
+		}
+	}
+}

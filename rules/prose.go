@@ -112,6 +112,9 @@ func (s *scanner) spokenWord(i int) value {
 // as in "my password is …", even a plain word can be the password.
 func (s *scanner) isSpokenSecret(m mention, v value, stated bool) bool {
 	word := s.text[v.start:v.end]
+	if strings.Contains(word, `="`) {
+		return false // an attribute
+	}
 	if v.form == literal && m.topic >= aboutSecret && oneWord(word) && !isCode(word) && (stated || !isName(word) && m.topic >= aboutPassword) {
 		return isSecret(m.label, word, literal)
 	}

@@ -26,7 +26,7 @@ func isSecret(l label, v string, f form) bool {
 	case l.weak && l.topic != aboutPassword:
 		return isKey(v, f)
 	case l.weak:
-		return isKey(v, f) || f <= setting && looksLikePassword(v)
+		return isKey(v, f) || f <= setting && looksLikePassword(v) && !all(v, digit)
 	case l.topic == aboutPassword, l.topic == aboutPassphrase:
 		return isPassword(l, v, f)
 	case strings.Contains(v, "PRIVATE KEY"):
@@ -51,14 +51,14 @@ func isKey(v string, f form) bool {
 	if len(v) < 16 || !all(window(v, 0, judged), base64Byte|dash|dot) || isLocation(v) || hasIDPrefix(v) {
 		return false
 	}
-	return random(v) || f == setting && mixed(v) && !wordy(v) && count(v, dash|dot) <= 4
+	return random(v) || f == setting && longestGenerated(v) >= 8 && count(v, dash|dot) <= 4
 }
 
 func isToken(v string, f form) bool {
 	if len(v) < 8 || !oneWord(v) || isLocation(v) {
 		return false
 	}
-	if all(v, digit|dot|dash) {
+	if all(v, digit|dot|dash) || v[0] == 'v' && is(v[1], digit) && v[2] == '.' && len(v) < 16 {
 		return f <= setting && all(v, digit)
 	}
 	if f <= setting {

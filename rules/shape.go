@@ -94,11 +94,11 @@ func isPlaceholder(v string) bool {
 		return true
 	case first == '$':
 		name := strings.TrimRight(v[1:], `\`)
-		return all(name, upper|digit|dash) && !is(at(name, 0), digit) || len(name) <= 2 || isCode(name) || all(name, letter|dash) && wordy(name)
-	case first == '<' && (last == '>' || all(v[1:], letter|dash)), first == '{' && last == '}' && !strings.Contains(v, ";"), first == '[' && last == ']' && wordy(v):
+		return len(name) <= 2 || isCode(name) || all(name, upper|dash) || is(name[0], letter|dash) && all(name, tokenByte) && readsAsName(name)
+	case first == '<' && all(v[1:], letter|dash), first == '%' && len(v) <= 3, strings.HasPrefix(v, "__") && strings.HasSuffix(v, "__"):
 		return true
-	case first == '%' && (len(v) <= 3 || last == '%'), strings.HasPrefix(v, "__") && strings.HasSuffix(v, "__"):
-		return true
+	case first == '<' && last == '>', first == '{' && last == '}', first == '[' && last == ']', first == '%' && last == '%':
+		return !mixed(v) || wordy(v) && !strings.Contains(v, ";")
 	}
 	return isMask(v) || isInstruction(v) || isPattern(v) || first == '*' && commonValues.has(strings.Trim(v, "*"))
 }

@@ -28,7 +28,7 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 	switch {
 	case inURL, at(text, name) == '-', !oneOf(at(text, skipBack(text, i, i-40, blank)-1), ":=>|\"'`*\x9a"):
 		v.form = setting
-	case tight && (isEnvName(text[name:m.end]) || at(text, name-1) == ';') && !oneOf(at(text, v.end), ",)") && !isCode(text[i:v.end]):
+	case tight && (isEnvName(text[name:m.end]) || at(text, name-1) == ';') && !oneOf(at(text, v.end), ",)") && !isLookupCode(text[i:v.end]):
 		v.form = setting
 	case isEnvName(text[name:m.end]) && endsLine(text, v.end) && !isCode(text[i:v.end]) && !isName(text[i:v.end]):
 		v.form = setting
@@ -41,6 +41,12 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 		}
 	}
 	return v
+}
+
+// isLookupCode is isCode for places where code is rare, and Summer.Rain is likelier
+// a password than a member.
+func isLookupCode(v string) bool {
+	return isCode(v) && (!is(v[0], upper) || strings.ContainsAny(v, "\"'_"))
 }
 
 // isOpenString reports whether the quote at i closes a string that the name is
