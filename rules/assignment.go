@@ -116,7 +116,7 @@ func afterSeparator(text string, name, end int) (i int, ok bool) {
 		i = skip(text, i+1, i+4, blank)
 		v, ok := readQuoted(text, i)
 		return i, ok && at(text, v.next) == ')'
-	case at(text, i) == '|' && i > closed && at(text, i+1) == ' ':
+	case at(text, i) == '|' && i > closed && at(text, i+1) == ' ' && strings.Contains(window(text, name-32, name), "|"):
 		return skip(text, i+1, i+40, blank), true
 	}
 	// A flag, or a line such as "password x" in .netrc or "ENV TOKEN x".

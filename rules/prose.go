@@ -112,8 +112,8 @@ func (s *scanner) spokenWord(i int) value {
 // as in "my password is …", even a plain word can be the password.
 func (s *scanner) isSpokenSecret(m mention, v value, stated bool) bool {
 	word := s.text[v.start:v.end]
-	if strings.Contains(word, `="`) {
-		return false // an attribute
+	if name, rest, ok := strings.Cut(word, "="); ok && (is(at(rest, 0), quote) || commonValues.has(name)) {
+		return false // another name and its value
 	}
 	if v.form == literal && m.topic >= aboutSecret && oneWord(word) && !isCode(word) && (stated || !isName(word) && m.topic >= aboutPassword) {
 		return isSecret(m.label, word, literal)
