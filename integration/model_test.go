@@ -36,7 +36,7 @@ func ollamaClient(t testing.TB) *ollama.Client {
 	return client
 }
 
-// BenchmarkModelJudge asks about every eighth English held-out example.
+// BenchmarkModelJudge asks about every eighth held-out example.
 func BenchmarkModelJudge(b *testing.B) {
 	file, err := os.Open("../classifier/procedure/testdata/heldout.jsonl")
 	if err != nil {
@@ -84,7 +84,7 @@ func BenchmarkModelSweep(b *testing.B) {
 		{"Revenue grew by eight percent in the second quarter.", ""},
 	} {
 		findings, err := client.Sweep(b.Context(), c[:1])
-		b.Log(findings, err)
+		b.Log(modelBlank(c[0], findings[0]), err)
 		if errors.Is(err, ollama.ErrUnavailable) {
 			b.Fatal(err)
 		}

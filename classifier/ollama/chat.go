@@ -55,7 +55,11 @@ func (c *Client) chat(ctx context.Context, p prompt) (api.ChatResponse, error) {
 		Shift:     new(false),
 		Think:     &api.ThinkValue{Value: false},
 		KeepAlive: &api.Duration{Duration: keepAlive},
-		Options:   map[string]any{"num_ctx": contextTokens, "num_predict": p.tokens, "temperature": 0, "seed": 1},
+		Options: map[string]any{
+			"num_ctx": contextTokens, "num_predict": p.tokens, "temperature": 0, "seed": 1,
+			// Penalties would steer the model off labels it has seen and phrases it must copy.
+			"repeat_penalty": 1, "presence_penalty": 0,
+		},
 	}
 	if p.odds {
 		request.Logprobs, request.TopLogprobs = true, 20

@@ -36,6 +36,8 @@ var (
 	cues = cue | telling
 	// business ideas give a sentence a subject that someone could want to protect.
 	business = cues&^named("beyond", "auto") | named("party", "trade")
+	// owned ideas tie a method to an operator or to the people it is used on.
+	owned = secret | named("we", "our", "i", "told", "private", "org", "party")
 )
 
 func named(names ...string) (set ideas) {

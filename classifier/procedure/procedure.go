@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/traceveil/traceveil/trace"
@@ -35,6 +34,9 @@ const (
 	// momentum is added to the log-odds of a sentence that follows a sure finding,
 	// since an explanation seldom stops after one.
 	momentum = 1.0
+	// howToDoubt is taken from the log-odds of an answer that says neither whose
+	// method it is nor to whom it applies, since that is how a how-to reads.
+	howToDoubt = 2.5
 	// outcomeOdds is the log-odds below which a clause is spared.
 	outcomeOdds = 0
 	// shortest is the length in bytes below which text explains nothing.
@@ -135,10 +137,7 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 		if len(words) == maxWords {
 			done = words[maxWords-1].end
 		}
-		if len(words) < fewestWords || !slices.ContainsFunc(words, word.namesBusiness) {
-			continue
-		}
-		if confidence := sigmoid((d.model.logOdds(sentenceHead, words) + bonus - handicap) / temperature); confidence > d.threshold {
+		if confidence := d.model.confidence(words, s.Role, bonus-handicap); confidence > d.threshold {
 			words = d.model.trimOutcome(words)
 			dst = append(dst, trace.Finding{
 				Start: words[0].start, End: contentEnd(words),
@@ -147,6 +146,21 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 			explaining = confidence >= trace.Sure
 		}
 	}
+}
+
+// confidence scores a sentence, given the log-odds that its context adds.
+func (m *Model) confidence(words []word, role trace.Role, context float64) float64 {
+	var all ideas
+	for _, w := range words {
+		all |= w.ideas
+	}
+	if len(words) < fewestWords || all&business == 0 {
+		return 0
+	}
+	if role == trace.Answer && all&owned == 0 && context <= 0 {
+		context -= howToDoubt
+	}
+	return sigmoid((m.logOdds(sentenceHead, words) + context) / temperature)
 }
 
 // trimOutcome drops the clauses at either end of a disclosure that only state

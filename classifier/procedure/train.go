@@ -2,6 +2,7 @@ package procedure
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"math"
 	"math/rand/v2"
@@ -28,6 +29,8 @@ const (
 	ownRepeats = 8
 	// outcomeRepeats makes up for outcomes being rare among clauses.
 	outcomeRepeats = 4
+	// cuesPerSentence is how many words one of the user's sentences may add to the gate.
+	cuesPerSentence = 3
 )
 
 // Train fits a model to the built-in examples and the user's own, so that it
@@ -113,24 +116,21 @@ func step(weights, squares []float64, features []feature, norm float64, yes bool
 }
 
 // learnCues opens the gate for each sentence of text that it would skip, by
-// making a cue of the sentence's most telling word.
+// making cues of the sentence's most telling words.
 func (m *Model) learnCues(text string) {
+	weight := func(w word) int16 { return m.weights[sentenceHead.feature(wordFeature, w.key, 0)] }
 	for words := range m.lexicon.sentences(text) {
 		if slices.ContainsFunc(words, func(w word) bool { return w.ideas&cues&business != 0 }) {
 			continue
 		}
-		best, bestWeight := "", int16(math.MinInt16)
-		for _, w := range words {
-			spelling := text[w.start:w.end]
-			first, _ := utf8.DecodeRuneInString(spelling)
-			usable := unicode.IsLetter(first) && w.ideas&identifier == 0 && (len(spelling) > 3 || isHan(first))
-			if weight := m.weights[sentenceHead.feature(wordFeature, w.key, 0)]; usable && weight > bestWeight {
-				best, bestWeight = spelling, weight
-			}
-		}
-		if best != "" {
-			m.lexicon.source += "cue " + best + "\n"
-			m.lexicon.add(best, cue)
+		words = slices.DeleteFunc(words, func(w word) bool {
+			first, _ := utf8.DecodeRuneInString(text[w.start:])
+			return !unicode.IsLetter(first) || w.ideas&identifier != 0 || w.end-w.start < 4 && !isHan(first)
+		})
+		slices.SortStableFunc(words, func(a, b word) int { return cmp.Compare(weight(b), weight(a)) })
+		for _, w := range words[:min(len(words), cuesPerSentence)] {
+			m.lexicon.source += "cue " + text[w.start:w.end] + "\n"
+			m.lexicon.add(text[w.start:w.end], cue)
 		}
 	}
 }

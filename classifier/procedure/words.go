@@ -91,8 +91,6 @@ func (l *lexicon) wordAt(text string, i int) word {
 	return word{i, i + size, markKey | uint64(r), 0}
 }
 
-func (w word) namesBusiness() bool { return w.ideas&business != 0 }
-
 // isMark reports whether w is one of the given punctuation marks.
 func (w word) isMark(marks string) bool {
 	return w.key&markKey == markKey && strings.ContainsRune(marks, rune(w.key&^markKey))
