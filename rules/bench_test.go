@@ -16,8 +16,8 @@ const ordinaryText = `I'll read the handler first, then run the tests to see whi
 The retry loop gives up after three attempts, so a slow store loses the upload. 我先看一下日志。
 `
 
-func benchmarkText(b *testing.B, unit string) {
-	set := newSet(b, Config{})
+func benchmarkText(b *testing.B, cfg Config, unit string) {
+	set := newSet(b, cfg)
 	seg := trace.Segment{Text: expand(rand.New(rand.NewPCG(1, 2)), strings.Repeat(unit, 1<<20/len(unit)))}
 	var found []trace.Finding
 	b.SetBytes(int64(len(seg.Text)))
@@ -26,7 +26,7 @@ func benchmarkText(b *testing.B, unit string) {
 	}
 }
 
-func BenchmarkOrdinary(b *testing.B) { benchmarkText(b, ordinaryText) }
+func BenchmarkOrdinary(b *testing.B) { benchmarkText(b, Config{}, ordinaryText) }
 
 // BenchmarkDense repeats what makes a matcher fire, or read far.
 func BenchmarkDense(b *testing.B) {
@@ -35,7 +35,7 @@ func BenchmarkDense(b *testing.B) {
 		"token=", "token ", "password:\"", "password is ", "key,", "pw,pw\n", "phone ", "born 1 ", "cookie: a=", "authorization: ",
 		"curl -u ", "a://b:c@", "/home/", "2a02:", "ab:", "DE89 ", "PRIVATE KEY-----", "-----END PRIVATE KEY-----", "密码",
 	} {
-		b.Run(unit, func(b *testing.B) { benchmarkText(b, unit) })
+		b.Run(unit, func(b *testing.B) { benchmarkText(b, Config{}, unit) })
 	}
 }
 
@@ -44,5 +44,14 @@ func BenchmarkShort(b *testing.B) {
 	segs := []trace.Segment{{Text: "stop_reason"}, {Field: "role", Text: "assistant"}, {Field: "file_path", Text: "src/app/main.go"}}
 	for i := 0; b.Loop(); i++ {
 		set.Detect(nil, segs[i%len(segs)])
+	}
+}
+
+func BenchmarkCustomRules(b *testing.B) {
+	for name, r := range map[string]Rule{"words": {Words: []string{"blue heron", "egret"}}, "pattern": {Pattern: `\b[A-Z]{3}\d{5}\b`}} {
+		b.Run(name, func(b *testing.B) {
+			r.ID = "own"
+			benchmarkText(b, Config{Rules: []Rule{r}}, ordinaryText)
+		})
 	}
 }

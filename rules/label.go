@@ -129,7 +129,7 @@ func (s *scanner) onLabel(m mention) {
 
 // findValue looks for the value that a name or phrase announces.
 func (s *scanner) findValue(m mention) {
-	if m.start < s.done.value || insideRandom(s.text, m) {
+	if m.start < s.done.value || m.topic == aboutParameter && at(s.text, m.end) != '=' || insideRandom(s.text, m) {
 		return
 	}
 	if m = qualify(s.text, m, false); m.topic == noTopic {
@@ -169,7 +169,7 @@ func (s *scanner) readValue(l label, start, end int, f form) {
 		s.findAuthorization(l, start, end)
 	case l.topic == aboutCookie:
 		s.findCookies(start, end)
-	case l.topic != aboutParameter && isSecret(l, s.text[start:end], f):
+	case isSecret(l, s.text[start:end], f):
 		s.reportSecret(l, start, end)
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // A lexicon finds the phrases of the vocabulary. Each phrase is filed under the
-// last letters of its longest ASCII word or, if it has none, under its first
+// last letters of one of its ASCII words or, if it has none, under its first
 // bytes, so that one table look-up dismisses almost every word of a text.
 type lexicon struct {
 	filter  [1 << hashBits / 64]uint64 // a bit for the hash of each key
@@ -55,14 +55,7 @@ var loadLexicon = sync.OnceValue(func() *lexicon {
 func (l *lexicon) add(text string, label label) {
 	p := phrase{label: label}
 	text, p.glued = strings.CutPrefix(text, "*")
-	var length, end int
-	for i := 0; i < len(text); i++ {
-		j := skipAll(text, i, lower)
-		if j-i >= max(length, 2) && (length == 0 || text[i:j] != "number") { // too many phrases end so
-			length, end = j-i, j
-		}
-		i = j
-	}
+	length, end := anchor(text)
 	p.head, p.tail = text[:end], text[end:]
 	if p.key = headKey(text, 0); length > 0 {
 		p.key = tailKey(text, end, min(length, tailLength))
@@ -70,6 +63,24 @@ func (l *lexicon) add(text string, label label) {
 	l.filter[hash(p.key)/64] |= 1 << (hash(p.key) % 64)
 	p.next, l.slots[slot(p.key)] = l.slots[slot(p.key)], uint16(len(l.phrases))
 	l.phrases = append(l.phrases, p)
+}
+
+// frequent words would bring a phrase up all the time.
+var frequent = newWordSet(`number id text role service new no state api answer hook hooks has code
+	verification identification application compensation authorization`)
+
+// anchor returns the length and end of the word to file a phrase under: the
+// longest that is not frequent.
+func anchor(text string) (length, end int) {
+	best := 0
+	for i := 0; i < len(text); i++ {
+		j := skipAll(text, i, lower)
+		if score := 1 + (j-i)*btoi(!frequent.has(text[i:j])); j-i >= 2 && score >= best {
+			best, length, end = score, j-i, j
+		}
+		i = j
+	}
+	return length, end
 }
 
 func hash(key uint64) uint64 { return key * 0x9E3779B97F4A7C15 >> (64 - hashBits) }
@@ -173,7 +184,7 @@ func (l *lexicon) labelOf(name string) (best label) {
 		if !l.mayHave(key) {
 			continue
 		}
-		if m := l.match(name, head, key); m.topic.hasValue() {
+		if m := l.match(name, head, key); m.topic.hasValue() && m.topic != aboutParameter {
 			if found := qualify(name, m, true).label; found.outranks(best) {
 				best = found
 			}

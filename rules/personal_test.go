@@ -1,6 +1,9 @@
 package rules
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 // personalExamples has hits and near misses for each rule; see helpers_test.go.
 var personalExamples = map[string][]string{
@@ -79,6 +82,18 @@ func TestEveryBuiltinRuleHasExamples(t *testing.T) {
 	for _, r := range builtins {
 		if r != ruleURL && r != ruleVendor && secretExamples[r.id] == nil && personalExamples[r.id] == nil {
 			t.Errorf("no examples for %s", r.id)
+		}
+	}
+}
+
+func TestEveryPhraseCanBeFound(t *testing.T) {
+	words := loadLexicon()
+	for _, group := range vocabulary {
+		for text := range strings.SplitSeq(group.phrases, ",") {
+			text = strings.TrimLeft(text, "* \t\n")
+			if group.label.topic.hasValue() && group.label.topic != aboutParameter && words.labelOf(text).topic == noTopic {
+				t.Errorf("%q is in the vocabulary, but is not found", text)
+			}
 		}
 	}
 }

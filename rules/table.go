@@ -16,7 +16,7 @@ type row struct {
 // findColumns checks whether the name at m heads a column of CSV, Markdown or
 // aligned text. If so, it judges the cells under every telling heading.
 func (s *scanner) findColumns(m mention) {
-	if m.start < s.done.table || m.topic == aboutParameter {
+	if m.start < s.done.table {
 		return
 	}
 	sep := separatorAround(s.text, m)

@@ -35,7 +35,7 @@ var vocabulary = []struct {
 
 	{label{topic: aboutPhone}, `*phone, phones, tel, tlf, tlfno, tfno, tfn, telf, telfs, telef, fax, telefax, mobile number, mobile no,
 		cell number, contact number, callback number, msisdn, whatsapp, landline, hotline, *telefon,
-		*telefonnummer, *rufnummer, *handynummer, *mobilnummer, téléphone, tél, teléfono, teléfonos, telefono,
+		*telefonnummer, *rufnummer, *handynummer, *mobilnummer, téléphone, teléfono, teléfonos, telefono,
 		telefone, telemóvel, móvil, movil, celular, cellulare, telefoon, telefoonnummer, telefonu, puhelin, елефон,
 		电话, 電話, 手机, 手機, 座机, 传真, 联系方式, 携帯, 전화, 연락처, 휴대폰`},
 	{label{aboutPhone, true}, `call, called, calling, ring, dial, text me, text us, reach, reached, contact, callback, caller, sms,
