@@ -42,7 +42,7 @@ var personalExamples = map[string][]string{
 		"‹811228-9874›", "‹900101-1234567›", "PESEL ‹44051401359›", "Aadhaar: ‹2345 6789 0123›", "numéro de sécurité sociale ‹1 85 05 78 006 084 36›", "tax_id⇒‹12-3456789›",
 		"110105194912310021", "12345678A", "sin(12345678)", "ein Auto für 12500 Euro",
 	},
-	"passport":        {"passport number is ‹X1234567›.", "Passport No. ‹533380006›", "Reisepass ‹C01X00T47›", "护照号码‹E12345678›", "passport_no⇒‹AB1234567›", "passport expires 2031-04-02", "passport@0.7.0"},
+	"passport":        {"passport number is ‹X1234567›.", "Passport No. ‹533380006›", "Reisepass ‹C01X00T47›", "护照号码‹E12345678›", "passport.number⇒‹X1234567›", "passport_no⇒‹AB1234567›", "passport expires 2031-04-02", "passport@0.7.0"},
 	"driving-licence": {"driver's license ‹D123-4567-8901›", "driving licence: ‹MORGA753116SM9IJ›", "driversLicense⇒‹F1234567›", "License: Apache-2.0", "license⇒BSD-3-Clause"},
 	"insurance-id":    {"policy number ‹POL-88213345›", "NHS number ‹943 476 5919›", "member ID ‹XJH123456789›", "insurance_id⇒‹A123456789›", "policy 2024", "member_id⇒1234567"},
 	"birth-date": {

@@ -64,12 +64,15 @@ func (set *Set) Detect(dst []trace.Finding, seg trace.Segment) []trace.Finding {
 	if len(seg.Text) >= 3 {
 		named = set.words.labelOf(seg.Field)
 	}
-	if named.topic == noTopic && len(set.custom) == 0 && isPlainName(seg.Text) {
+	plain := named.topic == noTopic && isPlainName(seg.Text)
+	if plain && len(set.custom) == 0 {
 		return dst
 	}
 	s := scanner{set: set, text: seg.Text, field: seg.Field, role: seg.Role, found: dst, first: len(dst)}
-	s.readField(named)
-	s.scan()
+	if !plain {
+		s.readField(named)
+		s.scan()
+	}
 	if set.urls {
 		s.findURLs()
 	}
