@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A wordList is a trie of lower-cased phrases, so that its speed does not depend
@@ -11,6 +12,7 @@ import (
 type wordList struct {
 	edges map[edge]int32
 	final map[int32]bool
+	opens [256]bool // by the low byte of each phrase's first character
 }
 
 type edge struct {
@@ -24,6 +26,9 @@ func newWordList(words []string) (*wordList, error) {
 		var node int32
 		for _, char := range strings.Join(strings.Fields(word), " ") {
 			step := edge{node, foldRune(char)}
+			if node == 0 {
+				list.opens[byte(step.char)] = true
+			}
 			if list.edges[step] == 0 {
 				list.edges[step] = int32(len(list.edges) + 1)
 			}
@@ -41,7 +46,7 @@ func newWordList(words []string) (*wordList, error) {
 func (w *wordList) find(s *scanner, r *rule) {
 	var before rune
 	for i, char := range s.text {
-		if !unicode.IsSpace(char) && !sameWord(before, char) {
+		if w.opens[byte(foldRune(char))] && !sameWord(before, char) {
 			s.report(r, i, i+w.longest(s.text[i:]))
 		}
 		before = char
@@ -71,6 +76,9 @@ func (w *wordList) longest(text string) (length int) {
 }
 
 func foldRune(char rune) rune {
+	if char >= ' ' && char < utf8.RuneSelf {
+		return rune(toLower(byte(char)))
+	}
 	if unicode.IsSpace(char) {
 		return ' '
 	}
