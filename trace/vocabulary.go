@@ -73,11 +73,12 @@ const (
 	Outline  Action = "outline"  // of a segment: keep only the audit evidence
 	Rewrite  Action = "rewrite"  // replace with a local model's summary, or else withhold
 	Withhold Action = "withhold" // replace with [WITHHELD:kind]
+	Drop     Action = "drop"     // of a segment: remove the whole step that holds it
 	Block    Action = "block"    // publish a notice in place of the whole record
 )
 
 // Actions lists every action, from the weakest to the strongest.
-var Actions = []Action{Keep, Scrub, Guard, Mask, Hash, Redact, Outline, Rewrite, Withhold, Block}
+var Actions = []Action{Keep, Scrub, Guard, Mask, Hash, Redact, Outline, Rewrite, Withhold, Drop, Block}
 
 // A Route says where a sanitized record goes.
 type Route string

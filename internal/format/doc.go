@@ -45,9 +45,13 @@ type Doc struct {
 	Traces []string
 	// Header is set when the record starts a session that later records do not name.
 	Header bool
+	// Final is set when the record says that the assistant has finished its turn.
+	Final bool
 	// Open is the role of the text that the record ended in the middle of. Plain
 	// text that follows continues it.
 	Open trace.Role
+	// Cut is set when the record is JSON that stops inside a string.
+	Cut bool
 
 	root    *source
 	sources []*source // parents before their children
@@ -58,9 +62,11 @@ type Doc struct {
 // A Scope is what a segment's surroundings say about it.
 type Scope struct {
 	Trace   string
+	Span    string
 	Service string
 	Tool    string
 	Call    string // the tool call's id
+	Skill   string // the skill that the call loads, for the caller to fill in
 	// Thread numbers the conversations in a record. Segments of one thread are in
 	// the order in which they were said, and thread 0 goes on in the next record.
 	Thread int

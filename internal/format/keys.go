@@ -33,6 +33,7 @@ const (
 	count                        // metadata: every number under it
 	traceID
 	sessionID // names the trace where no trace id does
+	spanID
 	callID
 	toolName
 	serviceName
@@ -109,9 +110,10 @@ var keyRows = []row{
 		"media_type mime_type user_type permission_mode entrypoint inference_geo obfuscation stop_sequence exit_status",
 		rule{is: word}},
 	{"id item_id response_id message_id", rule{is: id | streamID}},
-	{"uuid parent_uuid logical_parent_uuid leaf_uuid request_id span_id parent_span_id parent_id parent_run_id run_id turn_id " +
+	{"uuid parent_uuid logical_parent_uuid leaf_uuid request_id parent_span_id parent_id parent_run_id run_id turn_id " +
 		"prompt_id agent_id parent_observation_id dotted_order source_tool_use_id source_tool_assistant_uuid",
 		rule{is: id | everywhere}},
+	{"span_id", rule{is: id | spanID | everywhere}},
 	{"trace_id", rule{is: id | traceID | everywhere}},
 	{"session_id session.id thread_id conversation_id conversation.id", rule{is: id | sessionID | everywhere}},
 	{"tool_use_id tool_call_id call_id tool_id source_call_id call.id", rule{is: id | callID | everywhere}},

@@ -12,10 +12,10 @@ type profile struct {
 	is    aspect
 	event string // the discriminator that made it a fragment
 
-	trace, session, service string
-	name, tool, id, call    string
-	index                   int
-	groups                  map[string]*shape // by prefix, for flattened lists of messages
+	trace, session, span, service string
+	name, tool, id, call          string
+	index                         int
+	groups                        map[string]*shape // by prefix, for flattened lists of messages
 }
 
 // object labels the members of an object, or of a list of pairs.
@@ -71,6 +71,8 @@ func (p *Parser) note(info *keyInfo, is trait, value int, pr *profile, c *contex
 		first(&pr.trace)
 	case is&sessionID != 0:
 		first(&pr.session)
+	case is&spanID != 0:
+		first(&pr.span)
 	case is&serviceName != 0:
 		first(&pr.service)
 	case is&callID != 0:
@@ -152,7 +154,8 @@ func (p *Parser) enter(pr *profile, c *context) {
 	if pr.is&anEnd != 0 {
 		p.doc.Ends = append(p.doc.Ends, c.stream)
 	}
-	p.doc.Header = p.doc.Header || pr.is&aHeader != 0
+	p.doc.Header = p.doc.Header || pr.is&aHeader != 0 && c.depth == 1
+	p.doc.Final = p.doc.Final || pr.is&aFinal != 0
 	p.rescope(pr, c)
 }
 
@@ -169,9 +172,7 @@ func (p *Parser) rescope(pr *profile, c *context) {
 			p.doc.Traces = append(p.doc.Traces, name)
 		}
 	}
-	if pr.service != "" {
-		scope.Service = pr.service
-	}
+	scope.Span, scope.Service = cmp.Or(scope.Span, pr.span), cmp.Or(pr.service, scope.Service)
 	if pr.is&aThread != 0 {
 		p.threads++
 		scope.Thread, scope.Tool, scope.Call = p.threads, "", ""

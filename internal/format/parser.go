@@ -97,17 +97,17 @@ func (p *Parser) Join(pieces []Piece, open trace.Role) *Doc {
 	src := &source{pieces: make([]Segment, len(pieces))}
 	texts := make([]string, len(pieces))
 	for i, piece := range pieces {
-		src.pieces[i], texts[i] = piece.Segment, piece.Text
+		src.pieces[i], texts[i] = piece.Segment, piece.Text+piece.lineBreak()
 	}
 	src.text = strings.Join(texts, "")
 	first := pieces[0]
 	c := p.begin(src, first.Role, first.Scope)
-	c.field, c.final = first.Field, pieces[len(pieces)-1].Final
+	c.field, c.final, c.joined = first.Field, pieces[len(pieces)-1].Final, true
 	if first.Block == Plain {
 		c.field, c.form = "", Line
 		p.doc.Open = p.labelled(0, len(src.text), &c, open)
 	} else {
-		p.text(0, len(src.text), &c)
+		p.whole(&c)
 	}
 	doc := p.end()
 	for _, piece := range doc.Pieces { // a stream logged inside text has no later piece to wait for
@@ -124,8 +124,15 @@ func (p *Parser) Loose(field, text string) *Doc {
 	if r := p.key(field).rule; hidden(r.role) && (r.is&prose == 0 || IsProse(text)) {
 		c.role = r.role
 	}
-	p.text(0, len(text), &c)
+	p.whole(&c)
 	return p.end()
+}
+
+// whole labels all of the root text as one string's contents.
+func (p *Parser) whole(c *context) {
+	if !p.nested(0, len(c.src.text), rule{}, c) {
+		p.text(0, len(c.src.text), c)
+	}
 }
 
 func (p *Parser) begin(root *source, role trace.Role, scope *Scope) context {
@@ -156,7 +163,7 @@ func (p *Parser) document(start, end int, c *context) error {
 		p.walk(root, rule{}, c)
 		p.nodes = p.nodes[:root]
 		if r.inText && len(p.doc.Segments) > 0 {
-			p.doc.Open = p.doc.Segments[len(p.doc.Segments)-1].Role
+			p.doc.Open, p.doc.Cut = p.doc.Segments[len(p.doc.Segments)-1].Role, true
 		}
 		if start, _ = trim(c.src.text, r.pos, end); r.stopped {
 			p.wreckage(start, end, c)

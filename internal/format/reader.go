@@ -15,8 +15,11 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// readSize is how much a Reader asks for at a time, and so the usual size of a batch.
-const readSize = 512 << 10
+// How much a Reader asks for at a time: usually, and at least.
+const (
+	readSize = 512 << 10
+	minRead  = 512
+)
 
 // A Frame is one record of an input.
 type Frame struct {
@@ -38,8 +41,13 @@ type Reader struct {
 	err     error
 }
 
-// NewReader returns a reader of r.
-func NewReader(r io.Reader) *Reader { return &Reader{src: r, line: 1} }
+// NewReader returns a reader of r, which has about size bytes, or -1 if that is not known.
+func NewReader(r io.Reader, size int64) *Reader {
+	if size < 0 || size > readSize {
+		size = readSize
+	}
+	return &Reader{src: r, line: 1, pending: make([]byte, 0, size+minRead)}
+}
 
 // Next returns the frames that have arrived, at least one, or else an error:
 // [io.EOF] at the end. What was read before a failure is returned first.
@@ -84,11 +92,8 @@ func (r *Reader) open() error {
 
 // fill reads once, and reports whether a frame may have ended.
 func (r *Reader) fill() bool {
-	if cap(r.pending)-len(r.pending) < readSize/8 {
+	if cap(r.pending)-len(r.pending) < minRead {
 		size := max(readSize, 2*len(r.pending))
-		if r.pending == nil {
-			size = readSize / 4 // most inputs are small
-		}
 		r.pending = append(make([]byte, 0, min(size, MaxRecord+2*readSize)), r.pending...)
 	}
 	n, err := r.src.Read(r.pending[len(r.pending):cap(r.pending)])

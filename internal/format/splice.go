@@ -38,6 +38,7 @@ type step struct {
 	src        *source
 	start, end int
 	from, to   int
+	hasCall    bool
 }
 
 // inert makes replacement text harmless in every quoting that a record can have.
@@ -110,20 +111,29 @@ func (d *Doc) keySuffix(s *Segment, edits []Edit) string {
 }
 
 // Extent returns the bytes of the record that hold the segment. For text inside
-// an escaped string, that is the whole string.
+// an escaped string that is the whole string, and for joined text its first piece.
 func (s *Segment) Extent() (start, end int) {
 	start, end = int(s.start), int(s.end)
-	for src := s.src; src.parent != nil; src = src.parent {
+	src := s.src
+	for ; src.parent != nil; src = src.parent {
 		start, end = src.at, src.at+len(src.raw)
+	}
+	if src.pieces != nil {
+		return src.pieces[0].Extent()
 	}
 	return start, end
 }
 
-// DropSteps removes each list element for which drop is true of its range of
-// segments, outermost first. It needs [Options.Steps].
-func (d *Doc) DropSteps(drop func(from, to int) bool) {
+// DropSteps removes each list element for which drop is true, given its range of
+// segments and whether it names a tool call. A JSON record that is one step is
+// removed whole. It needs [Options.Steps].
+func (d *Doc) DropSteps(drop func(from, to int, hasCall bool) bool) {
+	if d.root.pieces == nil && len(d.Pieces) == 0 && drop(0, len(d.Segments), len(d.Calls) > 0) {
+		d.root.edits = append(d.root.edits, Edit{0, len(d.root.text), ""})
+		return
+	}
 	for _, s := range d.steps {
-		if drop(s.from, s.to) {
+		if drop(s.from, s.to, s.hasCall) {
 			s.src.edits = append(s.src.edits, Edit{s.start, s.end, dropped})
 		}
 	}
@@ -175,18 +185,27 @@ func (s *source) sinkToPieces() {
 			if piece.Form == Line && e.End > end { // a record keeps its line end
 				to = max(from, at+len(strings.TrimRight(piece.Text, "\r\n")))
 			}
-			piece.src.edits = append(piece.src.edits, Edit{from + shift, to + shift, e.Text})
+			piece.src.edits = append(piece.src.edits, Edit{from + shift, max(from, to) + shift, e.Text})
 			if e.Text = ""; e.End > end {
 				break
 			}
 			edits = edits[1:]
 		}
-		at = end
+		at = end + len(piece.lineBreak())
 		if len(edits) == 0 {
 			break
 		}
 	}
 	s.edits = nil
+}
+
+// lineBreak returns what must follow a piece for it to be a line of its own. A
+// Kafka message is a line without its end.
+func (s *Segment) lineBreak() string {
+	if s.Form == Line && s.src.parent == nil && int(s.end) == len(s.src.text) && !strings.HasSuffix(s.Text, "\n") {
+		return "\n"
+	}
+	return ""
 }
 
 // settled returns the edits in order, without those that lie inside another.

@@ -28,13 +28,6 @@ var openings = []struct {
 
 // text labels running text: a string's contents, or a block's.
 func (p *Parser) text(start, end int, c *context) {
-	if c.src.pieces != nil && c.layers == 0 && start == 0 {
-		inner := *c
-		inner.joined = true
-		if c = &inner; p.nested(start, end, rule{}, c) {
-			return
-		}
-	}
 	start, end = trim(c.src.text, start, end)
 	s := c.src.text[start:end]
 	if len(s) < len("<think>x") || c.role == trace.Blob || c.role == trace.Skill || c.role == trace.Reasoning {

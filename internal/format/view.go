@@ -113,7 +113,7 @@ func folded(s string) (string, int) {
 			return string(width.LookupRune(r).Narrow()), size
 		case r == 0xA0 || r == 0x3000 || r == 0x202F || r >= 0x2000 && r <= 0x200A:
 			return " ", size
-		case r >= 0x2010 && r <= 0x2012:
+		case r >= 0x2010 && r <= 0x2012, (r == 0x2013 || r == 0x2212) && span(s[size:], digit) >= 2:
 			return "-", size
 		case r == 0xAD || r == 0xFEFF || r >= 0x200B && r <= 0x206F && unicode.Is(unicode.Cf, r):
 			return "", size

@@ -90,10 +90,10 @@ func (p *Parser) list(i int, r rule, c *context) {
 	c.depth++
 	r.is &^= tokens
 	for child := i + 1; child < int(p.nodes[i].next); child = int(p.nodes[child].next) {
-		n, from := p.nodes[child], len(p.doc.Segments)
+		n, from, calls := p.nodes[child], len(p.doc.Segments), len(p.doc.Calls)
 		p.walk(child, r, c)
 		if p.opts.Steps && n.kind == kindObject {
-			p.doc.steps = append(p.doc.steps, step{c.src, int(n.start), int(n.end), from, len(p.doc.Segments)})
+			p.doc.steps = append(p.doc.steps, step{c.src, int(n.start), int(n.end), from, len(p.doc.Segments), len(p.doc.Calls) > calls})
 		}
 	}
 	c.depth--

@@ -82,3 +82,15 @@ func trimDecoration(line string) int {
 		}
 	}
 }
+
+// MayContinue reports whether plain text stops in the middle of something: a
+// random-looking token, a private key or a drawn box.
+func MayContinue(text string) bool {
+	text = strings.TrimRight(text, "\r\n")
+	line := text[strings.LastIndexByte(text, '\n')+1:]
+	if strings.Contains(line, "│") || strings.Contains(line, "╭") || strings.Contains(line, "-----BEGIN ") {
+		return true
+	}
+	token := line[strings.LastIndexAny(line, " \t=:\"")+1:]
+	return len(token) >= 12 && only(token, base64Char) && !only(token, hexChar) && looksRandom(token)
+}

@@ -1,0 +1,46 @@
+// Traceveil makes AI-agent traces safe to ship.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// A usageError is a mistake in the call or the config, as opposed to in the data.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+// run returns the exit code: 0 for success, 1 for a failure or a refused record, 2 for a wrong call.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	app := new(app)
+	root := newRootCommand(app, stderr)
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case !app.started:
+		fmt.Fprintf(stderr, "traceveil: %v\nSee '%s --help'.\n", err, command.CommandPath())
+		return 2
+	}
+	fmt.Fprintf(stderr, "traceveil: %v\n", err)
+	if errors.As(err, new(usageError)) {
+		return 2
+	}
+	return 1
+}

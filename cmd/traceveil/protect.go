@@ -1,0 +1,102 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/traceveil/traceveil/internal/batch"
+	"github.com/traceveil/traceveil/internal/skill"
+)
+
+func newProtectCommand() *cobra.Command {
+	var output string
+	command := &cobra.Command{
+		Use:   "protect PATH... [-o FILE]",
+		Short: "Show the key items of skills, and write an index that you can edit",
+		Long: `Protect reads skill folders and prompt files, and shows the numbers, internal names
+and rare terms by which it will recognise each. With -o it writes them to an index
+for --protect. Edit the index to add or remove items, or to mark them public; running
+protect again keeps those edits.
+
+The index and the listing are as secret as the skills.`,
+		Example: `  traceveil protect skills/ prompts/system.txt -o skills.index.yaml
+  traceveil redact --protect skills.index.yaml session.jsonl`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, paths []string) error {
+			var skills []skill.Skill
+			for _, path := range paths {
+				more, err := skill.Read(path)
+				if err != nil {
+					return usageError{err}
+				}
+				skills = append(skills, more...)
+			}
+			if output != "" {
+				if err := writeIndex(output, skills); err != nil {
+					return err
+				}
+				fmt.Fprintf(command.ErrOrStderr(), "Wrote %s, readable only by you. It is as secret as the skills: do not commit or share it.\n", output)
+			}
+			for _, s := range skills {
+				listItems(command.OutOrStdout(), s)
+			}
+			return nil
+		},
+	}
+	command.Flags().StringVarP(&output, "output", "o", "", "write the index to this `file`")
+	return command
+}
+
+// writeIndex carries the owner's edits over from an index that is already at path.
+func writeIndex(path string, skills []skill.Skill) error {
+	earlier, err := skill.ReadIndex(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return usageError{fmt.Errorf("will not overwrite %w", err)}
+	}
+	for i := range skills {
+		if at := slices.IndexFunc(earlier, func(s skill.Skill) bool { return s.Name == skills[i].Name }); at >= 0 {
+			skills[i].KeepEdits(earlier[at])
+		}
+	}
+	var index bytes.Buffer
+	if err := skill.Write(&index, skills); err != nil {
+		return err
+	}
+	file, err := batch.Create(path, 0o600)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	if _, err := index.WriteTo(file); err != nil {
+		return err
+	}
+	return file.Commit()
+}
+
+func listItems(w io.Writer, s skill.Skill) {
+	printable := func(text string) string {
+		return strings.Map(func(r rune) rune {
+			if unicode.IsControl(r) {
+				return -1
+			}
+			return r
+		}, text)
+	}
+	fmt.Fprintln(w, printable(s.Name))
+	for _, list := range []struct {
+		name  string
+		items []string
+	}{{"numbers", s.Numbers}, {"names", s.Names}, {"terms", s.Terms}, {"public", s.Public}} {
+		if len(list.items) > 0 {
+			fmt.Fprintf(w, "  %-8s %s\n", list.name, printable(strings.Join(list.items, ", ")))
+		}
+	}
+}

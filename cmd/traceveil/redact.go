@@ -1,0 +1,59 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/traceveil/traceveil/internal/batch"
+)
+
+func newRedactCommand(app *app) *cobra.Command {
+	var job batch.Job
+	command := &cobra.Command{
+		Use:   "redact [PATH...]",
+		Short: "Sanitize files, folders or standard input",
+		Long: `Redact reads traces in any supported format, gzipped or not, and writes them
+sanitized and in order. It never changes its input.
+
+A record that cannot be processed is replaced by a notice, the others go on, and the
+exit code is 1.`,
+		Example: `  traceveil redact session.jsonl > safe.jsonl
+  traceveil redact traces/ -o safe/ --level high
+  tail -f agent.log | traceveil redact --protect skills/`,
+		RunE: func(command *cobra.Command, paths []string) error {
+			collectLessOften()
+			engine, err := app.engine()
+			if err != nil {
+				return err
+			}
+			job.Paths, job.Stdin, job.Stdout, job.Stderr = paths, command.InOrStdin(), command.OutOrStdout(), command.ErrOrStderr()
+			failures, err := job.Run(command.Context(), engine)
+			switch {
+			case errors.As(err, new(batch.PathError)):
+				return usageError{err}
+			case err == nil && failures > 0:
+				return fmt.Errorf("%d of the records or files could not be processed; all else was written", failures)
+			}
+			return err
+		},
+	}
+	flags := command.Flags()
+	flags.StringVarP(&job.Output, "output", "o", "", "write to this file or, for several inputs, into this folder (`path`)")
+	flags.StringVar(&job.Report, "report", "", "write each removal, without its text, to this JSON Lines `file`")
+	flags.BoolVarP(&job.Quiet, "quiet", "q", false, "print no progress and no summary")
+	return command
+}
+
+// ballast makes the collector wait for about 32 MiB of garbage more. With the small
+// live heap of a stream it would otherwise run every few records. It is never
+// written to, so it takes no memory.
+var ballast []byte
+
+func collectLessOften() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		ballast = make([]byte, 32<<20)
+	}
+}

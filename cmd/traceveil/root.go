@@ -1,0 +1,149 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+
+	"github.com/rs/zerolog"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/traceveil/traceveil/internal/config"
+	"github.com/traceveil/traceveil/pipeline"
+	"github.com/traceveil/traceveil/policies"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// app is what the commands share.
+type app struct {
+	root    *cobra.Command
+	log     zerolog.Logger
+	started bool // the call was understood
+
+	configPath string
+	level      trace.Level
+	policies   []string
+	protect    []string
+	keyFile    string
+	// key is the secret for keyed hashes when there is no key file.
+	key []byte
+}
+
+// version is set by the linker in a release.
+var version string
+
+func newRootCommand(app *app, stderr io.Writer) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "traceveil",
+		Short: "Make AI-agent traces safe to ship",
+		Long: `Traceveil removes secrets, personal data, prompts, reasoning and your team's skills
+from agent traces, and keeps what happened.
+
+Every flag can also be set as TRACEVEIL_NAME, or under its name in the --config file.`,
+		Example: `  traceveil redact session.jsonl
+  traceveil redact --protect skills/ traces/ -o safe/
+  traceveil run --to https://collector.example:4318`,
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			app.started = true
+			_, err := app.configure(command.Flags())
+			return err
+		},
+	}
+	app.root, app.level = root, trace.LevelMedium
+	app.log = zerolog.New(stderr).With().Timestamp().Logger()
+
+	flags := root.PersistentFlags()
+	flags.StringVar(&app.configPath, "config", "", "YAML `file` with settings, rules and allow lists")
+	flags.Var((*levelValue)(&app.level), "level", "how much to remove: none, low, medium or high")
+	flags.StringArrayVar(&app.protect, "protect", nil, "skill folder, prompt file or index to protect (`path`, repeatable)")
+	flags.StringArrayVar(&app.policies, "policy", nil, "Rego file or folder to layer on the default policy, or answer-only (`path`, repeatable)")
+	flags.StringVar(&app.keyFile, "hash-key-file", "", "`file` with the secret behind keyed hashes and tool aliases")
+	for _, name := range []string{"protect", "policy", "hash-key-file"} {
+		flags.Lookup(name).Annotations = map[string][]string{config.PathFlag: {}}
+	}
+	root.AddCommand(
+		newRedactCommand(app),
+		newProtectCommand(),
+	)
+	return root
+}
+
+func buildVersion() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return version
+	}
+	return cmp.Or(version, info.Main.Version)
+}
+
+type levelValue trace.Level
+
+func (l *levelValue) Set(text string) error { return (*trace.Level)(l).UnmarshalText([]byte(text)) }
+func (l *levelValue) String() string        { return string(*l) }
+func (l *levelValue) Type() string          { return "level" }
+
+// configure reads the config file, and fills in the flags that were not given.
+func (a *app) configure(flags *pflag.FlagSet) (*config.File, error) {
+	a.configPath = cmp.Or(a.configPath, os.Getenv(config.Variable("config")))
+	file, err := config.Read(a.configPath, func(name string) bool { return hasFlag(a.root, name) })
+	if err == nil {
+		err = file.Fill(flags)
+	}
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return file, nil
+}
+
+func hasFlag(command *cobra.Command, name string) bool {
+	return command.Flag(name) != nil || slices.ContainsFunc(command.Commands(), func(c *cobra.Command) bool { return hasFlag(c, name) })
+}
+
+// engine builds an engine from the config as it is now.
+func (a *app) engine() (*pipeline.Engine, error) {
+	flags := a.root.PersistentFlags()
+	for name, list := range map[string]*[]string{"policy": &a.policies, "protect": &a.protect} {
+		if !flags.Changed(name) {
+			*list = nil // the file may no longer have it
+		}
+	}
+	if !flags.Changed("level") {
+		a.level = trace.LevelMedium
+	}
+	file, err := a.configure(flags)
+	if err != nil {
+		return nil, err
+	}
+	cfg := file.Engine
+	cfg.Level, cfg.Policies, cfg.Protect, cfg.Key = a.level, a.policies, a.protect, a.key
+	if a.keyFile != "" {
+		key, err := os.ReadFile(a.keyFile)
+		if err != nil {
+			return nil, usageError{fmt.Errorf("--hash-key-file: %w", err)}
+		}
+		cfg.Key = bytes.TrimSpace(key)
+	}
+	engine, err := pipeline.New(cfg)
+	if errors.Is(err, pipeline.ErrNoKey) {
+		err = fmt.Errorf("%w: make one with 'openssl rand -hex 32 > hash.key' and pass --hash-key-file hash.key", err)
+	}
+	if err != nil {
+		return nil, usageError{file.Locate(err)}
+	}
+	return engine, nil
+}
+
+// watched lists the files and folders that the engine is built from.
+func (a *app) watched() []string {
+	paths := slices.Concat([]string{a.configPath, a.keyFile}, a.policies, a.protect)
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" || path == policies.AnswerOnly })
+}

@@ -1,0 +1,139 @@
+package batch
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A file is one input, and where its output goes.
+type file struct {
+	path   string
+	name   string // within the folder that it was found in
+	info   fs.FileInfo
+	target string // empty for standard output
+	open   func() (io.ReadCloser, error)
+}
+
+// plan lists the inputs and gives each a target that is no input.
+func (j *Job) plan() (files []file, err error) {
+	paths := j.Paths
+	if len(paths) == 0 {
+		paths = []string{"-"}
+	}
+	output, _ := os.Stat(j.Output)
+	intoFolder := output != nil && output.IsDir() || strings.HasSuffix(filepath.ToSlash(j.Output), "/")
+	for _, path := range paths {
+		if path == "-" {
+			files = append(files, file{path: path, name: "stdin", info: statOf(j.Stdin), open: func() (io.ReadCloser, error) { return keepOpen(j.Stdin), nil }})
+			continue
+		}
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, err
+		}
+		name := filepath.Base(path)
+		if info.IsDir() && len(paths) == 1 {
+			name = ""
+		}
+		if info.IsDir() && os.SameFile(info, output) {
+			return nil, fmt.Errorf("%s is an input; choose another folder for the output", j.Output)
+		}
+		if files, err = walk(files, path, name, info, output); err != nil {
+			return nil, err
+		}
+		intoFolder = intoFolder || (info.IsDir() || len(paths) > 1) && output == nil && filepath.Ext(j.Output) == ""
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s has no files", strings.Join(paths, ", "))
+	}
+	return files, j.aim(files, intoFolder && j.Output != "")
+}
+
+// walk adds a file, or those of a folder. A folder's own files come before its
+// subfolders', so that a session is read before the logs of its sub-agents.
+func walk(files []file, path, name string, info, output fs.FileInfo) ([]file, error) {
+	if !info.IsDir() {
+		return append(files, file{path: path, name: name, info: info, open: func() (io.ReadCloser, error) { return os.Open(path) }}), nil
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, folders := range []bool{false, true} {
+		for _, entry := range entries {
+			inner := filepath.Join(path, entry.Name())
+			info, err := os.Stat(inner)
+			if err != nil {
+				return nil, err
+			}
+			if entry.IsDir() != folders || !entry.IsDir() && !info.Mode().IsRegular() || entry.Name() == ".git" || entry.Name() == ".DS_Store" ||
+				info.IsDir() && os.SameFile(info, output) {
+				continue
+			}
+			if files, err = walk(files, inner, filepath.Join(name, entry.Name()), info, output); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return files, nil
+}
+
+func (j *Job) aim(files []file, intoFolder bool) error {
+	sources := map[string]string{}
+	for i := range files {
+		f := &files[i]
+		if f.target = j.Output; j.Output == "-" {
+			f.target = ""
+		} else if intoFolder {
+			f.target = filepath.Join(j.Output, f.name)
+		}
+		if other, taken := sources[f.target]; taken && intoFolder {
+			return fmt.Errorf("%s and %s would both be written to %s", other, f.path, f.target)
+		}
+		sources[f.target] = f.path
+	}
+	if _, taken := sources[j.Report]; taken && j.Report != "" {
+		return fmt.Errorf("the report and the output would both be written to %s", j.Report)
+	} else if j.Report != "" {
+		sources[j.Report] = ""
+	}
+	for target := range sources {
+		info := statOf(j.Stdout)
+		if target != "" {
+			info, _ = os.Stat(target)
+		}
+		if info == nil || !info.Mode().IsRegular() {
+			continue
+		}
+		if at := slices.IndexFunc(files, func(f file) bool { return os.SameFile(f.info, info) }); at >= 0 {
+			return fmt.Errorf("%s is an input, and will not be overwritten; choose another output", position(files[at].path, 0))
+		}
+	}
+	return nil
+}
+
+func statOf(stream any) fs.FileInfo {
+	if file, ok := stream.(*os.File); ok {
+		if info, err := file.Stat(); err == nil {
+			return info
+		}
+	}
+	return nil
+}
+
+// keepOpen lets the engine see that a redirected input is a file, but not close it.
+func keepOpen(r io.Reader) io.ReadCloser {
+	if file, ok := r.(*os.File); ok {
+		return unclosed{file}
+	}
+	return io.NopCloser(r)
+}
+
+type unclosed struct{ *os.File }
+
+func (unclosed) Close() error { return nil }

@@ -1,0 +1,154 @@
+// Package config reads Traceveil's YAML file, and fills in flags from it and from
+// the environment. A flag on the command line wins, then TRACEVEIL_NAME, then the
+// file's key of the same name.
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/traceveil/traceveil/pipeline"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// A File is a config file. The zero value is an empty one.
+type File struct {
+	Engine pipeline.Config      `yaml:",inline"`
+	Flags  map[string]yaml.Node `yaml:",inline"`
+
+	path string
+}
+
+// PathFlag is the annotation of a flag whose values are paths. In a file they are
+// relative to that file.
+const PathFlag = "traceveil-path"
+
+// Read reads the file at path, if path is not empty. isFlag says which other keys there are.
+func Read(path string, isFlag func(name string) bool) (*File, error) {
+	f := &File{path: path}
+	if path == "" {
+		return f, nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("config: %w", err)
+	}
+	if err := checkFields(data); err != nil {
+		return nil, f.Locate(err)
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(f); err != nil && !errors.Is(err, io.EOF) {
+		return nil, f.Locate(err)
+	}
+	for name, node := range f.Flags {
+		if !isFlag(strings.ReplaceAll(name, "_", "-")) {
+			return nil, fmt.Errorf("%s:%d: unknown setting %q", path, node.Line, name)
+		}
+	}
+	f.Engine.Procedure.Weights = f.resolve(f.Engine.Procedure.Weights)
+	return f, nil
+}
+
+// checkFields reports a wrong role with its line, which decoding would leave out.
+func checkFields(data []byte) error {
+	var file struct{ Fields map[string]yaml.Node }
+	if err := yaml.Unmarshal(data, &file); err != nil {
+		return err
+	}
+	for _, node := range file.Fields {
+		if err := new(trace.Role).UnmarshalText([]byte(node.Value)); err != nil {
+			return fmt.Errorf("line %d: %w", node.Line, err)
+		}
+	}
+	return nil
+}
+
+var (
+	linePrefix   = regexp.MustCompile(`(?m)^\s*(?:yaml: )?line (\d+):`)
+	unknownField = regexp.MustCompile(`field (\S+) not found in type \S+`)
+)
+
+// Locate puts the file's name into an error that has only a line.
+func (f *File) Locate(err error) error {
+	text := strings.TrimPrefix(err.Error(), "yaml: unmarshal errors:\n")
+	if !linePrefix.MatchString(text) {
+		return err
+	}
+	text = linePrefix.ReplaceAllString(text, strings.ReplaceAll(f.path, "$", "$$")+":$1:")
+	return errors.New(unknownField.ReplaceAllString(text, `unknown setting "$1"`))
+}
+
+func (f *File) resolve(path string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	beside := filepath.Join(filepath.Dir(f.path), path)
+	if _, err := os.Stat(beside); err != nil && !strings.ContainsAny(path, `/\.`) {
+		return path // a name, such as that of a shipped policy
+	}
+	return beside
+}
+
+// Fill sets each flag that was not given. It can be called again with a newer file.
+func (f *File) Fill(flags *pflag.FlagSet) (err error) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if !flag.Changed && err == nil {
+			err = f.fill(flag)
+		}
+	})
+	return err
+}
+
+// Variable returns the environment variable that sets a flag.
+func Variable(flag string) string {
+	name := "TRACEVEIL_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+	if flag == "level" && os.Getenv(name) == "" {
+		return "REDACTION_LEVEL"
+	}
+	return name
+}
+
+func (f *File) fill(flag *pflag.Flag) error {
+	list, isList := flag.Value.(pflag.SliceValue)
+	source := Variable(flag.Name)
+	values := []string{os.Getenv(source)}
+	node, inFile := f.Flags[flag.Name]
+	if !inFile {
+		node, inFile = f.Flags[strings.ReplaceAll(flag.Name, "-", "_")]
+	}
+	switch {
+	case values[0] != "" && isList:
+		values = strings.Split(values[0], ",")
+	case values[0] != "":
+	case !inFile || node.Tag == "!!null":
+		return nil
+	default:
+		source, values = fmt.Sprintf("%s:%d: %s", f.path, node.Line, flag.Name), []string{node.Value}
+		if node.Kind != yaml.ScalarNode && (!isList || node.Decode(&values) != nil) {
+			return fmt.Errorf("%s: wrong kind of value", source)
+		}
+		for i := 0; flag.Annotations[PathFlag] != nil && i < len(values); i++ {
+			values[i] = f.resolve(values[i])
+		}
+	}
+	var err error
+	if isList {
+		err = list.Replace(values)
+	} else {
+		err = flag.Value.Set(values[0])
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", source, err)
+	}
+	return nil
+}

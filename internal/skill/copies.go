@@ -1,0 +1,232 @@
+package skill
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/internal/skill/word"
+)
+
+// Withheld text is remembered as fingerprints: a rolling hash of the last 32
+// letters, stored at every eighth letter and looked up at every one. Case,
+// spacing, digits and punctuation do not enter the hash, so a copy is found when
+// it is re-wrapped, numbered, quoted or spaced out.
+const (
+	window = 32
+	stride = 8
+)
+
+// gear gives each letter a random number, and shifts says how far it pushes the
+// hash: 2 bits, so that it has left after 32 more. Other bytes do neither.
+var gear, shifts = func() (gear [256]uint64, shifts [256]uint8) {
+	for c := range gear {
+		if lower := c | 0x20; lower >= 'a' && lower <= 'z' {
+			gear[c], shifts[c] = word.Mix(word.Mix(uint64(lower), 5), 6), 2
+		} else if c >= utf8.RuneSelf {
+			gear[c], shifts[c] = word.Mix(word.Mix(uint64(c), 5), 6), 2
+		}
+	}
+	return gear, shifts
+}()
+
+// An Origin says what kind of text a fingerprint came from.
+type Origin uint8
+
+// The origins.
+const (
+	Prompt  Origin = 1 << iota // system prompts, memory and tool descriptions
+	Body                       // a loaded skill
+	Thought                    // reasoning and narration
+	Work                       // tool arguments
+
+	opening = 1 << 4 // marks the first fingerprint of a text
+	closing = 1 << 5 // and the last
+)
+
+// minLetters is the length of the shortest text worth recognising again.
+const minLetters = 20
+
+// Withhold remembers a text that is not published, so that copies can be found.
+func (m *Memory) Withhold(text string, from Origin) {
+	if len(text) < minLetters || !m.isNew(text, uint64(from)) {
+		return
+	}
+	prints := &m.thoughts
+	if from <= Body {
+		prints = &m.prompts
+	}
+	text = text[:min(len(text), 2*generation*stride)]
+	if m.printed+len(text)/stride >= 4*len(m.filter) {
+		m.refilter(len(text) / stride)
+	}
+	if prints.young != nil {
+		prints.young.grow(min(prints.young.count+len(text)/stride, generation))
+	}
+	now, mark, forgot := m.now(), uint8(from)|opening, false
+	var hash uint64
+	letters, due := 0, window
+	add := func(hash uint64) {
+		forgot = prints.add(uint32(hash>>32), now, mark) || forgot
+		m.filter.add(uint32(hash >> 32))
+		m.printed++
+	}
+	var pending uint64 // added a step late, in case it is also the last
+	for i := range len(text) {
+		c := text[i]
+		hash = hash<<(shifts[c]&63) + gear[c]
+		if letters += int(shifts[c]); letters == 2*due {
+			if due > window {
+				add(pending)
+				mark = uint8(from)
+			}
+			pending, due = hash, due+stride
+		}
+	}
+	if due > window && pending != hash {
+		add(pending)
+		mark = uint8(from)
+	}
+	if mark |= closing; letters >= 2*minLetters {
+		add(hash)
+	}
+	if forgot {
+		m.refilter(0)
+	}
+}
+
+// refilter builds a new filter, with room to grow. Views keep the old one.
+func (m *Memory) refilter(more int) {
+	sets := [...]*set{m.prompts.young, m.prompts.old, m.thoughts.young, m.thoughts.old}
+	m.printed = 0
+	for _, s := range sets {
+		if s != nil {
+			m.printed += s.count
+		}
+	}
+	if m.printed+more == 0 {
+		return
+	}
+	m.filter = newFilter(min(2*(m.printed+more), 5*generation))
+	for _, s := range sets {
+		for e := range s.entries {
+			m.filter.add(e.key)
+		}
+	}
+}
+
+// A Copy is a range of text that repeats withheld text.
+type Copy struct {
+	Start, End int
+	From       Origin
+	Whole      bool // it repeats all of it
+}
+
+// Copies appends the ranges of text that repeat withheld text of the given origins.
+func (v *View) Copies(dst []Copy, text string, from Origin) []Copy {
+	if len(v.filter) == 0 || len(text) < minLetters || from <= Prompt|Body && v.prompts.young == nil {
+		return dst
+	}
+	var run struct {
+		first, last, hits int
+		marks             uint8
+		key               uint32
+	}
+	finish := func() {
+		if run.hits == 0 {
+			return
+		}
+		c := Copy{back(text, run.first), run.last, Origin(run.marks) & from, run.marks&(opening|closing) == opening|closing}
+		if isPassage(text[c.Start:c.End], run.hits, c) {
+			c.Start, c.End = widen(text, c.Start, c.End, run.marks)
+			dst = append(dst, c)
+		}
+		run.hits, run.marks = 0, 0
+	}
+	var hash uint64
+	for at := 0; ; {
+		if at, hash = v.filter.seek(text, at, hash); at < 0 {
+			finish()
+			return dst
+		}
+		key := uint32(hash >> 32)
+		e, ok := v.prompts.get(key, v.clock)
+		if !ok {
+			e, ok = v.thoughts.get(key, v.clock)
+		}
+		if !ok || Origin(e.mark())&from == 0 || key == run.key && shifts[text[at-1]] == 0 {
+			continue
+		}
+		if at-run.last > 2*window+stride {
+			finish()
+		}
+		if run.hits == 0 {
+			run.first = at
+		}
+		run.last, run.hits, run.marks, run.key = at, run.hits+1, run.marks|e.mark(), key
+	}
+}
+
+// seek rolls the hash on from text[at], and returns the offset after the first
+// byte at which the filter may hold it, or -1.
+func (f filter) seek(text string, at int, hash uint64) (int, uint64) {
+	mask := uint64(len(f) - 1)
+	for ; at < len(text); at++ {
+		c := text[at]
+		hash = hash<<(shifts[c]&63) + gear[c]
+		if slot := f[hash>>44&mask]; slot>>(hash>>32&63)&(slot>>(hash>>38&63))&1 != 0 {
+			return at + 1, hash
+		}
+	}
+	return -1, hash
+}
+
+// back returns where the window that ends at end starts.
+func back(text string, end int) int {
+	for letters := 0; end > 0 && letters < window; end-- {
+		letters += int(shifts[text[end-1]]) / 2
+	}
+	return end
+}
+
+// isPassage tells a copied passage from a shared path, identifier or stock phrase.
+func isPassage(text string, hits int, c Copy) bool {
+	words := strings.Count(text, " ") + strings.Count(text, "\n") + (len(text)-utf8.RuneCountInString(text))/4
+	if c.Whole {
+		return words >= 3
+	}
+	if c.From&(Prompt|Body) != 0 {
+		return hits >= 2 && words >= 6
+	}
+	return hits >= 3 && words >= 8
+}
+
+// widen takes in the ends of a copy that no fingerprint covers: the rest of the
+// sentence if that is near, and else the rest of the word.
+func widen(text string, start, end int, marks uint8) (int, int) {
+	const reach = 60
+	stop := func(at int) bool {
+		return text[at] == '\n' || strings.IndexByte(".!?:", text[at]) >= 0 && (at+1 == len(text) || text[at+1] <= ' ') ||
+			at >= 2 && text[at-2:at+1] == "。"
+	}
+	if marks&opening == 0 {
+		floor := max(0, start-reach)
+		for start > floor && !stop(start-1) {
+			start--
+		}
+	}
+	for limit := min(len(text), end+reach); end < limit && !stop(end-1) && text[end] != '\n'; end++ {
+		if marks&closing != 0 && shifts[text[end]] != 0 {
+			for text[end-1] == ' ' {
+				end--
+			}
+			break
+		}
+	}
+	for start > 0 && shifts[text[start-1]] != 0 && shifts[text[start]] != 0 && (text[start] < utf8.RuneSelf && end-start < 1<<20 || !utf8.RuneStart(text[start])) {
+		start--
+	}
+	for end < len(text) && !utf8.RuneStart(text[end]) {
+		end++
+	}
+	return start + len(text[start:end]) - len(strings.TrimLeft(text[start:end], " \n")), end
+}

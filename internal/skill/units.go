@@ -1,0 +1,140 @@
+package skill
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// A shape is the place of a unit in a text's layout.
+type shape uint8
+
+const (
+	sentence shape = iota
+	listed         // in a list item
+	row            // of a table
+	heading
+	code
+)
+
+// A unit is the smallest part of a text that is kept or removed on its own merits.
+type unit struct {
+	start, end int
+	shape      shape
+	signs      []Sign
+	cues       cue
+}
+
+// split cuts text into code blocks, headings, table rows and sentences, and
+// shares out the signs among them.
+func split(text string, signs []Sign) (units []unit) {
+	add := func(start, end int, s shape) {
+		part := text[start:end]
+		if trimmed := strings.TrimSpace(part); strings.Trim(trimmed, "-|:=*_ ") != "" {
+			start += len(part) - len(strings.TrimLeft(part, " \t\r\n"))
+			units = append(units, unit{start: start, end: start + len(trimmed), shape: s})
+		}
+	}
+	blocks := codeBlocks(text)
+	for at := 0; at < len(text); {
+		limit := len(text)
+		if len(blocks) > 0 {
+			limit = blocks[0][0]
+		}
+		if at == limit {
+			add(at, blocks[0][1], code)
+			at, blocks = blocks[0][1], blocks[1:]
+			continue
+		}
+		end := limit
+		if n := strings.IndexByte(text[at:limit], '\n'); n >= 0 {
+			end = at + n + 1
+		}
+		s, marker := shapeOf(text[at:end])
+		for from := at + marker; s <= listed; {
+			n := sentenceEnd(text[from:end])
+			if from += n; from == end {
+				break
+			}
+			add(at, from, s)
+			at = from
+		}
+		add(at, end, s)
+		at = end
+	}
+	for i := range units {
+		u := &units[i]
+		n := 0
+		for n < len(signs) && (signs[n].End <= u.end || signs[n].Start < u.end && signs[n].class != quote) {
+			n++
+		}
+		u.signs, signs = signs[:n], signs[n:]
+		u.cues = cuesOf(text[u.start:min(u.end, u.start+2000)])
+	}
+	return units
+}
+
+// shapeOf returns a line's shape, and the length of its list marker.
+func shapeOf(line string) (shape, int) {
+	body := strings.TrimSpace(line)
+	unnumbered := strings.TrimLeft(body, "0123456789")
+	switch {
+	case strings.HasPrefix(body, "|"):
+		return row, 0
+	case strings.HasPrefix(body, "#"), strings.HasPrefix(body, "**") && strings.Index(body[2:], "**") >= len(body)-5:
+		return heading, 0
+	case strings.HasPrefix(body, "- "), strings.HasPrefix(body, "* "), strings.HasPrefix(body, "• "):
+		return listed, 0
+	case len(unnumbered) < len(body) && (strings.HasPrefix(unnumbered, ". ") || strings.HasPrefix(unnumbered, ") ") || strings.HasPrefix(unnumbered, "、")):
+		return listed, strings.Index(line, unnumbered) + 1
+	}
+	return sentence, 0
+}
+
+// sentenceEnd returns the length of the first sentence of a line.
+func sentenceEnd(line string) int {
+	for i, r := range line {
+		switch r {
+		case '。', '！', '？':
+			return i + utf8.RuneLen(r)
+		case '.', '!', '?':
+			next := strings.TrimLeft(line[i+1:min(len(line), i+8)], `*"')`)
+			if len(next) > 1 && next[0] == ' ' && !strings.HasSuffix(line[:i], "e.g") && !strings.HasSuffix(line[:i], "i.e") &&
+				!strings.HasSuffix(line[:i], " vs") && !strings.HasSuffix(line[:i], " No") {
+				return min(len(line), i+8) - len(next)
+			}
+		}
+	}
+	return len(line)
+}
+
+// clauseBreaks separate clauses. A word among them belongs to the clause that it starts.
+var clauseBreaks = []string{", ", "; ", ": ", " — ", " – ", " - ", "—", " (", ") ", "，", "；", "：", " because ", " since ", " as ", " after ", " using ", " by ", " and ", " but ", " which ", " so "}
+
+// clauses cuts a sentence at its commas and conjunctions.
+func (u unit) clauses(text string) (parts []unit) {
+	start, signs := u.start, u.signs
+	add := func(end int) {
+		part := unit{start: start, end: end, shape: u.shape, cues: cuesOf(text[start:end])}
+		for len(signs) > 0 && signs[0].End <= end {
+			if signs[0].Start >= start || signs[0].class == quote {
+				part.signs = append(part.signs, signs[0])
+			}
+			signs = signs[1:]
+		}
+		parts, start = append(parts, part), end
+	}
+	for at := u.start + 1; at < u.end; at++ {
+		for _, b := range clauseBreaks {
+			if text[at] == b[0] && strings.HasPrefix(text[at:u.end], b) {
+				if b == ") " {
+					at++
+				}
+				add(at)
+				at += len(b) - 1
+				break
+			}
+		}
+	}
+	add(u.end)
+	return parts
+}

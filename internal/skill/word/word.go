@@ -1,0 +1,264 @@
+// Package word splits text into the words, names and numbers by which a skill is
+// recognised. Spellings of one thing get one hash: "suppliers" and "Supplier",
+// "HERON-7" and "heron7", "35%" and "thirty-five percent".
+package word
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A Kind is a class of token.
+type Kind uint8
+
+// The kinds.
+const (
+	Filler Kind = iota // a word too common to mean anything
+	Plain              // any other word, or two Chinese or Japanese characters
+	Name               // a compound such as risk_dw.scores or HERON-7; its parts follow as words
+	Number
+)
+
+// A Token is a word, a name or a number.
+type Token struct {
+	Hash       uint64
+	Value      float64 // of a number; a percentage is its fraction
+	Start, End int32
+	Sentence   int32
+	Kind       Kind
+	Rarity     uint8 // of a word: see [Unknown]
+	Unit       Unit
+}
+
+const (
+	isLower = 1 << iota
+	isUpper
+	isDigit
+	isJoiner
+	isWide
+
+	isLetter = isLower | isUpper
+	isAlnum  = isLetter | isDigit
+)
+
+var class = func() (table [256]uint8) {
+	for c := range table {
+		switch {
+		case c >= 'a' && c <= 'z':
+			table[c] = isLower
+		case c >= 'A' && c <= 'Z':
+			table[c] = isUpper
+		case c >= '0' && c <= '9':
+			table[c] = isDigit
+		case c == '_' || c == '.' || c == '-':
+			table[c] = isJoiner
+		case c >= utf8.RuneSelf:
+			table[c] = isWide
+		}
+	}
+	return table
+}()
+
+type scanner struct {
+	text     string
+	tokens   []Token
+	sentence int32
+}
+
+// Split appends the tokens of text to dst.
+func Split(dst []Token, text string) []Token {
+	s := scanner{text: text, tokens: dst}
+	for at := 0; at < len(text); {
+		switch c := text[at]; {
+		case c == ' ':
+			at++
+		case class[c]&isLetter != 0:
+			at = s.letters(at)
+		case class[c] == isDigit || c == '.' && s.is(at+1, isDigit) && !s.is(at-1, isAlnum|isJoiner):
+			at = s.digits(at)
+		case class[c] == isWide:
+			at = s.wide(at)
+		default:
+			if at++; c == '\n' || (c == '.' || c == '?' || c == '!') && !s.is(at, isAlnum) {
+				s.sentence++
+			}
+		}
+	}
+	return s.tokens
+}
+
+func (s *scanner) is(at int, classes uint8) bool {
+	return uint(at) < uint(len(s.text)) && class[s.text[at]]&classes != 0
+}
+
+func (s *scanner) skip(at int, classes uint8) int {
+	for at < len(s.text) && class[s.text[at]]&classes != 0 {
+		at++
+	}
+	return at
+}
+
+func (s *scanner) add(kind Kind, hash uint64, rarity uint8, start, end int) {
+	s.tokens = append(s.tokens, Token{Hash: hash, Start: int32(start), End: int32(end), Sentence: s.sentence, Kind: kind, Rarity: rarity})
+}
+
+func (s *scanner) word(start, end int) {
+	hash := Hash(s.text[start:end])
+	if rarity := rarityOf(hash); rarity > 0 && end-start > 2 {
+		s.add(Plain, hash, rarity, start, end)
+	} else {
+		s.add(Filler, hash, 0, start, end)
+	}
+}
+
+// letters reads a word, a compound or a spelled-out number.
+func (s *scanner) letters(start int) int {
+	end := s.skip(start+1, isLower)
+	if mayCount(s.text[start:end]) {
+		if after := s.spelled(start); after > start {
+			return after
+		}
+	}
+	switch {
+	case end == len(s.text) || class[s.text[end]] == 0:
+	case class[s.text[end]] == isWide:
+		end = s.otherLetters(end)
+	case end == start+1 && s.text[start] == 'x' && s.is(end, isDigit): // x1.32
+		return end
+	case s.is(end, isAlnum) || s.is(end+1, isAlnum):
+		return s.compound(start)
+	}
+	s.word(start, end)
+	return end
+}
+
+// maxName is the length beyond which a run of characters is data, not a name.
+const maxName = 64
+
+func (s *scanner) compound(start int) int {
+	end := s.skip(start, isAlnum)
+	for s.is(end, isJoiner) && s.is(end+1, isAlnum) {
+		if s.text[end] != '_' && s.is(end+1, isDigit) && s.is(end-1, isLower) && s.isQuantity(end+1) { // above-0.35
+			break
+		}
+		end = s.skip(end+1, isAlnum)
+	}
+	if end-start > maxName {
+		return end
+	}
+	text := s.text[start:end]
+	if strings.IndexFunc(text, func(r rune) bool { return class[byte(r)] != isUpper }) < 0 {
+		s.word(start, end)
+		return end
+	}
+	s.name(start, end)
+	if strings.Contains(text, ".") { // a table is also known without its schema
+		at := start
+		for part := range strings.SplitSeq(text, ".") {
+			if strings.Contains(part, "_") {
+				s.name(at, at+len(part))
+			}
+			at += len(part) + 1
+		}
+	}
+	for at := start; at < end; at++ {
+		if s.is(at, isLetter) {
+			stop := s.skip(at, isUpper)
+			if stop-at > 1 && s.is(stop, isLower) { // HTTPServer
+				stop--
+			} else {
+				stop = s.skip(stop, isLower)
+			}
+			s.word(at, stop)
+			at = stop - 1
+		}
+	}
+	return end
+}
+
+func (s *scanner) isQuantity(at int) bool {
+	end := s.skip(at, isDigit)
+	return end < len(s.text) && (s.text[end] == '%' || s.text[end] == '.' && s.is(end+1, isDigit) && s.text[at:end] == "0")
+}
+
+func (s *scanner) name(start, end int) {
+	var buf [maxName]byte
+	squeezed := buf[:0]
+	for _, c := range []byte(s.text[start:end]) {
+		if class[c]&isAlnum != 0 {
+			squeezed = append(squeezed, c)
+		}
+	}
+	hash := Hash(squeezed)
+	s.add(Name, hash, rarityOf(hash), start, end)
+}
+
+func unspaced(r rune) bool { return r >= 0x3040 && r <= 0x9FFF }
+
+// otherLetters returns the end of a word that goes on beyond ASCII.
+func (s *scanner) otherLetters(at int) int {
+	for at < len(s.text) {
+		r, size := utf8.DecodeRuneInString(s.text[at:])
+		if !unicode.IsLetter(r) || unspaced(r) {
+			break
+		}
+		at += size
+	}
+	return at
+}
+
+// particles are characters that join Chinese or Japanese words without adding to them.
+const particles = "的了是在和与或就都也而及着把被这那个我你他们之其为のはがをにでとも"
+
+// hanRarity is the rarity given to any two characters, for want of a lexicon.
+const hanRarity = 4
+
+func (s *scanner) wide(at int) int {
+	r, size := utf8.DecodeRuneInString(s.text[at:])
+	switch {
+	case unspaced(r):
+		if after := s.chinese(at); after > at {
+			return after
+		}
+		next, nextSize := utf8.DecodeRuneInString(s.text[at+size:])
+		if unspaced(next) && !strings.ContainsRune(particles, r) && !strings.ContainsRune(particles, next) {
+			s.add(Plain, Mix(uint64(r), uint64(next)), hanRarity, at, at+size+nextSize)
+		}
+	case unicode.IsLetter(r):
+		end := s.otherLetters(at)
+		s.word(at, end)
+		return end
+	case r == '。' || r == '！' || r == '？' || r == '；':
+		s.sentence++
+	}
+	return at + size
+}
+
+// Hash identifies a word, whatever its case and English ending.
+func Hash[T string | []byte](word T) uint64 {
+	n := len(word)
+	last := func(back int) byte { return word[n-back] | 0x20 }
+	if n > 3 && last(1) == 's' && last(2) != 's' {
+		n--
+	}
+	switch {
+	case n > 5 && last(1) == 'g' && last(2) == 'n' && last(3) == 'i':
+		n -= 3
+	case n > 4 && last(1) == 'd' && last(2) == 'e':
+		n -= 2
+	case n > 4 && last(1) == 'e':
+		n--
+	}
+	var hash uint64
+	for i := range n {
+		hash = hash<<7 ^ hash>>55 + uint64(word[i]|0x20)
+	}
+	return Mix(hash, 0)
+}
+
+// Mix joins two hashes, in order.
+func Mix(a, b uint64) uint64 {
+	h := (a*0x9E3779B97F4A7C15 ^ b) * 0xD6E8FEB86659FD93
+	return h ^ h>>32
+}

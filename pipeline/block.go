@@ -1,0 +1,173 @@
+package pipeline
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// A block is streamed text, or a run of plain lines, that is sanitized as one.
+// Its item stands in the queue before the frame of its first piece.
+type block struct {
+	key    format.Block
+	trace  string
+	item   *item
+	pieces []format.Piece
+	frames []*item // that its pieces are in
+	size   int
+	closed bool
+	// broken means that part of it could not be waited for, so no part can be trusted alone.
+	broken bool
+}
+
+// Sizes at which plain text is cut into blocks: where nothing seems to continue, and anywhere.
+const (
+	plainBlock    = 32 << 10
+	maxPlainBlock = 1 << 20
+)
+
+// maxOpenBlocks bounds the blocks that one trace can have open.
+const maxOpenBlocks = 256
+
+func (b *block) mayContinue() bool { return format.MayContinue(b.pieces[len(b.pieces)-1].Text) }
+
+// gather adds an item's pieces to their blocks, and closes the blocks that it ends.
+func (s *Stream) gather(it *item) {
+	doc := it.doc
+	for _, piece := range doc.Pieces {
+		b := s.blockFor(it, piece)
+		b.pieces, b.size = append(b.pieces, piece), b.size+len(piece.Text)
+		if n := len(b.frames); n == 0 || b.frames[n-1] != it {
+			b.frames = append(b.frames, it)
+		}
+	}
+	if len(doc.Ends) > 0 {
+		s.memory.mend(it.home, doc.Ends)
+	}
+	if len(s.blocks) == 0 {
+		return
+	}
+	hasLines := slices.ContainsFunc(doc.Pieces, func(p format.Piece) bool { return p.Block == format.Plain })
+	movesOn := slices.ContainsFunc(doc.Segments, func(s format.Segment) bool { return s.Role == trace.User || s.Role == trace.ToolResult })
+	ends := func(b *block) bool {
+		if b.key == format.Plain {
+			return !hasLines || b.size >= maxPlainBlock || b.size >= plainBlock && !b.mayContinue()
+		}
+		return b.key.Thread != 0 || movesOn && b.key.Stream == "" || slices.Contains(doc.Ends, "") || slices.Contains(doc.Ends, b.key.Stream)
+	}
+	s.closeIn(it.home, ends)
+	for _, name := range doc.Traces {
+		s.closeIn(name, ends)
+	}
+}
+
+func (s *Stream) blockFor(it *item, piece format.Piece) *block {
+	name := it.traceOf(piece.Scope)
+	for _, b := range s.blocks[name] {
+		if b.key == piece.Block {
+			return b
+		}
+	}
+	if open := s.blocks[name]; len(open) >= maxOpenBlocks {
+		s.closeIn(name, func(b *block) bool { return b == open[0] && (b.key.Thread != 0 || s.cutOff(b)) })
+	}
+	b := &block{key: piece.Block, trace: name, broken: s.memory.isBroken(name, piece.Block)}
+	b.item = &item{block: b, home: name}
+	s.blocks[name], s.queue = append(s.blocks[name], b), append(s.queue, b.item)
+	return b
+}
+
+// cutOff marks a block that will be closed before its end. Plain text takes no
+// harm from that. It returns true, for use with closeBlocks.
+func (s *Stream) cutOff(b *block) bool {
+	if b.key != format.Plain {
+		b.broken = true
+		s.memory.breakBlock(b.trace, b.key)
+	}
+	return true
+}
+
+func (s *Stream) closeBlocks(ends func(*block) bool) {
+	for name := range s.blocks {
+		s.closeIn(name, ends)
+	}
+}
+
+func (s *Stream) closeIn(name string, ends func(*block) bool) {
+	open := s.blocks[name]
+	if len(open) == 0 {
+		return
+	}
+	var left []*block
+	for i, b := range open {
+		if ends(b) {
+			if s.close(b); left == nil {
+				left = slices.Clone(open[:i:i])
+			}
+		} else if left != nil {
+			left = append(left, b)
+		}
+	}
+	if len(left) > 0 {
+		s.blocks[name] = left
+	} else if left != nil {
+		delete(s.blocks, name)
+	}
+}
+
+func (s *Stream) close(b *block) {
+	b.closed = true
+	it := b.item
+	s.engine.each([]*item{it}, func(w *worker, _ *item) {
+		if b.key == format.Plain {
+			state := s.memory.get(b.trace)
+			it.doc = w.parser.Join(b.pieces, state.Open)
+			s.memory.setOpen(state, it.doc.Open)
+		} else {
+			it.doc = w.parser.Join(b.pieces, "")
+		}
+		it.raw = it.doc.Source()
+		s.follow(it)
+	})
+}
+
+// handBack gives a block's edits, and all that was decided about it, to its frames.
+func (it *item) handBack() {
+	if it.result.Err == nil {
+		it.survives(it.doc.Sink)
+	}
+	first := &it.block.frames[0].result
+	first.Removals = append(first.Removals, it.result.Removals...)
+	for _, frame := range it.block.frames {
+		frame.result.reroute(it.result.Route, it.result.Reasons...)
+		frame.result.Err = cmp.Or(frame.result.Err, it.result.Err)
+		frame.notice = cmp.Or(frame.notice, it.notice)
+	}
+}
+
+// continueSection relates a JSON record to the plain text around it. JSON printed
+// under "Observation:" is part of the observation, and lines after JSON that
+// stops inside a string are the rest of that string.
+func (s *Stream) continueSection(it *item) {
+	doc := it.doc
+	if len(doc.Pieces) > 0 {
+		return
+	}
+	state := s.memory.peek(it.home)
+	if state != nil && state.Open != "" {
+		unknown := !slices.ContainsFunc(doc.Segments, func(s format.Segment) bool { return s.Role != trace.Other })
+		for i := 0; unknown && !state.Cut && i < len(doc.Segments); i++ {
+			if doc.Segments[i].Form != format.Key {
+				doc.Segments[i].Role = state.Open
+			}
+		}
+		s.memory.setOpen(state, "")
+	}
+	if doc.Open != "" && doc.Cut {
+		state = s.memory.get(it.home)
+		s.memory.setOpen(state, doc.Open)
+		state.Cut = true
+	}
+}

@@ -1,0 +1,176 @@
+package pipeline
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"sync/atomic"
+	"time"
+
+	"github.com/traceveil/traceveil/internal/format"
+)
+
+// An Input is a file or a pipe: lines, documents or event streams, gzipped or not.
+type Input struct {
+	// Name is the trace of the records that name none.
+	Name string
+	Open func() (io.ReadCloser, error)
+}
+
+// Copy sanitizes src into dst as it arrives, in order, using all cores.
+//
+// A record that cannot be processed becomes a notice, and the others go on. Copy
+// then returns the first such error, as it does when src fails.
+func (e *Engine) Copy(ctx context.Context, dst io.Writer, src io.Reader) error {
+	var refused error
+	out := bufio.NewWriter(dst)
+	input := Input{Open: func() (io.ReadCloser, error) { return io.NopCloser(src), nil }}
+	err := e.Each(ctx, []Input{input}, func(results []Result) error {
+		for _, r := range results {
+			if _, _ = out.Write(r.Data); refused == nil { // Flush reports a failure to write
+				refused = r.Err
+			}
+		}
+		return out.Flush()
+	})
+	return errors.Join(err, refused)
+}
+
+// patience is how long [Engine.Each] holds text back for input that does not come.
+const patience = 500 * time.Millisecond
+
+// Each sanitizes the inputs one after another, and calls use with the results, in
+// order, as they are ready. A trace may go on from one input to a later one, as a
+// sub-agent's log does.
+//
+// Every input ends with a result that has no Data, whose Err says if it could not
+// be read to its end. Each stops early only if use fails or ctx ends.
+func (e *Engine) Each(ctx context.Context, inputs []Input, use func([]Result) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s := e.NewStream()
+	s.patient = true
+	f := &feeder{engine: e, batches: make(chan []*item, 1)}
+	go f.run(ctx, inputs)
+	idle := time.NewTicker(patience / 2)
+	defer idle.Stop()
+	for {
+		var results []Result
+		select {
+		case items, ok := <-f.batches:
+			if !ok {
+				return ctx.Err()
+			}
+			results = s.add(ctx, items)
+		case <-idle.C:
+			if since := f.reading.Load(); since != nil && time.Since(*since) >= patience && len(f.batches) == 0 {
+				results = s.relax(ctx)
+			}
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if len(results) > 0 {
+			if err := use(results); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// A feeder reads and parses ahead of a stream.
+type feeder struct {
+	engine  *Engine
+	batches chan []*item
+	src     io.Reader
+	reading atomic.Pointer[time.Time] // when the read in progress began
+
+	items []*item
+	size  int
+}
+
+// batchSize is how much of small files is gathered, so that all cores have work.
+const batchSize = 256 << 10
+
+func (f *feeder) Read(p []byte) (int, error) {
+	f.reading.Store(new(time.Now()))
+	defer f.reading.Store(nil)
+	return f.src.Read(p)
+}
+
+func (f *feeder) run(ctx context.Context, inputs []Input) {
+	defer close(f.batches)
+	for i := 0; i < len(inputs) && ctx.Err() == nil; i++ {
+		err := f.feed(ctx, i, inputs[i])
+		f.items = append(f.items, &item{last: true, ends: true, result: Result{Input: i, Err: err}})
+	}
+	f.send(ctx)
+}
+
+func (f *feeder) feed(ctx context.Context, index int, input Input) error {
+	src, err := input.Open()
+	if err != nil {
+		return err
+	}
+	defer src.Close()
+	f.src = src
+	size := sizeOf(src)
+	for reader := format.NewReader(f, size); ctx.Err() == nil; {
+		if f.size >= batchSize || size < 0 { // a pipe's next read may take for ever
+			f.send(ctx)
+		}
+		frames, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		items := make([]item, len(frames))
+		for i, frame := range frames {
+			items[i] = item{raw: frame.Text, key: input.Name, last: true, result: Result{Input: index, Line: frame.Line, Err: frame.Err}}
+			if f.items, f.size = append(f.items, &items[i]), f.size+len(frame.Text); len(f.items) >= maxBatch {
+				f.send(ctx)
+			}
+		}
+	}
+	return nil
+}
+
+func (f *feeder) send(ctx context.Context) {
+	if len(f.items) == 0 {
+		return
+	}
+	f.engine.each(f.items, (*worker).parse)
+	select {
+	case f.batches <- f.items:
+	case <-ctx.Done():
+	}
+	f.items, f.size = nil, 0
+}
+
+// sizeOf returns the size of a regular file, and -1 for anything else.
+func sizeOf(r io.Reader) int64 {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size()
+		}
+	}
+	return -1
+}
+
+// A Reader cuts a file or pipe into records, for a [Stream].
+type Reader struct{ frames *format.Reader }
+
+// NewReader returns a reader of r, which may be gzipped.
+func NewReader(r io.Reader) *Reader { return &Reader{format.NewReader(r, sizeOf(r))} }
+
+// Next returns the records that have arrived, at least one, or else an error: [io.EOF] at the end.
+func (r *Reader) Next() ([]Record, error) {
+	frames, err := r.frames.Next()
+	records := make([]Record, len(frames))
+	for i, frame := range frames {
+		records[i] = Record{Data: []byte(frame.Text), Err: frame.Err}
+	}
+	return records, err
+}

@@ -1,0 +1,134 @@
+package pipeline
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// A findingCache remembers what the detectors found in recent texts, since traces
+// repeat themselves. It holds hashes under a random seed, and no text.
+type findingCache struct {
+	slots [1 << 13]atomic.Pointer[cached]
+}
+
+type cached struct {
+	hash     uint64
+	findings []trace.Finding
+	hasViews bool
+}
+
+var cacheSeed = maphash.MakeSeed()
+
+// minCached is the length below which scanning a text is as quick as looking it up.
+const minCached = 96
+
+// detect appends what the rules and the embedded models find in s, under any
+// disguise. It reports whether s has disguised parts.
+func (w *worker) detect(dst []trace.Finding, s trace.Segment, guard bool) ([]trace.Finding, bool) {
+	if len(s.Text) < minCached {
+		return w.scan(dst, s, guard)
+	}
+	hash := maphash.Comparable(cacheSeed, struct {
+		trace.Segment
+		guard bool
+	}{s, guard})
+	slot := &w.cache.slots[hash%uint64(len(w.cache.slots))]
+	if c := slot.Load(); c != nil && c.hash == hash {
+		return append(dst, c.findings...), c.hasViews
+	}
+	from := len(dst)
+	dst, hasViews := w.scan(dst, s, guard)
+	if len(dst)-from <= 16 {
+		slot.Store(&cached{hash, slices.Clone(dst[from:]), hasViews})
+	}
+	return dst, hasViews
+}
+
+func (w *worker) scan(dst []trace.Finding, s trace.Segment, guard bool) ([]trace.Finding, bool) {
+	if format.IsOpaque(s.Text) {
+		if s.Role != trace.Reasoning && s.Role != trace.Blob {
+			dst = append(w.rules.Detect(dst, s), blobFinding(0, len(s.Text)))
+		}
+		return dst, false
+	}
+	return w.scanLayer(dst, s, guard, 0)
+}
+
+// maxDisguises is how many disguises are looked through, one inside another.
+const maxDisguises = 3
+
+func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, depth int) ([]trace.Finding, bool) {
+	from := len(dst)
+	dst = w.people.Detect(w.rules.Detect(w.private.tools(dst, s.Text), s), s)
+	if guard {
+		dst = w.procedure.Detect(dst, s)
+	}
+	dst = append(dst[:from], slices.DeleteFunc(dst[from:], func(f trace.Finding) bool {
+		return w.rules.Allowed(f.Kind, s.Text[f.Start:f.End]) || inMarker(s.Text, f.Start, f.End)
+	})...)
+	if depth == maxDisguises {
+		return dst, false
+	}
+	views := format.Views(nil, s.Text)
+	for i := range views {
+		v := &views[i]
+		if v.Opaque {
+			dst = append(dst, blobFinding(v.Source(0, 0)))
+			continue
+		}
+		inner := trace.Segment{Text: v.Text, Role: s.Role}
+		if start, end := v.Source(0, max(len(v.Text), 1)); end-start > len(s.Text)-16 && v.Seam == 0 {
+			inner.Field = s.Field
+		}
+		from = len(dst)
+		dst, _ = w.scanLayer(dst, inner, guard, max(depth+1, min(v.Seam, 1)*maxDisguises))
+		dst = append(dst[:from], slices.DeleteFunc(dst[from:], func(f trace.Finding) bool {
+			return v.Seam > 0 && (f.Start >= v.Seam || f.End <= v.Seam)
+		})...)
+		for j := from; j < len(dst); j++ {
+			dst[j].Start, dst[j].End = v.Source(dst[j].Start, dst[j].End)
+		}
+	}
+	return dst, len(views) > 0
+}
+
+func blobFinding(start, end int) trace.Finding {
+	return trace.Finding{Start: start, End: end, Kind: string(trace.Blob), Rule: "encoded-data", Tier: trace.TierMedium, Confidence: 1}
+}
+
+// harmless reports whether a key or a word of metadata holds nothing to remove.
+func (e *Engine) harmless(text string) bool {
+	return !strings.ContainsAny(text, `%\&`) && len(e.rules.Detect(e.private.tools(nil, text), trace.Segment{Text: text, Role: trace.Metadata})) == 0 &&
+		len(format.Views(nil, text)) == 0
+}
+
+// label returns a name from a trace if it is fit for a report, and else the fallback.
+func (w *worker) label(name, fallback string) string {
+	if name == "" || len(name) > 80 {
+		return fallback
+	}
+	fit, ok := w.labels[name]
+	if !ok {
+		if len(w.labels) > 1024 {
+			clear(w.labels)
+		}
+		own := strings.Clone(name)
+		if !format.IsProse(own) && w.harmless(own) && inert(own) {
+			fit = own
+		}
+		w.labels[own] = fit
+	}
+	if fit == "" {
+		return fallback
+	}
+	return fit
+}
+
+func inert(name string) bool {
+	return !strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r == 0x7f || strings.ContainsRune(`"'<>&`+"`", r) })
+}

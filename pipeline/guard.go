@@ -1,0 +1,80 @@
+package pipeline
+
+import (
+	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/skill"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// guard plans the removal of what gives away a skill or repeats withheld text.
+func (w *worker) guard(j *job) {
+	w.guardText(j, j.Text, nil)
+	if j.hasViews {
+		views := format.Views(nil, j.Text)
+		for i := range views {
+			if v := &views[i]; v.Seam == 0 && v.Text != "" {
+				w.guardText(j, v.Text, v)
+			}
+		}
+	}
+}
+
+// guardText guards a segment's text, or one view of it.
+func (w *worker) guardText(j *job, text string, disguise *format.View) {
+	remove := func(start, end int, kind trace.Role, rule, reason string) {
+		if disguise != nil {
+			start, end = disguise.Source(start, end)
+		}
+		if !inMarker(j.Text, start, end) {
+			w.cutFinding(j, trace.Finding{Start: start, End: end, Kind: string(kind), Rule: rule, Tier: trace.TierHigh, Confidence: 1}, reason)
+		}
+	}
+	for _, s := range w.skillSigns(j, text, disguise != nil) {
+		remove(s.Start, s.End, trace.Skill, s.Skill, s.Reason())
+	}
+	if j.Role == trace.Narration || j.Role == trace.ToolArguments {
+		w.signs = j.view.Thresholds(w.signs[:0], text)
+		for _, s := range w.signs {
+			remove(s.Start, s.End, trace.System, "threshold", "a number from the system prompt")
+		}
+	}
+	origins := skill.Prompt | skill.Body
+	if j.Role != trace.User && j.Role != trace.Answer {
+		origins |= skill.Thought | skill.Work
+	}
+	w.copies = j.view.Copies(w.copies[:0], text, origins)
+	for _, c := range w.copies {
+		switch {
+		case c.From&skill.Body != 0:
+			remove(c.Start, c.End, trace.Skill, j.view.Skill(), "quotation")
+		case !c.Whole && (j.Role == trace.User || j.Role == trace.ToolResult && c.From == skill.Thought):
+			// Prompts quote the user and thoughts quote tools more often than the reverse.
+		case c.From&skill.Prompt != 0:
+			remove(c.Start, c.End, trace.System, "copy", "a copy of withheld text")
+		default:
+			remove(c.Start, c.End, trace.Reasoning, "copy", "a copy of withheld text")
+		}
+	}
+}
+
+func (w *worker) skillSigns(j *job, text string, disguised bool) []skill.Sign {
+	w.signs = w.signs[:0]
+	switch {
+	case j.Role == trace.User:
+		if w.index.Len() > 0 {
+			w.signs = w.index.Quotations(w.signs, text)
+		}
+	case !j.view.InUse() || j.Role == trace.ToolResult && j.sign == "" && !w.policy.Custom() || isPath(text):
+	case j.Form == format.Key || j.Role == trace.Other && j.Form != format.Line && !isFreeText(j.Segment):
+		w.signs = j.view.Items(w.signs, w.index, text)
+	case j.Role == trace.Answer && !disguised:
+		w.signs = j.view.Explanation(w.signs, w.index, text)
+	case j.Role == trace.Answer || j.Form != format.Line:
+		if _, ok := j.view.Bears(w.index, text); ok {
+			w.signs = j.view.Explanation(w.signs, w.index, text)
+		}
+	default:
+		w.signs = j.view.Lines(w.signs, w.index, text)
+	}
+	return w.signs
+}

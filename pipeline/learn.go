@@ -1,0 +1,196 @@
+package pipeline
+
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/skill"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// learn lets each trace learn from its items, in order, and leaves in every item
+// a view of what was known by then. A record is learned from as a whole before
+// any of it is sanitized, so the order of its spans does not matter.
+func (s *Stream) learn(items []*item) {
+	s.engine.each(items, (*worker).survey)
+	w := s.engine.workers.Get().(*worker)
+	defer s.engine.workers.Put(w)
+	for _, it := range items {
+		if it.doc != nil && it.result.Err == nil && len(it.traces) > 0 {
+			it.survives(func() { s.learnFrom(w, it) })
+		}
+	}
+}
+
+// survey lists an item's traces, and the clues to registered skills in each.
+func (w *worker) survey(it *item) {
+	if it.doc == nil || len(it.doc.Segments)+len(it.doc.Calls) == 0 {
+		return
+	}
+	it.traces = []traceView{{id: it.home}}
+	scan := w.index.Len() > 0 && w.guards()
+	for i := range it.doc.Segments {
+		s := &it.doc.Segments[i]
+		view := it.view(s.Scope)
+		if scan && s.Role != trace.User && s.Role != trace.Blob && s.Role != trace.ToolDescription && !s.Load && !format.IsOpaque(s.Text) {
+			w.index.Scan(&view.clues, s.Text)
+			w.views = format.Views(w.views[:0], s.Text)
+			for _, v := range w.views {
+				w.index.Scan(&view.clues, v.Text)
+			}
+		}
+	}
+}
+
+// view returns the view of a segment's trace, which it adds if need be.
+func (it *item) view(scope *format.Scope) *traceView {
+	id := it.traceOf(scope)
+	if it.traces[it.latest].id == id {
+		return &it.traces[it.latest]
+	}
+	if it.byID == nil {
+		it.byID = map[string]int{it.traces[0].id: 0}
+	}
+	n, ok := it.byID[id]
+	if !ok {
+		n, it.byID[id], it.traces = len(it.traces), len(it.traces), append(it.traces, traceView{id: id})
+	}
+	it.latest = n
+	return &it.traces[n]
+}
+
+// guards reports whether anything but secrets and personal data may be removed.
+func (e *Engine) guards() bool { return e.level != trace.LevelLow || e.policy.Custom() }
+
+func (s *Stream) learnFrom(w *worker, it *item) {
+	for _, scope := range it.doc.Calls {
+		it.view(scope)
+	}
+	for i := range it.traces {
+		it.traces[i].state = s.memory.get(it.traces[i].id)
+	}
+	s.continueKey(it)
+	if w.guards() {
+		s.memory.changed = w.followCalls(it) || s.memory.changed
+		w.learnSkills(it)
+		w.learnWithheld(it)
+	}
+	for i := range it.traces {
+		view := &it.traces[i]
+		s.memory.changed = s.memory.changed || view.state.Memory.Changed()
+		view.View = view.state.Memory.Snapshot()
+		s.memory.recount(view.state)
+		view.state, view.clues = nil, skill.Clues{}
+	}
+	s.memory.trim()
+}
+
+func (w *worker) learnSkills(it *item) {
+	for i := range it.doc.Segments {
+		s := &it.doc.Segments[i]
+		if s.Role != trace.User && !s.Load {
+			continue
+		}
+		state := it.view(s.Scope).state
+		switch {
+		case s.Role == trace.Skill && s.Form != format.Key:
+			if name := w.skillName(s, state); w.isPublic(name) {
+				s.Role, s.Load = trace.ToolResult, false
+			} else {
+				state.knowFolder(name)
+				state.Memory.Load(name, s.Text)
+			}
+		case s.Role != trace.User:
+		case w.index.Len() > 0 && len(w.index.Quotations(w.signs[:0], s.Text)) > 0:
+			w.index.Scan(&it.view(s.Scope).clues, s.Text) // a harness sent the skill as the user's words
+		default:
+			state.Memory.Hear(s.Text)
+		}
+	}
+	for i := range it.traces {
+		if view := &it.traces[i]; w.index.Len() > 0 {
+			view.state.Memory.Weigh(w.index, &view.clues)
+		}
+	}
+}
+
+// originOf says how the text of each role is remembered when it is not published.
+func originOf(role trace.Role) skill.Origin {
+	switch role {
+	case trace.System, trace.Memory, trace.ToolDescription:
+		return skill.Prompt
+	case trace.Skill:
+		return skill.Body
+	case trace.Reasoning, trace.Narration:
+		return skill.Thought
+	case trace.ToolArguments:
+		return skill.Work
+	}
+	return 0
+}
+
+func (w *worker) learnWithheld(it *item) {
+	for i := range it.doc.Segments {
+		s := &it.doc.Segments[i]
+		origin := originOf(s.Role)
+		if origin == 0 || s.Quoted || len(s.Text) < 16 || !format.IsProse(s.Text[:min(len(s.Text), 256)]) {
+			continue
+		}
+		memory := it.view(s.Scope).state.Memory
+		facts := factsOf(s, memory.InUse())
+		if action := w.decide(&facts).Action; action == trace.Keep || action == trace.Scrub || action == trace.Guard {
+			continue
+		}
+		memory.Withhold(s.Text, origin)
+		if s.Role == trace.System {
+			memory.Prompt(s.Text)
+		}
+	}
+}
+
+const keyEdge = "PRIVATE KEY-----"
+
+// continueKey follows a private key that is logged one line to a record.
+func (s *Stream) continueKey(it *item) {
+	for i := range it.doc.Segments {
+		segment := &it.doc.Segments[i]
+		if segment.Role != trace.Other && segment.Role != trace.ToolResult {
+			continue
+		}
+		state, text := it.view(segment.Scope).state, segment.Text
+		if state.OpenKey != nil && *state.OpenKey == segment.Field {
+			if start, end := keyLines(text); start < end {
+				it.keyLines = append(it.keyLines, i)
+			} else {
+				state.OpenKey, s.memory.changed = nil, true
+			}
+		}
+		if tail := text[max(0, len(text)-8192):]; segment.Role == trace.Other && len(tail) > 20 {
+			if strings.Contains(tail, keyEdge) {
+				at := strings.LastIndex(tail, keyEdge)
+				state.OpenKey, s.memory.changed = nil, true
+				if strings.Contains(tail[max(0, at-24):at], "BEGIN") {
+					state.OpenKey = new(strings.Clone(segment.Field))
+				}
+			}
+		}
+	}
+}
+
+// keyLines returns the range of the lines of base64 that text starts with. Each may have a logger's prefix.
+func keyLines(text string) (start, end int) {
+	at := 0
+	for line := range strings.Lines(text) {
+		body := strings.TrimSpace(line)
+		token := body[strings.LastIndexAny(body, " \t")+1:]
+		if strings.Trim(token, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=") != "" ||
+			len(token) < 16 && !strings.HasSuffix(token, "=") && (token != body || len(token)%4 != 0) || token == "" {
+			break
+		}
+		if end == 0 {
+			start = at + strings.LastIndex(line, token)
+		}
+		end, at = at+strings.LastIndex(line, token)+len(token), at+len(line)
+	}
+	return start, end
+}

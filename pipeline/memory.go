@@ -1,0 +1,201 @@
+package pipeline
+
+import (
+	"container/list"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/skill"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// A state is what a stream remembers of one trace. Its exported fields are saved.
+type state struct {
+	Name    string
+	Memory  *skill.Memory
+	Calls   []*call        `json:",omitempty"` // the latest, oldest first
+	Folders []string       `json:",omitempty"` // names of the skills whose folders are known
+	Open    trace.Role     `json:",omitempty"` // of the section of plain text that is open
+	Cut     bool           `json:",omitempty"` // Open is that of a string that was cut short
+	OpenKey *string        `json:",omitempty"` // the field in which a private key is open
+	Broken  []format.Block `json:",omitempty"` // blocks that were cut off
+	// Session is the trace of this key's records, since a header started one.
+	Session  string `json:",omitempty"`
+	Sessions int    `json:",omitempty"`
+
+	size int // as last counted
+}
+
+// Bounds on a stream's memory. When a trace that uses a skill is forgotten, that
+// fact is kept for longer, and the trace is treated strictly if it comes back.
+const (
+	maxMemory    = 24 << 20
+	maxForgotten = 1 << 16
+	// doubtFor is how long unknown traces count as using a skill after the memory was lost.
+	doubtFor = time.Hour
+)
+
+// memories holds the states of a stream's traces.
+type memories struct {
+	byName     map[string]*list.Element
+	order      list.List // the most recently used first
+	size       int
+	forgotten  []uint64 // hashes of names, oldest first
+	wasInUse   map[uint64]bool
+	doubtUntil time.Time
+	changed    bool
+}
+
+func (m *memories) peek(name string) *state {
+	if e := m.byName[name]; e != nil {
+		m.order.MoveToFront(e)
+		return e.Value.(*state)
+	}
+	return nil
+}
+
+func (m *memories) get(name string) *state {
+	if s := m.peek(name); s != nil {
+		return s
+	}
+	s := &state{Name: strings.Clone(name), Memory: new(skill.Memory)}
+	if m.wasInUse[xxhash.Sum64String(name)] || !m.doubtUntil.IsZero() && time.Now().Before(m.doubtUntil) {
+		s.Memory.Lose()
+	}
+	m.put(s)
+	return s
+}
+
+func (m *memories) put(s *state) {
+	if m.byName == nil {
+		m.byName, m.wasInUse = map[string]*list.Element{}, map[uint64]bool{}
+	}
+	m.byName[s.Name] = m.order.PushFront(s)
+	m.recount(s)
+}
+
+func (m *memories) recount(s *state) {
+	size := 300 + s.Memory.Size() + 150*len(s.Calls)
+	m.size, s.size = m.size+size-s.size, size
+}
+
+// trim forgets the traces that have been quiet for longest.
+func (m *memories) trim() {
+	for m.size > maxMemory && m.order.Len() > 1 {
+		s := m.order.Remove(m.order.Back()).(*state)
+		delete(m.byName, s.Name)
+		if m.size -= s.size; s.Memory.InUse() {
+			m.forget(xxhash.Sum64String(s.Name))
+		}
+	}
+}
+
+func (m *memories) forget(name uint64) {
+	if m.wasInUse[name] {
+		return
+	}
+	if len(m.forgotten) == maxForgotten {
+		delete(m.wasInUse, m.forgotten[0])
+		m.forgotten = m.forgotten[1:]
+	}
+	m.forgotten, m.wasInUse[name] = append(m.forgotten, name), true
+}
+
+// home returns the trace that a record belongs to: the one it names, else its
+// key's. Text outside the spans of a batch with several traces belongs to none of them.
+func (m *memories) home(key string, doc *format.Doc) string {
+	name := "\x00" + key
+	if doc.Header {
+		s := m.get(name)
+		s.Sessions, m.changed = s.Sessions+1, true
+		if s.Session = name + "\x00" + strconv.Itoa(s.Sessions); len(doc.Traces) > 0 {
+			s.Session = strings.Clone(doc.Traces[0])
+		}
+	}
+	if len(doc.Traces) > 0 && !slices.ContainsFunc(doc.Segments, func(s format.Segment) bool { return s.Trace != "" && s.Trace != doc.Traces[0] }) {
+		return doc.Traces[0]
+	}
+	if s := m.peek(name); s != nil && s.Session != "" {
+		return s.Session
+	}
+	return name
+}
+
+func (m *memories) setOpen(s *state, role trace.Role) {
+	if role == trace.Other {
+		role = ""
+	}
+	s.Open, s.Cut, m.changed = role, false, m.changed || s.Open != role
+}
+
+func (m *memories) isBroken(name string, key format.Block) bool {
+	s := m.peek(name)
+	return s != nil && slices.Contains(s.Broken, key)
+}
+
+func (m *memories) breakBlock(name string, key format.Block) {
+	if s := m.get(name); !slices.Contains(s.Broken, key) {
+		key.Stream, key.Event, key.Field = strings.Clone(key.Stream), strings.Clone(key.Event), strings.Clone(key.Field)
+		s.Broken, m.changed = append(s.Broken[max(0, len(s.Broken)-maxOpenBlocks):], key), true
+	}
+}
+
+// mend forgets the broken blocks of streams that have ended.
+func (m *memories) mend(name string, ends []string) {
+	if s := m.peek(name); s != nil && len(s.Broken) > 0 {
+		s.Broken = slices.DeleteFunc(s.Broken, func(b format.Block) bool { return slices.Contains(ends, "") || slices.Contains(ends, b.Stream) })
+		m.changed = true
+	}
+}
+
+// saved is the stored form of a stream's memory, as JSON.
+type saved struct {
+	Version    int
+	Traces     []*state // the least recently used first
+	Forgotten  []uint64
+	DoubtUntil time.Time
+}
+
+const savedVersion = 1
+
+// Changed reports whether the memory differs from what was last saved.
+func (s *Stream) Changed() bool { return s.memory.changed }
+
+// MarshalBinary saves the stream's memory. It holds hashes of trace text, and must
+// be kept secret. Pending records are not in it: push them again after a restart.
+func (s *Stream) MarshalBinary() ([]byte, error) {
+	m := &s.memory
+	all := saved{Version: savedVersion, Forgotten: m.forgotten, DoubtUntil: m.doubtUntil}
+	for e := m.order.Back(); e != nil; e = e.Prev() {
+		all.Traces = append(all.Traces, e.Value.(*state))
+	}
+	m.changed = false
+	return json.Marshal(all)
+}
+
+// UnmarshalBinary restores a saved memory. If it cannot, every trace that the
+// stream meets in the next hour counts as using a skill.
+func (s *Stream) UnmarshalBinary(data []byte) error {
+	s.memory = memories{byName: map[string]*list.Element{}, wasInUse: map[uint64]bool{}}
+	var all saved
+	if err := json.Unmarshal(data, &all); err != nil || all.Version != savedVersion ||
+		slices.ContainsFunc(all.Traces, func(t *state) bool { return t == nil || t.Memory == nil }) {
+		s.memory.doubtUntil, s.memory.changed = time.Now().Add(doubtFor), true
+		return errors.New("the saved memory of traces is damaged, or is from a newer Traceveil")
+	}
+	s.memory.doubtUntil = all.DoubtUntil
+	for _, name := range all.Forgotten {
+		s.memory.forget(name)
+	}
+	for _, state := range all.Traces {
+		s.memory.put(state)
+	}
+	return nil
+}

@@ -1,0 +1,270 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// A Stream sanitizes a sequence of records, in order, and remembers what each
+// trace has shown so far. It is not safe for concurrent use.
+//
+// A record waits while it holds part of a block of streamed text, since a secret
+// may continue in the next. Records behind it wait too.
+type Stream struct {
+	engine *Engine
+	// patient makes assistant text wait until it shows whether it is the final
+	// answer, and plain text wait for the lines after it.
+	patient bool
+
+	queue   []*item
+	queued  int     // bytes
+	frames  []*item // released, of a record that has more
+	pending int     // records
+
+	blocks  map[string][]*block  // open ones, by trace
+	answers map[string][]pending // by trace
+	memory  memories
+}
+
+// A pending is assistant text that is the answer unless a tool call follows.
+type pending struct {
+	item    *item
+	segment *format.Segment
+}
+
+// The window: how much may wait. When it is full, what is waited for is withheld.
+const (
+	maxQueuedBytes = 16 << 20
+	maxQueuedItems = 1 << 15
+)
+
+// maxBatch bounds the frames that are parsed at once, since segments take more room than text.
+const maxBatch = 2048
+
+// NewStream returns a stream that remembers nothing yet.
+func (e *Engine) NewStream() *Stream {
+	return &Stream{engine: e, blocks: map[string][]*block{}, answers: map[string][]pending{}}
+}
+
+// Use switches to another engine, as after a reload. The memory stays.
+func (s *Stream) Use(e *Engine) { s.engine = e }
+
+// Pending returns how many records were pushed and not yet returned.
+func (s *Stream) Pending() int { return s.pending }
+
+// Push adds records, and returns the results that are ready. Each record gets
+// one result, in order, from this call or a later one. Push keeps no reference
+// to the records' bytes.
+func (s *Stream) Push(ctx context.Context, records ...Record) []Result {
+	items := make([]*item, 0, len(records))
+	for _, r := range records {
+		if r.Err != nil || len(r.Data) > MaxRecord {
+			items = append(items, &item{last: true, result: Result{Err: cmp.Or(r.Err, ErrTooLarge)}})
+			continue
+		}
+		frames := []string{string(r.Data)}
+		if s.engine.level != trace.LevelNone && !format.IsBinary(frames[0]) {
+			frames = format.Split(frames[0])
+		}
+		for i, frame := range frames {
+			items = append(items, &item{raw: frame, key: r.Key, last: i == len(frames)-1})
+		}
+	}
+	var results []Result
+	for part := range slices.Chunk(items, maxBatch) {
+		s.engine.each(part, (*worker).parse)
+		results = append(results, s.add(ctx, part)...)
+	}
+	if !s.patient {
+		s.stopWaiting(func(b *block) bool { return b.key == format.Plain && !b.mayContinue() })
+	}
+	return append(results, s.release(ctx)...)
+}
+
+// Expire stops waiting, as when the input has been idle for too long. Blocks that
+// are still open are withheld, now and when they continue.
+func (s *Stream) Expire(ctx context.Context) []Result {
+	s.stopWaiting(s.cutOff)
+	return s.release(ctx)
+}
+
+// Flush returns the remaining results, once the input has ended for good.
+func (s *Stream) Flush(ctx context.Context) []Result {
+	s.stopWaiting(func(*block) bool { return true })
+	return s.release(ctx)
+}
+
+// relax stops waiting for all but the ends of delta blocks.
+func (s *Stream) relax(ctx context.Context) []Result {
+	s.stopWaiting(func(b *block) bool { return b.key == format.Plain })
+	return s.release(ctx)
+}
+
+// stopWaiting closes the chosen blocks, and takes undecided text for the answer.
+func (s *Stream) stopWaiting(ends func(*block) bool) {
+	s.closeBlocks(ends)
+	s.settleAll(trace.Answer)
+}
+
+// add queues parsed items, and returns the results that are ready.
+func (s *Stream) add(ctx context.Context, items []*item) (results []Result) {
+	for _, it := range items {
+		if it.ends {
+			s.stopWaiting(func(*block) bool { return true })
+		} else if it.doc != nil && it.result.Err == nil {
+			it.survives(func() { s.admit(it) })
+		}
+		s.queue, s.queued = append(s.queue, it), s.queued+len(it.raw)
+		if it.last {
+			if s.pending++; !s.patient {
+				s.settleAll(trace.Answer)
+			}
+		}
+		for s.isFull() {
+			if results = append(results, s.release(ctx)...); s.isFull() {
+				s.overflow(s.queue[0])
+			}
+		}
+	}
+	return append(results, s.release(ctx)...)
+}
+
+// isFull leaves the newest item out of the count, so that one large record can wait.
+func (s *Stream) isFull() bool {
+	n := len(s.queue)
+	return n > maxQueuedItems || n > 1 && s.queued-len(s.queue[n-1].raw) > maxQueuedBytes
+}
+
+// overflow gives up on what the head of the queue waits for.
+func (s *Stream) overflow(head *item) {
+	s.closeBlocks(func(b *block) bool { return b == head.block && s.cutOff(b) })
+	for name, answers := range s.answers {
+		if answers[0].item == head {
+			s.settle(name, trace.Narration)
+		}
+	}
+}
+
+// admit finds an item's trace, and notes what it continues, ends or decides.
+func (s *Stream) admit(it *item) {
+	it.home = s.memory.home(it.key, it.doc)
+	s.gather(it)
+	s.continueSection(it)
+	s.follow(it)
+}
+
+func (it *item) traceOf(scope *format.Scope) string {
+	if scope.Trace != "" {
+		return scope.Trace
+	}
+	return it.home
+}
+
+// follow reads the conversation in an item: assistant text is narration if a tool
+// is called before the user speaks again.
+func (s *Stream) follow(it *item) {
+	var own []*format.Segment // in the latest thread other than 0
+	spoken := false
+	for i := range it.doc.Segments {
+		segment := &it.doc.Segments[i]
+		role := segment.Role
+		if role != trace.Answer && role != trace.User && role != trace.ToolArguments && role != trace.ToolResult {
+			continue
+		}
+		name, verdict := it.traceOf(segment.Scope), trace.Answer
+		if role == trace.ToolArguments || role == trace.ToolResult {
+			verdict = trace.Narration
+		}
+		waits := role == trace.Answer && !segment.Final
+		if segment.Thread == 0 {
+			if spoken = true; waits {
+				s.answers[name], it.undecided = append(s.answers[name], pending{it, segment}), it.undecided+1
+			} else {
+				s.settle(name, verdict)
+			}
+			continue
+		}
+		if len(own) > 0 && own[0].Thread != segment.Thread {
+			own = own[:0]
+		}
+		if waits {
+			own = append(own, segment)
+			continue
+		}
+		for _, earlier := range own {
+			earlier.Role = verdict
+		}
+		own = own[:0]
+	}
+	if calls := it.doc.Calls; !spoken && len(calls) > 0 && calls[0].Thread == 0 && calls[0].Tool != "" {
+		s.settle(it.traceOf(calls[0]), trace.Narration)
+	} else if it.doc.Final {
+		s.settle(it.home, trace.Answer)
+	}
+}
+
+func (s *Stream) settle(name string, role trace.Role) {
+	if len(s.answers) == 0 {
+		return
+	}
+	for _, p := range s.answers[name] {
+		p.segment.Role = role
+		p.item.undecided--
+	}
+	delete(s.answers, name)
+}
+
+func (s *Stream) settleAll(role trace.Role) {
+	for name := range s.answers {
+		s.settle(name, role)
+	}
+}
+
+// release sanitizes the items at the head of the queue that wait for nothing.
+func (s *Stream) release(ctx context.Context) []Result {
+	n := 0
+	for ; n < len(s.queue) && s.queue[n].undecided == 0 && (s.queue[n].block == nil || s.queue[n].block.closed); n++ {
+		if s.queue[n].block == nil {
+			s.queued -= len(s.queue[n].raw)
+		}
+	}
+	if n == 0 {
+		return nil
+	}
+	ready := slices.Clone(s.queue[:n])
+	clear(s.queue[:n])
+	s.queue = s.queue[n:]
+	s.learn(ready)
+
+	var blocks, frames []*item
+	for _, it := range ready {
+		if it.block != nil {
+			blocks = append(blocks, it)
+		} else {
+			frames = append(frames, it)
+		}
+	}
+	s.engine.each(blocks, func(w *worker, it *item) { w.sanitize(ctx, it) })
+	for _, it := range blocks {
+		it.handBack()
+	}
+	s.engine.each(frames, func(w *worker, it *item) {
+		w.sanitize(ctx, it)
+		w.splice(it)
+	})
+
+	results := make([]Result, 0, len(frames))
+	for _, it := range frames {
+		it.finish()
+		it.doc, it.traces = nil, nil
+		if s.frames = append(s.frames, it); it.last {
+			results = append(results, combine(s.frames))
+			s.frames, s.pending = s.frames[:0], s.pending-1
+		}
+	}
+	return results
+}

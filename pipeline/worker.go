@@ -1,0 +1,178 @@
+package pipeline
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/skill"
+	"github.com/traceveil/traceveil/policies"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// An item is a frame of the input on its way through a stream, or a block that
+// was joined from the pieces of several frames.
+type item struct {
+	raw    string
+	key    string
+	last   bool // of its record's frames
+	ends   bool // it only marks the end of an input
+	doc    *format.Doc
+	encode format.Encoder // if it was binary
+
+	home      string // the trace of segments that name none
+	undecided int    // answers that may yet prove to be narration
+	block     *block
+
+	traces   []traceView
+	byID     map[string]int // places in traces, if there are several
+	latest   int
+	keyLines []int // segments that continue a private key
+
+	notice string // if set, what is published instead
+	result Result
+}
+
+// A traceView is what one trace knew when it had learned from an item.
+type traceView struct {
+	id string
+	skill.View
+	// While it learns:
+	state *state
+	clues skill.Clues
+}
+
+// A worker is the scratch space of one goroutine.
+type worker struct {
+	*Engine
+	parser *format.Parser
+
+	latest [16]struct { // by a hash of the role: most segments are like the one before
+		facts    policies.Facts
+		decision policies.Decision
+	}
+	labels map[string]string
+
+	findings []trace.Finding
+	views    []format.View
+	copies   []skill.Copy
+	signs    []skill.Sign
+	cuts     []cut
+	edits    []format.Edit
+	plans    []plan
+}
+
+func newWorker(e *Engine) *worker {
+	w := &worker{Engine: e, labels: map[string]string{}}
+	w.parser = format.NewParser(format.Options{Fields: e.config.Fields, Harmless: e.harmless, Steps: e.policy.Custom()})
+	return w
+}
+
+// decide asks the policy.
+func (w *worker) decide(f *policies.Facts) policies.Decision {
+	f.Level = w.level
+	if !w.policy.Custom() {
+		f.Tool, f.Service = "", ""
+	}
+	slot := &w.latest[(len(f.Role)+int(f.Role[0])+len(f.Kind))%len(w.latest)]
+	if slot.facts != *f {
+		slot.facts, slot.decision = *f, w.policy.Decide(*f)
+	}
+	return slot.decision
+}
+
+// minParallel is the least input, in bytes, that is worth sharing between cores.
+const minParallel = 32 << 10
+
+// each calls do for every item that has not failed, on all cores if there is
+// enough to do. A panic fails its item alone.
+func (e *Engine) each(items []*item, do func(*worker, *item)) {
+	var next atomic.Int64
+	run := func() {
+		w := e.workers.Get().(*worker)
+		for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
+			if it := items[i]; it.result.Err == nil && !it.survives(func() { do(w, it) }) {
+				w = newWorker(e)
+			}
+		}
+		e.workers.Put(w)
+	}
+	size := 0
+	for _, it := range items {
+		size += len(it.raw)
+	}
+	var wg sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items), size/minParallel) - 1 {
+		wg.Go(run)
+	}
+	run()
+	wg.Wait()
+}
+
+// survives runs one step for an item, and turns a panic into its error. What was
+// panicked with is dropped, since it may quote the record.
+func (it *item) survives(step func()) (ok bool) {
+	defer func() {
+		if !ok && !panicsPropagate {
+			_ = recover()
+			it.result.Err = ErrInternal
+		}
+	}()
+	step()
+	return true
+}
+
+// panicsPropagate is set by tests, so that a bug shows where it is.
+var panicsPropagate bool
+
+func (w *worker) parse(it *item) {
+	text := it.raw
+	switch {
+	case len(text) > MaxRecord:
+		it.result.Err = ErrTooLarge
+		return
+	case w.level == trace.LevelNone || it.ends:
+		return
+	case format.IsBinary(text):
+		var decoded []byte
+		if decoded, it.encode, it.result.Err = format.DecodeBinary([]byte(text)); it.result.Err != nil {
+			return
+		}
+		text = string(decoded)
+	}
+	it.doc, it.result.Err = w.parser.Parse(text)
+}
+
+// splice makes the item's output from its edits.
+func (w *worker) splice(it *item) {
+	r := &it.result
+	if it.doc == nil {
+		r.Data = []byte(it.raw)
+		return
+	}
+	if r.Data, r.Traces = it.doc.Splice(nil), it.doc.Traces; it.encode != nil && len(r.Data) > 0 {
+		r.Data, r.Err = it.encode(r.Data)
+	}
+}
+
+// finish puts a notice in place of an item that may not be published.
+func (it *item) finish() {
+	r := &it.result
+	switch {
+	case it.ends:
+	case r.Err != nil:
+		r.Data, r.Removals = notice(r.Err.Error(), it.raw), nil
+		r.reroute(trace.Flag, "refused")
+	case it.notice != "":
+		r.Data = notice(it.notice, it.raw)
+		r.reroute(trace.Flag, "blocked")
+		if r.Route == trace.Hold {
+			r.Held = r.Data
+		}
+	case r.Route == trace.Hold:
+		r.Held, r.Data = r.Data, notice(heldNotice, it.raw)
+	case r.Route == "":
+		r.Route = trace.Publish
+	}
+}

@@ -1,0 +1,142 @@
+package policies
+
+import (
+	"context"
+	"embed"
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/rego"
+
+	"github.com/traceveil/traceveil/trace"
+)
+
+//go:embed decision.rego levels.rego findings.rego answer-only.rego input.schema.json
+var shipped embed.FS
+
+// AnswerOnly is the name of the shipped policy that drops every step.
+const AnswerOnly = "answer-only"
+
+var customPackage = ast.MustParseRef("data.traceveil.custom")
+
+// Load compiles the default policy and, on top of it, the user's. Each of
+// custom is a Rego file, a folder of them or [AnswerOnly]. An error names the
+// file and line.
+func Load(custom ...string) (*Policy, error) {
+	sources := map[string]string{}
+	for _, name := range []string{"decision.rego", "levels.rego", "findings.rego"} {
+		sources["built-in/"+name] = mustRead(name)
+	}
+	for _, path := range custom {
+		if err := readModules(sources, path); err != nil {
+			return nil, fmt.Errorf("policy: %w", err)
+		}
+	}
+	p := &Policy{custom: len(custom) > 0, cache: map[Facts]Decision{}}
+	options := []func(*rego.Rego){rego.Query("data.traceveil.decision"), rego.Capabilities(sandbox()), rego.StrictBuiltinErrors(true)}
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		module, err := ast.ParseModule(name, sources[name])
+		if err == nil && !strings.HasPrefix(name, "built-in/") {
+			err = checkCustom(module)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("policy: %w", err)
+		}
+		options, p.source = append(options, rego.ParsedModule(module)), p.source+sources[name]
+	}
+	if p.custom {
+		var schema any
+		if err := json.Unmarshal([]byte(mustRead("input.schema.json")), &schema); err != nil {
+			return nil, err
+		}
+		schemas := ast.NewSchemaSet()
+		schemas.Put(ast.SchemaRootRef, schema)
+		options = append(options, rego.Schemas(schemas))
+	}
+	var err error
+	if p.query, err = rego.New(options...).PrepareForEval(context.Background()); err != nil {
+		return nil, fmt.Errorf("policy: %w", err)
+	}
+	return p, nil
+}
+
+func mustRead(name string) string {
+	text, err := shipped.ReadFile(name)
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}
+
+func readModules(sources map[string]string, root string) error {
+	if root == AnswerOnly {
+		sources[root] = mustRead(root + ".rego")
+		return nil
+	}
+	before := len(sources)
+	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && path != root && strings.HasPrefix(entry.Name(), ".") {
+			return filepath.SkipDir // a mounted ConfigMap keeps second copies there
+		}
+		if err != nil || entry.IsDir() || path != root && (filepath.Ext(path) != ".rego" || strings.HasSuffix(path, "_test.rego")) {
+			return err
+		}
+		text, err := os.ReadFile(path)
+		sources[path] = strings.TrimPrefix(string(text), "\uFEFF")
+		return err
+	})
+	if err == nil && len(sources) == before {
+		return fmt.Errorf("%s: no .rego files", root)
+	}
+	return err
+}
+
+// sandbox leaves out every built-in function whose result can vary.
+func sandbox() *ast.Capabilities {
+	caps := ast.CapabilitiesForThisVersion()
+	caps.Builtins = slices.DeleteFunc(caps.Builtins, func(b *ast.Builtin) bool { return b.Nondeterministic })
+	caps.AllowNet = []string{}
+	return caps
+}
+
+// checkCustom catches mistakes that would compile and then silently do nothing.
+func checkCustom(module *ast.Module) error {
+	if module == nil {
+		return errors.New("a policy file is empty")
+	}
+	if !module.Package.Path.HasPrefix(customPackage) {
+		return fmt.Errorf("%s: the package must be traceveil.custom", module.Package.Location)
+	}
+	var errs []error
+	check := func(term *ast.Term, dst encoding.TextUnmarshaler) {
+		if text, ok := term.Value.(ast.String); ok && dst != nil {
+			if err := dst.UnmarshalText([]byte(text)); err != nil {
+				errs = append(errs, fmt.Errorf("%s: %w", term.Location, err))
+			}
+		}
+	}
+	results := map[string]encoding.TextUnmarshaler{"action": new(trace.Action), "route": new(trace.Route)}
+	ast.WalkRules(module, func(rule *ast.Rule) bool {
+		if rule.Head.Value != nil {
+			check(rule.Head.Value, results[rule.Head.Ref().String()])
+		}
+		return false
+	})
+	facts := map[string]encoding.TextUnmarshaler{"input.role": new(trace.Role), "input.level": new(trace.Level), "input.finding.tier": new(trace.Tier)}
+	ast.WalkExprs(module, func(expr *ast.Expr) bool {
+		if expr.IsCall() && expr.Operator().Equal(ast.Equal.Ref()) && len(expr.Operands()) == 2 {
+			check(expr.Operand(1), facts[expr.Operand(0).String()])
+		}
+		return false
+	})
+	return errors.Join(errs...)
+}

@@ -1,0 +1,102 @@
+package policies
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/storage/inmem"
+	"github.com/open-policy-agent/opa/v1/tester"
+
+	"github.com/traceveil/traceveil/trace"
+)
+
+func TestRego(t *testing.T) {
+	modules := map[string]*ast.Module{}
+	for _, name := range []string{"decision", "levels", "findings", "levels_test", "findings_test"} {
+		text, err := os.ReadFile(name + ".rego")
+		if err != nil {
+			t.Fatal(err)
+		}
+		modules[name] = ast.MustParseModule(string(text))
+	}
+	results, err := tester.NewRunner().SetCompiler(ast.NewCompiler().WithCapabilities(sandbox())).
+		SetStore(inmem.New()).SetModules(modules).RunTests(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ran := 0
+	for result := range results {
+		if ran++; !result.Pass() {
+			t.Errorf("%s failed: %v", result.Name, result.Error)
+		}
+	}
+	if ran == 0 {
+		t.Error("no Rego test ran")
+	}
+}
+
+func loadText(t *testing.T, text string) (*Policy, error) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "mine.rego")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return Load(path)
+}
+
+func TestCustomPolicyByToolAndService(t *testing.T) {
+	p, err := loadText(t, "\uFEFFpackage traceveil.custom\r\naction := \"withhold\" if {\r\n input.tool == \"payroll\"\r\n input.service == \"hr\"\r\n}\r\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for tool, want := range map[string]trace.Action{"payroll": trace.Withhold, "search": trace.Guard} {
+		if got := p.Decide(Facts{Level: trace.LevelMedium, Role: trace.ToolResult, Form: Text, Tool: tool, Service: "hr"}); got.Action != want {
+			t.Errorf("%s: got %v, want %s", tool, got, want)
+		}
+	}
+}
+
+func TestMistakesNameFileAndLine(t *testing.T) {
+	for name, body := range map[string]string{
+		"syntax":         `action := if {`,
+		"network":        `action := http.send({"url": "unused"}).body`,
+		"clock":          `action := "keep" if time.now_ns() > 0`,
+		"unknown fact":   `action := "keep" if input.servise == "a"`,
+		"unknown action": `action := "delete" if input.tool == "a"`,
+		"unknown role":   `action := "withhold" if input.role == "tool-result"`,
+	} {
+		if _, err := loadText(t, "package traceveil.custom\n"+body); err == nil || !strings.Contains(err.Error(), "mine.rego:2") {
+			t.Errorf("%s: got %v, want an error at mine.rego:2", name, err)
+		}
+	}
+	if _, err := loadText(t, "package mine\naction := \"withhold\""); err == nil || !strings.Contains(err.Error(), "mine.rego:1") {
+		t.Errorf("wrong package: got %v", err)
+	}
+}
+
+func TestFailureWithholds(t *testing.T) {
+	for name, body := range map[string]string{
+		"conflict":      "action := \"keep\" if input.level == \"low\"\naction := \"scrub\" if input.role == \"user\"",
+		"builtin error": `action := "keep" if to_number(input.role) > 1`,
+		"not an action": `action := input.role`,
+	} {
+		p, err := loadText(t, "package traceveil.custom\n"+body)
+		if err != nil {
+			t.Fatal(name, err)
+		}
+		if got := p.Decide(Facts{Level: trace.LevelLow, Role: trace.User, Form: Text}); got != failed {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func BenchmarkLoad(b *testing.B) {
+	for b.Loop() {
+		if _, err := Load(); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
