@@ -24,6 +24,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/traceveil/traceveil/classifier/ollama"
 	"github.com/traceveil/traceveil/classifier/people"
 	"github.com/traceveil/traceveil/classifier/procedure"
 	"github.com/traceveil/traceveil/internal/skill"
@@ -53,6 +54,7 @@ type Config struct {
 	Rules     rules.Config     `yaml:",inline"`
 	People    people.Config    `yaml:"people"`
 	Procedure procedure.Config `yaml:"procedure"`
+	Ollama    ollama.Config    `yaml:"ollama"`
 }
 
 // An Engine sanitizes records at one level. It is safe for concurrent use.
@@ -69,6 +71,7 @@ type parts struct {
 	rules     *rules.Set
 	people    *people.Detector
 	procedure *procedure.Detector
+	model     *localModel // nil unless one is configured
 	skills    []skill.Skill
 	index     *skill.Index
 	public    *patterns
@@ -111,6 +114,9 @@ func New(cfg Config) (*Engine, error) {
 			return nil, fmt.Errorf("protect: %w", err)
 		}
 		p.skills = append(p.skills, slices.DeleteFunc(skills, func(s skill.Skill) bool { return p.isPublic(s.Name) })...)
+	}
+	if p.model, err = newLocalModel(cfg.Ollama, p.skills); err != nil {
+		return nil, err
 	}
 	p.index, p.version = skill.NewIndex(p.skills), sync.OnceValue(p.digest)
 	for _, level := range trace.Levels {

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"unicode"
@@ -28,7 +29,7 @@ func (c *cut) outranks(o *cut) bool {
 }
 
 // apply turns the planned cuts into edits. Cuts that overlap cover their union.
-func (w *worker) apply(j *job) {
+func (w *worker) apply(ctx context.Context, j *job) {
 	if len(w.cuts) == 0 {
 		return
 	}
@@ -44,7 +45,7 @@ func (w *worker) apply(j *job) {
 		if lead.Action == trace.Block {
 			j.item.notice = blockedNotice
 		}
-		w.edits = append(w.edits, format.Edit{Start: start, End: end, Text: w.replacement(lead, j.Text[start:end])})
+		w.edits = append(w.edits, format.Edit{Start: start, End: end, Text: w.replacement(ctx, j, lead, j.Text[start:end])})
 		j.item.result.Removals = append(j.item.result.Removals, w.removal(j, lead))
 	}
 	j.item.doc.Replace(j.Segment, w.edits)
@@ -67,8 +68,10 @@ func (w *worker) removal(j *job, c *cut) Removal {
 	return r
 }
 
-func (w *worker) replacement(c *cut, text string) string {
+func (w *worker) replacement(ctx context.Context, j *job, c *cut, text string) string {
 	switch {
+	case c.Action == trace.Rewrite:
+		return w.rewrite(ctx, j, c, text)
 	case c.Action == trace.Mask:
 		return mask(text)
 	case c.Action == trace.Hash && len(w.config.Key) > 0 && c.Kind == kindTool:

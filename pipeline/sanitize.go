@@ -43,6 +43,7 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 		}
 		w.plans = append(w.plans, p)
 	}
+	knowns = w.consult(ctx, it, knowns)
 	for i := range it.doc.Segments {
 		s := &it.doc.Segments[i]
 		j := job{s, w.plans[i], it, it.view(s.Scope)}
@@ -51,11 +52,11 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 		switch j.Action {
 		case trace.Keep:
 		case trace.Scrub, trace.Guard, trace.Outline:
-			w.cutFindings(ctx, &j, knowns, slices.Contains(it.keyLines, i))
+			w.cutFindings(&j, knowns, slices.Contains(it.keyLines, i))
 		default:
 			w.cutWhole(&j)
 		}
-		w.apply(&j)
+		w.apply(ctx, &j)
 	}
 	w.dropSteps(it)
 }
@@ -132,8 +133,7 @@ func (w *worker) resultSigns(it *item) (signs map[callKey]string) {
 }
 
 // cutFindings plans the edits to a segment that is scrubbed, guarded or outlined.
-func (w *worker) cutFindings(ctx context.Context, j *job, knowns []known, continuesKey bool) {
-	_ = ctx
+func (w *worker) cutFindings(j *job, knowns []known, continuesKey bool) {
 	mark := len(w.findings)
 	w.findings = append(w.findings, w.findings[j.from:j.to]...)
 	switch j.Action {

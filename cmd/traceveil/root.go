@@ -73,6 +73,7 @@ Every flag can also be set as TRACEVEIL_NAME, or under its name in the --config 
 	root.AddCommand(
 		newRedactCommand(app),
 		newProtectCommand(),
+		newTrainCommand(),
 	)
 	return root
 }
@@ -124,6 +125,7 @@ func (a *app) engine() (*pipeline.Engine, error) {
 		return nil, err
 	}
 	cfg := file.Engine
+	cfg.Ollama.Log = a.log
 	cfg.Level, cfg.Policies, cfg.Protect, cfg.Key = a.level, a.policies, a.protect, a.key
 	if a.keyFile != "" {
 		key, err := os.ReadFile(a.keyFile)
