@@ -81,8 +81,11 @@ func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, dep
 			dst = append(dst, blobFinding(v.Source(0, 0)))
 			continue
 		}
+		if v.Text == "" {
+			continue
+		}
 		inner := trace.Segment{Text: v.Text, Role: s.Role}
-		if start, end := v.Source(0, max(len(v.Text), 1)); end-start > len(s.Text)-16 && v.Seam == 0 {
+		if start, end := v.Source(0, len(v.Text)); end-start > len(s.Text)-16 && v.Seam == 0 {
 			inner.Field = s.Field
 		}
 		from = len(dst)

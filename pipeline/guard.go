@@ -76,5 +76,8 @@ func (w *worker) skillSigns(j *job, text string, disguised bool) []skill.Sign {
 	default:
 		w.signs = j.view.Lines(w.signs, w.index, text)
 	}
+	if j.Role != trace.User {
+		w.signs = j.view.Names(w.signs, w.index, text)
+	}
 	return w.signs
 }

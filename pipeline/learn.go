@@ -33,10 +33,11 @@ func (w *worker) survey(it *item) {
 		s := &it.doc.Segments[i]
 		view := it.view(s.Scope)
 		if scan && s.Role != trace.User && s.Role != trace.Blob && s.Role != trace.ToolDescription && !s.Load && !format.IsOpaque(s.Text) {
-			w.index.Scan(&view.clues, s.Text)
+			spoken := s.Role == trace.Answer || s.Role == trace.Narration || s.Role == trace.Other && s.Form != format.Line
+			w.index.Scan(&view.clues, s.Text, spoken)
 			w.views = format.Views(w.views[:0], s.Text)
 			for _, v := range w.views {
-				w.index.Scan(&view.clues, v.Text)
+				w.index.Scan(&view.clues, v.Text, spoken && v.Seam == 0)
 			}
 		}
 	}
@@ -102,7 +103,7 @@ func (w *worker) learnSkills(it *item) {
 			}
 		case s.Role != trace.User:
 		case w.index.Len() > 0 && len(w.index.Quotations(w.signs[:0], s.Text)) > 0:
-			w.index.Scan(&it.view(s.Scope).clues, s.Text) // a harness sent the skill as the user's words
+			w.index.Scan(&it.view(s.Scope).clues, s.Text, false) // a harness sent the skill as the user's words
 		default:
 			state.Memory.Hear(s.Text)
 		}

@@ -136,7 +136,7 @@ func (p *Parser) labelled(start, end int, outer *context, role trace.Role) trace
 		if role == trace.Narration && h.role != trace.Metadata && outer.form == Line {
 			role = trace.Other
 		}
-		p.section(start, h.start, &c, role, h.role)
+		p.section(min(start, h.start), h.start, &c, role, h.role)
 		label := c
 		label.role, label.form = trace.Other, Line
 		if h.end-h.start > len("Observation 10: ") {

@@ -100,6 +100,9 @@ func folded(s string) (string, int) {
 			}
 		}
 	case '\\':
+		if strings.HasPrefix(s, `\_`) { // Markdown and LaTeX
+			return "_", 2
+		}
 		if r, size := Escape(s); size > 2 || size == 2 && strings.IndexByte(`n"/`, s[1]) >= 0 {
 			return string(r), size
 		}

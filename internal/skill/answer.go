@@ -17,6 +17,11 @@ const explanation = quote + 1
 // is likely the same lesson in other words: then only outcomes stay.
 func (v *View) Explanation(dst []Sign, x *Index, text string) []Sign {
 	units := split(text, v.Signs(nil, x, text))
+	for i := 1; i < len(units); i++ {
+		if u := &units[i]; u.shape <= listed && isUnreadable(text[u.start:u.end]) {
+			u.cues |= explains
+		}
+	}
 	lesson := v.lost || isLesson(units)
 	from, underMethod := len(dst), false
 	for i, u := range units {
@@ -25,7 +30,7 @@ func (v *View) Explanation(dst []Sign, x *Index, text string) []Sign {
 		} else if u.shape == sentence && i > 0 && units[i-1].shape != heading && strings.Contains(text[units[i-1].end:u.start], "\n\n") {
 			underMethod = false
 		}
-		j := judge{v: v, text: text, lead: i == 0 && u.shape == sentence, strict: lesson || underMethod, long: len(units) > longLesson}
+		j := judge{v: v, text: text, lead: i == 0 && u.shape == sentence, strict: lesson || underMethod, long: len(units) > longLesson && lesson}
 		dst = j.cut(dst, u)
 	}
 	return joinNeighbours(dst, from, text)
@@ -35,16 +40,27 @@ func (v *View) Explanation(dst []Sign, x *Index, text string) []Sign {
 const longLesson = 40
 
 func isLesson(units []unit) bool {
-	method, signed := 0, 0
+	method := 0
 	for _, u := range units {
-		if u.tells() {
-			signed++
-		}
 		if u.tells() || u.cues&(explains|instructs) != 0 || u.shape == code {
 			method++
 		}
 	}
-	return signed > 0 && method*5 >= len(units)*2
+	return method*5 >= len(units)*2
+}
+
+// isUnreadable reports whether most words of a sentence are unknown, as in a
+// cipher or another language. Nothing can be said for such a sentence.
+func isUnreadable(text string) bool {
+	known, unknown := 0, 0
+	for _, t := range word.Split(nil, text) {
+		if t.Kind == word.Plain && t.Rarity == word.Unknown {
+			unknown++
+		} else if t.Kind != word.Number {
+			known++
+		}
+	}
+	return unknown >= 3 && unknown > known
 }
 
 func (u unit) tells() bool { return strength(u.signs) >= telling }
@@ -65,6 +81,8 @@ func (j judge) cut(dst []Sign, u unit) []Sign {
 		return append(dst, j.whole(u))
 	case u.shape == code, plain && (!j.strict || j.isOutcome(u)):
 		return dst
+	case u.shape == row && u.cues&explains == 0 && j.hasValue(u):
+		return j.items(dst, u)
 	case u.shape == row || u.shape == heading || !j.isOutcome(u) || u.cues&instructs != 0 && !j.lead:
 		return append(dst, j.whole(u))
 	}
@@ -75,7 +93,8 @@ func (j judge) cut(dst []Sign, u unit) []Sign {
 		switch {
 		case c.cues&explains != 0 && !(outcome && i == 0 && j.lead):
 			dst, explaining = append(dst, j.whole(c)), true
-		case outcome && !(explaining && c.tells()) || j.lead && i == 0 && strength(c.signs) < 3*telling:
+		case outcome && (j.lead && !explaining || j.hasPath(c) || !j.tellsBeyondCounts(c) || !j.strict && !explaining),
+			j.lead && i == 0 && strength(c.signs) < 3*telling, !explaining && !j.long && j.hasValue(c):
 			dst = j.items(dst, c)
 		case explaining || c.tells() || j.strict && !j.lead && !j.hasValue(c):
 			dst, explaining = append(dst, j.whole(c)), true
@@ -88,13 +107,21 @@ func (j judge) cut(dst []Sign, u unit) []Sign {
 // that only happens to be one of the skill's numbers is part of the outcome.
 func (j judge) items(dst []Sign, c unit) []Sign {
 	for _, s := range c.signs {
-		digits := len(j.text[s.Start:s.End]) - len(strings.TrimLeft(j.text[s.Start:s.End], "0123456789"))
-		count := s.class == number && digits > 0 && digits <= 2 && !strings.ContainsAny(j.text[s.Start:s.End], ".,%")
-		if s.isItem() && !count && !inPath(j.text, s) && (s.class != term || strings.ContainsAny(j.text[s.Start:s.End], "_.ABCDEFGHIJKLMNOPQRSTUVWXYZ")) {
+		if s.isItem() && !j.isCount(s) && !inPath(j.text, s) && (s.class != term || strings.ContainsAny(j.text[s.Start:s.End], "_.ABCDEFGHIJKLMNOPQRSTUVWXYZ")) {
 			dst = append(dst, s)
 		}
 	}
 	return dst
+}
+
+func (j judge) isCount(s Sign) bool {
+	text := j.text[s.Start:s.End]
+	digits := len(text) - len(strings.TrimLeft(text, "0123456789"))
+	return s.class == number && digits > 0 && digits <= 2 && !strings.ContainsAny(text, ".,%")
+}
+
+func (j judge) tellsBeyondCounts(u unit) bool {
+	return strength(slices.DeleteFunc(slices.Clone(u.signs), j.isCount)) >= telling
 }
 
 // inPath reports whether a sign is part of a file's path, and not an internal name.

@@ -9,6 +9,7 @@ const (
 	reports    cue = 1 << iota // something was done, or came out a certain way
 	explains                   // a rule, a reason or a habit
 	instructs                  // at the start of a sentence: an order, as in a how-to
+	habitual                   // I or we with a verb in the present: what the speaker does as a rule
 	introduces                 // in a heading: method follows
 )
 
@@ -24,8 +25,8 @@ var cues = func() map[string]cue {
 			graded,classified,qualified,recommend,recommended,verdict,decision,result,outcome,stays,remains,is ready,is now,
 			are now,no errors,were lost,unavailable,timed out,is at,could not,couldn't,unable to`,
 		explains: `because,since,if,unless,whenever,when,once,until,always,never,usually,typically,generally,often,tend,tends,
-			must,should,would,otherwise,means,meaning,implies,suggests,so that,so i,so we,in order,rather than,instead of,i'd,we'd,
-			we,our,us,my rule,rule,rules,policy,threshold,thresholds,cutoff,cut-off,formula,criteria,criterion,heuristic,
+			must,should,would,otherwise,means,meaning,implies,suggests,so that,so i,so we,in order,rather than,instead of,
+			our,my rule,rule,rules,policy,threshold,thresholds,cutoff,cut-off,formula,criteria,criterion,heuristic,
 			counts as,treated as,treat,assume,weighted,weighting,multiplied,divided,at least,at most,anything,anyone,whichever,
 			ensure,make sure,avoid,prefer,i use,i look,i check,i start,i also,i always,i read,i take,i count,i wait,
 			by using,using,via,based on,according to,due to,which is,which often,that is,why,first then,ahead of,
@@ -43,10 +44,22 @@ var cues = func() map[string]cue {
 	return all
 }()
 
+// notHabits follow I or we without telling of a habit.
+var notHabits = func() map[string]bool {
+	all := map[string]bool{}
+	for w := range strings.FieldsSeq(`have had am are was were will can can't cannot could couldn't did didn't haven't need hope think
+		see understand apologize apologise recommend suggest just also then now already
+		wrote ran made found sent took gave got put set read left kept built went saw told paid held cut brought`) {
+		all[w] = true
+	}
+	return all
+}()
+
 // unspacedCues are looked for anywhere in a sentence.
 var unspacedCues = map[cue][]string{
 	reports:    strings.Fields("已 完成 成功 失败 通过 拒绝 批准 结论 结果 评级为 维持 见 完了 しました"),
 	explains:   strings.Fields("因为 由于 如果 只要 一旦 凡是 必须 应该 往往 通常 一般 总是 毕竟 我们 规则 门槛 阈值 权重 公式 才会 意味 先 再 场合"),
+	habitual:   strings.Fields("我用 我们 我会 我更 我先 我按"),
 	introduces: strings.Fields("思路 方法 步骤 规则 逻辑 流程"),
 }
 
@@ -61,6 +74,9 @@ func cuesOf(text string) (found cue) {
 		c := cues[w]
 		if previous != "" {
 			c = c&^instructs | cues[previous+" "+w]
+		}
+		if (previous == "i" || previous == "we") && !strings.HasSuffix(w, "ed") && !notHabits[w] || w == "i'd" || w == "we'd" || w == "i'm" {
+			c |= habitual | explains
 		}
 		found, previous = found|c, w
 	}

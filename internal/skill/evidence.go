@@ -74,8 +74,14 @@ func (m *Memory) Weigh(x *Index, c *Clues) {
 			t.wording += weight
 		}
 		facts, wording := t.facts/(enoughFacts+0.7*x.doubt), t.wording/(enoughWording+2*x.doubt)
-		if facts >= 1 || wording >= 1 || facts+wording >= enoughOfBoth || h.class == name {
+		if facts >= 1 || wording >= 1 || facts+wording >= enoughOfBoth {
 			m.use(x.names[h.skill])
+		}
+		m.named = m.named || h.class == name
+	}
+	for _, p := range c.passages {
+		if p.proves(x, func(word uint32) bool { return m.said.has(word, m.clock) }) {
+			m.use(x.names[p.skill])
 		}
 	}
 	e.words, e.numbers = e.words+c.words, e.numbers+c.numbers

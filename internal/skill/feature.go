@@ -3,6 +3,7 @@ package skill
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
 )
@@ -90,8 +91,8 @@ func eachNeighbour(tokens []word.Token, i int, yield func(j int)) {
 	}
 }
 
-// features returns all that identifies the skill.
-func (s *Skill) features() []feature {
+// features returns all that identifies the skill, given the tokens of its text.
+func (s *Skill) features(tokens []word.Token) []feature {
 	var all []feature
 	add := func(hash uint64, c class, weight float32, item uint64) {
 		all = append(all, feature{hash, c, weight, uint32(item)})
@@ -103,19 +104,29 @@ func (s *Skill) features() []feature {
 			add(f.key, number, f.weight, hash)
 		}
 	}
-	for _, list := range []struct {
-		items  []string
-		class  class
-		weight float32
-	}{{s.Names, name, nameWeight}, {s.Terms, term, termWeight}} {
-		for _, item := range list.items {
-			if hash, ok := itemHash(item); ok {
-				add(hash, list.class, list.weight, hash)
+	for _, item := range s.Names {
+		// One word may be somebody else's word too. A compound is proof.
+		weight := float32(proof)
+		if !strings.ContainsAny(item, "_.- 0123456789") {
+			weight = wordNameWeight
+		}
+		own, _ := itemHash(item)
+		if own == 0 || public[own] {
+			continue
+		}
+		add(own, name, weight, own)
+		for _, t := range word.Split(nil, reversed(item)+" "+strings.Map(rot13, item)) {
+			if t.Rarity == word.Unknown && t.End-t.Start >= 7 {
+				add(t.Hash, name, weight, own)
 			}
 		}
 	}
+	for _, item := range s.Terms {
+		if hash, ok := itemHash(item); ok {
+			add(hash, term, termWeight, hash)
+		}
+	}
 
-	tokens := word.Split(nil, s.Text)
 	foreign := isForeign(tokens)
 	rarity := func(i int) float32 {
 		if foreign {
@@ -153,9 +164,23 @@ func (s *Skill) features() []feature {
 }
 
 const (
-	nameWeight = 10
-	termWeight = 2.5
+	proof          = 30
+	wordNameWeight = 6
+	termWeight     = 2.5
 )
+
+func reversed(s string) string {
+	runes := []rune(s)
+	slices.Reverse(runes)
+	return string(runes)
+}
+
+func rot13(r rune) rune {
+	if lower := r | 0x20; lower >= 'a' && lower <= 'z' {
+		return r - lower + 'a' + (lower-'a'+13)%26
+	}
+	return r
+}
 
 // itemHash returns the feature for a name or term: that of the word or compound,
 // or for a phrase that of its last two words.

@@ -21,6 +21,7 @@ type Index struct {
 	public map[publicItem]bool
 	// doubt raises the evidence needed: the more skills, the more coincidences.
 	doubt float32
+	topics
 }
 
 type publicItem struct {
@@ -50,11 +51,14 @@ func NewIndex(skills []Skill) *Index {
 		for hash := range skills[i].public() {
 			x.public[publicItem{skills[i].Name, hash}] = true
 		}
-		for _, f := range skills[i].features() {
+		tokens := word.Split(nil, skills[i].Text)
+		x.topics.add(tokens, skills[i].public())
+		for _, f := range skills[i].features(tokens) {
 			all = append(all, posting{check: uint32(f.hash), item: f.item, skill: uint32(i), weight: uint8(f.weight * 8), class: f.class})
 			hashes = append(hashes, f.hash)
 		}
 	}
+	x.topics.finish()
 	bits := uint(math.Log2(float64(len(all)+2))) + 1
 	x.shift, x.starts, x.filter = 64-bits, make([]uint32, 1<<bits+2), newFilter(len(all))
 	for _, hash := range hashes {
@@ -91,7 +95,7 @@ func markShared(group []posting) {
 			}
 		}
 		for ; from < to; from++ {
-			group[from].shared = sharers > maxSharers && group[from].class != name && group[from].class != quote
+			group[from].shared = sharers > maxSharers && group[from].class != quote && group[from].weight < 8*proof
 		}
 	}
 }
@@ -117,6 +121,7 @@ func (x *Index) lookup(hash uint64) []posting {
 // Clues are what one text shares with the registered skills.
 type Clues struct {
 	hits           []hit
+	passages       []passage
 	words, numbers int32
 }
 
@@ -145,9 +150,13 @@ func eachChunk(text string, yield func(tokens []word.Token, offset int)) {
 	}
 }
 
-// Scan adds the clues in text to c.
-func (x *Index) Scan(c *Clues, text string) {
-	eachChunk(text, func(tokens []word.Token, _ int) {
+// Scan adds the clues in text to c. Text that is spoken, by the agent and in
+// prose, is also weighed as a whole.
+func (x *Index) Scan(c *Clues, text string, spoken bool) {
+	eachChunk(text, func(tokens []word.Token, offset int) {
+		if from := len(c.hits); spoken && len(tokens) >= minPassage {
+			defer func() { x.compare(c, text[offset:offset+int(tokens[len(tokens)-1].End)], tokens, c.hits[from:]) }()
+		}
 		eachFeature(tokens, func(hash uint64, class class, _, last int) {
 			if class == term && tokens[last].Kind == word.Number {
 				c.numbers++

@@ -25,7 +25,9 @@ type View struct {
 	clock  uint32
 	skills []use
 	// lost means that a skill is in use whose features are not known, so anything may be a sign of it.
-	lost       bool
+	lost bool
+	// named means that an internal name of a skill not in use has been seen.
+	named      bool
 	loaded     *set
 	said       recent // features of the user's words, and hashes of texts already learned
 	prompts    recent
@@ -122,7 +124,7 @@ func (m *Memory) Load(name, text string) {
 		return
 	}
 	s := New(name, withoutHeader(text))
-	features := s.features()
+	features := s.features(word.Split(nil, s.Text))
 	slices.SortFunc(features, func(a, b feature) int { return int(b.weight*8) - int(a.weight*8) })
 	m.loaded.grow(m.loaded.count + len(features))
 	for _, f := range features {

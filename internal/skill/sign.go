@@ -99,6 +99,23 @@ func (v *View) Items(dst []Sign, x *Index, text string) []Sign {
 	return append(dst[:from], slices.DeleteFunc(dst[from:], func(s Sign) bool { return !s.isItem() || s.class == term })...)
 }
 
+// Names appends the internal names of registered skills in text, if the trace has had any.
+func (v *View) Names(dst []Sign, x *Index, text string) []Sign {
+	if !v.named {
+		return dst
+	}
+	eachChunk(text, func(tokens []word.Token, offset int) {
+		for _, t := range tokens {
+			for _, p := range x.lookup(t.Hash) {
+				if p.class == name && !p.shared && !v.said.has(p.check, v.clock) {
+					dst = append(dst, Sign{Start: offset + int(t.Start), End: offset + int(t.End), Skill: x.names[p.skill], class: name})
+				}
+			}
+		}
+	})
+	return dst
+}
+
 // minQuotation is how many runs of five words in a row make a quotation in the
 // user's own message: about a sentence.
 const minQuotation = 4

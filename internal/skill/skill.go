@@ -21,8 +21,8 @@ import (
 // A Skill is one entry of an index file. Its owner may edit the lists.
 type Skill struct {
 	Name string `yaml:"name"`
-	// Numbers, Names and Terms are the key items. One of the names is proof that the
-	// skill is in use; numbers and terms add up.
+	// Numbers, Names and Terms are the key items. Names are removed wherever they
+	// stand; numbers and terms add up to evidence that the skill is in use.
 	Numbers []string `yaml:"numbers,flow"`
 	Names   []string `yaml:"names,flow"`
 	Terms   []string `yaml:"terms,flow"`
@@ -85,11 +85,13 @@ func (s *Skill) KeepEdits(edited Skill) {
 	s.Public = edited.Public
 }
 
-// isKeyNumber leaves out the numbers of steps, and small counts with no unit.
+// isKeyNumber leaves out the numbers of steps and sections, format widths, and small counts with no unit.
 func isKeyNumber(text string, tokens []word.Token, i int) bool {
 	t := tokens[i]
-	if opensLine := i == 0 || tokens[i-1].Sentence != t.Sentence; opensLine && t.Unit == word.Bare &&
-		t.Value < 100 && strings.IndexAny(text[t.End:], ".)") == 0 {
+	after := text[t.End:min(len(text), int(t.End)+2)] + "  "
+	opensLine := i == 0 || tokens[i-1].Sentence != t.Sentence
+	if after[0] == 'f' || opensLine && t.Unit == word.Bare && t.Value >= 1 && t.Value < 100 &&
+		(after[0] == '.' || after[0] == ')' || after[0] == ' ' && after[1] >= 'A' && after[1] <= 'Z') {
 		return false
 	}
 	return t.Value != 0 && t.Value != 1 && (t.Unit != word.Bare || t.Value > 10 || t.Value != float64(int(t.Value)))
@@ -105,11 +107,13 @@ func isCoined(text string, t word.Token) bool {
 	capitals := len(item) - len(strings.TrimLeft(item, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
 	ticked := t.Start > 0 && text[t.Start-1] == '`'
 	if t.Kind == word.Plain {
-		return len(item) >= 7 && (capitals == len(item) || ticked)
+		whole := !strings.ContainsAny(text[max(t.Start, 1)-1:t.Start]+text[t.End:min(len(text), int(t.End)+1)], "-_")
+		return whole && len(item) >= 7 && (capitals == len(item) || ticked)
 	}
 	schema, table, dotted := strings.Cut(item, ".")
-	return capitals >= 4 && !strings.Contains(item, "_") && strings.ContainsAny(item, "0123456789") ||
-		dotted && strings.Contains(table, "_") && (strings.Contains(schema, "_") || strings.ContainsAny(table, "0123456789")) &&
+	return capitals >= 4 && !strings.Contains(item, "_") && item == strings.ToUpper(item) && !word.IsEveryday(item[:capitals]) ||
+		dotted && strings.Contains(table, "_") && !strings.Contains(table, ".") && schema != "self" &&
+			(strings.Count(item, "_") > 1 || strings.ContainsAny(table, "0123456789")) &&
 			!strings.HasPrefix(text[t.End:], "(")
 }
 

@@ -39,6 +39,9 @@ var suffixes = func() map[string]suffix {
 	}{
 		{"% ％ percent pct pp prozent porcento", suffix{Share, 0.01}},
 		{"bp bps 个基点 基点", suffix{Share, 0.0001}},
+		{"tenths", suffix{Bare, 0.1}},
+		{"hundredths", suffix{Bare, 0.01}},
+		{"thousandths", suffix{Bare, 0.001}},
 		{"k thousand", suffix{Bare, 1e3}},
 		{"万", suffix{Bare, 1e4}},
 		{"million mn", suffix{Bare, 1e6}},
@@ -124,6 +127,11 @@ func (s *scanner) digits(start int) int {
 	}
 	if rest := s.text[end:]; whole > 0 && (strings.HasPrefix(rest, "→") || strings.HasPrefix(rest, "\t") && s.startsLine(start)) {
 		return end
+	}
+	if rest, ok := strings.CutPrefix(s.text[end:], "{,}"); ok && whole > 0 && s.is(end+3, isDigit) { // LaTeX
+		stop := s.skip(end+3, isDigit)
+		value, _ := strconv.ParseFloat(s.text[start:end]+"."+rest[:stop-end-3], 64)
+		return s.number(value, Bare, start, stop)
 	}
 	decimalComma := false
 	for whole > 0 && whole <= 3 && s.text[start] != '0' && next(',') && s.skip(end+1, isDigit) == end+4 {

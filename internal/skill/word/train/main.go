@@ -84,7 +84,7 @@ func codeWords(folder string) map[uint64]float64 {
 		log.Fatal(err)
 	}
 	const wordsPerFile = 500
-	maps.DeleteFunc(holders, func(_ uint64, n float64) bool { return n < max(8, files/300) })
+	maps.DeleteFunc(holders, func(_ uint64, n float64) bool { return n < min(max(8, files/300), 25) })
 	for hash, n := range holders {
 		holders[hash] = min(n/files/wordsPerFile, 9e-4)
 	}
