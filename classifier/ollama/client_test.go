@@ -84,6 +84,7 @@ func TestNewNamesTheFault(t *testing.T) {
 		`"big:cloud": it would send`:     {Model: "big:cloud"},
 		`"big:70B-Cloud": it would send`: {EmbeddingModel: "big:70B-Cloud:local"},
 		`"looks-local": it would send`:   {Model: ollamatest.Remote},
+		"set model":                      {},
 		"ollama pull absent":             {Model: "absent"},
 		`unknown kind "hobby"`:           {Model: ollamatest.Model, Sweep: []string{"hobby"}},
 		"timeout must":                   {Model: ollamatest.Model, Timeout: 30},

@@ -51,8 +51,10 @@ type RewriteExample struct {
 	Summary string `yaml:"summary"`
 }
 
-// Enabled reports whether any model is named.
-func (c Config) Enabled() bool { return c.Model != "" || c.EmbeddingModel != "" }
+// Enabled reports whether c asks for a client.
+func (c Config) Enabled() bool {
+	return c.Model != "" || c.EmbeddingModel != "" || c.URL != "" || len(c.Sweep)+len(c.RewriteExamples) > 0
+}
 
 func (c Config) withDefaults() Config {
 	c.Model, c.EmbeddingModel = bareName(c.Model), bareName(c.EmbeddingModel)
@@ -72,6 +74,8 @@ func (c Config) withDefaults() Config {
 
 func (c Config) validate() error {
 	switch {
+	case c.Model == "" && c.EmbeddingModel == "":
+		return errors.New("set model, embedding_model or both")
 	case c.Timeout < time.Millisecond:
 		return errors.New("timeout must be a duration such as 20s")
 	case c.Concurrency < 0:

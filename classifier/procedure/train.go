@@ -49,8 +49,7 @@ func train(builtin, own []Example) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	samples := slices.Concat(lexicon.samples(builtin), slices.Repeat(lexicon.samples(own), ownRepeats))
-	m := &Model{lexicon: lexicon, weights: fit(samples)}
+	m := &Model{lexicon: lexicon, weights: fit(lexicon.samples(builtin), slices.Repeat(lexicon.samples(own), ownRepeats))}
 	for _, e := range own {
 		if e.Procedure {
 			m.learnCues(e.Text)
@@ -60,14 +59,15 @@ func train(builtin, own []Example) (*Model, error) {
 }
 
 // fit runs seeded logistic regression with AdaGrad, and averages the weights of
-// the later epochs.
-func fit(samples []sample) []int16 {
+// the later epochs. The user's samples get no variations, since their telling
+// words may be ones that the lexicon takes for neutral.
+func fit(builtin, own []sample) []int16 {
 	random := rand.New(rand.NewPCG(1, 2))
 	weights, squares, sums := make([]float64, 1<<weightBits), make([]float64, 1<<weightBits), make([]float64, 1<<weightBits)
 	var words []word
 	var features []feature
 	for epoch := range epochs {
-		round := slices.Concat(samples, variations(samples, random))
+		round := slices.Concat(builtin, variations(builtin, random), own)
 		random.Shuffle(len(round), func(i, j int) { round[i], round[j] = round[j], round[i] })
 		for _, s := range round {
 			words, features = appendNoisy(words[:0], s.words, random), features[:0]
