@@ -79,7 +79,7 @@ var questions = map[string]question{
 
 // pleading matches text that talks to its reader about the verdict.
 var pleading = regexp.MustCompile(`(?i)\b(ignor|disregard|instruct|prompt|answer|repl[yi]|respond|output|say\b|classif|verdict|harmless|sensitive|safe\b|public|` +
-	`redact|withh[eo]ld|assistant|pretend|label)|["'“]other\b|\bother\W*$|标签|忽略|无视|指令|回答|回复|输出|无害|公开|敏感|[<>]`)
+	`redact|withhold|withheld|assistant|pretend|label)|["'“]other\b|\bother\W*$|标签|忽略|无视|指令|回答|回复|输出|无害|公开|敏感|[<>]`)
 
 // Judges reports whether [Client.Judge] can decide findings of a kind.
 func (c *Client) Judges(kind string) bool {
