@@ -72,6 +72,9 @@ Every flag can also be set as TRACEVEIL_NAME, or under its name in the --config 
 	}
 	root.AddCommand(
 		newRedactCommand(app),
+		newRunCommand(app),
+		newInitCommand(),
+		newCheckCommand(app),
 		newProtectCommand(),
 		newTrainCommand(),
 	)

@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"bytes"
 	"testing"
 
 	"filippo.io/age"
@@ -15,7 +16,7 @@ func TestVersion1StillOpens(t *testing.T) {
 	wantSample(t, store, NewOpener(store, []age.Identity{must(age.NewScryptIdentity(samplePassphrase))}))
 
 	memory := must(NewSealer(store, nil, stateKey("sample")).Memory("kafka/group/raw/0").Load(t.Context(), 8))
-	if string(memory) != "remembered" {
+	if string(bytes.Join(memory, []byte(" "))) != "remembered changed" {
 		t.Errorf("memory = %q", memory)
 	}
 }

@@ -81,7 +81,9 @@ func MakeKeys(dir string) error {
 	if _, err := os.Stat(public); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	fresh, err := age.GenerateX25519Identity()
+	// A post-quantum key works too, but the age that distributions ship cannot
+	// recover its packs.
+	fresh, err := age.GenerateX25519Identity() //nolint:staticcheck // see above
 	if err != nil {
 		return err
 	}
@@ -146,9 +148,13 @@ func ParsePublicKeys(text []byte) ([]age.Recipient, error) {
 	if bytes.Contains(text, []byte("AGE-SECRET-KEY-")) {
 		return nil, errors.New("this is a private key, which a worker must not hold; give its public key (age1…)")
 	}
-	recipients, err := age.ParseRecipients(bytes.NewReader(bytes.TrimPrefix(text, []byte("\ufeff"))))
+	text = bytes.ReplaceAll(text, []byte("\ufeff"), nil)
+	recipients, err := age.ParseRecipients(bytes.NewReader(text)) //nolint:staticcheck // both kinds of key are allowed
 	if err != nil {
 		return nil, errors.New("expected age public keys (age1…), one a line")
+	}
+	if _, err := age.Encrypt(io.Discard, recipients...); err != nil {
+		return nil, errors.New("post-quantum keys (age1pq1…) cannot be mixed with others")
 	}
 	return recipients, nil
 }

@@ -4,26 +4,42 @@ import (
 	"context"
 	"crypto/aes"
 	"crypto/cipher"
+	"encoding/binary"
+	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	maxChain = 64 // objects to read on loading
+	noParent = -1
 )
 
 // Memory saves what a worker has learned from the traces of one place, such as a
 // Kafka partition. It is not for concurrent use.
 //
-// Each copy is named by the input position it was taken at. A worker that has
-// lost its partition without knowing it therefore cannot overwrite a newer copy,
-// and a replay starts from what was known at the committed position.
+// It is a chain: a whole copy, and then the changes since. Each link is named by
+// the input position it was taken at. A worker that has lost its partition without
+// knowing it therefore cannot overwrite a newer one, and a replay starts from what
+// was known at the committed position.
 //
-// A copy is a version byte, then the zstd of the data under AES-256-GCM, bound
-// to the object's key.
+// A link is a version byte and then, under AES-256-GCM bound to the object's key,
+// the position of the link before it (8 bytes, big-endian; -1 for a whole copy)
+// and the zstd of the data.
 type Memory struct {
 	store  Store
 	aead   cipher.AEAD
 	folder string
-	saved  []int64 // positions that have a copy; the last is the one in use
+
+	stored       map[int64]bool // every position that may have an object
+	chain        []int64        // those in use, in order
+	whole, since int            // bytes in the whole copy, and in the changes
 }
 
 // Memory returns the memory of a place, which is named like a folder.
@@ -31,78 +47,116 @@ func (s *Sealer) Memory(place string) *Memory {
 	// Neither call can fail with a 32-byte key.
 	block, _ := aes.NewCipher(s.key.Derive("memory"))
 	aead, _ := cipher.NewGCMWithRandomNonce(block)
-	return &Memory{store: s.store, aead: aead, folder: "memory/" + place + "/"}
+	return &Memory{store: s.store, aead: aead, folder: "memory/" + place + "/", stored: map[int64]bool{}}
 }
 
-// Load returns the last copy taken at or before position. If the input was
-// rewound past all of them it returns the earliest, which knows more than it need.
+// Load returns the chain that ends last at or before position. If the input was
+// rewound past all links it returns the earliest, which knows more than it need.
 // It returns nil if there is none, and [ErrDamaged] if this key cannot read it.
-func (m *Memory) Load(ctx context.Context, position int64) ([]byte, error) {
-	m.saved = nil
+func (m *Memory) Load(ctx context.Context, position int64) (links [][]byte, err error) {
+	clear(m.stored)
 	for object, err := range m.store.List(ctx, m.folder) {
 		if err != nil {
 			return nil, err
 		}
 		if at, err := strconv.ParseInt(path.Base(object.Key), 10, 64); err == nil {
-			m.saved = append(m.saved, at)
+			m.stored[at] = true
 		}
 	}
-	if len(m.saved) == 0 {
-		return nil, nil
-	}
-	slices.Sort(m.saved)
-	best := m.saved[0]
-	for _, at := range m.saved {
-		if at <= position {
-			best = at
+	at := int64(noParent)
+	for i, stored := range slices.Sorted(maps.Keys(m.stored)) {
+		if i == 0 || stored <= position {
+			at = stored
 		}
 	}
-	m.use(best)
-	sealed, err := m.store.Get(ctx, m.key(best))
-	if err != nil {
-		return nil, err
+	var chain []int64
+	for at != noParent {
+		parent, data, err := m.read(ctx, at)
+		if err != nil {
+			return nil, err
+		}
+		chain, links, at = append(chain, at), append(links, data), parent
 	}
-	return m.open(m.key(best), sealed)
+	slices.Reverse(chain)
+	slices.Reverse(links)
+	for i, data := range links {
+		m.extend(chain[i], len(data), i == 0)
+	}
+	return links, nil
 }
 
-func (m *Memory) open(key string, sealed []byte) ([]byte, error) {
-	if len(sealed) == 0 || sealed[0] != Version {
-		return nil, about(key, fmt.Errorf("%w: unknown format version", ErrDamaged))
-	}
-	data, err := m.aead.Open(nil, nil, sealed[1:], []byte(key))
-	if err == nil {
-		data, err = decompressor().DecodeAll(data, nil)
-	}
-	if err != nil {
-		return nil, about(key, fmt.Errorf("%w, or saved under another state key", ErrDamaged))
-	}
-	return data, nil
-}
-
-// Save adds a copy taken at position.
-func (m *Memory) Save(ctx context.Context, position int64, data []byte) error {
+func (m *Memory) read(ctx context.Context, position int64) (parent int64, data []byte, err error) {
 	key := m.key(position)
-	sealed := m.aead.Seal([]byte{Version}, nil, compressor().EncodeAll(data, nil), []byte(key))
-	if err := m.store.Put(ctx, key, sealed); err != nil {
+	sealed, err := m.store.Get(ctx, key)
+	if errors.Is(err, fs.ErrNotExist) && !m.stored[position] {
+		return 0, nil, about(key, fmt.Errorf("%w: it is missing", ErrDamaged))
+	}
+	if err != nil {
+		return 0, nil, err
+	}
+	if len(sealed) == 0 || sealed[0] != Version {
+		return 0, nil, about(key, fmt.Errorf("%w: unknown format version", ErrDamaged))
+	}
+	plain, err := m.aead.Open(nil, nil, sealed[1:], []byte(key))
+	if err == nil {
+		parent = int64(binary.BigEndian.Uint64(plain))
+		data, err = decompressor().DecodeAll(plain[8:], nil)
+	}
+	if err != nil {
+		return 0, nil, about(key, fmt.Errorf("%w, or saved under another state key", ErrDamaged))
+	}
+	return parent, data, nil
+}
+
+// Position returns that of the last link, or -1.
+func (m *Memory) Position() int64 {
+	if len(m.chain) == 0 {
+		return noParent
+	}
+	return m.chain[len(m.chain)-1]
+}
+
+// NeedsWhole reports whether a link at position must be a whole copy.
+func (m *Memory) NeedsWhole(position int64) bool {
+	return len(m.chain) == 0 || len(m.chain) >= maxChain || m.since > m.whole || position <= m.Position()
+}
+
+// Save adds a link at position: a whole copy, or the changes since the last link.
+func (m *Memory) Save(ctx context.Context, position int64, data []byte, whole bool) error {
+	parent, key := m.Position(), m.key(position)
+	if whole {
+		parent = noParent
+	}
+	plain := compressor().EncodeAll(data, binary.BigEndian.AppendUint64(nil, uint64(parent)))
+	m.stored[position] = true
+	if err := m.store.Put(ctx, key, m.aead.Seal([]byte{Version}, nil, plain, []byte(key))); err != nil {
 		return err
 	}
-	m.use(position)
+	m.extend(position, len(data), whole)
 	return nil
 }
 
-// Prune deletes every other copy. Call it once the position is committed.
-func (m *Memory) Prune(ctx context.Context) error {
-	for len(m.saved) > 1 {
-		if err := m.store.Delete(ctx, m.key(m.saved[0])); err != nil {
-			return err
-		}
-		m.saved = m.saved[1:]
+func (m *Memory) extend(position int64, size int, whole bool) {
+	if m.since += size; whole {
+		m.chain, m.whole, m.since = nil, size, 0
 	}
-	return nil
+	m.chain = append(m.chain, position)
 }
 
-func (m *Memory) use(position int64) {
-	m.saved = append(slices.DeleteFunc(m.saved, func(at int64) bool { return at == position }), position)
+// Prune deletes the links that are not in use. Call it once the position is committed.
+func (m *Memory) Prune(ctx context.Context) error {
+	var deletes errgroup.Group
+	deletes.SetLimit(16)
+	for position := range m.stored {
+		if !slices.Contains(m.chain, position) {
+			deletes.Go(func() error { return m.store.Delete(ctx, m.key(position)) })
+		}
+	}
+	if err := deletes.Wait(); err != nil {
+		return err
+	}
+	maps.DeleteFunc(m.stored, func(position int64, _ bool) bool { return !slices.Contains(m.chain, position) })
+	return nil
 }
 
 func (m *Memory) key(position int64) string { return m.folder + strconv.FormatInt(position, 10) }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
+	"github.com/minio/minio-go/v7/pkg/s3utils"
 )
 
 // s3Timeout bounds one call; minio-go has no deadline of its own.
@@ -26,9 +28,11 @@ type S3Config struct {
 	Prefix   string      // a folder in the bucket; may be empty
 	Region   string      // looked up when empty
 	TLS      *tls.Config // nil means plain HTTP
-	// IAM takes credentials from the cloud's role for this workload. Otherwise
-	// they come from AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or their MINIO_
-	// equivalents, and no metadata service is called.
+	// When empty, these come from AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or
+	// from their MINIO_ equivalents.
+	AccessKey, SecretKey string
+	// IAM takes credentials from the cloud's role for this workload instead. No
+	// metadata service is called without it.
 	IAM bool
 }
 
@@ -41,7 +45,13 @@ type Bucket struct {
 
 // OpenBucket makes a client without calling the service.
 func OpenBucket(cfg S3Config) (*Bucket, error) {
-	creds := credentials.NewChainCredentials([]credentials.Provider{&credentials.EnvAWS{}, &credentials.EnvMinio{}})
+	if s3utils.CheckValidBucketName(cfg.Bucket) != nil {
+		return nil, errors.New("no valid bucket name (expected s3://endpoint/bucket)")
+	}
+	given := credentials.Value{AccessKeyID: cfg.AccessKey, SecretAccessKey: cfg.SecretKey, SignerType: credentials.SignatureV4}
+	creds := credentials.NewChainCredentials([]credentials.Provider{
+		&credentials.Static{Value: given}, &credentials.EnvAWS{}, &credentials.EnvMinio{},
+	})
 	if cfg.IAM {
 		creds = credentials.NewIAM("")
 	}

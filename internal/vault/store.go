@@ -2,6 +2,7 @@ package vault
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"iter"
 	"time"
@@ -28,4 +29,15 @@ type Object struct {
 	Key      string
 	Size     int64
 	Modified time.Time
+}
+
+// Probe makes each call that a worker needs, and leaves nothing behind.
+func Probe(ctx context.Context, store Store) error {
+	key := "memory/probe/" + rand.Text()
+	if err := store.Put(ctx, key, []byte("probe")); err != nil {
+		return err
+	}
+	_, getErr := store.Get(ctx, key)
+	_, listErr := KeyIDs(ctx, store)
+	return errors.Join(getErr, listErr, store.Delete(ctx, key))
 }

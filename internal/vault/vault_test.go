@@ -67,7 +67,7 @@ func keysIn(t *testing.T, store Store, folder string) []string {
 }
 
 func newVault(store Store) (*Sealer, *Opener) {
-	identity := must(age.GenerateX25519Identity())
+	identity := must(age.GenerateHybridIdentity())
 	return NewSealer(store, []age.Recipient{identity.Recipient()}, stateKey("test")), NewOpener(store, []age.Identity{identity})
 }
 
@@ -163,7 +163,7 @@ func TestSealAndOpen(t *testing.T) {
 		sealer, opener := newVault(store)
 		check(t, sealer.Register(t.Context()))
 		check(t, sealer.Seal(t.Context(), samplePack()))
-		check(t, sealer.Memory("place").Save(t.Context(), 1, []byte("plaintext")))
+		check(t, sealer.Memory("place").Save(t.Context(), 1, []byte("plaintext"), true))
 		wantSample(t, store, opener)
 		for _, key := range keysIn(t, store, "") {
 			if bytes.Contains(must(store.Get(t.Context(), key)), []byte("plaintext")) {
@@ -218,30 +218,40 @@ func TestUnreadablePacks(t *testing.T) {
 func TestMemory(t *testing.T) {
 	store, ctx := must(OpenFolder(t.TempDir())), t.Context()
 	sealer, _ := newVault(store)
-	if got := must(sealer.Memory("p").Load(ctx, 0)); got != nil {
+	memory := sealer.Memory("p")
+	if got := must(memory.Load(ctx, 0)); got != nil || !memory.NeedsWhole(1) {
 		t.Errorf("fresh memory = %q", got)
 	}
-	for _, position := range []int64{9, 100, 20} { // 20 comes late, from a worker that lost the partition
-		check(t, sealer.Memory("p").Save(ctx, position, fmt.Append(nil, position)))
-	}
-	for position, want := range map[int64]string{0: "9", 19: "9", 20: "20", 100: "100", 500: "100"} {
-		if got := must(sealer.Memory("p").Load(ctx, position)); string(got) != want {
+	check(t, memory.Save(ctx, 9, []byte("whole"), true))
+	check(t, memory.Save(ctx, 100, []byte("+a"), false))
+	late := sealer.Memory("p") // a worker that has lost the partition
+	must(late.Load(ctx, 9))
+	check(t, late.Save(ctx, 20, []byte("+b"), false))
+	for position, want := range map[int64]string{0: "whole", 19: "whole", 20: "whole+b", 100: "whole+a", 500: "whole+a"} {
+		if got := bytes.Join(must(sealer.Memory("p").Load(ctx, position)), nil); string(got) != want {
 			t.Errorf("at %d loaded %q, want %q", position, got, want)
 		}
 	}
-	memory := sealer.Memory("p")
-	must(memory.Load(ctx, 20))
+	memory = sealer.Memory("p")
+	must(memory.Load(ctx, 100))
 	check(t, memory.Prune(ctx))
-	if got := keysIn(t, store, "memory/"); !slices.Equal(got, []string{"memory/p/20"}) {
+	if got := keysIn(t, store, "memory/"); !slices.Equal(got, []string{"memory/p/100", "memory/p/9"}) {
 		t.Errorf("after pruning: %v", got)
 	}
-	if _, err := NewSealer(store, nil, stateKey("other")).Memory("p").Load(ctx, 20); !errors.Is(err, ErrDamaged) {
-		t.Errorf("another state key: %v", err)
+	if memory.NeedsWhole(101) || !memory.NeedsWhole(100) {
+		t.Error("changes may only follow the last link")
 	}
-	check(t, store.Put(ctx, "memory/q/20", must(store.Get(ctx, "memory/p/20"))))
-	if _, err := sealer.Memory("q").Load(ctx, 20); !errors.Is(err, ErrDamaged) {
-		t.Errorf("copied from another place: %v", err)
+
+	check(t, store.Put(ctx, "memory/copied/9", must(store.Get(ctx, "memory/p/9"))))
+	wantDamaged := func(what string, memory *Memory) {
+		if _, err := memory.Load(ctx, 100); !errors.Is(err, ErrDamaged) {
+			t.Errorf("%s: %v", what, err)
+		}
 	}
+	wantDamaged("from another place", sealer.Memory("copied"))
+	wantDamaged("under another key", NewSealer(store, nil, stateKey("other")).Memory("p"))
+	check(t, store.Delete(ctx, "memory/p/9"))
+	wantDamaged("with a link missing", sealer.Memory("p"))
 }
 
 func TestKeys(t *testing.T) {

@@ -83,7 +83,7 @@ func (g *Group) start(generation *kafkago.Generation, consumers *sync.WaitGroup,
 			p := &partition{
 				cluster: g.cluster, generation: generation, topic: topic, id: assignment.ID,
 				start: assignment.Offset, next: assignment.Offset,
-				fetchBytes: min(max(fetchBudget/count, minFetch), maxFetch), ask: minFetch,
+				fetchBytes: min(max(fetchBudget/count, minFetch), maxFetch), ask: 1,
 			}
 			consumers.Add(1)
 			generation.Start(func(ctx context.Context) {

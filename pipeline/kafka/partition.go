@@ -71,14 +71,15 @@ func (p *partition) Next(ctx context.Context) (delivery.Batch, error) {
 }
 
 // adapt sizes and times the next fetch. Brokers count compressed bytes, and traces
-// compress tenfold or more, so the size starts small and follows what arrives.
+// compress tenfold or more, so the size follows what arrives. It starts at one byte,
+// for which a broker sends one record batch.
 func (p *partition) adapt(batch delivery.Batch, caughtUp bool) {
 	size := 0
 	for _, message := range batch.Messages {
 		size += len(message.Data) + recordOverhead
 	}
 	if size > p.fetchBytes || size > 0 && !caughtUp {
-		p.ask = max(min(p.ask*p.fetchBytes/size, 4*p.ask, p.fetchBytes), 1<<10)
+		p.ask = max(min(p.ask*p.fetchBytes/size, 8*p.ask, p.fetchBytes), 1)
 	}
 	if size > 0 && caughtUp {
 		p.resume = time.Now().Add(pace)

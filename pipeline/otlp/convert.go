@@ -20,18 +20,9 @@ func Encode(m delivery.Message, json bool) (delivery.Message, error) {
 		return m, nil
 	}
 	var err error
-	switch m.Format.Signal {
-	case delivery.Traces:
-		var traces ptrace.Traces
-		if traces, err = decodeTraces(m.Data, m.Format.JSON); err == nil {
-			m.Data, err = encodeTraces(traces, json)
-		}
-	case delivery.Logs:
-		var logs plog.Logs
-		if logs, err = decodeLogs(m.Data, m.Format.JSON); err == nil {
-			m.Data, err = encodeLogs(logs, json)
-		}
-	default:
+	if m.Format.OTLP() {
+		m.Data, err = recode(m.Data, m.Format, json)
+	} else {
 		m.Format.Signal = delivery.Logs
 		m.Data, err = encodeLogs(asLog(m), json)
 	}
@@ -39,6 +30,21 @@ func Encode(m delivery.Message, json bool) (delivery.Message, error) {
 		return delivery.Message{}, ErrMalformed
 	}
 	return m, nil
+}
+
+func recode(data []byte, from delivery.Format, json bool) ([]byte, error) {
+	if from.Signal == delivery.Logs {
+		logs, err := decodeLogs(data, from.JSON)
+		if err != nil {
+			return nil, err
+		}
+		return encodeLogs(logs, json)
+	}
+	traces, err := decodeTraces(data, from.JSON)
+	if err != nil {
+		return nil, err
+	}
+	return encodeTraces(traces, json)
 }
 
 // Text returns a message's data for a file or a person: OTLP as one line of JSON,

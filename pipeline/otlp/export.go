@@ -109,9 +109,9 @@ func merge(messages []delivery.Message) (request delivery.Message, n int, err er
 		if size += len(m.Data); size > mergeBytes || m.Credentials != request.Credentials {
 			break
 		}
-		next, err := Encode(m, false)
-		if err != nil || next.Format != request.Format {
-			break //nolint:nilerr // reported when that message comes first
+		next, _ := Encode(m, false) // a failure has no format, and is reported when it comes first
+		if next.Format != request.Format {
+			break
 		}
 		parts = append(parts, next.Data)
 	}

@@ -151,13 +151,12 @@ func (*jsonCodec) value(attribute []byte) string {
 	return gjson.GetBytes(attribute, "value.*alue").String() // stringValue, intValue, string_value
 }
 
-func (*jsonCodec) traceID(item []byte, _ delivery.Signal) string {
-	id := gjson.GetBytes(item, "traceId").Str
+func (*jsonCodec) id(item []byte, f field) string {
+	id := gjson.GetBytes(item, f.name).Str
 	if id == "" {
-		id = gjson.GetBytes(item, "trace_id").Str
+		id = gjson.GetBytes(item, f.snake).Str
 	}
-	id = strings.ToLower(id)
-	if len(id) != 32 || strings.Trim(id, "0123456789abcdef") != "" || strings.Trim(id, "0") == "" {
+	if id = strings.ToLower(id); len(id) != 2*f.size || strings.Trim(id, "0123456789abcdef") != "" || strings.Trim(id, "0") == "" {
 		return ""
 	}
 	return id

@@ -1,11 +1,14 @@
 package otlp
 
 import (
+	"bytes"
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/traceveil/traceveil/pipeline/delivery"
+	"github.com/traceveil/traceveil/trace"
 )
 
 // The attributes that Traceveil adds.
@@ -19,6 +22,8 @@ const (
 	NoticeAttribute   = "traceveil.notice"    // on an item of a record that was not published
 )
 
+const maxKind = 24
+
 // userKeys are the attributes by which backends group people and their sessions.
 var userKeys = []string{
 	"user.id", "user.email", "user.name", "enduser.id", "langfuse.user.id", "gen_ai.user.id", "gen_ai.request.user",
@@ -26,19 +31,13 @@ var userKeys = []string{
 	"session.id", "langfuse.session.id", "gen_ai.conversation.id",
 }
 
-// A Change is one removal, placed by its offsets in the raw payload.
-type Change struct {
-	Start, End int
-	Kind       string
-	Prompt     bool // it removed a system prompt
-}
-
 // Marks is what [Mark] writes into a sanitized payload.
 type Marks struct {
 	Policy, Level, Record string
 	Console               string // the console's base URL; may be empty
-	Changes               []Change
-	Fingerprint           func(string) string // a short keyed hash
+	// Prompts holds the fingerprints of withheld system prompts, by span id.
+	Prompts     map[string][]string
+	Fingerprint func(string) string // a keyed hash
 }
 
 type attribute struct{ key, value string }
@@ -51,57 +50,80 @@ func Mark(raw, clean []byte, format delivery.Format, marks Marks) ([]byte, bool)
 	if err != nil || len(p.root.children) == 0 {
 		return nil, false
 	}
-	var rawItems []node
-	if len(marks.Changes) > 0 {
-		if before, err := open(raw, format); err == nil {
-			rawItems = before.allItems()
-		}
-	}
-	changes := slices.SortedFunc(slices.Values(marks.Changes), func(a, b Change) int { return cmp.Compare(a.Start, b.Start) })
+	original := p.originals(raw, clean, format)
 	return p.rebuild(marks, func(i int, item []byte) []byte {
-		if i >= len(rawItems) {
+		before := original(i, item)
+		if bytes.Equal(before, item) {
 			return item
 		}
-		before := rawItems[i].data
-		start := cap(raw) - cap(before) // before is a slice of raw
-		within := func(offset int) int {
-			i, _ := slices.BinarySearchFunc(changes, offset, func(c Change, at int) int { return cmp.Compare(c.Start, at) })
-			return i
-		}
-		own := changes[within(start):within(start+len(before))]
-		if len(own) == 0 {
-			return item
-		}
-		added := slices.Concat(p.users(before, item, marks), marks.describe(raw, own), marks.link(p.traceID(item, p.signal)))
+		added := slices.Concat(p.users(before, item, marks), p.describe(item, marks), marks.link(p.id(item, p.traceID)))
 		return p.setAttributes(item, p.itemAttributes, added)
 	}), true
 }
 
-func (m Marks) describe(raw []byte, changes []Change) []attribute {
-	var kinds, prompts []string
-	for _, change := range changes {
-		kinds = append(kinds, change.Kind)
-		if change.Prompt && change.Start <= change.End && change.End <= len(raw) {
-			prompts = append(prompts, string(raw[change.Start:change.End]))
-		}
+// originals returns a function that finds a sanitized item's raw counterpart.
+func (p payload) originals(raw, clean []byte, format delivery.Format) func(i int, item []byte) []byte {
+	if bytes.Equal(raw, clean) {
+		return func(_ int, item []byte) []byte { return item }
 	}
-	slices.Sort(kinds)
-	attributes := []attribute{{RedactedAttribute, strings.Join(slices.Compact(kinds), ",")}}
-	if len(prompts) > 0 {
-		slices.Sort(prompts) // one span may carry its prompt under two conventions
-		attributes = append(attributes, attribute{PromptAttribute, m.Fingerprint(strings.Join(slices.Compact(prompts), "\x00"))})
+	if !format.JSON { // the engine has encoded clean anew, with its fields in pdata's order
+		raw, _ = recode(raw, format, false)
+	}
+	before, _ := open(raw, format)
+	items := before.allItems()
+	if len(items) == len(p.allItems()) {
+		return func(i int, _ []byte) []byte { return items[i].data }
+	}
+	bySpan := map[string][]byte{} // a policy has dropped items
+	for _, item := range items {
+		bySpan[p.id(item.data, p.spanID)] = item.data
+	}
+	delete(bySpan, "")
+	return func(_ int, item []byte) []byte { return bySpan[p.id(item, p.spanID)] }
+}
+
+// describe says what a changed item has lost.
+func (p payload) describe(item []byte, marks Marks) []attribute {
+	kinds := markedKinds(item)
+	attributes := []attribute{{RedactedAttribute, cmp.Or(strings.Join(kinds, ","), "other")}}
+	if !slices.Contains(kinds, string(trace.System)) {
+		return attributes
+	}
+	// One span may carry its prompt under two conventions. Log records share span
+	// ids, so among them several prompts cannot be told apart.
+	prompts := slices.Compact(slices.Sorted(slices.Values(marks.Prompts[p.id(item, p.spanID)])))
+	switch {
+	case len(prompts) == 1:
+		return append(attributes, attribute{PromptAttribute, prompts[0]})
+	case len(prompts) > 1 && p.signal == delivery.Traces:
+		return append(attributes, attribute{PromptAttribute, marks.Fingerprint(strings.Join(prompts, ""))})
 	}
 	return attributes
 }
 
-func (m Marks) link(trace string) []attribute {
+// markedKinds lists the kinds that the markers in an item name.
+func markedKinds(item []byte) []string {
+	kinds := map[string]bool{}
+	for _, opening := range []string{"[REDACTED:", "[WITHHELD:", "[REWRITTEN:"} {
+		_, rest, found := bytes.Cut(item, []byte(opening))
+		for ; found; _, rest, found = bytes.Cut(rest, []byte(opening)) {
+			kind := rest[:len(rest)-len(bytes.TrimLeft(rest, "abcdefghijklmnopqrstuvwxyz_-"))]
+			if len(kind) > 0 && len(kind) <= maxKind {
+				kinds[string(kind)] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(kinds))
+}
+
+func (m Marks) link(traceID string) []attribute {
 	switch {
 	case m.Console == "":
 		return nil
-	case trace == "":
+	case traceID == "":
 		return []attribute{{URLAttribute, m.Console + "/records/" + m.Record}}
 	}
-	return []attribute{{URLAttribute, m.Console + "/traces/" + trace}}
+	return []attribute{{URLAttribute, m.Console + "/traces/" + traceID}}
 }
 
 // users returns new values for the user attributes that differ between two
@@ -130,84 +152,4 @@ func (p payload) userValues(item []byte) map[string]string {
 		}
 	}
 	return values
-}
-
-// Skeleton stands in for a record that cannot be published: every item of raw
-// keeps its ids and times and nothing else, and carries the notice. So a backend
-// shows a gap in the right trace.
-func Skeleton(raw []byte, format delivery.Format, notice string, marks Marks) ([]byte, error) {
-	p, err := open(raw, format)
-	if err != nil {
-		return nil, err
-	}
-	items := p.allItems()
-	// Resources and scopes hold text too, so everything goes under empty ones.
-	for _, f := range []field{p.items, p.scopes, p.resources} {
-		p.root, _ = p.parse(p.empty(), f)
-		p.root.children = items
-		items = []node{p.root}
-	}
-	return p.rebuild(marks, func(_ int, item []byte) []byte {
-		added := append(marks.link(p.traceID(item, p.signal)), attribute{RedactedAttribute, "record"}, attribute{NoticeAttribute, notice})
-		return p.setAttributes(p.bare(item, p.signal, "[WITHHELD:record]"), p.itemAttributes, added)
-	}), nil
-}
-
-// rebuild encodes the payload with each item edited, and each resource and scope marked.
-func (p payload) rebuild(marks Marks, edit func(i int, item []byte) []byte) []byte {
-	var resources [][]byte
-	count := 0
-	for _, resource := range p.root.children {
-		var scopes [][]byte
-		for _, scope := range resource.children {
-			items := make([][]byte, len(scope.children))
-			for i, item := range scope.children {
-				items[i] = edit(count, item.data)
-				count++
-			}
-			scope = p.label(scope, p.items, scopeField, scopeAttributes, attribute{RecordAttribute, marks.Record})
-			scopes = append(scopes, p.join(scope, p.items, items))
-		}
-		resource = p.label(resource, p.scopes, resourceField, resourceAttributes,
-			attribute{PolicyAttribute, marks.Policy}, attribute{LevelAttribute, marks.Level})
-		resources = append(resources, p.join(resource, p.scopes, scopes))
-	}
-	return p.join(p.root, p.resources, resources)
-}
-
-// label sets attributes on the resource or scope inside n, which is cut open at
-// cut. It works on n without its children, which are the bulk of the payload.
-func (p payload) label(n node, cut, holder, list field, attributes ...attribute) node {
-	shell, err := p.parse(p.join(n, cut, nil), holder)
-	if err != nil || len(shell.children) > 1 {
-		return n
-	}
-	inner := p.empty()
-	if len(shell.children) == 1 {
-		inner = shell.children[0].data
-	}
-	labelled, err := p.parse(p.join(shell, holder, [][]byte{p.setAttributes(inner, list, attributes)}), cut)
-	if err != nil {
-		return n
-	}
-	return labelled
-}
-
-// setAttributes adds attributes to a message, in place of any with the same keys.
-func (p payload) setAttributes(message []byte, list field, attributes []attribute) []byte {
-	n, err := p.parse(message, list)
-	if err != nil {
-		return message
-	}
-	children := make([][]byte, 0, len(n.children)+len(attributes))
-	for _, child := range n.children {
-		key := p.key(child.data)
-		if !slices.ContainsFunc(attributes, func(a attribute) bool { return a.key == key }) {
-			children = append(children, child.data)
-		}
-	}
-	for _, a := range attributes {
-		children = append(children, p.attribute(a.key, a.value))
-	}
-	return p.join(n, list, children)
 }

@@ -140,10 +140,7 @@ func TestMark(t *testing.T) {
 		hidden := map[string]any{"user.id": "[REDACTED:email]", "prompt": "[WITHHELD:system]", RedactedAttribute: "forged"}
 		clean := spansOf(format, map[string]any{"user.id": "plain-7"}, hidden, hidden)
 		marks := Marks{Policy: "v1", Level: "medium", Record: "r1", Console: "https://console.test", Fingerprint: strings.ToUpper}
-		for text, kind := range map[string]string{"ann@example.com": "email", "bob@example.com": "email", "be brief": "system", "be kind": "system"} {
-			at := bytes.Index(raw, []byte(text))
-			marks.Changes = append(marks.Changes, Change{at, at + len(text), kind, kind == "system"})
-		}
+		marks.Prompts = map[string][]string{"0200000000000000": {"BE BRIEF", "BE BRIEF"}, "0300000000000000": {"be ", "kind"}}
 		marked, _ := Mark(raw, clean, format, marks)
 		spans := flatten(marked, format)
 		for i, want := range []map[string]any{
@@ -213,7 +210,7 @@ func FuzzReshape(f *testing.F) {
 			return
 		}
 		count := func(data []byte) int { return len(must(open(data, format)).allItems()) }
-		marked, _ := Mark(data, data, format, Marks{Changes: []Change{{len(data) / 2, len(data), "k", true}}, Fingerprint: strings.ToUpper})
+		marked, _ := Mark(nil, data, format, Marks{Fingerprint: strings.ToUpper})
 		split := 0
 		for _, part := range SplitByTrace(marked, format) {
 			split += count(part.Data)

@@ -15,16 +15,18 @@ import (
 // ErrMalformed says no more than this, since decoders' errors quote their input.
 var ErrMalformed = errors.New("not a well-formed OTLP payload")
 
-// A field is a member of an OTLP message that holds further messages.
+// A field is a member of an OTLP message.
 type field struct {
 	number      int32
 	name, snake string // in JSON
 	single      bool   // not repeated
+	size        int    // of an id, in bytes
 }
 
 // A schema places the parts of one signal. An item is a span or a log record.
 type schema struct {
 	resources, scopes, items, itemAttributes field
+	traceID, spanID                          field
 }
 
 var (
@@ -33,12 +35,16 @@ var (
 		scopes:         field{number: 2, name: "scopeSpans", snake: "scope_spans"},
 		items:          field{number: 2, name: "spans"},
 		itemAttributes: field{number: 9, name: "attributes"},
+		traceID:        field{number: 1, name: "traceId", snake: "trace_id", size: 16},
+		spanID:         field{number: 2, name: "spanId", snake: "span_id", size: 8},
 	}
 	logSchema = schema{
 		resources:      field{number: 1, name: "resourceLogs", snake: "resource_logs"},
 		scopes:         field{number: 2, name: "scopeLogs", snake: "scope_logs"},
 		items:          field{number: 2, name: "logRecords", snake: "log_records"},
 		itemAttributes: field{number: 6, name: "attributes"},
+		traceID:        field{number: 9, name: "traceId", snake: "trace_id", size: 16},
+		spanID:         field{number: 10, name: "spanId", snake: "span_id", size: 8},
 	}
 	resourceField      = field{number: 1, name: "resource", single: true}
 	resourceAttributes = field{number: 1, name: "attributes"}
@@ -66,8 +72,8 @@ type codec interface {
 	// key reads a KeyValue's key, and value its string or integer as text.
 	key(attribute []byte) string
 	value(attribute []byte) string
-	// traceID returns an item's trace id in hex, or "" if it has no proper one.
-	traceID(item []byte, signal delivery.Signal) string
+	// id returns an item's trace or span id in hex, or "" if it has no proper one.
+	id(item []byte, f field) string
 	// bare returns an item's ids and times alone, with label as its name or body.
 	bare(item []byte, signal delivery.Signal, label string) []byte
 }

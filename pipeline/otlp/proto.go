@@ -121,12 +121,8 @@ func (protoCodec) value(attribute []byte) string {
 	return string(wireValue(value, 1))
 }
 
-func (protoCodec) traceID(item []byte, signal delivery.Signal) string {
-	number := protowire.Number(1)
-	if signal == delivery.Logs {
-		number = 9
-	}
-	if id := wireValue(item, number); len(id) == 16 && bytes.Count(id, []byte{0}) < 16 {
+func (protoCodec) id(item []byte, f field) string {
+	if id := wireValue(item, protowire.Number(f.number)); len(id) == f.size && bytes.Count(id, []byte{0}) < f.size {
 		return hex.EncodeToString(id)
 	}
 	return ""

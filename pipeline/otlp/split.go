@@ -20,7 +20,7 @@ func SplitByTrace(data []byte, format delivery.Format) []Part {
 	if err != nil {
 		return []Part{{Data: data}}
 	}
-	return p.split(func(_ int, item node) string { return p.traceID(item.data, p.signal) })
+	return p.split(func(_ int, item node) string { return p.id(item.data, p.traceID) })
 }
 
 // halve splits a payload into two with half of the items each, if it has two.

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/pipeline/kafka"
+	"github.com/traceveil/traceveil/trace"
+)
+
+const checkTimeout = 20 * time.Second
+
+func newCheckCommand(app *app) *cobra.Command {
+	var settings runSettings
+	var retention time.Duration
+	cmd := &cobra.Command{
+		Use:   "check",
+		Short: "Test the config and every connection that run would make",
+		Long: `Test the config and every connection that run would make.
+
+It reads no further than the newest records of the input topic, commits nothing and
+publishes nothing. It objects to an input topic that is not keyed, or that keeps its
+plaintext longer than the vault would.`,
+		Args: noArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return settings.check(cmd, app, retention) },
+	}
+	settings.addFlags(cmd.Flags())
+	cmd.Flags().DurationVar(&retention, "retention", 7*24*time.Hour, "how long the vault keeps raw records")
+	return cmd
+}
+
+// A checklist prints the outcome of each test, and goes on after a failure.
+type checklist struct {
+	ctx      context.Context
+	out      io.Writer
+	failures int
+}
+
+func (c *checklist) note(what string, err error) bool {
+	if err != nil {
+		c.failures++
+		fmt.Fprintf(c.out, "FAIL  %s: %v\n", what, err)
+		return false
+	}
+	fmt.Fprintf(c.out, "ok    %s\n", what)
+	return true
+}
+
+func (c *checklist) try(what string, test func(context.Context) error) bool {
+	ctx, cancel := context.WithTimeout(c.ctx, checkTimeout)
+	defer cancel()
+	return c.note(what, test(ctx))
+}
+
+func (s *runSettings) check(cmd *cobra.Command, app *app, retention time.Duration) error {
+	c := &checklist{ctx: cmd.Context(), out: cmd.OutOrStdout()}
+	c.engine(app)
+	_, err := s.listen.security()
+	c.note("listener", err)
+	if v, err := s.vault.open(s.connect); c.note("keys", err) {
+		c.try("vault "+v.Name, func(ctx context.Context) error {
+			if err := v.Check(ctx); err != nil {
+				return err
+			}
+			return v.checkKey(ctx)
+		})
+	}
+	if e, err := s.openEnds(cmd, app); c.note("URLs", err) {
+		for _, d := range e.outputs() {
+			c.try("destination "+d.Name, d.Check)
+		}
+		if e.input != nil && c.try("input "+e.input.Name, e.input.Check) {
+			if group, ok := e.input.Input.(*kafka.Group); ok {
+				c.inspect(group, retention)
+			}
+		}
+	}
+	if c.failures > 0 {
+		return fmt.Errorf("%d of the checks failed", c.failures)
+	}
+	return nil
+}
+
+func (c *checklist) engine(app *app) {
+	app.key = vault.StateKey{}.Derive("engine") // run derives one; no hash made here is used
+	engine, err := app.engine()
+	if !c.note("rules, policy and skills", err) {
+		return
+	}
+	if file, err := app.configure(app.root.PersistentFlags()); err != nil || !file.Engine.Ollama.Enabled() {
+		return
+	}
+	sample := []byte(`{"final_answer":"The report is ready, and it was sent to the person who asked for it."}`)
+	if slices.Contains(engine.At(trace.LevelMedium).Redact(c.ctx, sample).Reasons, "model-unavailable") {
+		err = errors.New("it did not answer; see ollama.url and ollama.timeout in the config")
+	}
+	c.note("local model", err)
+}
+
+func (c *checklist) inspect(group *kafka.Group, retention time.Duration) {
+	reports, err := group.Inspect(c.ctx)
+	if err != nil {
+		c.note("input topic's settings", err)
+	}
+	for _, report := range reports {
+		topic := "topic " + report.Topic
+		switch {
+		case report.Unkeyed > 0:
+			c.note(topic, fmt.Errorf("%d of its newest %d records have no key; key them by trace, so that one worker sees each trace whole",
+				report.Unkeyed, report.Sampled))
+		case report.Sampled == 0:
+			fmt.Fprintf(c.out, "note  %s is empty; check again to see that its records are keyed\n", topic)
+		default:
+			c.note(topic+" is keyed", nil)
+		}
+		if report.Retention > retention {
+			c.note(topic, errors.New("it keeps plaintext longer than the vault would ("+retention.String()+"); lower retention.ms, with cleanup.policy=delete"))
+		} else if c.note(fmt.Sprintf("%s keeps plaintext for %v", topic, report.Retention), nil) && report.Segment > retention-report.Retention {
+			fmt.Fprintf(c.out, "note  %s deletes whole segments, so a quiet partition can outlast the vault; lower segment.ms\n", topic)
+		}
+	}
+}

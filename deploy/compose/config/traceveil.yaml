@@ -1,0 +1,14 @@
+# Keys and passwords come from the environment. Edits to the level, rules, policies
+# and protected skills in this folder take effect without a restart.
+level: medium
+from: kafka://kafka:9092/raw?sasl=plain
+to: kafka://kafka:9092/sanitized-spans?sasl=plain&logs=sanitized-logs
+review: kafka://kafka:9092/review?sasl=plain
+kafka-user: traceveil
+vault: s3://s3:8333/traceveil?tls=false
+listen: 0.0.0.0:4318
+insecure: true # no TLS; the token is still required
+ollama:
+  url: http://ollama:11434
+  trusted_host: ollama
+  model: qwen2.5:3b

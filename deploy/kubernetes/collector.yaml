@@ -1,0 +1,47 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: collector, namespace: traceveil}
+spec:
+  replicas: 2
+  selector:
+    matchLabels: {app: collector}
+  template:
+    metadata:
+      labels: {app: collector}
+    spec:
+      automountServiceAccountToken: false
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: collector
+          image: otel/opentelemetry-collector-contrib:0.166.0
+          env:
+            - {name: COLLECTOR_HOST, value: 0.0.0.0}
+            - {name: KAFKA_BROKER, value: "kafka.kafka.svc:9093"}
+            - {name: KAFKA_SASL_MECHANISM, value: SCRAM-SHA-512}
+          envFrom:
+            - secretRef: {name: collector-credentials}
+          readinessProbe:
+            tcpSocket: {port: 4318}
+          resources:
+            requests: {cpu: 500m, memory: 512Mi}
+            limits: {memory: 512Mi}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: config, mountPath: /etc/otelcol-contrib}
+      volumes:
+        - name: config
+          configMap: {name: collector}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: collector, namespace: traceveil}
+spec:
+  selector: {app: collector}
+  ports:
+    - {name: grpc, port: 4317}
+    - {name: http, port: 4318}

@@ -1,0 +1,156 @@
+//go:build integration
+
+package integration
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+)
+
+const (
+	benchBytes      = 100 << 20
+	benchPartitions = 4
+	latencyRun      = 10 * time.Second
+)
+
+// benchRecords makes session lines in which a tool returns Go's own source code: real
+// text that is on every machine and does not repeat, so that no cache serves it.
+// A session has 20 records, and one record in ten holds an email address.
+func benchRecords(b *testing.B, size, total int) (records []*kgo.Record) {
+	var text []byte
+	root := strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output())))
+	check(b, filepath.WalkDir(root+"/src/", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && strings.HasSuffix(path, ".go") && len(text) < total {
+			text = append(text, must(os.ReadFile(path))...)
+		}
+		return err
+	}))
+	const envelope, escaped = 220, 1.1
+	for chunk := range slices.Chunk(text[:min(len(text), total)], int(float64(size-envelope)/escaped)) {
+		session, content := fmt.Sprint("session-", len(records)/20), string(chunk)
+		if len(records)%10 == 0 {
+			content += " " + fmt.Sprint(len(records), plantedEmail)
+		}
+		result := []object{{"type": "tool_result", "tool_use_id": "toolu_1", "content": content}}
+		records = append(records, &kgo.Record{Key: []byte(session), Value: sessionLine(session, "user", result, nil)})
+	}
+	return records
+}
+
+func cpu(cmd *exec.Cmd) float64 {
+	return (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
+}
+
+func percentile(times []time.Duration, p int) float64 {
+	slices.Sort(times)
+	return times[len(times)*p/100].Seconds() * 1000
+}
+
+// BenchmarkServiceKafka compares Kafka to Kafka, sealing in MinIO, with `redact` on
+// the same records. It then offers half of the rate that it reached.
+func BenchmarkServiceKafka(b *testing.B) {
+	for _, size := range []int{1000, 200_000} {
+		b.Run(fmt.Sprint(size/1000, "KB"), func(b *testing.B) {
+			records := benchRecords(b, size, benchBytes)
+			var lines []byte
+			for _, record := range records {
+				lines = append(append(lines, record.Value...), '\n')
+			}
+			redact := command(b, "redact", "in.jsonl")
+			check(b, os.WriteFile(filepath.Join(redact.Dir, "in.jsonl"), lines, 0o600))
+			check(b, redact.Run())
+
+			seconds, rate, stored := backlog(b, records)
+			megabytes := float64(len(lines)) / 1e6
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(megabytes/cpu(redact), "redact-MB/cpu-s")
+			b.ReportMetric(megabytes/seconds, "run-MB/cpu-s")
+			b.ReportMetric(seconds/cpu(redact), "cpu-ratio")
+			b.ReportMetric(rate, "full-load-records/s")
+			b.ReportMetric(float64(stored)/float64(len(lines)), "vault/raw")
+			b.ReportMetric(percentile(latencies(b, records, rate/2), 99), "p99-ms-at-half")
+		})
+	}
+}
+
+// backlog returns the CPU seconds and the records a second with which a worker
+// clears a full topic, and the bytes that it leaves in the vault.
+func backlog(b *testing.B, records []*kgo.Record) (seconds, rate float64, stored int64) {
+	in, out, v := newTopic(b, benchPartitions), newTopic(b, benchPartitions), newVault(b)
+	client := kafkaClient(b, kgo.DefaultProduceTopic(in), kgo.ProducerBatchMaxBytes(1<<20), kgo.ProducerBatchCompression(kgo.NoCompression()))
+	check(b, client.ProduceSync(b.Context(), records...).FirstErr())
+	w := startWorker(b, v, "--from", kafkaURL(in), "--to", kafkaURL(out))
+	w.awaitLog("joined")
+	start := time.Now()
+	eventually(b, "the backlog is cleared", func() bool { return int(w.metric("traceveil_published_total")) >= len(records) })
+	rate = float64(len(records)) / time.Since(start).Seconds()
+	w.stop()
+	for object, err := range v.store.List(b.Context(), "") {
+		check(b, err)
+		stored += object.Size
+	}
+	return cpu(w.cmd), rate, stored
+}
+
+// latencies times each record from when it was due to be produced until a consumer
+// of the output has it.
+func latencies(b *testing.B, records []*kgo.Record, rate float64) (times []time.Duration) {
+	in, out := newTopic(b, benchPartitions), newTopic(b, benchPartitions)
+	w := startWorker(b, newVault(b), "--from", kafkaURL(in), "--to", kafkaURL(out))
+	defer w.stop()
+	producer := kafkaClient(b, kgo.DefaultProduceTopic(in), kgo.ProducerLinger(5*time.Millisecond), kgo.ProducerBatchCompression(kgo.NoCompression()))
+	consumer := kafkaClient(b, kgo.ConsumeTopics(out))
+	w.awaitLog("joined")
+	warmUp := int(rate) // one second, for connections
+	count, start := warmUp+int(rate*latencyRun.Seconds()), time.Now()
+	due := func(i int) time.Time { return start.Add(time.Duration(float64(i) / rate * float64(time.Second))) }
+	go func() {
+		for i := range count {
+			time.Sleep(time.Until(due(i)))
+			record := records[i%len(records)]
+			producer.Produce(b.Context(), &kgo.Record{
+				Key: record.Key, Value: record.Value, Headers: []kgo.RecordHeader{{Key: "n", Value: fmt.Append(nil, i)}},
+			}, nil)
+		}
+	}()
+	for seen := 0; seen < count; {
+		fetched, now := consumer.PollFetches(b.Context()).Records(), time.Now()
+		for _, record := range fetched {
+			if i := must(strconv.Atoi(header(record, "n"))); i >= warmUp {
+				times = append(times, now.Sub(due(i)))
+			}
+		}
+		seen += len(fetched)
+	}
+	return times
+}
+
+// BenchmarkServiceRedact times whole round trips of distinct 4 KB records on loopback.
+func BenchmarkServiceRedact(b *testing.B) {
+	w := startWorker(b, newVault(b))
+	var times []time.Duration
+	for _, record := range benchRecords(b, 4000, 20<<20) {
+		start := time.Now()
+		response, err := http.Post(w.url+"/v1/redact", "application/json", bytes.NewReader(record.Value))
+		check(b, err)
+		must(io.Copy(io.Discard, response.Body))
+		response.Body.Close()
+		times = append(times, time.Since(start))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(percentile(times, 50), "median-ms")
+	b.ReportMetric(percentile(times, 99), "p99-ms")
+}

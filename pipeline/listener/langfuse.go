@@ -1,0 +1,85 @@
+package listener
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/traceveil/traceveil/pipeline/delivery"
+	"github.com/traceveil/traceveil/pipeline/otlp"
+	"github.com/traceveil/traceveil/pipeline/service"
+)
+
+// maskTimeout is inside the 500 ms that Langfuse waits by default.
+const maskTimeout = 400 * time.Millisecond
+
+// mask is Langfuse's ingestion masking callback. Langfuse stores the batch unmasked
+// if the call fails or is late, so this answers 200 in time whatever happens: with
+// the batch sanitized, or else with its spans blanked.
+//
+// Langfuse sends no credentials, so the token and a longer timeout come in the URL.
+func (h *handler) mask(w http.ResponseWriter, r *http.Request) {
+	timeout, err := time.ParseDuration(r.URL.Query().Get("timeout"))
+	if err != nil || timeout <= 0 {
+		timeout = maskTimeout
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), timeout)
+	defer cancel()
+	reply, err := h.masked(ctx, r)
+	if err != nil {
+		h.Service.CountFailure("langfuse")
+		h.Log.Error().Err(err).Msg("answered the Langfuse callback with its content blanked")
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set(service.PolicyHeader, h.Service.Engine().Version())
+	_, _ = w.Write(reply)
+}
+
+// masked returns a reply even with an error.
+func (h *handler) masked(ctx context.Context, r *http.Request) ([]byte, error) {
+	if token := r.URL.Query().Get("token"); token != "" {
+		r.Header.Set("Authorization", "Bearer "+token)
+	}
+	if !h.authorized(r) {
+		return []byte("[]"), errors.New("missing or wrong ?token=")
+	}
+	data, release, refused := h.transforming.read(ctx, r.Body, r.Header.Get("Content-Encoding"), r.ContentLength)
+	defer release()
+	if refused != nil {
+		return []byte("[]"), refused
+	}
+	result, err := h.Service.Mask(ctx, data)
+	switch {
+	case err != nil:
+		return h.blank(data, "not sanitized in time"), errors.New("out of time; raise ?timeout= and Langfuse's own")
+	case service.IsNotice(&result):
+		return h.blank(data, string(result.Data)), result.Err
+	case !json.Valid(result.Data):
+		return []byte("[]"), errors.New("the body is not JSON")
+	}
+	return result.Data, nil
+}
+
+// blank keeps the shape that came: Langfuse documents an export request, and sends
+// the bare array inside it.
+func (h *handler) blank(data []byte, notice string) []byte {
+	const before, after = `{"resourceSpans":`, `}`
+	object := bytes.HasPrefix(bytes.TrimSpace(data), []byte("{"))
+	if !object {
+		data = slices.Concat([]byte(before), data, []byte(after))
+	}
+	engine := h.Service.Engine()
+	marks := otlp.Marks{Policy: engine.Version(), Level: string(engine.Level())}
+	blanked, err := otlp.Skeleton(data, delivery.Format{Signal: delivery.Traces, JSON: true}, notice, marks)
+	if err != nil {
+		blanked = []byte(before + "[]" + after)
+	}
+	if object {
+		return blanked
+	}
+	return blanked[len(before) : len(blanked)-len(after)]
+}

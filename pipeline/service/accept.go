@@ -1,0 +1,129 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"math"
+	"time"
+
+	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/pipeline"
+	"github.com/traceveil/traceveil/pipeline/delivery"
+)
+
+// ErrStarting turns a request away until [Service.Start] has been called.
+var ErrStarting = errors.New("still waiting for the vault or a destination")
+
+// A shared sanitizer serves concurrent requests. Those that arrive together are
+// pushed together, which uses all cores and saves the memory once.
+type shared struct {
+	*sanitizer
+	requests *gather[*outcome]
+	begun    bool
+}
+
+func (s *Service) newShared(memory *vault.Memory) *shared {
+	z := &shared{sanitizer: s.newSanitizer(memory)}
+	z.requests = newGather(z.serve)
+	return z
+}
+
+func (z *shared) sanitize(ctx context.Context, m delivery.Message) (outcome, error) {
+	request := &outcome{raw: m}
+	if err := z.requests.do(ctx, request); err != nil {
+		return outcome{}, err
+	}
+	return *request, nil
+}
+
+func (z *shared) serve(requests []*outcome) error {
+	ctx := context.Background() // no one caller may cancel the others' work
+	if err := z.begin(ctx); err != nil {
+		return err
+	}
+	messages := make([]delivery.Message, len(requests))
+	for i, request := range requests {
+		messages[i] = request.raw
+	}
+	outcomes := z.push(ctx, messages)
+	if len(z.waiting) > 0 { // a request cannot wait for a later one
+		outcomes = append(outcomes, z.each(ctx, (*pipeline.Stream).Expire)...)
+	}
+	for i, request := range requests {
+		*request = outcomes[i]
+	}
+	if z.memory == nil {
+		return nil
+	}
+	return z.once(ctx, "vault", func(ctx context.Context) error {
+		if err := z.save(ctx, z.memory.Position()+1); err != nil {
+			return err
+		}
+		return z.memory.Prune(ctx)
+	})
+}
+
+// begin loads the memory when the first request comes.
+func (z *shared) begin(ctx context.Context) error {
+	if z.begun {
+		return nil
+	}
+	if z.memory != nil {
+		if err := z.once(ctx, "vault", func(ctx context.Context) error { return z.load(ctx, math.MaxInt64) }); err != nil {
+			return err
+		}
+	}
+	z.begun = true
+	z.sanitizers.Add(1)
+	return nil
+}
+
+// A Receipt says what fell short in a record that was accepted. Sending it again
+// would not help.
+type Receipt struct {
+	Unreadable error // it left only a notice; content-free
+	SetAside   bool  // a destination refused it
+	Rejected   int64 // items that a destination dropped
+}
+
+// Accept ships one record, trying each step once. After an error the caller must
+// send it again.
+func (s *Service) Accept(ctx context.Context, m delivery.Message) (Receipt, error) {
+	if !s.health.started.Load() {
+		return Receipt{}, ErrStarting
+	}
+	m.Origin, m.Partition, m.Time = "otlp", delivery.ByKey, time.Now()
+	o, err := s.listener.sanitize(ctx, m)
+	if err != nil {
+		return Receipt{}, err
+	}
+	try := s.once
+	if m.Credentials != "" { // one client's wrong key is not an outage
+		try = func(ctx context.Context, what string, call func(context.Context) error) error {
+			return unlessDenied(ctx, what, call, s.once)
+		}
+	}
+	receipt, err := s.ship(ctx, []outcome{o}, try)
+	receipt.Unreadable = o.strict().Err
+	return receipt, err
+}
+
+// Mask only transforms, at the strictest level of the destinations. Unlike the
+// engine's Redact it remembers traces from call to call, though not past a restart.
+func (s *Service) Mask(ctx context.Context, data []byte) (pipeline.Result, error) {
+	o, err := s.callback.sanitize(ctx, delivery.Message{Data: data})
+	if err != nil {
+		return pipeline.Result{}, err
+	}
+	s.metrics.count("langfuse", len(data), o.strict())
+	return *o.strict(), nil
+}
+
+// Redact only transforms one self-contained record, with the given engine.
+func (s *Service) Redact(ctx context.Context, engine *pipeline.Engine, data []byte) pipeline.Result {
+	result := engine.Redact(ctx, data)
+	s.metrics.count("redact", len(data), &result)
+	return result
+}
+
+func (o outcome) strict() *pipeline.Result { return &o.results[o.policy.strict] }

@@ -1,0 +1,207 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync/atomic"
+	"time"
+
+	"github.com/traceveil/traceveil/pipeline"
+	"github.com/traceveil/traceveil/pipeline/delivery"
+	"github.com/traceveil/traceveil/pipeline/otlp"
+)
+
+const (
+	// DrainTime is how long work in hand may go on after a stop or a rebalance. It
+	// is well inside a Kafka session, since heartbeats stop meanwhile.
+	DrainTime = 5 * time.Second
+	// checkpointEvery bounds how much is delivered again after a crash.
+	checkpointEvery = time.Second
+	lagEvery        = 5 * time.Second
+
+	// inHandBytes bounds the raw batches that all sources have in work at once. Each
+	// takes several times its size while it is shipped.
+	inHandBytes     = 16 << 20
+	messageOverhead = 500
+)
+
+// A consumer moves one source's records, in order.
+type consumer struct {
+	*sanitizer
+	source    delivery.Source
+	resumable delivery.Resumable // source, or nil
+	next      int64              // the position after the last batch
+	committed atomic.Int64
+	waited    time.Duration // how long the oldest waiting record has had no input to read
+}
+
+// Consume ships a source until it ends or ctx does. It then finishes the batch in
+// hand, for at most [DrainTime].
+func (s *Service) Consume(ctx context.Context, source delivery.Source) error {
+	work, abandon := context.WithCancel(context.WithoutCancel(ctx))
+	defer abandon()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(DrainTime, abandon) })()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+
+	s.sanitizers.Add(1)
+	defer s.sanitizers.Add(-1)
+	c := &consumer{sanitizer: s.newSanitizer(nil), source: source}
+	if resumable, ok := source.(delivery.Resumable); ok {
+		place, position := resumable.Place()
+		c.resumable, c.memory, c.next = resumable, s.cfg.Sealer.Memory(place), position
+		if s.persist(ctx, "vault", func(ctx context.Context) error { return c.load(ctx, position) }) != nil {
+			return nil //nolint:nilerr // stopped before reading anything
+		}
+		c.committed.Store(position)
+		go c.watchLag(ctx, place)
+	}
+	return c.loop(ctx, work)
+}
+
+type fetched struct {
+	delivery.Batch
+	err  error
+	held int64 // of the service's budget
+}
+
+func (c *consumer) loop(ctx, work context.Context) error {
+	batches := make(chan fetched) // so one batch is read ahead, and no more
+	go c.fetch(ctx, work, batches)
+	tick := time.NewTicker(checkpointEvery)
+	defer tick.Stop()
+	for {
+		var err error
+		idle := time.Now()
+		select {
+		case <-ctx.Done():
+			return c.drain(work, batches)
+		case <-tick.C:
+			if c.waited += time.Since(idle); len(c.waiting) > 0 && c.waited >= c.cfg.StreamWait {
+				err = c.deliver(work, c.each(work, (*pipeline.Stream).Expire))
+			}
+			if err == nil {
+				err = c.checkpoint(work)
+			}
+		case batch := <-batches:
+			c.waited += time.Since(idle)
+			if errors.Is(batch.err, io.EOF) {
+				return c.deliver(work, c.each(work, (*pipeline.Stream).Flush))
+			}
+			if batch.err != nil {
+				return errors.Join(batch.err, c.deliver(work, c.each(work, (*pipeline.Stream).Expire)))
+			}
+			err = c.handle(work, batch)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (c *consumer) fetch(ctx, work context.Context, batches chan<- fetched) {
+	for ctx.Err() == nil {
+		var next fetched
+		read := func(ctx context.Context) (err error) {
+			next.Batch, err = c.source.Next(ctx)
+			return err
+		}
+		if c.resumable == nil {
+			next.err = read(ctx)
+		} else if c.persist(ctx, "source", read) != nil {
+			return
+		}
+		if next.err == nil {
+			for _, m := range next.Messages {
+				next.held = min(next.held+int64(len(m.Data))+messageOverhead, inHandBytes)
+			}
+			if c.inHand.Acquire(work, next.held) != nil {
+				return
+			}
+		}
+		select {
+		case batches <- next:
+		case <-work.Done():
+			c.inHand.Release(next.held)
+		}
+		if next.err != nil {
+			return
+		}
+	}
+}
+
+// drain commits what is done. What a source cannot give again is shipped first.
+func (c *consumer) drain(work context.Context, batches <-chan fetched) error {
+	if c.resumable != nil {
+		return c.checkpoint(work)
+	}
+	select {
+	case batch := <-batches:
+		if err := c.handle(work, batch); err != nil {
+			return err
+		}
+	default:
+	}
+	return c.deliver(work, c.each(work, (*pipeline.Stream).Expire))
+}
+
+func (c *consumer) handle(ctx context.Context, batch fetched) error {
+	defer c.inHand.Release(batch.held)
+	if batch.Lost > 0 {
+		c.metrics.lost.Add(float64(batch.Lost))
+		c.cfg.Log.Error().Int64("records", batch.Lost).Msg("the input's retention deleted records before they were read")
+	}
+	if len(c.waiting) == 0 {
+		c.waited = 0
+	}
+	for i := range batch.Messages {
+		batch.Messages[i].Format = otlp.Sniff(batch.Messages[i].Data)
+	}
+	if c.next = batch.Next; len(batch.Messages) == 0 {
+		return nil
+	}
+	return c.deliver(ctx, c.push(ctx, batch.Messages))
+}
+
+func (c *consumer) deliver(ctx context.Context, outcomes []outcome) error {
+	// An engine that was cut short withholds. Such results must not stand for the records.
+	if err := ctx.Err(); err != nil || len(outcomes) == 0 {
+		return err
+	}
+	c.waited = 0
+	_, err := c.ship(ctx, outcomes, c.persist)
+	return err
+}
+
+// checkpoint saves the memory and then commits, never past a waiting record.
+func (c *consumer) checkpoint(ctx context.Context) error {
+	position := c.next
+	if len(c.waiting) > 0 {
+		position = c.waiting[0].Position
+	}
+	if c.resumable == nil || position == c.committed.Load() {
+		return nil
+	}
+	if err := c.persist(ctx, "vault", func(ctx context.Context) error { return c.save(ctx, position) }); err != nil {
+		return err
+	}
+	if err := c.resumable.Commit(ctx, position); err != nil {
+		c.metrics.failures.WithLabelValues("commit").Inc()
+		return err
+	}
+	c.committed.Store(position)
+	_ = c.once(ctx, "vault", c.memory.Prune) // the next checkpoint tries again
+	return nil
+}
+
+// watchLag asks the source itself, so that lag keeps rising while the loop is stalled.
+func (c *consumer) watchLag(ctx context.Context, place string) {
+	defer c.metrics.lag.DeleteLabelValues(place)
+	for ctx.Err() == nil {
+		if end, err := c.resumable.End(ctx); err == nil {
+			c.metrics.lag.WithLabelValues(place).Set(float64(max(end-c.committed.Load(), 0)))
+		}
+		_ = sleep(ctx, lagEvery)
+	}
+}

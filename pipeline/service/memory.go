@@ -1,0 +1,91 @@
+package service
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"errors"
+	"slices"
+
+	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/pipeline"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// A snapshot is one link of a sanitizer's memory, stored with gob. [vault.Memory]
+// and each stream add their versions.
+type snapshot struct {
+	Streams map[trace.Level][]byte
+	Strict  trace.Level // serves a level that was added since
+}
+
+func (s snapshot) at(level trace.Level) []byte {
+	if state, ok := s.Streams[level]; ok {
+		return state
+	}
+	return s.Streams[s.Strict]
+}
+
+// load restores the memory. What cannot be read leaves the streams assuming that
+// every trace uses a skill.
+func (z *sanitizer) load(ctx context.Context, position int64) error {
+	links, err := z.memory.Load(ctx, position)
+	if links == nil && !errors.Is(err, vault.ErrDamaged) {
+		return err
+	}
+	for i := 0; i < len(links) && err == nil; i++ {
+		err = z.restore(links[i], i == 0)
+	}
+	if err != nil {
+		for _, stream := range z.streams {
+			_ = stream.UnmarshalBinary(nil) // fails, and so makes the stream doubt
+		}
+		z.unsaved = true
+		z.metrics.failures.WithLabelValues("memory").Inc()
+		z.cfg.Log.Error().Err(err).Msg("cannot read what was learned from earlier records; for an hour every trace counts as using a skill")
+	}
+	return nil
+}
+
+func (z *sanitizer) restore(link []byte, whole bool) error {
+	var saved snapshot
+	if err := gob.NewDecoder(bytes.NewReader(link)).Decode(&saved); err != nil {
+		return err
+	}
+	apply := (*pipeline.Stream).UnmarshalBinary
+	if whole {
+		apply = (*pipeline.Stream).UnmarshalBinary
+	}
+	for i, stream := range z.streams {
+		if err := apply(stream, saved.at(z.current.engines[i].Level())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// save stores the memory if it has changed: usually just the traces that did.
+func (z *sanitizer) save(ctx context.Context, position int64) error {
+	if !z.unsaved && !slices.ContainsFunc(z.streams, (*pipeline.Stream).Changed) {
+		return nil
+	}
+	marshal, whole := (*pipeline.Stream).MarshalBinary, z.unsaved || z.memory.NeedsWhole(position)
+	if z.unsaved = true; whole {
+		marshal = (*pipeline.Stream).MarshalBinary
+	}
+	saved := snapshot{map[trace.Level][]byte{}, z.current.engines[z.current.strict].Level()}
+	for i, stream := range z.streams {
+		state, err := marshal(stream)
+		if err != nil {
+			return err
+		}
+		saved.Streams[z.current.engines[i].Level()] = state
+	}
+	var link bytes.Buffer
+	if err := gob.NewEncoder(&link).Encode(saved); err != nil {
+		return err
+	}
+	err := z.memory.Save(ctx, position, link.Bytes(), whole)
+	z.unsaved = err != nil
+	return err
+}

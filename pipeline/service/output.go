@@ -1,0 +1,139 @@
+package service
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/pipeline"
+	"github.com/traceveil/traceveil/pipeline/delivery"
+	"github.com/traceveil/traceveil/pipeline/otlp"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// The headers that the service adds. Any that arrive with the prefix are dropped.
+const (
+	headerPrefix = "traceveil-"
+	PolicyHeader = headerPrefix + "policy"
+	LevelHeader  = headerPrefix + "level"
+)
+
+// A scrubber sanitizes the loose values of one batch, each of them once.
+type scrubber struct {
+	ctx    context.Context
+	engine *pipeline.Engine
+	seen   map[[2]string]string
+}
+
+func newScrubber(ctx context.Context, engine *pipeline.Engine) *scrubber {
+	return &scrubber{ctx, engine, map[[2]string]string{}}
+}
+
+func (s *scrubber) text(field, text string) string {
+	if text == "" || s.engine.Level() == trace.LevelNone {
+		return text
+	}
+	clean, ok := s.seen[[2]string{field, text}]
+	if !ok {
+		if clean = "[WITHHELD:blob]"; utf8.ValidString(text) {
+			clean = s.engine.Scrub(s.ctx, field, text)
+		}
+		s.seen[[2]string{field, text}] = clean
+	}
+	return clean
+}
+
+// id replaces a sensitive or unreadable key with its keyed hash, so that distinct
+// keys stay distinct.
+func (s *scrubber) id(text string) string {
+	if s.text("", text) != text {
+		return s.engine.Hash(text)
+	}
+	return text
+}
+
+// key is the message's own key or, if it has none, its trace.
+func (s *scrubber) key(o outcome) []byte {
+	if traces := o.strict().Traces; len(o.raw.Key) == 0 && len(traces) > 0 {
+		return []byte(s.id(traces[0]))
+	}
+	if len(o.raw.Key) == 0 {
+		return o.raw.Key
+	}
+	return []byte(s.id(string(o.raw.Key)))
+}
+
+func (s *scrubber) headers(raw, own []delivery.Header) []delivery.Header {
+	if len(raw) == 0 {
+		return own
+	}
+	headers := make([]delivery.Header, 0, len(raw)+len(own))
+	for _, header := range raw {
+		if !strings.HasPrefix(header.Name, headerPrefix) {
+			value := s.text(header.Name, string(header.Value))
+			headers = append(headers, delivery.Header{Name: s.text("", header.Name), Value: []byte(value)})
+		}
+	}
+	return append(headers, own...)
+}
+
+// outputs returns the messages to publish at one level. They hold nothing raw.
+func (s *Service) outputs(outcomes []outcome, level int, scrub *scrubber) []delivery.Message {
+	own := []delivery.Header{
+		{Name: PolicyHeader, Value: []byte(scrub.engine.Version())},
+		{Name: LevelHeader, Value: []byte(scrub.engine.Level())},
+	}
+	messages := make([]delivery.Message, 0, len(outcomes))
+	for _, o := range outcomes {
+		if len(o.results[level].Data) == 0 && len(o.raw.Data) > 0 {
+			continue // the policy dropped it
+		}
+		m := delivery.Message{
+			ID: o.raw.ID, Data: o.results[level].Data, Key: scrub.key(o), Headers: scrub.headers(o.raw.Headers, own),
+			Partition: o.raw.Partition, Credentials: o.raw.Credentials,
+		}
+		if len(o.raw.Key) == 0 && len(m.Key) > 0 {
+			m.Partition = delivery.ByKey
+		}
+		if o.raw.Format.OTLP() {
+			m.Data, m.Format = s.mark(o.raw, &o.results[level], scrub.engine)
+		}
+		if o.raw.Data == nil && o.raw.Err == nil {
+			m.Data = nil // a tombstone stays one
+		}
+		messages = append(messages, m)
+	}
+	return messages
+}
+
+// mark adds provenance to an OTLP payload, or turns its notice into one.
+func (s *Service) mark(raw delivery.Message, result *pipeline.Result, engine *pipeline.Engine) ([]byte, delivery.Format) {
+	if engine.Level() == trace.LevelNone && result.Err == nil {
+		return result.Data, raw.Format
+	}
+	marks := otlp.Marks{
+		Policy: engine.Version(), Level: string(engine.Level()), Record: raw.ID, Console: s.cfg.Console,
+		Fingerprint: engine.Hash, Prompts: map[string][]string{},
+	}
+	for _, removal := range result.Removals {
+		if span := strings.ToLower(removal.Span); removal.Fingerprint != "" {
+			marks.Prompts[span] = append(marks.Prompts[span], removal.Fingerprint)
+		}
+	}
+	if data, ok := otlp.Mark(raw.Data, result.Data, raw.Format, marks); ok {
+		return data, raw.Format
+	}
+	if IsNotice(result) {
+		if data, err := otlp.Skeleton(raw.Data, raw.Format, string(result.Data), marks); err == nil {
+			return data, raw.Format
+		}
+	}
+	return result.Data, delivery.Format{}
+}
+
+// IsNotice reports whether a result holds a notice in place of its record.
+func IsNotice(result *pipeline.Result) bool {
+	return result.Err != nil || result.Route == trace.Hold ||
+		slices.ContainsFunc(result.Removals, func(r pipeline.Removal) bool { return r.Action == trace.Block })
+}
