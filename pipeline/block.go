@@ -139,7 +139,7 @@ func (it *item) handBack() {
 		it.survives(it.doc.Sink)
 	}
 	first := &it.block.frames[0].result
-	first.Removals = append(first.Removals, it.result.Removals...)
+	first.Removals, first.Steps = append(first.Removals, it.result.Removals...), append(first.Steps, it.result.Steps...)
 	for _, frame := range it.block.frames {
 		frame.result.reroute(it.result.Route, it.result.Reasons...)
 		frame.result.Err = cmp.Or(frame.result.Err, it.result.Err)

@@ -62,6 +62,8 @@ type Engine struct {
 	*parts
 	level   trace.Level
 	workers sync.Pool
+
+	inspects bool
 }
 
 // parts is what the engines of all levels share.

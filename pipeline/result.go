@@ -30,7 +30,7 @@ type Record struct {
 	Err error
 }
 
-// A Result is what became of a record. Apart from Traces, it is all safe to log.
+// A Result is what became of a record. Apart from Traces and Steps, it is all safe to log.
 type Result struct {
 	// Data is always safe to publish: the sanitized record or, if the record was
 	// refused, blocked or held, a notice that says so. It is empty if the policy
@@ -44,6 +44,8 @@ type Result struct {
 	// Reasons says why the record is flagged or held.
 	Reasons  []string
 	Removals []Removal
+	// Steps is set only by the engine that [Engine.Inspecting] returns. It holds raw text.
+	Steps []Step
 	// Input and Line say where the record starts among the inputs of [Engine.Each].
 	Input, Line int
 	// Err says why the record, or part of it, was refused.
@@ -112,7 +114,7 @@ func combine(frames []*item) Result {
 		if r.Route == trace.Hold {
 			r.Data = r.Held
 		}
-		all.Data = append(all.Data, r.Data...)
+		all.Data, all.Steps = append(all.Data, r.Data...), append(all.Steps, r.Steps...)
 		for _, removal := range r.Removals {
 			removal.Start, removal.End = removal.Start+offset, removal.End+offset
 			all.Removals = append(all.Removals, removal)

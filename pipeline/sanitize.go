@@ -56,7 +56,9 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 		default:
 			w.cutWhole(&j)
 		}
-		w.apply(ctx, &j)
+		if w.apply(ctx, &j); w.inspects {
+			w.inspect(&j)
+		}
 	}
 	w.dropSteps(it)
 }
@@ -168,6 +170,8 @@ func (w *worker) cutFinding(j *job, f trace.Finding, reason string) {
 	}
 	if f.Action = d.Action; d.Action != trace.Keep && f.Start < f.End {
 		w.cuts = append(w.cuts, cut{f, d.Reason})
+	} else if w.inspects && f.Start < f.End {
+		w.inspection.kept = append(w.inspection.kept, cut{f, d.Reason})
 	}
 }
 

@@ -61,6 +61,8 @@ type worker struct {
 	cuts     []cut
 	edits    []format.Edit
 	plans    []plan
+
+	inspection inspection
 }
 
 func newWorker(e *Engine) *worker {

@@ -71,11 +71,11 @@ func New(ctx context.Context, cfg Config) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("ollama: %w", err)
 	}
-	c := &Client{
-		cfg:   cfg,
-		api:   api.NewClient(server, httpClient(strings.EqualFold(server.Hostname(), cfg.TrustedHost))),
-		slots: make(chan struct{}, cfg.Concurrency),
+	web := httpClient(strings.EqualFold(server.Hostname(), cfg.TrustedHost))
+	if cfg.Wrap != nil {
+		web.Transport = cfg.Wrap(web.Transport)
 	}
+	c := &Client{cfg: cfg, api: api.NewClient(server, web), slots: make(chan struct{}, cfg.Concurrency)}
 	c.pace = newPace(cfg, c.probe)
 	if c.cache, err = lru.New[[sha256.Size]byte, any](cacheEntries); err != nil {
 		return nil, err

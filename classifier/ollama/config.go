@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -43,6 +44,8 @@ type Config struct {
 
 	// Log is told when the model stops or starts being used, and why.
 	Log zerolog.Logger `yaml:"-"`
+	// Wrap, if set, stands between the client and the server, as a recorder does.
+	Wrap func(http.RoundTripper) http.RoundTripper `yaml:"-"`
 }
 
 // A RewriteExample is a passage and the summary that should replace it.

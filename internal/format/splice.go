@@ -43,6 +43,9 @@ type step struct {
 
 // inert makes replacement text harmless in every quoting that a record can have.
 func inert(s string) string {
+	if len(s) > 2 && only(s[1:len(s)-1], wordChar) && s[0] == '[' && s[len(s)-1] == ']' {
+		return s
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r < ' ':
@@ -124,6 +127,16 @@ func (s *Segment) Extent() (start, end int) {
 	return start, end
 }
 
+// Offset returns where Text[at] is in [Doc.Source]. For text inside an escaped
+// string, it returns where that string starts.
+func (s *Segment) Offset(at int) int {
+	at += int(s.start)
+	for src := s.src; src.parent != nil; src = src.parent {
+		at = src.at
+	}
+	return at
+}
+
 // DropSteps removes each list element for which drop is true, given its range of
 // segments and whether it names a tool call. A JSON record that is one step is
 // removed whole. It needs [Options.Steps].
@@ -166,8 +179,11 @@ var quoteEscaper = strings.NewReplacer(`"`, `\"`, `\`, `\\`)
 func (s *source) sinkToParent() {
 	cursor := escapeCursor{raw: s.raw}
 	for _, e := range s.settled() {
-		start := s.at + cursor.seek(e.Start)
-		s.parent.edits = append(s.parent.edits, Edit{start, s.at + cursor.seek(e.End), quoteEscaper.Replace(e.Text)})
+		start, end := cursor.seek(e.Start), len(s.raw)
+		if e.End < len(s.text) {
+			end = cursor.seek(e.End)
+		}
+		s.parent.edits = append(s.parent.edits, Edit{s.at + start, s.at + end, quoteEscaper.Replace(e.Text)})
 	}
 	s.edits = nil
 }
