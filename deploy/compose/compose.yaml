@@ -28,7 +28,7 @@ services:
       AWS_ACCESS_KEY_ID: traceveil
       AWS_SECRET_ACCESS_KEY: ${S3_SECRET:?}
     volumes: ["./config:/etc/traceveil:ro"]
-    ports: ["127.0.0.1:4319:4318"]
+    ports: ["127.0.0.1:4320:4318"]
     networks: [edge, pipeline, model]
     read_only: true
     cap_drop: [ALL]

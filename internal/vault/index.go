@@ -46,8 +46,8 @@ type Count struct {
 }
 
 // Flagged is a sanitized record that waits for review. A record is flagged
-// because something may have been missed, so these are encrypted like a pack, as
-// {"traceveil":1,"flagged":[…]}.
+// because something may have been missed, so these are stored and encrypted just
+// like the records of a pack.
 type Flagged struct {
 	// ID is that of the raw [Record] in the same pack.
 	ID      string      `json:"id"`
@@ -62,11 +62,12 @@ type Flagged struct {
 	Trace string `json:"trace,omitempty"`
 	Key   []byte `json:"key,omitempty"`
 	// Data is what was published or, for a held record, what release would publish.
-	Data     []byte    `json:"data"`
+	Data     []byte    `json:"-"`
 	Removals []Removal `json:"removals,omitempty"`
 }
 
-// A Removal explains one edit. Start and End are offsets in the raw record.
+// A Removal explains one edit. Start and End enclose the string or line of the raw
+// record that was edited; they are 0 for a binary record.
 type Removal struct {
 	Start      int          `json:"start"`
 	End        int          `json:"end"`
@@ -78,12 +79,8 @@ type Removal struct {
 	Action     trace.Action `json:"action,omitempty"`
 	Tool       string       `json:"tool,omitempty"`
 	Service    string       `json:"service,omitempty"`
+	Span       string       `json:"span,omitempty"`
 	Reason     string       `json:"reason,omitempty"`
-}
-
-type flaggedFile struct {
-	Version int       `json:"traceveil"`
-	Flagged []Flagged `json:"flagged"`
 }
 
 func newIndex(pack Pack, key StateKey) Index {

@@ -3,7 +3,6 @@ package vault
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -59,25 +58,12 @@ func NewOpener(store Store, identities []age.Identity) *Opener {
 
 // Records returns a pack's raw records. They share one buffer.
 func (o *Opener) Records(ctx context.Context, name Name) ([]Record, error) {
-	plain, err := o.expand(ctx, name.packKey())
-	if err != nil {
-		return nil, err
-	}
-	records, err := decodeRecords(plain)
-	return records, about(name.packKey(), err)
+	return openFrames[recordFrame, Record](ctx, o, name.packKey())
 }
 
 // Flagged returns the flagged records of a pack whose index counts any.
 func (o *Opener) Flagged(ctx context.Context, name Name) ([]Flagged, error) {
-	plain, err := o.expand(ctx, name.flaggedKey())
-	if err != nil {
-		return nil, err
-	}
-	var file flaggedFile
-	if err := decodeJSON(plain, &file, &file.Version); err != nil {
-		return nil, about(name.flaggedKey(), err)
-	}
-	return file.Flagged, nil
+	return openFrames[flaggedFrame, Flagged](ctx, o, name.flaggedKey())
 }
 
 // StateKey returns the key that an [Index.KeyID] names.
@@ -93,16 +79,13 @@ func (o *Opener) StateKey(ctx context.Context, id string) (StateKey, error) {
 	return key, nil
 }
 
-func (o *Opener) expand(ctx context.Context, key string) ([]byte, error) {
+func openFrames[F, T any, P frame[T, F]](ctx context.Context, o *Opener, key string) ([]T, error) {
 	compressed, err := o.decrypt(ctx, key)
 	if err != nil {
 		return nil, err
 	}
-	plain, err := decompressor().DecodeAll(compressed, nil)
-	if err != nil {
-		return nil, about(key, fmt.Errorf("%w: %w", ErrDamaged, err))
-	}
-	return plain, nil
+	items, err := expandFrames[F, T, P](compressed)
+	return items, about(key, err)
 }
 
 func (o *Opener) decrypt(ctx context.Context, key string) ([]byte, error) {
@@ -122,15 +105,6 @@ func (o *Opener) decrypt(ctx context.Context, key string) ([]byte, error) {
 		return nil, about(key, fmt.Errorf("%w: it does not decrypt", ErrDamaged))
 	}
 	return data, nil
-}
-
-// decodeJSON fills dst, of which version is a field. A newer version is reported
-// as such even if its shape no longer fits.
-func decodeJSON(data []byte, dst any, version *int) error {
-	if json.Unmarshal(data, dst) != nil && *version <= Version {
-		return fmt.Errorf("%w: not the expected JSON", ErrDamaged)
-	}
-	return checkVersion(*version)
 }
 
 func about(key string, err error) error {

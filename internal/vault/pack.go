@@ -1,11 +1,8 @@
 package vault
 
 import (
-	"bytes"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"time"
 )
 
@@ -70,60 +67,4 @@ type Record struct {
 type Header struct {
 	Name  string `json:"name"`
 	Value []byte `json:"value"`
-}
-
-type recordLine struct {
-	Record
-	Size int `json:"size"`
-}
-
-type versionLine struct {
-	Version int `json:"traceveil"`
-}
-
-func encodeRecords(buf *bytes.Buffer, records []Record) error {
-	lines := json.NewEncoder(buf)
-	if err := lines.Encode(versionLine{Version}); err != nil {
-		return err
-	}
-	for _, record := range records {
-		if err := lines.Encode(recordLine{record, len(record.Data)}); err != nil {
-			return err
-		}
-		buf.Write(record.Data)
-		buf.WriteByte('\n')
-	}
-	return nil
-}
-
-func decodeRecords(plain []byte) ([]Record, error) {
-	line, rest, _ := bytes.Cut(plain, []byte("\n"))
-	var first versionLine
-	if json.Unmarshal(line, &first) != nil {
-		return nil, fmt.Errorf("%w: no version line", ErrDamaged)
-	}
-	if err := checkVersion(first.Version); err != nil {
-		return nil, err
-	}
-	var records []Record
-	for len(rest) > 0 {
-		var next recordLine
-		line, rest, _ = bytes.Cut(rest, []byte("\n"))
-		if json.Unmarshal(line, &next) != nil || next.Size < 0 || next.Size >= len(rest) {
-			return nil, fmt.Errorf("%w: record %d is cut short", ErrDamaged, len(records)+1)
-		}
-		next.Data, rest = rest[:next.Size:next.Size], rest[next.Size+1:]
-		records = append(records, next.Record)
-	}
-	return records, nil
-}
-
-func checkVersion(version int) error {
-	switch {
-	case version > Version:
-		return fmt.Errorf("format version %d needs a newer release of Traceveil", version)
-	case version < 1:
-		return fmt.Errorf("%w: no format version", ErrDamaged)
-	}
-	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"path"
 	"strings"
-	"sync"
 
 	"filippo.io/age"
 )
@@ -47,29 +46,21 @@ func KeyIDs(ctx context.Context, store Store) ([]string, error) {
 	return ids, nil
 }
 
-var plainBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
 // Seal returns once the pack is durable. Sealing under the same name again
 // replaces the pack, which makes retries harmless and lets a record be erased.
 func (s *Sealer) Seal(ctx context.Context, pack Pack) error {
-	plain := plainBuffers.Get().(*bytes.Buffer)
-	plain.Reset()
-	if err := encodeRecords(plain, pack.Records); err != nil {
-		return err
+	records, err := compressFrames[recordFrame](pack.Records)
+	if err == nil {
+		err = s.putEncrypted(ctx, pack.Name.packKey(), records)
 	}
-	compressed := compressor().EncodeAll(plain.Bytes(), make([]byte, 0, plain.Len()/3))
-	plainBuffers.Put(plain)
-	if err := s.putEncrypted(ctx, pack.Name.packKey(), compressed); err != nil {
-		return err
+	if err == nil && len(pack.Flagged) > 0 {
+		var flagged []byte
+		if flagged, err = compressFrames[flaggedFrame](pack.Flagged); err == nil {
+			err = s.putEncrypted(ctx, pack.Name.flaggedKey(), flagged)
+		}
 	}
-	if len(pack.Flagged) > 0 {
-		flagged, err := json.Marshal(flaggedFile{Version, pack.Flagged})
-		if err != nil {
-			return err
-		}
-		if err := s.putEncrypted(ctx, pack.Name.flaggedKey(), compressor().EncodeAll(flagged, nil)); err != nil {
-			return err
-		}
+	if err != nil {
+		return err
 	}
 	index, err := json.Marshal(newIndex(pack, s.key))
 	if err != nil {

@@ -206,7 +206,7 @@ func TestUnreadablePacks(t *testing.T) {
 	if _, err := opener.Records(ctx, name); !errors.Is(err, ErrDamaged) {
 		t.Errorf("cut short: %v", err)
 	}
-	if _, err := decodeRecords([]byte("{\"traceveil\":1}\n{\"size\":9}\nshort\n")); !errors.Is(err, ErrDamaged) {
+	if _, err := expandFrames[recordFrame, Record](compressor().EncodeAll([]byte("{\"traceveil\":1}\n{\"size\":9}\nshort\n"), nil)); !errors.Is(err, ErrDamaged) {
 		t.Errorf("wrong size: %v", err)
 	}
 	check(t, store.Put(ctx, name.indexKey(), []byte(`{"traceveil":2,"ids":{}}`)))

@@ -109,7 +109,7 @@ func flag(o outcome, scrub *scrubber) (vault.Flagged, bool) {
 	for _, r := range result.Removals {
 		flagged.Removals = append(flagged.Removals, vault.Removal{
 			Start: r.Start, End: r.End, Role: r.Role, Kind: r.Kind, Rule: r.Rule, Tier: r.Tier, Confidence: r.Confidence,
-			Action: r.Action, Tool: r.Tool, Service: r.Service, Reason: r.Reason,
+			Action: r.Action, Tool: r.Tool, Service: r.Service, Span: r.Span, Reason: r.Reason,
 		})
 	}
 	return flagged, true
