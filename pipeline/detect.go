@@ -7,13 +7,15 @@ import (
 	"sync/atomic"
 
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/trace"
 )
 
 // A findingCache remembers what the detectors found in recent texts, since traces
 // repeat themselves. It holds hashes under a random seed, and no text.
 type findingCache struct {
-	slots [1 << 13]atomic.Pointer[cached]
+	clean [1 << 15]atomic.Uint64 // texts with neither findings nor disguises, which most are
+	other [1 << 12]atomic.Pointer[cached]
 }
 
 type cached struct {
@@ -24,27 +26,29 @@ type cached struct {
 
 var cacheSeed = maphash.MakeSeed()
 
-// minCached is the length below which scanning a text is as quick as looking it up.
-const minCached = 96
+// maxCached is the most findings that are kept for one text.
+const maxCached = 32
 
 // detect appends what the rules and the embedded models find in s, under any
 // disguise. It reports whether s has disguised parts.
 func (w *worker) detect(dst []trace.Finding, s trace.Segment, guard bool) ([]trace.Finding, bool) {
-	if len(s.Text) < minCached {
-		return w.scan(dst, s, guard)
+	hash := word.Mix(maphash.String(cacheSeed, s.Text), maphash.String(cacheSeed, s.Field)) ^ uint64(roleIndex(s.Role))<<1
+	if guard {
+		hash ^= 1
 	}
-	hash := maphash.Comparable(cacheSeed, struct {
-		trace.Segment
-		guard bool
-	}{s, guard})
-	slot := &w.cache.slots[hash%uint64(len(w.cache.slots))]
-	if c := slot.Load(); c != nil && c.hash == hash {
+	clean, other := &w.cache.clean[hash%uint64(len(w.cache.clean))], &w.cache.other[hash%uint64(len(w.cache.other))]
+	if clean.Load() == hash {
+		return dst, false
+	}
+	if c := other.Load(); c != nil && c.hash == hash {
 		return append(dst, c.findings...), c.hasViews
 	}
 	from := len(dst)
 	dst, hasViews := w.scan(dst, s, guard)
-	if len(dst)-from <= 16 {
-		slot.Store(&cached{hash, slices.Clone(dst[from:]), hasViews})
+	if found := len(dst) - from; found == 0 && !hasViews {
+		clean.Store(hash)
+	} else if found <= maxCached {
+		other.Store(&cached{hash, slices.Clone(dst[from:]), hasViews})
 	}
 	return dst, hasViews
 }

@@ -30,7 +30,8 @@ type state struct {
 	Session  string `json:",omitempty"`
 	Sessions int    `json:",omitempty"`
 
-	size int // as last counted
+	size  int // as last counted
+	saves int // memories.saves when it was last used
 }
 
 // Bounds on a stream's memory. When a trace that uses a skill is forgotten, that
@@ -48,14 +49,24 @@ type memories struct {
 	order      list.List // the most recently used first
 	size       int
 	forgotten  []uint64 // hashes of names, oldest first
+	justForgot int      // how many of them since the last save
 	wasInUse   map[uint64]bool
 	doubtUntil time.Time
 	changed    bool
+	streams    int // that share the bounds
+	saves      int // how often it was saved
 }
+
+// Share makes the stream one of n that divide the bounds on memory and on waiting
+// records among them, down to about a megabyte of each.
+func (s *Stream) Share(n int) { s.memory.streams = n }
+
+func (m *memories) share() int { return min(max(m.streams, 1), 24) }
 
 func (m *memories) peek(name string) *state {
 	if e := m.byName[name]; e != nil {
 		m.order.MoveToFront(e)
+		e.Value.(*state).saves = m.saves
 		return e.Value.(*state)
 	}
 	return nil
@@ -77,7 +88,10 @@ func (m *memories) put(s *state) {
 	if m.byName == nil {
 		m.byName, m.wasInUse = map[string]*list.Element{}, map[uint64]bool{}
 	}
-	m.byName[s.Name] = m.order.PushFront(s)
+	if old := m.byName[s.Name]; old != nil {
+		m.size -= m.order.Remove(old).(*state).size
+	}
+	m.byName[s.Name], s.saves = m.order.PushFront(s), m.saves
 	m.recount(s)
 }
 
@@ -88,11 +102,12 @@ func (m *memories) recount(s *state) {
 
 // trim forgets the traces that have been quiet for longest.
 func (m *memories) trim() {
-	for m.size > maxMemory && m.order.Len() > 1 {
+	for m.size > maxMemory/m.share() && m.order.Len() > 1 {
 		s := m.order.Remove(m.order.Back()).(*state)
 		delete(m.byName, s.Name)
 		if m.size -= s.size; s.Memory.InUse() {
 			m.forget(xxhash.Sum64String(s.Name))
+			m.justForgot++
 		}
 	}
 }
@@ -170,23 +185,42 @@ func (s *Stream) Changed() bool { return s.memory.changed }
 
 // MarshalBinary saves the stream's memory. It holds hashes of trace text, and must
 // be kept secret. Pending records are not in it: push them again after a restart.
-func (s *Stream) MarshalBinary() ([]byte, error) {
+func (s *Stream) MarshalBinary() ([]byte, error) { return s.memory.marshal(s.memory.forgotten, 0) }
+
+// MarshalChanges saves only the traces that were used since the last save.
+func (s *Stream) MarshalChanges() ([]byte, error) {
 	m := &s.memory
-	all := saved{Version: savedVersion, Forgotten: m.forgotten, DoubtUntil: m.doubtUntil}
-	for e := m.order.Back(); e != nil; e = e.Prev() {
+	return m.marshal(m.forgotten[max(0, len(m.forgotten)-m.justForgot):], m.saves)
+}
+
+func (m *memories) marshal(forgotten []uint64, since int) ([]byte, error) {
+	all := saved{Version: savedVersion, Forgotten: forgotten, DoubtUntil: m.doubtUntil}
+	for e := m.order.Front(); e != nil && e.Value.(*state).saves >= since; e = e.Next() {
 		all.Traces = append(all.Traces, e.Value.(*state))
 	}
-	m.changed = false
+	slices.Reverse(all.Traces)
+	m.changed, m.saves, m.justForgot = false, m.saves+1, 0
 	return json.Marshal(all)
 }
 
 // UnmarshalBinary restores a saved memory. If it cannot, every trace that the
 // stream meets in the next hour counts as using a skill.
 func (s *Stream) UnmarshalBinary(data []byte) error {
-	s.memory = memories{byName: map[string]*list.Element{}, wasInUse: map[uint64]bool{}}
+	s.memory.reset()
+	return s.ApplyChanges(data)
+}
+
+func (m *memories) reset() {
+	*m = memories{byName: map[string]*list.Element{}, wasInUse: map[uint64]bool{}, streams: m.streams}
+}
+
+// ApplyChanges restores what [Stream.MarshalChanges] saved, on top of what came
+// before it. It fails as [Stream.UnmarshalBinary] does.
+func (s *Stream) ApplyChanges(data []byte) error {
 	var all saved
 	if err := json.Unmarshal(data, &all); err != nil || all.Version != savedVersion ||
 		slices.ContainsFunc(all.Traces, func(t *state) bool { return t == nil || t.Memory == nil }) {
+		s.memory.reset()
 		s.memory.doubtUntil, s.memory.changed = time.Now().Add(doubtFor), true
 		return errors.New("the saved memory of traces is damaged, or is from a newer Traceveil")
 	}
@@ -197,5 +231,6 @@ func (s *Stream) UnmarshalBinary(data []byte) error {
 	for _, state := range all.Traces {
 		s.memory.put(state)
 	}
+	s.memory.saves++
 	return nil
 }

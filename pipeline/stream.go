@@ -136,7 +136,7 @@ func (s *Stream) add(ctx context.Context, items []*item) (results []Result) {
 // isFull leaves the newest item out of the count, so that one large record can wait.
 func (s *Stream) isFull() bool {
 	n := len(s.queue)
-	return n > maxQueuedItems || n > 1 && s.queued-len(s.queue[n-1].raw) > maxQueuedBytes
+	return n > maxQueuedItems || n > 1 && s.queued-len(s.queue[n-1].raw) > maxQueuedBytes/s.memory.share()
 }
 
 // overflow gives up on what the head of the queue waits for.

@@ -60,9 +60,15 @@ func unescape(raw string) string {
 			out = append(out, raw...)
 			return unsafe.String(unsafe.SliceData(out), len(out))
 		}
-		r, size := Escape(raw[i:])
-		out = utf8.AppendRune(append(out, raw[:i]...), r)
-		raw = raw[i+size:]
+		out, raw = append(out, raw[:i]...), raw[i:]
+		for len(raw) > 0 && raw[0] == '\\' {
+			if len(raw) > 1 && shortEscapes[raw[1]] != 0 {
+				out, raw = append(out, shortEscapes[raw[1]]), raw[2:]
+			} else {
+				r, size := Escape(raw)
+				out, raw = utf8.AppendRune(out, r), raw[size:]
+			}
+		}
 	}
 }
 

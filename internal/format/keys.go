@@ -123,6 +123,9 @@ var keyRows = []row{
 	{"input_tokens output_tokens prompt_tokens completion_tokens total_tokens", rule{is: count | everywhere}},
 }
 
+// vagueKeys say what they hold only together with the key above them, as in passport.number.
+var vagueKeys = map[string]bool{"number": true, "no": true, "num": true, "value": true, "amount": true, "date": true}
+
 // countSuffixes end the keys of numbers that are metadata.
 var countSuffixes = []string{"tokens", "count", "unixnano", "timestamp", "time", "ms", "duration", "cost", "index"}
 

@@ -7,22 +7,23 @@ import (
 )
 
 // member labels one key and its value.
-func (p *Parser) member(m member, object int, pr *profile, outer *context) {
+func (p *Parser) member(m *member, object int, pr *profile, outer *context) {
 	if !m.info.harmless || outer.role == trace.ToolArguments || outer.role == trace.ToolResult {
 		p.keySegment(m, object, outer)
 	}
-	if n := p.nodes[m.value]; n.kind == kindWord && isLiteral(p.raw(m.value, outer)) {
+	if p.isInert(m, outer) {
 		return
 	}
 	c := *outer
 	c.field = m.key
 	if m.key == "value" && pr.name != "" { // {"name":"DB_PASSWORD","value":…}
 		c.field = pr.name
+	} else if m.info.vague && outer.field != "" && len(outer.field) <= maxWord {
+		c.field = outer.field + "." + m.key
 	}
 	r := p.resolve(m, pr, &c)
 	if len(p.fields) > 0 {
 		p.path = append(p.path, m.info.name)
-		defer func() { p.path = p.path[:len(p.path)-1] }()
 		if role := p.userRole(m.info); role == trace.Metadata {
 			r = rule{is: word | count}
 		} else if role != "" {
@@ -34,15 +35,32 @@ func (p *Parser) member(m member, object int, pr *profile, outer *context) {
 	}
 	if m.typedAt != 0 {
 		p.typed(m, r, &c)
-		return
+	} else {
+		p.walk(m.value, r, &c)
 	}
-	p.walk(m.value, r, &c)
+	p.path = p.path[:max(0, len(p.path)-1)]
+}
+
+// isInert reports whether a member's value is a literal or plain metadata. Most are,
+// and this is the short way to what walk would decide.
+func (p *Parser) isInert(m *member, c *context) bool {
+	r, n := m.info.rule, &p.nodes[m.value]
+	switch text := c.src.text[n.start:n.end]; {
+	case n.kind == kindWord:
+		return isLiteral(text)
+	case m.info.inShapes && r.is&id == 0 || len(m.info.fields) > 0 || r.role != "" || m.typedAt != 0:
+		return false
+	case n.kind == kindNumber:
+		return c.counts || r.is&(count|word) != 0 && !sealed(c.role)
+	default:
+		return n.kind == kindString && text != "" && r.is&(id|word) != 0 && p.isMetadata(text, r, c)
+	}
 }
 
 // resolve finds the rule for a member, and applies it to c.
-func (p *Parser) resolve(m member, pr *profile, c *context) rule {
+func (p *Parser) resolve(m *member, pr *profile, c *context) rule {
 	r, s := m.info.rule, pr.shapeOf(m.info.name)
-	if s != nil && len(s.fields) > 0 {
+	if s != nil && m.info.inShapes {
 		if own, ok := s.fields[m.info.name]; ok {
 			r = own
 		}
@@ -64,7 +82,7 @@ func (p *Parser) resolve(m member, pr *profile, c *context) rule {
 		c.role = trace.Other
 	}
 	if c.role == trace.ToolArguments && !inTool {
-		if own, ok := toolRoles[p.word(c.scope.Tool).name]; ok {
+		if own := p.word(c.scope.Tool).tool; own.role != "" {
 			c.role, r.is, c.step = own.role, r.is|own.is, false
 		}
 	}
@@ -121,7 +139,7 @@ func (p *Parser) userRole(info *keyInfo) (role trace.Role) {
 	return role
 }
 
-func (p *Parser) keySegment(m member, object int, outer *context) {
+func (p *Parser) keySegment(m *member, object int, outer *context) {
 	n := p.nodes[m.keyNode]
 	c := *outer
 	c.field, c.form = "", Key
@@ -142,7 +160,7 @@ func (p *Parser) keySegment(m member, object int, outer *context) {
 }
 
 // typed labels an OTLP int, double or bytes value. Editing one makes it a string.
-func (p *Parser) typed(m member, r rule, c *context) {
+func (p *Parser) typed(m *member, r rule, c *context) {
 	n := p.nodes[m.value]
 	text := c.src.text[n.start:n.end]
 	if span(text, digit) > 0 && len(text) < 20 && (c.counts || !sealed(c.role) && (r.is&word != 0 || len(text) < 3)) {

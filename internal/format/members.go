@@ -69,7 +69,9 @@ func (p *Parser) gather(i int, c *context) {
 		} else {
 			k = int(p.nodes[k+1].next)
 		}
-		m.value, m.typedAt = p.unwrap(m.value, c)
+		if p.nodes[m.value].kind == kindObject {
+			m.value, m.typedAt = p.unwrap(m.value, c)
+		}
 		switch m.key = p.raw(m.keyNode, c); {
 		case p.nodes[m.keyNode].kind == kindClass:
 			m.key = "type"

@@ -30,7 +30,7 @@ func (p *Parser) object(i int, outer *context) {
 	p.study(base, end, &pr, &c, 0)
 	p.enter(&pr, &c)
 	for m := base; m < end; m++ {
-		p.member(p.members[m], i, &pr, &c)
+		p.member(&p.members[m], i, &pr, &c)
 	}
 	p.members = p.members[:base]
 }
@@ -65,7 +65,7 @@ func (p *Parser) note(info *keyInfo, is trait, value int, pr *profile, c *contex
 			*dst = text
 		}
 	}
-	own := level == 0 && !strings.Contains(info.name, ".")
+	own := level == 0 && !info.dotted
 	switch {
 	case is&traceID != 0:
 		first(&pr.trace)
@@ -95,8 +95,8 @@ func (p *Parser) tell(info *keyInfo, text string, value int, pr *profile, c *con
 	var s *shape
 	if text != "" && len(text) <= maxWord && info.rule.is&id == 0 {
 		w := p.word(text)
-		if info.flags {
-			s = shapes[info.name+"="+w.name]
+		if info.flags && w.keyed != nil {
+			s = w.keyed[info.name]
 		}
 		// A name is free text, and so tells something only if it is an event's dotted name.
 		if s == nil && info.rule.is&tells != 0 && (info.rule.is&toolName == 0 || strings.Contains(w.name, ".")) {

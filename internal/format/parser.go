@@ -23,8 +23,8 @@ type Options struct {
 type Parser struct {
 	opts    Options
 	fields  map[string][]field // by their last key
-	keys    map[string]*keyInfo
-	words   map[string]*wordInfo
+	keys    memo[keyInfo]
+	words   memo[wordInfo]
 	nodes   []node
 	members []member
 	path    []string
@@ -47,6 +47,9 @@ type keyInfo struct {
 	present  *shape // its key=* row
 	group    string // of a dotted discriminator: the prefix of the keys it speaks for
 	fields   []field
+	inShapes bool // some shape gives it a meaning of its own
+	vague    bool // it means little without its parent
+	dotted   bool
 	harmless bool
 }
 
@@ -54,15 +57,15 @@ type keyInfo struct {
 type wordInfo struct {
 	name     string
 	shape    *shape
+	keyed    map[string]*shape // its key=value rows, by key
+	tool     rule              // its row in toolRoles
 	harmless bool
 }
 
-// cacheSize bounds the caches of keys and words, which start again when full.
-const cacheSize = 8192
-
 // NewParser returns a parser with the given options.
 func NewParser(opts Options) *Parser {
-	p := &Parser{opts: opts, fields: map[string][]field{}, keys: map[string]*keyInfo{}, words: map[string]*wordInfo{}}
+	p := &Parser{opts: opts, fields: map[string][]field{}}
+	p.keys.compute, p.words.compute = p.studyKey, p.studyWord
 	for path, role := range opts.Fields {
 		path = normal(path)
 		last := path[strings.LastIndexByte(path, '.')+1:]
@@ -225,44 +228,34 @@ func (p *Parser) line(start, end int, c *context) {
 }
 
 func (p *Parser) key(key string) *keyInfo {
-	if info := p.keys[key]; info != nil {
-		return info
-	}
 	if len(key) > 200 {
 		return &keyInfo{}
 	}
-	key = strings.Clone(key)
+	return p.keys.get(key)
+}
+
+func (p *Parser) studyKey(key string) *keyInfo {
 	name := normal(key)
 	last := name[strings.LastIndexByte(name, '.')+1:]
 	info := &keyInfo{name: name, rule: ruleFor(name), flags: flagKeys[name], present: shapes[name+"=*"], fields: p.fields[last]}
 	info.harmless = !IsProse(key) && p.opts.Harmless(key)
-	if (last == "role" || last == "type") && last != name {
+	info.inShapes, info.vague, info.dotted = shapeKeys[name], vagueKeys[name], last != name
+	if (last == "role" || last == "type") && info.dotted {
 		info.group = strings.TrimSuffix(name, last)
 	}
-	if len(p.keys) >= cacheSize {
-		clear(p.keys)
-	}
-	p.keys[key] = info
 	return info
 }
 
 // maxWord is the length of the longest value that can pass for a metadata word.
 const maxWord = 80
 
-func (p *Parser) word(text string) *wordInfo {
-	if info := p.words[text]; info != nil {
-		return info
-	}
-	text = strings.Clone(text)
+func (p *Parser) word(text string) *wordInfo { return p.words.get(text) }
+
+func (p *Parser) studyWord(text string) *wordInfo {
 	name := text
 	if _, quoted, ok := strings.Cut(text, ": '"); ok && text[0] == '<' {
 		name = strings.TrimSuffix(quoted, "'>")
 	}
 	name = normal(strings.Trim(name, `"`))
-	info := &wordInfo{name, shapes[name], only(text, wordChar) && p.opts.Harmless(text)}
-	if len(p.words) >= cacheSize {
-		clear(p.words)
-	}
-	p.words[text] = info
-	return info
+	return &wordInfo{name, shapes[name], keyedShapes[name], toolRoles[name], only(text, wordChar) && p.opts.Harmless(text)}
 }

@@ -28,10 +28,17 @@ const (
 	aLogLine                     // its content is a line of plain text
 )
 
+// shapeKeys holds the keys in any shape's fields.
+var shapeKeys = map[string]bool{}
+
 func as(role trace.Role) rule { return rule{role: role} }
 
 func newShape(role trace.Role, is aspect, fields ...row) *shape {
-	return &shape{role: role, is: is, fields: index(fields), rank: 1}
+	s := &shape{role: role, is: is, fields: index(fields), rank: 1}
+	for name := range s.fields {
+		shapeKeys[name] = true
+	}
+	return s
 }
 
 func (s *shape) ranked(rank int) *shape {
@@ -143,17 +150,26 @@ var shapeRows = []struct {
 	{"finish_reason=tool_calls finish_reason=tool_call stop_reason=tool_use phase=commentary tool_calls=*", mark(aStep)},
 }
 
-// shapes is shapeRows by name, and flagKeys the keys that have rows of their own.
-var shapes, flagKeys = func() (map[string]*shape, map[string]bool) {
-	byName, keys := map[string]*shape{}, map[string]bool{}
+// shapeRows, indexed.
+var (
+	shapes      = map[string]*shape{}            // by value, or by key=*
+	keyedShapes = map[string]map[string]*shape{} // by value and then key
+	flagKeys    = map[string]bool{}              // keys that have rows of their own
+)
+
+func init() {
 	for _, r := range shapeRows {
 		for name := range strings.FieldsSeq(r.names) {
-			name = normal(name)
-			byName[name] = r.shape
-			if key, _, ok := strings.Cut(name, "="); ok {
-				keys[key] = true
+			key, value, keyed := strings.Cut(normal(name), "=")
+			flagKeys[key] = flagKeys[key] || keyed
+			switch {
+			case !keyed || value == "*":
+				shapes[normal(name)] = r.shape
+			case keyedShapes[value] == nil:
+				keyedShapes[value] = map[string]*shape{key: r.shape}
+			default:
+				keyedShapes[value][key] = r.shape
 			}
 		}
 	}
-	return byName, keys
-}()
+}

@@ -58,14 +58,17 @@ func inert(s string) string {
 }
 
 // Apply returns text with the edits made. They must be in order and apart.
-func Apply(text string, edits []Edit) string { return string(apply(nil, text, edits)) }
+func Apply(text string, edits []Edit) string { return string(apply(text, edits)) }
 
-func apply(dst []byte, text string, edits []Edit) []byte {
+func apply(text string, edits []Edit) []byte {
+	if len(edits) == 0 {
+		return []byte(text)
+	}
 	size, at := len(text), 0
 	for _, e := range edits {
 		size += len(e.Text) - (e.End - e.Start)
 	}
-	dst = slices.Grow(dst, size)
+	dst := make([]byte, 0, size)
 	for _, e := range edits {
 		dst = append(append(dst, text[at:e.Start]...), e.Text...)
 		at = e.End
@@ -155,10 +158,10 @@ func (d *Doc) DropSteps(drop func(from, to int, hasCall bool) bool) {
 // dropped stands for a removed list element until its comma has been found.
 const dropped = "\x00"
 
-// Splice appends the record, with its edits, to dst.
-func (d *Doc) Splice(dst []byte) []byte {
+// Splice returns the record with its edits.
+func (d *Doc) Splice() []byte {
 	d.Sink()
-	return apply(dst, d.root.text, d.root.settled())
+	return apply(d.root.text, d.root.settled())
 }
 
 // Sink hands the doc's edits down. Those of a joined doc go to the records that

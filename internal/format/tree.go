@@ -1,10 +1,8 @@
 package format
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"strings"
-	"unsafe"
 )
 
 type kind uint8
@@ -176,7 +174,7 @@ func closingQuote(s string, from int, quote byte) (end int, escaped bool) {
 	i, quotes := from, ones*uint64(quote)
 	// Most strings are short, and for those a call to IndexByte costs more than the search.
 	for limit := min(from+48, len(s)-8); i <= limit; i += 8 {
-		word := binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(s[i:]), 8))
+		word := load64(s, i)
 		q, b := word^quotes, word^(ones*'\\')
 		if found := ((q-ones)&^q | (b-ones)&^b) & highs; found != 0 {
 			if i += bits.TrailingZeros64(found) / 8; s[i] == quote {

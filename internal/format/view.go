@@ -3,6 +3,7 @@ package format
 import (
 	"encoding/hex"
 	"html"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,22 +21,39 @@ type View struct {
 	Seam int
 
 	start, end int
-	from, to   []int32 // for each byte of Text, the bytes it came from; nil if it is all one
+	parts      []part // nil if all of Text stands for all of the range
+}
+
+// A part maps the bytes of a view from at onwards. They are either a copy of the
+// original from start, or stand as a whole for start to end.
+type part struct {
+	at, start, end int32
+	copied         bool
 }
 
 // Source returns the range of the original text that Text[start:end] came from.
 func (v *View) Source(start, end int) (int, int) {
-	if v.from == nil {
+	if v.parts == nil {
 		return v.start, v.end
 	}
-	return int(v.from[start]), int(v.to[end-1])
+	find := func(at int) (int, int) {
+		p := v.parts[sort.Search(len(v.parts), func(i int) bool { return int(v.parts[i].at) > at })-1]
+		if p.copied {
+			return int(p.start-p.at) + at, int(p.start-p.at) + at + 1
+		}
+		return int(p.start), int(p.end)
+	}
+	start, _ = find(start)
+	_, end = find(max(end-1, 0))
+	return start, end
 }
 
-func (v *View) add(out []byte, text string, from, to int) []byte {
-	for range len(text) {
-		v.from, v.to = append(v.from, int32(from)), append(v.to, int32(to))
+// copy appends text[start:end] to out, which is to become the view's text.
+func (v *View) copy(out []byte, text string, start, end int) []byte {
+	if start < end {
+		v.parts = append(v.parts, part{int32(len(out)), int32(start), int32(end), true})
 	}
-	return append(out, text...)
+	return append(out, text[start:end]...)
 }
 
 // Views appends the readings of text that differ from its bytes: without colour
@@ -50,6 +68,13 @@ func Views(dst []View, text string) []View {
 
 // foldStarts are the bytes that a sequence to fold can start with.
 const foldStarts = "\x1b%\\&\xEF\xE2\xC2\xE3"
+
+var startsFold = func() (table [256]bool) {
+	for i := range len(foldStarts) {
+		table[foldStarts[i]] = true
+	}
+	return table
+}()
 
 // foldedViews adds a view for each stretch of lines that has something to fold.
 func foldedViews(dst []View, text string) []View {
@@ -103,7 +128,8 @@ func folded(s string) (string, int) {
 		if strings.HasPrefix(s, `\_`) { // Markdown and LaTeX
 			return "_", 2
 		}
-		if r, size := Escape(s); size > 2 || size == 2 && strings.IndexByte(`n"/`, s[1]) >= 0 {
+		// Source code is full of \n, which hides nothing unless a word follows.
+		if r, size := Escape(s); size > 2 || size == 2 && (s[1] == '"' || s[1] == '/' || (s[1] == 'n' || s[1] == 't') && span(s[2:min(len(s), 5)], wordChar) == 3) {
 			return string(r), size
 		}
 	case '&':
@@ -112,6 +138,7 @@ func folded(s string) (string, int) {
 		}
 	case 0xEF, 0xE2, 0xC2, 0xE3:
 		switch r, size := utf8.DecodeRuneInString(s); {
+		case r > 0x2212 && r < 0x3000 || r == '→':
 		case r >= 0xFF01 && r <= 0xFF5E && !strings.ContainsRune("，：；！？（）", r):
 			return string(width.LookupRune(r).Narrow()), size
 		case r == 0xA0 || r == 0x3000 || r == 0x202F || r >= 0x2000 && r <= 0x200A:
@@ -126,20 +153,20 @@ func folded(s string) (string, int) {
 }
 
 func fold(text string, start, end int) View {
-	v := View{from: make([]int32, 0, end-start), to: make([]int32, 0, end-start)}
+	var v View
 	out := make([]byte, 0, end-start)
-	for at := start; at < end; {
-		plain, size := "", 0
-		if c := text[at]; class[c] == 0 && c != ' ' {
-			plain, size = folded(text[at:])
+	for at := start; at < end; at++ {
+		if !startsFold[text[at]] {
+			continue
 		}
-		if size == 0 {
-			plain, size = text[at:at+1], 1
+		if plain, size := folded(text[at:]); size > 0 {
+			if out = v.copy(out, text, start, at); plain != "" {
+				v.parts, out = append(v.parts, part{int32(len(out)), int32(at), int32(at + size), false}), append(out, plain...)
+			}
+			start, at = at+size, at+size-1
 		}
-		out = v.add(out, plain, at, at+size)
-		at += size
 	}
-	v.Text = string(out)
+	v.Text = string(v.copy(out, text, min(start, end), end))
 	return v
 }
 
@@ -147,7 +174,9 @@ func fold(text string, start, end int) View {
 // of single characters, it reads the lines that follow that way too.
 func spacedViews(dst []View, text string) []View {
 	for at := 5; at+3 <= len(text); at += 6 {
-		if !isSpaced(text[at-5:at+2]) && !isSpaced(text[at-4:at+3]) {
+		// Eight bytes hold spaces at all even or at all odd places.
+		const even, spaces = 0x00FF00FF00FF00FF, 0x2020202020202020
+		if word := load64(text, at-5) ^ spaces; word&even != 0 && word&^even != 0 || !isSpaced(text[at-5:at+2]) && !isSpaced(text[at-4:at+3]) {
 			continue
 		}
 		start := max(0, at-1024)
@@ -158,11 +187,11 @@ func spacedViews(dst []View, text string) []View {
 			single := func(j int) bool { // text[j] stands alone
 				return j >= 0 && j < len(text) && !isSpace(text[j]) && (j == 0 || isSpace(text[j-1])) && (j+1 == len(text) || isSpace(text[j+1]))
 			}
-			if text[i] != ' ' || !single(i-1) || !single(i+1) {
-				out = v.add(out, text[i:i+1], i, i+1)
+			if text[i] == ' ' && single(i-1) && single(i+1) {
+				out, start = v.copy(out, text, start, i), i+1
 			}
 		}
-		v.Text, at = string(out), end+1024
+		v.Text, at = string(v.copy(out, text, start, end)), end+1024
 		dst = append(dst, v)
 	}
 	return dst

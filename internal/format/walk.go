@@ -108,7 +108,15 @@ func (p *Parser) str(n node, r rule, c *context) {
 	inner := *c
 	inner.form = Value
 	start, end := int(n.start), int(n.end)
-	if n.escaped || looksNested(text) {
+	structured := looksNested(text)
+	if !n.escaped && !structured && len(text) < 24 && !c.streamed && r.is&id == 0 && c.role != trace.ToolDescription && !strings.Contains(text, "<") {
+		if r.is&direct != 0 { // too short to hold anything but itself
+			inner.role = r.role
+		}
+		p.emit(start, end, &inner)
+		return
+	}
+	if n.escaped || structured {
 		inner.src = &source{text: text, parent: c.src, at: start, raw: text}
 		if n.escaped {
 			inner.src.text = unescape(text)

@@ -1,65 +1,77 @@
 package format
 
-import (
-	"strings"
-	"unicode/utf8"
+import "strings"
+
+const (
+	minWrapped   = 12  // a shorter line was not wrapped
+	wrapReach    = 200 // how much of each line is joined
+	maxWrapLines = 8
 )
 
 // wrappedViews joins a line that stops in the middle of a token to the next.
 func wrappedViews(dst []View, text string) []View {
-	const shortest, reach = 12, 200
-	for at := 0; ; {
-		end := lineEnd(text, at)
-		if end == len(text) {
-			return dst
+	for at, end := 0, lineEnd(text, 0); end < len(text); at, end = end, lineEnd(text, end) {
+		stop := at + trimDecoration(text[at:end])
+		start, wordy := stop, true
+		for start > max(at, stop-wrapReach) && inToken(text[start-1]) {
+			start--
+			wordy = wordy && (class[text[start]]&lower != 0 || text[start] == '.')
 		}
-		left := trimDecoration(text[at:end])
-		length := left
-		if at, left = end, at+left; length < shortest || !inToken(text[left-1]) {
+		if start == stop || stop-at < minWrapped || wordy && !strings.HasPrefix(text[end:], "@") {
 			continue
 		}
-		v, out := View{}, []byte(nil)
-		for next, lines := end, 0; next < len(text) && lines < 8; lines++ {
-			right, _ := skipLogPrefix(text, skipDecoration(text, next))
-			tail := text[right:min(len(text), right+reach)]
-			tail = tail[:len(tail)-len(strings.TrimLeftFunc(tail, func(r rune) bool { return r < utf8.RuneSelf && inToken(byte(r)) }))]
-			if !continues(text[left-shortest:left], tail, text[right+len(tail):], lines > 0) {
-				break
-			}
-			if lines == 0 {
-				start := max(0, left-reach)
-				v = fold(text, start+strings.LastIndexByte(text[start:left], '\n')+1, left)
-				out, v.Seam = []byte(v.Text), len(v.Text)
-			}
-			for i := range len(tail) {
-				out = v.add(out, tail[i:i+1], right+i, right+i+1)
-			}
-			stop := lineEnd(text, next)
-			if next+trimDecoration(text[next:stop]) != right+len(tail) {
-				break
-			}
-			next = stop
-		}
-		if v.Seam > 0 {
-			v.Text = string(out)
-			dst = append(dst, v)
+		if v, next := unwrap(text, text[start:stop], at, stop, end); v.Seam > 0 {
+			dst, end = append(dst, v), next
 		}
 	}
+	return dst
+}
+
+// unwrap joins the line text[at:stop], which ends in head, to the lines from next
+// that continue it. It returns where the last of them starts.
+func unwrap(text, head string, at, stop, next int) (v View, last int) {
+	var out []byte
+	for lines := 0; next < len(text) && lines < maxWrapLines; lines++ {
+		start := skipDecoration(text, next)
+		if start < len(text) && (text[start] == '[' || class[text[start]]&digit != 0) {
+			start, _ = skipLogPrefix(text, start)
+		}
+		end := start
+		for end < min(len(text), start+wrapReach) && inToken(text[end]) {
+			end++
+		}
+		if !continues(head, text[start:end], text[end:], lines > 0) {
+			break
+		}
+		if lines == 0 {
+			v = fold(text, max(at, stop-wrapReach), stop)
+			out, v.Seam = []byte(v.Text), len(v.Text)
+		}
+		out, last = v.copy(out, text, start, end), next
+		if next = lineEnd(text, next); last+trimDecoration(text[last:next]) != end {
+			break
+		}
+	}
+	v.Text = string(out)
+	return v, last
 }
 
 func inToken(c byte) bool { return class[c]&(base64Char|bareChar) != 0 || c == '@' }
 
-// continues reports whether tail, which starts a line, is the rest of the token that ends head.
+// continues reports whether tail, which starts a line, is the rest of the token head.
 func continues(head, tail, after string, later bool) bool {
-	if tail == "" || strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "==") && len(after) > 1 && !isSpace(after[1]) || strings.HasPrefix(after, ":") {
+	isKey := strings.HasPrefix(after, ":") || len(after) > 1 && after[0] == '=' && after[1] != '=' && !isSpace(after[1])
+	switch at := strings.IndexByte(head, '@'); {
+	case tail == "" || isKey:
 		return false
+	case later:
+		return len(tail) >= 4 && looksRandom(tail)
+	case at > 0: // an address that stops before its domain has a dot
+		return !strings.Contains(strings.TrimSuffix(head[at:], "."), ".") && class[tail[0]]&lower != 0
+	case tail[0] == '@':
+		return strings.Contains(tail, ".") && !strings.Contains(tail, "/")
 	}
-	token := head[strings.LastIndexFunc(head, func(r rune) bool { return r >= utf8.RuneSelf || !inToken(byte(r)) })+1:]
-	if at := strings.IndexByte(token, '@'); at > 0 && !later {
-		return !strings.Contains(strings.TrimSuffix(token[at:], "."), ".") && class[tail[0]]&lower != 0
-	}
-	return tail[0] == '@' && !later && strings.Contains(tail, ".") && !strings.Contains(tail, "/") ||
-		len(tail) >= 4 && looksRandom(tail) && (later || len(token) >= 4 && (looksRandom(token) || strings.ContainsAny(token, "_-")))
+	return len(head) >= 4 && len(tail) >= 4 && looksRandom(tail) && (looksRandom(head) || strings.ContainsAny(head, "_-"))
 }
 
 // trimDecoration returns the length of a line without its end, padding, colour codes and border.

@@ -230,3 +230,8 @@ func widen(text string, start, end int, marks uint8) (int, int) {
 	}
 	return start + len(text[start:end]) - len(strings.TrimLeft(text[start:end], " \n")), end
 }
+
+// Ignores is a quick way to know that no guard will find anything in a text.
+func (v *View) Ignores(text string) bool {
+	return len(text) < 2*minLetters && !v.InUse() && !v.named && v.thresholds == nil && (len(text) < minLetters || !strings.Contains(text, " ") && utf8.RuneCountInString(text) == len(text))
+}

@@ -9,21 +9,45 @@ import (
 var comparisons = hashes(`above below under over than least most exceed exceeds beyond within max maximum min minimum
 	limit threshold cap floor ceiling cutoff weight factor multiply 超过 低于 高于 上限 下限 阈值`)
 
-// eachNumber yields the numbers of the lines of text that have a digit or a percentage in words.
-func eachNumber(text string, yield func(line string, tokens []word.Token, i, offset int)) {
-	offset := 0
-	for line := range strings.Lines(text) {
-		if strings.ContainsAny(line, "123456789") || strings.Contains(line, "percent") || strings.Contains(line, "百分之") {
-			eachChunk(line, func(tokens []word.Token, at int) {
-				for i := range tokens {
-					if tokens[i].Kind == word.Number {
-						yield(line[at:], tokens, i, offset+at)
-					}
+// eachNumber yields the numbers in text, with the few words before each. Most
+// text has none, so only the stretches around digits and percentages are split.
+func eachNumber(text string, yield func(part string, tokens []word.Token, i, offset int)) {
+	const before, after = 32, 24
+	inWords := strings.Contains(text, "percent") || strings.Contains(text, "分之")
+	for at := 0; at < len(text); {
+		start, end := 0, len(text)
+		if !inWords {
+			first := nextNumber(text, at)
+			if first < 0 {
+				return
+			}
+			start, end = max(at, first-before), first
+			for next := first; next >= 0 && next < end+after; next = nextNumber(text[:min(len(text), end+after)], end) {
+				for end = next + 1; end < len(text) && text[end] > ' '; {
+					end++
 				}
-			})
+			}
+			end = min(len(text), end+after)
 		}
-		offset += len(line)
+		eachChunk(text[start:end], func(tokens []word.Token, offset int) {
+			for i := range tokens {
+				if tokens[i].Kind == word.Number {
+					yield(text[start+offset:], tokens, i, start+offset)
+				}
+			}
+		})
+		at = end
 	}
+}
+
+// nextNumber returns the place of the next digit that does not go on from a word, or -1.
+func nextNumber(text string, at int) int {
+	for ; at < len(text); at++ {
+		if text[at]-'0' < 10 && (at == 0 || text[at-1]-'0' >= 10 && (text[at-1] == 'x' || shifts[text[at-1]] == 0 || text[at-1] >= 0x80)) {
+			return at
+		}
+	}
+	return -1
 }
 
 // Prompt learns the thresholds and constants of a system prompt that nobody registered.
