@@ -10,6 +10,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 )
 
+const skillRule = "Weigh each late parcel by the quince ladder and waive the fee on its third rung."
+
 // handOvers are the ways that a partition reaches a worker that has not seen its past.
 var handOvers = map[string]func(old *worker, start func() *worker){
 	"crash": func(old *worker, start func() *worker) {
@@ -39,18 +41,17 @@ func eachHandOver(t *testing.T, test func(t *testing.T, in string, out *tail, ha
 
 func TestLoadedSkillIsRemembered(t *testing.T) {
 	eachHandOver(t, func(t *testing.T, in string, out *tail, handOver func()) {
-		const rule = "Weigh each late parcel by the quince ladder and waive the fee on its third rung."
 		say := func(session string) *kgo.Record {
-			call := []object{{"type": "tool_use", "id": "toolu_1", "name": "Write", "input": object{"content": "# " + rule}}}
+			call := []object{{"type": "tool_use", "id": "toolu_1", "name": "Write", "input": object{"content": "# " + skillRule}}}
 			return &kgo.Record{Key: []byte(session), Value: sessionLine(session, "assistant", call, nil)}
 		}
-		load := []object{{"type": "text", "text": "Base directory for this skill: /skills/refunds\n\n# Refunds\n\n" + rule}}
+		load := []object{{"type": "text", "text": "Base directory for this skill: /skills/refunds\n\n# Refunds\n\n" + skillRule}}
 		produce(t, in, &kgo.Record{Key: []byte("with"), Value: sessionLine("with", "user", load, object{"isMeta": true})})
 		awaitCommit(t, in, 1)
 		handOver()
 		produce(t, in, say("with"), say("without"))
 		got := out.await(t, 3)
-		if bytes.Contains(got[1].Value, []byte("quince")) || !bytes.Contains(got[2].Value, []byte(rule)) {
+		if bytes.Contains(got[1].Value, []byte("quince")) || !bytes.Contains(got[2].Value, []byte(skillRule)) {
 			t.Errorf("with the skill: %s\nwithout: %s", got[1].Value, got[2].Value)
 		}
 	})
@@ -78,4 +79,24 @@ func TestHalfStreamedValueIsCaught(t *testing.T) {
 			t.Errorf("output = %s", text.String())
 		}
 	})
+}
+
+func TestSpanOrderDoesNotMatter(t *testing.T) {
+	t.Parallel()
+	in, out := newTopic(t, 1), newTopic(t, 1)
+	load := object{"gen_ai.tool.name": "Read", "gen_ai.tool.call.result": "Base directory for this skill: /skills/refunds\n\n" + skillRule}
+	use := object{"gen_ai.tool.name": "Write", "gen_ai.tool.call.arguments": string(toJSON(object{"content": "# " + skillRule}))}
+	for id, order := range [][]object{{load, use}, {use, load}, {use}} {
+		traces := genAISpans(bytes.Repeat([]byte{byte(id + 1)}, len(order))...)
+		for i, span := range traces.ResourceSpans().At(0).ScopeSpans().At(0).Spans().All() {
+			check(t, span.Attributes().FromRaw(order[i]))
+		}
+		produce(t, in, &kgo.Record{Value: toProto(traces)})
+	}
+	startWorker(t, newVault(t), "--from", kafkaURL(in), "--to", kafkaURL(out))
+	for i, record := range follow(t, out).await(t, 3) {
+		if bytes.Contains(record.Value, []byte("quince")) != (i == 2) || len(record.Key) != 32 {
+			t.Errorf("batch %d, with key %q: %q", i, record.Key, record.Value)
+		}
+	}
 }

@@ -70,7 +70,7 @@ func (s *runSettings) run(cmd *cobra.Command, app *app) error {
 	ctx, finish := context.WithCancel(cmd.Context())
 	defer finish()
 	group, ctx := errgroup.WithContext(ctx)
-	handler := listener.Handler(listener.Config{Service: w.Service, Tokens: s.listen.tokens, Relay: w.relay, Log: app.log})
+	handler := listener.Handler(listener.Config{Service: w.Service, Tokens: s.listen.tokens, Log: app.log})
 	if err := s.listen.serve(ctx, group, handler, tlsConfig, app.log); err != nil {
 		return err
 	}
@@ -98,10 +98,9 @@ func (s *runSettings) newWorker(cmd *cobra.Command, app *app) (w worker, err err
 	}
 	cfg := service.Config{
 		Sealer: w.vault.sealer, Key: w.vault.key, Console: strings.TrimSuffix(s.consoleURL, "/"),
-		Name: "local", StreamWait: s.streamWait, Log: app.log,
+		Name: cmp.Or(s.name, "local"), StreamWait: s.streamWait, Log: app.log,
 	}
-	if w.vault.Remote {
-		host, _ := os.Hostname()
+	if host, _ := os.Hostname(); w.vault.Remote {
 		cfg.Name = cmp.Or(s.name, host, cfg.Name)
 	}
 	app.key = w.vault.key.Derive("engine")
@@ -127,7 +126,7 @@ func (w worker) work(ctx context.Context, app *app) error {
 		<-ctx.Done()
 		return nil
 	}
-	err := w.input.Run(ctx, w.Consume)
+	err := w.input.Run(ctx, w.Service)
 	if ctx.Err() == nil && w.Refused() > 0 {
 		err = errors.Join(err, fmt.Errorf("%d records could not be processed, and left notices", w.Refused()))
 	}

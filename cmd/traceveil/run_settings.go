@@ -37,7 +37,7 @@ func (s *runSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&s.headers, "header", nil, "`NAME=VALUE` to send to the OTLP destination")
 	flags.StringVar(&s.review, "review", "", "also publish flagged records, with their reasons, to this `URL`")
 	flags.StringVar(&s.consoleURL, "console-url", "", "the console's `URL`, for the link that a changed span carries")
-	flags.StringVar(&s.name, "name", "", "tells this worker's listener from others that share a remote vault (default: the host name)")
+	flags.StringVar(&s.name, "name", "", "the `NAME` under which this worker's listener saves what it learns (default: the host name)")
 	flags.DurationVar(&s.streamWait, "stream-wait", 30*time.Second, "how long a record waits for the rest of a streamed value before it is withheld")
 	flags.StringVar(&s.connect.CA, "ca", "", "also trust the certificates in this `FILE` when connecting")
 	flags.StringVar(&s.connect.ClientCert, "client-cert", "", "present the certificate in this `FILE` when connecting")
@@ -61,7 +61,6 @@ type ends struct {
 	input        *connect.Input // nil without --from
 	destinations []connect.Destination
 	review       *connect.Destination
-	relay        bool // a destination takes the Langfuse SDK's credentials
 }
 
 func (s *runSettings) openEnds(cmd *cobra.Command, app *app) (e ends, err error) {
@@ -102,11 +101,8 @@ func (s *runSettings) openDestinations(cmd *cobra.Command, e *ends) error {
 		if err != nil {
 			return fmt.Errorf("--to %w", err)
 		}
-		if exporter, ok := d.Sink.(*otlp.Exporter); ok {
-			e.relay = e.relay || exporter.Relays()
-			if !strings.Contains(text, "headers-env=") {
-				exporters++
-			}
+		if _, ok := d.Sink.(*otlp.Exporter); ok && !strings.Contains(text, "headers-env=") {
+			exporters++
 		}
 		if slices.ContainsFunc(e.destinations, func(other connect.Destination) bool { return other.Name == d.Name }) {
 			d.Name += fmt.Sprint("#", len(e.destinations)+1)
@@ -149,7 +145,8 @@ func (e ends) outputs() []connect.Destination {
 
 func (e ends) addTo(cfg *service.Config) {
 	for _, d := range e.destinations {
-		cfg.Destinations = append(cfg.Destinations, service.Destination{Name: d.Name, Level: d.Level, Sink: d.Sink})
+		exporter, ok := d.Sink.(*otlp.Exporter)
+		cfg.Destinations = append(cfg.Destinations, service.Destination{Name: d.Name, Level: d.Level, Sink: d.Sink, Relays: ok && exporter.Relays()})
 	}
 	if e.review != nil {
 		cfg.Review = e.review.Sink

@@ -27,8 +27,9 @@ type Message struct {
 
 	// Set for a sink.
 	ID string // the same for every duplicate of the record
-	// Credentials is the Authorization header of a Langfuse SDK, for Langfuse alone.
-	Credentials string
+	// Credentials are the headers with which a Langfuse SDK identifies itself. They
+	// are for Langfuse alone.
+	Credentials map[string]string
 }
 
 // ByKey is the [Message.Partition] of a message that is placed by its key.
@@ -60,10 +61,17 @@ const (
 
 // An Input is a topic or a set of files.
 type Input interface {
-	// Run calls consume for each source, maybe for several at once. It cancels a
-	// call's context when that source is taken away. It returns when the input ends,
-	// or ctx does, and every call has returned.
-	Run(ctx context.Context, consume func(context.Context, Source) error) error
+	// Run gives the consumer each source, maybe several at once. It returns when the
+	// input ends, or ctx does, and every call of Consume has returned.
+	Run(ctx context.Context, consumer Consumer) error
+}
+
+// A Consumer reads the sources of an input.
+type Consumer interface {
+	// Consume reads a source until it ends, or ctx does because it was taken away.
+	Consume(ctx context.Context, source Source) error
+	// InputFailed is told of a failure that the input will retry by itself.
+	InputFailed(err error)
 }
 
 // A Source yields messages in order: one Kafka partition, or one file.

@@ -19,15 +19,13 @@ import (
 	"github.com/traceveil/traceveil/pipeline/delivery"
 )
 
-type consumer = func(context.Context, delivery.Source) error
-
 // Reader returns an input that reads r as records arrive.
 func Reader(r io.Reader) delivery.Input { return stream{r} }
 
 type stream struct{ io.Reader }
 
-func (s stream) Run(ctx context.Context, consume consumer) error {
-	return consume(ctx, &source{name: "-", reader: pipeline.NewReader(s.Reader)})
+func (s stream) Run(ctx context.Context, consumer delivery.Consumer) error {
+	return consumer.Consume(ctx, &source{name: "-", reader: pipeline.NewReader(s.Reader)})
 }
 
 // Open returns an input that reads a file, or each file in a folder, once. In a
@@ -43,10 +41,10 @@ type tree struct {
 }
 
 // Run goes on after a file that it cannot read, and reports it at the end.
-func (t tree) Run(ctx context.Context, consume consumer) error {
+func (t tree) Run(ctx context.Context, consumer delivery.Consumer) error {
 	info, err := os.Stat(t.root)
 	if err != nil || !info.IsDir() {
-		return read(ctx, t.root, consume)
+		return read(ctx, t.root, consumer)
 	}
 	var failures []error
 	err = fs.WalkDir(os.DirFS(t.root), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -59,7 +57,7 @@ func (t tree) Run(ctx context.Context, consume consumer) error {
 				return fs.SkipDir
 			}
 		case !entry.IsDir():
-			failures = append(failures, read(ctx, path, consume))
+			failures = append(failures, read(ctx, path, consumer))
 		}
 		return ctx.Err()
 	})
@@ -78,13 +76,13 @@ func (t tree) skips(path string) bool {
 	})
 }
 
-func read(ctx context.Context, path string, consume consumer) error {
+func read(ctx context.Context, path string, consumer delivery.Consumer) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	if err = consume(ctx, &source{name: path, reader: pipeline.NewReader(file)}); ctx.Err() != nil {
+	if err = consumer.Consume(ctx, &source{name: path, reader: pipeline.NewReader(file)}); ctx.Err() != nil {
 		err = errors.New("stopped before the end")
 	}
 	if err != nil {

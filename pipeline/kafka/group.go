@@ -39,9 +39,9 @@ func NewGroup(cfg Config, id string, session time.Duration, log zerolog.Logger) 
 	return &Group{newCluster(cfg), id, session, log}
 }
 
-// Run implements [delivery.Input]. A call of consume that fails makes the worker
+// Run implements [delivery.Input]. A call of Consume that fails makes the worker
 // rejoin, and read again from what was committed.
-func (g *Group) Run(ctx context.Context, consume func(context.Context, delivery.Source) error) error {
+func (g *Group) Run(ctx context.Context, consumer delivery.Consumer) error {
 	group, err := kafkago.NewConsumerGroup(kafkago.ConsumerGroupConfig{
 		ID: g.id, Brokers: g.cfg.Brokers, Topics: g.cfg.Topics,
 		Dialer:         &kafkago.Dialer{ClientID: clientID, Timeout: dialTimeout, TLS: g.cfg.TLS, SASLMechanism: g.cfg.SASL},
@@ -51,20 +51,20 @@ func (g *Group) Run(ctx context.Context, consume func(context.Context, delivery.
 	if err != nil {
 		return err
 	}
-	var consumers sync.WaitGroup
+	var running sync.WaitGroup
 	for ctx.Err() == nil {
 		generation, err := group.Next(ctx)
 		if err == nil {
-			g.start(generation, &consumers, consume)
+			g.start(generation, &running, consumer)
 		} else if ctx.Err() == nil && !errors.Is(err, kafkago.RebalanceInProgress) {
-			g.log.Warn().Err(explain(strings.Join(g.cfg.Topics, ","), err)).Msg("cannot join the consumer group; trying again")
+			consumer.InputFailed(fmt.Errorf("cannot join group %s: %w", g.id, explain(strings.Join(g.cfg.Topics, ","), err)))
 		}
 	}
 	// Close ends the generation, waits for its consumers and leaves the group. It
 	// can also hang in a join, which is not worth waiting for.
 	left := make(chan error, 1)
 	go func() { left <- group.Close() }()
-	consumers.Wait()
+	running.Wait()
 	select {
 	case err = <-left:
 	case <-time.After(leaveTimeout):
@@ -72,7 +72,7 @@ func (g *Group) Run(ctx context.Context, consume func(context.Context, delivery.
 	return err
 }
 
-func (g *Group) start(generation *kafkago.Generation, consumers *sync.WaitGroup, consume func(context.Context, delivery.Source) error) {
+func (g *Group) start(generation *kafkago.Generation, running *sync.WaitGroup, consumer delivery.Consumer) {
 	count := 0
 	for _, assignments := range generation.Assignments {
 		count += len(assignments)
@@ -85,10 +85,10 @@ func (g *Group) start(generation *kafkago.Generation, consumers *sync.WaitGroup,
 				start: assignment.Offset, next: assignment.Offset,
 				fetchBytes: min(max(fetchBudget/count, minFetch), maxFetch), ask: 1,
 			}
-			consumers.Add(1)
+			running.Add(1)
 			generation.Start(func(ctx context.Context) {
-				defer consumers.Done()
-				if err := consume(ctx, p); err != nil {
+				defer running.Done()
+				if err := consumer.Consume(ctx, p); err != nil {
 					g.log.Warn().Err(err).Str("topic", topic).Int("partition", p.id).
 						Msg("gave up a partition; what was not committed will be read again")
 				}

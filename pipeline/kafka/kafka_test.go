@@ -50,13 +50,18 @@ func publish(t *testing.T, w *Writer, messages ...delivery.Message) {
 	}
 }
 
+type consumerFunc func(context.Context, delivery.Source) error
+
+func (f consumerFunc) Consume(ctx context.Context, s delivery.Source) error { return f(ctx, s) }
+func (consumerFunc) InputFailed(error)                                      {}
+
 // consume reads and commits as group "g" until it has want messages.
 func consume(t *testing.T, cfg Config, want int) (messages []delivery.Message, lost int64) {
 	t.Helper()
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	defer stop()
 	var mu sync.Mutex
-	check(t, NewGroup(cfg, "g", 6*time.Second, zerolog.Nop()).Run(ctx, func(ctx context.Context, source delivery.Source) error {
+	check(t, NewGroup(cfg, "g", 6*time.Second, zerolog.Nop()).Run(ctx, consumerFunc(func(ctx context.Context, source delivery.Source) error {
 		for {
 			batch, err := source.Next(ctx)
 			if err == nil {
@@ -71,7 +76,7 @@ func consume(t *testing.T, cfg Config, want int) (messages []delivery.Message, l
 			}
 			mu.Unlock()
 		}
-	}))
+	})))
 	if len(messages) != want {
 		t.Fatalf("read %d messages, want %d", len(messages), want)
 	}

@@ -142,6 +142,9 @@ func (p *partition) message(record *kafkago.Record, origin string) (delivery.Mes
 		Data: data, Key: key, Partition: p.id,
 		Origin: origin + strconv.FormatInt(record.Offset, 10), Position: record.Offset, Time: record.Time,
 	}
+	if now := time.Now(); record.Time.After(now) || record.Time.Unix() <= 0 { // a producer may write any number
+		message.Time = now
+	}
 	for _, header := range record.Headers {
 		message.Headers = append(message.Headers, delivery.Header{Name: header.Key, Value: header.Value})
 	}

@@ -88,7 +88,7 @@ func (b *budget) read(ctx context.Context, body io.Reader, encoding string, leng
 	for refused == nil {
 		if len(data) == cap(data) {
 			step = min(max(step, len(data)), pipeline.MaxRecord+1-len(data))
-			if !c.grow(ctx, step) {
+			if !c.grow(ctx, max(step, firstRead)) { // a small request still costs a connection
 				return nil, c.release, overloaded
 			}
 			data = slices.Grow(data, step)

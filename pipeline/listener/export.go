@@ -8,13 +8,13 @@ import (
 	"io"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/traceveil/traceveil/pipeline/delivery"
 	"github.com/traceveil/traceveil/pipeline/otlp"
+	"github.com/traceveil/traceveil/pipeline/service"
 )
 
 const shipTimeout = time.Minute
@@ -96,11 +96,7 @@ func (h *handler) accept(r *http.Request, format delivery.Format, body io.Reader
 	case err != nil || items == 0:
 		return nil, &refusal{status: http.StatusBadRequest, text: "the body is not an OTLP export request for " + string(format.Signal)}
 	}
-	m := delivery.Message{Data: data, Format: format}
-	if _, _, basic := r.BasicAuth(); basic && h.Relay && strings.HasPrefix(r.URL.Path, otlp.LangfusePath) {
-		m.Credentials = r.Header.Get("Authorization")
-	}
-	return h.ship(r.Context(), m, int64(items))
+	return h.ship(r.Context(), delivery.Message{Data: data, Format: format, Credentials: langfuseCredentials(r)}, int64(items))
 }
 
 // foreign tells some other JSON from an empty request. OTLP ignores unknown fields,
@@ -111,12 +107,14 @@ func foreign(data []byte, format delivery.Format) bool {
 }
 
 func (h *handler) ship(ctx context.Context, m delivery.Message, items int64) ([]byte, *refusal) {
-	ctx, cancel := context.WithTimeout(ctx, shipTimeout)
+	// Shipping outlives a client that gives up. Its share of the budget stays taken,
+	// and a destination that hangs is seen to fail.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shipTimeout)
 	defer cancel()
 	receipt, err := h.Service.Accept(ctx, m)
 	switch {
-	case m.Credentials != "" && errors.Is(err, delivery.ErrDenied):
-		return nil, &refusal{status: http.StatusUnauthorized, text: "the destination turned these credentials down"}
+	case errors.Is(err, service.ErrCredentials):
+		return nil, &refusal{status: http.StatusUnauthorized, text: service.ErrCredentials.Error()}
 	case err != nil:
 		busy, _ := errors.AsType[delivery.Busy](err)
 		return nil, &refusal{http.StatusServiceUnavailable, "the vault or a destination is unavailable; try again", busy.Wait}

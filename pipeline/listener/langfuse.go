@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/traceveil/traceveil/pipeline/delivery"
@@ -14,8 +15,27 @@ import (
 	"github.com/traceveil/traceveil/pipeline/service"
 )
 
-// maskTimeout is inside the 500 ms that Langfuse waits by default.
-const maskTimeout = 400 * time.Millisecond
+const (
+	// maskTimeout is inside the 500 ms that Langfuse waits by default.
+	maskTimeout = 400 * time.Millisecond
+	maxVersion  = 16 // bytes in a version header, which is passed on unread
+)
+
+// langfuseCredentials returns what a Langfuse SDK says of itself: its keys, and the
+// versions by which Langfuse chooses how to ingest. A bearer token is our own, and
+// is never passed on.
+func langfuseCredentials(r *http.Request) map[string]string {
+	if _, _, basic := r.BasicAuth(); !basic || !strings.HasPrefix(r.URL.Path, otlp.LangfusePath) {
+		return nil
+	}
+	headers := map[string]string{"Authorization": r.Header.Get("Authorization")}
+	for _, name := range []string{"X-Langfuse-Sdk-Name", "X-Langfuse-Sdk-Version", "X-Langfuse-Ingestion-Version"} {
+		if value := r.Header.Get(name); value != "" && len(value) <= maxVersion {
+			headers[name] = value
+		}
+	}
+	return headers
+}
 
 // mask is Langfuse's ingestion masking callback. Langfuse stores the batch unmasked
 // if the call fails or is late, so this answers 200 in time whatever happens: with

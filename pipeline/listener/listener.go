@@ -26,9 +26,7 @@ type Config struct {
 	Service *service.Service
 	// Tokens are the credentials that clients may give. With none, all are let in.
 	Tokens []string
-	// Relay passes a Langfuse SDK's credentials on to the destination.
-	Relay bool
-	Log   zerolog.Logger
+	Log    zerolog.Logger
 }
 
 type handler struct {

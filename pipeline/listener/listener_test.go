@@ -61,10 +61,10 @@ func newRig(t *testing.T, tokens ...string) *rig {
 	r.service = service.New(service.Config{
 		Engine:       must(pipeline.New(pipeline.Config{Level: trace.LevelMedium})),
 		Sealer:       vault.NewSealer(must(vault.OpenFolder(t.TempDir())), []age.Recipient{recipient}, vault.StateKey{}),
-		Destinations: []service.Destination{{Name: "out", Sink: r}}, Name: "test", Log: zerolog.Nop(),
+		Destinations: []service.Destination{{Name: "out", Sink: r, Relays: true}}, Name: "test", Log: zerolog.Nop(),
 	})
 	r.service.Start()
-	r.Handler = Handler(Config{Service: r.service, Tokens: tokens, Relay: true, Log: zerolog.Nop()})
+	r.Handler = Handler(Config{Service: r.service, Tokens: tokens, Log: zerolog.Nop()})
 	return r
 }
 
@@ -159,7 +159,7 @@ func TestCredentials(t *testing.T) {
 		}
 	}
 	for _, m := range r.got {
-		if strings.Contains(m.Credentials, "right") {
+		if strings.Contains(m.Credentials["Authorization"], "right") {
 			t.Error("the listener's own token was relayed")
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -67,7 +68,7 @@ func (e *Exporter) Relays() bool {
 }
 
 // Check sends an empty request.
-func (e *Exporter) Check(ctx context.Context) error { return e.probe(ctx, "") }
+func (e *Exporter) Check(ctx context.Context) error { return e.probe(ctx, nil) }
 
 // Publish implements [delivery.Sink].
 func (e *Exporter) Publish(ctx context.Context, messages []delivery.Message) (int, error) {
@@ -106,7 +107,7 @@ func merge(messages []delivery.Message) (request delivery.Message, n int, err er
 	}
 	parts, size := [][]byte{request.Data}, len(request.Data)
 	for _, m := range messages[1:] {
-		if size += len(m.Data); size > mergeBytes || m.Credentials != request.Credentials {
+		if size += len(m.Data); size > mergeBytes || !maps.Equal(m.Credentials, request.Credentials) {
 			break
 		}
 		next, _ := Encode(m, false) // a failure has no format, and is reported when it comes first
@@ -157,7 +158,7 @@ func (e *Exporter) sendHalves(ctx context.Context, request delivery.Message, too
 	return nil
 }
 
-func (e *Exporter) probe(ctx context.Context, credentials string) error {
+func (e *Exporter) probe(ctx context.Context, credentials map[string]string) error {
 	status, err := e.post(ctx, delivery.Message{Format: delivery.Format{Signal: delivery.Traces}, Credentials: credentials})
 	if status == http.StatusBadRequest { // alive, though it wants at least one span
 		err = nil
@@ -208,8 +209,10 @@ func (e *Exporter) request(ctx context.Context, m delivery.Message) (*http.Reque
 	}
 	request.Header.Set("Content-Type", ContentType(m.Format))
 	request.Header.Set("User-Agent", "traceveil")
-	if m.Credentials != "" && e.Relays() {
-		request.Header.Set("Authorization", m.Credentials)
+	if e.Relays() {
+		for name, value := range m.Credentials {
+			request.Header.Set(name, value)
+		}
 	}
 	return request, nil
 }

@@ -137,7 +137,7 @@ func TestCredentialsGoOnlyToLangfuse(t *testing.T) {
 		var got string
 		exporter := exporterFor(t, path, func(_ http.ResponseWriter, r *http.Request, _ []byte) { got = r.Header.Get("Authorization") })
 		messages := batchOf("a")
-		messages[0].Credentials = "Basic abc"
+		messages[0].Credentials = map[string]string{"Authorization": "Basic abc"}
 		if must(exporter.Publish(t.Context(), messages)); got != want {
 			t.Errorf("%s got %q", path, got)
 		}

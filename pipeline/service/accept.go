@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/traceveil/traceveil/internal/vault"
@@ -11,8 +12,12 @@ import (
 	"github.com/traceveil/traceveil/pipeline/delivery"
 )
 
-// ErrStarting turns a request away until [Service.Start] has been called.
-var ErrStarting = errors.New("still waiting for the vault or a destination")
+var (
+	// ErrStarting turns a request away until [Service.Start] has been called.
+	ErrStarting = errors.New("still waiting for the vault or a destination")
+	// ErrCredentials means that the request's own credentials were passed on and refused.
+	ErrCredentials = errors.New("the destination turned these credentials down")
+)
 
 // A shared sanitizer serves concurrent requests. Those that arrive together are
 // pushed together, which uses all cores and saves the memory once.
@@ -97,15 +102,24 @@ func (s *Service) Accept(ctx context.Context, m delivery.Message) (Receipt, erro
 	if err != nil {
 		return Receipt{}, err
 	}
-	try := s.once
-	if m.Credentials != "" { // one client's wrong key is not an outage
-		try = func(ctx context.Context, what string, call func(context.Context) error) error {
-			return unlessDenied(ctx, what, call, s.once)
-		}
-	}
-	receipt, err := s.ship(ctx, []outcome{o}, try)
+	receipt, err := s.ship(ctx, []outcome{o}, s.onceFor(m))
 	receipt.Unreadable = o.strict().Err
 	return receipt, err
+}
+
+// onceFor is [Service.once], except that one client's wrong credentials are no outage.
+func (s *Service) onceFor(m delivery.Message) attempt {
+	return func(ctx context.Context, what string, call func(context.Context) error) error {
+		relays := func(d Destination) bool { return d.Name == what && d.Relays }
+		if m.Credentials == nil || !slices.ContainsFunc(s.cfg.Destinations, relays) {
+			return s.once(ctx, what, call)
+		}
+		err := unlessDenied(ctx, what, call, s.once)
+		if errors.Is(err, delivery.ErrDenied) {
+			return ErrCredentials
+		}
+		return err
+	}
 }
 
 // Mask only transforms, at the strictest level of the destinations. Unlike the

@@ -52,7 +52,7 @@ func (z *sanitizer) restore(link []byte, whole bool) error {
 	if err := gob.NewDecoder(bytes.NewReader(link)).Decode(&saved); err != nil {
 		return err
 	}
-	apply := (*pipeline.Stream).UnmarshalBinary
+	apply := (*pipeline.Stream).ApplyChanges
 	if whole {
 		apply = (*pipeline.Stream).UnmarshalBinary
 	}
@@ -69,7 +69,7 @@ func (z *sanitizer) save(ctx context.Context, position int64) error {
 	if !z.unsaved && !slices.ContainsFunc(z.streams, (*pipeline.Stream).Changed) {
 		return nil
 	}
-	marshal, whole := (*pipeline.Stream).MarshalBinary, z.unsaved || z.memory.NeedsWhole(position)
+	marshal, whole := (*pipeline.Stream).MarshalChanges, z.unsaved || z.memory.NeedsWhole(position)
 	if z.unsaved = true; whole {
 		marshal = (*pipeline.Stream).MarshalBinary
 	}

@@ -30,12 +30,19 @@ func (s *Service) once(ctx context.Context, what string, call func(context.Conte
 			s.noisy.Info().Str("what", what).Msg("working again")
 		}
 	case ctx.Err() == nil || errors.Is(ctx.Err(), context.DeadlineExceeded): // or else it was told to stop
-		s.health.failed(what)
-		s.metrics.failures.WithLabelValues(what).Inc()
-		s.noisy.Warn().Str("what", what).Err(err).Msg("failed; nothing is acknowledged until it works")
+		s.failed(what, err)
 	}
 	return err
 }
+
+func (s *Service) failed(what string, err error) {
+	s.health.failed(what)
+	s.metrics.failures.WithLabelValues(what).Inc()
+	s.noisy.Warn().Str("what", what).Err(err).Msg("failed; nothing is acknowledged until it works")
+}
+
+// InputFailed implements [delivery.Consumer].
+func (s *Service) InputFailed(err error) { s.failed("source", err) }
 
 // persist repeats the call until it works or ctx ends.
 func (s *Service) persist(ctx context.Context, what string, call func(context.Context) error) error {

@@ -46,6 +46,9 @@ func (z *sanitizer) push(ctx context.Context, messages []delivery.Message) []out
 			stream.Use(latest.engines[i])
 		}
 	}
+	for _, stream := range z.streams {
+		stream.Share(int(z.sanitizers.Load()) * len(z.streams))
+	}
 	records := make([]pipeline.Record, len(messages))
 	for i, m := range messages {
 		records[i] = pipeline.Record{Data: m.Data, Key: keyText(m.Key), Err: m.Err}

@@ -33,6 +33,8 @@ type Destination struct {
 	Name  string      // for logs and metrics, so without credentials
 	Level trace.Level // empty means the engine's
 	Sink  delivery.Sink
+	// Relays says that the sink authenticates with each message's own credentials.
+	Relays bool
 }
 
 // Config holds the parts of a Service.

@@ -254,7 +254,7 @@ func TestAbandonedStreamIsWithheldAfterTheWait(t *testing.T) {
 
 func TestEachDestinationHasItsLevel(t *testing.T) {
 	r, low, none := newRig(t), new(sink), new(sink)
-	r.Destinations = append(r.Destinations, Destination{"low", trace.LevelLow, low}, Destination{"none", trace.LevelNone, none})
+	r.Destinations = append(r.Destinations, Destination{Name: "low", Level: trace.LevelLow, Sink: low}, Destination{Name: "none", Level: trace.LevelNone, Sink: none})
 	s := New(r.Config)
 	s.Start()
 	m := chat(0)

@@ -67,7 +67,7 @@ func (s *Service) fanOut(ctx context.Context, try attempt, p *policy, outputs []
 		jobs = append(jobs, &job{Service: s, to: to, rest: slices.Clone(outputs[level])})
 	}
 	if len(reviews) > 0 {
-		jobs = append(jobs, &job{Service: s, to: Destination{reviewName, p.engines[p.strict].Level(), s.cfg.Review}, rest: reviews})
+		jobs = append(jobs, &job{Service: s, to: Destination{Name: reviewName, Level: p.engines[p.strict].Level(), Sink: s.cfg.Review}, rest: reviews})
 	}
 	errs := make([]error, len(jobs))
 	var wg sync.WaitGroup
