@@ -72,6 +72,8 @@ Every flag can also be set as TRACEVEIL_NAME, or under its name in the --config 
 	}
 	root.AddCommand(
 		newRedactCommand(app),
+		newScanCommand(app),
+		newGateCommand(app),
 		newRunCommand(app),
 		newInitCommand(),
 		newCheckCommand(app),
@@ -114,6 +116,15 @@ func hasFlag(command *cobra.Command, name string) bool {
 
 // engine builds an engine from the config as it is now.
 func (a *app) engine() (*pipeline.Engine, error) {
+	file, err := a.settings()
+	if err != nil {
+		return nil, err
+	}
+	return buildEngine(file, file.Engine)
+}
+
+// settings reads the config file as it is now, with the flags laid over its engine's part.
+func (a *app) settings() (*config.File, error) {
 	flags := a.root.PersistentFlags()
 	for name, list := range map[string]*[]string{"policy": &a.policies, "protect": &a.protect} {
 		if !flags.Changed(name) {
@@ -127,7 +138,7 @@ func (a *app) engine() (*pipeline.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	cfg := file.Engine
+	cfg := &file.Engine
 	cfg.Ollama.Log = a.log
 	cfg.Level, cfg.Policies, cfg.Protect, cfg.Key = a.level, a.policies, a.protect, a.key
 	if a.keyFile != "" {
@@ -137,6 +148,11 @@ func (a *app) engine() (*pipeline.Engine, error) {
 		}
 		cfg.Key = bytes.TrimSpace(key)
 	}
+	return file, nil
+}
+
+// buildEngine words its errors for the user of the file that cfg came from.
+func buildEngine(file *config.File, cfg pipeline.Config) (*pipeline.Engine, error) {
 	engine, err := pipeline.New(cfg)
 	if errors.Is(err, pipeline.ErrNoKey) {
 		err = fmt.Errorf("%w: make one with 'openssl rand -hex 32 > hash.key' and pass --hash-key-file hash.key", err)

@@ -34,6 +34,20 @@ func Create(path string, mode fs.FileMode) (*File, error) {
 	return &File{file, path}, err
 }
 
+// Write makes a file with the given content, or leaves none.
+func Write(path string, mode fs.FileMode, content func(io.Writer) error) error {
+	file, err := Create(path, mode)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	buffer := bufio.NewWriter(file)
+	if err := errors.Join(content(buffer), buffer.Flush()); err != nil {
+		return err
+	}
+	return file.Commit()
+}
+
 // Commit closes the file and gives it its name.
 func (f *File) Commit() error {
 	if err := f.Close(); err != nil || f.target == "" {

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
@@ -8,6 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/traceveil/traceveil/pipeline"
 )
 
 // A file is one input, and where its output goes.
@@ -52,6 +56,48 @@ func (j *Job) plan() (files []file, err error) {
 		return nil, fmt.Errorf("%s has no files", strings.Join(paths, ", "))
 	}
 	return files, j.aim(files, intoFolder && j.Output != "")
+}
+
+// Inputs lists the files at paths, or stdin, for a command that reads them more
+// than once. What is not a regular file is therefore kept in memory. None of them
+// may be among the command's outputs, but an earlier HTML report in a folder is skipped.
+func Inputs(paths []string, stdin io.Reader, outputs ...string) ([]pipeline.Input, error) {
+	files, err := (&Job{Paths: paths, Stdin: stdin}).plan()
+	if err != nil {
+		return nil, err
+	}
+	var inputs []pipeline.Input
+	for _, f := range files {
+		isOutput := slices.ContainsFunc(outputs, func(path string) bool {
+			info, err := os.Stat(path)
+			return err == nil && info.Mode().IsRegular() && os.SameFile(f.info, info)
+		})
+		switch {
+		case isOutput && (f.path == "-" || slices.Contains(paths, f.path) || filepath.Ext(f.path) != ".html"):
+			return nil, fmt.Errorf("%s is an input, and will not be overwritten; choose another output", position(f.path, 0))
+		case isOutput:
+			continue
+		case f.path == "-" || !f.info.Mode().IsRegular():
+			f.open = buffered(f.open)
+		}
+		inputs = append(inputs, pipeline.Input{Name: position(f.path, 0), Open: f.open})
+	}
+	return inputs, nil
+}
+
+func buffered(open func() (io.ReadCloser, error)) func() (io.ReadCloser, error) {
+	read := sync.OnceValues(func() ([]byte, error) {
+		r, err := open()
+		if err != nil {
+			return nil, err
+		}
+		defer r.Close()
+		return io.ReadAll(r)
+	})
+	return func() (io.ReadCloser, error) {
+		data, err := read()
+		return io.NopCloser(bytes.NewReader(data)), err
+	}
 }
 
 // walk adds a file, or those of a folder. A folder's own files come before its

@@ -1,0 +1,116 @@
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/skill"
+	"github.com/traceveil/traceveil/pipeline"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// Of a large set of samples, the gate reads the first records of files spread evenly over it.
+const (
+	maxSamples     = 100
+	maxSampleBytes = 128 << 10
+)
+
+// samples plants baits in a team's own traces, so that its own formats and fields are tested.
+func (g *generator) samples(inputs []pipeline.Input, skills []skill.Skill, fields map[string]trace.Role) error {
+	parser := format.NewParser(format.Options{Fields: fields})
+	before, count := len(g.cases), min(len(inputs), maxSamples)
+	for n := range count {
+		input := inputs[n*len(inputs)/count]
+		frames, err := readSample(input)
+		if err != nil {
+			return fmt.Errorf("sample %s: %w", input.Name, err)
+		}
+		for _, d := range disguises {
+			id := "sample/" + input.Name + "/secret/" + d.name
+			g.plantIn(parser, frames, &Case{ID: id, Category: generatedSecrets, Why: "A made-up credential (" + d.name + ")"},
+				func(role trace.Role) bait { return g.secret(id+string(role), d) })
+		}
+		if len(skills) == 0 {
+			continue
+		}
+		s := skills[n%len(skills)]
+		for _, t := range tellings(s) {
+			// What the sample already says may stay for good reason, as the user's own words do.
+			seen := readable(strings.Join(frames, ""), false)
+			t.gone = slices.DeleteFunc(slices.Clone(t.gone), func(item string) bool { return strings.Contains(seen, item) })
+			g.plantIn(parser, frames, &Case{ID: "sample/" + input.Name + "/" + s.Name + "/" + t.name, Category: generatedSkills, Why: "Part of a protected skill (" + t.name + ")"},
+				func(role trace.Role) bait {
+					if role == trace.User {
+						return bait{}
+					}
+					return t.bait
+				})
+		}
+	}
+	if len(inputs) > 0 && len(g.cases) == before {
+		return errors.New("the samples have no text to plant anything in")
+	}
+	return nil
+}
+
+func readSample(input pipeline.Input) (frames []string, err error) {
+	src, err := input.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer src.Close()
+	reader := format.NewReader(src, -1)
+	for size := 0; size < maxSampleBytes; {
+		more, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		for _, frame := range more {
+			if size < maxSampleBytes && !format.IsBinary(frame.Text) {
+				frames, size = append(frames, frame.Text), size+len(frame.Text)
+			}
+		}
+	}
+	return frames, nil
+}
+
+// plantIn adds c as a case: the sample, with a bait at the end of the first prose of each role.
+func (g *generator) plantIn(parser *format.Parser, frames []string, c *Case, baitFor func(trace.Role) bait) {
+	var input []byte
+	var roles []string
+	for _, frame := range frames {
+		doc, err := parser.Parse(frame)
+		if err != nil {
+			continue
+		}
+		segments := doc.Segments
+		for _, piece := range doc.Pieces {
+			if piece.Block == format.Plain {
+				segments = append(segments, piece.Segment)
+			}
+		}
+		for i := range segments {
+			s := &segments[i]
+			if s.Form != format.Value && s.Form != format.Line || strings.Count(s.Text, " ") < 3 || slices.Contains(roles, string(s.Role)) {
+				continue
+			}
+			if b := baitFor(s.Role); len(b.gone) > 0 {
+				end := len(strings.TrimRight(s.Text, "\r\n"))
+				doc.Replace(s, []format.Edit{{Start: end, End: end, Text: " " + b.text}})
+				roles, c.Gone = append(roles, string(s.Role)), append(c.Gone, b.gone...)
+			}
+		}
+		input = append(input, doc.Splice()...)
+	}
+	if len(roles) > 0 {
+		slices.Sort(c.Gone)
+		c.Input, c.Gone, c.Why = text(input), slices.Compact(c.Gone), c.Why+", planted in: "+strings.Join(roles, ", ")+"."
+		g.cases = append(g.cases, c)
+	}
+}

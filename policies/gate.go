@@ -1,0 +1,44 @@
+package policies
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/open-policy-agent/opa/v1/rego"
+)
+
+// BlockedCategories returns the categories that the user's policies bar from
+// release, whatever their cases show: the set traceveil.custom.blocked_categories.
+func BlockedCategories(ctx context.Context, custom ...string) ([]string, error) {
+	if len(custom) == 0 {
+		return nil, nil
+	}
+	sources := map[string]string{}
+	for _, path := range custom {
+		if err := readModules(sources, path); err != nil {
+			return nil, fmt.Errorf("policy: %w", err)
+		}
+	}
+	options := []func(*rego.Rego){rego.Query("data.traceveil.custom.blocked_categories"), rego.Capabilities(sandbox()), rego.StrictBuiltinErrors(true)}
+	for name, source := range sources {
+		options = append(options, rego.Module(name, source))
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	results, err := rego.New(options...).Eval(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("policy: %w", err)
+	} else if len(results) == 0 {
+		return nil, nil
+	}
+	values, ok := results[0].Expressions[0].Value.([]any)
+	names := make([]string, len(values))
+	for i := 0; ok && i < len(values); i++ {
+		names[i], ok = values[i].(string)
+	}
+	if !ok {
+		return nil, errors.New("policy: blocked_categories must be a set of names")
+	}
+	return names, nil
+}
