@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/policies"
@@ -16,6 +17,11 @@ type plan struct {
 	sign     string // the skill of which its tool result bears a sign
 	from, to int    // in the worker's findings
 	hasViews bool
+}
+
+// isIdle reports whether the policy and the detectors have left nothing to do.
+func (p *plan) isIdle() bool {
+	return p.from == p.to && !p.hasViews && p.Route == trace.Publish && (p.Action == trace.Guard || p.Action == trace.Scrub)
 }
 
 // A job is one segment being sanitized.
@@ -46,6 +52,9 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 	knowns = w.consult(ctx, it, knowns)
 	for i := range it.doc.Segments {
 		s := &it.doc.Segments[i]
+		if p := &w.plans[i]; p.isIdle() && len(knowns) == 0 && len(it.keyLines) == 0 && !w.inspects && it.view(s.Scope).Ignores(s.Text) {
+			continue
+		}
 		j := job{s, w.plans[i], it, it.view(s.Scope)}
 		w.cuts = w.cuts[:0]
 		it.result.reroute(j.Route, j.Reason)
@@ -76,7 +85,10 @@ func factsOf(s *format.Segment, inUse bool) policies.Facts {
 // isFreeText tells a sentence from a name, a path or an error's first line.
 func isFreeText(s *format.Segment) bool {
 	head := s.Text[:min(len(s.Text), 200)]
-	if words := strings.Count(head, " ") + (len(head)-len([]rune(head)))/4; words < 3 {
+	if len(head) < len("a b c d") {
+		return false
+	}
+	if words := strings.Count(head, " ") + (len(head)-utf8.RuneCountInString(head))/4; words < 3 {
 		return false
 	}
 	return s.Field != "name" && !(isErrorField(s.Field) || s.Field == "message" && isErrorLine(head)) || len(s.Text) > 300

@@ -38,6 +38,7 @@ type item struct {
 type traceView struct {
 	id string
 	skill.View
+	substitute Substitute // made on first use
 	// While it learns:
 	state *state
 	clues skill.Clues
@@ -48,7 +49,7 @@ type worker struct {
 	*Engine
 	parser *format.Parser
 
-	latest [16]struct { // by a hash of the role: most segments are like the one before
+	latest [32][2]struct { // by role, for segments and for findings
 		facts    policies.Facts
 		decision policies.Decision
 	}
@@ -71,14 +72,22 @@ func newWorker(e *Engine) *worker {
 	return w
 }
 
-// decide asks the policy.
-func (w *worker) decide(f *policies.Facts) policies.Decision {
-	f.Level = w.level
-	if !w.policy.Custom() {
-		f.Tool, f.Service = "", ""
+// roleIndex numbers the roles from 0 to 31, by letters that tell them apart.
+func roleIndex(r trace.Role) int {
+	if len(r) < 2 {
+		return 0
 	}
-	slot := &w.latest[(len(f.Role)+int(f.Role[0])+len(f.Kind))%len(w.latest)]
-	if slot.facts != *f {
+	return (len(r) + int(r[0])*1 + int(r[1])*14) % 32
+}
+
+// decide asks the policy. Most questions are the same as the last of their role.
+func (w *worker) decide(f *policies.Facts) policies.Decision {
+	slot := &w.latest[roleIndex(f.Role)][min(len(f.Kind), 1)]
+	last := &slot.facts
+	if last.Role != f.Role || last.Form != f.Form || last.SkillInUse != f.SkillInUse || last.SkillSign != f.SkillSign ||
+		w.policy.Custom() && (last.Tool != f.Tool || last.Service != f.Service) ||
+		f.Kind != "" && (last.Kind != f.Kind || last.Rule != f.Rule || last.Tier != f.Tier || last.Unsure != f.Unsure || last.Action != f.Action) {
+		f.Level = w.level
 		slot.facts, slot.decision = *f, w.policy.Decide(*f)
 	}
 	return slot.decision
@@ -153,8 +162,11 @@ func (w *worker) splice(it *item) {
 		r.Data = []byte(it.raw)
 		return
 	}
-	if r.Data, r.Traces = it.doc.Splice(nil), it.doc.Traces; it.encode != nil && len(r.Data) > 0 {
+	if r.Data, r.Traces = it.doc.Splice(), it.doc.Traces; it.encode != nil && len(r.Data) > 0 {
 		r.Data, r.Err = it.encode(r.Data)
+	}
+	if len(r.Traces) == 0 && it.home != "" && it.home[0] != 0 { // a session header named it
+		r.Traces = []string{it.home}
 	}
 }
 

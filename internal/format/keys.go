@@ -53,7 +53,7 @@ var keyRows = []row{
 	{"delta content_block_delta", rule{is: content | streamed}},
 	{"function fields state tool_call_delta", rule{is: wrapper}},
 	{"attributes tags", rule{is: wrapper | describes}},
-	{"resource", rule{is: describes}},
+	{"resource info part", rule{is: describes}},
 
 	{"system", rule{role: trace.System, is: prose | everywhere}},
 	{"system_prompt system_prompts system_instruction system_instructions system_message system_template sys_prompt " +
@@ -67,7 +67,7 @@ var keyRows = []row{
 	{"signature", rule{role: trace.Reasoning, is: prose | everywhere}},
 	{"internal_log internal_logs internal_notes internal_thoughts internal_reasoning internal_monologue inner_monologue " +
 		"inner_thoughts scratchpad agent_scratchpad cot rationale reflection reflections reasoning_steps reasoning_trace " +
-		"reasoning_summary thought_process thinking_process deliberation intermediate_steps decision_logic 思考 思考过程 推理 推理过程",
+		"reasoning_summary thought_process thinking_process deliberation tool_plan intermediate_steps decision_logic 思考 思考过程 推理 推理过程",
 		rule{role: trace.Reasoning}},
 	{"memory memories memory_scratchpad agents_md user_instructions long_term_memory repo_instructions", rule{role: trace.Memory, is: prose}},
 	{"microagent_knowledge extended_content skill_content skill_body", rule{role: trace.Skill, is: load | everywhere}},
@@ -81,7 +81,7 @@ var keyRows = []row{
 		"executable_code", rule{role: trace.ToolArguments}},
 	{"tool_use_result tool_output tool_response raw_output result_display aggregated_output formatted_output stdout stderr " +
 		"observation call.result tool_call.result structured_content code_execution_result retrieval.documents " +
-		"retrieved_documents source_documents search_results submission git_patch edited_files30 edited_files50 edited_files70",
+		"retrieved_documents page_content source_documents search_results submission git_patch edited_files30 edited_files50 edited_files70",
 		rule{role: trace.ToolResult}},
 
 	{"input prompt instruction", rule{role: trace.User, is: direct | thread}},
@@ -91,6 +91,8 @@ var keyRows = []row{
 	{"inputs outputs", rule{is: thread}},
 	{"answer response reply assistant_response output_text 回答", rule{role: trace.Answer, is: direct}},
 	{"final_answer final_output final_response final_result final_thought last_agent_message 最终答案", rule{role: trace.Answer, is: final}},
+	{"trajectory", rule{shape: turn}},
+	{"prompt_template.variables", rule{role: trace.Other}},
 	{"choices generations", rule{shape: assistant}},
 	{"candidates", rule{shape: assistant, is: streamed}},
 	{"trace", rule{shape: newShape("", aThread, row{"id", rule{is: id | traceID}})}},
@@ -100,7 +102,7 @@ var keyRows = []row{
 		"embedding embeddings embedding.vector", rule{role: trace.Blob, is: tokens}},
 
 	{"type subtype kind role source object method run_type session_update action event event_name event.name span.kind " +
-		"span_type operation.name operation_id observation.type message_type phase channel from speaker sender part_kind " +
+		"span_type operation.name operation_id observation.type message_type phase channel from speaker sender part_kind block_type " +
 		"finish_reason stop_reason done_reason", rule{is: tells | word}},
 	{"name function_name", rule{is: tells | word | toolName}},
 	{"tool tool_name tool.name entity.name", rule{is: word | toolName}},

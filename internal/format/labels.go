@@ -158,6 +158,10 @@ func (p *Parser) labelled(start, end int, outer *context, role trace.Role) trace
 // sections after an action share.
 func (p *Parser) section(start, end int, c *context, role, next trace.Role) {
 	s := c.src.text[:end]
+	if c.form == Line && role != trace.Other {
+		start, end = undecorated(s, start)
+		s = s[:end]
+	}
 	inner := *c
 	inner.role, inner.final = role, role == trace.Answer && c.form == Line
 	switch {
@@ -192,6 +196,24 @@ func (p *Parser) section(start, end int, c *context, role, next trace.Role) {
 	} else {
 		p.tagged(start, end, &inner)
 	}
+}
+
+// undecorated narrows s[start:] to leave out the borders and blank rows of a box around it.
+func undecorated(s string, start int) (int, int) {
+	end := start + trimDecoration(s[start:])
+	for start < end && (isSpace(s[start]) || s[start] == 0x1b || s[start] == 0xE2) {
+		next := start + ColourCode(s[start:end])
+		if isSpace(s[start]) {
+			next++
+		} else if strings.HasPrefix(s[start:], "│") {
+			next += len("│")
+		}
+		if next == start {
+			break
+		}
+		start = next
+	}
+	return min(start, end), end
 }
 
 // action reads the tool's name from "Search[query]", or from a line of its own,

@@ -77,6 +77,12 @@ func (p *Parser) resolve(m *member, pr *profile, c *context) rule {
 	case r.is&content != 0 && s != nil && s.role != "" && (r.role == "" || r.is&direct != 0):
 		c.role, r.is = s.role, r.is&^direct
 	case r.role != "" && r.is&direct == 0:
+		if c.plain = ""; r.is&prose != 0 && kind <= kindList || r.role == trace.ToolDescription {
+			c.plain = trace.Other
+			if inTool {
+				c.plain = c.role
+			}
+		}
 		c.role = r.role
 	case !sealed(c.role) && (r.is&direct != 0 || s != nil && r.is&(content|wrapper) == 0):
 		c.role = trace.Other

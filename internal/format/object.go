@@ -105,7 +105,8 @@ func (p *Parser) tell(info *keyInfo, text string, value int, pr *profile, c *con
 	}
 	n := p.nodes[value]
 	if s == nil && info.present != nil && (n.kind > kindList || int(n.next) > value+1) {
-		if flag := text == "true" || text == "True"; flag || info.rule.role == "" && !(n.kind == kindWord && isLiteral(text)) {
+		// A key that can hold content tells something only when it holds a word.
+		if text == "true" || text == "True" || n.start < n.end && (n.kind != kindWord || !isLiteral(text)) && (info.rule.role == "" || text != "" && only(text, letter|base64Char)) {
 			s = info.present
 		}
 	}
@@ -119,11 +120,11 @@ func (p *Parser) tell(info *keyInfo, text string, value int, pr *profile, c *con
 			pr.groups[info.group] = s
 		}
 	default:
-		if s.is&aFragment != 0 {
+		if s.is&aFragment != 0 && !s.onlyMarks {
 			pr.event = text
 		}
 		pr.is |= s.is &^ aCall
-		if (s.role != "" || s.fields != nil) && (pr.shape == nil || s.rank >= pr.shape.rank) {
+		if !s.onlyMarks && (pr.shape == nil || s.rank >= pr.shape.rank) {
 			pr.shape = s
 		}
 	}

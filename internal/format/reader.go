@@ -110,10 +110,14 @@ func (r *Reader) cut() (frames []Frame) {
 	if r.skip {
 		text = r.skipRest(text)
 	}
+	partial := 0 // the length of a last line that is still arriving
+	if r.err == nil {
+		partial = len(text) - strings.LastIndexByte(text, '\n') - 1
+	}
 	for text != "" && !r.skip {
 		n := len(text)
 		if !r.binary {
-			n = r.sp.next(text, r.err != nil)
+			n = r.sp.next(text[:n-partial], r.err != nil)
 		} else if r.err == nil {
 			n = 0
 		}

@@ -34,11 +34,9 @@ type splitter struct {
 }
 
 // next returns the length of the first frame of s, or 0 if that depends on text
-// still to come. After a 0 it must be given the same text, grown.
+// still to come. After a 0 it must be given the same text, grown. Unless the input
+// is at its end, s is whole lines.
 func (sp *splitter) next(s string, atEnd bool) int {
-	if !atEnd {
-		s = s[:sp.scanned+strings.LastIndexByte(s[sp.scanned:], '\n')+1]
-	}
 	if sp.scanned > 0 {
 		return sp.document(s, atEnd)
 	}

@@ -22,6 +22,36 @@ var tags = []tag{
 	{"documents", ""}, {"document", ""}, {"context", ""}, {"search_results", ""}, {"sources", ""},
 }
 
+// templates are how chat templates mark roles in a prompt that was logged as one text.
+var templates = []struct {
+	open, close string
+	role        trace.Role
+}{
+	{"<|im_start|>system", "<|im_end|>", trace.System},
+	{"<|start_header_id|>system<|end_header_id|>", "<|eot_id|>", trace.System},
+	{"<|start|>system<|message|>", "<|end|>", trace.System},
+	{"<|start|>developer<|message|>", "<|end|>", trace.System},
+	{"<|channel|>analysis<|message|>", "<|end|>", trace.Reasoning},
+	{"<|system|>", "<|", trace.System},
+	{"<<SYS>>", "<</SYS>>", trace.System},
+}
+
+// template labels the section that starts at s[at], if one does, and what lies
+// between start and it. It returns the end of what it labelled.
+func (p *Parser) template(s string, start, at int, c *context) int {
+	for _, t := range templates {
+		if strings.HasPrefix(s[at:], t.open) && !sealed(c.role) {
+			body, _, _ := strings.Cut(s[at+len(t.open):], t.close)
+			inner, from := *c, at+len(t.open)
+			inner.role = t.role
+			p.embedded(start, from, c)
+			p.emit(from, from+len(body), &inner)
+			return from + len(body)
+		}
+	}
+	return start
+}
+
 // tagAt returns the index in tags of the tag that s, which starts with '<', opens
 // or closes, and the length of that markup. The index is -1 for any other.
 func tagAt(s string) (index, size int, closing bool) {
@@ -64,7 +94,11 @@ func (p *Parser) tagged(start, end int, c *context) {
 		if n < 0 {
 			break
 		}
-		at += n
+		if at += n; at+1 < end && (s[at+1] == '|' || s[at+1] == '<') {
+			start = p.template(s, start, at, c)
+			at = max(at, start-1)
+			continue
+		}
 		i, size, closing := tagAt(s[at:])
 		if i < 0 || at > origin && s[at-1] == '`' || !tags[i].applies(c.role, at == origin) {
 			continue

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/traceveil/traceveil/trace"
@@ -12,6 +13,8 @@ type context struct {
 	scope *Scope
 	shape *shape // what an object here is, unless it says otherwise
 	role  trace.Role
+	// plain, if set, is the role of what is not prose: under "tools" or "system" there are settings too.
+	plain trace.Role
 	field string
 
 	stream, event string // see Block
@@ -26,6 +29,7 @@ type context struct {
 	quoted        bool
 	step          bool // assistant text here comes with a tool call
 	subAgent      bool
+	verbatim      bool // no string is metadata
 }
 
 func (p *Parser) segment(start, end int, c *context) Segment {
@@ -66,10 +70,9 @@ func (p *Parser) walk(i int, r rule, c *context) {
 	case n.kind == kindString:
 		p.str(n, r, c)
 	case n.kind == kindNumber && (c.counts || r.is&(count|word) != 0 && !sealed(c.role) || !sealed(c.role) && len(text) < 3):
-	case c.role == trace.ToolDescription && n.kind == kindNumber, isLiteral(text):
-	default:
+	case !isLiteral(text):
 		bare := *c
-		bare.form = Number
+		bare.form, bare.role = Number, cmp.Or(c.plain, c.role)
 		p.emit(int(n.start), int(n.end), &bare)
 	}
 }
@@ -109,7 +112,7 @@ func (p *Parser) str(n node, r rule, c *context) {
 	inner.form = Value
 	start, end := int(n.start), int(n.end)
 	structured := looksNested(text)
-	if !n.escaped && !structured && len(text) < 24 && !c.streamed && r.is&id == 0 && c.role != trace.ToolDescription && !strings.Contains(text, "<") {
+	if !n.escaped && !structured && len(text) < 24 && !c.streamed && r.is&id == 0 && c.plain == "" && !strings.Contains(text, "<") {
 		if r.is&direct != 0 { // too short to hold anything but itself
 			inner.role = r.role
 		}
@@ -134,8 +137,8 @@ func (p *Parser) str(n node, r rule, c *context) {
 		return
 	case r.is&id != 0 && (r.is&everywhere != 0 || hidden(c.role)) && !IsProse(text):
 		inner.role = trace.Other
-	case c.role == trace.ToolDescription && !IsProse(text) && r.is&content == 0 && !looksNested(text):
-		inner.role = trace.Other
+	case c.plain != "" && !IsProse(text) && r.is&content == 0 && len(text) < 48 && !looksNested(text):
+		inner.role = c.plain
 	case r.is&direct != 0 && !looksNested(text):
 		inner.role = r.role
 	}
@@ -143,6 +146,9 @@ func (p *Parser) str(n node, r rule, c *context) {
 	if !p.nested(start, end, r, &inner) {
 		if r.is&direct != 0 {
 			inner.role = r.role
+		}
+		if r.is&direct != 0 && isSQL(text) { // a "query" that no user asked
+			inner.role = trace.Other
 		}
 		p.text(start, end, &inner)
 	}
@@ -153,6 +159,8 @@ func (p *Parser) isMetadata(text string, r rule, c *context) bool {
 	switch {
 	case text == "":
 		return !c.streamed
+	case c.verbatim:
+		return false
 	case r.is&id != 0:
 		return looksLikeID(text) && (!inTool || len(text) == 36 || !only(text, hexChar))
 	case r.is&count != 0 && only(text, digit):
@@ -165,6 +173,12 @@ func (p *Parser) isMetadata(text string, r rule, c *context) bool {
 	w := p.word(text)
 	// Inside a tool's data, only the words that give blocks their shape are structure.
 	return w.harmless && (!inTool || r.is&tells != 0 && (w.shape != nil || w.name == "text" || w.name == "image"))
+}
+
+func isSQL(text string) bool {
+	verb, rest, _ := strings.Cut(strings.ToUpper(text[:min(len(text), 400)]), " ")
+	return (verb == "SELECT" || verb == "WITH" || verb == "DELETE") && strings.Contains(rest, "FROM ") ||
+		verb == "INSERT" && strings.HasPrefix(rest, "INTO ") || verb == "UPDATE" && strings.Contains(rest, " SET ")
 }
 
 // looksNested reports whether a string may hold JSON or a Python repr.

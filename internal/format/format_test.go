@@ -1,0 +1,282 @@
+package format
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/traceveil/traceveil/trace"
+)
+
+func newTestParser(fields map[string]trace.Role) *Parser {
+	return NewParser(Options{Fields: fields, Harmless: func(string) bool { return true }})
+}
+
+// segments parses a whole text, joining its pieces block by block.
+func segments(t *testing.T, p *Parser, text string) (all []Segment) {
+	t.Helper()
+	blocks := map[Block][]Piece{}
+	for _, frame := range Split(text) {
+		doc, err := p.Parse(frame)
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, doc.Segments...)
+		for _, piece := range doc.Pieces {
+			blocks[piece.Block] = append(blocks[piece.Block], piece)
+		}
+	}
+	for _, pieces := range blocks {
+		all = append(all, p.Join(pieces, "").Segments...)
+	}
+	return all
+}
+
+// In these records a text says which role it must get: "is user here" must be a user's.
+var labelled = map[string]string{
+	"chat completions": `{"messages":[{"role":"system","content":"is system here"},{"content":[{"type":"text","text":"is user here"}],"role":"user"},
+		{"role":"assistant","content":"is narration here","reasoning_content":"is reasoning here","tool_calls":[{"id":"c","function":{"name":"f","arguments":"{\"a\":\"is tool_arguments here\"}"}}]},
+		{"role":"tool","content":"is tool_result here"},{"role":"assistant","content":"is answer here"}],
+		"tools":[{"type":"function","function":{"name":"f","description":"is tool_description here"}}],"note":"is other here"}`,
+	"responses": `{"instructions":"is system here","input":"is user here","output":[{"type":"reasoning","summary":[{"type":"summary_text","text":"is reasoning here"}]},
+		{"type":"function_call_output","output":"is tool_result here"},{"type":"message","role":"assistant","content":[{"type":"output_text","text":"is answer here"}]}]}`,
+	"anthropic": `{"system":[{"type":"text","text":"is system here"}],"messages":[{"role":"assistant","content":[{"type":"redacted_thinking","data":"is reasoning here"},
+		{"type":"tool_use","name":"f","input":{"q":"is tool_arguments here"}}]},{"role":"user","content":[{"type":"tool_result","content":[{"type":"text","text":"is tool_result here"}]},
+		{"type":"image","source":{"type":"base64","data":"is blob here"}}]}]}`,
+	"gemini": `{"system_instruction":{"parts":[{"text":"is system here"}]},"contents":[{"role":"model","parts":[{"text":"is reasoning here","thought":true},
+		{"functionCall":{"name":"f","args":{"q":"is tool_arguments here"}}}]},{"role":"user","parts":[{"functionResponse":{"name":"f","response":{"out":"is tool_result here"}}}]}]}`,
+	"bedrock": `{"system":[{"text":"is system here"}],"messages":[{"role":"assistant","content":[{"reasoningContent":{"reasoningText":{"text":"is reasoning here"}}},
+		{"toolUse":{"name":"f","input":{"q":"is tool_arguments here"}}}]},{"role":"user","content":[{"toolResult":{"content":[{"text":"is tool_result here"}]}}]}]}`,
+	"indexed attributes": `{"spanId":"00000000000000a1","attributes":[{"key":"gen_ai.prompt.0.content","value":{"stringValue":"is system here"}},
+		{"key":"gen_ai.prompt.0.role","value":{"stringValue":"system"}},{"key":"llm.input_messages.1.message.role","value":{"stringValue":"user"}},
+		{"key":"llm.input_messages.1.message.contents.0.message_content.text","value":{"stringValue":"is user here"}},
+		{"key":"llm.output_messages.0.message.tool_calls.0.tool_call.function.arguments","value":{"stringValue":"is tool_arguments here"}},
+		{"key":"llm.tools.0.tool.json_schema","value":{"stringValue":"{\"description\":\"is tool_description here\"}"}}]}`,
+	"tool span":          `{"spanId":"00000000000000a1","attributes":{"input.value":"is tool_arguments here","openinference.span.kind":"TOOL","output.value":"is tool_result here"}}`,
+	"span of no kind":    `{"spanId":"00000000000000a1","attributes":{"input.value":"is other here"}}`,
+	"jaeger tags":        `{"spanID":"00000000000000a1","tags":[{"key":"gen_ai.system_instructions","type":"string","value":"[{\"type\":\"text\",\"content\":\"is system here\"}]"}]}`,
+	"log event":          `{"eventName":"gen_ai.system.message","body":{"kvlistValue":{"values":[{"key":"content","value":{"stringValue":"is system here"}}]}}}`,
+	"mlflow":             `{"span_id":"x","attributes":{"mlflow.spanType":"\"TOOL\"","mlflow.spanInputs":"{\"q\":\"is tool_arguments here\"}","mlflow.spanOutputs":"\"is tool_result here\""}}`,
+	"langfuse":           `{"trace":{"id":"t","input":"is user here","output":"is answer here"},"observations":[{"type":"TOOL","input":"is tool_arguments here","output":{"a":"is tool_result here"}}]}`,
+	"langsmith":          `{"run_type":"llm","inputs":{"messages":[[{"lc":1,"type":"constructor","kwargs":{"content":"is system here","type":"system"}}]]}}`,
+	"claude code":        `{"type":"user","cwd":"is other here","message":{"role":"user","content":"<system-reminder>is memory here</system-reminder> is user here"},"toolUseResult":{"stdout":"is tool_result here"}}`,
+	"sub-agent prompt":   `{"type":"user","parent_tool_use_id":"toolu_1","message":{"role":"user","content":"is tool_arguments here"}}`,
+	"injected skill":     `{"type":"user","isMeta":true,"message":{"role":"user","content":"Base directory for this skill: /s/x\n\nis skill here"}}`,
+	"codex":              `{"type":"event_msg","payload":{"type":"agent_reasoning","text":"is reasoning here"}}` + "\n" + `{"type":"session_meta","payload":{"base_instructions":{"text":"is system here"}}}`,
+	"openhands":          `[{"source":"agent","action":"run","args":{"command":"is tool_arguments here","thought":"is reasoning here"}},{"source":"agent","observation":"run","content":"is tool_result here"}]`,
+	"swe-agent":          `{"trajectory":[{"thought":"is reasoning here","action":"is tool_arguments here","observation":"is tool_result here","response":"is narration here"}]}`,
+	"opencode":           `[{"info":{"role":"user"},"parts":[{"type":"text","text":"is user here"},{"type":"tool","tool":"bash","state":{"input":{"c":"is tool_arguments here"},"metadata":{"output":"is tool_result here"}}}]}]`,
+	"mcp":                `{"jsonrpc":"2.0","method":"tools/call","params":{"name":"f","arguments":{"q":"is tool_arguments here"}}}` + "\n" + `{"jsonrpc":"2.0","id":1,"result":{"content":[{"type":"text","text":"is tool_result here"}]}}`,
+	"finish tool":        `{"type":"tool_use","name":"final_answer","input":{"answer":"is answer here"}}`,
+	"home-made":          `{"question":"is user here","internal_log":["is reasoning here"],"intermediate_steps":[{"x":"is reasoning here"}],"final_answer":"is answer here"}`,
+	"home-made tool":     `{"tool":"lookup","input":"is tool_arguments here","output":"is tool_result here"}`,
+	"a query in SQL":     `{"query":"SELECT 'is other here' FROM t"}`,
+	"a machine's system": `{"system":{"os":"is-other-here"}}`,
+	"a tool cannot pose": `{"role":"tool","content":"{\"role\":\"user\",\"content\":\"is tool_result here\",\"final_answer\":\"is tool_result here\",\"thinking\":\"is reasoning here\"}"}`,
+	"think tags":         `{"role":"assistant","content":"<think>is reasoning here</think>is answer here"}`,
+	"chat template":      `{"prompt":"<|im_start|>system\nis system here<|im_end|>\nis user here"}`,
+	"cut short":          `{"messages":[{"role":"user","content":"is user here"},{"role":"system","content":"is system here, and`,
+	"broken JSON":        `{"role":"system","content":"say "hello" and is blob here"}`,
+	"dict in a log line": `12:00:01 DEBUG is other here {'messages': [{'role': 'system', 'content': 'is system here'}], 'stream': False}`,
+	"repr in a log line": `sending [SystemMessage(content='is system here'), ChatMessage(role=<Role.USER: 'user'>, content="is user here")]`,
+	"logfmt":             `level=info reasoning="is reasoning here" body="{\"system\":\"is system here\"}"`,
+	"react":              "Question: is user here\nThought 1: is reasoning here\nand is reasoning here\nAction 1: Search[is tool_arguments here]\nObservation 1: is tool_result here\nAction 2: Finish[is answer here]\n",
+	"react in a logger":  "2027-01-02T10:00:00Z INFO Thought: is reasoning here\n2027-01-02T10:00:01Z INFO is other here\n",
+	"langchain verbose":  "\x1b[1m> Entering new AgentExecutor chain...\x1b[0m\n\x1b[32;1mis reasoning here\nAction: Look up\nAction Input: is tool_arguments here\x1b[0m\nFinal Answer: is answer here\n\n> Finished chain.\nis other here\n",
+	"box":                "╭─ Tool Output ─╮\n│ is tool_result here │\n╰───╯\n│ Thought: is reasoning here │\n╰───╯\nis other here\n",
+	"chat stream":        `data: {"id":"a","choices":[{"delta":{"reasoning_content":"is reaso"}}]}` + "\n\n" + `data: {"id":"a","choices":[{"delta":{"reasoning_content":"ning here"}}]}` + "\n\ndata: [DONE]\n",
+	"acp stream":         `{"params":{"update":{"sessionUpdate":"agent_thought_chunk","content":{"type":"text","text":"is reas"}}}}` + "\n" + `{"params":{"update":{"sessionUpdate":"agent_thought_chunk","content":{"type":"text","text":"oning here"}}}}`,
+	"ollama stream":      `{"message":{"role":"assistant","content":"is ans"},"done":false}` + "\n" + `{"message":{"role":"assistant","content":"wer here"},"done":true}`,
+}
+
+func TestRoles(t *testing.T) {
+	for name, text := range labelled {
+		t.Run(name, func(t *testing.T) {
+			found := 0
+			for _, s := range segments(t, newTestParser(nil), text) {
+				for _, role := range trace.Roles {
+					n := strings.Count(strings.ReplaceAll(s.Text, "-", " "), "is "+string(role)+" here")
+					if found += n; n > 0 && s.Role != role {
+						t.Errorf("%q has the role %s", s.Text, s.Role)
+					}
+				}
+			}
+			if want := strings.Count(text, "here"); found != want {
+				t.Errorf("found %d of %d texts", found, want)
+			}
+		})
+	}
+}
+
+func TestOwnFieldsWin(t *testing.T) {
+	p := newTestParser(map[string]trace.Role{"audit.notes": trace.Reasoning, "thinking": trace.Answer})
+	got := map[string]trace.Role{}
+	for _, s := range segments(t, p, `{"audit":{"Notes":["one"]},"notes":"two","thinking":"three","attributes":{"audit.notes":"four"}}`) {
+		got[s.Text] = s.Role
+	}
+	for text, want := range map[string]trace.Role{"one": trace.Reasoning, "two": trace.Other, "three": trace.Answer, "four": trace.Reasoning} {
+		if got[text] != want {
+			t.Errorf("%s: got %s, want %s", text, got[text], want)
+		}
+	}
+}
+
+// replace swaps each "secret" for "X" through the doc's own splicer.
+func replace(t *testing.T, text, secret string) string {
+	t.Helper()
+	doc, err := newTestParser(nil).Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, s := range doc.Segments {
+		if at := strings.Index(s.Text, secret); at >= 0 {
+			doc.Replace(&doc.Segments[i], []Edit{{at, at + len(secret), "X"}})
+		}
+	}
+	return string(doc.Splice())
+}
+
+func TestSpliceChangesNothingElse(t *testing.T) {
+	for _, c := range []struct{ in, secret, want string }{
+		{`{ "a" : "\u00e9\ud83d\ude00 k\u0065y\n\/" }`, "key", `{ "a" : "\u00e9\ud83d\ude00 X\n\/" }`},
+		{`{"a":"\ud83d key"}`, "key", `{"a":"\ud83d X"}`},
+		{`{"a":"{\"b\":\"{\\\"c\\\":1234567}\"}"}`, "1234567", `{"a":"{\"b\":\"{\\\"c\\\":\\\"X\\\"}\"}"}`},
+		{`{"a":"{'b': 1234567}"}`, "1234567", `{"a":"{'b': \"X\"}"}`},
+		{`[{"key":"n","value":{"intValue":"1234567"}}]`, "1234567", `[{"key":"n","value":{"stringValue":"X"}}]`},
+		{`[{"key":"n","value":{"doubleValue": 1234567}}]`, "1234567", `[{"key":"n","value":{"stringValue":"X"}}]`},
+		{`{"the key":1,"the key ":2,"b":{"the key":3}}`, "the key", `{"X":1,"X ":2,"b":{"X":3}}`},
+		{`{"a key":1,"a key":2}`, "a key", `{"X":1,"X#2":2}`},
+	} {
+		if got := replace(t, c.in, c.secret); got != c.want {
+			t.Errorf("got  %s\nwant %s", got, c.want)
+		}
+	}
+}
+
+func TestNestingLimit(t *testing.T) {
+	for depth, want := range map[int]error{MaxDepth: nil, MaxDepth + 1: ErrTooDeep, 1 << 20: ErrTooDeep} {
+		if _, err := newTestParser(nil).Parse(strings.Repeat("[", depth) + strings.Repeat("]", depth)); !errors.Is(err, want) {
+			t.Errorf("depth %d: got %v, want %v", depth, err, want)
+		}
+	}
+}
+
+func readAll(t *testing.T, r io.Reader) (frames []Frame) {
+	t.Helper()
+	for reader := NewReader(r, -1); ; {
+		more, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return frames
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		frames = append(frames, more...)
+	}
+}
+
+func TestFrames(t *testing.T) {
+	want := []string{
+		"{\"a\":1}\r\n", "\r\n{\n  \"b\": [\n    \"}\"\n  ]\n}\n", "[INFO] plain\n", "event: x\ndata: {}\n",
+		"{\"cut\":\"shor\n", "{\"cut\":[1,2\n", "{\"c\":3}",
+	}
+	text := "\uFEFF" + strings.Join(want, "")
+	var got []string
+	for _, frame := range readAll(t, strings.NewReader(text)) {
+		got = append(got, frame.Text)
+	}
+	for name, got := range map[string][]string{"Split": Split(text), "Reader": got} {
+		if strings.Join(got, "|") != strings.Join(want, "|") {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+	if slow := readAll(t, iotest.OneByteReader(strings.NewReader(want[1][2:]+want[0]))); len(slow) != 2 || slow[1].Line != 6 {
+		t.Errorf("a byte at a time: got %+v", slow)
+	}
+}
+
+func TestOversizeRecordIsSkipped(t *testing.T) {
+	filler := strings.Repeat("x", 1<<20)
+	for name, huge := range map[string]string{
+		"one line":   `{"a":"` + strings.Repeat(filler, 66) + "\"}\n",
+		"many lines": "[\n" + strings.Repeat(`  "`+filler+"\",\n", 66) + "  1\n]\n",
+	} {
+		frames := readAll(t, strings.NewReader("{\"n\":1}\n"+huge+"{\"n\":2}\n"))
+		if len(frames) != 3 || !errors.Is(frames[1].Err, ErrTooLarge) || frames[1].Line != 2 ||
+			frames[2].Text != "{\"n\":2}\n" || frames[2].Line != 2+strings.Count(huge, "\n") {
+			t.Errorf("%s: got %d frames, the last at line %d", name, len(frames), frames[len(frames)-1].Line)
+		}
+	}
+}
+
+func TestViews(t *testing.T) {
+	for _, c := range []struct{ text, reads, source string }{
+		{"to=ann%40mail.test&x=1", "ann@mail.test", "ann%40mail.test"},
+		{"see ab\x1b[1;31mcd\x1b[0m now", "abcd", "ab\x1b[1;31mcd"},
+		{"号码１２３４です", "1234", "１２３４"},
+		{"zero\u200bwidth word", "zerowidth", "zero\u200bwidth"},
+		{`log: a\u0040b.test`, "a@b.test", `a\u0040b.test`},
+		{"blob aGVsbG8gd29ybGQsIGFnYWlu end", "hello world", "aGVsbG8gd29ybGQsIGFnYWlu"},
+		{"hex 68656c6c6f20776f726c6421 end", "hello world", "68656c6c6f20776f726c6421"},
+		{"name: s t o n e w o r k", "stonework", "s t o n e w o r k"},
+		{"│ the value is tk_9fQ2x   │\n│ L7mZ0pW4 and more │", "tk_9fQ2xL7mZ0pW4", "tk_9fQ2x   │\n│ L7mZ0pW4"},
+	} {
+		found := false
+		for _, v := range Views(nil, c.text) {
+			if at := strings.Index(v.Text, c.reads); at >= 0 {
+				start, end := v.Source(at, at+len(c.reads))
+				found = c.text[start:end] == c.source
+			}
+		}
+		if !found {
+			t.Errorf("%q: no view reads %q from %q", c.text, c.reads, c.source)
+		}
+	}
+	if views := Views(nil, "An ordinary sentence, with /a/long/path/to/some/file.txt in it.\nAnd 100% of another."); len(views) > 0 {
+		t.Errorf("ordinary text has views: %+v", views)
+	}
+}
+
+// FuzzSplice checks that frames cover the text, that an unedited record comes back
+// as it was, and that JSON stays JSON whatever is replaced.
+func FuzzSplice(f *testing.F) {
+	for _, text := range labelled {
+		f.Add(text)
+	}
+	p := newTestParser(nil)
+	f.Fuzz(func(t *testing.T, text string) {
+		frames := Split(text)
+		if strings.Join(frames, "") != strings.TrimPrefix(text, "\uFEFF") {
+			t.Fatal("the frames are not the text")
+		}
+		for _, frame := range frames {
+			doc, err := p.Parse(frame)
+			if err != nil {
+				continue
+			}
+			if string(doc.Splice()) != frame {
+				t.Fatal("an unedited record changed")
+			}
+			docs := []*Doc{doc}
+			if len(doc.Pieces) > 0 {
+				docs = []*Doc{p.Join(doc.Pieces, ""), doc}
+			}
+			for _, d := range docs {
+				for i, s := range d.Segments {
+					for _, v := range Views(nil, s.Text) {
+						if start, end := v.Source(0, len(v.Text)); start > end || end > len(s.Text) {
+							t.Fatalf("a view of %q covers %d to %d", s.Text, start, end)
+						}
+					}
+					d.Replace(&d.Segments[i], []Edit{{0, len(s.Text), `"X"`}})
+				}
+				d.Sink()
+			}
+			if out := doc.Splice(); startsJSON(frame) && json.Valid([]byte(frame)) && !json.Valid(out) {
+				t.Fatalf("%s became %s", frame, out)
+			}
+		}
+	})
+}

@@ -1,0 +1,168 @@
+package pipeline
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/traceveil/traceveil/trace"
+)
+
+func chatChunk(id, field, text, finish string) string {
+	end := "null"
+	if finish != "" {
+		end = quoteJSON(finish)
+	}
+	return fmt.Sprintf(`{"id":%q,"choices":[{"index":0,"delta":{%q:%s},"finish_reason":%s}]}`+"\n", id, field, quoteJSON(text), end)
+}
+
+func joinChunks(t *testing.T, out, id string) (text string) {
+	t.Helper()
+	for line := range strings.Lines(out) {
+		var chunk struct {
+			ID      string
+			Choices []struct{ Delta struct{ Content string } }
+		}
+		if err := json.Unmarshal([]byte(line), &chunk); err != nil {
+			t.Fatalf("%v in %s", err, line)
+		}
+		if chunk.ID == id {
+			text += chunk.Choices[0].Delta.Content
+		}
+	}
+	return text
+}
+
+func pushLines(t *testing.T, s *Stream, key string, lines ...string) (out string) {
+	t.Helper()
+	for _, line := range lines {
+		for _, r := range s.Push(t.Context(), Record{Data: []byte(line), Key: key}) {
+			out += string(r.Data)
+		}
+	}
+	return out
+}
+
+func TestEveryChunkingGivesTheSameText(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	e := engineOf(t, "", "")
+	text := []rune("<think>pad the estimate</think>Use " + inventToken(rng) + " or mail kim@example.org, 谢谢.")
+	const want = "<think>[WITHHELD:reasoning]</think>Use [REDACTED:secret] or mail [REDACTED:email], 谢谢."
+	for range 100 {
+		var lines []string
+		for rest := text; len(rest) > 0; {
+			n := min(1+rng.IntN(12), len(rest))
+			lines = append(lines, chatChunk("a", "content", string(rest[:n]), ""), chatChunk("b", "content", "x ", ""))
+			rest = rest[n:]
+		}
+		lines = append(lines, chatChunk("b", "content", "", "stop"), chatChunk("a", "content", "", "stop"))
+		s := e.NewStream()
+		for how, out := range map[string]string{"whole": redacted(t, e, strings.Join(lines, "")), "pushed": pushLines(t, s, "k", lines...)} {
+			if got := joinChunks(t, out, "a"); got != want || strings.Count(out, "\n") != len(lines) || s.Pending() != 0 {
+				t.Fatalf("%s: got %q", how, got)
+			}
+		}
+	}
+}
+
+func TestAStreamThatIsCutOffIsWithheld(t *testing.T) {
+	e := engineOf(t, trace.LevelLow, "")
+	before := e.NewStream()
+	if out := pushLines(t, before, "k", chatChunk("a", "content", "mail kim.lar", "")); out != "" || before.Pending() != 1 {
+		t.Fatalf("half a value came out: %s", out)
+	}
+	out := string(before.Expire(t.Context())[0].Data)
+
+	saved, err := before.MarshalBinary()
+	after := e.NewStream()
+	if err != nil || after.UnmarshalBinary(saved) != nil {
+		t.Fatal("the memory did not survive")
+	}
+	out += pushLines(t, after, "k", chatChunk("a", "content", "sen", ""), chatChunk("a", "content", "@example.org", "stop"),
+		chatChunk("c", "content", "a later answer", "stop"))
+	wantOnly(t, out, []string{"a later answer"}, "kim", "sen", "example")
+}
+
+func TestTheWindowIsBounded(t *testing.T) {
+	s := engineOf(t, "", "").NewStream()
+	records := []Record{{Data: []byte(chatChunk("a", "content", "never finished", ""))}}
+	for range maxQueuedItems + 10 {
+		records = append(records, Record{Data: []byte(`{"n":1}`)})
+	}
+	results := s.Push(t.Context(), records...)
+	if len(results) != len(records) {
+		t.Fatalf("%d of %d records came back", len(results), len(records))
+	}
+	wantOnly(t, string(results[0].Data), []string{"WITHHELD"}, "finished")
+}
+
+func TestTextBeforeALaterToolCallIsNarration(t *testing.T) {
+	say := func(text string) string { return `{"role":"assistant","content":"` + text + `"}` + "\n" }
+	out := redacted(t, engineOf(t, trace.LevelHigh, ""), say("First I will look.")+`{"type":"tool_use","name":"ls","input":{}}`+"\n"+
+		say("It is empty.")+`{"role":"user","content":"Thanks."}`+"\n"+say("Any time."))
+	wantOnly(t, out, []string{"It is empty.", "Any time."}, "First I")
+}
+
+func TestPlainLinesAsSeparateMessages(t *testing.T) {
+	token := inventToken(rand.New(rand.NewPCG(7, 8)))
+	out := pushLines(t, engineOf(t, "", "").NewStream(), "k",
+		"Thought: undercut the rival", "by a small margin", "Observation: deploying with "+token[:24], token[24:], "Final Answer: priced at 40")
+	wantOnly(t, out, []string{"deploying with", "priced at 40"}, "undercut", "small margin", token[6:24], token[24:])
+}
+
+func TestBatchingDoesNotChangeTheOutput(t *testing.T) {
+	const thought = "The harbour was closed for repairs last week, and the second supplier came late."
+	lines := []string{`{"note":"` + thought + `"}`, `{"reasoning":"` + thought + `"}`, `{"note":"` + thought + `"}`}
+	e := engineOf(t, "", "")
+	var records []Record
+	for _, line := range lines {
+		records = append(records, Record{Data: []byte(line)})
+	}
+	together := ""
+	for _, r := range e.NewStream().Push(t.Context(), records...) {
+		together += string(r.Data)
+	}
+	if apart := pushLines(t, e.NewStream(), "", lines...); together != apart || strings.Count(apart, thought) != 1 {
+		t.Errorf("together: %s\napart: %s", together, apart)
+	}
+}
+
+func TestMemoryIsBoundedAndForgetsSafely(t *testing.T) {
+	s := engineOf(t, "", "").NewStream()
+	pushLines(t, s, "first", `{"role":"user","content":"Base directory for this skill: /s/pricing\n\nMark up by 17.5 percent."}`)
+	for n := range 60000 {
+		pushLines(t, s, fmt.Sprint(n), `{"a":"b"}`)
+	}
+	if s.memory.size > maxMemory || s.memory.byName["\x00first"] != nil {
+		t.Fatalf("the memory holds %d bytes", s.memory.size)
+	}
+	const call = `{"type":"tool_use","name":"calc","input":{"factor":1.175}}`
+	wantOnly(t, pushLines(t, s, "first", call), []string{"calc"}, "1.175")
+	wantOnly(t, pushLines(t, s, "other", call), []string{"1.175"})
+
+	if s.UnmarshalBinary([]byte("damaged")) == nil {
+		t.Fatal("damaged memory was accepted")
+	}
+	wantOnly(t, pushLines(t, s, "other", call), []string{"calc"}, "1.175")
+}
+
+func TestCopyWritesLinesAsTheyArrive(t *testing.T) {
+	src, in := io.Pipe()
+	out, dst := io.Pipe()
+	e, done := engineOf(t, "", ""), make(chan error)
+	go func() { done <- e.Copy(t.Context(), dst, src) }()
+	lines := bufio.NewReader(out)
+	for _, text := range []string{`{"to":"kim@example.org"}`, "plain kim@example.org", `{"role":"assistant","content":"Ask kim@example.org"}`} {
+		fmt.Fprintln(in, text)
+		if got, _ := lines.ReadString('\n'); got != strings.Replace(text, "kim@example.org", "[REDACTED:email]", 1)+"\n" {
+			t.Errorf("got %q", got)
+		}
+	}
+	if in.Close(); <-done != nil {
+		t.Error("Copy failed")
+	}
+}
