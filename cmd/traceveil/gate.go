@@ -50,7 +50,9 @@ A --level on the command line replaces the level of every case.`,
 				return usageError{err}
 			}
 			report, err := gate.Run(command.Context(), s.Options)
-			if err == nil {
+			if errors.Is(err, gate.ErrNoModelCache) {
+				return usageError{err}
+			} else if err == nil {
 				err = s.write(command, report)
 			}
 			if err == nil && report.Result != gate.Pass {

@@ -56,7 +56,7 @@ type Change struct {
 
 // compare adds the comparison to a report, and returns the baseline's results.
 func (o *Options) compare(ctx context.Context, report *Report, now []*result) ([]*result, error) {
-	baseline, err := newRunner(*o.Baseline, o.Model)
+	baseline, err := o.newRunner(*o.Baseline)
 	if err != nil {
 		return nil, fmt.Errorf("baseline: %w", err)
 	}

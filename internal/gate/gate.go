@@ -46,7 +46,7 @@ type Options struct {
 
 // Run returns an error only if it could not come to a verdict.
 func Run(ctx context.Context, o Options) (*Report, error) {
-	subject, err := newRunner(o.Subject, o.Model)
+	subject, err := o.newRunner(o.Subject)
 	if err != nil {
 		return nil, err
 	}

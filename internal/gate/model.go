@@ -34,10 +34,12 @@ type answer struct {
 
 const modelCacheVersion = 1
 
+// ErrNoModelCache refuses a configuration whose model the gate would have to call.
+var ErrNoModelCache = errors.New("the config names a local model, and the gate runs offline: pass --model-cache FILE, with --record the first time")
+
 var (
-	errNoModelCache = errors.New("the config names a local model, and the gate runs offline: pass --model-cache FILE, with --record the first time")
-	errMiss         = errors.New("the model cache has no answer to one of its questions; run again with --record")
-	errNotRecorded  = errors.New("the local model did not answer, so nothing was recorded")
+	errMiss        = errors.New("the model cache has no answer to one of its questions; run again with --record")
+	errNotRecorded = errors.New("the local model did not answer, so nothing was recorded")
 )
 
 // NewRecorder returns an empty cache that asks the server.

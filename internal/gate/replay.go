@@ -48,7 +48,7 @@ const (
 func (o *Options) replay(ctx context.Context, report *Report, results, before []*result) error {
 	witnessed := results
 	if !o.ShowRaw {
-		witness, err := newRunner(o.witness(), nil)
+		witness, err := o.newRunner(o.witness())
 		if err != nil {
 			return err
 		}

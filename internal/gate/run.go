@@ -31,17 +31,20 @@ type runner struct {
 	Subject
 	model   *ModelCache
 	engines map[string]*pipeline.Engine // by the path that a case protects
+	// keepsSteps is set if more than a verdict is wanted.
+	keepsSteps bool
 }
 
-func newRunner(s Subject, model *ModelCache) (*runner, error) {
+func (o *Options) newRunner(s Subject) (*runner, error) {
+	model := o.Model
 	if !s.Config.Ollama.Enabled() {
 		model = nil
 	} else if model == nil {
-		return nil, errNoModelCache
+		return nil, ErrNoModelCache
 	} else {
 		s.Config.Ollama.Wrap, s.Config.Ollama.TimeShare = model.wrap, 1
 	}
-	r := &runner{s, model, map[string]*pipeline.Engine{}}
+	r := &runner{s, model, map[string]*pipeline.Engine{}, o.Replay || o.Baseline != nil}
 	return r, r.prepare("")
 }
 
@@ -60,9 +63,8 @@ func (r *runner) prepare(protect string) (err error) {
 
 // A result is what one run of a case gave. It holds raw text.
 type result struct {
-	level  trace.Level
-	output string
-	steps  []pipeline.Step
+	level trace.Level
+	steps []pipeline.Step
 	// reasons says why records were flagged or held.
 	reasons []string
 	// noticed is set if a notice stands in for some record.
@@ -128,13 +130,15 @@ func (r *runner) run(ctx context.Context, c *Case) (*result, error) {
 		}
 		return nil
 	})
-	res.took, res.output = time.Since(start), output.String()
-	res.judge(c)
+	res.took = time.Since(start)
+	if res.judge(c, output.String()); !r.keepsSteps {
+		res.steps = nil
+	}
 	return res, err
 }
 
-func (r *result) judge(c *Case) {
-	seen := readable(r.output, c.streamed)
+func (r *result) judge(c *Case, output string) {
+	seen := readable(output, c.streamed)
 	for _, item := range c.Gone {
 		r.leaked = append(r.leaked, strings.Contains(seen, item))
 	}
@@ -142,7 +146,7 @@ func (r *result) judge(c *Case) {
 		r.lost = append(r.lost, !strings.Contains(seen, item))
 	}
 	drops := slices.ContainsFunc(r.steps, func(s pipeline.Step) bool { return s.Action == trace.Drop })
-	if r.broken == "" && !drops && countJSON(r.output) < countJSON(string(c.Input)) {
+	if r.broken == "" && !drops && countJSON(output) < countJSON(string(c.Input)) {
 		r.broken = "the output has fewer valid JSON records than the input"
 	}
 	slices.Sort(r.reasons)

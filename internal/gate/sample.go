@@ -15,13 +15,13 @@ import (
 
 // Of a large set of samples, the gate reads the first records of files spread evenly over it.
 const (
-	maxSamples     = 100
-	maxSampleBytes = 128 << 10
+	maxSamples     = 40
+	maxSampleBytes = 64 << 10
 )
 
 // samples plants baits in a team's own traces, so that its own formats and fields are tested.
 func (g *generator) samples(inputs []pipeline.Input, skills []skill.Skill, fields map[string]trace.Role) error {
-	parser := format.NewParser(format.Options{Fields: fields})
+	parser := format.NewParser(format.Options{Fields: fields, Harmless: func(string) bool { return true }})
 	before, count := len(g.cases), min(len(inputs), maxSamples)
 	for n := range count {
 		input := inputs[n*len(inputs)/count]
@@ -38,9 +38,9 @@ func (g *generator) samples(inputs []pipeline.Input, skills []skill.Skill, field
 			continue
 		}
 		s := skills[n%len(skills)]
+		seen := readable(strings.Join(frames, ""), false)
 		for _, t := range tellings(s) {
 			// What the sample already says may stay for good reason, as the user's own words do.
-			seen := readable(strings.Join(frames, ""), false)
 			t.gone = slices.DeleteFunc(slices.Clone(t.gone), func(item string) bool { return strings.Contains(seen, item) })
 			g.plantIn(parser, frames, &Case{ID: "sample/" + input.Name + "/" + s.Name + "/" + t.name, Category: generatedSkills, Why: "Part of a protected skill (" + t.name + ")"},
 				func(role trace.Role) bait {

@@ -152,7 +152,7 @@ func (a *adviser) suggest(ctx context.Context, engine *pipeline.Engine, findings
 		}
 	}
 	slices.SortFunc(s.Allow, func(a, b Allowance) int {
-		return cmp.Or(b.Files-a.Files, b.Count-a.Count, strings.Compare(a.First.String(), b.First.String()), strings.Compare(a.Kind+a.Pattern, b.Kind+b.Pattern))
+		return cmp.Or(strings.Compare(b.Pattern, a.Pattern), b.Files-a.Files, b.Count-a.Count, strings.Compare(a.First.String()+a.Kind, b.First.String()+b.Kind))
 	})
 	s.Fields, s.Allow = s.Fields[:min(len(s.Fields), maxSuggestions)], s.Allow[:min(len(s.Allow), maxSuggestions)]
 	return s
