@@ -1,6 +1,7 @@
 package people
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 
@@ -43,15 +44,19 @@ var fields = func() map[string]field {
 	add(streetField, "", `street streetaddress streetname street1 street2 addressline addressline1 addressline2 addressline3
 		addresslines address1 address2 addr1 addr2 homeaddress shippingaddress billingaddress mailingaddress postaladdress
 		deliveryaddress strasse straße anschrift calle domicilio rue logradouro straat 住址 收货地址 家庭地址`)
+	//nolint:misspell // Dutch and Polish
 	add(addressField, "", `address addresses addr line1 residence shipto billto adresse adres direccion dirección endereco
 		endereço indirizzo 地址`)
 	return table
 }()
 
-// endings is a bit set of the last three bytes of the keys in fields. It turns
+// endings is a bit set of the last four bytes of the keys in fields. It turns
 // most other keys away in a few nanoseconds.
 var endings = func() (set [1 << 10]uint64) {
 	for key := range fields {
+		if len(key) < 4 {
+			continue
+		}
 		bit := ending(key)
 		set[bit/64] |= 1 << (bit % 64)
 	}
@@ -59,16 +64,20 @@ var endings = func() (set [1 << 10]uint64) {
 }()
 
 func ending(key string) uint16 {
-	n := len(key)
-	return uint16(key[n-1]&31) | uint16(key[n-2]&31)<<5 | uint16(key[max(0, n-3)]&31)<<10
+	last := binary.LittleEndian.Uint32([]byte(key[len(key)-4:]))
+	return uint16(last & 0x1f1f1f1f * 0x9e3779b1 >> 16)
 }
 
 // classify reads a key in any style: billing.first_name, firstName, FIRST-NAME.
 func classify(key string) field {
-	if len(key) < 3 {
+	switch len(key) {
+	case 0, 1, 2:
 		return anyField
+	case 3:
+		return fields[key]
 	}
-	if bit := ending(key); endings[bit/64]>>(bit%64)&1 == 0 && !isDigit(key[len(key)-1]) {
+	// A separator among the last bytes, as in "created_by", hides the ending.
+	if bit := ending(key); endings[bit/64]>>(bit%64)&1 == 0 && !isSeparator(key[len(key)-2]) && !isSeparator(key[len(key)-3]) {
 		return anyField
 	}
 	// The key is copied from its end, and looked up at the start of each word.
@@ -92,7 +101,6 @@ func classify(key string) field {
 	return found
 }
 
-func isDigit(c byte) bool     { return c-'0' < 10 }
 func isUpper(c byte) bool     { return c-'A' < 26 }
 func isSeparator(c byte) bool { return c == '_' || c == '.' || c == '-' || c == ' ' }
 

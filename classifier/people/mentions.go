@@ -1,6 +1,7 @@
 package people
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
@@ -9,26 +10,39 @@ import (
 
 // spreadFrom is the confidence from which a name's other mentions go too. It is
 // well above [trace.Sure], because spreading multiplies a mistake.
-const spreadFrom = 0.85
+const spreadFrom = 0.9
 
 // longestHanName is in characters.
 const longestHanName = 4
 
+// A roster holds the words that identify the people in one text: a Chinese name as
+// a whole, and each word of another name unless it is mostly an everyday word.
+type roster struct {
+	sieve tagger.Sieve
+	// words is keyed by hash, and true for a word that goes in lower case too.
+	words map[uint64]bool
+}
+
 // mentions appends the other places where text has a word of a name in found,
 // which must be in order.
 func (d *Detector) mentions(dst []trace.Finding, text string, found []trace.Finding) []trace.Finding {
-	words := d.nameWords(text, found)
-	if len(words) == 0 {
+	r := roster{words: map[uint64]bool{}}
+	for _, f := range found {
+		if f.Kind == KindName && f.Confidence >= spreadFrom {
+			r.add(text[f.Start:f.End], d.model.Lexicon)
+		}
+	}
+	if len(r.words) == 0 || spreadFrom < d.thresholds[tagger.Name] {
 		return dst
 	}
-	for t := tagger.Read(text, 0); t.Shape != tagger.Edge; t = tagger.Read(text, t.End) {
+	for t := r.sieve.Next(text, 0); t.Shape != tagger.Edge; t = r.sieve.Next(text, t.End) {
 		for len(found) > 0 && found[0].End <= t.Start {
 			found = found[1:]
 		}
 		if len(found) > 0 && found[0].Start <= t.Start {
 			continue
 		}
-		if end, ok := d.mentionAt(text, t, words); ok {
+		if end, ok := r.match(text, t); ok {
 			dst = append(dst, finding(tagger.Name, t.Start, end, spreadFrom, ruleMention))
 			t.End = end
 		}
@@ -36,42 +50,36 @@ func (d *Detector) mentions(dst []trace.Finding, text string, found []trace.Find
 	return dst
 }
 
-// nameWords returns the hashes of the words that identify the names in found: a
-// Chinese name as a whole, and each word of another name unless it is more often
-// an everyday word.
-func (d *Detector) nameWords(text string, found []trace.Finding) map[uint64]bool {
-	words := map[uint64]bool{}
-	for _, f := range found {
-		if f.Kind != KindName || f.Confidence < spreadFrom {
+func (r *roster) add(name string, lexicon tagger.Lexicon) {
+	if tagger.Read(name, 0).Shape == tagger.Han {
+		if utf8.RuneCountInString(name) > 1 {
+			r.words[tagger.Hash(name)] = true
+			r.sieve.Add(name)
+		}
+		return
+	}
+	for t := tagger.Read(name, 0); t.Shape != tagger.Edge; t = tagger.Read(name, t.End) {
+		word, e := name[t.Start:t.End], lexicon.Lookup(t.Hash)
+		particle := t.Shape == tagger.Lower && len(word) == 3 && word != name
+		if len(word) < 3 || particle || t.Shape > tagger.Camel || e.Level(tagger.Quiet) > 0 || e.Level(tagger.Cue) > 0 {
 			continue
 		}
-		name := text[f.Start:f.End]
-		for t := tagger.Read(name, 0); t.Shape != tagger.Edge; t = tagger.Read(name, t.End) {
-			if t.Shape == tagger.Han {
-				if utf8.RuneCountInString(name) > 1 {
-					words[tagger.Hash(name)] = true
-				}
-				break
-			}
-			entry := d.model.Lexicon.Lookup(t.Hash)
-			everyday := entry.Level(tagger.Common) > 1 && entry.Level(tagger.Personal) < 4 || entry.Level(tagger.Cue) > 0
-			particle := t.Shape == tagger.Lower && t.End-t.Start <= 3
-			if t.End-t.Start > 2 && !everyday && !particle {
-				words[t.Hash] = true
-			}
-		}
+		// A lone word that no list has may be a product, whose lower case is all over the code.
+		certain := e.Level(tagger.Given) > 0 || e.Level(tagger.Surname) > 0 || strings.Contains(name, " ")
+		r.words[t.Hash] = r.words[t.Hash] || e.Level(tagger.Common) == 0 && (certain || t.Shape == tagger.Lower)
+		r.sieve.Add(word)
 	}
-	return words
 }
 
-// mentionAt returns the end of the mention that starts with t, if there is one.
-func (d *Detector) mentionAt(text string, t tagger.Token, words map[uint64]bool) (end int, ok bool) {
+// match returns the end of the mention that starts with t, if there is one.
+func (r *roster) match(text string, t tagger.Token) (end int, ok bool) {
 	if t.Shape != tagger.Han {
-		return t.End, words[t.Hash] && (t.Capitalised() || d.model.Lexicon.Lookup(t.Hash).Level(tagger.Common) == 0)
+		anyCase, ok := r.words[t.Hash]
+		return t.End, anyCase || ok && t.Capitalised()
 	}
 	const size = len("名")
 	for end = t.Start + longestHanName*size; end > t.End; end -= size {
-		if end <= len(text) && words[tagger.Hash(text[t.Start:end])] {
+		if end <= len(text) && r.words[tagger.Hash(text[t.Start:end])] {
 			return end, true
 		}
 	}

@@ -7,6 +7,8 @@ package people
 import (
 	"cmp"
 	_ "embed"
+	"fmt"
+	"strconv"
 
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
 	"github.com/traceveil/traceveil/trace"
@@ -21,11 +23,24 @@ const (
 // DefaultThreshold is the threshold for a kind that [Config] leaves at zero.
 const DefaultThreshold = 0.4
 
-// Config holds the confidence, up to 1, from which each kind is reported. Lower
+// A Threshold is the confidence, up to 1, from which a kind is reported. Lower
 // values remove more. A value above 1 turns the kind off.
+type Threshold float32
+
+// UnmarshalText accepts only numbers from zero up.
+func (t *Threshold) UnmarshalText(text []byte) error {
+	value, err := strconv.ParseFloat(string(text), 32)
+	if err != nil || !(value >= 0) {
+		return fmt.Errorf("threshold %q is not a number between 0 and 1 (or above 1, for off)", text)
+	}
+	*t = Threshold(value)
+	return nil
+}
+
+// Config holds a threshold for each kind.
 type Config struct {
-	NameThreshold    float32 `yaml:"name_threshold"`
-	AddressThreshold float32 `yaml:"address_threshold"`
+	NameThreshold    Threshold `yaml:"name_threshold"`
+	AddressThreshold Threshold `yaml:"address_threshold"`
 }
 
 //go:embed weights.bin
@@ -44,8 +59,8 @@ func New(cfg Config) *Detector {
 		panic(err) // the binary was built with the wrong file
 	}
 	return &Detector{model: model, thresholds: [tagger.Labels]float32{
-		tagger.Name:    cmp.Or(cfg.NameThreshold, DefaultThreshold),
-		tagger.Address: cmp.Or(cfg.AddressThreshold, DefaultThreshold),
+		tagger.Name:    float32(cmp.Or(cfg.NameThreshold, DefaultThreshold)),
+		tagger.Address: float32(cmp.Or(cfg.AddressThreshold, DefaultThreshold)),
 	}}
 }
 
@@ -62,12 +77,15 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 		}
 		return append(dst, finding(label, 0, len(s.Text), fieldConfidence, ruleField))
 	}
+	if d.model.Filter.Dismisses(s.Text) {
+		return dst
+	}
 	first, ok := d.model.Skim(s.Text, 0)
 	if !ok {
 		return dst
 	}
 	known := len(dst)
-	dst = d.tag(dst, s.Text, first)
+	dst = d.tag(dst, s, first)
 	if len(dst) > known {
 		dst = d.mentions(dst, s.Text, dst[known:])
 	}

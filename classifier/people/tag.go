@@ -1,6 +1,7 @@
 package people
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
@@ -11,60 +12,127 @@ import (
 // left behind is still a leak.
 const adjoining = 0.4
 
+// userOdds multiplies the odds of a finding in what a person wrote. People write
+// about people far more often than programs do.
+const userOdds = 2.5
+
 // A span is a run of tokens with one label.
 type span struct {
 	label      tagger.Label
 	start, end int
-	confidence float32 // of its surest token
+	last       int     // the start of its last token
+	best, sum  float32 // of its tokens' confidence
 	tokens     int
+	han        bool // its last token is a Han character
+	number     bool // it has a number
+	street     bool // it has a street word
+	continues  bool // an address came just before it
 }
 
 // tag walks the text and joins the labelled tokens into findings.
-func (d *Detector) tag(dst []trace.Finding, text string, first tagger.Call) []trace.Finding {
+func (d *Detector) tag(dst []trace.Finding, s trace.Segment, first tagger.Call) []trace.Finding {
 	var (
 		w    tagger.Walker
 		open span
 	)
-	w.Start(d.model, text, first)
+	w.Start(d.model, s.Text, first)
 	for w.Next() {
 		t := w.Token()
-		p := d.model.Score(w.Features())
-		label := tagger.Name
-		if p[tagger.Address] > p[tagger.Name] {
-			label = tagger.Address
+		label, confidence := d.judge(d.model.Score(w.Features()), t, s.Role)
+		if label != open.label || !open.joins(s.Text, t) {
+			known := len(dst)
+			dst = d.emit(dst, s.Text, open)
+			open = span{label: label, start: t.Start, continues: len(dst) > known && open.label == tagger.Address}
 		}
-		// Doubt about the kind is no doubt that the word must go.
-		confidence := 1 - p[tagger.Neither]
-		if confidence < adjoining*min(1, d.thresholds[label]) {
-			label = tagger.Neither
-		}
-		if label != open.label || !joins(label, text[open.end:t.Start]) {
-			dst = d.emit(dst, open)
-			open = span{label: label, start: t.Start}
-		}
-		open.end, open.confidence = t.End, max(open.confidence, confidence)
-		open.tokens++
-		if open.confidence >= min(d.thresholds[label], DefaultThreshold) {
+		open.add(t, confidence)
+		if open.best >= min(d.thresholds[label], DefaultThreshold) {
 			w.Mark(label)
 		}
 	}
-	return d.emit(dst, open)
+	return d.emit(dst, s.Text, open)
 }
 
-// emit appends s if it is sure enough. One token alone is never an address.
-func (d *Detector) emit(dst []trace.Finding, s span) []trace.Finding {
-	if s.label == tagger.Neither || s.confidence < d.thresholds[s.label] || s.label == tagger.Address && s.tokens == 1 {
+// judge picks a token's label. Doubt about the kind is no doubt that the word must
+// go, so the confidence covers both kinds.
+func (d *Detector) judge(p [tagger.Labels]float32, t *tagger.Token, role trace.Role) (tagger.Label, float32) {
+	label, either := tagger.Name, p[tagger.Name]+p[tagger.Address]
+	if p[tagger.Address] > p[tagger.Name] {
+		label = tagger.Address
+	}
+	least := min(1, d.thresholds[label])
+	if t.Shape != tagger.Han { // with no spaces to bound a name, leniency takes its neighbours too
+		least *= adjoining
+		if role == trace.User {
+			either *= userOdds
+		}
+	}
+	confidence := either / (either + p[tagger.Neither])
+	if confidence < least {
+		return tagger.Neither, 0
+	}
+	return label, confidence
+}
+
+func (s *span) add(t *tagger.Token, confidence float32) {
+	s.end, s.best, s.sum = t.End, max(s.best, confidence), s.sum+confidence
+	s.tokens++
+	s.last = t.Start
+	s.han = t.Shape == tagger.Han
+	s.number = s.number || t.Shape >= tagger.Number
+	s.street = s.street || t.Entry.Level(tagger.Cue) == tagger.StreetCue
+}
+
+// emit appends s if it is sure enough. A name is as sure as its surest word. An
+// address must convince as a whole.
+func (d *Detector) emit(dst []trace.Finding, text string, s span) []trace.Finding {
+	var confidence float32
+	switch s.label {
+	case tagger.Name:
+		if s.end-s.start > 1 && (s.tokens > 1 || !s.han || s.best >= convincing) {
+			confidence = s.best
+		}
+	case tagger.Address:
+		mean := s.sum / float32(s.tokens)
+		shaped := s.street || s.number && mean >= trace.Sure || mean >= convincing
+		if s.continues || s.tokens > 1 && shaped {
+			confidence = mean
+		}
+	}
+	if confidence == 0 || confidence < d.thresholds[s.label] {
 		return dst
 	}
-	return append(dst, finding(s.label, s.start, s.end, s.confidence, ruleModel))
+	if s.label == tagger.Address && !s.continues {
+		s.start = addressStart(text, s.start)
+	}
+	return append(dst, finding(s.label, s.start, s.end, confidence, ruleModel))
 }
 
-// joins reports whether a gap may lie inside one finding. Quotes, brackets, cell
-// borders and line ends never do, so the text keeps its structure.
-func joins(label tagger.Label, gap string) bool {
-	switch label {
+// convincing is the confidence that lets a weak shape stand: a name of one Han
+// character, or an address with neither a number nor a street word.
+const convincing = 0.9
+
+// The model reads forwards, and can be late to see that an address has begun.
+var (
+	unitBefore  = regexp.MustCompile(`\b(?:(?i:unit|flat|apt|apartment|suite|ste|floor|room|plot|block|no)\.? #?\d\w{0,4}|[A-Z]-\d{1,4}),? $`)
+	houseBefore = regexp.MustCompile(`(?:^|[\s"'(])(\d{1,5}[A-Za-z]? (?:[NSEWnsew]\.? )?)$`)
+)
+
+// addressStart takes in the house number and the flat before an address.
+func addressStart(text string, start int) int {
+	const reach = 20
+	if m := houseBefore.FindStringSubmatch(text[max(0, start-reach):start]); m != nil && tagger.Read(text, start).Shape != tagger.Number {
+		start -= len(m[1])
+	}
+	return start - len(unitBefore.FindString(text[max(0, start-reach):start]))
+}
+
+// joins reports whether the gap before t may lie inside one finding. Quotes,
+// brackets, cell borders and line ends never do, so the text keeps its structure.
+func (s *span) joins(text string, t *tagger.Token) bool {
+	switch gap := text[s.end:t.Start]; s.label {
 	case tagger.Name:
-		return len(gap) <= 3 && strings.Trim(gap, " .-'’·\u00a0") == ""
+		endsSentence := strings.HasPrefix(gap, ".") && s.end-s.last > len("Prof")
+		return len(gap) <= 3 && strings.Trim(gap, " .-'’·\u00a0") == "" && !endsSentence
 	case tagger.Address:
 		return gap != "," && len(gap) <= 6 && strings.Trim(gap, " .,-–'’/#º°ª\u00a0") == ""
 	}

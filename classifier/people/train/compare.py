@@ -27,6 +27,7 @@ Range = tuple[int, int]  # in characters
 class Text:
     text: str
     field: str
+    role: str
     spans: list[tuple[str, Range]]
 
 
@@ -41,13 +42,13 @@ def in_characters(text: str, start: int, end: int) -> Range:
 
 def read(path: Path) -> list[Text]:
     if path.is_dir():
-        return [Text(text.encode(errors="replace").decode(), field, []) for field, text in trace_strings(path, held_out=True)]
+        return [Text(text.encode(errors="replace").decode(), field, "other", []) for field, text in trace_strings(path, held_out=True)]
     rows = [json.loads(line) for line in path.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
-    return [Text(row["text"], "", [(s["type"], in_characters(row["text"], s["start"], s["end"])) for s in row["spans"]]) for row in rows]
+    return [Text(row["text"], "", "user", [(s["type"], in_characters(row["text"], s["start"], s["end"])) for s in row["spans"]]) for row in rows]
 
 
 def traceveil(texts: list[Text]) -> tuple[list[list[Range]], float]:
-    request = json.dumps([{"Text": t.text, "Field": t.field} for t in texts])
+    request = json.dumps([{"Text": t.text, "Field": t.field, "Role": t.role} for t in texts])
     done = subprocess.run(["go", "run", "./spans"], cwd=Path(__file__).parent, input=request, stdout=subprocess.PIPE, text=True, check=True)
     reply = json.loads(done.stdout)
     found = [[in_characters(t.text, f["Start"], f["End"]) for f in findings or []] for t, findings in zip(texts, reply["findings"], strict=True)]
@@ -83,7 +84,7 @@ def tally(t: Text, found: list[Range], show: bool) -> Counter[str]:
         gone = all(word.start() in removed and word.end() - 1 in removed for word in WORD.finditer(t.text, start, end))
         counts.update({kind: 1, f"{kind} removed": gone})
         if kind in TYPES and not gone:
-            note("missed", start, end)
+            note(f"missed, but for {[t.text[a:b] for a, b in found if a < end and start < b]}:", start, end)
     others = [word.start() for word in WORD.finditer(t.text) if word.start() not in labelled]
     counts.update(words=len(others), lost=sum(at in removed for at in others))
     for start, end in found:

@@ -91,72 +91,55 @@ func (g *grammar) renamed(doc document) document {
 	return out
 }
 
-var pronoun = regexp.MustCompile(`\b(?:[Hh]e|[Ss]he|him|[Hh]is|[Tt]he user|[Ii]t|[Tt]his (?:is|was))\b`)
+// slots are the places in a real sentence where a proper noun could stand.
+var slots = []struct {
+	pattern  *regexp.Regexp
+	template string
+}{
+	{regexp.MustCompile(`\b([Hh]e|[Ss]he|him|[Tt]he user)\b`), "{who}"},
+	{regexp.MustCompile(`\b([Hh]is|[Mm]y|[Yy]our|[Tt]heir) `), "{who}'s"},
+	{regexp.MustCompile(`\b([Ii]t)\b`), "{{product}|{product}|{org}|the {eponym}}"},
+	// These contexts say little, so the model must go by the word.
+	{regexp.MustCompile(`\b(me|them|us|you|[Tt]hey|[Ww]e)\b`), "{{known}|{known}|{known}|{product}|{org}}"},
+	{regexp.MustCompile(`\b(?:to|with|for|from|by|about|and|of|than|like|on) ((?:the|an?|this) [a-z]+)(?:[.,]|$)`), "{{known}|{known}|{known}|{product}|{org}|{place}}"},
+	{regexp.MustCompile(`\b(?:at|to|near) ((?:the|an?|this) [a-z]+)(?:[.,]|$)`), "{{address}|{place}}"},
+	{regexp.MustCompile(`(我们|你们|用户|您|他|她)`), "{zh-who}"},
+}
 
-// populated puts a person in place of the first "he" or "she" of a real sentence,
-// or a product in place of "it". It reports whether there was one.
-func (g *grammar) populated(doc document) (document, bool) {
-	at := pronoun.FindStringIndex(doc.text)
-	if at == nil || len(doc.spans) > 0 {
+var anyWord = regexp.MustCompile(`\b[A-Za-z]{3,}\b`)
+
+// scattered puts a proper noun or an address in place of any word of a sentence.
+// The result is rarely grammatical. It teaches that a plain name is a name in
+// contexts that no template foresaw.
+func (g *grammar) scattered(doc document) (document, bool) {
+	words := anyWord.FindAllStringIndex(doc.text, 30)
+	if len(doc.spans) > 0 || len(words) < 4 {
 		return doc, false
 	}
-	template := "{who}"
-	switch word := strings.ToLower(doc.text[at[0]:at[1]]); {
-	case word == "his":
-		template = "{who}'s"
-	case word == "it":
-		template = "{{product}|{product}|{org}|the {eponym}}"
-	case strings.HasPrefix(word, "this"):
-		template = "{{product}|{place}|{org}}" + word[len("this"):]
+	at := pick(g.rng, words)
+	if at[0] > 0 && doc.text[at[0]-1] != ' ' {
+		return doc, false
 	}
-	out := document{text: doc.text[:at[0]]}
+	return g.replaced(doc.text, at, "{{known}|{known}|{known}|{known}|{address}|{product}|{product}|{city}|{|the }{eponym}}"), true
+}
+
+func (g *grammar) replaced(text string, at []int, template string) document {
+	out := document{text: text[:at[0]]}
 	out.append(g.write(template))
-	out.text += doc.text[at[1]:]
-	return out, true
+	out.text += text[at[1]:]
+	return out
 }
 
-// A screen labels text that has no labels. It takes the text to hold no names or
-// addresses, except that it is unsure wherever the lexicon suggests one.
-type screen struct {
-	entries   map[uint64]tagger.Entry
-	namesakes map[uint64]bool // products with a person's name
-}
-
-func newScreen(entries map[uint64]tagger.Entry, namesakes []string) screen {
-	s := screen{entries, map[uint64]bool{}}
-	for _, word := range strings.FieldsFunc(namesakes[0], func(r rune) bool { return strings.ContainsRune("{|}", r) }) {
-		s.namesakes[tagger.Hash(word)] = true
+// populated puts a person, a place or a product into a real sentence. It reports
+// whether the slot that it tried was there.
+func (g *grammar) populated(doc document) (document, bool) {
+	slot := pick(g.rng, slots)
+	if len(doc.spans) > 0 || len(doc.text) > 300 {
+		return doc, false
 	}
-	return s
-}
-
-func (s screen) label(text string) document {
-	doc := document{text: text}
-	var run span // of capitalised words
-	length := 0
-	for t := tagger.Read(text, 0); ; t = tagger.Read(text, t.End) {
-		if !t.Capitalised() || t.Start-run.end > 2 || length == 0 {
-			if run.label == unsure {
-				doc.spans = append(doc.spans, run)
-			}
-			run, length = span{start: t.Start}, 0
-		}
-		if t.Shape == tagger.Edge {
-			return doc
-		}
-		if !t.Capitalised() {
-			continue
-		}
-		run.end = t.End
-		length++
-		e := s.entries[t.Hash]
-		personal := e.Level(tagger.Personal)
-		switch {
-		case s.namesakes[t.Hash] || t.Shape != tagger.Title:
-		case length > 1 && e.Level(tagger.Cue) == tagger.StreetCue:
-			run.label, run.start, run.end = unsure, max(0, run.start-8), t.End
-		case personal >= 5, personal == 4 && e.Level(tagger.Common) == 0, personal >= 3 && e.Level(tagger.Given) == 3:
-			run.label = unsure
-		}
+	at := slot.pattern.FindStringSubmatchIndex(doc.text)
+	if at == nil {
+		return doc, false
 	}
+	return g.replaced(doc.text, at[2:], slot.template), true
 }

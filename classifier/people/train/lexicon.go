@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
@@ -14,9 +17,10 @@ var traits = map[string]tagger.Trait{
 
 // A vocabulary is the lexicon while it is being built.
 type vocabulary struct {
-	entries map[uint64]tagger.Entry
-	order   []uint64
-	lower   []string // the words that the gate must notice in lower case
+	entries   map[uint64]tagger.Entry
+	order     []uint64
+	spellings []string // for the gate's filter
+	people    []string // the possible names, which that filter must let through
 }
 
 // set gives a word a level of a trait, unless it has one.
@@ -29,8 +33,11 @@ func (v *vocabulary) set(word string, trait tagger.Trait, level int) {
 	if entry.Level(trait) == 0 {
 		v.entries[hash] = entry.With(trait, level)
 	}
+	if trait == tagger.Given || trait == tagger.Surname || trait == tagger.Personal && level >= 4 {
+		v.people = append(v.people, recase(word, '^'), recase(word, '!'))
+	}
 	if trait == tagger.Lone || trait == tagger.Cue {
-		v.lower = append(v.lower, word)
+		v.spellings = append(v.spellings, word)
 	}
 }
 
@@ -57,38 +64,63 @@ func readVocabulary(path string, rules map[string][]string) (*vocabulary, error)
 	})
 }
 
-// frequentFrom is how many distinct texts must use a word, outside names and
-// addresses, for it to get weights of its own.
-const frequentFrom = 25
+// A usage counts the tokens of one spelling in the corpus.
+type usage struct{ neither, name, address int }
 
-func (v *vocabulary) markFrequent(docs []document) {
-	counts := map[uint64]int{}
-	seen, inDoc := map[string]bool{}, map[uint64]bool{}
+func countUsage(docs []document) map[string]usage {
+	counts := map[string]usage{}
 	for _, doc := range docs {
-		if seen[doc.text] {
-			continue
-		}
-		seen[doc.text] = true
-		clear(inDoc)
 		for t := tagger.Read(doc.text, 0); t.Shape != tagger.Edge; t = tagger.Read(doc.text, t.End) {
-			label := doc.labelAt(t.Start)
-			entry := v.entries[t.Hash]
-			// Street words count inside addresses too, and titles inside names.
-			plain := label == tagger.Neither || t.Shape == tagger.Han || entry.Level(tagger.Cue) > 0 ||
-				label == tagger.Address && entry.Level(tagger.Personal) < 4 || t.End-t.Start <= 3
-			if !plain || t.Shape == tagger.Number || inDoc[t.Hash] {
-				continue
+			word := doc.text[t.Start:t.End]
+			u := counts[word]
+			switch doc.labelAt(t.Start) {
+			case tagger.Neither:
+				u.neither++
+			case tagger.Name:
+				u.name++
+			case tagger.Address:
+				u.address++
 			}
-			inDoc[t.Hash] = true
-			// A name that is also used for things must not pass for a thing on
-			// the strength of a few streets and firms.
-			need := frequentFrom
-			if entry.Level(tagger.Personal) >= 5 {
-				need *= 4
-			}
-			if counts[t.Hash]++; counts[t.Hash] == need {
-				v.set(doc.text[t.Start:t.End], tagger.Frequent, 1)
+			if t.Shape != tagger.Number {
+				counts[word] = u
 			}
 		}
 	}
+	return counts
+}
+
+// frequentFrom is how often a word must occur to get weights of its own.
+const frequentFrom = 40
+
+// learn adds the traits that depend on the corpus.
+func (v *vocabulary) learn(docs []document) {
+	counts := countUsage(docs)
+	words := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(counts[b].neither-counts[a].neither, cmp.Compare(a, b))
+	})
+	for _, word := range words {
+		t := tagger.Read(word, 0)
+		u, e := counts[word], v.entries[t.Hash]
+		need := frequentFrom
+		if e.Level(tagger.Personal) >= 5 && t.Shape != tagger.Han {
+			need *= 4 // a name must not pass for a thing on the strength of a few streets and firms
+		}
+		// Street words count inside addresses too, and titles and particles inside names.
+		if u.neither+u.address >= need || u.name >= need && (t.Shape == tagger.Han || len(word) <= 3 || e.Level(tagger.Cue) > 0) {
+			v.set(word, tagger.Frequent, 1)
+		}
+		switch {
+		case t.Shape == tagger.Lower && u.neither >= frequentFrom/2 && e.Level(tagger.Common) > 0 && e.Level(tagger.Given) == 0 && e.Level(tagger.Surname) < 3:
+			v.set(word, tagger.Quiet, 1) // a word in daily use that is at most a rare surname
+		case u.neither < need:
+		case t.Shape == tagger.Title && 25*u.name < u.neither:
+			v.set(word, tagger.Quiet, 1)
+		case t.Shape == tagger.Lower && 3*u.name < u.neither && e.Level(tagger.Lone) > 0:
+			v.entries[t.Hash] = v.entries[t.Hash].With(tagger.Lone, 0)
+		}
+		if t.Capitalised() {
+			v.spellings = append(v.spellings, word)
+		}
+	}
+	v.spellings = append(v.spellings, v.people...)
 }

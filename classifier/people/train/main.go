@@ -55,8 +55,9 @@ func train(o options) error {
 	if err != nil {
 		return err
 	}
-	words.markFrequent(docs)
-	model := &tagger.Model{Lexicon: tagger.NewLexicon(words.entries, words.order), Filter: tagger.NewFilter(words.lower)}
+	words.learn(docs)
+	lexicon := tagger.NewLexicon(words.entries, words.order)
+	model := &tagger.Model{Lexicon: lexicon, Filter: tagger.NewFilter(lexicon, words.spellings)}
 	var data []example
 	for _, doc := range docs {
 		data = examples(data, model, doc, rng)
@@ -67,7 +68,7 @@ func train(o options) error {
 }
 
 // generatedTexts is how many texts the grammar writes.
-const generatedTexts = 400_000
+const generatedTexts = 800_000
 
 // The labelled corpora, with how often each is used as it is and with other
 // names. kiji_e2e is for evaluation, and must never be listed.
@@ -85,6 +86,7 @@ var prose = []struct {
 	copies int
 }{
 	{"trace", 2}, {"readme", 2}, {"python", 1}, {"code", 1}, {"manual", 1}, {"interface", 1}, {"example", 1},
+	{"encyclopedia", 2},
 }
 
 func corpus(o options, g *grammar, s screen) ([]document, error) {
@@ -100,12 +102,15 @@ func corpus(o options, g *grammar, s screen) ([]document, error) {
 		for _, text := range texts[source.name] {
 			doc := s.label(text)
 			docs = append(docs, slices.Repeat([]document{doc}, source.copies)...)
+			if slices.ContainsFunc(doc.spans, func(s span) bool { return s.label == tagger.Name }) {
+				docs = append(docs, g.renamed(doc))
+			}
 			if source.name == "example" || source.name == "trace" && len(text) < 200 {
 				filler = append(filler, doc)
 			}
 		}
 	}
-	sentences := slices.Repeat(filler, 2)
+	sentences := slices.Concat(docs, filler, filler)
 	for _, c := range corpora {
 		if slices.Contains(strings.Split(o.without, ","), c.name) {
 			continue
@@ -120,13 +125,19 @@ func corpus(o options, g *grammar, s screen) ([]document, error) {
 		}
 		sentences = append(sentences, labelled...)
 	}
-	for _, sentence := range sentences {
+	for _, sentence := range slices.Repeat(sentences, 3) {
 		if doc, ok := g.populated(sentence); ok {
 			docs = append(docs, doc)
 		}
 	}
 	for range generatedTexts {
 		docs = append(docs, g.generated(filler))
+		if g.rng.IntN(3) > 0 {
+			continue
+		}
+		if doc, ok := g.scattered(pick(g.rng, filler)); ok {
+			docs = append(docs, doc)
+		}
 	}
 	return docs, nil
 }

@@ -40,14 +40,14 @@ func newGrammar(rules, pools map[string][]string, entries map[uint64]tagger.Entr
 }
 
 func (g *grammar) anyCulture() string {
-	if g.rng.IntN(5) < 2 {
-		return pick(g.rng, []string{"common", "common", "common", "us", "us", "world"})
+	if g.rng.IntN(2) == 0 {
+		return pick(g.rng, []string{"common", "common", "common", "us", "us", "world", "rated", "rated"})
 	}
 	return pick(g.rng, g.cultures)
 }
 
 // nameFrom draws a name, mostly of the current culture. The long lists hold
-// words like "Order" that hardly anyone is called, so it avoids those.
+// words like "Order" and "Boston" that hardly anyone is called, so it avoids those.
 func (g *grammar) nameFrom(prefix string, entries map[uint64]tagger.Entry) string {
 	for {
 		culture := g.culture
@@ -59,7 +59,8 @@ func (g *grammar) nameFrom(prefix string, entries map[uint64]tagger.Entry) strin
 			name = recase(recase(name, '~'), '^')
 		}
 		e := entries[tagger.Hash(name)]
-		if culture == "common" || e.Level(tagger.Common) < 2 || e.Level(tagger.Personal) > 2 || g.rng.IntN(8) == 0 {
+		likely := (e.Level(tagger.Common) < 2 || e.Level(tagger.Personal) > 2) && e.Level(tagger.Place) < 3
+		if culture == "common" || likely || g.rng.IntN(8) == 0 {
 			return name
 		}
 	}

@@ -25,6 +25,7 @@ func examples(dst []example, model *tagger.Model, doc document, rng *rand.Rand) 
 	}
 	var w tagger.Walker
 	w.Start(model, doc.text, first)
+	slip := tagger.Neither // the wrong label of the last token
 	for w.Next() {
 		label := doc.labelAt(w.Token().Start)
 		if label == unsure {
@@ -32,11 +33,15 @@ func examples(dst []example, model *tagger.Model, doc document, rng *rand.Rand) 
 		}
 		f := w.Features()
 		dst = append(dst, example{slices.Clone(f.IDs()), uint8(f.Head), label})
-		switch n := rng.IntN(100); {
-		case label != tagger.Neither && n < 12:
-			label = tagger.Neither
-		case label == tagger.Neither && n < 5:
-			label = pick(rng, []tagger.Label{tagger.Name, tagger.Name, tagger.Address})
+		n := rng.IntN(100)
+		switch {
+		case label != tagger.Neither || slip != tagger.Neither && n < 45:
+			slip = tagger.Neither
+		case slip == tagger.Neither && n < 6:
+			slip = pick(rng, []tagger.Label{tagger.Name, tagger.Address})
+		}
+		if label == tagger.Neither || n < 12 {
+			label = slip
 		}
 		w.Mark(label)
 	}
@@ -50,12 +55,12 @@ type network struct {
 }
 
 const (
-	epochs   = 3
-	rowRate  = 0.03
+	epochs   = 4
+	rowRate  = 0.01
 	headRate = 0.0005
 	// dropout is the share of features, in 256ths, that each step does without. It
 	// keeps the model from leaning on the wording of one template.
-	dropout = 24
+	dropout = 36
 	limit   = 127 * tagger.Step
 )
 

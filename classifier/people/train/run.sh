@@ -17,7 +17,7 @@ shift 2
 
 cd "$work/debs"
 apt-get download -qq wamerican-large wngerman wordnet-base python3-jieba python3.11-doc python3-django \
-	debian-reference-{de,es,fr,it,pt,zh-cn}
+	debian-reference-{de,es,fr,it,ja,pt,zh-cn} libreoffice-help-{de,en-us,zh-cn}
 for deb in *.deb; do dpkg -x "$deb" "$work/debian"; done
 
 # The documentation of these modules is rich in product names.
@@ -26,8 +26,10 @@ for module in github.com/ollama/ollama@v0.40.4 github.com/open-policy-agent/opa@
 	(cd "$(go env GOMODCACHE)" && find "$module" -name '*.md*' -type f -exec cp --parents --no-preserve=mode -t "$work/modules" {} +)
 done
 
-# Version 3.5 of these vectors tells upper from lower case; later ones do not.
-micromamba create -qy -p "$work/vectors" -c conda-forge --no-deps spacy-model-en_core_web_lg=3.5.0
+# The two versions hold different word vectors.
+for version in 3.5.0 3.8.0; do
+	micromamba create -qy -p "$work/vectors-$version" -c conda-forge --no-deps "spacy-model-en_core_web_lg=$version"
+done
 python3 -m venv "$work/venv"
 "$work/venv/bin/pip" install -q -r "$here/requirements.txt"
 

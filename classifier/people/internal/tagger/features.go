@@ -1,5 +1,7 @@
 package tagger
 
+import "math/bits"
+
 // Features describe a token in its context, as row numbers of the network.
 type Features struct {
 	Head  int // the output layer to use
@@ -13,8 +15,8 @@ func (f *Features) IDs() []uint16 { return f.ids[:f.count] }
 // add hashes a value with the number of its slot, so that one word gets
 // different rows in different places.
 func (f *Features) add(slot int, value uint64) {
-	h := (value + uint64(slot*Heads+f.Head+1)*hashSeed) * golden
-	f.ids[f.count] = uint16((h ^ h>>32) * golden >> (64 - rowBits))
+	high, low := bits.Mul64(value+uint64(slot*Heads+f.Head+1)*hashSeed, golden)
+	f.ids[f.count] = uint16((high ^ low) >> (64 - rowBits))
 	f.count++
 }
 
@@ -37,7 +39,7 @@ func (t *Token) nameness() uint64 {
 }
 
 func (t *Token) wordness() uint64 {
-	return uint64(t.Entry&Entry(Common|Place|Foreign|Cue|Lone))<<4 | uint64(t.Shape)
+	return uint64(t.Entry&Entry(Common|Place|Foreign|Cue|Lone|Quiet))<<4 | uint64(t.Shape)
 }
 
 // Features returns the features of the current token. They are valid until the
@@ -102,11 +104,4 @@ func ending(word string, n int) uint64 {
 		packed = packed<<8 | uint64(word[i]|0x20)
 	}
 	return packed
-}
-
-func firstMark(gap uint32) byte {
-	for gap > 0xff {
-		gap >>= 8
-	}
-	return byte(gap)
 }

@@ -6,74 +6,6 @@ import (
 	"unicode/utf8"
 )
 
-const (
-	filterBits = 18
-	filterSize = 1 << filterBits / 8
-)
-
-// A Filter is a bit set of the lower-case words that deserve a lexicon lookup,
-// keyed by their first eight ASCII letters.
-type Filter string
-
-// NewFilter returns the filter that passes words.
-func NewFilter(words []string) Filter {
-	set := make([]byte, filterSize)
-	for _, word := range words {
-		key := filterKey(loadPadded(word, 0))
-		set[key>>3] |= 1 << (key & 7)
-	}
-	return Filter(set)
-}
-
-const (
-	ones  = 0x0101010101010101
-	highs = 0x80 * ones
-)
-
-// within sets the high bit of each byte of x that lies between lo and hi. The
-// bytes must be ASCII.
-func within(x uint64, lo, hi byte) uint64 {
-	return (x + ones*uint64(0x80-lo)) &^ (x + ones*uint64(0x7f-hi)) & highs
-}
-
-func filterKey(x uint64) uint64 {
-	stop := (within(x&^highs, 'a', 'z') &^ x) ^ highs
-	return x & (stop&-stop>>7 - 1) * golden >> (64 - filterBits)
-}
-
-// loadPadded reads eight bytes at a position, with zeros past the end.
-func loadPadded(text string, at int) uint64 {
-	switch {
-	case at+8 <= len(text):
-		return load64(text, at)
-	case len(text) >= 8:
-		return load64(text, len(text)-8) >> (8 * uint(at+8-len(text)))
-	}
-	var x uint64
-	for i := len(text) - 1; i >= at; i-- {
-		x = x<<8 | uint64(text[i])
-	}
-	return x
-}
-
-// wordStarts has a bit for each of the 64 bytes from at that starts a run of
-// ASCII letters and digits, or is the first byte of another rune.
-func wordStarts(text string, at int) uint64 {
-	const gather = 0x0002040810204081 // moves the high bit of each byte into the top byte
-	var words, leads uint64
-	for i := 0; i < 64 && at+i < len(text); i += 8 {
-		x := loadPadded(text, at+i)
-		ascii := x &^ highs
-		word := within(ascii|0x20*ones, 'a', 'z') | within(ascii, '0', '9')
-		if x&highs != 0 {
-			word &^= x
-			leads |= x & (x << 1) & highs * gather >> 56 << (i & 63)
-		}
-		words |= word * gather >> 56 << (i & 63)
-	}
-	return words&^(words<<1) | leads
-}
-
 // A Call asks for the tokens around text[at:end] to be scored.
 type Call struct {
 	at, end       int
@@ -83,18 +15,9 @@ type Call struct {
 // Skim is the gate. It returns the first call at or after from, which must not
 // lie inside a token.
 func (m *Model) Skim(text string, from int) (Call, bool) {
-	for block := from; block < len(text); block += 64 {
-		// Sifting has no branches, since most words fail it at random.
-		var sifted uint64
-		for starts := wordStarts(text, block); starts != 0; starts &= starts - 1 {
-			i := bits.TrailingZeros64(starts)
-			x := loadPadded(text, block+i)
-			key := filterKey(x)
-			notLower := (^x>>5 | x>>7 | ^x>>6) & 1
-			sifted |= (uint64(m.Filter[key>>3]>>(key&7))&1 | notLower) << i
-		}
-		for ; sifted != 0; sifted &= sifted - 1 {
-			if c, ok := m.consider(text, block+bits.TrailingZeros64(sifted)); ok {
+	for ; from < len(text); from += blockSize {
+		for sifted := m.Filter.sift(text, from); sifted != 0; sifted &= sifted - 1 {
+			if c, ok := m.consider(text, from+bits.TrailingZeros64(sifted)); ok {
 				return c, true
 			}
 		}
@@ -102,164 +25,192 @@ func (m *Model) Skim(text string, from int) (Call, bool) {
 	return Call{}, false
 }
 
+// longestWord is in bytes.
+const longestWord = 40
+
 // consider decides whether a token starts at this position and is worth scoring.
 func (m *Model) consider(text string, at int) (Call, bool) {
-	if text[at] >= utf8.RuneSelf {
-		r, _ := utf8.DecodeRuneInString(text[at:])
-		switch kindOf(r) {
-		case gapRune:
-			return Call{}, false
-		case han:
-			return m.considerHan(text, at)
-		}
-	}
-	before, _ := utf8.DecodeLastRuneInString(text[:at])
-	if kindOf(before)&^han != gapRune {
+	switch {
+	case asciiKinds[text[at]] == digit:
+		return m.considerNumber(text, at)
+	case !startsToken(text, at):
 		return Call{}, false
-	}
-	if asciiKind(text[at]) == digit {
-		return considerNumber(text, at, before)
+	case text[at] >= utf8.RuneSelf && !isLatin(text[at:]):
+		return m.considerHan(text, at)
 	}
 	end, hash, shape := readWord(text, at)
-	if shape == Identifier || shape == Initial || end-at > longestWord || inCode(text, end) {
+	if shape >= Identifier || shape == Initial || end-at > longestWord {
 		return Call{}, false
 	}
-	entry := m.Lexicon.Lookup(hash)
-	inPath := before == '_' || before == '/' || before == '\\' || before == '$'
+	c, entry := Call{at: at, end: end}, m.Lexicon.Lookup(hash)
 	switch cue := entry.Level(Cue); {
-	case cue == StreetCue && !inPath && nearDigit(text, at, end):
-		return Call{at: at, end: end, before: 4, after: 1}, true
-	case shape == Lower && entry.has(Lone) && !inPath && before != '.' && before != '-':
-		return Call{at: at, end: end}, true
-	case shape != Lower && before != '_' && mayBeName(text[at:end], shape, entry):
-		return Call{at: at, end: end, before: leadIn(text, at)}, true
+	case cue == NameCue && shape == Lower:
+		return m.considerCued(text, end)
+	case inCode(text, at, end) && (shape == Lower || entry.Level(Personal) < 6 || entry.has(Quiet)):
+		return Call{}, false
+	case cue == StreetCue && (nearDigit(text, at, end) && (shape != Lower || hash != viaHash) || shape == Title && len(text) > end-at):
+		c.before, c.after = 4, 1
+		return c, true
+	case shape == Lower:
+		return c, entry.has(Lone) && byteAt(text, at-1) != '-' && !strings.HasPrefix(text[end:], "'t")
+	case mayBeName(text[at:end], shape, entry):
+		c.before = m.leadIn(text, at)
+		return c, true
 	case cue == NameCue:
 		return m.considerCued(text, end)
 	}
 	return Call{}, false
 }
 
-// longestWord is in bytes.
-const longestWord = 40
-
-// inCode reports whether the word that ends here is called, indexed or joined to
-// an identifier.
-func inCode(text string, end int) bool {
-	if end+1 >= len(text) {
-		return false
-	}
-	mark, next := text[end], text[end+1]
-	return mark == '_' && asciiKind(next) != gapRune || mark == '(' && next == ')' || mark == ':' && next == ':'
-}
-
-func mayBeName(word string, shape Shape, e Entry) bool {
-	personal := e.Level(Personal)
-	switch shape {
-	case Upper:
-		return personal >= 5 && len(word) > 2 || e.has(Lone)
-	case Camel:
-		return personal >= 3 || e.has(Given|Surname) || strings.HasPrefix(word, "Mc")
-	}
-	switch {
-	case personal >= 2 || e.Level(Given) >= 2 || e.Level(Surname) == 3:
-		return true
-	case personal == 1:
-		return !e.has(Common|Foreign) && e.has(Given|Surname)
-	}
-	return !e.has(Common|Foreign) || e.has(Given|Surname)
-}
-
-// leadIn is 1 if the word at this position directly follows a capitalised one,
-// which may be part of the same name although the gate passed it by.
-func leadIn(text string, at int) int {
-	if at < 2 || strings.IndexByte(" .'-", text[at-1]) < 0 && !strings.HasSuffix(text[:at], "’") {
-		return 0
-	}
-	start := stepBack(text, 0, at, 1)
-	if end, _, shape := readWord(text, start); Title <= shape && shape <= Camel && at-end <= 3 {
-		return 1
+func byteAt(text string, at int) byte {
+	if uint(at) < uint(len(text)) {
+		return text[at]
 	}
 	return 0
 }
 
+// inCode reports whether text[at:end] is part of a path, a call or a longer identifier.
+func inCode(text string, at, end int) bool {
+	switch byteAt(text, at-1) {
+	case '/', '\\', '$', '+':
+		return true
+	case '_', '.':
+		if asciiKinds[byteAt(text, at-2)]&(lower|digit) != 0 {
+			return true
+		}
+	}
+	next := byteAt(text, end+1)
+	switch byteAt(text, end) {
+	case '_', '/', '+':
+		return asciiKinds[next] != gapRune
+	case '.':
+		return asciiKinds[next] == lower
+	case '(', '[', '`':
+		return true
+	case ':':
+		return next == ':'
+	}
+	return false
+}
+
+// mayBeName reports whether a capitalised word could be a name with no other name
+// or cue beside it.
+func mayBeName(word string, shape Shape, e Entry) bool {
+	personal := e.Level(Personal)
+	switch {
+	case e.has(Quiet) || shape == Initial:
+		return false
+	case shape == Upper:
+		return personal >= 5 && len(word) > 2 && (e.has(Given|Surname) || len(word) > 5) || e.has(Lone)
+	case shape == Camel:
+		return personal >= 4 || e.has(Given|Surname) || strings.HasPrefix(word, "Mc")
+	case personal >= 4 || e.Level(Given) == 3:
+		return true
+	case e.Level(Common) == 3:
+		return false
+	case e.has(Common | Foreign):
+		return personal == 3 && e.has(Given|Surname) || e.Level(Surname) == 3
+	}
+	return personal == 0 && len(word) > 2 || personal == 3 && e.Level(Place) < 2 || e.has(Given|Surname)
+}
+
+// IsParticle reports whether a lower-case word can be part of a surname.
+func IsParticle(word string) bool {
+	switch word {
+	case "van", "von", "der", "den", "de", "la", "da", "di", "dos", "al", "el", "bin":
+		return true
+	}
+	return false
+}
+
+// leadIn counts the words just before this position that may be part
+// of the same name, although the gate passed them by.
+func (m *Model) leadIn(text string, at int) (n int) {
+	for ; n < behind; n++ {
+		t := wordBefore(text, at)
+		if t.Shape == Lower && IsParticle(text[t.Start:t.End]) {
+			at = t.Start
+			continue
+		}
+		if !t.Capitalised() {
+			break
+		}
+		if e := m.Lexicon.Lookup(t.Hash); t.Shape != Initial && e.Level(Cue) != NameCue {
+			everyday := e.Level(Common) == 3 && e.has(Quiet) && e.Level(Given) < 3
+			return n + int(bitOf(!everyday))
+		}
+		at = t.Start
+	}
+	return n
+}
+
+// wordBefore returns the token before the one at this position, if the gap between
+// them could lie inside a name.
+func wordBefore(text string, at int) Token {
+	switch byteAt(text, at-1) {
+	case ' ', '.', '\'', '-', "’"[2]:
+		if t := Read(text, stepBack(text, 0, at, 1)); t.End < at && at-t.End <= 3 && text[t.End] != ':' && text[t.End] != ',' {
+			return t
+		}
+	}
+	return Token{}
+}
+
+var isHash, viaHash = Hash("is"), Hash("via")
+
 // considerCued looks at the word after a cue, which needs less to be scored.
 func (m *Model) considerCued(text string, from int) (Call, bool) {
+	if mark := byteAt(text, from); mark == '_' || mark == '(' || mark == ')' {
+		return Call{}, false
+	}
 	next := Read(text, from)
 	if next.Hash == isHash { // "name is"
 		from = next.End
 		next = Read(text, from)
 	}
-	if next.Shape == Edge || next.Start-from > 6 || inCode(text, next.End) || text[from:next.Start] == "_" {
+	if next.Shape == Edge || next.Start-from > 6 || inCode(text, next.End, next.End) {
 		return Call{}, false
 	}
-	entry := m.Lexicon.Lookup(next.Hash)
-	plain := entry.has(Common|Foreign) && entry.Level(Given) < 2 && entry.Level(Surname) < 3
-	c := Call{at: next.Start, end: next.End}
-	if text[from] != ':' {
-		c.before = leadIn(text, next.Start) // a title is part of the name
+	c, e := Call{at: next.Start, end: next.End}, m.Lexicon.Lookup(next.Hash)
+	if next.Capitalised() {
+		c.before = m.leadIn(text, next.Start) // a title is part of the name
+		return c, !e.has(Quiet) || e.has(Given|Surname) || next.Shape == Initial
 	}
-	return c, next.Capitalised() || next.Shape == Han || next.Shape == Lower && !plain
+	plain := e.has(Common|Foreign|Quiet) && e.Level(Given) < 3 && e.Level(Surname) < 3
+	return c, next.Shape == Han || next.Shape == Lower && !plain
 }
 
-var isHash = Hash("is")
-
-// considerNumber passes a house number: up to six characters, then a space and a
-// capitalised word, or the other way round with a comma after it.
-func considerNumber(text string, at int, before rune) (Call, bool) {
-	end := at + 1
-	for end < len(text) && end-at <= 6 && asciiKind(text[end]) != gapRune {
-		end++
+// considerNumber passes a house number: up to six characters before a space and a
+// capitalised word, or after one and before a comma, or after "at" or "is".
+func (m *Model) considerNumber(text string, at int) (Call, bool) {
+	end := at + leading(alphanumerics(loadPadded(text, at)))
+	c, before := Call{at: at, end: end}, byteAt(text, at-1)
+	if end-at > 6 || before == '.' || before == '_' || before == ':' {
+		return c, false
 	}
-	if end-at > 6 || end+2 >= len(text) || before == '.' || before == '_' {
-		return Call{}, false
+	switch byteAt(text, end) {
+	case ' ':
+		if asciiKinds[byteAt(text, end+1)] == lower {
+			lead := text[max(0, at-4):at]
+			return c, lead == " at " || lead == " is "
+		}
+		return c, asciiKinds[byteAt(text, end+1)] == upper && asciiKinds[byteAt(text, end+2)] != upper && startsToken(text, at)
+	case ',':
+		if before == ' ' && byteAt(text, end+1) == ' ' {
+			t := wordBefore(text, at)
+			c.before = 3
+			return c, t.Shape == Title && !m.Lexicon.Lookup(t.Hash).has(Quiet)
+		}
 	}
-	if text[end] == ',' && before == ' ' && text[end+1] == ' ' && leadIn(text, at) == 1 {
-		return Call{at: at, end: end, before: 3}, true
-	}
-	ok := text[end] == ' ' && asciiKind(text[end+1]) == upper
-	return Call{at: at, end: end}, ok
+	return c, false
 }
 
 // nearDigit reports whether a house number could belong to text[at:end].
 func nearDigit(text string, at, end int) bool {
-	if end < len(text) && strings.IndexByte("=(_[/", text[end]) >= 0 {
-		return false
+	for i := max(0, at-32); i < min(len(text), end+32); i += 8 {
+		if within(loadPadded(text, i), '0', '9') != 0 {
+			return true
+		}
 	}
-	return strings.ContainsAny(text[max(0, at-32):min(len(text), end+32)], "0123456789")
-}
-
-func (m *Model) considerHan(text string, at int) (Call, bool) {
-	t := Read(text, at)
-	m.describe(text, &t)
-	c := Call{at: at, end: t.End}
-	cue := t.Entry.Level(Cue)
-	switch {
-	case cue == StreetCue:
-		c.before = 6
-		return c, !t.pair.has(Common) || t.pair.has(Place) || nearDigit(text, at, t.End)
-	case cue == NameCue:
-		c.after = 1
-		return c, true
-	}
-	return c, t.Entry.has(Surname) && t.pair.Level(Common) < 3 || t.pair.Level(Personal) > 1 || t.triple.Level(Personal) > 1 || t.pair.Level(Place) == 3
-}
-
-// describe adds what the lexicon knows to a token.
-func (m *Model) describe(text string, t *Token) {
-	if t.Shape == Edge {
-		return
-	}
-	t.Entry = m.Lexicon.Lookup(t.Hash)
-	if t.Shape != Han {
-		return
-	}
-	second, size := utf8.DecodeRuneInString(text[t.End:])
-	if !isHan(second) {
-		return
-	}
-	hash := (t.Hash ^ uint64(second)) * hashPrime
-	t.pair = m.Lexicon.Lookup(hash)
-	if third, _ := utf8.DecodeRuneInString(text[t.End+size:]); isHan(third) {
-		t.triple = m.Lexicon.Lookup((hash ^ uint64(third)) * hashPrime)
-	}
+	return false
 }

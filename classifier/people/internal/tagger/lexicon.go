@@ -17,6 +17,7 @@ const (
 	Frequent Trait = 1 << 12 // seen often enough in training to have weights of its own
 	Cue      Trait = 3 << 13 // one of the cue levels below
 	Lone     Trait = 1 << 15 // likely a name even in lower case and without a cue
+	Quiet    Trait = 1 << 16 // hardly ever a name in training, whatever the lists say
 )
 
 // The levels of [Cue].
@@ -33,9 +34,11 @@ func (e Entry) With(t Trait, level int) Entry { return e&^Entry(t) | Entry(Trait
 
 func (e Entry) has(t Trait) bool { return Trait(e)&t != 0 }
 
-// A Lexicon is an open-addressed hash table of 4-byte slots: a 16-bit [Entry],
-// then 16 bits of the word's hash. It holds no words. Empty slots are zero.
+// A Lexicon is an open-addressed hash table of 4-byte slots: a 17-bit [Entry],
+// then 15 bits of the word's hash. It holds no words. Empty slots are zero.
 type Lexicon string
+
+const entryBits = 17
 
 // NewLexicon builds a table from entries keyed by [Hash]. Words that come early
 // in order are the quickest to find.
@@ -49,7 +52,7 @@ func NewLexicon(entries map[uint64]Entry, order []uint64) Lexicon {
 		for slots[at] != 0 {
 			at = (at + 1) % len(slots)
 		}
-		slots[at] = tag<<16 | uint32(entries[hash])
+		slots[at] = tag<<entryBits | uint32(entries[hash])
 	}
 	return Lexicon(appendBinary(nil, slots))
 }
@@ -60,8 +63,8 @@ func (l Lexicon) Lookup(hash uint64) Entry {
 	at, tag := probe(hash, slots)
 	for {
 		slot := load32(string(l), 4*at)
-		if slot == 0 || slot>>16 == tag {
-			return Entry(slot & 0xffff)
+		if slot == 0 || slot>>entryBits == tag {
+			return Entry(slot & (1<<entryBits - 1))
 		}
 		if at++; at == slots {
 			at = 0
@@ -71,8 +74,5 @@ func (l Lexicon) Lookup(hash uint64) Entry {
 
 func probe(hash uint64, slots int) (at int, tag uint32) {
 	hash = (hash ^ hash>>29) * golden
-	return int(hash >> 32 * uint64(slots) >> 32), uint32(hash>>16) & 0xffff
+	return int(hash >> 32 * uint64(slots) >> 32), uint32(hash) >> entryBits
 }
-
-// golden spreads the bits of a key towards the top of the product.
-const golden = 0x9e3779b97f4a7c15

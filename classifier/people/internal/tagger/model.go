@@ -19,7 +19,7 @@ const (
 
 // The size of the network.
 const (
-	rowBits = 16
+	rowBits = 15
 	Rows    = 1 << rowBits // hashed features
 	Width   = 32           // hidden units
 	Heads   = 2            // output layers: one for Han characters, one for other tokens
@@ -28,25 +28,30 @@ const (
 // Step is the value of one unit of a stored feature weight.
 const Step = 1.0 / 96
 
-// magic starts a weights file. Its last byte is the version of the format, which
-// covers the features too.
-const magic = "traceveil-ppl\x00\x00\x01"
+// magic starts a weights file. It ends with the size of the network and the version
+// of the format, which covers the features too.
+const magic = "traceveil-ppl" + string(rune(rowBits)) + string(rune(Width)) + "\x01"
 
-const headsSize = Heads * Labels * Width * 4
+const (
+	headsSize = Heads * Labels * Width * 4
+	headScale = 1 << 16
+)
 
 // A Model reads a weights file in place. The file holds, in little-endian order:
 //
 //	magic    16 bytes
 //	heads    Heads × Labels × Width float32 output weights
-//	filter   the gate's bit set of lower-case words
+//	filter   the gate's [Filter]
 //	rows     Rows × Width feature weights, each a byte of 128 + weight/Step
 //	lexicon  the rest of the file
 type Model struct {
 	Lexicon Lexicon
 	Filter  Filter
 
-	heads [Heads][Labels][Width]float32
-	rows  string
+	rows string
+	// heads weighs a name and an address against neither, in the order of the
+	// lanes in Score.
+	heads [Heads][Width / 4][4][2]int64
 }
 
 // Open returns the model stored in weights.
@@ -58,8 +63,15 @@ func Open(weights string) (*Model, error) {
 		return nil, errors.New("people model: weights are cut short or of another version")
 	}
 	m := &Model{Filter: Filter(weights[filterAt:rowsAt]), rows: weights[rowsAt:lexiconAt], Lexicon: Lexicon(weights[lexiconAt:])}
-	for i := range headsSize / 4 {
-		m.heads[i/Width/Labels][i/Width%Labels][i%Width] = math.Float32frombits(load32(weights, len(magic)+4*i))
+	weight := func(head int, label Label, unit int) float32 {
+		return math.Float32frombits(load32(weights, len(magic)+4*((head*Labels+int(label))*Width+unit)))
+	}
+	for head := range Heads {
+		for unit := range Width {
+			for i, label := range []Label{Name, Address} {
+				m.heads[head][unit/8*2+unit%2][unit%8/2][i] = int64((weight(head, label, unit) - weight(head, Neither, unit)) * headScale)
+			}
+		}
 	}
 	return m, nil
 }
@@ -77,27 +89,44 @@ func Encode(lexicon Lexicon, filter Filter, rows *[Rows][Width]float32, heads *[
 
 // Score returns the probability of each label, given a token's features.
 func (m *Model) Score(f *Features) [Labels]float32 {
-	// Bytes are summed four at a time in the 16-bit lanes of a word: e for the
-	// even bytes of a row, o for the odd.
+	sums := m.sum(f.IDs())
+	// Each lane gives up its offset of 128 a row, and is cleared if that takes
+	// it below zero.
+	const signs = 0x8000800080008000
+	offset := signs - uint64(128*f.count)*(signs>>15)
+	var name, address int64
+	for i, sum := range &sums {
+		sum += offset
+		positive := sum & signs
+		sum &= positive - positive>>15
+		head := &m.heads[f.Head][i]
+		a, b, c, d := int64(uint16(sum)), int64(uint32(sum)>>16), int64(uint16(sum>>32)), int64(sum>>48)
+		name += a*head[0][0] + b*head[1][0] + c*head[2][0] + d*head[3][0]
+		address += a*head[0][1] + b*head[1][1] + c*head[2][1] + d*head[3][1]
+	}
+	const scale = Step / headScale
+	return Softmax([Labels]float32{Name: float32(name) * scale, Address: float32(address) * scale})
+}
+
+// sum adds up rows in 16-bit lanes: for each eight bytes of a row, a word for the
+// even bytes and a word for the odd.
+func (m *Model) sum(ids []uint16) [Width / 4]uint64 {
 	const lanes = 0x00ff00ff00ff00ff
-	var e0, e1, e2, e3, o0, o1, o2, o3 uint64
-	for _, id := range f.IDs() {
-		row := m.rows[int(id)*Width:][:Width]
-		a, b, c, d := load64(row, 0), load64(row, 8), load64(row, 16), load64(row, 24)
-		e0, e1, e2, e3 = e0+a&lanes, e1+b&lanes, e2+c&lanes, e3+d&lanes
-		o0, o1, o2, o3 = o0+a>>8&lanes, o1+b>>8&lanes, o2+c>>8&lanes, o3+d>>8&lanes
+	rows := (*[Rows * Width]byte)([]byte(m.rows))
+	// Whole words are added too. Taking the odd bytes out of those leaves the even.
+	var w0, w1, w2, w3, o0, o1, o2, o3 uint64
+	for _, id := range ids {
+		row := (*[Width]byte)(rows[uint(id)%Rows*Width:])
+		x := binary.LittleEndian.Uint64(row[0:])
+		w0, o0 = w0+x, o0+x>>8&lanes
+		x = binary.LittleEndian.Uint64(row[8:])
+		w1, o1 = w1+x, o1+x>>8&lanes
+		x = binary.LittleEndian.Uint64(row[16:])
+		w2, o2 = w2+x, o2+x>>8&lanes
+		x = binary.LittleEndian.Uint64(row[24:])
+		w3, o3 = w3+x, o3+x>>8&lanes
 	}
-	sums := [...]uint64{e0, o0, e1, o1, e2, o2, e3, o3}
-	head := &m.heads[f.Head]
-	var neither, name, address float32
-	for i := range Width {
-		sum := int(uint16(sums[i>>3<<1|i&1] >> (i & 6 * 8)))
-		unit := float32(max(0, sum-128*f.count))
-		neither += unit * head[Neither][i]
-		name += unit * head[Name][i]
-		address += unit * head[Address][i]
-	}
-	return Softmax([Labels]float32{neither * Step, name * Step, address * Step})
+	return [...]uint64{w0 - o0<<8, o0, w1 - o1<<8, o1, w2 - o2<<8, o2, w3 - o3<<8, o3}
 }
 
 // Softmax turns scores into probabilities.
@@ -116,23 +145,4 @@ func Softmax(scores [Labels]float32) [Labels]float32 {
 		total += scores[i]
 	}
 	return [Labels]float32{scores[Neither] / total, scores[Name] / total, scores[Address] / total}
-}
-
-func appendBinary(dst []byte, numbers any) []byte {
-	dst, err := binary.Append(dst, binary.LittleEndian, numbers)
-	if err != nil {
-		panic(err) // only for a type of no fixed size
-	}
-	return dst
-}
-
-func load32(s string, at int) uint32 {
-	s = s[at : at+4]
-	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
-}
-
-func load64(s string, at int) uint64 {
-	s = s[at : at+8]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }

@@ -7,6 +7,7 @@
 package tagger
 
 import (
+	"math/bits"
 	"unicode"
 	"unicode/utf8"
 )
@@ -55,26 +56,24 @@ const (
 
 func isHan(r rune) bool { return 0x3400 <= r && r <= 0x9fff }
 
-func asciiKind(c byte) uint8 {
-	switch {
-	case c-'a' < 26:
-		return lower
-	case c-'A' < 26:
-		return upper
-	case c-'0' < 10:
-		return digit
+// asciiKinds is zero for the bytes of longer runes.
+var asciiKinds = func() (kinds [256]uint8) {
+	for c := range 26 {
+		kinds['a'+c], kinds['A'+c], kinds['0'+c%10] = lower, upper, digit
 	}
-	return gapRune
-}
+	return kinds
+}()
 
 // kindOf treats scripts other than Latin and Han as gaps, since the model knows
 // nothing about them.
 func kindOf(r rune) uint8 {
 	switch {
 	case r < utf8.RuneSelf:
-		return asciiKind(byte(r))
+		return asciiKinds[byte(r)]
 	case isHan(r):
 		return han
+	case '０' <= r && r <= '９':
+		return digit
 	case 0x300 <= r && r <= 0x36f: // combining accents
 		return lower
 	case r < 0xc0 || r == '×' || r == '÷' || r > 0x2af && (r < 0x1e00 || r > 0x1eff):
@@ -92,6 +91,13 @@ const (
 
 // Hash returns the key of a word in the lexicon. It ignores case.
 func Hash(word string) uint64 {
+	if end, hash, _ := readWord(word, 0); end == len(word) {
+		return hash
+	}
+	return hashRunes(word)
+}
+
+func hashRunes(word string) uint64 {
 	h := uint64(hashSeed)
 	for _, r := range word {
 		h = (h ^ uint64(unicode.ToLower(r))) * hashPrime
@@ -103,8 +109,12 @@ func Hash(word string) uint64 {
 // the end of the text the token is empty and has the shape [Edge].
 func Read(text string, from int) Token {
 	for from < len(text) {
-		r, size := utf8.DecodeRuneInString(text[from:])
-		switch kindOf(r) {
+		r, size, kind := rune(0), 1, asciiKinds[text[from]]
+		if text[from] >= utf8.RuneSelf {
+			r, size = utf8.DecodeRuneInString(text[from:])
+			kind = kindOf(r)
+		}
+		switch kind {
 		case gapRune:
 			from += size
 		case han:
@@ -117,43 +127,77 @@ func Read(text string, from int) Token {
 	return Token{Start: len(text), End: len(text)}
 }
 
-// readWord reads the run of Latin letters and digits at start.
+// readWord reads the run of Latin letters and digits at start, eight bytes at a time.
 func readWord(text string, start int) (end int, hash uint64, shape Shape) {
-	var first, rest uint8
-	hash = hashSeed
-	for end = start; end < len(text); {
-		r, size, kind := rune(text[end]|0x20), 1, asciiKind(text[end])
-		if text[end] >= utf8.RuneSelf {
-			r, size = utf8.DecodeRuneInString(text[end:])
-			r, kind = unicode.ToLower(r), kindOf(r)&^han
-		}
-		if kind == gapRune {
+	var lowers, uppers, digits uint64
+	skip := uint64(0x80) // the first byte
+	for end = start; ; skip = 0 {
+		x := loadPadded(text, end)
+		n := leading(alphanumerics(x))
+		mask := uint64(1)<<(8*uint(n)) - 1
+		marks := mask & highs &^ skip
+		lowers |= x << 1 & (x << 2) & marks
+		uppers |= ^x << 2 & marks
+		digits |= ^x << 1 & marks
+		high, low := bits.Mul64(hash^(x|0x20*ones)&mask^hashSeed, golden)
+		hash, end = high^low, end+n
+		if n < 8 {
 			break
 		}
-		if end == start {
-			first = kind
-		} else {
-			rest |= kind
-		}
-		hash = (hash ^ uint64(r)) * hashPrime
-		end += size
 	}
-	return end, hash, shapeOf(first, rest)
+	if end < len(text) && text[end] >= utf8.RuneSelf && isLatin(text[end:]) {
+		return readAccented(text, start)
+	}
+	if end == start {
+		return end, hash, Edge
+	}
+	rest := bitOf(lowers != 0)*lower | bitOf(uppers != 0)*upper | bitOf(digits != 0)*digit
+	return end, hash, shapes[asciiKinds[text[start]]][rest]
 }
 
-// shapeOf takes the kind of a word's first rune, and the union of the others.
-func shapeOf(first, rest uint8) Shape {
-	switch {
-	case first|rest == lower:
-		return Lower
-	case first|rest == digit:
-		return Number
-	case first == digit:
-		return Numbered
-	case first == lower || rest&digit != 0:
-		return Identifier
+func isLatin(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return kindOf(r)&^han != gapRune
+}
+
+func readAccented(text string, start int) (end int, hash uint64, shape Shape) {
+	r, size := utf8.DecodeRuneInString(text[start:])
+	first, rest := kindOf(r), uint8(0)
+	for end = start + size; isLatin(text[end:]); end += size {
+		r, size = utf8.DecodeRuneInString(text[end:])
+		rest |= kindOf(r)
 	}
-	return [...]Shape{0: Initial, lower: Title, upper: Upper, lower | upper: Camel}[rest&3]
+	return end, hashRunes(text[start:end]), shapes[first][rest]
+}
+
+// shapes is indexed by the kind of a word's first rune, and the union of the others.
+var shapes = [digit + 1][8]Shape{
+	lower: {Lower, Lower, Identifier, Identifier, Identifier, Identifier, Identifier, Identifier},
+	upper: {Initial, Title, Upper, Camel, Identifier, Identifier, Identifier, Identifier},
+	digit: {Number, Numbered, Numbered, Numbered, Number, Numbered, Numbered, Numbered},
+}
+
+// kindBefore returns the kind and size of the rune that ends at a position above zero.
+func kindBefore(text string, at int) (kind uint8, size int) {
+	if c := text[at-1]; c < utf8.RuneSelf {
+		return asciiKinds[c], 1
+	}
+	r, size := utf8.DecodeLastRuneInString(text[:at])
+	return kindOf(r), size
+}
+
+// startsToken reports whether a token starts at this position.
+func startsToken(text string, at int) bool {
+	kind := asciiKinds[text[at]]
+	if text[at] >= utf8.RuneSelf {
+		r, _ := utf8.DecodeRuneInString(text[at:])
+		kind = kindOf(r)
+	}
+	if kind == gapRune || kind == han || at == 0 {
+		return kind != gapRune
+	}
+	before, _ := kindBefore(text, at)
+	return before&^han == gapRune
 }
 
 // stepBack returns the start of the nth token before at, or of the first token
@@ -161,9 +205,11 @@ func shapeOf(first, rest uint8) Shape {
 func stepBack(text string, floor, at, n int) int {
 	start, inWord := at, false
 	for at > floor {
-		r, size := utf8.DecodeLastRuneInString(text[:at])
+		kind, size := asciiKinds[text[at-1]], 1
+		if text[at-1] >= utf8.RuneSelf {
+			kind, size = kindBefore(text, at)
+		}
 		at -= size
-		kind := kindOf(r)
 		if kind != gapRune {
 			if kind == han || !inWord {
 				if n--; n < 0 {
@@ -173,53 +219,10 @@ func stepBack(text string, floor, at, n int) int {
 			start = at
 		}
 		inWord = kind != gapRune && kind != han
-	}
-	return start
-}
-
-// gapCode packs a gap into four bytes: its first two and last two marks, with
-// look-alikes merged and repeats dropped. The last mark is the low byte.
-func gapCode(gap string) uint32 {
-	var code uint32
-	for _, r := range gap {
-		mark := markOf(r)
-		switch last := byte(code); {
-		case mark == last, mark == ' ' && last == '\n':
-		case mark == '\n' && last == ' ':
-			code = code&^0xff | '\n'
-		case code>>24 == 0:
-			code = code<<8 | uint32(mark)
-		default:
-			code = code&0xffff0000 | code&0xff<<8 | uint32(mark)
+		if inWord && at-8 >= floor {
+			at -= bits.LeadingZeros64(alphanumerics(load64(text, at-8))^highs) / 8
+			start = at
 		}
 	}
-	return code
-}
-
-func markOf(r rune) byte {
-	switch r {
-	case '\r':
-		return '\n'
-	case '\u00a0', '\u3000':
-		return ' '
-	case '‘', '’':
-		return '\''
-	case '“', '”', '«', '»', '„':
-		return '"'
-	case '–', '—':
-		return '-'
-	case '。':
-		return '.'
-	case '、':
-		return ','
-	case '│':
-		return '|'
-	}
-	switch {
-	case r < utf8.RuneSelf:
-		return byte(r)
-	case '！' <= r && r <= '～':
-		return byte(r - '！' + '!')
-	}
-	return utf8.RuneSelf
+	return start
 }

@@ -69,21 +69,16 @@ func (w *Walker) Next() bool {
 // seek makes the token at start the current one.
 func (w *Walker) seek(start int) {
 	if last := w.token(ahead); last.End == 0 || start > last.Start {
-		first := stepBack(w.text, 0, start, behind)
+		from := stepBack(w.text, 0, start, behind)
+		if from < 8 && Read(w.text, 0).Start == from {
+			from = 0 // to see the marks that the text opens with
+		}
 		w.tokens, w.labels = [window]Token{}, [window]Label{}
-		w.token(ahead).End = gapStart(w.text, first)
+		w.token(ahead).End = from
 	}
 	for w.advance(); w.Token().End <= start; {
 		w.advance()
 	}
-}
-
-// gapStart returns the end of the token before the one at start.
-func gapStart(text string, start int) int {
-	if previous := stepBack(text, 0, start, 1); previous < start {
-		return Read(text, previous).End
-	}
-	return 0
 }
 
 func (w *Walker) advance() {

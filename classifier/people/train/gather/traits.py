@@ -47,8 +47,8 @@ class Vectors:
         return {word: float(p[row]) for word, row in self.rank.items()}
 
 
-def english_vectors(work: Path) -> Vectors:
-    vocab = Vocab().from_disk(work / "vectors/en_core_web_lg/en_core_web_lg-3.5.0/vocab", exclude=["lookups"])
+def english_vectors(work: Path, version: str) -> Vectors:
+    vocab = Vocab().from_disk(work / f"vectors-{version}/en_core_web_lg/en_core_web_lg-{version}/vocab", exclude=["lookups"])
     return Vectors({vocab.strings[key]: row for key, row in vocab.vectors.key2row.items()}, np.asarray(vocab.vectors.data))
 
 
@@ -69,7 +69,7 @@ def steps(value: float, *bounds: float) -> int:
 
 
 def latin(names: Path, work: Path, pools: Pools) -> Iterator[Level]:
-    english, multilingual = english_vectors(work), multilingual_vectors()
+    english, multilingual = english_vectors(work, "3.5.0"), multilingual_vectors()
     dictionary = {word for word in (work / "debian/usr/share/dict/american-english-large").read_text(encoding="utf-8").split() if word.islower() and word.isalpha()}
     german = {word for word in pools["german-noun"] if len(word) <= 12}
     given, surnames = words_in(pools, "given/"), words_in(pools, "surname/")
@@ -80,14 +80,22 @@ def latin(names: Path, work: Path, pools: Pools) -> Iterator[Level]:
     people = {word for word in listed - towns if word.lower() not in dictionary} | set(pools["given/common"][:200] + pools["surname/common"][:100])
     frequent = {word for word, rank in english.rank.items() if rank < 80_000 and word[0].isupper()}
     things = ({word.title() for word in dictionary | foreign} | german | towns | frequent) - listed | set(pools["country"])
+    popular = set(pools["given/common"] + pools["surname/common"])
     personal = english.rate(people, things)
+    for word, p in english_vectors(work, "3.8.0").rate(people, things).items():  # these ignore case
+        if word in personal and (word.lower() not in dictionary or word not in popular):
+            personal[word] = (personal[word] + p) / 2
     for word, p in multilingual.rate(people, things).items():
-        personal[word] = (2 * personal.get(word, p) + p) / 3
+        personal[word] = (3 * personal.get(word, p) + p) / 4
     lower_personal = english.rate({word.lower() for word in people}, {word for word in dictionary if word.title() not in listed})
     placelike = english.rate(towns - listed, (things | people) - towns)
 
     rank = english.rank
-    common_given = set(pools["given/common"] + pools["given/world"] + column(names / "ssa_top1000_first.tsv")[:1500])
+    # Without these pools, the only words with a vector that training saw as names would be listed ones.
+    unlisted = [word for word in rank if word.istitle() and len(word) > 3 and rank[word] < 330_000 and word not in listed and word not in towns and word.lower() not in dictionary]
+    pools["given/rated"] = pools["surname/rated"] = [word for word in unlisted if personal[word] > 0.7]
+    pools["rated-thing"] = [word for word in unlisted if personal[word] < 0.15]
+    common_given = set(pools["given/common"] + pools["given/world"] + column(names / "ssa_top1000_first.tsv")[:1500]) - set(pools["city"]) | set(pools["given/common"][:300])
     common_surnames, known_surnames = set(pools["surname/common"] + pools["surname/world"]), set(pools["surname/us"][:20_000])
     cities = set(pools["city"] + pools["country"] + pools["state"])
     for word in [*rank, *multilingual.rank, *given, *surnames, *sorted(towns | german | dictionary)]:
@@ -101,7 +109,7 @@ def latin(names: Path, work: Path, pools: Pools) -> Iterator[Level]:
         if word in surnames:
             yield lower, "surname", 3 if word in common_surnames else 2 if word in known_surnames or surnames[word] > 2 else 1
         if word in towns or word.istitle() and placelike.get(word, 0) > 0.9:
-            yield lower, "place", 3 if word in cities else 2 if placelike.get(word, 0) > 0.8 else 1
+            yield lower, "place", 3 if word in cities and placelike.get(word, 0) > 0.7 else 2 if placelike.get(word, 0) > 0.8 else 1
         if word in foreign or word in german and personal.get(word, 0) < 0.5:
             yield lower, "foreign", 1
         if word.islower():
@@ -127,12 +135,15 @@ def chinese(debian: Path, pools: Pools) -> Iterator[Level]:
             continue
         elif tag == "ns":
             yield word, "place", 1 + steps(count, 30, 1000)
-        elif tag.startswith("nr") and (count < 200 or len(word) == 3):
+        elif tag.startswith("nr") and (count < 200 or len(word) == 3 or tag == "nrt"):
             yield word, "personal", len(word)
         else:
             yield word, "common", 1 + steps(count, 40, 600)
 
 
 def gather(names: Path, work: Path, pools: Pools) -> list[Level]:
-    """Levels in order of frequency. Of several levels for one trait, the first counts."""
+    """Levels in order of frequency. Of several levels for one trait, the first counts.
+
+    It also adds the pools of words that the classifiers rated.
+    """
     return list(dict.fromkeys([*latin(names, work, pools), *chinese(work / "debian", pools)]))
