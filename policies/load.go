@@ -21,6 +21,7 @@ import (
 )
 
 //go:embed decision.rego levels.rego findings.rego answer-only.rego input.schema.json
+//go:embed access.rego access.schema.json skills-only.rego
 var shipped embed.FS
 
 // AnswerOnly is the name of the shipped policy that drops every step.
@@ -32,41 +33,56 @@ var customPackage = ast.MustParseRef("data.traceveil.custom")
 // custom is a Rego file, a folder of them or [AnswerOnly]. An error names the
 // file and line.
 func Load(custom ...string) (*Policy, error) {
+	p := &Policy{custom: len(custom) > 0, cache: map[Facts]Decision{}}
+	decision := program{"data.traceveil.decision", []string{"decision.rego", "levels.rego", "findings.rego"}, "input.schema.json", checkCustom}
+	var err error
+	if p.query, p.source, err = decision.compile(custom); err != nil {
+		return nil, fmt.Errorf("policy: %w", err)
+	}
+	return p, nil
+}
+
+// A program is a query over shipped modules, on which a user's own can be layered.
+type program struct {
+	query   string
+	modules []string
+	schema  string                  // of the input; checked only with modules of the user's
+	check   func(*ast.Module) error // for each of the user's modules
+}
+
+// compile prepares the query in the sandbox, and returns the text of all its modules.
+func (p program) compile(custom []string) (query rego.PreparedEvalQuery, source string, err error) {
 	sources := map[string]string{}
-	for _, name := range []string{"decision.rego", "levels.rego", "findings.rego"} {
+	for _, name := range p.modules {
 		sources["built-in/"+name] = mustRead(name)
 	}
 	for _, path := range custom {
 		if err := readModules(sources, path); err != nil {
-			return nil, fmt.Errorf("policy: %w", err)
+			return query, "", err
 		}
 	}
-	p := &Policy{custom: len(custom) > 0, cache: map[Facts]Decision{}}
-	options := []func(*rego.Rego){rego.Query("data.traceveil.decision"), rego.Capabilities(sandbox()), rego.StrictBuiltinErrors(true)}
+	options := []func(*rego.Rego){rego.Query(p.query), rego.Capabilities(sandbox()), rego.StrictBuiltinErrors(true)}
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		module, err := ast.ParseModule(name, sources[name])
 		if err == nil && !strings.HasPrefix(name, "built-in/") {
-			err = checkCustom(module)
+			err = p.check(module)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("policy: %w", err)
+			return query, "", err
 		}
-		options, p.source = append(options, rego.ParsedModule(module)), p.source+sources[name]
+		options, source = append(options, rego.ParsedModule(module)), source+sources[name]
 	}
-	if p.custom {
+	if len(custom) > 0 {
 		var schema any
-		if err := json.Unmarshal([]byte(mustRead("input.schema.json")), &schema); err != nil {
-			return nil, err
+		if err := json.Unmarshal([]byte(mustRead(p.schema)), &schema); err != nil {
+			return query, "", err
 		}
 		schemas := ast.NewSchemaSet()
 		schemas.Put(ast.SchemaRootRef, schema)
 		options = append(options, rego.Schemas(schemas))
 	}
-	var err error
-	if p.query, err = rego.New(options...).PrepareForEval(context.Background()); err != nil {
-		return nil, fmt.Errorf("policy: %w", err)
-	}
-	return p, nil
+	query, err = rego.New(options...).PrepareForEval(context.Background())
+	return query, source, err
 }
 
 func mustRead(name string) string {
@@ -78,7 +94,7 @@ func mustRead(name string) string {
 }
 
 func readModules(sources map[string]string, root string) error {
-	if root == AnswerOnly {
+	if root == AnswerOnly || root == SkillsOnly {
 		sources[root] = mustRead(root + ".rego")
 		return nil
 	}

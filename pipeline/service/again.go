@@ -1,0 +1,129 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/pipeline"
+	"github.com/traceveil/traceveil/pipeline/delivery"
+	"github.com/traceveil/traceveil/pipeline/otlp"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// Release publishes a held record under its original id. A destination that is
+// stricter than the level it was held at is passed over.
+func (s *Service) Release(ctx context.Context, raw vault.Record, held vault.Flagged) error {
+	return s.settle(ctx, raw, held.Level, pipeline.Result{Data: held.Data, Route: trace.Publish})
+}
+
+// Withhold publishes, under a held record's id, a last notice that nobody reviewed it.
+func (s *Service) Withhold(ctx context.Context, raw vault.Record, held vault.Flagged) error {
+	notice := []byte(`{"traceveil":{"withheld":"held for review, and not reviewed in time"}}`)
+	return s.settle(ctx, raw, held.Level, pipeline.Result{Data: notice, Route: trace.Hold})
+}
+
+func (s *Service) settle(ctx context.Context, raw vault.Record, level trace.Level, result pipeline.Result) error {
+	p := s.policy.Load()
+	engine := p.base.At(level)
+	result.Traces = raw.Traces
+	messages := s.outputs([]outcome{{unseal(raw), []pipeline.Result{result}, &policy{}}}, 0, newScrubber(ctx, engine))
+	outputs := make([][]delivery.Message, len(s.levels))
+	for i := range outputs {
+		if strictness(p.engines[i]) <= strictness(engine) {
+			outputs[i] = messages
+		}
+	}
+	if !slices.ContainsFunc(outputs, func(output []delivery.Message) bool { return output != nil }) {
+		return errors.New("every destination is stricter than " + string(level) + ", the level that the record was held at")
+	}
+	_, err := s.fanOut(ctx, s.once, p, outputs, nil)
+	return err
+}
+
+// unseal returns the message that a record was.
+func unseal(r vault.Record) delivery.Message {
+	m := delivery.Message{ID: r.ID, Data: r.Data, Format: otlp.Sniff(r.Data), Key: r.Key, Origin: r.Origin, Time: r.Time, Partition: delivery.ByKey}
+	if partition, err := strconv.Atoi(path.Base(path.Dir(r.Origin))); err == nil && strings.HasPrefix(r.Origin, "kafka:") {
+		m.Partition = partition
+	}
+	for _, header := range r.Headers {
+		m.Headers = append(m.Headers, delivery.Header(header))
+	}
+	return m
+}
+
+// A Replay puts records from the vault through the current policy, and publishes
+// them under their original ids. It is not for concurrent use.
+type Replay struct {
+	// Publishes picks the records to publish. The others only tell their traces what came before.
+	Publishes func(id string) bool
+	// Review gets the records that are now flagged or held, before they are published.
+	Review func([]vault.Flagged) error
+	// Published counts the records so far.
+	Published int
+
+	service *Service
+	sources map[string]*sanitizer
+}
+
+// NewReplay returns a replay whose functions the caller must set, and which it must close.
+func (s *Service) NewReplay() *Replay { return &Replay{service: s, sources: map[string]*sanitizer{}} }
+
+// Push takes records in the order in which they were sealed.
+func (r *Replay) Push(ctx context.Context, records []vault.Record) error {
+	batches := map[string][]delivery.Message{}
+	for _, record := range records {
+		source := record.Origin[:max(0, strings.LastIndexAny(record.Origin, "/#"))]
+		batches[source] = append(batches[source], unseal(record))
+	}
+	for source, messages := range batches {
+		if r.sources[source] == nil {
+			r.sources[source] = r.service.newSanitizer(nil)
+			r.service.sanitizers.Add(1)
+		}
+		if err := r.publish(ctx, r.sources[source].push(ctx, messages)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Flush publishes the records that were waiting for more of a stream.
+func (r *Replay) Flush(ctx context.Context) error {
+	for _, z := range r.sources {
+		if err := r.publish(ctx, z.each(ctx, (*pipeline.Stream).Expire)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close gives the replay's share of memory back.
+func (r *Replay) Close() { r.service.sanitizers.Add(-int64(len(r.sources))) }
+
+func (r *Replay) publish(ctx context.Context, outcomes []outcome) error {
+	s := r.service
+	outcomes = slices.DeleteFunc(outcomes, func(o outcome) bool { return !r.Publishes(o.raw.ID) })
+	if len(outcomes) == 0 {
+		return ctx.Err()
+	}
+	p := outcomes[0].policy
+	outputs := make([][]delivery.Message, len(s.levels))
+	for level, engine := range p.engines {
+		outputs[level] = s.outputs(outcomes, level, newScrubber(ctx, engine))
+	}
+	flagged := s.pack(outcomes, newScrubber(ctx, p.engines[p.strict])).Flagged
+	if err := errors.Join(ctx.Err(), r.Review(flagged)); err != nil {
+		return err
+	}
+	if _, err := s.fanOut(ctx, s.once, p, outputs, s.reviews(flagged)); err != nil {
+		return err
+	}
+	r.Published += len(outcomes)
+	return nil
+}
