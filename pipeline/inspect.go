@@ -15,6 +15,7 @@ type Step struct {
 	// Text and Call are raw. Everything else is safe to show.
 	Text, Call string
 	Role       trace.Role
+	Place
 	// Field and Tool are given if they are plain identifiers.
 	Field, Tool string
 	// Key marks an object's key, and FreeText prose under a key that no format names.
@@ -31,10 +32,13 @@ type Edit struct {
 	Removal
 	From, To    int
 	Replacement string
-	// Line counts from 0 at the start of the record, and Column in bytes from 1.
-	// For text in an escaped string, or streamed, they are where that starts.
-	Line, Column int
+	Place
 }
+
+// A Place is a position in a record. Line counts from 0, and Column in bytes from 1.
+// For text in an escaped string, or streamed, it is where that starts. In a binary
+// record both are 0.
+type Place struct{ Line, Column int }
 
 // Inspecting returns the same engine, but one that fills in [Result.Steps]. Its
 // results hold raw text.
@@ -49,9 +53,9 @@ func (e *Engine) Protects(skill string) bool { return e.index.Has(skill) }
 
 // An inspection is the scratch space of a worker that inspects.
 type inspection struct {
-	kept     []cut
-	item     *item
-	lineEnds []int // of item
+	kept       []cut
+	item       *item
+	lineStarts []int // of item
 }
 
 // inspect records a job whose cuts have just been applied.
@@ -59,7 +63,7 @@ func (w *worker) inspect(j *job) {
 	step := Step{
 		Text: j.Text, Call: j.Call, Role: j.Role, Field: w.label(j.Field, ""), Tool: w.label(j.Tool, ""),
 		Key: j.Form == format.Key, FreeText: factsOf(j.Segment, false).Form == policies.FreeText,
-		Action: j.Action, Reason: j.Reason,
+		Action: j.Action, Reason: j.Reason, Place: w.place(j, 0),
 	}
 	result := &j.item.result
 	if len(w.cuts) > 0 {
@@ -74,21 +78,26 @@ func (w *worker) inspect(j *job) {
 }
 
 func (w *worker) located(j *job, removal Removal, e format.Edit) Edit {
-	edit := Edit{Removal: removal, From: e.Start, To: e.End, Replacement: e.Text, Column: 1}
+	return Edit{Removal: removal, From: e.Start, To: e.End, Replacement: e.Text, Place: w.place(j, e.Start)}
+}
+
+// place returns where j.Text[at] is.
+func (w *worker) place(j *job, at int) Place {
 	if j.item.encode != nil {
-		return edit
+		return Place{}
 	}
-	record, offset := j.item.raw, j.Offset(e.Start)
+	record, offset := j.item.raw, j.Offset(at)
 	if b := j.item.block; b != nil && b.key != format.Plain {
-		record, offset = b.frames[0].raw, removal.Start
+		record = b.frames[0].raw
+		offset, _ = j.Extent()
 	}
-	if in := &w.inspection; in.item != j.item {
-		in.item, in.lineEnds = j.item, append(in.lineEnds[:0], 0)
+	in := &w.inspection
+	if in.item != j.item {
+		in.item, in.lineStarts = j.item, append(in.lineStarts[:0], 0)
 		for line := range strings.Lines(record) {
-			in.lineEnds = append(in.lineEnds, in.lineEnds[len(in.lineEnds)-1]+len(line))
+			in.lineStarts = append(in.lineStarts, in.lineStarts[len(in.lineStarts)-1]+len(line))
 		}
 	}
-	after, _ := slices.BinarySearch(w.inspection.lineEnds, offset+1)
-	edit.Line, edit.Column = after-1, offset-w.inspection.lineEnds[after-1]+1
-	return edit
+	after, _ := slices.BinarySearch(in.lineStarts, offset+1)
+	return Place{after - 1, offset - in.lineStarts[after-1] + 1}
 }

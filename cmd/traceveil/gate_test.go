@@ -86,7 +86,7 @@ func TestGateComparesWithABaseline(t *testing.T) {
 	got, _ := json.Marshal([]any{report.Comparison.Verdicts, report.Comparison.Exposed, report.Comparison.Hidden, report.Comparison.Cases})
 	const want = `[[{"category":"general","was":"go","now":"no-go"}],` +
 		`[{"role":"other","kind":"fruit","bytes":6,"cases":1,"first":"orchard"}],[{"role":"other","kind":"tree","bytes":6,"cases":1,"first":"orchard"}],` +
-		`[{"id":"orchard","category":"general","exposes":["gone[0] (6 characters)"],"hides":[]}]]`
+		`[{"id":"orchard","category":"general","exposes":["gone[0]"],"hides":[]}]]`
 	if string(got) != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

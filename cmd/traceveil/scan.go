@@ -11,6 +11,7 @@ import (
 	"github.com/traceveil/traceveil/internal/config"
 	"github.com/traceveil/traceveil/internal/plain"
 	"github.com/traceveil/traceveil/internal/scan"
+	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -30,7 +31,7 @@ be scanned.`,
   traceveil scan traces/ --protect skills/ --html audit.html`,
 		RunE: func(command *cobra.Command, paths []string) error {
 			collectLessOften()
-			engine, err := app.engine()
+			engine, standard, err := scanEngines(app)
 			if err != nil {
 				return err
 			}
@@ -38,7 +39,7 @@ be scanned.`,
 			if err != nil {
 				return usageError{err}
 			}
-			report, err := scan.Run(command.Context(), engine, inputs)
+			report, err := scan.Run(command.Context(), engine, standard, inputs)
 			if err == nil {
 				err = output.write(command.OutOrStdout(), report, 0o666)
 			}
@@ -56,6 +57,20 @@ be scanned.`,
 	output.addFlags(command)
 	command.Flags().Var((*tierValue)(&failOn), "fail-on", "the lowest `tier` that makes the exit code 1: high, medium or low")
 	return command
+}
+
+// scanEngines returns the user's engine and, if that has a policy, one without it.
+func scanEngines(app *app) (engine, standard *pipeline.Engine, err error) {
+	file, err := app.settings()
+	if err != nil {
+		return nil, nil, err
+	}
+	cfg := file.Engine
+	if engine, err = buildEngine(file, cfg); err == nil && len(cfg.Policies) > 0 {
+		cfg.Policies = nil
+		standard, err = buildEngine(file, cfg)
+	}
+	return engine, standard, err
 }
 
 type tierValue trace.Tier

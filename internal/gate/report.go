@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
-	"github.com/traceveil/traceveil/internal/plain"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -87,7 +85,7 @@ func (c *censor) secret(list string, index int, item string) string {
 	if c == nil {
 		return fmt.Sprintf("%q", item)
 	}
-	return fmt.Sprintf("%s[%d] (%s)", list, index, plain.Count(utf8.RuneCountInString(item), "character"))
+	return fmt.Sprintf("%s[%d]", list, index)
 }
 
 func newOutcome(c *Case, r *result, censor *censor) *Outcome {

@@ -11,7 +11,7 @@ import (
 )
 
 // maxListed is how many rows a list of cases has on a terminal.
-const maxListed = 40
+const maxListed = 25
 
 // WriteText writes the failed cases, the comparison and the verdicts.
 func (r *Report) WriteText(dst io.Writer) error {

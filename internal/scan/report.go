@@ -80,9 +80,14 @@ type Effect struct {
 	Flagged int `json:"flagged_records"`
 }
 
-func (e *Effect) measure(step *pipeline.Step) {
-	for i := range step.Edits {
-		e.RemovedBytes += step.Edits[i].To - step.Edits[i].From
+func (e *Effect) measure(r *pipeline.Result) {
+	if r.Route == trace.Flag || r.Route == trace.Hold {
+		e.Flagged++
+	}
+	for i := range r.Steps {
+		for _, edit := range r.Steps[i].Edits {
+			e.RemovedBytes += edit.To - edit.From
+		}
 	}
 }
 

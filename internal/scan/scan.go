@@ -45,33 +45,41 @@ const kindToolName = "tool_name"
 
 var levels = []trace.Level{trace.LevelLow, trace.LevelMedium, trace.LevelHigh}
 
-// A place names a step. It is the same at every level.
-type place struct{ input, line, step int }
+// A stepID is the same in every pass.
+type stepID struct{ input, line, step int }
 
 type scanner struct {
-	engine *pipeline.Engine
-	inputs []pipeline.Input
-	report Report
-	found  map[place][]*Finding
-	advice adviser
+	inputs  []pipeline.Input
+	report  Report
+	found   map[stepID][]*Finding
+	refused map[Problem]bool
+	advice  adviser
+
+	// The pass in progress:
+	level           trace.Level
+	effect          *Effect // nil unless it is by the user's own engine
+	first, hasCalls bool
 }
 
-// Run audits the inputs, each of which is opened once for each level.
-func Run(ctx context.Context, engine *pipeline.Engine, inputs []pipeline.Input) (*Report, error) {
-	s := &scanner{engine: engine, inputs: inputs, found: map[place][]*Finding{}, advice: newAdviser()}
+// Run audits the inputs, each of which is opened several times.
+//
+// If engine has a policy of the user's, standard must be the same engine without
+// it, and else nil. What traces expose does not depend on a policy, but a policy
+// can stop the engine from looking.
+func Run(ctx context.Context, engine, standard *pipeline.Engine, inputs []pipeline.Input) (*Report, error) {
+	s := &scanner{inputs: inputs, found: map[stepID][]*Finding{}, refused: map[Problem]bool{}, advice: newAdviser(), first: true}
 	s.report = Report{Version: reportVersion, Engine: engine.Version(), Files: len(inputs), Findings: []*Finding{}, Problems: []Problem{}}
-	for _, level := range levels {
-		effect := Effect{Level: level}
-		err := engine.At(level).Inspecting().Each(ctx, inputs, func(results []pipeline.Result) error {
-			for i := range results {
-				s.add(&effect, &results[i])
-			}
-			return nil
-		})
-		if err != nil {
+	for i := 0; standard != nil && i < len(levels); i++ {
+		if err := s.pass(ctx, standard.At(levels[i])); err != nil {
 			return nil, err
 		}
-		s.report.Levels = append(s.report.Levels, effect)
+	}
+	for _, level := range levels {
+		s.effect = &Effect{Level: level}
+		if err := s.pass(ctx, engine.At(level)); err != nil {
+			return nil, err
+		}
+		s.report.Levels = append(s.report.Levels, *s.effect)
 	}
 	slices.SortStableFunc(s.report.Findings, func(a, b *Finding) int {
 		return cmp.Or(rank(b.Tier)-rank(a.Tier), a.input-b.input, a.Line-b.Line, a.Column-b.Column)
@@ -83,37 +91,51 @@ func Run(ctx context.Context, engine *pipeline.Engine, inputs []pipeline.Input) 
 
 func rank(tier trace.Tier) int { return slices.Index(trace.Tiers, tier) }
 
-func (s *scanner) add(effect *Effect, r *pipeline.Result) {
-	record := Position{File: s.inputs[r.Input].Name, Line: r.Line}
-	first := effect.Level == levels[0]
-	if first && r.Line > 0 {
+func (s *scanner) pass(ctx context.Context, engine *pipeline.Engine) error {
+	s.level = engine.Level()
+	err := engine.Inspecting().Each(ctx, s.inputs, func(results []pipeline.Result) error {
+		for i := range results {
+			s.add(&results[i])
+		}
+		return nil
+	})
+	s.first, s.hasCalls = false, s.hasCalls || s.level == trace.LevelMedium
+	return err
+}
+
+func (s *scanner) position(r *pipeline.Result, at pipeline.Place) Position {
+	return Position{s.inputs[r.Input].Name, r.Line + at.Line, at.Column}
+}
+
+func (s *scanner) add(r *pipeline.Result) {
+	if s.first && r.Line > 0 {
 		s.report.Records++
 	}
 	if r.Err != nil {
-		if first {
-			s.report.Problems = append(s.report.Problems, Problem{record, r.Err.Error()})
+		problem := Problem{s.position(r, pipeline.Place{}), r.Err.Error()}
+		if !s.refused[problem] {
+			s.refused[problem], s.report.Problems = true, append(s.report.Problems, problem)
 		}
 		return
 	}
-	if r.Route == trace.Flag || r.Route == trace.Hold {
-		effect.Flagged++
-	}
 	for i := range r.Steps {
-		step := &r.Steps[i]
-		if effect.measure(step); first {
+		if step := &r.Steps[i]; s.first {
 			s.report.TextBytes += len(step.Text)
-			s.advice.noteField(step, record)
+			s.advice.noteField(step, s.position(r, step.Place))
 		}
-		s.addStep(effect.Level, r, i)
+		s.addStep(r, i)
 	}
-	if effect.Level == trace.LevelMedium {
-		s.addCalls(r, record)
+	if s.effect != nil {
+		s.effect.measure(r)
+	}
+	if s.level == trace.LevelMedium && !s.hasCalls {
+		s.addCalls(r)
 	}
 }
 
-// addStep lays what a level found in a step over what the levels below it found.
-func (s *scanner) addStep(level trace.Level, r *pipeline.Result, index int) {
-	step, at := &r.Steps[index], place{r.Input, r.Line, index}
+// addStep lays what this pass found in a step over what earlier ones found.
+func (s *scanner) addStep(r *pipeline.Result, index int) {
+	step, at := &r.Steps[index], stepID{r.Input, r.Line, index}
 	earlier := s.found[at]
 	if len(earlier)+len(step.Edits)+len(step.Kept) == 0 {
 		return
@@ -125,7 +147,7 @@ func (s *scanner) addStep(level trace.Level, r *pipeline.Result, index int) {
 		if known.has(e) {
 			continue
 		}
-		if level == trace.LevelHigh && e.Action == trace.Outline {
+		if s.level == trace.LevelHigh && e.Action == trace.Outline {
 			// High outlines every call. Medium has already found those that give a skill away.
 			e.Kind, e.Rule, e.Tier = string(step.Role), "", trace.TierMedium
 		}
@@ -133,7 +155,7 @@ func (s *scanner) addStep(level trace.Level, r *pipeline.Result, index int) {
 		case passage != nil && passage.Kind == e.Kind:
 			passage.Bytes += e.To - e.From
 		default:
-			f := newFinding(s.inputs[r.Input].Name, r, e)
+			f := newFinding(r.Input, s.position(r, e.Place), e)
 			if all, s.report.Findings = append(all, f), append(s.report.Findings, f); isPassage(e.Kind) {
 				passage = f
 			}
@@ -142,17 +164,17 @@ func (s *scanner) addStep(level trace.Level, r *pipeline.Result, index int) {
 	}
 	for _, f := range all {
 		f.Role, f.Tool = step.Role, step.Tool // the higher levels follow calls, and so know better
-		if removes(step.Edits, f) {
-			f.RemovedAt = append(f.RemovedAt, level)
+		if s.effect != nil && removes(step.Edits, f) {
+			f.RemovedAt = append(f.RemovedAt, s.level)
 		}
 	}
 	s.found[at] = all
 }
 
-func newFinding(file string, r *pipeline.Result, e pipeline.Edit) *Finding {
+func newFinding(input int, at Position, e pipeline.Edit) *Finding {
 	f := &Finding{
-		Position: Position{file, r.Line + e.Line, e.Column}, Bytes: e.To - e.From, Tier: e.Tier, Kind: e.Kind, Rule: e.Rule,
-		RemovedAt: []trace.Level{}, input: r.Input, from: e.From, to: e.To,
+		Position: at, Bytes: e.To - e.From, Tier: e.Tier, Kind: e.Kind, Rule: e.Rule,
+		RemovedAt: []trace.Level{}, input: input, from: e.From, to: e.To,
 	}
 	if e.Kind == string(trace.Skill) || e.Kind == string(trace.Narration) {
 		f.Skill, f.Rule = e.Rule, ""
@@ -171,7 +193,7 @@ func removes(edits []pipeline.Edit, f *Finding) bool {
 	return i < len(edits) && edits[i].From < f.to
 }
 
-// spans are the findings that lower levels made in one step.
+// spans are the findings that earlier passes made in one step.
 type spans struct {
 	values   map[[2]int]bool
 	passages map[string]bool
@@ -197,7 +219,7 @@ func (s spans) has(e pipeline.Edit) bool {
 }
 
 // addCalls lists the name of each tool that a record calls.
-func (s *scanner) addCalls(r *pipeline.Result, record Position) {
+func (s *scanner) addCalls(r *pipeline.Result) {
 	var last *pipeline.Step
 	for i := range r.Steps {
 		step := &r.Steps[i]
@@ -206,7 +228,7 @@ func (s *scanner) addCalls(r *pipeline.Result, record Position) {
 		}
 		last = step
 		s.report.Findings = append(s.report.Findings, &Finding{
-			Position: record, Bytes: len(step.Tool), Tier: trace.TierLow, Kind: kindToolName, Role: trace.Metadata, Tool: step.Tool,
+			Position: s.position(r, step.Place), Bytes: len(step.Tool), Tier: trace.TierLow, Kind: kindToolName, Role: trace.Metadata, Tool: step.Tool,
 			RemovedAt: []trace.Level{}, input: r.Input,
 		})
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -23,11 +25,16 @@ func scanned(t *testing.T, cfg pipeline.Config, files map[string]string) *Report
 	if err != nil {
 		t.Fatal(err)
 	}
+	var standard *pipeline.Engine
+	if len(cfg.Policies) > 0 {
+		cfg.Policies = nil
+		standard, _ = pipeline.New(cfg) // a part of what has just compiled
+	}
 	var inputs []pipeline.Input
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		inputs = append(inputs, pipeline.Input{Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(files[name])), nil }})
 	}
-	report, err := Run(t.Context(), engine, inputs)
+	report, err := Run(t.Context(), engine, standard, inputs)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,7 +63,7 @@ func TestEachThingIsListedOnceWithTheLevelsThatRemoveIt(t *testing.T) {
 		"a:2:87 medium tool_arguments in tool_arguments/lookup, removed at [high]",
 		"a:3:47 medium tool_result in tool_result/lookup, removed at [high]",
 		"a:3:58 medium email in tool_result/lookup, removed at [low medium high]",
-		"a:2 low tool_name in metadata/lookup, removed at []",
+		"a:2:87 low tool_name in metadata/lookup, removed at []",
 	}
 	if got := listed(report); !slices.Equal(got, want) {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
@@ -90,6 +97,20 @@ func TestWhatThePolicyKeepsIsStillExposed(t *testing.T) {
 	cfg := pipeline.Config{Rules: rules.Config{Rules: []rules.Rule{{ID: "shelf", Pattern: `SH-\d+`, Action: trace.Keep}}}}
 	if got := listed(scanned(t, cfg, map[string]string{"a": "moved to SH-41\n"})); !slices.Equal(got, []string{"a:1:10 medium shelf in other/, removed at []"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAPolicyHidesNothingFromTheScan(t *testing.T) {
+	policy := filepath.Join(t.TempDir(), "p.rego")
+	const rego = `package traceveil.custom
+action := "keep" if input.role == "system"
+action := "withhold" if input.role == "tool_result"`
+	if err := os.WriteFile(policy, []byte(rego), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	got := listed(scanned(t, pipeline.Config{Policies: []string{policy}}, map[string]string{"a": session}))
+	if len(got) != 6 || got[1] != "a:1:39 high secret in system/, removed at []" || got[4] != "a:3:58 medium email in tool_result/lookup, removed at [low medium high]" {
+		t.Errorf("got\n%s", strings.Join(got, "\n"))
 	}
 }
 

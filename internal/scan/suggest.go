@@ -64,18 +64,16 @@ var impersonal = sync.OnceValue(func() []*regexp.Regexp {
 	}
 })
 
-// roleHints guess a field's role from a part of its name.
+// roleHints guess a field's role from a part of its name. They name only roles that
+// are withheld, so that a wrong guess cannot expose anything.
 var roleHints = []struct {
 	role  trace.Role
 	parts string
 }{
-	{trace.Reasoning, "reason thought think rationale scratch plan reflect deliberat"},
+	{trace.Reasoning, "reason thought think rationale scratch planning reflect deliberat"},
 	{trace.System, "prompt instruction persona guideline policy"},
 	{trace.Memory, "memor recall notes"},
 	{trace.Skill, "skill playbook runbook"},
-	{trace.ToolResult, "observation stdout stderr document retrieved"},
-	{trace.User, "question query utterance"},
-	{trace.Answer, "answer reply"},
 }
 
 // An adviser gathers what the suggestions are made from. It keeps hashes of values, and no value.
@@ -89,13 +87,13 @@ func newAdviser() adviser {
 	return adviser{map[string]*Field{}, map[uint64]*Allowance{}, maphash.MakeSeed()}
 }
 
-func (a *adviser) noteField(step *pipeline.Step, record Position) {
+func (a *adviser) noteField(step *pipeline.Step, at Position) {
 	// A key that does not start like a field's name is more likely data.
 	if !step.FreeText || step.Key || step.Field == "" || step.Field[0] < 'a' && step.Field[0] != '_' || step.Field[0] > 'z' {
 		return
 	}
 	if a.fields[step.Field] == nil {
-		a.fields[step.Field] = &Field{Name: step.Field, Role: guessRole(step.Field), First: record}
+		a.fields[step.Field] = &Field{Name: step.Field, Role: guessRole(step.Field), First: at}
 	}
 	a.fields[step.Field].Count++
 }
