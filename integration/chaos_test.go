@@ -77,7 +77,7 @@ func (c *chaos) steadyLoad(topic string) (stop func() [][]byte) {
 		for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
 			record := &kgo.Record{Key: fmt.Append(nil, len(sent)%50, plantedEmail), Value: chatRequest(len(sent))}
 			if c.varied.Load() {
-				record.Value = bytes.Replace(record.Value, []byte("my parcel"), fmt.Append(nil, "my parcel number ", len(sent)), 1)
+				record.Value = bytes.Replace(record.Value, []byte("your parcel"), fmt.Append(nil, "your parcel number ", len(sent)), 1)
 			}
 			sent = append(sent, record.Value)
 			client.Produce(t.Context(), record, nil) // idempotent, and retried through outages

@@ -16,12 +16,14 @@ import (
 // Records must go on, flagged, and the review topic must hear of the outage once.
 //
 // A model on a CPU cannot keep up with the load, so until then the load repeats one
-// question, whose answer is cached.
+// sentence, whose embedding is cached.
 func (c *chaos) modelOutage(w *worker, reviews *tail) *worker {
-	config := filepath.Join(c.t.TempDir(), "traceveil.yaml")
-	text := fmt.Sprintf("ollama: {url: %q, model: %q, timeout: 2m, time_share: 1}\n", os.Getenv("TEST_OLLAMA_URL"), os.Getenv("TEST_OLLAMA_MODEL"))
+	config, skill := filepath.Join(c.t.TempDir(), "traceveil.yaml"), filepath.Join(c.t.TempDir(), "SKILL.md")
+	text := fmt.Sprintf("ollama: {url: %q, embedding_model: %q, timeout: 2m, time_share: 1}\n",
+		os.Getenv("TEST_OLLAMA_URL"), os.Getenv("TEST_OLLAMA_EMBED_MODEL"))
 	check(c.t, os.WriteFile(config, []byte(text), 0o600))
-	c.flags = append(c.flags, "--config", config)
+	check(c.t, os.WriteFile(skill, []byte(skillRule), 0o600))
+	c.flags = append(c.flags, "--config", config, "--protect", skill)
 	w.stop()
 	w = c.start()
 	c.progress()

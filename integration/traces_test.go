@@ -44,6 +44,7 @@ func chatRequest(number int) []byte {
 		{"role": "system", "content": plantedPrompt},
 		{"role": "user", "content": plantedQuestion},
 		{"role": "tool", "tool_call_id": "call_1", "content": "GITHUB_TOKEN=" + plantedToken()},
+		{"role": "assistant", "content": "The courier has collected your parcel and will bring it to your door on Friday."},
 	}})
 }
 

@@ -65,7 +65,8 @@ func startWorker(t testing.TB, v *testVault, args ...string) *worker {
 	w.cmd.Stdout, w.cmd.Stderr = &w.log, &w.log
 	check(t, w.cmd.Start())
 	t.Cleanup(func() {
-		if w.kill(); t.Failed() {
+		crashed := w.cmd.ProcessState != nil && !w.cmd.ProcessState.Exited() // on purpose
+		if w.kill(); t.Failed() && !crashed {
 			log := w.log.String()
 			t.Logf("worker %d:\n%s", w.cmd.Process.Pid, log[max(len(log)-3000, 0):])
 		}

@@ -99,7 +99,7 @@ func (c *checklist) engine(app *app) {
 	}
 	sample := []byte(`{"final_answer":"The report is ready, and it was sent to the person who asked for it."}`)
 	if slices.Contains(engine.At(trace.LevelMedium).Redact(c.ctx, sample).Reasons, "model-unavailable") {
-		err = errors.New("it did not answer; see ollama.url and ollama.timeout in the config")
+		err = errors.New("it gave no usable answer; the warning above says why")
 	}
 	c.note("local model", err)
 }

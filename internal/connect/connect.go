@@ -108,10 +108,11 @@ func (o Options) optionalTLS(l location, otherwise bool) (*tls.Config, error) {
 	if on, err := l.takeBool("tls", otherwise); !on {
 		return nil, err
 	}
-	return o.tls()
+	return o.TLS()
 }
 
-func (o Options) tls() (*tls.Config, error) {
+// TLS returns the settings for an outgoing connection.
+func (o Options) TLS() (*tls.Config, error) {
 	config := new(tls.Config)
 	if o.CA != "" {
 		pem, err := os.ReadFile(o.CA)

@@ -128,7 +128,7 @@ func (o Options) exporter(l location, headers []string) (_ *otlp.Exporter, err e
 	if err != nil {
 		return nil, err
 	}
-	if cfg.TLS, err = o.tls(); err != nil {
+	if cfg.TLS, err = o.TLS(); err != nil {
 		return nil, err
 	}
 	cfg.JSON, cfg.URL.RawQuery = encoding == kafka.OTLPJSON, l.options.Encode()

@@ -24,6 +24,7 @@ type Message struct {
 	Position int64     // where to resume so as to read it again
 	Time     time.Time // when the source received it
 	Err      error     // why it could not be read whole; content-free
+	Flags    []string  // reasons to flag it for review; content-free
 
 	// Set for a sink.
 	ID string // the same for every duplicate of the record

@@ -50,13 +50,13 @@ func Mark(raw, clean []byte, format delivery.Format, marks Marks) ([]byte, bool)
 	if err != nil || len(p.root.children) == 0 {
 		return nil, false
 	}
-	original := p.originals(raw, clean, format)
+	original, prompts := p.originals(raw, clean, format), p.prompts(marks)
 	return p.rebuild(marks, func(i int, item []byte) []byte {
 		before := original(i, item)
 		if bytes.Equal(before, item) {
 			return item
 		}
-		added := slices.Concat(p.users(before, item, marks), p.describe(item, marks), marks.link(p.id(item, p.traceID)))
+		added := slices.Concat(p.users(before, item, marks), p.describe(item, prompts), marks.link(p.id(item, p.traceID)))
 		return p.setAttributes(item, p.itemAttributes, added)
 	}), true
 }
@@ -82,21 +82,26 @@ func (p payload) originals(raw, clean []byte, format delivery.Format) func(i int
 	return func(_ int, item []byte) []byte { return bySpan[p.id(item, p.spanID)] }
 }
 
+// prompts returns one fingerprint for each span id. A span with several prompts gets
+// one for them all. Log records share span ids, so there they cannot be told apart.
+func (p payload) prompts(marks Marks) map[string]string {
+	prompts := map[string]string{}
+	for span, all := range marks.Prompts {
+		if all = slices.Compact(slices.Sorted(slices.Values(all))); len(all) == 1 {
+			prompts[span] = all[0]
+		} else if p.signal == delivery.Traces {
+			prompts[span] = marks.Fingerprint(strings.Join(all, ""))
+		}
+	}
+	return prompts
+}
+
 // describe says what a changed item has lost.
-func (p payload) describe(item []byte, marks Marks) []attribute {
+func (p payload) describe(item []byte, prompts map[string]string) []attribute {
 	kinds := markedKinds(item)
 	attributes := []attribute{{RedactedAttribute, cmp.Or(strings.Join(kinds, ","), "other")}}
-	if !slices.Contains(kinds, string(trace.System)) {
-		return attributes
-	}
-	// One span may carry its prompt under two conventions. Log records share span
-	// ids, so among them several prompts cannot be told apart.
-	prompts := slices.Compact(slices.Sorted(slices.Values(marks.Prompts[p.id(item, p.spanID)])))
-	switch {
-	case len(prompts) == 1:
-		return append(attributes, attribute{PromptAttribute, prompts[0]})
-	case len(prompts) > 1 && p.signal == delivery.Traces:
-		return append(attributes, attribute{PromptAttribute, marks.Fingerprint(strings.Join(prompts, ""))})
+	if prompt := prompts[p.id(item, p.spanID)]; prompt != "" && slices.Contains(kinds, string(trace.System)) {
+		return append(attributes, attribute{PromptAttribute, prompt})
 	}
 	return attributes
 }

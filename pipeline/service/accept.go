@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -97,7 +98,7 @@ func (s *Service) Accept(ctx context.Context, m delivery.Message) (Receipt, erro
 	if !s.health.started.Load() {
 		return Receipt{}, ErrStarting
 	}
-	m.Origin, m.Partition, m.Time = "otlp", delivery.ByKey, time.Now()
+	m.Origin, m.Partition, m.Time = cmp.Or(m.Origin, "otlp"), delivery.ByKey, time.Now()
 	o, err := s.listener.sanitize(ctx, m)
 	if err != nil {
 		return Receipt{}, err

@@ -51,7 +51,7 @@ func (z *sanitizer) push(ctx context.Context, messages []delivery.Message) []out
 	}
 	records := make([]pipeline.Record, len(messages))
 	for i, m := range messages {
-		records[i] = pipeline.Record{Data: m.Data, Key: keyText(m.Key), Err: m.Err}
+		records[i] = pipeline.Record{Data: m.Data, Key: keyText(m.Key), Err: m.Err, Flags: m.Flags}
 	}
 	z.waiting = append(z.waiting, messages...)
 	return z.each(ctx, func(stream *pipeline.Stream, ctx context.Context) []pipeline.Result {
