@@ -67,7 +67,7 @@ func (w *worker) scan(dst []trace.Finding, s trace.Segment, guard bool) ([]trace
 const maxDisguises = 3
 
 func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, depth int) ([]trace.Finding, bool) {
-	from := len(dst)
+	first, from := len(dst), len(dst)
 	dst = w.people.Detect(w.rules.Detect(w.private.tools(dst, s.Text), s), s)
 	if guard {
 		dst = w.procedure.Detect(dst, s)
@@ -86,6 +86,9 @@ func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, dep
 			continue
 		}
 		if v.Text == "" {
+			continue
+		}
+		if _, seam := v.Source(0, v.Seam); v.Doubtful && slices.ContainsFunc(dst[max(first, len(dst)-256):], func(f trace.Finding) bool { return f.End == seam }) {
 			continue
 		}
 		inner := trace.Segment{Text: v.Text, Role: s.Role}

@@ -152,6 +152,25 @@ func TestNothingHides(t *testing.T) {
 	wantOnly(t, redacted(t, e, `{"passport":{"number":"X1234567"},"card_number":4242424242424242}`), []string{`"card_number":"[REDACTED:card]"`}, "X1234567")
 }
 
+func TestAKeyWrappedAnywhere(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 10))
+	e := engineOf(t, trace.LevelLow, "")
+	for range 200 {
+		token, at := inventToken(rng), 4+rng.IntN(36)
+		out := redacted(t, e, "the deploy used "+token[:at]+"\n"+token[at:]+" today\nagain "+token+"\nthen stopped")
+		wantOnly(t, out, []string{"the deploy used [", "today\nagain [REDACTED:secret]\nthen stopped"})
+		if at >= 16 && at <= 32 {
+			wantOnly(t, out, nil, token[4:at], token[at:])
+		}
+	}
+}
+
+func TestMetadataMustLookThePart(t *testing.T) {
+	out := redacted(t, engineOf(t, trace.LevelLow, ""),
+		`{"bank_account":90412277315,"code":4242424242424242,"items":[4242424242424242],"queuedAtMs":1790412371465,"inputTokens":4111}`)
+	wantOnly(t, out, []string{"1790412371465", "4111"}, "90412277315", "4242")
+}
+
 func TestASecretGoesWhereverTheRecordRepeatsIt(t *testing.T) {
 	out := redacted(t, engineOf(t, trace.LevelLow, ""), `{"note":"tried plum7harbour9 twice","password":"plum7harbour9"}`)
 	wantOnly(t, out, []string{"tried ", " twice"}, "plum7")

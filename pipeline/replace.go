@@ -72,6 +72,8 @@ func (w *worker) replacement(ctx context.Context, j *job, c *cut, text string) s
 	switch {
 	case c.Action == trace.Rewrite:
 		return w.rewrite(ctx, j, c, text)
+	case c.Action == trace.Surrogate || c.Action == trace.Blur:
+		return w.disguise(j, c, text)
 	case c.Action == trace.Mask:
 		return mask(text)
 	case c.Action == trace.Hash && len(w.config.Key) > 0 && c.Kind == kindTool:
@@ -128,4 +130,14 @@ func inMarker(text string, start, end int) bool {
 	return closed && end <= open+len(body)+2 && (label == "REDACTED" || label == "WITHHELD") &&
 		len(kind) <= 24 && strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz_-") == "" &&
 		(hash == "" || len(hash) == 16 && strings.Trim(hash, "0123456789abcdef") == "" && strings.ContainsAny(hash, "abcdef"))
+}
+
+// onlyMarkers reports whether text is nothing but markers and white space.
+func onlyMarkers(text string) bool {
+	for field := range strings.FieldsSeq(text) {
+		if field[0] != '[' || !inMarker(field, 0, len(field)) {
+			return false
+		}
+	}
+	return true
 }

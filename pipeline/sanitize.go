@@ -200,7 +200,7 @@ func (w *worker) cutWhole(j *job) {
 			f.Rule = j.view.Skill()
 		}
 	}
-	if f.Start < f.End && !inMarker(j.Text, f.Start, f.End) {
+	if !onlyMarkers(j.Text[f.Start:]) {
 		w.cuts = append(w.cuts, cut{f, j.Reason})
 	}
 }

@@ -153,6 +153,11 @@ func (w *worker) parse(it *item) {
 		text = string(decoded)
 	}
 	it.doc, it.result.Err = w.parser.Parse(text)
+	for i := range it.doc.Segments {
+		if s := &it.doc.Segments[i]; s.Load && onlyMarkers(s.Text) { // it was sanitized before
+			s.Load = false
+		}
+	}
 }
 
 // splice makes the item's output from its edits.

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/traceveil/traceveil/trace"
@@ -120,7 +121,7 @@ var keyRows = []row{
 	{"session_id session.id thread_id conversation_id conversation.id", rule{is: id | sessionID | everywhere}},
 	{"tool_use_id tool_call_id call_id tool_id source_call_id call.id", rule{is: id | callID | everywhere}},
 	{"index output_index content_index summary_index content_block_index", rule{is: count | position}},
-	{"usage usage_metadata token_usage token_count tokens cost cost_details usage_details metrics model_stats model_usage flags " +
+	{"usage usage_metadata token_usage token_count tokens cost cost_details usage_details model_stats model_usage flags " +
 		"severity_number sequence_number duration exit_code temperature top_p seed low high", rule{is: count}},
 	{"input_tokens output_tokens prompt_tokens completion_tokens total_tokens", rule{is: count | everywhere}},
 }
@@ -128,8 +129,8 @@ var keyRows = []row{
 // vagueKeys say what they hold only together with the key above them, as in passport.number.
 var vagueKeys = map[string]bool{"number": true, "no": true, "num": true, "value": true, "amount": true, "date": true}
 
-// countSuffixes end the keys of numbers that are metadata.
-var countSuffixes = []string{"tokens", "count", "unixnano", "timestamp", "time", "ms", "duration", "cost", "index"}
+// countWords end the keys of numbers that are metadata.
+var countWords = []string{"tokens", "count", "nano", "timestamp", "time", "ms", "duration", "cost", "index"}
 
 // toolRoles are tools whose input is not a tool's input.
 var toolRoles = index([]row{
@@ -173,13 +174,18 @@ func ruleFor(key string) rule {
 		}
 		all = r
 	}
-	for _, suffix := range countSuffixes {
-		if strings.HasSuffix(key, suffix) {
-			all.is |= count
-		}
-	}
 	return all
 }
+
+// isCount reports whether a key's last word is one of countWords, as in elapsed_ms
+// and inputTokens but not in items or account.
+func isCount(key string) bool {
+	last := strings.LastIndexFunc(key, func(r rune) bool { return r < 'a' || r > 'z' })
+	return slices.Contains(countWords, normal(strings.TrimLeft(key[max(last, 0):], ".")))
+}
+
+// isQuantity reports whether a number could be a count or a time. Longer ones could be cards or accounts.
+func isQuantity(text string) bool { return span(text, digit) < 12 || text[0] == '1' && len(text) != 18 }
 
 // hidden reports whether a role is one that prompts and thoughts have.
 func hidden(r trace.Role) bool {

@@ -76,7 +76,7 @@ func skipLogPrefix(s string, at int) (int, bool) {
 		}
 		level, _, _ := strings.Cut(strings.Trim(word, "[]"), ":")
 		isLevel := level != "" && class[level[0]]&upper != 0 && logLevels[level]
-		stamp := word[0] == '[' || class[word[0]]&digit != 0 && len(word) >= 8
+		stamp := word[0] == '[' || class[word[0]]&digit != 0 && len(word) >= 8 && strings.Trim(word, "0123456789-:./,+TZ") == ""
 		if !isLevel && !stamp && !(levelled && class[word[0]]&upper == 0 && strings.ContainsAny(word, ".:-|")) {
 			break
 		}

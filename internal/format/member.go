@@ -51,7 +51,7 @@ func (p *Parser) isInert(m *member, c *context) bool {
 	case m.info.inShapes && r.is&id == 0 || len(m.info.fields) > 0 || r.role != "" || m.typedAt != 0:
 		return false
 	case n.kind == kindNumber:
-		return c.counts || r.is&(count|word) != 0 && !sealed(c.role)
+		return isTally(text, r, c)
 	default:
 		return n.kind == kindString && text != "" && r.is&(id|word) != 0 && p.isMetadata(text, r, c)
 	}
@@ -169,7 +169,7 @@ func (p *Parser) keySegment(m *member, object int, outer *context) {
 func (p *Parser) typed(m *member, r rule, c *context) {
 	n := p.nodes[m.value]
 	text := c.src.text[n.start:n.end]
-	if span(text, digit) > 0 && len(text) < 20 && (c.counts || !sealed(c.role) && (r.is&word != 0 || len(text) < 3)) {
+	if span(text, digit) > 0 && len(text) < 20 && isTally(text, r, c) {
 		return
 	}
 	c.form = typed

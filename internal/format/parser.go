@@ -238,6 +238,9 @@ func (p *Parser) studyKey(key string) *keyInfo {
 	name := normal(key)
 	last := name[strings.LastIndexByte(name, '.')+1:]
 	info := &keyInfo{name: name, rule: ruleFor(name), flags: flagKeys[name], present: shapes[name+"=*"], fields: p.fields[last]}
+	if isCount(key) {
+		info.rule.is |= count
+	}
 	info.harmless = !IsProse(key) && p.opts.Harmless(key)
 	info.inShapes, info.vague, info.dotted = shapeKeys[name], vagueKeys[name], last != name
 	if (last == "role" || last == "type") && info.dotted {

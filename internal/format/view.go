@@ -19,6 +19,9 @@ type View struct {
 	// Seam, if not 0, is the offset in Text at which a wrapped line was joined to
 	// the next. Only what lies across it is news.
 	Seam int
+	// Doubtful marks a seam that joins on what may be an ordinary word. It matters
+	// only if nothing was found that ends there.
+	Doubtful bool
 
 	start, end int
 	parts      []part // nil if all of Text stands for all of the range

@@ -69,12 +69,17 @@ func (p *Parser) walk(i int, r rule, c *context) {
 		p.list(i, r, c)
 	case n.kind == kindString:
 		p.str(n, r, c)
-	case n.kind == kindNumber && (c.counts || r.is&(count|word) != 0 && !sealed(c.role) || !sealed(c.role) && len(text) < 3):
+	case n.kind == kindNumber && isTally(text, r, c):
 	case !isLiteral(text):
 		bare := *c
 		bare.form, bare.role = Number, cmp.Or(c.plain, c.role)
 		p.emit(int(n.start), int(n.end), &bare)
 	}
+}
+
+// isTally reports whether a number is metadata.
+func isTally(text string, r rule, c *context) bool {
+	return isQuantity(text) && (c.counts || !sealed(c.role) && r.is&(count|word) != 0)
 }
 
 func isLiteral(text string) bool {
@@ -109,7 +114,9 @@ func (p *Parser) str(n node, r rule, c *context) {
 		return
 	}
 	inner := *c
-	inner.form = Value
+	if inner.form = Value; r.is&word != 0 && (c.role == trace.Answer || c.role == trace.Narration) && only(text, letter) {
+		inner.role = trace.Other
+	}
 	start, end := int(n.start), int(n.end)
 	structured := looksNested(text)
 	if !n.escaped && !structured && len(text) < 24 && !c.streamed && r.is&id == 0 && c.plain == "" && !strings.Contains(text, "<") {
@@ -164,13 +171,16 @@ func (p *Parser) isMetadata(text string, r rule, c *context) bool {
 	case r.is&id != 0:
 		return looksLikeID(text) && (!inTool || len(text) == 36 || !only(text, hexChar))
 	case r.is&count != 0 && only(text, digit):
-		return !inTool
+		return !inTool && isQuantity(text)
 	case r.is&word == 0 || len(text) > maxWord:
 		return false
 	case looksLikeTime(text):
 		return true
 	}
 	w := p.word(text)
+	if w.shape == nil && len(text) > 1 && class[text[0]]&upper != 0 && only(text[1:], lower) && text != c.scope.Tool && !hidden(c.role) {
+		return false // it could be somebody's name
+	}
 	// Inside a tool's data, only the words that give blocks their shape are structure.
 	return w.harmless && (!inTool || r.is&tells != 0 && (w.shape != nil || w.name == "text" || w.name == "image"))
 }

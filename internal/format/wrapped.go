@@ -40,12 +40,13 @@ func unwrap(text, head string, at, stop, next int) (v View, last int) {
 		for end < min(len(text), start+wrapReach) && inToken(text[end]) {
 			end++
 		}
-		if !continues(head, text[start:end], text[end:], lines > 0) {
+		sure := continues(head, text[start:end], text[end:], lines > 0)
+		if !sure && (lines > 0 || start == end || !looksLikeKey(head)) {
 			break
 		}
 		if lines == 0 {
 			v = fold(text, max(at, stop-wrapReach), stop)
-			out, v.Seam = []byte(v.Text), len(v.Text)
+			out, v.Seam, v.Doubtful = []byte(v.Text), len(v.Text), !sure
 		}
 		out, last = v.copy(out, text, start, end), next
 		if next = lineEnd(text, next); last+trimDecoration(text[last:next]) != end {
@@ -65,13 +66,29 @@ func continues(head, tail, after string, later bool) bool {
 	case tail == "" || isKey:
 		return false
 	case later:
-		return len(tail) >= 4 && looksRandom(tail)
+		return isJumble(tail)
 	case at > 0: // an address that stops before its domain has a dot
 		return !strings.Contains(strings.TrimSuffix(head[at:], "."), ".") && class[tail[0]]&lower != 0
 	case tail[0] == '@':
 		return strings.Contains(tail, ".") && !strings.Contains(tail, "/")
 	}
-	return len(head) >= 4 && len(tail) >= 4 && looksRandom(tail) && (looksRandom(head) || strings.ContainsAny(head, "_-"))
+	return len(head) >= 4 && isJumble(tail) && (isJumble(head) || strings.ContainsAny(head, "_-"))
+}
+
+// isJumble reports whether a token is more like part of a key than a word, a path or an identifier.
+func isJumble(s string) bool {
+	if len(s) < 4 {
+		return false
+	}
+	var digits, capitals, small int
+	for i := range len(s) {
+		digits, capitals, small = digits+int(class[s[i]]&digit), capitals+int(class[s[i]]&upper/upper), small+int(class[s[i]]&lower/lower)
+	}
+	return looksRandom(s) || !strings.ContainsAny(s, "./") && small > 0 && (capitals*4 >= len(s) && len(s) >= 8 || digits > 0 && capitals > 1)
+}
+
+func looksLikeKey(s string) bool {
+	return len(s) >= 16 && only(s, base64Char) && !only(s, hexChar) && isJumble(s)
 }
 
 // trimDecoration returns the length of a line without its end, padding, colour codes and border.
@@ -104,5 +121,5 @@ func MayContinue(text string) bool {
 		return true
 	}
 	token := line[strings.LastIndexAny(line, " \t=:\"")+1:]
-	return len(token) >= 12 && only(token, base64Char) && !only(token, hexChar) && looksRandom(token)
+	return looksLikeKey(token)
 }
