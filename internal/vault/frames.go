@@ -89,7 +89,7 @@ func expandFrames[F, T any, P frame[T, F]](compressed []byte) (items []T, err er
 func decodeJSON(data []byte, dst any, version *int) error {
 	switch err := json.Unmarshal(data, dst); {
 	case *version > Version:
-		return fmt.Errorf("format version %d needs a newer release of Traceveil", *version)
+		return fmt.Errorf("format version %d %w", *version, ErrNewer)
 	case err != nil || *version < 1:
 		return fmt.Errorf("%w: not the expected JSON", ErrDamaged)
 	}

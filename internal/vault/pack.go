@@ -12,6 +12,9 @@ const Version = 1
 // ErrDamaged marks an object that was read but cannot be understood.
 var ErrDamaged = errors.New("damaged")
 
+// ErrNewer marks an object in a later format than [Version].
+var ErrNewer = errors.New("needs a newer release of Traceveil")
+
 // A Pack is what is sealed together.
 type Pack struct {
 	Name    Name
