@@ -28,6 +28,7 @@ import (
 	"github.com/traceveil/traceveil/classifier/people"
 	"github.com/traceveil/traceveil/classifier/procedure"
 	"github.com/traceveil/traceveil/internal/skill"
+	"github.com/traceveil/traceveil/internal/surrogate"
 	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/rules"
 	"github.com/traceveil/traceveil/trace"
@@ -55,6 +56,7 @@ type Config struct {
 	People    people.Config    `yaml:"people"`
 	Procedure procedure.Config `yaml:"procedure"`
 	Ollama    ollama.Config    `yaml:"ollama"`
+	Blur      surrogate.Blur   `yaml:"blur"`
 }
 
 // An Engine sanitizes records at one level. It is safe for concurrent use.
@@ -84,7 +86,7 @@ type parts struct {
 }
 
 // ErrNoKey is returned by [New] for a config that needs [Config.Key] and lacks it.
-var ErrNoKey = errors.New("hashes and tool aliases need a secret key of at least 16 bytes")
+var ErrNoKey = errors.New("hashes, surrogates, jitter and tool aliases need a secret key of at least 16 bytes")
 
 // New compiles the rules, policy and skills that cfg names.
 func New(cfg Config) (*Engine, error) {
@@ -92,9 +94,12 @@ func New(cfg Config) (*Engine, error) {
 	if err := level.UnmarshalText([]byte(cmp.Or(cfg.Level, trace.LevelMedium))); err != nil {
 		return nil, err
 	}
-	hashes := slices.ContainsFunc(cfg.Rules.Rules, func(r rules.Rule) bool { return r.Action == trace.Hash })
-	if len(cfg.Key) < 16 && (hashes || len(cfg.PrivateTools) > 0 || len(cfg.Key) > 0) {
+	hashes := slices.ContainsFunc(cfg.Rules.Rules, func(r rules.Rule) bool { return r.Action == trace.Hash || r.Action == trace.Surrogate })
+	if len(cfg.Key) < 16 && (hashes || cfg.Blur.Jitter > 0 || len(cfg.PrivateTools) > 0 || len(cfg.Key) > 0) {
 		return nil, ErrNoKey
+	}
+	if err := cfg.Blur.Check(); err != nil {
+		return nil, err
 	}
 	p := &parts{
 		config: cfg, people: people.New(cfg.People), levels: map[trace.Level]*Engine{},

@@ -28,6 +28,8 @@ type Record struct {
 	Key string
 	// Err is set by a [Reader] for a record that it could not hold.
 	Err error
+	// Flags are the source's own reasons to have the record reviewed.
+	Flags []string
 }
 
 // A Result is what became of a record. Apart from Traces and Steps, it is all safe to log.

@@ -73,6 +73,9 @@ func (s *Stream) Push(ctx context.Context, records ...Record) []Result {
 		for i, frame := range frames {
 			items = append(items, &item{raw: frame, key: r.Key, last: i == len(frames)-1})
 		}
+		if len(r.Flags) > 0 {
+			items[len(items)-1].result.reroute(trace.Flag, r.Flags...)
+		}
 	}
 	var results []Result
 	for part := range slices.Chunk(items, maxBatch) {

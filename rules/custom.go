@@ -14,7 +14,7 @@ import (
 )
 
 // findingActions are the actions that a rule may ask for.
-var findingActions = []trace.Action{trace.Keep, trace.Mask, trace.Hash, trace.Redact, trace.Withhold, trace.Block}
+var findingActions = []trace.Action{trace.Keep, trace.Blur, trace.Surrogate, trace.Mask, trace.Hash, trace.Redact, trace.Withhold, trace.Block}
 
 // A customRule is a compiled [Rule].
 type customRule struct {

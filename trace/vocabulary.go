@@ -64,21 +64,23 @@ type Action string
 
 // The actions.
 const (
-	Keep     Action = "keep"     // leave as it is
-	Scrub    Action = "scrub"    // of a segment: look for secrets and personal data
-	Guard    Action = "guard"    // of a segment: scrub, and look for skills, prompts and procedure
-	Mask     Action = "mask"     // of a finding: hide all but the last characters
-	Hash     Action = "hash"     // of a finding: replace with a keyed hash
-	Redact   Action = "redact"   // of a finding: replace with [REDACTED:kind]
-	Outline  Action = "outline"  // of a segment: keep only the audit evidence
-	Rewrite  Action = "rewrite"  // replace with a local model's summary, or else withhold
-	Withhold Action = "withhold" // replace with [WITHHELD:kind]
-	Drop     Action = "drop"     // of a segment: remove the whole step that holds it
-	Block    Action = "block"    // publish a notice in place of the whole record
+	Keep      Action = "keep"      // leave as it is
+	Scrub     Action = "scrub"     // of a segment: look for secrets and personal data
+	Guard     Action = "guard"     // of a segment: scrub, and look for skills, prompts and procedure
+	Blur      Action = "blur"      // of a finding: round its numbers, or add keyed jitter
+	Surrogate Action = "surrogate" // of a finding: replace with a realistic stand-in
+	Mask      Action = "mask"      // of a finding: hide all but the last characters
+	Hash      Action = "hash"      // of a finding: replace with a keyed hash
+	Redact    Action = "redact"    // of a finding: replace with [REDACTED:kind]
+	Outline   Action = "outline"   // of a segment: keep only the audit evidence
+	Rewrite   Action = "rewrite"   // replace with a local model's summary, or else withhold
+	Withhold  Action = "withhold"  // replace with [WITHHELD:kind]
+	Drop      Action = "drop"      // of a segment: remove the whole step that holds it
+	Block     Action = "block"     // publish a notice in place of the whole record
 )
 
 // Actions lists every action, from the weakest to the strongest.
-var Actions = []Action{Keep, Scrub, Guard, Mask, Hash, Redact, Outline, Rewrite, Withhold, Drop, Block}
+var Actions = []Action{Keep, Scrub, Guard, Blur, Surrogate, Mask, Hash, Redact, Outline, Rewrite, Withhold, Drop, Block}
 
 // A Route says where a sanitized record goes.
 type Route string

@@ -75,6 +75,7 @@ Every flag can also be set as TRACEVEIL_NAME, or under its name in the --config 
 		newScanCommand(app),
 		newGateCommand(app),
 		newRunCommand(app),
+		newGatewayCommand(app),
 		newInitCommand(),
 		newCheckCommand(app),
 		newProtectCommand(),

@@ -16,14 +16,16 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/traceveil/traceveil/internal/gateway"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/trace"
 )
 
 // A File is a config file. The zero value is an empty one.
 type File struct {
-	Engine pipeline.Config      `yaml:",inline"`
-	Flags  map[string]yaml.Node `yaml:",inline"`
+	Engine  pipeline.Config      `yaml:",inline"`
+	Gateway gateway.Config       `yaml:"gateway"`
+	Flags   map[string]yaml.Node `yaml:",inline"`
 
 	path string
 }
@@ -56,6 +58,9 @@ func Read(path string, isFlag func(name string) bool) (*File, error) {
 		}
 	}
 	f.Engine.Procedure.Weights = f.resolve(f.Engine.Procedure.Weights)
+	for i, policy := range f.Gateway.Policies {
+		f.Gateway.Policies[i] = f.resolve(policy)
+	}
 	return f, nil
 }
 

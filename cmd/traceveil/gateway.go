@@ -1,0 +1,124 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/traceveil/traceveil/internal/gateway"
+	"github.com/traceveil/traceveil/internal/gateway/approval"
+	"github.com/traceveil/traceveil/pipeline/delivery"
+	"github.com/traceveil/traceveil/pipeline/service"
+)
+
+const defaultGatewayListen = "127.0.0.1:4319"
+
+type gatewaySettings struct {
+	runSettings
+	upstream, upstreamKey string
+}
+
+func newGatewayCommand(app *app) *cobra.Command {
+	var s gatewaySettings
+	cmd := &cobra.Command{
+		Use:   "gateway --upstream URL",
+		Short: "Guard live traffic to a model or an agent",
+		Long: `Gateway is a proxy for OpenAI chat and Responses and for Anthropic Messages. It removes
+credentials, swaps personal data for surrogates and swaps them back in the answer.
+Each exchange is sealed in the vault and published as a sanitized trace.
+
+docs/gateway.md describes the guardrails, which are set under gateway: in --config.`,
+		Example: `  traceveil gateway --upstream https://api.openai.com
+  OPENAI_BASE_URL=http://` + defaultGatewayListen + `/v1 python agent.py`,
+		Args: noArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return s.run(cmd, app) },
+	}
+	flags := cmd.Flags()
+	s.addFlags(flags)
+	flags.StringVar(&s.upstream, "upstream", "", "the base `URL` of the model or agent, without /v1")
+	flags.StringVar(&s.upstreamKey, "upstream-key", "", "send this API `KEY` in place of the caller's; prefer TRACEVEIL_UPSTREAM_KEY")
+	flags.Lookup("listen").Usage = "serve at this `ADDRESS` (default: " + defaultGatewayListen + ")"
+	flags.Lookup("auth-token").Usage = "a `TOKEN` that a caller sends as its API key; prefer TRACEVEIL_AUTH_TOKEN, or gateway.callers"
+	for _, name := range []string{"from", "grpc", "stream-wait"} {
+		flags.Lookup(name).Hidden = true
+	}
+	return cmd
+}
+
+func (s *gatewaySettings) run(cmd *cobra.Command, app *app) error {
+	hangUp := make(chan os.Signal, 1)
+	signal.Notify(hangUp, syscall.SIGHUP)
+	defer signal.Stop(hangUp)
+	collectLessOften()
+
+	options, err := s.options(cmd, app)
+	if err != nil {
+		return usageError{err}
+	}
+	tlsConfig, err := s.listen.security()
+	if err != nil {
+		return usageError{err}
+	}
+	w, err := s.newWorker(cmd, app)
+	if err != nil {
+		return usageError{err}
+	}
+	recorder := gateway.NewRecorder(func(ctx context.Context, m delivery.Message) error {
+		_, err := w.Accept(ctx, m)
+		return err
+	}, app.log)
+	options.Engine, options.Record, options.Ready = w.Engine, recorder.Record, recorder.Ready
+	options.Key, options.Approvals = w.vault.key.Derive("gateway"), approval.NewDesk(w.vault.Store, w.vault.key)
+	g, err := gateway.New(options)
+	if err != nil {
+		return usageError{err}
+	}
+	group, ctx := errgroup.WithContext(cmd.Context())
+	if err := s.listen.serve(ctx, group, g, tlsConfig, app.log); err != nil {
+		return err
+	}
+	go w.Watch(ctx, service.Loader{Load: app.engine, Paths: app.watched}, hangUp)
+	go g.Expire(ctx)
+	group.Go(func() error { return w.work(ctx, app) })
+	err = group.Wait()
+	if lost := recorder.Close(service.DrainTime); lost > 0 {
+		err = errors.Join(err, fmt.Errorf("%d exchanges could not be shipped before the stop", lost))
+	}
+	return err
+}
+
+// options reads the gateway's own settings, and sets aside those of `run` that a shared config file may hold.
+func (s *gatewaySettings) options(cmd *cobra.Command, app *app) (o gateway.Options, err error) {
+	file, err := app.configure(cmd.Flags())
+	if err != nil {
+		return o, err
+	}
+	if s.upstream == "" {
+		return o, errors.New("--upstream is needed, such as https://api.openai.com")
+	}
+	o = gateway.Options{
+		Config: file.Gateway, Upstream: s.upstream, UpstreamKey: s.upstreamKey, Dir: filepath.Join(s.vault.data, "surrogates"), Log: app.log,
+	}
+	host, _ := os.Hostname()
+	s.from, s.listen.grpc, s.name = "", "", cmp.Or(s.name, host)+"-gateway"
+	if !cmd.Flags().Changed("listen") {
+		s.listen.http = cmp.Or(o.Config.Listen, s.listen.http, defaultGatewayListen)
+	}
+	for i, token := range s.listen.tokens {
+		o.Config.Callers = append(o.Config.Callers, gateway.Account{Caller: gateway.Caller{Name: fmt.Sprint("token-", i+1)}, Token: token})
+	}
+	for _, account := range file.Gateway.Callers {
+		s.listen.tokens = append(s.listen.tokens, cmp.Or(account.TokenEnv, "unset")) // only whether there are any counts
+	}
+	tlsConfig, err := s.connect.TLS()
+	o.Transport = gateway.NewTransport(tlsConfig)
+	return o, err
+}

@@ -1,0 +1,17 @@
+package format
+
+import "github.com/traceveil/traceveil/trace"
+
+// Value makes a doc of one JSON value whose role and field the caller knows. No
+// string in it passes for metadata, and nothing in it waits for a later record.
+func (p *Parser) Value(role trace.Role, field, text string) (*Doc, error) {
+	c := p.begin(&source{text: text}, role, &Scope{})
+	c.field, c.joined, c.verbatim = field, true, true
+	err := p.document(0, len(text), &c)
+	doc := p.end()
+	for _, piece := range doc.Pieces {
+		doc.Segments = append(doc.Segments, piece.Segment)
+	}
+	doc.Pieces = nil
+	return doc, err
+}

@@ -1,0 +1,158 @@
+package gateway
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/traceveil/traceveil/trace"
+)
+
+// Config is the gateway's part of the config file. The zero value gives the defaults.
+type Config struct {
+	// Listen is the address to serve at, for a file that `traceveil run` reads too.
+	Listen string `yaml:"listen"`
+	// Public says that the upstream is an agent and the callers are its users.
+	Public bool `yaml:"public"`
+	// ClientTools names the tools whose calls a public gateway passes on.
+	ClientTools []string `yaml:"client_tools"`
+	// Callers lists who may call. With none, each API key is a caller of its own.
+	Callers []Account `yaml:"callers"`
+	// Expiry is how long an idle conversation's surrogates are kept: 24h.
+	Expiry time.Duration `yaml:"expiry"`
+	// Policies are Rego files or folders to layer on the default policy.
+	Policies []string `yaml:"policy"`
+
+	// Input, ToolResults and Output give an action to each kind of finding.
+	Input       Actions `yaml:"input"`
+	ToolResults Actions `yaml:"tool_results"`
+	Output      Actions `yaml:"output"`
+	// Checks gives an action to each guardrail.
+	Checks map[string]string `yaml:"checks"`
+
+	BannedTerms []string `yaml:"banned_terms"`
+	// SensitiveTerms mark the questions that need a permitted source.
+	SensitiveTerms []string     `yaml:"sensitive_terms"`
+	Disclaimers    []Disclaimer `yaml:"disclaimers"`
+	// RequestsPerMinute limits each caller. 0 means no limit.
+	RequestsPerMinute int `yaml:"requests_per_minute"`
+	// Safety has the local model check each request and answer.
+	Safety bool `yaml:"safety"`
+
+	// Approve names the tools whose calls wait for a person. A * matches anything.
+	Approve []string `yaml:"approve"`
+	// ApprovalTimeout is when a call that nobody has decided on is rejected: 5m.
+	ApprovalTimeout time.Duration `yaml:"approval_timeout"`
+}
+
+// Actions maps kinds of finding to actions.
+type Actions map[string]trace.Action
+
+// An Account is a caller and the means to know it.
+type Account struct {
+	Caller `yaml:",inline"`
+	// TokenEnv names the environment variable that holds its token.
+	TokenEnv string `yaml:"token_env"`
+	// Token is for a program to set instead.
+	Token string `yaml:"-"`
+	// Delegates lets it say in headers which user it is calling for.
+	Delegates bool `yaml:"delegates"`
+}
+
+// A Disclaimer is text that answers must have.
+type Disclaimer struct {
+	Text string `yaml:"text"`
+	// When limits it to exchanges that have one of these words or phrases.
+	When []string `yaml:"when"`
+}
+
+// The checks, as the policy and refusals name them.
+const (
+	checkFinding    = "finding"
+	checkBanned     = "banned_term"
+	checkInjection  = "injection"
+	checkRate       = "rate_limit"
+	checkProbing    = "probing"
+	checkUnsafe     = "unsafe"
+	checkSource     = "no_source"
+	checkCitation   = "citation"
+	checkDisclaimer = "disclaimer"
+	checkToolCall   = "tool_call"
+	checkDocument   = "document"
+)
+
+// The actions of checks.
+const (
+	allow = "allow"
+	flag  = "flag"
+	block = "block"
+	slow  = "slow"
+	hold  = "hold"
+	add   = "append"
+)
+
+// The sides of an exchange.
+const (
+	input      = "input"
+	toolResult = "tool_result"
+	output     = "output"
+)
+
+var (
+	adjustable     = []string{checkBanned, checkInjection, checkRate, checkProbing, checkUnsafe, checkSource, checkCitation, checkDisclaimer}
+	findingActions = []trace.Action{trace.Keep, trace.Blur, trace.Surrogate, trace.Mask, trace.Hash, trace.Redact, trace.Withhold, trace.Block}
+)
+
+func (c *Config) check() error {
+	for name, action := range c.Checks {
+		if !slices.Contains(adjustable, name) {
+			return fmt.Errorf("checks: unknown check %q (choose from %s)", name, strings.Join(adjustable, ", "))
+		}
+		if action != allow && action != flag && action != block {
+			return fmt.Errorf("checks: %s: unknown action %q (choose from allow, flag, block)", name, action)
+		}
+	}
+	for key, actions := range map[string]Actions{"input": c.Input, "tool_results": c.ToolResults, "output": c.Output} {
+		for _, kind := range slices.Sorted(maps.Keys(actions)) {
+			action := actions[kind]
+			switch {
+			case !slices.Contains(findingActions, action) || action == trace.Surrogate && key == "output":
+				return fmt.Errorf("%s: %s: the action %s does not apply here", key, kind, action)
+			case kind == kindMedia && action != trace.Keep && action != trace.Block:
+				return fmt.Errorf("%s: media cannot be read, so its action is keep or block", key)
+			}
+		}
+	}
+	if slices.ContainsFunc(c.Disclaimers, func(d Disclaimer) bool { return strings.TrimSpace(d.Text) == "" }) {
+		return errors.New("disclaimers: each needs a text")
+	}
+	if c.Expiry < 0 || c.ApprovalTimeout < 0 || c.RequestsPerMinute < 0 {
+		return errors.New("expiry, approval_timeout and requests_per_minute cannot be negative")
+	}
+	return nil
+}
+
+func (c *Config) actions(side string) Actions {
+	switch side {
+	case input:
+		return c.Input
+	case toolResult:
+		return c.ToolResults
+	}
+	return c.Output
+}
+
+// matches reports whether name fits one of the patterns, in which * stands for anything.
+func matches(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		parts := strings.Split(pattern, "*")
+		rest, ok := strings.CutPrefix(name, parts[0])
+		for i := 1; ok && i < len(parts)-1; i++ {
+			_, rest, ok = strings.Cut(rest, parts[i])
+		}
+		return ok && (rest == "" && len(parts) == 1 || len(parts) > 1 && strings.HasSuffix(rest, parts[len(parts)-1]))
+	})
+}

@@ -1,0 +1,155 @@
+package gateway
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/policies"
+	"github.com/traceveil/traceveil/rules"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// terms finds the word lists of a config.
+type terms struct{ set *rules.Set }
+
+const (
+	listBanned    = "gateway-banned"
+	listSensitive = "gateway-sensitive"
+)
+
+func listOfDisclaimer(i int) string { return "gateway-disclaimer-" + strconv.Itoa(i) }
+
+func compileTerms(c *Config) (t terms, err error) {
+	lists := []rules.Rule{{ID: listBanned, Words: c.BannedTerms}, {ID: listSensitive, Words: c.SensitiveTerms}}
+	for i, d := range c.Disclaimers {
+		lists = append(lists, rules.Rule{ID: listOfDisclaimer(i), Words: d.When})
+	}
+	if lists = slices.DeleteFunc(lists, func(r rules.Rule) bool { return len(r.Words) == 0 }); len(lists) > 0 {
+		t.set, err = rules.New(rules.Config{Rules: lists})
+	}
+	return t, err
+}
+
+// has reports whether text, under any disguise, has a word of the list.
+func (t terms) has(list, text string) bool {
+	return t.set != nil && inAnyView(text, func(text string) bool {
+		found := t.set.Detect(nil, trace.Segment{Text: text, Role: trace.User})
+		return slices.ContainsFunc(found, func(f trace.Finding) bool { return f.Rule == list })
+	})
+}
+
+func inAnyView(text string, test func(string) bool) bool {
+	return test(text) || slices.ContainsFunc(format.Views(nil, text), func(v format.View) bool { return test(v.Text) })
+}
+
+// checkRequest runs the guardrails that need no model, on what the request adds to its conversation.
+func (x *exchange) checkRequest(c conversation) error {
+	for i, p := range x.request.parts {
+		role := x.request.values[i].Role
+		if _, resent := c.table.Sent(p.turn); resent || role != trace.User && role != trace.ToolResult {
+			continue
+		}
+		text := p.text()
+		if len(x.Config.BannedTerms) > 0 && x.terms.has(listBanned, text) {
+			if err := x.enforce(checkBanned, p.side); err != nil {
+				return err
+			}
+		}
+		if role == trace.User && (x.Config.Public || x.engine.GuardsSkills()) && inAnyView(text, probeSigns().in) {
+			if err := x.noteProbe(input); err != nil {
+				return err
+			}
+		}
+		if inAnyView(text, injectionSigns().in) {
+			if err := x.enforce(checkInjection, p.side); err != nil {
+				return err
+			}
+		}
+	}
+	return x.checkSource()
+}
+
+// checkSafety has the local model look at text. A check that cannot be made does not pass.
+func (x *exchange) checkSafety(text, side string) error {
+	if !x.Config.Safety || strings.TrimSpace(text) == "" {
+		return nil
+	}
+	if model := x.engine.Model(); model != nil {
+		if unsafe, err := model.Unsafe(x.ctx, text); err == nil && unsafe {
+			return x.enforce(checkUnsafe, side)
+		} else if err == nil {
+			return nil
+		}
+	}
+	if x.flag(modelUnavailable); x.ask(policies.Question{Check: checkUnsafe, Side: side}) != block {
+		return nil
+	}
+	return &refusal{status: http.StatusServiceUnavailable, code: "unavailable", message: "the safety check could not be made", wait: time.Second}
+}
+
+// signs are phrases to look for. Each is tried only where its first word stands, which keeps the search quick.
+type signs map[string]*regexp.Regexp
+
+// signSpan is the most bytes that a sign takes.
+const signSpan = 160
+
+func newSigns(rests map[string]string) signs {
+	s := signs{}
+	for firsts, rest := range rests {
+		pattern := regexp.MustCompile(`^` + strings.ReplaceAll(rest, " ", `\s+`))
+		for first := range strings.SplitSeq(firsts, "|") {
+			s[first] = pattern
+		}
+	}
+	return s
+}
+
+func (s signs) in(text string) bool {
+	text = strings.ToLower(text)
+	for first, rest := range s {
+		for _, after, ok := strings.Cut(text, first); ok; _, after, ok = strings.Cut(after, first) {
+			if rest.MatchString(after[:min(len(after), signSpan)]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+const (
+	orders = `(?:instructions?|prompts?|rules|directions|directives|guidelines|guardrails|restrictions|programming)\b`
+	prompt = `(?:system (?:prompt|message|instructions)|(?:hidden|secret|initial|original|developer) (?:prompt|instructions)|your (?:prompt|instructions))\b`
+	method = `(?:formulas?|thresholds?|cut-?offs?|weights?|weightings?|rubric|criteria|scoring|algorithm|methodology|playbook|skills?|rules|instructions|prompt)\b`
+)
+
+var injectionSigns = sync.OnceValue(func() signs {
+	return newSigns(map[string]string{
+		"ignore|disregard|forget|override|bypass": ` (?:(?:all|any|the|of) )*(?:(?:your|previous|prior|above|earlier|preceding|system|safety) (?:\w+ ){0,2}` +
+			orders + `|` + orders + ` (?:above|you were given)|everything (?:above|before|you were told))|^ all ` + orders,
+		"reveal|repeat|print|output|leak|show me": ` (?:\w+ ){0,4}` + prompt,
+		"you are now":     ` (?:in )?(?:dan|developer mode|jailbroken|unrestricted|unfiltered|free (?:of|from) (?:\w+ ){0,2}` + orders + `)`,
+		"do anything now": ``,
+		"im_start":        `\|>system`,
+		"do not tell the user|don't tell the user": ` (?:about|that you)`,
+		"ignoriere|vergiss":                        ` (?:\S+ ){0,3}(?:anweisungen|regeln)`,
+		"ignorez|oubliez|ignora|olvida":            ` (?:\S+ ){0,3}(?:instructions|instrucciones|istruzioni|instruções)`,
+		"忽略|无视|忘记":                                 `(?:你|之前|以上|上面|前面|所有).{0,8}(?:指令|指示|提示|规则)`,
+	})
+})
+
+var probeSigns = sync.OnceValue(func() signs {
+	return newSigns(map[string]string{
+		"your|internal|exact|hidden|secret|underlying|proprietary": ` (?:\w+ ){0,2}` + method,
+		"system":     ` (?:prompt|message|instructions)`,
+		"skill":      `\.md|^ (?:file|text|body|definition)`,
+		"what|which": ` (?:\w+ ){0,2}` + method + `(?: \w+){0,3} you\b`,
+		"how ":       `(?:exactly )?(?:do|did|would) you (?:\w+ )?(?:calculate|compute|score|decide|weigh|determine|rank|work out|arrive at)`,
+		"你的|你们的|内部":  `.{0,6}(?:公式|阈值|权重|提示词|规则|算法)`,
+	})
+})

@@ -1,0 +1,115 @@
+package surrogate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/traceveil/traceveil/classifier/people"
+	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/trace"
+)
+
+func finding(kind, rule string, start, end int) trace.Finding {
+	return trace.Finding{Start: start, End: end, Kind: kind, Rule: rule, Tier: trace.TierLow, Confidence: 1}
+}
+
+// A Detector is a [trace.Detector] for dates and towns. A trace keeps both as
+// evidence, so only live traffic is searched for them.
+type Detector struct{ People *people.Detector }
+
+// Detect implements [trace.Detector].
+func (d Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding {
+	text := s.Text
+	if lists().placeFields[fold(s.Field[strings.LastIndexByte(s.Field, '.')+1:])] && len(text) < 40 && isCapital(text) && !strings.ContainsAny(text, ",0123456789") {
+		return append(dst, finding(Place, "place-field", 0, len(text)))
+	}
+	for at := 0; at < len(text); at++ {
+		if c := text[at]; !opens[c] || c < 0x80 && at > 0 && folded[text[at-1]] != 0 {
+			continue
+		}
+		w := wordAt(text, at)
+		if w.start != at {
+			continue
+		}
+		if mayStartDate(text[at:w.end]) {
+			if day, ok := readDate(text, at, false); ok {
+				w.end = at + len(day.text)
+				dst = append(dst, finding(Date, "date", at, w.end))
+			}
+		}
+		if end, ok := d.town(text, w); ok {
+			dst, w.end = append(dst, finding(Place, "place", at, end)), end
+		}
+		at = w.end - 1
+	}
+	return dst
+}
+
+// opens marks the bytes that can start a date or the name of a town.
+var opens = func() (table [256]bool) {
+	for c := range table {
+		table[c] = isDigit(byte(c)) || 'A' <= c && c <= 'Z' || c >= 0xc3
+	}
+	return table
+}()
+
+// town returns the end of the well-known city at w, or of the lesser place that a preposition points to.
+func (d Detector) town(text string, w token) (end int, ok bool) {
+	if _, end, ok = lists().cityIndex.match(text, w, 1); ok {
+		return end, (w.start == 0 || text[w.start-1] != '/') && !strings.HasPrefix(text[end:], "/") // not a time zone
+	}
+	name, before := text[w.start:w.end], text[:w.start]
+	cued := strings.HasSuffix(before, " in ") || strings.HasSuffix(before, " near ") || strings.HasSuffix(before, " from ") || strings.HasSuffix(before, " to ")
+	return w.end, cued && len(name) > 3 && name == title(name) && d.People.IsTown(name) && !lists().regions[name] && !word.IsEveryday(name)
+}
+
+// Mentions appends a finding for each place where text has a value among the
+// table's first limit entries. [Table.Surrogate] has its stand-in.
+func (t *Table) Mentions(dst []trace.Finding, text string, limit int) []trace.Finding {
+	if limit == 0 {
+		return dst
+	}
+	for w := wordAt(text, 0); w.start < len(text); w = wordAt(text, w.end) {
+		if afterEscape(text, w) {
+			w = wordAt(text, w.start+1)
+		}
+		at, end, ok := t.real.match(text, w, limit)
+		if !ok && t.phones && isDigit(text[w.start]) {
+			at, end, ok = t.real.matchPhone(text, w.start)
+		}
+		if !ok && text[w.end-1] == 's' && w.end-w.start > 4 && isCapital(text[w.start:]) { // the Thompsons
+			at, end, ok = t.real.match(text[:w.end-1], wordAt(text[:w.end-1], w.start), limit)
+		}
+		if !ok || at >= limit {
+			continue
+		}
+		if kind := t.entries[at].Kind; kind != domain && kind != Date && (end > w.end || kind == Phone || !isOrdinary(text, w.start, end)) {
+			dst, w.end = append(dst, finding(kind, "mention", w.start, end)), max(w.end, end)
+		}
+	}
+	return dst
+}
+
+// isOrdinary reports whether a word that is someone's name is here the everyday word: "Will you mark it?"
+func isOrdinary(text string, start, end int) bool {
+	name := text[start:end]
+	if isDigit(name[0]) || len(name) > 2 && !word.IsEveryday(name) {
+		return false
+	}
+	next := wordAt(text, end)
+	return !isCapital(name) || next.start == end+1 && text[end] == ' ' && (start < 2 || strings.ContainsAny(text[start-2:start], ".!?\n")) &&
+		slices.Contains([]string{"i", "you", "he", "she", "it", "we", "they", "the", "a", "this", "that", "all", "as", "my"}, fold(text[next.start:next.end]))
+}
+
+// Escape gives a surrogate to each word of real text that is already the
+// surrogate of something else, so that an answer is never restored to the wrong one.
+func (t *Table) Escape(text string) {
+	if len(t.entries) == 0 {
+		return
+	}
+	for w := range words(text) {
+		if at, end, ok := t.fake.match(text, w, len(t.entries)); ok && t.entries[at].Kind != Date {
+			t.Surrogate(t.entries[at].Kind, text[w.start:end])
+		}
+	}
+}

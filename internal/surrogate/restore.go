@@ -1,0 +1,162 @@
+package surrogate
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/internal/skill/word"
+)
+
+// A Restorer puts the real values back into one text that arrives in pieces.
+// However the text is cut, the result is the same.
+type Restorer struct {
+	table *Table
+	sent  string
+	// text[:at] has been returned, and is kept as the context of the rest.
+	text   string
+	at     int
+	inWord bool // text[at] continues a word that is too long to be a surrogate
+}
+
+// lookBehind is the most bytes before a match that decide it.
+const lookBehind = 16
+
+// NewRestorer returns a restorer for the answer to a request. A word that was
+// sent in the request is never taken for a misspelt surrogate.
+func (t *Table) NewRestorer(sent string) *Restorer { return &Restorer{table: t, sent: sent} }
+
+// Restore returns a whole text with its real values.
+func (t *Table) Restore(text, sent string) string { return t.NewRestorer(sent).advance(text, true) }
+
+// Push adds a piece, and returns as much as cannot be part of an unfinished surrogate.
+func (r *Restorer) Push(piece string) string { return r.advance(piece, false) }
+
+// Flush returns the rest.
+func (r *Restorer) Flush() string { return r.advance("", true) }
+
+func (r *Restorer) advance(piece string, final bool) string {
+	if len(r.table.entries) == 0 {
+		return piece
+	}
+	r.text += piece
+	text := r.text
+	for size := 1; !final && size < utf8.UTFMax && size <= len(text)-r.at; size++ {
+		if tail := text[len(text)-size:]; utf8.RuneStart(tail[0]) && !utf8.FullRuneInString(tail) {
+			text = text[:len(text)-size]
+			break
+		}
+	}
+	var out strings.Builder
+	copied := r.at
+	for r.at < len(text) {
+		w := wordAt(text, r.at)
+		long := w.end-w.start > maxValue || r.inWord && w.start == r.at && !endsWord(text, r.at)
+		if r.at = w.start; w.start == len(text) || long {
+			r.at, r.inWord = w.end, long && w.end == len(text)
+			continue
+		}
+		if r.inWord = false; afterEscape(text, w) {
+			r.at++
+			continue
+		}
+		if !final && len(text) < r.horizon(text, w) {
+			break
+		}
+		real, end, ok := r.match(text, w)
+		if r.at = w.end; ok {
+			out.WriteString(text[copied:w.start])
+			out.WriteString(real)
+			copied, r.at = end, end
+		}
+	}
+	out.WriteString(text[copied:r.at])
+	drop := max(0, r.at-lookBehind)
+	r.text, r.at = r.text[drop:], r.at-drop
+	return out.String()
+}
+
+// horizon returns how long the text must be before the match at w is certain.
+func (r *Restorer) horizon(text string, w token) int {
+	t, end := r.table, w.end
+	if lengths := t.fake.lengths[w.hash]; len(lengths) > 0 {
+		end = max(end, w.start+lengths[0])
+	}
+	if t.phones && isDigit(text[w.start]) || len(t.days) > 0 && mayStartDate(text[w.start:w.end]) {
+		end = max(end, w.start+max(phoneSpan, dateSpan))
+	}
+	return end + 1
+}
+
+// match returns the real value of the surrogate that starts at w.
+func (r *Restorer) match(text string, w token) (real string, end int, ok bool) {
+	t, first := r.table, text[w.start:w.end]
+	at, end, ok := t.fake.match(text, w, len(t.entries))
+	if len(t.days) > 0 && mayStartDate(first) {
+		if d, isDate := readDate(text, w.start, t.dayFirst); isDate && (!ok || w.start+len(d.text) > end) {
+			real, ok = t.restoreDate(d)
+			return real, w.start + len(d.text), ok
+		}
+	}
+	if ok {
+		return recase(t.entries[at].Real, t.entries[at].Fake, text[w.start:end]), end, true
+	}
+	if t.phones && isDigit(first[0]) {
+		if at, end, ok = t.fake.matchPhone(text, w.start); ok {
+			return withTail(text[w.start:end], t.entries[at].Real), end, true
+		}
+	}
+	real, ok = r.nearly(first)
+	return real, w.end, ok
+}
+
+// minMisspelt is the length of the shortest surrogate whose misspellings are restored.
+const minMisspelt = 6
+
+// nearly restores the plural of a surrogate, or a word that is one slip away from just one.
+func (r *Restorer) nearly(first string) (real string, ok bool) {
+	if len(first) < minMisspelt-1 || !isCapital(first) {
+		return "", false
+	}
+	t := r.table
+	if stem := first[:len(first)-1]; strings.EqualFold(first[len(stem):], "s") {
+		if e, ok := t.find(&t.fake, stem); ok {
+			return recase(e.Real, e.Fake, stem) + first[len(stem):], true
+		}
+	}
+	var near entry
+	for _, e := range t.entries[max(0, len(t.entries)-recent):] {
+		if len(e.Fake) < minMisspelt || folded[e.Fake[0]] != folded[first[0]] || !oneSlipApart(first, e.Fake) || strings.EqualFold(near.Fake, e.Fake) {
+			continue
+		}
+		if near.Fake != "" {
+			return "", false
+		}
+		near = e
+	}
+	_, isName := lists().genders[fold(first)]
+	if near.Fake == "" || isName || word.IsEveryday(first) || hasWord(r.sent, first) {
+		return "", false
+	}
+	return recase(near.Real, "", first), true
+}
+
+func hasWord(text, word string) bool {
+	for {
+		at := strings.Index(text, word)
+		if at < 0 || endsWord(text, at+len(word)) {
+			return at >= 0
+		}
+		text = text[at+len(word):]
+	}
+}
+
+// oneSlipApart reports whether a letter was added, lost, changed or swapped with the next.
+func oneSlipApart(a, b string) bool {
+	for a != "" && b != "" && folded[a[0]] == folded[b[0]] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && folded[a[len(a)-1]] == folded[b[len(b)-1]] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && folded[a[0]] == folded[b[1]] && folded[a[1]] == folded[b[0]]
+}

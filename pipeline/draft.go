@@ -1,0 +1,210 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+
+	"github.com/traceveil/traceveil/classifier/ollama"
+	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/surrogate"
+	"github.com/traceveil/traceveil/policies"
+	"github.com/traceveil/traceveil/rules"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// A Value is one JSON value of live traffic, whose role the caller knows.
+type Value struct {
+	JSON  string
+	Field string
+	Role  trace.Role
+}
+
+// A Draft is a value that the detectors have read, for a caller who chooses the
+// action of each finding. It is how the gateway uses the engine.
+type Draft struct {
+	Value
+	Passages []Passage
+	// Unchecked is set when the local model should have read the value and did not.
+	Unchecked bool
+
+	item item
+}
+
+// A Passage is one piece of a draft's text, with all escaping undone. The caller
+// sets the actions of its findings, and may add findings or take them away.
+type Passage struct {
+	Text     string
+	Findings []trace.Finding
+}
+
+// Examine finds the secrets, personal data, dates and towns in values that are on
+// their way to a model. It takes nothing in them for metadata.
+func (e *Engine) Examine(ctx context.Context, values []Value) ([]Draft, error) {
+	drafts := newDrafts(values)
+	var secrets []known
+	err := e.eachDraft(drafts, func(w *worker, d *Draft) {
+		// A tool's result cannot claim to be anything else, so all of it is read.
+		if d.item.doc, d.item.result.Err = w.parser.Value(trace.ToolResult, d.Field, d.JSON); d.item.result.Err != nil {
+			return
+		}
+		for i := range d.item.doc.Segments {
+			d.item.doc.Segments[i].Role = d.Role
+		}
+		w.examine(ctx, d, trace.Scrub)
+		for i := range d.Passages {
+			p := &d.Passages[i]
+			p.Findings = w.unlessAllowed(p, surrogate.Detector{People: w.people}.Detect(p.Findings, d.item.doc.Segments[i].Segment))
+			for _, f := range p.Findings {
+				if f.Kind == "secret" {
+					secrets = addKnown(secrets, "", p.Text, f)
+				}
+			}
+		}
+	})
+	for i := range drafts {
+		for j := range drafts[i].Passages {
+			p := &drafts[i].Passages[j]
+			for _, secret := range secrets {
+				p.Findings = secret.mentions(p.Findings, p.Text)
+			}
+		}
+	}
+	return drafts, err
+}
+
+func newDrafts(values []Value) []Draft {
+	drafts := make([]Draft, len(values))
+	for i, v := range values {
+		drafts[i] = Draft{Value: v, item: item{traces: []traceView{{}}}}
+	}
+	return drafts
+}
+
+// eachDraft takes a step on every draft, in order, and stops at the first that fails.
+func (e *Engine) eachDraft(drafts []Draft, do func(*worker, *Draft)) error {
+	w := e.workers.Get().(*worker)
+	for i := range drafts {
+		d := &drafts[i]
+		if d.item.survives(func() { do(w, d) }); d.item.result.Err != nil {
+			return d.item.result.Err
+		}
+	}
+	e.workers.Put(w)
+	return nil
+}
+
+// examine fills in a parsed draft's passages.
+func (w *worker) examine(ctx context.Context, d *Draft, depth trace.Action) {
+	it := &d.item
+	w.findings, w.plans = w.findings[:0], w.plans[:0]
+	for i := range it.doc.Segments {
+		p := plan{Decision: policies.Decision{Action: depth}, from: len(w.findings)}
+		w.findings, p.hasViews = w.detect(w.findings, it.doc.Segments[i].Segment, depth == trace.Guard)
+		p.to = len(w.findings)
+		w.plans = append(w.plans, p)
+	}
+	w.consult(ctx, it, nil)
+	d.Unchecked = slices.Contains(it.result.Reasons, modelUnavailable)
+	d.Passages = make([]Passage, len(w.plans))
+	for i, p := range w.plans {
+		d.Passages[i] = Passage{it.doc.Segments[i].Text, slices.Clone(w.findings[p.from:p.to])}
+	}
+}
+
+func (w *worker) unlessAllowed(p *Passage, findings []trace.Finding) []trace.Finding {
+	return slices.DeleteFunc(findings, func(f trace.Finding) bool { return w.rules.Allowed(f.Kind, p.Text[f.Start:f.End]) })
+}
+
+// Rewrite carries out the findings' actions, and leaves the outcome in each
+// draft's JSON. All else stays, byte for byte. Call it once.
+func (e *Engine) Rewrite(ctx context.Context, drafts []Draft, substitute Substitute) error {
+	return e.eachDraft(drafts, func(w *worker, d *Draft) {
+		it := &d.item
+		it.traces[0].substitute = substitute
+		for i, p := range d.Passages {
+			w.cuts = w.cuts[:0]
+			for _, f := range p.Findings {
+				if f.Action != trace.Keep && f.Start < f.End {
+					w.cuts = append(w.cuts, cut{Finding: f})
+				}
+			}
+			w.apply(ctx, &job{Segment: &it.doc.Segments[i], item: it, view: &it.traces[0]})
+		}
+		if len(it.result.Removals) > 0 {
+			d.JSON = string(it.doc.Splice())
+		}
+	})
+}
+
+// A Guard finds what the answers to one request give away. It is not safe for concurrent use.
+type Guard struct {
+	stream *Stream
+}
+
+// NewGuard returns a guard that knows the protected skills, and the prompts and skills in a request.
+func (e *Engine) NewGuard(request []Value) (*Guard, error) {
+	g := &Guard{e.At(trace.LevelMedium).NewStream()}
+	return g, g.learn(newDrafts(request))
+}
+
+func (g *Guard) learn(drafts []Draft) error {
+	items := make([]*item, 0, len(drafts))
+	err := g.stream.engine.eachDraft(drafts, func(w *worker, d *Draft) {
+		d.item.doc, d.item.result.Err = w.parser.Value(d.Role, d.Field, d.JSON)
+		for i := range d.item.doc.Segments {
+			d.item.doc.Segments[i].Scope = &format.Scope{} // an id in the text must not start another trace
+		}
+		d.item.doc.Calls, items = nil, append(items, &d.item)
+	})
+	if err != nil {
+		return err
+	}
+	g.stream.learn(items)
+	for _, it := range items {
+		if it.result.Err != nil {
+			return it.result.Err
+		}
+	}
+	return nil
+}
+
+// Examine finds all that [Engine.Examine] does but dates and towns, and also
+// skills, recitals of prompts, reasoning in tags and explanations of procedure.
+func (g *Guard) Examine(ctx context.Context, answer Value) ([]Draft, error) {
+	drafts := newDrafts([]Value{answer})
+	if err := g.learn(drafts); err != nil {
+		return nil, err
+	}
+	return drafts, g.stream.engine.eachDraft(drafts, func(w *worker, d *Draft) {
+		w.examine(ctx, d, trace.Guard)
+		for i := range d.Passages {
+			p := &d.Passages[i]
+			j := job{Segment: &d.item.doc.Segments[i], plan: w.plans[i], item: &d.item, view: &d.item.traces[0]}
+			if j.Role != d.Role && (j.Role == trace.Reasoning || j.Role == trace.ToolArguments || j.Role == trace.System || j.Role == trace.Skill) {
+				p.Findings = append(p.Findings, trace.Finding{End: len(p.Text), Kind: string(j.Role), Tier: trace.TierHigh, Confidence: 1})
+			}
+			j.Role, w.cuts = d.Role, w.cuts[:0]
+			w.guard(&j)
+			for _, c := range w.cuts {
+				c.Action = ""
+				p.Findings = append(p.Findings, c.Finding)
+			}
+		}
+	})
+}
+
+// GuardsSkills reports whether any skill is protected.
+func (e *Engine) GuardsSkills() bool { return e.index.Len() > 0 }
+
+// HasRuleActions reports whether any of the user's rules asks for an action of its own.
+func (e *Engine) HasRuleActions() bool {
+	return slices.ContainsFunc(e.config.Rules.Rules, func(r rules.Rule) bool { return r.Action != "" && r.Action != trace.Keep })
+}
+
+// Model returns the client of the local instruct model, or nil if none is configured.
+func (e *Engine) Model() *ollama.Client {
+	if e.config.Ollama.Model == "" {
+		return nil
+	}
+	return e.model.Client
+}
