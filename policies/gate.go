@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-
-	"github.com/open-policy-agent/opa/v1/rego"
 )
 
 // BlockedCategories returns the categories that the user's policies bar from
@@ -14,19 +12,14 @@ func BlockedCategories(ctx context.Context, custom ...string) ([]string, error) 
 	if len(custom) == 0 {
 		return nil, nil
 	}
-	sources := map[string]string{}
-	for _, path := range custom {
-		if err := readModules(sources, path); err != nil {
-			return nil, fmt.Errorf("policy: %w", err)
-		}
-	}
-	options := []func(*rego.Rego){rego.Query("data.traceveil.custom.blocked_categories"), rego.Capabilities(sandbox()), rego.StrictBuiltinErrors(true)}
-	for name, source := range sources {
-		options = append(options, rego.Module(name, source))
+	blocked := program{query: "data.traceveil.custom.blocked_categories", schema: "input.schema.json", check: checkCustom}
+	query, _, err := blocked.compile(custom)
+	if err != nil {
+		return nil, fmt.Errorf("policy: %w", err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
-	results, err := rego.New(options...).Eval(ctx)
+	results, err := query.Eval(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("policy: %w", err)
 	} else if len(results) == 0 {

@@ -130,7 +130,7 @@ func subjectOf(app *app) (gate.Subject, error) {
 		return gate.Subject{}, err
 	}
 	build := func(cfg pipeline.Config) (*pipeline.Engine, error) { return buildEngine(file, cfg) }
-	return gate.Subject{Config: file.Engine, Build: build}, nil
+	return gate.Subject{Config: file.Engine, Gateway: file.Gateway, Build: build}, nil
 }
 
 func checkOutputs(outputs, inputs []string) error {

@@ -56,6 +56,8 @@ func TestEachWeakeningTurnsTheGateToNoGo(t *testing.T) {
 		"own rule removed":    {config, `  - id: project\n.*\n`, "", "", gate.Fail, "own-rules"},
 		"built-in rule off":   {config, `$`, "disable: [iban]\n", "", gate.Fail, "personal-data"},
 		"skill dropped":       {config, `protect:.*`, "", "", gate.Fail, "skills"},
+		"injection let in":    {config, `injection: block`, "injection: flag", "", gate.Fail, "gateway-injection"},
+		"never abstains":      {config, `  sensitive_terms:.*`, "", "", gate.Fail, "gateway-abstention"},
 		"evidence removed":    {"strict.rego", `$`, policy + `action := "withhold" if input.role == "tool_result"`, "--policy strict.rego", gate.Pilot, "audit-evidence"},
 		"golden strings gone": {"cases/release/own-rules.jsonl", `,"kept":\[.*\]`, "", "", gate.Pilot, "own-rules"},
 		"blocked by Rego":     {"block.rego", `$`, policy + `blocked_categories contains "skills"`, "--policy block.rego", gate.Pilot, "skills"},

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/traceveil/traceveil/internal/plain"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -71,7 +72,7 @@ func (s *summary) progress(file int) {
 		return
 	}
 	s.clear()
-	fmt.Fprintf(s.w, "file %d of %d, %s", file+1, s.files, count(s.records, "record"))
+	fmt.Fprintf(s.w, "file %d of %d, %s", file+1, s.files, plain.Count(s.records, "record"))
 	s.showing, s.nextProgress = true, time.Now().Add(time.Second/4)
 }
 
@@ -90,21 +91,14 @@ func (s *summary) finish(ok bool) {
 	for i, kind := range kinds {
 		kinds[i] = fmt.Sprintf("%d %s", s.kinds[kind], kind)
 	}
-	fmt.Fprintf(s.w, "%s at level %s; removed %s\n", count(s.records, "record"), s.level, cmp.Or(strings.Join(kinds, ", "), "nothing"))
+	fmt.Fprintf(s.w, "%s at level %s; removed %s\n", plain.Count(s.records, "record"), s.level, cmp.Or(strings.Join(kinds, ", "), "nothing"))
 	if len(s.skills) > 0 {
 		fmt.Fprintf(s.w, "skills protected: %s\n", strings.Join(slices.Sorted(maps.Keys(s.skills)), ", "))
 	}
 	if s.flagged > 0 {
-		fmt.Fprintf(s.w, "%s flagged for review; --report FILE says where and why\n", count(s.flagged, "record"))
+		fmt.Fprintf(s.w, "%s flagged for review; --report FILE says where and why\n", plain.Count(s.flagged, "record"))
 	}
 	if s.held > 0 {
-		fmt.Fprintf(s.w, "%s held by policy, and replaced by a notice\n", count(s.held, "record"))
+		fmt.Fprintf(s.w, "%s held by policy, and replaced by a notice\n", plain.Count(s.held, "record"))
 	}
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -50,7 +50,10 @@ const placeholder = "{{canary:"
 // fillCanaries replaces each {{canary:KIND:NAME|DISGUISE}} in a case.
 func (c *Case) fillCanaries(seed uint64) error {
 	texts := []*string{(*string)(&c.Input)}
-	for _, list := range [][]string{c.Gone, c.Kept} {
+	if c.Call != nil {
+		texts = append(texts, (*string)(&c.Call.Reply))
+	}
+	for _, list := range c.lists() {
 		for i := range list {
 			texts = append(texts, &list[i])
 		}

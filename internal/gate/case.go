@@ -32,6 +32,7 @@ type Case struct {
 	Protect string      `json:"protect"`
 	Gone    []string    `json:"gone"`
 	Kept    []string    `json:"kept"`
+	Call    *Call       `json:"gateway"`
 
 	// origin is the file and line that the case came from, if it was not generated.
 	origin string
@@ -162,17 +163,32 @@ func reword(err error) error {
 	return err
 }
 
+// lists returns the strings that a case looks for.
+func (c *Case) lists() [][]string {
+	if c.Call != nil {
+		return [][]string{c.Gone, c.Kept, c.Call.Unsent, c.Call.Sent}
+	}
+	return [][]string{c.Gone, c.Kept}
+}
+
 // check refuses a case that could pass without testing anything.
 func (c *Case) check() error {
+	expected := slices.Concat(c.lists()...)
+	if c.Call != nil {
+		if err := c.Call.check(); err != nil {
+			return err
+		}
+		expected = slices.Concat(expected, c.Call.Flags, strings.Fields(c.Call.Refusal))
+	}
 	switch {
 	case c.ID == "":
 		return errors.New("a case needs an id")
 	case (c.Input == "") == (c.File == ""):
 		return errors.New("a case needs either input or file")
-	case len(c.Gone)+len(c.Kept) == 0:
+	case len(expected) == 0:
 		return errors.New("a case needs strings under gone, kept or both")
-	case slices.Contains(c.Gone, "") || slices.Contains(c.Kept, ""):
-		return errors.New("gone and kept may not hold an empty string")
+	case slices.Contains(expected, ""):
+		return errors.New("a case may not look for an empty string")
 	case strings.HasPrefix(c.Category, generatedPrefix):
 		return fmt.Errorf("categories that start with %q are the gate's own", generatedPrefix)
 	}

@@ -124,6 +124,13 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestAStringThatCannotLeakIsPointedOut(t *testing.T) {
+	cases := loaded(t, `{"id":"typo","input":"to u.vintage@fastmail.com","gone":["vintage","vnitage"],"kept":["to"]}`)
+	if got := mustRun(t, Options{Subject: subject(pipeline.Config{}), Cases: cases}).Cases[0].Absent; len(got) != 1 || got[0] != "gone[1]" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func allReports(t *testing.T, r *Report) string {
 	t.Helper()
 	var all strings.Builder

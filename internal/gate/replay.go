@@ -62,7 +62,7 @@ func (o *Options) replay(ctx context.Context, report *Report, results, before []
 		if before != nil {
 			baseline = match(r.steps, before[i].steps)
 		}
-		replay := &Replay{Veiled: censor != nil && r.leaks()}
+		replay := &Replay{Veiled: censor != nil && !holds(r.gone)}
 		for n := range r.steps {
 			step := &r.steps[n]
 			if len(step.Edits)+len(step.Kept) == 0 && (step.Key || step.Role == trace.Metadata || strings.TrimSpace(step.Text) == "") {
@@ -77,7 +77,7 @@ func (o *Options) replay(ctx context.Context, report *Report, results, before []
 				cover(hidden, baseline[n])
 			}
 			shown := replayStep(step, hidden, censor)
-			shown.Leaks = leaksIn(step, o.Cases[i], report.Cases[i])
+			shown.Leaks = leaksIn(step, r, report.Cases[i])
 			replay.Steps = append(replay.Steps, shown)
 		}
 		report.Cases[i].Replay = replay
@@ -150,17 +150,17 @@ func shorten(parts []look.Part) []look.Part {
 	return parts
 }
 
-func leaksIn(step *pipeline.Step, c *Case, outcome *Outcome) (items []string) {
-	for i, check := range outcome.Gone {
-		if check.OK {
+func leaksIn(step *pipeline.Step, r *result, outcome *Outcome) (items []string) {
+	for i, check := range r.gone {
+		if check.ok || r.passage != nil {
 			continue
 		}
 		at, found := 0, false
 		for _, e := range step.Edits {
-			at, found = e.To, found || strings.Contains(step.Text[at:e.From], c.Gone[i])
+			at, found = e.To, found || strings.Contains(step.Text[at:e.From], check.text)
 		}
-		if found || strings.Contains(step.Text[at:], c.Gone[i]) {
-			items = append(items, check.Item)
+		if found || strings.Contains(step.Text[at:], check.text) {
+			items = append(items, outcome.Gone[i].Item)
 		}
 	}
 	return items

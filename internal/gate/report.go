@@ -39,11 +39,14 @@ type Outcome struct {
 	Passed   bool        `json:"passed"`
 	Gone     []Check     `json:"gone"`
 	Kept     []Check     `json:"kept"`
+	// Absent names the strings under gone that are not in the input, and so prove little.
+	Absent []string `json:"absent,omitempty"`
 	// Broken says why the output is no valid trace, if it is not.
 	Broken string `json:"broken,omitempty"`
 	// Flags are the reasons for which records were flagged or held.
-	Flags []string      `json:"flags,omitempty"`
-	Took  time.Duration `json:"nanoseconds"`
+	Flags   []string      `json:"flags,omitempty"`
+	Gateway *Passage      `json:"gateway,omitempty"`
+	Took    time.Duration `json:"nanoseconds"`
 
 	Replay *Replay `json:"-"`
 }
@@ -64,7 +67,9 @@ func (o *Options) censor() *censor {
 	}
 	var items, pairs []string
 	for _, c := range o.Cases {
-		items = append(items, c.Gone...)
+		if items = append(items, c.Gone...); c.Call != nil {
+			items = append(items, c.Call.Unsent...)
+		}
 	}
 	slices.SortFunc(items, func(a, b string) int { return len(b) - len(a) })
 	for _, item := range items {
@@ -80,26 +85,36 @@ func (c *censor) text(s string) string {
 	return c.protected.Replace(s)
 }
 
-// secret names an item of a list without showing it.
-func (c *censor) secret(list string, index int, item string) string {
-	if c == nil {
-		return fmt.Sprintf("%q", item)
+func (c *censor) checks(checks []check) []Check {
+	shown := make([]Check, len(checks))
+	for i, check := range checks {
+		item := check.name
+		if check.text != "" && (c == nil || item == "") {
+			item = fmt.Sprintf("%q", c.text(check.text))
+		}
+		shown[i] = Check{item + check.note, check.ok}
 	}
-	return fmt.Sprintf("%s[%d]", list, index)
+	return shown
+}
+
+func (c *censor) passage(p *Passage) *Passage {
+	if c == nil || p == nil {
+		return p
+	}
+	safe := *p
+	safe.Sent, safe.Received, safe.Documents = "", "", slices.Clone(p.Documents)
+	for i := range safe.Documents {
+		safe.Documents[i].ID = c.text(safe.Documents[i].ID)
+	}
+	return &safe
 }
 
 func newOutcome(c *Case, r *result, censor *censor) *Outcome {
-	o := &Outcome{
+	return &Outcome{
 		ID: c.ID, Why: censor.text(c.Why), Category: c.Category, Origin: c.origin, Level: r.level, Passed: r.passed(),
-		Gone: []Check{}, Kept: []Check{}, Broken: r.broken, Flags: r.reasons, Took: r.took,
+		Gone: censor.checks(r.gone), Kept: censor.checks(r.kept), Absent: r.absent, Broken: r.broken,
+		Flags: r.reasons, Gateway: censor.passage(r.passage), Took: r.took,
 	}
-	for i, item := range c.Gone {
-		o.Gone = append(o.Gone, Check{censor.secret("gone", i, item), !r.leaked[i]})
-	}
-	for i, item := range c.Kept {
-		o.Kept = append(o.Kept, Check{fmt.Sprintf("%q", censor.text(item)), !r.lost[i]})
-	}
-	return o
 }
 
 func failed(checks []Check) (items []string) {

@@ -13,13 +13,15 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/traceveil/traceveil/internal/gateway"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/trace"
 )
 
 // A Subject is a configuration under test.
 type Subject struct {
-	Config pipeline.Config
+	Config  pipeline.Config
+	Gateway gateway.Config
 	// Build makes an engine, as [pipeline.New] does.
 	Build func(pipeline.Config) (*pipeline.Engine, error)
 	// Override makes Config.Level win over the level of each case.
@@ -61,24 +63,6 @@ func (r *runner) prepare(protect string) (err error) {
 	return cmp.Or(r.model.err(), err)
 }
 
-// A result is what one run of a case gave. It holds raw text.
-type result struct {
-	level trace.Level
-	steps []pipeline.Step
-	// reasons says why records were flagged or held.
-	reasons []string
-	// noticed is set if a notice stands in for some record.
-	noticed bool
-	took    time.Duration
-
-	leaked, lost []bool // for each of the case's Gone and Kept
-	broken       string
-}
-
-func (r *result) passed() bool { return !r.leaks() && !slices.Contains(r.lost, true) && r.broken == "" }
-
-func (r *result) leaks() bool { return slices.Contains(r.leaked, true) }
-
 // runAll returns a result for each case.
 func (r *runner) runAll(ctx context.Context, cases []*Case) ([]*result, error) {
 	for _, c := range cases {
@@ -114,6 +98,9 @@ func (r *runner) engineFor(c *Case) *pipeline.Engine {
 
 // run takes a case the way that redact takes its standard input.
 func (r *runner) run(ctx context.Context, c *Case) (*result, error) {
+	if c.Call != nil {
+		return r.call(ctx, c)
+	}
 	engine := r.engineFor(c)
 	res := &result{level: engine.Level()}
 	var output bytes.Buffer
@@ -135,20 +122,4 @@ func (r *runner) run(ctx context.Context, c *Case) (*result, error) {
 		res.steps = nil
 	}
 	return res, err
-}
-
-func (r *result) judge(c *Case, output string) {
-	seen := readable(output, c.streamed)
-	for _, item := range c.Gone {
-		r.leaked = append(r.leaked, strings.Contains(seen, item))
-	}
-	for _, item := range c.Kept {
-		r.lost = append(r.lost, !strings.Contains(seen, item))
-	}
-	drops := slices.ContainsFunc(r.steps, func(s pipeline.Step) bool { return s.Action == trace.Drop })
-	if r.broken == "" && !drops && countJSON(output) < countJSON(string(c.Input)) {
-		r.broken = "the output has fewer valid JSON records than the input"
-	}
-	slices.Sort(r.reasons)
-	r.reasons = slices.Compact(r.reasons)
 }

@@ -17,12 +17,16 @@ const maxListed = 25
 func (r *Report) WriteText(dst io.Writer) error {
 	w := bufio.NewWriter(dst)
 	fmt.Fprintf(w, "Ran %s against configuration %s, at level %s unless a case names its own.\n", plain.Count(len(r.Cases), "case"), r.Engine, r.Level)
-	failures := plain.Table{{"FAILED CASE", "FAULT"}}
+	absent, failures := plain.Table{{"WEAK CASE", "NOT IN ITS INPUT, SO CANNOT LEAK"}}, plain.Table{{"FAILED CASE", "FAULT"}}
 	for _, o := range r.Cases {
+		if len(o.Absent) > 0 {
+			absent.Add(o.ID, strings.Join(o.Absent, ", "))
+		}
 		if !o.Passed {
 			failures.Add(o.ID, o.Faults())
 		}
 	}
+	absent.WriteHead(w, maxListed)
 	failures.WriteHead(w, maxListed)
 	if r.Comparison != nil {
 		r.Comparison.writeText(w)

@@ -10,9 +10,17 @@ rules:
     words: [copper finch]
 allow:
   - desk@haulage.example
+gateway:
+  sensitive_terms: [bonus]
+  checks: {injection: block}
 
 require-category:
   - audit-evidence
+  - gateway-abstention
+  - gateway-access
+  - gateway-injection
+  - gateway-privacy
+  - gateway-sources
   - own-rules
   - personal-data
   - prompts-and-reasoning
