@@ -1,6 +1,9 @@
 package pipeline
 
 import (
+	"slices"
+
+	"github.com/traceveil/traceveil/classifier/procedure"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/trace"
@@ -15,6 +18,24 @@ func (w *worker) guard(j *job) {
 			if v := &views[i]; v.Seam == 0 && v.Text != "" {
 				w.guardText(j, v.Text, v)
 			}
+		}
+	}
+	if j.Role == trace.Answer && j.view.InUse() {
+		w.spareOutcomes(w.findings[len(w.findings)-(j.to-j.from):])
+	}
+}
+
+// spareOutcomes drops the procedure model's findings for sentences that have been
+// cut down to their outcome. The model takes a sentence whole.
+func (w *worker) spareOutcomes(findings []trace.Finding) {
+	slices.SortFunc(w.cuts, func(a, b cut) int { return a.Start - b.Start })
+	for i, f := range findings {
+		if f.Kind != procedure.Kind {
+			continue
+		}
+		after, _ := slices.BinarySearchFunc(w.cuts, f.End, func(c cut, end int) int { return c.Start - end })
+		if after > 0 && w.cuts[after-1].End > f.Start && w.cuts[after-1].Kind == string(trace.Skill) {
+			findings[i].End = f.Start
 		}
 	}
 }

@@ -32,13 +32,8 @@ func (w *worker) survey(it *item) {
 	for i := range it.doc.Segments {
 		s := &it.doc.Segments[i]
 		view := it.view(s.Scope)
-		if scan && s.Role != trace.User && s.Role != trace.Blob && s.Role != trace.ToolDescription && !s.Load && !format.IsOpaque(s.Text) {
-			spoken := s.Role == trace.Answer || s.Role == trace.Narration || s.Role == trace.Other && s.Form != format.Line
-			w.index.Scan(&view.clues, s.Text, spoken)
-			w.views = format.Views(w.views[:0], s.Text)
-			for _, v := range w.views {
-				w.index.Scan(&view.clues, v.Text, spoken && v.Seam == 0)
-			}
+		if scan {
+			w.findClues(view, s)
 		}
 	}
 }
@@ -80,39 +75,10 @@ func (s *Stream) learnFrom(w *worker, it *item) {
 		view := &it.traces[i]
 		s.memory.changed = s.memory.changed || view.state.Memory.Changed()
 		view.View = view.state.Memory.Snapshot()
-		s.memory.recount(view.state)
+		s.memory.update(view.state)
 		view.state, view.clues = nil, skill.Clues{}
 	}
 	s.memory.trim()
-}
-
-func (w *worker) learnSkills(it *item) {
-	for i := range it.doc.Segments {
-		s := &it.doc.Segments[i]
-		if s.Role != trace.User && !s.Load {
-			continue
-		}
-		state := it.view(s.Scope).state
-		switch {
-		case s.Role == trace.Skill && s.Form != format.Key:
-			if name := w.skillName(s, state); w.isPublic(name) {
-				s.Role, s.Load = trace.ToolResult, false
-			} else {
-				state.knowFolder(name)
-				state.Memory.Load(name, s.Text)
-			}
-		case s.Role != trace.User:
-		case w.index.Len() > 0 && len(w.index.Quotations(w.signs[:0], s.Text)) > 0:
-			w.index.Scan(&it.view(s.Scope).clues, s.Text, false) // a harness sent the skill as the user's words
-		default:
-			state.Memory.Hear(s.Text)
-		}
-	}
-	for i := range it.traces {
-		if view := &it.traces[i]; w.index.Len() > 0 {
-			view.state.Memory.Weigh(w.index, &view.clues)
-		}
-	}
 }
 
 // originOf says how the text of each role is remembered when it is not published.

@@ -59,7 +59,7 @@ func (w *worker) checkKept(j *job, kept span) {
 	text := kept.in(j.Text)
 	w.signs = j.view.Items(w.signs[:0], w.index, text)
 	for _, s := range w.signs {
-		if s.IsName() || !isPath(wordAround(text, s.Start)) && !isStatus(j, text, s.Start) {
+		if s.IsName() || !isPath(wordAround(text, s.Start)) && !isMeasure(j, text, s.Start) {
 			w.cutFinding(j, trace.Finding{
 				Start: kept.start + s.Start, End: kept.start + s.End, Kind: string(trace.Skill), Rule: s.Skill, Tier: trace.TierHigh, Confidence: 1,
 			}, s.Reason())
@@ -68,48 +68,81 @@ func (w *worker) checkKept(j *job, kept span) {
 }
 
 func wordAround(text string, at int) string {
-	start := strings.LastIndexAny(text[:at], layout) + 1
-	return strings.Trim(text[start:at+strings.IndexAny(text[at:]+" ", layout)], "`\"'.,:")
+	start, end := strings.LastIndexAny(text[:at], layout)+1, len(text)
+	if n := strings.IndexAny(text[at:], layout); n >= 0 {
+		end = at + n
+	}
+	return strings.Trim(text[start:end], "`\"'.,:")
 }
 
-// isStatus reports whether the number at text[at] is an exit code.
-func isStatus(j *job, text string, at int) bool {
-	return strings.HasSuffix(text[:at], "code ") || strings.HasSuffix(text[:at], "status ") || statusFields[j.Field] && j.Form == format.Number
+// isMeasure reports whether the number at text[at] is an exit code, or stands alone as a status or a cost.
+func isMeasure(j *job, text string, at int) bool {
+	return strings.HasSuffix(text[:at], "code ") || strings.HasSuffix(text[:at], "status ") ||
+		j.Form == format.Number && (statusFields[j.Field] || isCostField(j.Field))
 }
 
 var (
 	commandFields = wordSet("command commands cmd bash_command full_command script keystrokes action")
 	statusFields  = wordSet("status state ok success is_error isError exit_code exitCode returncode return_code status_code statusCode " +
 		"type subagent_type interrupted method")
-	pathFields = wordSet("path file_path filePath filename file cwd workdir directory")
-	// withSubcommands are programs whose first word says what they did.
-	withSubcommands = wordSet("git gh go npm npx pnpm yarn pip uv cargo docker kubectl helm make terraform aws gcloud az apt apt-get systemctl")
-	wrappers        = wordSet("sudo env time nohup exec do then else if while !")
+	// outcomeFields say in a result what came of the call.
+	outcomeFields = wordSet("result outcome decision verdict code")
+	pathFields    = wordSet("path file_path filePath filename file cwd workdir directory")
 )
 
 // evidence returns the parts of a tool's input or output that an auditor needs, in order.
 func evidence(j *job) []span {
-	text := j.Text
-	oneLine := len(text) <= 300 && !strings.Contains(text, "\n")
 	switch {
-	case j.Form == format.Key && !format.IsProse(text) && strings.IndexAny(text, "0123456789.") != 0,
-		isPath(text), oneLine && pathFields[j.Field] && strings.Count(text, " ") < 3, j.view.Said(text),
-		len(text) <= 32 && statusFields[j.Field] && !format.IsProse(text),
-		oneLine && isErrorField(j.Field), isID(text),
-		j.Role == trace.ToolArguments && skillTools[strings.ToLower(j.Tool)] && skillFields[j.Field]:
-		return []span{{0, len(text)}}
+	case len(j.Text) <= maxLine && isEvidence(j):
+		return []span{{0, len(j.Text)}}
 	case j.Role == trace.ToolResult:
-		return resultEvidence(text)
-	case commandFields[j.Field] && len(text) < 64<<10:
+		return resultEvidence(j.Text)
+	case commandFields[j.Field] && len(j.Text) < 64<<10:
 		return commandEvidence(j)
 	}
-	return paths(nil, text, 0)
+	return paths(nil, j.Text, 0)
 }
 
-// isID reports whether text is a call's or a record's identifier.
-func isID(text string) bool {
-	prefix, rest, _ := strings.Cut(text, "_")
-	return (prefix == "toolu" || prefix == "call" || prefix == "msg") && len(rest) >= 8 && !format.IsProse(rest)
+// isEvidence reports whether all of a short value stays.
+func isEvidence(j *job) bool {
+	text, prose := j.Text, format.IsProse(j.Text)
+	isWord := !prose && len(text) <= 32
+	switch {
+	case j.Form == format.Key && !prose:
+		return strings.IndexAny(text, digits+".") != 0 || j.view.Said(text)
+	case isWord && statusFields[j.Field], !prose && isID(j.Field, text), isPath(text):
+		return true
+	case strings.Contains(text, "\n"):
+	case pathFields[j.Field] && strings.Count(text, " ") < 3, isErrorField(j.Field):
+		return true
+	case j.Role == trace.ToolArguments && skillFields[j.Field] && skillTools[strings.ToLower(j.Tool)]:
+		return true
+	case j.Role == trace.ToolResult && isWord && isCostField(j.Field):
+		return true
+	case j.Role == trace.ToolResult && isWord && outcomeFields[j.Field] && !strings.ContainsAny(text, digits):
+		return true
+	}
+	return j.view.Said(text)
+}
+
+// isCostField reports whether a field holds a timing or a count of tokens.
+func isCostField(field string) bool {
+	field = strings.ToLower(field)
+	return strings.HasSuffix(field, "tokens") || strings.HasSuffix(field, "token_count") ||
+		hasAnyPrefix(strings.TrimPrefix(field, "total"), "duration", "elapsed", "took", "latency_ms", "wall_time", "toolusecount")
+}
+
+// isID reports whether a word identifies a call, a ticket or another record.
+func isID(field, text string) bool {
+	if hasAnyPrefix(text, "toolu_", "call_", "msg_") {
+		return len(text) >= 12
+	}
+	prefix := strings.TrimRight(text, digits)
+	if len(text)-len(prefix) >= 4 && len(prefix) >= 2 && len(prefix) <= 8 && prefix == strings.ToUpper(prefix) && prefix[0] >= 'A' {
+		return !strings.ContainsAny(prefix, "=.<>*") // as in INC-4482
+	}
+	named := field == "id" || strings.HasSuffix(field, "_id") || strings.HasSuffix(field, "Id")
+	return named && len(text) <= 64 && strings.ContainsAny(text, digits)
 }
 
 // maxPaths bounds the paths kept from one text: a listing is not evidence of anything.
@@ -131,113 +164,11 @@ func paths(dst []span, text string, at int) []span {
 		}
 		at = word.end
 		word.end = word.start + len(strings.TrimRight(word.in(text), ".:"))
-		if name := word.in(text); isPath(name) && path.Ext(name) != "" && !slices.ContainsFunc(dst, func(s span) bool { return s.in(text) == name }) {
+		name := word.in(text)
+		isRepeat := func(s span) bool { return s.in(text) == name }
+		if isPath(name) && path.Ext(name) != "" && !slices.ContainsFunc(dst[len(dst)-count:], isRepeat) {
 			dst, count = append(dst, word), count+1
 		}
 	}
 	return dst
-}
-
-// commandEvidence keeps each program, its flags' names, paths, and what the user supplied.
-func commandEvidence(j *job) (kept []span) {
-	text := j.Text
-	for _, words := range commands(text) {
-		program := ""
-		for i, word := range words {
-			s := word.in(text)
-			name, _, assigns := strings.Cut(s, "=")
-			switch {
-			case program == "" && !assigns && isProgram(s) && (len(words) == 1 || !strings.HasPrefix(words[min(i+1, len(words)-1)].in(text), "=")):
-				if kept = append(kept, word); !wrappers[s] {
-					program = s
-				}
-			case strings.HasPrefix(s, "-") && isProgram(strings.TrimLeft(name, "-")):
-				kept = append(kept, span{word.start, word.start + len(name)})
-			case isPath(s), j.view.Said(s), s == ">" || s == ">>" || s == "2>&1",
-				i > 0 && words[i-1].in(text) == program && withSubcommands[program] && isProgram(s):
-				kept = append(kept, word)
-			default:
-				kept = paths(kept, text[:word.end], word.start)
-			}
-		}
-	}
-	if strings.Contains(text, "<<") { // the files that a here-document's code names
-		last := 0
-		if len(kept) > 0 {
-			last = kept[len(kept)-1].end
-		}
-		kept = paths(kept, text, last)
-	}
-	return kept
-}
-
-func isProgram(word string) bool {
-	return word != "" && len(word) <= 80 && (word[0] < '0' || word[0] > '9') &&
-		strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./+") == "" && strings.Trim(word, "0123456789.+-") != ""
-}
-
-// maxErrorLines bounds the error lines kept from one result.
-const maxErrorLines = 4
-
-// resultEvidence keeps status and error lines, and the paths of files written.
-func resultEvidence(text string) (kept []span) {
-	at, errors := shellHeader(text), 0
-	if at > 0 {
-		kept = append(kept, span{0, at})
-	}
-	afterFailure := false
-	for line := range strings.Lines(text[at:]) {
-		start := at
-		if at += len(line); at > 4096 && at < len(text)-4096 { // errors stand at the start or the end
-			continue
-		}
-		body := strings.TrimRight(line, layout)
-		lower := strings.ToLower(body[:min(len(body), 300)])
-		exit := len(body) < 60 && (strings.Contains(lower, "exit code") || strings.Contains(lower, "exit status") || strings.Contains(lower, "exited with"))
-		switch {
-		case body == "":
-			continue
-		case exit, len(body) <= 300 && errors < maxErrorLines && (afterFailure || isErrorLine(body)), strings.HasPrefix(body, "Launching skill: "):
-			if kept = append(kept, span{start, start + len(body)}); !exit {
-				errors++
-			}
-		case containsAny(lower, "wrote", "written", "saved", "created", "updated", "deleted", "写入", "保存"):
-			found := paths(nil, text[:at], start)
-			if len(found) == 1 && len(body) < len(found[0].in(text))+40 && !strings.ContainsAny(text[start:found[0].start], "0123456789=(") {
-				found[0].start = start // a short confirmation reads better whole
-			}
-			kept = append(kept, found...)
-		}
-		afterFailure = exit && start == 0 && !strings.HasSuffix(body, " 0")
-	}
-	return kept
-}
-
-// shellHeader returns the length of the status lines that Codex puts before a command's output.
-func shellHeader(text string) int {
-	if head := text[:min(len(text), 240)]; strings.HasPrefix(head, "Chunk ID: ") || strings.HasPrefix(head, "Exit code: ") || strings.HasPrefix(head, "Wall time: ") {
-		if at := strings.Index(head, "\nOutput:"); at >= 0 {
-			return min(len(text), at+len("\nOutput:\n"))
-		}
-	}
-	return 0
-}
-
-func isErrorField(field string) bool {
-	field = strings.ToLower(field)
-	return strings.HasSuffix(field, "error") || strings.HasPrefix(field, "error") || strings.HasPrefix(field, "exception") || strings.HasSuffix(field, "statusmessage")
-}
-
-// isErrorLine reports whether a line of output reports a failure, as opposed to source code that handles one.
-func isErrorLine(line string) bool {
-	if line == "" || line[0] == ' ' || line[0] == '\t' || line[0] == '#' || containsAny(line, "→", "\t", " = ", "==", "{") {
-		return false
-	}
-	return containsAny(strings.ToLower(line), "error:", "error ", "error]", "error>", "exception:", "fatal", "panic:", "failed", "failure", "denied",
-		"not found", "no such", "does not exist", "timed out", "timeout", "unavailable", "refused", "unauthorized", "forbidden", "expired",
-		"invalid", "cannot ", "could not", "unable to", "too many requests", "rate limit", "错误", "失败", "超时")
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

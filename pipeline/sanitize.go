@@ -112,40 +112,6 @@ func (w *worker) plan(it *item, s *format.Segment, view *traceView, signs map[ca
 	return p
 }
 
-// A callKey groups the segments of one tool result.
-type callKey struct {
-	trace, call string
-	thread      int
-}
-
-func keyOf(s *format.Segment) callKey { return callKey{s.Trace, s.Call, s.Thread} }
-
-// resultSigns returns the tool results that bear a sign of a skill in use.
-func (w *worker) resultSigns(it *item) (signs map[callKey]string) {
-	for i := range it.doc.Segments {
-		s := &it.doc.Segments[i]
-		if s.Role != trace.ToolResult || !it.view(s.Scope).InUse() || signs[keyOf(s)] != "" || isPath(s.Text) || format.IsOpaque(s.Text) {
-			continue
-		}
-		view := it.view(s.Scope)
-		name, ok := view.Bears(w.index, s.Text)
-		if !ok {
-			for _, v := range format.Views(nil, s.Text) {
-				if name, ok = view.Bears(w.index, v.Text); ok {
-					break
-				}
-			}
-		}
-		if ok {
-			if signs == nil {
-				signs = map[callKey]string{}
-			}
-			signs[keyOf(s)] = name
-		}
-	}
-	return signs
-}
-
 // cutFindings plans the edits to a segment that is scrubbed, guarded or outlined.
 func (w *worker) cutFindings(j *job, knowns []known, continuesKey bool) {
 	mark := len(w.findings)

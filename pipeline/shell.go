@@ -2,7 +2,10 @@ package pipeline
 
 import (
 	"path"
+	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/skill"
 )
 
 // A span is a range of a text.
@@ -84,18 +87,43 @@ func wordEnd(text string, at int) int {
 	return len(text)
 }
 
-var extensions = wordSet(".md .txt .json .jsonl .yaml .yml .toml .csv .tsv .py .js .ts .tsx .jsx .go .rs .java .rb .c .h .cpp .sh .sql .pdf " +
-	".html .css .xml .xlsx .docx .pptx .log .png .jpg .svg .parquet .ipynb .zip .gz .ini .cfg .env .lock")
+// notInPath marks the bytes that no path of interest has.
+var notInPath = byteSet(" \t\n\"'`=()<>|{},;?*$")
+
+func byteSet(members string) (set [256]bool) {
+	for i := range len(members) {
+		set[members[i]] = true
+	}
+	return set
+}
 
 // isPath reports whether all of text is the path of a file or folder.
 func isPath(text string) bool {
-	if len(text) < 3 || len(text) > 300 || strings.ContainsAny(text, " \t\n\"'`=()<>|{},;?*$") || strings.Contains(text, "://") {
+	if len(text) < 3 || len(text) > 300 {
 		return false
 	}
-	first := text[0]
-	if first >= '0' && first <= '9' && !extensions[path.Ext(text)] {
-		return false
+	for i := range len(text) {
+		if notInPath[text[i]] {
+			return false
+		}
 	}
-	return extensions[path.Ext(text)] || first == '/' && (text[1] < '0' || text[1] > '9') || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") ||
-		strings.HasPrefix(text, "~/") || text[1:3] == `:\` || strings.HasSuffix(text, "/") || strings.Count(text, "/") >= 2 && !strings.ContainsAny(text, "0123456789+")
+	switch {
+	case strings.Contains(text, "://"):
+		return false
+	case skill.IsFile(text):
+		return true
+	case isDigit(text[0]), text[0] == '/' && isDigit(text[1]): // a fraction or a date
+		return false
+	case text[0] == '/', text[1:3] == `:\`, strings.HasSuffix(text, "/"), hasAnyPrefix(text, "./", "../", "~/"):
+		return true
+	}
+	return strings.Count(text, "/") >= 2 && !strings.ContainsAny(text, digits+"+")
+}
+
+const digits = "0123456789"
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

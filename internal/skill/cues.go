@@ -1,92 +1,162 @@
 package skill
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
-// A cue is what a word or phrase suggests about the sentence that holds it.
-type cue uint8
-
-const (
-	reports    cue = 1 << iota // something was done, or came out a certain way
-	explains                   // a rule, a reason or a habit
-	instructs                  // at the start of a sentence: an order, as in a how-to
-	habitual                   // I or we with a verb in the present: what the speaker does as a rule
-	introduces                 // in a heading: method follows
+	"github.com/traceveil/traceveil/internal/skill/word"
 )
 
-// cues holds English words and two-word phrases.
-var cues = func() map[string]cue {
-	all := map[string]cue{}
-	for c, list := range map[cue]string{
-		reports: `saved,written,wrote,created,generated,exported,produced,finished,completed,complete,done,succeeded,successfully,
-			passed,checks pass,tests pass,failed,satisfied,ran,found,fixed,resolved,approved,declined,rejected,denied,accepted,
-			granted,blocked,released,escalated,assigned,routed,queued,flagged,published,deployed,merged,committed,pushed,sent,
-			filed,booked,scheduled,ordered,issued,refunded,offered,applied,updated,added,removed,deleted,closed,opened,cancelled,
-			canceled,scrapped,quarantined,held,on hold,recorded,logged,submitted,uploaded,promoted,restored,signed,rated,scored,
-			graded,classified,qualified,recommend,recommended,verdict,decision,result,outcome,stays,remains,is ready,is now,
-			are now,no errors,were lost,unavailable,timed out,is at,could not,couldn't,unable to`,
-		explains: `because,since,if,unless,whenever,when,once,until,always,never,usually,typically,generally,often,tend,tends,
-			must,should,would,otherwise,means,meaning,implies,suggests,so that,so i,so we,in order,rather than,instead of,
-			our,my rule,rule,rules,policy,threshold,thresholds,cutoff,cut-off,formula,criteria,criterion,heuristic,
-			counts as,treated as,treat,assume,weighted,weighting,multiplied,divided,at least,at most,anything,anyone,whichever,
-			ensure,make sure,avoid,prefer,i use,i look,i check,i start,i also,i always,i read,i take,i count,i wait,
-			by using,using,via,based on,according to,due to,which is,which often,that is,why,first then,ahead of,
-			the skill,this skill,playbook,runbook,rubric,guidelines`,
-		instructs: `use,set,add,apply,check,verify,compute,calculate,take,start,begin,keep,run,read,load,build,create,write,save,
-			pick,choose,select,filter,sort,compare,convert,confirm,validate,include,define,parse,return,do,don't,ask,look,wait,
-			first,then,next,finally,step,for,to,before,after`,
-		introduces: `method,methods,methodology,approach,how,why,reasoning,rationale,workflow,procedure,process,steps,strategy,
-			logic,rules,criteria,algorithm,technique,checklist,pitfalls,tips,思路,方法,步骤,规则,逻辑`,
-	} {
-		for phrase := range strings.SplitSeq(list, ",") {
-			all[strings.TrimSpace(phrase)] |= c
-		}
-	}
-	return all
-}()
+// A cue is what a word or phrase suggests about the sentence that holds it.
+type cue uint16
 
-// notHabits follow I or we without telling of a habit.
-var notHabits = func() map[string]bool {
-	all := map[string]bool{}
-	for w := range strings.FieldsSeq(`have had am are was were will can can't cannot could couldn't did didn't haven't need hope think
-		see understand apologize apologise recommend suggest just also then now already
-		wrote ran made found sent took gave got put set read left kept built went saw told paid held cut brought`) {
-		all[w] = true
-	}
-	return all
-}()
+const (
+	reports     cue = 1 << iota // something was done, or came out a certain way
+	habitual                    // I or we with a verb in the present: what the speaker does as a rule
+	general                     // it holds for all cases
+	conditional                 // it holds if something else does, or ought to
+	reasoned                    // a reason or a means
+	instructs                   // at the start of a sentence: an order, as in a how-to
+	unreadable                  // most words are unknown, as in a cipher
+	introduces                  // in a heading: method follows
+	offers                      // what the listener may do or ask for next
+	subordinate                 // at the start of a clause: it gives the ground for another
 
-// unspacedCues are looked for anywhere in a sentence.
-var unspacedCues = map[cue][]string{
-	reports:    strings.Fields("已 完成 成功 失败 通过 拒绝 批准 结论 结果 评级为 维持 见 完了 しました"),
-	explains:   strings.Fields("因为 由于 如果 只要 一旦 凡是 必须 应该 往往 通常 一般 总是 毕竟 我们 规则 门槛 阈值 权重 公式 才会 意味 先 再 场合"),
-	habitual:   strings.Fields("我用 我们 我会 我更 我先 我按"),
-	introduces: strings.Fields("思路 方法 步骤 规则 逻辑 流程"),
+	method = habitual | general | conditional | reasoned | instructs | unreadable
+	// leading are the cues that count only for the first word.
+	leading = instructs | subordinate
+)
+
+// cueLists holds words, and phrases of two joined by "_": English, then Spanish,
+// Portuguese, French, German and Italian. Chinese and Japanese are looked for anywhere.
+var cueLists = map[cue]string{
+	reports: `saved written wrote created generated exported produced finished completed complete done succeeded successfully
+		passed checks_pass tests_pass failed satisfied ran found fixed resolved approved declined rejected denied accepted
+		granted blocked released escalated assigned routed queued flagged published deployed merged committed pushed sent
+		filed booked scheduled ordered issued refunded offered applied updated added removed deleted closed opened cancelled
+		canceled scrapped quarantined held on_hold recorded logged submitted uploaded promoted restored signed rated scored
+		graded classified qualified recommend recommended verdict decision result results outcome stays remains is_ready is_now
+		are_now now_has no_errors were_lost unavailable timed_out is_at could_not couldn't unable_to paid quoted priced
+		awarded suspended paused stopped started cleared confirmed referred forwarded notified was_taken total
+		aprobado aprobada rechazado rechazada guardado queda quedó aprovado rejeitado salvo approuvé refusé enregistré terminé
+		genehmigt abgelehnt gespeichert abgeschlossen approvato respinto salvato
+		已 完成 成功 失败 通过 拒绝 批准 结论 结果 评级为 定为 维持 见 完了 しました`,
+	general: `whenever always never usually normally typically generally often rarely tend tends anyway regardless
+		my_rule our_rule rule_of rules heuristic threshold thresholds cutoff cut-off formula criteria criterion counts_as counts_for
+		treated_as treat weighted weighting anything anyone whoever whichever means mean_the mean_that suggests implies indicates tell_me tells_me points_to point_to sign_of
+		rather_than ahead_of the_skill this_skill playbook runbook rubric guidelines deliberately on_purpose
+		siempre nunca suele suelen normalmente umbral regla sempre costuma toujours jamais souvent seuil règle immer niemals meist
+		meistens regel schwelle solito soglia
+		往往 通常 一般 总是 一律 凡是 多半 习惯 毕竟 规则 门槛 阈值 权重 公式 意味 说明 必ず 傾向 基準 閾値`,
+	conditional: `if unless when once until must should would otherwise at_least at_most ensure make_sure avoid prefer instead_of assume
+		our rule policy multiplied divided
+		si cuando debe se_o quando quand lorsque doit wenn sobald muss falls
+		如果 只要 一旦 必须 应该 才会 否则 先 再 場合 なら`,
+	reasoned: `because since so_that so_i so_we so_they so_as in_order by_using using via based_on according_to due_to why meaning
+		porque ya_que pois parce car_il weil denn deshalb perché
+		因为 由于 所以 ため ので`,
+	instructs: `use set add apply check verify compute calculate take start begin keep run read load build create write save
+		pick choose select filter sort compare convert confirm validate include define parse return do don't ask look wait
+		step be let make give offer refuse leave try watch treat trust ignore skip
+		remember beware handle identify determine extract prefer`,
+	introduces: `method methods methodology approach how why reasoning rationale workflow procedure process steps strategy
+		logic rules criteria algorithm technique checklist pitfalls tips validation verification
+		método pasos méthode étapes methode vorgehen 思路 方法 步骤 规则 逻辑 流程 手順`,
+	offers: `if_you you_want you'd_like me_know would_you shall_i please i'll i_will we_will we'll`,
+	subordinate: `because since when whenever if unless once until which whereas while given although though as after before
+		porque cuando si weil wenn parce quand 因为 由于 如果 只要 一旦`,
+	habitual: `i'd we'd i'm yo nosotros suelo solemos nous_ne 我用 我们 我会 我更 我先 我按 私は`,
 }
 
-// cuesOf returns the cues in a sentence.
+// cues holds the spaced words and phrases by their hash, and unspacedCues the rest.
+var cues, unspacedCues = func() (map[uint64]cue, map[string]cue) {
+	spaced, unspaced := map[uint64]cue{}, map[string]cue{}
+	for c, list := range cueLists {
+		for phrase := range strings.FieldsSeq(list) {
+			first, second, two := strings.Cut(phrase, "_")
+			switch r, _ := utf8.DecodeRuneInString(phrase); {
+			case word.IsUnspaced(r):
+				unspaced[phrase] |= c
+			case two:
+				spaced[word.Mix(spelling(first), spelling(second))] |= c
+			default:
+				spaced[spelling(phrase)] |= c
+			}
+		}
+	}
+	return spaced, unspaced
+}()
+
+// spelling hashes a word with its ending, whatever its case and kind of apostrophe.
+func spelling(text string) (hash uint64) {
+	for _, r := range text {
+		if r != '\'' && r != '’' {
+			hash = hash*131 + uint64(r|0x20)
+		} else {
+			hash++
+		}
+	}
+	return hash
+}
+
+// notHabits follow I or we without telling of a habit.
+var notHabits = setOf(strings.Fields(`have had am are was were will can can't cannot could couldn't did didn't haven't need hope think
+	see understand apologize apologise recommend suggest advise propose approve decline reject confirm expect owe
+	wrote ran made found sent took gave got put set read left kept built went saw told paid held cut brought sold spent lost threw chose`))
+
+// asides may stand between I or we and the verb.
+var asides = setOf(strings.Fields("also just then now already still only simply"))
+
+// cuesOf returns the cues in a sentence or clause.
 func cuesOf(text string) (found cue) {
-	previous := ""
-	isWordBreak := func(r rune) bool { return !(r >= 'a' && r <= 'z' || r == '\'' || r == '-' || r == '_') }
-	for w := range strings.FieldsFuncSeq(strings.ReplaceAll(strings.ToLower(text), "’", "'"), isWordBreak) {
+	var previous uint64
+	first, afterSpeaker, wide := true, false, false
+	isBreak := func(r rune) bool {
+		if r < utf8.RuneSelf {
+			return uint32((r|0x20)-'a') >= 26 && r != '\'' && r != '-' && r != '_'
+		}
+		wide = wide || word.IsUnspaced(r)
+		return r != '’' && (!unicode.IsLetter(r) || word.IsUnspaced(r))
+	}
+	for w := range strings.FieldsFuncSeq(text, isBreak) {
 		if w = strings.Trim(w, "-'"); w == "" {
 			continue
 		}
-		c := cues[w]
-		if previous != "" {
-			c = c&^instructs | cues[previous+" "+w]
+		hash := spelling(w)
+		c := cues[hash] | cues[word.Mix(previous, hash)]
+		if !first {
+			c &^= leading
 		}
-		if (previous == "i" || previous == "we") && !strings.HasSuffix(w, "ed") && !notHabits[w] || w == "i'd" || w == "we'd" || w == "i'm" {
-			c |= habitual | explains
+		if afterSpeaker && asides[w] {
+			continue
 		}
-		found, previous = found|c, w
+		if afterSpeaker && !strings.HasSuffix(w, "ed") && !notHabits[strings.ReplaceAll(w, "’", "'")] || isWeForm(w) {
+			c |= habitual
+		}
+		found, previous, afterSpeaker = found|c, hash, w == "I" || w == "we" || w == "We" || w == "wir" || w == "Wir" || w == "ich" || w == "Ich"
+		first = first && (w == "and" || w == "And" || w == "but" || w == "But")
 	}
-	if strings.IndexFunc(text, func(r rune) bool { return r >= 0x3040 }) >= 0 {
-		for c, list := range unspacedCues {
-			for _, phrase := range list {
-				if strings.Contains(text, phrase) {
-					found |= c
-				}
+	if wide {
+		found |= unspacedCuesOf(text)
+	}
+	return found
+}
+
+// isWeForm reports whether a word is a verb that says "we" by its ending, as in Spanish, Portuguese and Italian.
+func isWeForm(w string) bool {
+	return len(w) >= 7 && (strings.HasSuffix(w, "amos") || strings.HasSuffix(w, "emos") || strings.HasSuffix(w, "iamo"))
+}
+
+func unspacedCuesOf(text string) (found cue) {
+	text = strings.TrimLeft(text, "，；： ")
+	for at, r := range text {
+		for size := 3; word.IsUnspaced(r) && size <= 12 && at+size <= len(text); size += 3 {
+			c := unspacedCues[text[at:at+size]]
+			if at > 0 {
+				c &^= leading
 			}
+			found |= c
 		}
 	}
 	return found

@@ -1,95 +1,173 @@
 package skill
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A tally is the evidence so far that one skill is in use. Each new feature adds
 // its weight and all other text wears it down, so that a few items close together
 // count and the same items scattered over a long trace do not.
 //
-// Facts (numbers and names) and wording are kept apart. Any text from the same
-// field shares some of each, and must not get by on the sum.
+// Facts and wording are kept apart. Any text from the same field shares some of
+// each, and must not get by on the sum.
 type tally struct {
+	skill          uint32
 	facts, wording float32
-	words, numbers int32 // the position at which they were last brought up to date
-	items          []uint32
+	spoken         float32 // the facts of the latest record that the agent brought up itself
+	at             position
+	items          []uint32 // those counted
 }
 
-// The evidence that proves use, and what each word or number wears away.
+// The evidence that proves use when one skill is registered, and what each word or number wears away.
 const (
 	enoughFacts   = 9.5
 	enoughWording = 26
 	enoughOfBoth  = 1.3 // as the sum of the two shares
 
-	factsPerNumber = 0.3
+	factsPerNumber = 0.7
 	factsPerWord   = 0.02
 	wordingPerWord = 0.1
 )
 
-func (t *tally) advance(words, numbers int32) {
-	dw, dn := float32(words-t.words), float32(numbers-t.numbers)
-	t.facts = max(0, t.facts-dn*factsPerNumber-dw*factsPerWord)
-	t.wording = max(0, t.wording-dw*wordingPerWord)
-	if t.words, t.numbers = words, numbers; t.facts == 0 && t.wording == 0 {
+func (x *Index) enoughFacts() float32   { return enoughFacts + 0.7*x.doubt }
+func (x *Index) enoughWording() float32 { return enoughWording + 3*x.doubt }
+
+// advance wears the tally down by the text up to a position.
+func (t *tally) advance(to position) {
+	words, numbers := max(0, to.words-t.at.words), max(0, to.numbers-t.at.numbers)
+	t.at = t.at.plus(position{words, numbers})
+	t.facts = max(0, t.facts-float32(numbers)*factsPerNumber-float32(words)*factsPerWord)
+	t.wording = max(0, t.wording-float32(words)*wordingPerWord)
+	if t.facts == 0 && t.wording == 0 {
 		t.items = t.items[:0]
 	}
 }
 
-// evidence is the tallies of one trace, against one index.
-type evidence struct {
-	index          *Index
-	tallies        map[uint32]*tally
-	words, numbers int32
+// maxItems bounds the features that a tally remembers having counted.
+const maxItems = 64
+
+// add counts a clue that the skill has, and reports whether use is now proved.
+func (t *tally) add(x *Index, c *clue, p *posting, start position) bool {
+	at := c.at.plus(start)
+	if p.class <= restated && t.at.numbers < at.numbers {
+		t.at.numbers++ // it is no miss
+	}
+	if t.advance(at); slices.Contains(t.items, p.item) {
+		return false
+	}
+	t.items = append(t.items[max(0, len(t.items)-maxItems):], p.item)
+	before := t.facts
+	switch {
+	case p.class <= restated:
+		t.facts += x.numberWeight(c, p)
+	case p.class == name && len(c.postings) > maxSharers:
+		t.facts += min(p.weight(), borrowedWeight)
+	case p.class <= identifier:
+		t.facts += p.weight()
+	default:
+		t.wording += p.weight()
+	}
+	if c.source == Spoken {
+		t.spoken = max(t.spoken, min(t.spoken+t.facts-before, t.facts))
+	}
+	facts, wording := t.facts/x.enoughFacts(), t.wording/x.enoughWording()
+	return facts >= 1 || wording >= 1 || facts+wording >= enoughOfBoth
 }
 
-// maxItems bounds the features that a tally remembers having counted.
-const maxItems = 256
+// numberWeight is what one number proves where it stands. Two never prove enough.
+func (x *Index) numberWeight(c *clue, p *posting) float32 {
+	weight := p.weight() + agreement(p.unit, c.unit, p.weight())
+	if slices.ContainsFunc(c.near[:], func(near uint32) bool { return postingOf(x.items.lookup(contextHash(p.item, near)), p.skill) != nil }) {
+		weight += contextWeight
+	}
+	if c.spelled && weight > 1 { // data seldom comes in words
+		weight++
+	}
+	if weight = min(weight, 0.4*x.enoughFacts()); c.source == Observed {
+		return 0.9 * weight
+	}
+	return weight
+}
+
+// evidence is the tallies of one trace, against one index.
+type evidence struct {
+	index   *Index
+	tallies []tally
+	end     position
+}
+
+// maxSuspects is how many skills are followed at a time, and how many more each record may bring.
+const maxSuspects = 6
 
 // Weigh adds the clues of a record to the trace's evidence, and marks each skill
 // that they prove to be in use. What the user said first counts for nothing.
 func (m *Memory) Weigh(x *Index, c *Clues) {
 	e := &m.evidence
 	if e.index != x {
-		*e = evidence{index: x, tallies: map[uint32]*tally{}}
+		*e = evidence{index: x}
 	}
-	for _, h := range c.hits {
-		if h.class != quote && m.said.has(h.check, m.clock) {
-			continue
-		}
-		t := e.tallies[h.skill]
-		if t == nil {
-			t = new(tally)
-			e.tallies[h.skill] = t
-		}
-		t.advance(e.words+h.words, e.numbers+h.numbers)
-		if slices.Contains(t.items, h.item) {
-			continue
-		}
-		t.items = append(t.items[max(0, len(t.items)-maxItems):], h.item)
-		switch weight := float32(h.weight) / 8; h.class {
-		case number:
-			t.facts += weight + factsPerNumber
-		case name, context:
-			t.facts += weight
-		default:
-			t.wording += weight
-		}
-		facts, wording := t.facts/(enoughFacts+0.7*x.doubt), t.wording/(enoughWording+2*x.doubt)
-		if facts >= 1 || wording >= 1 || facts+wording >= enoughOfBoth {
-			m.use(x.names[h.skill])
-		}
-		m.named = m.named || h.class == name
+	start := e.end
+	if e.end = start.plus(c.end); len(c.clues)+len(c.passages) == 0 {
+		return
 	}
-	for _, p := range c.passages {
-		if p.proves(x, func(word uint32) bool { return m.said.has(word, m.clock) }) {
-			m.use(x.names[p.skill])
+	clues := slices.DeleteFunc(c.clues, func(c clue) bool { return c.postings[0].class != quote && m.said.has(c.postings[0].check, m.clock) })
+	m.named = m.named || slices.ContainsFunc(clues, func(c clue) bool { return c.postings[0].isSecretName() })
+	for _, s := range x.suspects(clues) {
+		if !slices.ContainsFunc(e.tallies, func(t tally) bool { return t.skill == s.skill }) {
+			e.tallies = append(e.tallies, tally{skill: s.skill, at: start})
 		}
 	}
-	e.words, e.numbers = e.words+c.words, e.numbers+c.numbers
-	if len(e.tallies) > maxSharers {
-		for skill, t := range e.tallies {
-			if t.advance(e.words, e.numbers); len(t.items) == 0 {
-				delete(e.tallies, skill)
+	for i := range e.tallies {
+		t := &e.tallies[i]
+		t.advance(start)
+		t.spoken = 0
+		for j := range clues {
+			if p := postingOf(clues[j].postings, t.skill); p != nil && t.add(x, &clues[j], p, start) {
+				m.use(x.skills[t.skill].Name)
+				break
 			}
 		}
 	}
+	for _, p := range c.passages {
+		m.weighPassage(x, p)
+	}
+	e.prune()
+}
+
+// prune keeps the strongest tallies.
+func (e *evidence) prune() {
+	for i := range e.tallies {
+		e.tallies[i].advance(e.end)
+	}
+	e.tallies = slices.DeleteFunc(e.tallies, func(t tally) bool { return len(t.items) == 0 })
+	slices.SortStableFunc(e.tallies, func(a, b tally) int { return cmp.Compare(3*b.facts+b.wording, 3*a.facts+a.wording) })
+	e.tallies = slices.Clip(e.tallies[:min(len(e.tallies), maxSuspects)])
+}
+
+// A record with many numbers is data. There, a number that many skills have nominates none.
+const (
+	manyClues  = 48
+	manySkills = 24
+)
+
+// suspects returns the skills that have the most of the clues close together.
+func (x *Index) suspects(clues []clue) []leader {
+	r := x.newRanking()
+	for i := range clues {
+		c := &clues[i]
+		if len(c.postings) > manySkills && (len(clues) > manyClues || c.postings[0].weight() < 1) && c.postings[0].class <= restated {
+			continue
+		}
+		wear := float32(c.at.numbers)*factsPerNumber + float32(c.at.words)*factsPerWord
+		for j := range c.postings {
+			p := &c.postings[j]
+			if p.class <= identifier {
+				r.add(p.skill, p.weight(), wear)
+			} else {
+				r.add(p.skill, p.weight()*enoughFacts/enoughWording, wear)
+			}
+		}
+	}
+	return r.leaders()
 }

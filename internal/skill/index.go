@@ -1,9 +1,9 @@
 package skill
 
 import (
-	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
@@ -11,167 +11,144 @@ import (
 
 // An Index holds the features of the registered skills. It is safe for concurrent use.
 type Index struct {
-	names []string
-	// postings are grouped by the top bits of their hash; starts says where each group begins.
-	postings []posting
-	starts   []uint32
-	shift    uint
-	filter   filter
-	// public is what owners marked so. It holds when a trace loads the skill, too.
-	public map[publicItem]bool
+	skills []registered
+	byName map[string][]uint32
+
+	// The tables hold what it takes to notice a skill.
+	items, quotes, topics table
+	sieve                 *sieve // nil if there are few skills
+	// phrases means that some key item has several words.
+	phrases bool
 	// doubt raises the evidence needed: the more skills, the more coincidences.
 	doubt float32
-	topics
+	cache clueCache
 }
 
-type publicItem struct {
-	skill string
-	hash  uint64
+type registered struct {
+	*Skill
+	norm float32 // the length of its topics
+	// What is needed of a skill only once it is suspected is built then.
+	signs      func() *set
+	vocabulary func() *vocabulary
 }
 
-type posting struct {
-	check  uint32
-	item   uint32
-	skill  uint32
-	weight uint8 // in eighths
-	class  class
-	shared bool // so many skills have it that it says nothing about which is in use
-}
-
-// maxSharers is how many skills may have a feature that still counts as evidence.
+// maxSharers is how many skills may have a name or a phrase that still says which is in use.
 const maxSharers = 8
 
-// NewIndex compiles skills.
+// NewIndex compiles skills, and keeps them.
 func NewIndex(skills []Skill) *Index {
-	x := &Index{public: map[publicItem]bool{}, doubt: float32(math.Log(float64(max(len(skills), 1))))}
-	var all []posting
-	var hashes []uint64
+	x := &Index{byName: map[string][]uint32{}, doubt: float32(math.Log(float64(max(len(skills), 1))))}
+	var items, quotes, topics [][]feature
+	var tokens []word.Token
+	var scratch features
 	for i := range skills {
-		x.names = append(x.names, skills[i].Name)
-		for hash := range skills[i].public() {
-			x.public[publicItem{skills[i].Name, hash}] = true
-		}
-		tokens := word.Split(nil, skills[i].Text)
-		x.topics.add(tokens, skills[i].public())
-		for _, f := range skills[i].features(tokens) {
-			all = append(all, posting{check: uint32(f.hash), item: f.item, skill: uint32(i), weight: uint8(f.weight * 8), class: f.class})
-			hashes = append(hashes, f.hash)
-		}
+		s := &skills[i]
+		tokens = word.Split(tokens[:0], s.Text)
+		public := s.public()
+		s.eachItem(tokens, public, scratch.add)
+		items = append(items, scratch.take())
+		s.eachQuotation(tokens, public, scratch.add)
+		quotes = append(quotes, scratch.take())
+		topics = append(topics, topicsOf(tokens, public))
+
+		x.byName[s.Name] = append(x.byName[s.Name], uint32(i))
+		x.phrases = x.phrases || slices.ContainsFunc(s.Names, isPhrase) || slices.ContainsFunc(s.Terms, isPhrase)
+		x.skills = append(x.skills, registered{s, lengthOf(topics[i]), sync.OnceValue(s.signs), sync.OnceValue(s.vocabulary)})
 	}
-	x.topics.finish()
-	bits := uint(math.Log2(float64(len(all)+2))) + 1
-	x.shift, x.starts, x.filter = 64-bits, make([]uint32, 1<<bits+2), newFilter(len(all))
-	for _, hash := range hashes {
-		x.starts[hash>>x.shift+2]++
-	}
-	for i := 2; i < len(x.starts); i++ {
-		x.starts[i] += x.starts[i-1]
-	}
-	x.postings = make([]posting, len(all))
-	for i, hash := range hashes {
-		next := &x.starts[hash>>x.shift+1]
-		x.postings[*next] = all[i]
-		*next++
-		x.filter.add(uint32(hash))
-	}
-	for i := range 1 << bits {
-		if group := x.postings[x.starts[i]:x.starts[i+1]]; len(group) > 1 {
-			markShared(group)
-		}
+	x.items, x.quotes, x.topics = newTable(items), newTable(quotes), newTable(topics)
+	if len(skills) > maxUnsieved {
+		x.sieve = newSieve(skills)
 	}
 	return x
 }
 
-// markShared orders a group, so that a feature's postings lie together and a skill's strongest comes first.
-func markShared(group []posting) {
-	slices.SortFunc(group, func(a, b posting) int {
-		return cmp.Or(cmp.Compare(a.check, b.check), cmp.Compare(a.skill, b.skill), cmp.Compare(b.weight, a.weight), cmp.Compare(a.item, b.item))
-	})
-	for from := 0; from < len(group); {
-		to, sharers := from+1, 1
-		for ; to < len(group) && group[to].check == group[from].check; to++ {
-			if group[to].skill != group[to-1].skill {
-				sharers++
-			}
-		}
-		for ; from < to; from++ {
-			group[from].shared = sharers > maxSharers && group[from].class != quote && group[from].weight < 8*proof
+// isPhrase reports whether an item may have several words.
+func isPhrase(item string) bool {
+	for _, r := range item {
+		if r == ' ' || word.IsUnspaced(r) {
+			return true
 		}
 	}
+	return false
+}
+
+// features collects features, and keeps the first with each hash.
+type features struct {
+	list []feature
+	seen set
+}
+
+func (f *features) add(one feature) {
+	before := f.seen.count
+	if f.seen.add(uint32(one.hash), 1, 0); f.seen.count > before {
+		f.list = append(f.list, one)
+	}
+}
+
+// take returns the features, and starts again.
+func (f *features) take() []feature {
+	list := slices.Clone(f.list)
+	if len(f.seen.slots) > 16*len(list)+4096 {
+		f.seen = set{}
+	}
+	clear(f.seen.slots)
+	f.list, f.seen.count = f.list[:0], 0
+	return list
+}
+
+// eachQuotation yields the runs of the skill's words. Those in its code count
+// for less, since much of any code is everyone's.
+func (s *Skill) eachQuotation(tokens []word.Token, public map[uint64]bool, yield func(feature)) {
+	code := codeBlocks(s.Text)
+	eachQuote(tokens, func(hash uint64, rarity float32, _, last int) {
+		at := int(tokens[last].Start)
+		for len(code) > 0 && code[0][1] <= at {
+			code = code[1:]
+		}
+		weight := min(rarity/3, 5)
+		if len(code) > 0 && code[0][0] <= at {
+			weight /= 2
+		}
+		if weight >= 1 && !public[hash] {
+			yield(feature{hash: hash, item: uint32(hash), weight: weight, class: quote})
+		}
+	})
 }
 
 // Len returns the number of skills.
-func (x *Index) Len() int { return len(x.names) }
+func (x *Index) Len() int { return len(x.skills) }
 
 // Has reports whether a skill of that name is registered.
-func (x *Index) Has(name string) bool { return slices.Contains(x.names, name) }
-
-// lookup returns the postings of a feature, by skill.
-func (x *Index) lookup(hash uint64) []posting {
-	if !x.filter.has(uint32(hash)) {
-		return nil
-	}
-	group := x.postings[x.starts[hash>>x.shift]:x.starts[hash>>x.shift+1]]
-	byCheck := func(p posting, check uint64) int { return cmp.Compare(uint64(p.check), check) }
-	from, _ := slices.BinarySearchFunc(group, uint64(uint32(hash)), byCheck)
-	to, _ := slices.BinarySearchFunc(group, uint64(uint32(hash))+1, byCheck)
-	return group[from:to]
-}
-
-// Clues are what one text shares with the registered skills.
-type Clues struct {
-	hits           []hit
-	passages       []passage
-	words, numbers int32
-}
-
-type hit struct {
-	*posting
-	words, numbers int32 // how many came before it in the text
-}
+func (x *Index) Has(name string) bool { return x.byName[name] != nil }
 
 var tokenPool = sync.Pool{New: func() any { return new([]word.Token) }}
 
 // chunk is how much text is split into tokens at a time, to bound memory.
-const chunk = 64 << 10
+const chunk, chunkReach = 64 << 10, 4 << 10
 
 // eachChunk calls yield with the tokens of each part of text, and the part's offset.
 func eachChunk(text string, yield func(tokens []word.Token, offset int)) {
 	tokens := tokenPool.Get().(*[]word.Token)
 	defer tokenPool.Put(tokens)
 	for at := 0; at < len(text); {
-		end := min(at+chunk, len(text))
-		for limit := min(end+4096, len(text)); end < limit && text[end] != '\n'; {
-			end++
-		}
+		end := lineEnd(text, at+chunk, chunkReach)
 		*tokens = word.Split((*tokens)[:0], text[at:end])
 		yield(*tokens, at)
 		at = end
 	}
 }
 
-// Scan adds the clues in text to c. Text that is spoken, by the agent and in
-// prose, is also weighed as a whole.
-func (x *Index) Scan(c *Clues, text string, spoken bool) {
-	eachChunk(text, func(tokens []word.Token, offset int) {
-		if from := len(c.hits); spoken && len(tokens) >= minPassage {
-			defer func() { x.compare(c, text[offset:offset+int(tokens[len(tokens)-1].End)], tokens, c.hits[from:]) }()
-		}
-		eachFeature(tokens, func(hash uint64, class class, _, last int) {
-			if class == term && tokens[last].Kind == word.Number {
-				c.numbers++
-			} else if class == term {
-				c.words++
-			}
-			postings := x.lookup(hash)
-			if len(postings) > 0 && postings[0].shared {
-				return
-			}
-			for i := range postings {
-				if i == 0 || postings[i].skill != postings[i-1].skill {
-					c.hits = append(c.hits, hit{&postings[i], c.words, c.numbers})
-				}
-			}
-		})
-	})
+// lineEnd returns the end of the line that text[at] is in or, if that is beyond reach, of the word.
+func lineEnd(text string, at, reach int) int {
+	if at >= len(text) {
+		return len(text)
+	}
+	ahead := text[at:min(len(text), at+reach)]
+	if n := strings.IndexByte(ahead, '\n'); n >= 0 {
+		return at + n
+	}
+	if at+len(ahead) == len(text) {
+		return len(text)
+	}
+	return at + max(0, strings.IndexAny(ahead, " ,"))
 }

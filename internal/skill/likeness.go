@@ -2,160 +2,244 @@ package skill
 
 import (
 	"math"
+	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
 )
 
 // A retelling in other words shares few features with its skill, but it is about
-// the same things and it explains. Either alone is innocent: a report from the same
-// field is about the same things, and any how-to explains.
+// the same things and it teaches. Either alone is innocent: a report from the same
+// field is about the same things, and any how-to teaches.
+//
+// A long retelling, a guide, shows its subject by its vocabulary. A short one, an
+// account, may share hardly a word, and is compared by what its words mean.
 
-// topics holds the vocabulary of each skill, for comparing a passage with it as a whole.
-type topics struct {
-	holders map[uint64][]uint32 // the skills that have each word
-	norms   []float32           // of each skill's vocabulary
-}
-
-// topicWeight is how much a word says about a text's subject.
-func topicWeight(t word.Token) float32 {
-	if t.Kind != word.Plain || t.Rarity < 3 {
-		return 0
-	}
-	return float32(min(t.Rarity, 9) - 2)
-}
-
-func (t *topics) add(tokens []word.Token, public map[uint64]bool) {
-	if t.holders == nil {
-		t.holders = map[uint64][]uint32{}
-	}
-	skill, norm := uint32(len(t.norms)), float32(0)
-	for _, token := range tokens {
-		weight := topicWeight(token)
-		if weight == 0 || public[token.Hash] {
+// topicsOf returns the words that say what a text is about. Each weighs more the
+// rarer it is, and the more often the text has it.
+func topicsOf(tokens []word.Token, public map[uint64]bool) (topics []feature) {
+	places := make([]int32, 1<<bits.Len(uint(len(tokens)))) // a hash table of places in topics, from 1
+	for i := range tokens {
+		t := &tokens[i]
+		if t.Kind != word.Plain || t.Rarity < 2 || public[t.Hash] {
 			continue
 		}
-		if holders := t.holders[token.Hash]; len(holders) == 0 || holders[len(holders)-1] != skill {
-			t.holders[token.Hash], norm = append(holders, skill), norm+weight
+		slot := int(t.Hash) & (len(places) - 1)
+		for places[slot] != 0 && topics[places[slot]-1].hash != t.Hash {
+			slot = (slot + 1) & (len(places) - 1)
 		}
+		if places[slot] == 0 {
+			topics = append(topics, feature{hash: t.Hash, weight: float32(min(t.Rarity, 9) - 1), class: term})
+			places[slot] = int32(len(topics))
+		}
+		topics[places[slot]-1].item++
 	}
-	t.norms = append(t.norms, norm)
+	for i := range topics {
+		topics[i].weight = sqrt(topics[i].weight * float32(min(topics[i].item, 6)))
+	}
+	return topics
 }
 
-// finish drops the words that too many skills have.
-func (t *topics) finish() {
-	for hash, holders := range t.holders {
-		if len(holders) > max(2*maxSharers, len(t.norms)/20) {
-			delete(t.holders, hash)
-		}
+// lengthOf returns the length of topics as a vector.
+func lengthOf(topics []feature) float32 {
+	sum := float32(0)
+	for _, t := range topics {
+		sum += t.weight * t.weight
 	}
+	return sqrt(sum)
 }
 
-// A passage is spoken text that is somewhat like a skill.
+// A passage is text that teaches.
 type passage struct {
-	skill  uint32
-	shared []sharedWord
-	norm   float32 // of its own vocabulary
-	facts  []hit   // the skill's numbers and names in it
-	// explains means that it reads as an account of how the speaker works.
-	explains bool
+	topics []feature
+	guide  bool
+	// voice runs from 0 to 1, and says how plainly an account tells how its speaker works.
+	voice float32
 }
 
-type sharedWord struct {
-	hash   uint32
-	weight float32
+// Sizes of passages.
+const (
+	minPassage = 20  // tokens
+	minGuide   = 200 // tokens
+	maxAccount = 16  // sentences
+)
+
+// appendGuide appends a text if it is a guide to the subject of some skill.
+func (x *Index) appendGuide(dst []*passage, text string, tokens []word.Token) []*passage {
+	if len(tokens) < minGuide {
+		return dst
+	}
+	p := &passage{topics: topicsOf(tokens, nil), guide: true}
+	if near := x.nearest(p, &View{}); len(near) > 0 && near[0].score >= x.enoughCosine() && teaches(split(text, nil)) {
+		dst = append(dst, p)
+	}
+	return dst
 }
 
-// minPassage is the number of tokens from which a text is compared as a whole.
-const minPassage = 20
+func (x *Index) enoughCosine() float32 { return 0.17 + 0.008*x.doubt }
 
-// compare adds a passage to c for the skills that a text is most like.
-func (x *Index) compare(c *Clues, text string, tokens []word.Token, hits []hit) {
-	var words []sharedWord
-	var holders [][]uint32
-	var seen set
-	scores, norm := make([]float32, len(x.norms)), float32(0)
-	for _, t := range tokens {
-		if weight, before := topicWeight(t), seen.count; weight > 0 {
-			if seen.add(uint32(t.Hash), 1, 0); seen.count == before {
-				continue
-			}
-			norm += weight
-			if skills := x.holders[t.Hash]; skills != nil {
-				words, holders = append(words, sharedWord{uint32(t.Hash), weight}), append(holders, skills)
-				for _, skill := range skills {
-					scores[skill] += weight
-				}
+// appendAccounts appends a short text, or the paragraphs of a long one, that tell how their speaker works.
+func appendAccounts(dst []*passage, text string, tokens []word.Token) []*passage {
+	units := split(text, nil)
+	for short := len(units) <= maxAccount; len(units) > 0; {
+		n := len(units)
+		if !short {
+			n = paragraphLength(text, units[:min(n, maxAccount)])
+		}
+		if voice := voiceOf(units[:n]); voice > 0 {
+			dst = append(dst, &passage{topics: topicsOf(between(tokens, units[0].start, units[n-1].end), nil), voice: voice})
+		}
+		units = units[n:]
+	}
+	return dst
+}
+
+func between(tokens []word.Token, start, end int) []word.Token {
+	place := func(at int) int {
+		i, _ := slices.BinarySearchFunc(tokens, at, func(t word.Token, at int) int { return int(t.Start) - at })
+		return i
+	}
+	return tokens[place(start):max(place(start), place(end))]
+}
+
+// paragraphLength returns how many of the units stand on the first one's line.
+func paragraphLength(text string, units []unit) int {
+	n := 1
+	for n < len(units) && !strings.Contains(text[units[n-1].end:units[n].start], "\n") {
+		n++
+	}
+	return n
+}
+
+// teaches reports whether a long text reads as a guide, and not as a report.
+func teaches(units []unit) bool {
+	teaching, reporting := 0, 0
+	for _, u := range units {
+		if u.cues&method != 0 {
+			teaching++
+		} else if u.cues&reports != 0 {
+			reporting++
+		}
+	}
+	return teaching >= 4 && teaching*6 >= len(units) && teaching >= 2*reporting
+}
+
+// voiceOf measures how far some sentences tell what their speaker does as a rule.
+func voiceOf(units []unit) float32 {
+	sum := float32(0)
+	for _, u := range units {
+		switch c := u.cues; {
+		case u.shape == code || u.shape == heading || c&offers != 0:
+		case c&(habitual|general) != 0:
+			sum++
+		case c&(conditional|instructs) != 0:
+			sum += 0.6
+		case c&reasoned != 0:
+			sum += 0.4
+		}
+	}
+	return min(max(min(sum-1.4, 3*sum/float32(len(units))-0.4), 0), 1)
+}
+
+// A vocabulary is the meanings of a text's topics.
+type vocabulary struct {
+	meanings []word.Meaning
+	weights  []float32
+}
+
+// maxVocabulary bounds the time that one comparison takes.
+const maxVocabulary = 600
+
+func newVocabulary(topics []feature) *vocabulary {
+	v := new(vocabulary)
+	for _, t := range topics[:min(len(topics), maxVocabulary)] {
+		v.meanings, v.weights = append(v.meanings, word.MeaningOf(t.hash)), append(v.weights, t.weight)
+	}
+	return v
+}
+
+func (s *Skill) vocabulary() *vocabulary {
+	return newVocabulary(topicsOf(word.Split(nil, s.Text), s.public()))
+}
+
+// likeness pairs each word of either vocabulary with its closest in the other,
+// and returns the geometric mean of how well the two are covered.
+func (v *vocabulary) likeness(o *vocabulary) float32 {
+	own, other := make([]float32, len(v.meanings)), make([]float32, len(o.meanings))
+	for i := range v.meanings {
+		for j := range o.meanings {
+			if likeness := v.meanings[i].Likeness(&o.meanings[j]); likeness > 0 {
+				own[i], other[j] = max(own[i], likeness), max(other[j], likeness)
 			}
 		}
 	}
-	facts := map[uint32][]hit{}
-	for _, h := range hits {
-		if h.class <= context && !slices.ContainsFunc(facts[h.skill], func(o hit) bool { return o.item == h.item }) && len(facts[h.skill]) < 16 {
-			facts[h.skill] = append(facts[h.skill], h)
-		}
+	return sqrt(v.mean(own) * o.mean(other))
+}
+
+func (v *vocabulary) mean(values []float32) float32 {
+	sum, total := float32(0), float32(1)
+	for i, weight := range v.weights {
+		sum, total = sum+values[i]*weight, total+weight
 	}
-	explains, asked := false, false
-	for skill, score := range scores {
-		p := passage{skill: uint32(skill), norm: norm, facts: facts[uint32(skill)], explains: true}
-		if !p.enough(x, score, math.MaxInt, func(uint32) bool { return false }) {
+	return sum / total
+}
+
+func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+
+// nearest returns the skills that share the most topics with a passage, scored by cosine.
+func (x *Index) nearest(p *passage, v *View) []leader {
+	r, norm := x.newRanking(), lengthOf(p.topics)
+	for _, t := range p.topics {
+		// The user's words are not the agent's doing, but a retelling needs them too.
+		if v.heard(t.hash) {
+			t.weight /= 2
+		}
+		postings := x.topics.lookup(t.hash)
+		if len(postings) > max(manySkills, x.Len()/10) {
 			continue
 		}
-		if !asked {
-			explains, asked = isAccount(text), true
+		for i := range postings {
+			skill := postings[i].skill
+			r.add(skill, t.weight*postings[i].weight()/(norm*x.skills[skill].norm), 0)
 		}
-		for i, skills := range holders {
-			if _, ok := slices.BinarySearch(skills, p.skill); ok {
-				p.shared = append(p.shared, words[i])
+	}
+	return r.leaders()
+}
+
+// The evidence that an account gives, for its likeness and at most.
+const (
+	weightPerLikeness = 90
+	maxAccountWeight  = 10
+)
+
+// weighPassage marks the skills that a passage retells as in use.
+func (m *Memory) weighPassage(x *Index, p *passage) {
+	if p.guide {
+		for _, near := range x.nearest(p, &m.View) {
+			if near.score >= x.enoughCosine() {
+				m.use(x.skills[near.skill].Name)
 			}
 		}
-		p.explains = explains
-		c.passages = append(c.passages, p)
+		return
 	}
-}
-
-// isAccount reports whether a text tells how its speaker works.
-func isAccount(text string) bool {
-	units := split(text, nil)
-	rules, habits := 0, 0
-	for _, u := range units {
-		if u.cues&explains != 0 && u.cues&reports == 0 || u.cues&habitual != 0 {
-			rules++
+	var words *vocabulary
+	try := func(skill uint32, facts float32) {
+		s, missing := &x.skills[skill], max(1, x.enoughFacts()-facts)
+		if p.voice*maxAccountWeight < missing || m.uses(s.Name) {
+			return
 		}
-		if u.cues&habitual != 0 {
-			habits++
+		if words == nil {
+			words = newVocabulary(p.topics)
+		}
+		if p.voice*weightPerLikeness*words.likeness(s.vocabulary()) >= missing {
+			m.use(s.Name)
 		}
 	}
-	return habits > 0 && rules >= 2 && rules*3 >= len(units)
-}
-
-// proves reports whether the passage shows the skill in use, once the words that the user said are left out.
-func (p *passage) proves(x *Index, said func(uint32) bool) bool {
-	score, count := float32(0), 0
-	for _, w := range p.shared {
-		// The user's words are not the agent's doing, but a retelling needs them too.
-		if said(w.hash) {
-			score += w.weight / 2
-		} else {
-			score, count = score+w.weight, count+1
-		}
+	for _, t := range m.evidence.tallies {
+		try(t.skill, t.spoken)
 	}
-	return p.enough(x, score, count, said)
-}
-
-func (p *passage) enough(x *Index, score float32, count int, said func(uint32) bool) bool {
-	facts := float32(0)
-	for _, h := range p.facts {
-		if !said(h.check) {
-			facts += float32(h.weight) / 8
-		}
+	for skill := 0; skill < x.Len() && x.enoughFacts() <= maxAccountWeight; skill++ {
+		try(uint32(skill), 0)
 	}
-	likeness := score / float32(math.Sqrt(float64(p.norm*x.norms[p.skill])+1))
-	if count >= 12 && likeness >= retelling+0.008*x.doubt {
-		return true
-	}
-	return p.explains && facts/(enoughFacts+0.7*x.doubt)+likeness/retelling*min(float32(count)/6, 1)/2 >= 0.55+0.05*x.doubt
 }
-
-// retelling is the cosine between vocabularies from which a long text retells a skill.
-const retelling = 0.2

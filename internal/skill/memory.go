@@ -109,64 +109,6 @@ func (m *Memory) isNew(text string, way uint64) bool {
 	return true
 }
 
-// Load learns part of a skill that the trace loaded, and marks it as in use.
-func (m *Memory) Load(name, text string) {
-	if !m.isNew(text, 'l') {
-		return
-	}
-	m.dirty = false // a time of its own tells its features from those of other skills
-	m.use(name)
-	if m.loaded == nil {
-		m.loaded = new(set)
-	}
-	if len(text) > 4*maxLoaded || m.loaded.count > maxLoaded {
-		m.Lose()
-		return
-	}
-	s := New(name, withoutHeader(text))
-	features := s.features(word.Split(nil, s.Text))
-	slices.SortFunc(features, func(a, b feature) int { return int(b.weight*8) - int(a.weight*8) })
-	m.loaded.grow(m.loaded.count + len(features))
-	for _, f := range features {
-		m.loaded.add(uint32(f.hash), m.now(), uint8(f.class)<<5|uint8(min(f.weight*4, 31)))
-	}
-}
-
-// Hear learns what the user said, which is theirs and so gives nothing away.
-func (m *Memory) Hear(text string) {
-	if text = text[:min(len(text), maxSaid)]; !m.isNew(text, 'h') {
-		return
-	}
-	eachChunk(text, func(tokens []word.Token, _ int) {
-		eachFeature(tokens, func(hash uint64, c class, _, _ int) {
-			if c != quote {
-				m.said.add(uint32(hash), m.now(), 0)
-			}
-		})
-	})
-}
-
-// Said reports whether all the words and numbers of a short text came from the user.
-func (v *View) Said(text string) bool {
-	if len(text) > 400 {
-		return false
-	}
-	found, missing := false, false
-	eachChunk(text, func(tokens []word.Token, _ int) {
-		covered := 0
-		for _, t := range tokens {
-			// Digits that make no token, as in a date, are not known to be the user's.
-			missing = missing || int(t.Start) > covered && strings.ContainsAny(text[covered:t.Start], "0123456789")
-			covered = max(covered, int(t.End))
-			if t.Kind != word.Filler {
-				found, missing = true, missing || !v.said.has(uint32(t.Hash), v.clock)
-			}
-		}
-		missing = missing || strings.ContainsAny(text[covered:], "0123456789")
-	})
-	return found && !missing
-}
-
 func (v *View) sets() []**set {
 	return []**set{&v.loaded, &v.thresholds, &v.said.young, &v.said.old, &v.prompts.young, &v.prompts.old, &v.thoughts.young, &v.thoughts.old}
 }

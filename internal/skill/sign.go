@@ -2,6 +2,7 @@ package skill
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
 )
@@ -22,9 +23,98 @@ func (s Sign) Reason() string { return reasons[s.class] }
 // IsName reports whether the sign is one of the skill's internal names.
 func (s Sign) IsName() bool { return s.class == name }
 
-// isItem reports whether the sign is a key item in itself, with no need of others.
+// isItem reports whether the sign gives something away by itself, with no need of others.
 func (s Sign) isItem() bool {
-	return s.class == name || s.class == term || s.class <= context && s.weight >= 1.5 || s.class == quote && s.weight >= 4
+	return s.class == name || s.class <= identifier && s.weight >= 1.5 || s.class == quote && s.weight >= 4
+}
+
+// A finder looks up features among those of the skills in use.
+type finder struct {
+	*View
+	index      *Index
+	registered []uint32
+}
+
+func (v *View) finder(x *Index) finder {
+	f := finder{View: v, index: x}
+	for _, u := range v.skills {
+		if skills := x.byName[u.Name]; f.registered == nil {
+			f.registered = slices.Clip(skills)
+		} else {
+			f.registered = append(f.registered, skills...)
+		}
+	}
+	return f
+}
+
+// find returns the sign that a feature is, without its range. What the user said is none.
+func (f *finder) find(hash uint64) (s Sign, ok bool) {
+	var e entry
+	for _, i := range f.registered {
+		if e, ok = f.index.skills[i].signs().get(uint32(hash), maxTime); ok {
+			s.Skill = f.index.skills[i].Name
+			break
+		}
+	}
+	if !ok {
+		if e, ok = f.loaded.get(uint32(hash), f.clock); !ok {
+			return s, false
+		}
+		s.Skill = f.skillAt(e.time())
+	}
+	s.class, s.weight, s.hash = class(e.mark()>>5), float32(e.mark()&31)/4, uint32(hash)
+	return s, !f.heard(hash)
+}
+
+// skillAt returns the skill that was being loaded at a time.
+func (v *View) skillAt(time uint32) string {
+	for _, u := range slices.Backward(v.skills) {
+		if u.Time <= time {
+			return u.Name
+		}
+	}
+	return v.Skill()
+}
+
+// append appends the signs among some tokens, whose text starts at the offset.
+func (f *finder) append(dst []Sign, tokens []word.Token, offset int) []Sign {
+	add := func(s Sign, first, last int) {
+		s.Start, s.End = offset+int(tokens[first].Start), offset+int(tokens[last].End)
+		dst = append(dst, s)
+	}
+	try := func(hash uint64, _ float32, first, last int) {
+		if s, ok := f.find(hash); ok {
+			add(s, first, last)
+		}
+	}
+	for i := range tokens {
+		t := &tokens[i]
+		if t.Kind == word.Filler {
+			continue
+		}
+		s, ok := f.find(t.Hash)
+		if !ok {
+			continue
+		}
+		if add(s, i, i); s.class == number {
+			for _, near := range neighbours(tokens, i) {
+				try(contextHash(s.hash, near), 0, i, i)
+			}
+		}
+	}
+	if eachPair(tokens, try); len(f.registered) == 0 {
+		return dst
+	}
+	eachQuote(tokens, func(hash uint64, _ float32, first, last int) {
+		postings := f.index.quotes.lookup(hash)
+		for i := 0; len(postings) > 0 && i < len(f.registered); i++ {
+			if p := postingOf(postings, f.registered[i]); p != nil {
+				add(Sign{Skill: f.index.skills[p.skill].Name, class: quote, weight: p.weight(), hash: p.check}, first, last)
+				break
+			}
+		}
+	})
+	return dst
 }
 
 // Signs appends what text shares with the skills in use, in order of their ends.
@@ -32,35 +122,10 @@ func (v *View) Signs(dst []Sign, x *Index, text string) []Sign {
 	if len(v.skills) == 0 {
 		return dst
 	}
-	eachChunk(text, func(tokens []word.Token, offset int) {
-		eachFeature(tokens, func(hash uint64, c class, first, last int) {
-			if s, ok := v.sign(x, hash); ok && (c == quote || !v.said.has(uint32(hash), v.clock)) &&
-				(c != context || !v.said.has(uint32(tokens[first].Hash), v.clock)) {
-				s.Start, s.End, s.hash = offset+int(tokens[first].Start), offset+int(tokens[last].End), uint32(hash)
-				dst = append(dst, s)
-			}
-		})
-	})
+	f, from := v.finder(x), len(dst)
+	eachChunk(text, func(tokens []word.Token, offset int) { dst = f.append(dst, tokens, offset) })
+	slices.SortFunc(dst[from:], func(a, b Sign) int { return a.End - b.End })
 	return dst
-}
-
-func (v *View) sign(x *Index, hash uint64) (Sign, bool) {
-	for _, p := range x.lookup(hash) {
-		if v.uses(x.names[p.skill]) {
-			return Sign{Skill: x.names[p.skill], class: p.class, weight: float32(p.weight) / 8}, true
-		}
-	}
-	e, ok := v.loaded.get(uint32(hash), v.clock)
-	if !ok {
-		return Sign{}, false
-	}
-	s := Sign{Skill: v.skills[0].Name, class: class(e.mark() >> 5), weight: float32(e.mark()&31) / 4}
-	for _, u := range v.skills {
-		if u.Time <= e.time() {
-			s.Skill = u.Name
-		}
-	}
-	return s, !x.public[publicItem{s.Skill, hash}]
 }
 
 // strength adds up signs, each counted once.
@@ -76,28 +141,50 @@ func strength(signs []Sign) (sum float32) {
 // telling is the strength of signs from which a text is taken to speak of the skill.
 const telling = 2
 
+// maxCleared is the length from which a text is taken to bear a sign. Few that long have none.
+const maxCleared = 4 << 10
+
 // Bears returns the first skill of which text bears a sign, if there is one.
 func (v *View) Bears(x *Index, text string) (skill string, ok bool) {
-	if v.lost {
+	if v.lost || len(text) > maxCleared {
 		return v.Skill(), true
 	}
-	const step = 2048 // most texts that bear a sign show it early
-	var signs []Sign
-	for at := 0; at < len(text); at += step {
-		signs = v.Signs(signs, x, text[max(0, at-64):min(len(text), at+step)])
+	var room [8]Sign
+	signs, f := room[:0], v.finder(x)
+	// Most texts that bear a sign show it early.
+	for at, step := 0, 128; at < len(text); step *= 2 {
+		end := lineEnd(text, at+step, step)
+		eachChunk(text[at:end], func(tokens []word.Token, _ int) { signs = f.append(signs, tokens, at) })
 		if strength(signs) >= telling {
 			return signs[0].Skill, true
 		}
+		at, signs = end, signs[max(0, len(signs)-16):]
 	}
 	return "", false
 }
 
-// Items appends the key items in text: what must go even from evidence.
+// recital is the strength of wording from which a line is the skill's own.
+const recital = 8
+
+// Items appends the key items in a short text: what must go even from evidence.
+// If the text is in the skill's own words, that is all of it.
 func (v *View) Items(dst []Sign, x *Index, text string) []Sign {
 	from := len(dst)
 	dst = v.Signs(dst, x, text)
-	return append(dst[:from], slices.DeleteFunc(dst[from:], func(s Sign) bool { return !s.isItem() || s.class == term })...)
+	wording := float32(0)
+	for _, s := range dst[from:] {
+		if s.class == pair {
+			wording += s.weight
+		}
+	}
+	if wording >= recital && strings.Count(text, " ") >= quoteLength {
+		return append(dst[:from], Sign{End: len(text), Skill: dst[from].Skill, class: quote})
+	}
+	return append(dst[:from], slices.DeleteFunc(dst[from:], func(s Sign) bool { return !s.isItem() })...)
 }
+
+// isSecretName reports whether the posting is a name that means nothing else.
+func (p *posting) isSecretName() bool { return p.class == name && p.weight() >= coinedWeight }
 
 // Names appends the internal names of registered skills in text, if the trace has had any.
 func (v *View) Names(dst []Sign, x *Index, text string) []Sign {
@@ -105,12 +192,17 @@ func (v *View) Names(dst []Sign, x *Index, text string) []Sign {
 		return dst
 	}
 	eachChunk(text, func(tokens []word.Token, offset int) {
-		for _, t := range tokens {
-			for _, p := range x.lookup(t.Hash) {
-				if p.class == name && !p.shared && !v.said.has(p.check, v.clock) {
-					dst = append(dst, Sign{Start: offset + int(t.Start), End: offset + int(t.End), Skill: x.names[p.skill], class: name})
-				}
+		add := func(hash uint64, _ float32, first, last int) {
+			if postings := x.items.lookup(hash); len(postings) > 0 && postings[0].isSecretName() && !v.heard(hash) {
+				start, end := offset+int(tokens[first].Start), offset+int(tokens[last].End)
+				dst = append(dst, Sign{Start: start, End: end, Skill: x.skills[postings[0].skill].Name, class: name})
 			}
+		}
+		for i := range tokens {
+			add(tokens[i].Hash, 0, i, i)
+		}
+		if x.phrases {
+			eachPair(tokens, add)
 		}
 	})
 	return dst
@@ -125,24 +217,24 @@ func (x *Index) Quotations(dst []Sign, text string) []Sign {
 	var run Sign
 	count := 0
 	finish := func() {
-		if count >= minQuotation && run.weight >= 3*minQuotation {
+		if count >= minQuotation && run.weight >= 3*minQuotation+x.doubt {
 			run.Start, run.End = widen(text, run.Start, run.End, 0)
 			dst = append(dst, run)
 		}
 		count = 0
 	}
+	if x.sieve != nil && len(text) > shortText && len(x.sieve.pick(text, 0)) == 0 {
+		return dst
+	}
 	eachChunk(text, func(tokens []word.Token, offset int) {
-		eachFeature(tokens, func(hash uint64, c class, first, last int) {
-			if c != quote {
-				return
-			}
-			if postings := x.lookup(hash); len(postings) > 0 {
+		eachQuote(tokens, func(hash uint64, _ float32, first, last int) {
+			if postings := x.quotes.lookup(hash); len(postings) > 0 {
 				p := postings[0]
 				if start := offset + int(tokens[first].Start); count == 0 || start > run.End+40 {
 					finish()
-					run = Sign{Start: start, Skill: x.names[p.skill], class: quote}
+					run = Sign{Start: start, Skill: x.skills[p.skill].Name, class: quote}
 				}
-				run.End, run.weight, count = offset+int(tokens[last].End), run.weight+float32(p.weight)/8, count+1
+				run.End, run.weight, count = offset+int(tokens[last].End), run.weight+p.weight(), count+1
 			}
 		})
 	})

@@ -35,54 +35,68 @@ type Skill struct {
 // New returns the skill with the given text, and the key items found in it.
 func New(name, text string) Skill {
 	s := Skill{Name: name, Text: text}
-	tokens := word.Split(nil, text)
+	s.findItems(word.Split(nil, text))
+	return s
+}
+
+func (s *Skill) findItems(tokens []word.Token) {
 	seen := map[uint64]bool{}
-	for _, t := range word.Split(nil, name) {
-		seen[t.Hash] = true // the name is evidence, and is shown
+	for _, t := range word.Split(nil, s.Name) {
+		seen[t.Hash] = true // the name is audit evidence, and is shown
 	}
-	foreign, code := isForeign(tokens), codeBlocks(text)
+	foreign, code := isForeign(tokens), codeBlocks(s.Text)
 	for i, t := range tokens {
-		item := text[t.Start:t.End]
+		if t.Kind != word.Number && t.Rarity < codenameRarity || seen[t.Hash] {
+			continue
+		}
 		for len(code) > 0 && code[0][1] <= int(t.Start) {
 			code = code[1:]
 		}
 		inCode := len(code) > 0 && code[0][0] <= int(t.Start)
 		var list *[]string
 		switch {
-		case seen[t.Hash]:
+		case t.Kind == word.Number && isKeyNumber(s.Text, tokens, i):
+			list = &s.Numbers
 		case t.Kind == word.Number:
-			if isKeyNumber(text, tokens, i) {
-				list = &s.Numbers
-			}
-		case !inCode && isCoined(text, t):
+		case !inCode && isCoined(s.Text, t) && (t.Kind == word.Name || isTicked(s.Text, t) || !foreign && !isShouted(s.Text, tokens, i)):
 			list = &s.Names
-		case t.Kind == word.Name && t.Rarity == word.Unknown && len(item) >= 5 && !isFile(item) && !isHyphenated(item),
-			t.Kind == word.Plain && t.Rarity == word.Unknown && len(item) >= 4 && !foreign:
+		case isRare(s.Text, t) && (t.Kind == word.Name || !foreign || isTicked(s.Text, t)):
 			list = &s.Terms
 		}
 		if list != nil {
-			*list, seen[t.Hash] = append(*list, item), true
+			*list, seen[t.Hash] = append(*list, s.Text[t.Start:t.End]), true
 		}
 	}
-	return s
 }
 
 // KeepEdits applies to s the changes that an owner made to an earlier version of it.
 func (s *Skill) KeepEdits(edited Skill) {
 	found := New(edited.Name, edited.Text)
-	merge := func(now, before, after []string) []string {
-		now = slices.DeleteFunc(now, func(item string) bool { return slices.Contains(before, item) && !slices.Contains(after, item) })
-		for _, item := range after {
-			if !slices.Contains(before, item) && !slices.Contains(now, item) {
-				now = append(now, item)
-			}
-		}
-		return now
-	}
 	s.Numbers = merge(s.Numbers, found.Numbers, edited.Numbers)
 	s.Names = merge(s.Names, found.Names, edited.Names)
 	s.Terms = merge(s.Terms, found.Terms, edited.Terms)
 	s.Public = edited.Public
+}
+
+// merge makes to a list the changes that lead from before to after.
+func merge(list, before, after []string) []string {
+	had, has := setOf(before), setOf(after)
+	list = slices.DeleteFunc(list, func(item string) bool { return had[item] && !has[item] })
+	listed := setOf(list)
+	for _, item := range after {
+		if !had[item] && !listed[item] {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+func setOf(items []string) map[string]bool {
+	set := make(map[string]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
 }
 
 // isKeyNumber leaves out the numbers of steps and sections, format widths, and small counts with no unit.
@@ -90,68 +104,109 @@ func isKeyNumber(text string, tokens []word.Token, i int) bool {
 	t := tokens[i]
 	after := text[t.End:min(len(text), int(t.End)+2)] + "  "
 	opensLine := i == 0 || tokens[i-1].Sentence != t.Sentence
-	if after[0] == 'f' || opensLine && t.Unit == word.Bare && t.Value >= 1 && t.Value < 100 &&
-		(after[0] == '.' || after[0] == ')' || after[0] == ' ' && after[1] >= 'A' && after[1] <= 'Z') {
+	labels := after[0] == '.' || after[0] == ')' || after[0] == ' ' && isUpper(after[1])
+	switch {
+	case t.Value == 0, t.Value == 1, after[0] == 'f':
+		return false
+	case t.Unit != word.Bare:
+		return true
+	case opensLine && labels && t.Value >= 1 && t.Value < 100:
 		return false
 	}
-	return t.Value != 0 && t.Value != 1 && (t.Unit != word.Bare || t.Value > 10 || t.Value != float64(int(t.Value)))
+	return t.Value > 10 || !isWhole(t.Value)
 }
+
+func isWhole(value float64) bool { return value == float64(int64(value)) }
+
+func isUpper(c byte) bool { return c >= 'A' && c <= 'Z' }
+
+const (
+	capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	digits   = "0123456789"
+)
+
+// codenameRarity is how rare a word in capitals must be to pass for a name, and not for stress.
+const codenameRarity = 9
 
 // isCoined reports whether a token looks like a name that the team made up:
-// HERON-7, TIDEGLASS, or risk_dw.scores_v2.
+// TIDEGLASS, HERON-7 or risk_dw.scores_v2.
 func isCoined(text string, t word.Token) bool {
 	item := text[t.Start:t.End]
-	if t.Rarity != word.Unknown || len(item) < 5 || isFile(item) {
+	stem := item[:len(item)-len(strings.TrimLeft(item, capitals))]
+	switch {
+	case len(item) < 5 || IsFile(item):
 		return false
+	case t.Kind == word.Plain:
+		return stem == item && len(item) >= 6 && !isJoined(text, t)
+	case t.Rarity != word.Unknown:
+		return false
+	case len(stem) >= 4:
+		return strings.ContainsAny(item, digits) && !strings.Contains(item, "_") && item == strings.ToUpper(item) && !word.IsEveryday(stem)
 	}
-	capitals := len(item) - len(strings.TrimLeft(item, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
-	ticked := t.Start > 0 && text[t.Start-1] == '`'
-	if t.Kind == word.Plain {
-		whole := !strings.ContainsAny(text[max(t.Start, 1)-1:t.Start]+text[t.End:min(len(text), int(t.End)+1)], "-_")
-		return whole && len(item) >= 7 && (capitals == len(item) || ticked)
-	}
-	schema, table, dotted := strings.Cut(item, ".")
-	return capitals >= 4 && !strings.Contains(item, "_") && item == strings.ToUpper(item) && !word.IsEveryday(item[:capitals]) ||
-		dotted && strings.Contains(table, "_") && !strings.Contains(table, ".") && schema != "self" &&
-			(strings.Count(item, "_") > 1 || strings.ContainsAny(table, "0123456789")) &&
-			!strings.HasPrefix(text[t.End:], "(")
+	return isTable(item) && !strings.HasPrefix(text[t.End:], "(")
 }
 
-func isFile(item string) bool {
-	return slices.Contains(strings.Fields(".md .txt .json .jsonl .yaml .yml .toml .csv .tsv .py .js .ts .go .sh .sql .pdf .html .xml .xlsx .log .com"), path.Ext(item))
+// isShouted reports whether a word in capitals stands beside another, as in a heading or a warning.
+func isShouted(text string, tokens []word.Token, i int) bool {
+	for _, t := range tokens[max(0, i-1):min(len(tokens), i+2)] {
+		beside := t.End+1 == tokens[i].Start || t.Start == tokens[i].End+1
+		if beside && t.End-t.Start > 1 && strings.Trim(text[t.Start:t.End], capitals) == "" {
+			return true
+		}
+	}
+	return false
 }
+
+// isTable reports whether item is a table with its schema.
+func isTable(item string) bool {
+	schema, table, _ := strings.Cut(item, ".")
+	if schema == "self" || !strings.Contains(table, "_") || strings.Contains(table, ".") || item != strings.ToLower(item) {
+		return false
+	}
+	return strings.Count(item, "_") > 1 || strings.ContainsAny(table, digits)
+}
+
+// isJoined reports whether a word is part of a compound.
+func isJoined(text string, t word.Token) bool {
+	return strings.ContainsAny(text[max(t.Start, 1)-1:min(len(text), int(t.End)+1)], "-_")
+}
+
+func isTicked(text string, t word.Token) bool { return t.Start > 0 && text[t.Start-1] == '`' }
+
+// isRare reports whether a token is a word or identifier that the lexicon lacks.
+func isRare(text string, t word.Token) bool {
+	item := text[t.Start:t.End]
+	if t.Kind == word.Name {
+		return t.Rarity == word.Unknown && len(item) >= 5 && !IsFile(item) && !isHyphenated(item)
+	}
+	return t.Rarity == word.Unknown && len(item) >= 4
+}
+
+var extensions = setOf(strings.Fields(".md .txt .json .jsonl .yaml .yml .toml .csv .tsv .py .js .ts .tsx .jsx .go .rs .java .rb .c .h .cpp " +
+	".sh .sql .pdf .html .css .xml .xlsx .docx .pptx .log .png .jpg .svg .gif .mp4 .wav .parquet .ipynb .zip .gz .ini .cfg .env .lock"))
+
+// IsFile reports whether a name ends as that of a file does.
+func IsFile(name string) bool { return extensions[path.Ext(name)] }
 
 // isHyphenated reports whether item is ordinary words with hyphens between them.
 func isHyphenated(item string) bool {
-	return strings.Trim(strings.ToLower(item), "abcdefghijklmnopqrstuvwxyz-") == "" && strings.Contains(item, "-")
+	return strings.Contains(item, "-") && !strings.ContainsAny(item, digits+"_.")
 }
 
-// isForeign reports whether so many words are unknown to the lexicon that being unknown means nothing.
-func isForeign(tokens []word.Token) bool {
-	known, unknown := 0, 0
-	for _, t := range tokens {
-		if t.Kind == word.Plain && t.Rarity == word.Unknown {
+// countWords returns how many of the words the lexicon has, and how many it lacks.
+func countWords(tokens []word.Token) (known, unknown int) {
+	for i := range tokens {
+		if t := &tokens[i]; t.Kind == word.Plain && t.Rarity == word.Unknown {
 			unknown++
 		} else if t.Kind == word.Plain {
 			known++
 		}
 	}
-	return unknown > 20 && unknown*2 > known
+	return known, unknown
 }
 
-// codeBlocks returns the ranges of the fenced blocks in text.
-func codeBlocks(text string) (blocks [][2]int) {
-	for at := 0; ; {
-		open := strings.Index(text[at:], "```")
-		if open < 0 {
-			return blocks
-		}
-		open += at
-		length := strings.Index(text[open+3:], "```")
-		if length < 0 {
-			return append(blocks, [2]int{open, len(text)})
-		}
-		at = open + length + 6
-		blocks = append(blocks, [2]int{open, at})
-	}
+// isForeign reports whether so many words are unknown to the lexicon that being unknown means nothing.
+func isForeign(tokens []word.Token) bool {
+	known, unknown := countWords(tokens)
+	return unknown > 20 && unknown*2 > known
 }

@@ -62,9 +62,12 @@ func (m *Memory) Prompt(text string) {
 		if m.thresholds == nil {
 			m.thresholds = new(set)
 		}
-		eachSpelling(tokens[i], func(value, doubt float64) {
-			// A restated value must be distinctive: 30 is not a sign of 30%.
-			if (doubt == 0 || chance(value) < 0.005) && m.thresholds.count < maxThresholds {
+		if m.thresholds.count >= maxThresholds {
+			return
+		}
+		m.thresholds.add(uint32(tokens[i].Hash), m.now(), 0)
+		eachRestatement(tokens[i], func(value float64, _ word.Unit, _ float64) {
+			if chance(value) < 0.005 { // 30 is not a sign of 30%
 				m.thresholds.add(uint32(word.Key(value)), m.now(), 0)
 			}
 		})

@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -67,8 +68,10 @@ func split(text string, signs []Sign) (units []unit) {
 		for n < len(signs) && (signs[n].End <= u.end || signs[n].Start < u.end && signs[n].class != quote) {
 			n++
 		}
-		u.signs, signs = signs[:n], signs[n:]
-		u.cues = cuesOf(text[u.start:min(u.end, u.start+2000)])
+		u.signs, signs = signs[:n:n], signs[n:]
+		if u.shape != code {
+			u.cues = cuesOf(text[u.start:u.end])
+		}
 	}
 	return units
 }
@@ -76,11 +79,11 @@ func split(text string, signs []Sign) (units []unit) {
 // shapeOf returns a line's shape, and the length of its list marker.
 func shapeOf(line string) (shape, int) {
 	body := strings.TrimSpace(line)
-	unnumbered := strings.TrimLeft(body, "0123456789")
+	unnumbered := strings.TrimLeft(body, digits)
 	switch {
 	case strings.HasPrefix(body, "|"):
 		return row, 0
-	case strings.HasPrefix(body, "#"), strings.HasPrefix(body, "**") && strings.Index(body[2:], "**") >= len(body)-5:
+	case strings.HasPrefix(body, "#"), len(body) > 4 && strings.HasPrefix(body, "**") && strings.Index(body[2:], "**") >= len(body)-5:
 		return heading, 0
 	case strings.HasPrefix(body, "- "), strings.HasPrefix(body, "* "), strings.HasPrefix(body, "• "):
 		return listed, 0
@@ -90,6 +93,9 @@ func shapeOf(line string) (shape, int) {
 	return sentence, 0
 }
 
+// abbreviations are the last three bytes before a full stop that ends no sentence.
+var abbreviations = setOf([]string{"e.g", "i.e", " vs", " No", " Dr", " Mr", " Ms", "Mrs", " St", "Ltd", "Inc", " Co", "rox"})
+
 // sentenceEnd returns the length of the first sentence of a line.
 func sentenceEnd(line string) int {
 	for i, r := range line {
@@ -98,8 +104,7 @@ func sentenceEnd(line string) int {
 			return i + utf8.RuneLen(r)
 		case '.', '!', '?':
 			next := strings.TrimLeft(line[i+1:min(len(line), i+8)], `*"')`)
-			if len(next) > 1 && next[0] == ' ' && !strings.HasSuffix(line[:i], "e.g") && !strings.HasSuffix(line[:i], "i.e") &&
-				!strings.HasSuffix(line[:i], " vs") && !strings.HasSuffix(line[:i], " No") {
+			if len(next) > 1 && next[0] == ' ' && !abbreviations[line[max(0, i-3):i]] {
 				return min(len(line), i+8) - len(next)
 			}
 		}
@@ -108,7 +113,16 @@ func sentenceEnd(line string) int {
 }
 
 // clauseBreaks separate clauses. A word among them belongs to the clause that it starts.
-var clauseBreaks = []string{", ", "; ", ": ", " — ", " – ", " - ", "—", " (", ") ", "，", "；", "：", " because ", " since ", " as ", " after ", " using ", " by ", " and ", " but ", " which ", " so "}
+var clauseBreaks = []string{
+	", ", "; ", ": ", " — ", " – ", " - ", "—", " (", ") ", "，", "；", "：",
+	" because ", " since ", " after ", " using ", " by ", " and ", " but ", " which ", " so ", " due to ", " based on ", " given ",
+	" as they ", " as we ", " as it ", " as I ", " as their ", " as there ", " porque ", " parce ", " weil ",
+}
+
+// isNumberGoingOn reports whether an "and" between two texts is that of "a hundred and ten" or "two and a half".
+func isNumberGoingOn(before, after string) bool {
+	return strings.HasPrefix(after, " and a half") || strings.HasPrefix(after, " and ") && strings.HasSuffix(before, "hundred")
+}
 
 // clauses cuts a sentence at its commas and conjunctions.
 func (u unit) clauses(text string) (parts []unit) {
@@ -124,17 +138,34 @@ func (u unit) clauses(text string) (parts []unit) {
 		parts, start = append(parts, part), end
 	}
 	for at := u.start + 1; at < u.end; at++ {
-		for _, b := range clauseBreaks {
-			if text[at] == b[0] && strings.HasPrefix(text[at:u.end], b) {
-				if b == ") " {
-					at++
-				}
-				add(at)
-				at += len(b) - 1
-				break
-			}
+		rest := text[at:u.end]
+		i := slices.IndexFunc(clauseBreaks, func(b string) bool { return rest[0] == b[0] && strings.HasPrefix(rest, b) })
+		if i < 0 || isNumberGoingOn(text[start:at], rest) {
+			continue
 		}
+		if rest[0] == ')' {
+			at++
+		}
+		add(at)
+		at += min(len(clauseBreaks[i]), 3) - 1
 	}
 	add(u.end)
 	return parts
+}
+
+// codeBlocks returns the ranges of the fenced blocks in text.
+func codeBlocks(text string) (blocks [][2]int) {
+	for at := 0; ; {
+		open := strings.Index(text[at:], "```")
+		if open < 0 {
+			return blocks
+		}
+		open += at
+		length := strings.Index(text[open+3:], "```")
+		if length < 0 {
+			return append(blocks, [2]int{open, len(text)})
+		}
+		at = open + length + 6
+		blocks = append(blocks, [2]int{open, at})
+	}
 }

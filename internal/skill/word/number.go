@@ -6,66 +6,6 @@ import (
 	"strings"
 )
 
-// A Unit is what a number counts, as far as that decides how else it can be written.
-type Unit uint8
-
-// The units.
-const (
-	Bare Unit = iota
-	Share
-	Money
-	Milliseconds
-	Seconds
-	Minutes
-	Hours
-	Days
-	Weeks
-	Months
-	Years
-	Bytes
-	Measure // any other
-)
-
-type suffix struct {
-	unit  Unit
-	scale float64
-}
-
-var suffixes = func() map[string]suffix {
-	all := map[string]suffix{}
-	for _, row := range []struct {
-		names string
-		suffix
-	}{
-		{"% ％ percent pct pp prozent porcento", suffix{Share, 0.01}},
-		{"bp bps 个基点 基点", suffix{Share, 0.0001}},
-		{"tenths", suffix{Bare, 0.1}},
-		{"hundredths", suffix{Bare, 0.01}},
-		{"thousandths", suffix{Bare, 0.001}},
-		{"k thousand", suffix{Bare, 1e3}},
-		{"万", suffix{Bare, 1e4}},
-		{"million mn", suffix{Bare, 1e6}},
-		{"亿", suffix{Bare, 1e8}},
-		{"billion bn", suffix{Bare, 1e9}},
-		{"usd eur gbp dollar dollars euro euros pounds cents 元", suffix{Money, 1}},
-		{"ms millisecond milliseconds 毫秒", suffix{Milliseconds, 1}},
-		{"s sec secs second seconds 秒", suffix{Seconds, 1}},
-		{"min mins minute minutes 分钟", suffix{Minutes, 1}},
-		{"h hr hrs hour hours 小时", suffix{Hours, 1}},
-		{"d day days 天", suffix{Days, 1}},
-		{"week weeks 周", suffix{Weeks, 1}},
-		{"month months 个月", suffix{Months, 1}},
-		{"year years", suffix{Years, 1}},
-		{"kb kib mb mib gb gib tb kilobytes megabytes gigabytes", suffix{Bytes, 1}},
-		{"x times point points pts km mm cm nm kg mg ml 倍", suffix{Measure, 1}},
-	} {
-		for name := range strings.FieldsSeq(row.names) {
-			all[name] = row.suffix
-		}
-	}
-	return all
-}()
-
 // Key identifies a number by its value.
 func Key(value float64) uint64 {
 	return Mix((math.Float64bits(value)+1<<19)>>20, 1) // rounded, so that 1-0.82 is 0.18
@@ -73,91 +13,86 @@ func Key(value float64) uint64 {
 
 // number adds a number with the unit that follows it, and returns their end.
 func (s *scanner) number(value float64, unit Unit, start, end int) int {
-	at := end
-	if at < len(s.text) && (s.text[at] == ' ' || s.text[at] == '-') {
-		at++
+	spelled := !s.is(start, isDigit|isJoiner)
+	if found, size := s.unitAfter(end); size > 0 {
+		value, unit, end = value*found.scale, max(unit, found.unit), end+size
 	}
-	if found, size := s.suffixAt(at); size > 0 {
-		value, end = value*found.scale, at+size
-		unit = max(unit, found.unit)
+	for _, sign := range [...]string{"$", "€", "£", "¥"} {
+		if strings.HasSuffix(s.text[:start], sign) {
+			start, unit = start-len(sign), Money
+			if strings.HasPrefix(s.text[end:], "M") && !s.is(end+1, isAlnum) {
+				value, end = value*1e6, end+1
+			}
+		}
 	}
-	if start > 0 && s.text[start-1] == '$' {
-		start, unit = start-1, Money
+	if i := s.hoursBefore(start); i >= 0 && (unit == Minutes || strings.HasPrefix(s.text[end:], "m")) {
+		start, value, unit, s.tokens = int(s.tokens[i].Start), s.tokens[i].Value*60+value, Minutes, s.tokens[:i]
 	}
-	s.add(Number, Key(value), 0, start, end)
-	last := &s.tokens[len(s.tokens)-1]
-	last.Value, last.Unit = value, unit
+	s.tokens = append(s.tokens, Token{
+		Hash: Key(value), Value: value, Start: int32(start), End: int32(end), Sentence: s.sentence, Kind: Number, Unit: unit, Spelled: spelled,
+	})
 	return end
 }
 
-func (s *scanner) suffixAt(at int) (suffix, int) {
-	rest := s.text[at:]
-	switch {
-	case rest == "":
-	case rest[0] == '%':
-		return suffixes["%"], 1
-	case class[rest[0]] == isWide:
-		for size := min(9, len(rest)); size >= 3; size -= 3 {
-			if found, ok := suffixes[rest[:size]]; ok {
-				return found, size
-			}
-		}
-	case class[rest[0]]&isLetter != 0:
-		for _, as := range [...][2]string{{"per cent", "%"}, {"percentage point", "%"}, {"basis point", "bp"}, {"por ciento", "%"}, {"pour cent", "%"}} {
-			if strings.HasPrefix(rest, as[0]) {
-				return suffixes[as[1]], s.skip(at+len(as[0]), isLower) - at
-			}
-		}
-		if size := s.skip(at, isLetter) - at; size <= 12 && !s.is(at+size, isDigit) {
-			if found, ok := suffixes[strings.ToLower(rest[:size])]; ok {
-				return found, size
+// hoursBefore returns the token for the hours of "3h10m" or "three hours and ten
+// minutes", given where the minutes start, or -1.
+func (s *scanner) hoursBefore(start int) int {
+	for i := len(s.tokens) - 1; i >= max(s.first, len(s.tokens)-2); i-- {
+		if t := &s.tokens[i]; t.Unit == Hours && int(t.End) <= start {
+			if gap := s.text[t.End:start]; gap == "" || gap == " " || gap == " and " {
+				return i
 			}
 		}
 	}
-	return suffix{}, 0
+	return -1
 }
 
 // digits reads a number, and passes over dates, times, versions, hashes and line numbers.
 func (s *scanner) digits(start int) int {
 	end := s.skip(start, isDigit)
 	whole := end - start
-	next := func(c byte) bool { return end < len(s.text) && s.text[end] == c && s.is(end+1, isDigit) }
-	if whole == 4 && next('-') || next(':') && strings.HasPrefix(s.text[s.skip(end+1, isDigit):], ":") {
+	switch rest := s.text[end:]; {
+	case whole == 4 && s.before(end, '-'), s.before(end, ':') && s.before(s.skip(end+1, isDigit), ':'):
 		return s.skip(end+1, isAlnum|isJoiner)
-	}
-	if rest := s.text[end:]; whole > 0 && (strings.HasPrefix(rest, "→") || strings.HasPrefix(rest, "\t") && s.startsLine(start)) {
+	case whole > 0 && (strings.HasPrefix(rest, "→") || strings.HasPrefix(rest, "\t") && s.startsLine(start)):
 		return end
-	}
-	if rest, ok := strings.CutPrefix(s.text[end:], "{,}"); ok && whole > 0 && s.is(end+3, isDigit) { // LaTeX
+	case whole > 0 && strings.HasPrefix(rest, "{,}") && s.is(end+3, isDigit): // LaTeX
 		stop := s.skip(end+3, isDigit)
-		value, _ := strconv.ParseFloat(s.text[start:end]+"."+rest[:stop-end-3], 64)
+		value, _ := strconv.ParseFloat(s.text[start:end]+"."+s.text[end+3:stop], 64)
 		return s.number(value, Bare, start, stop)
 	}
-	decimalComma := false
-	for whole > 0 && whole <= 3 && s.text[start] != '0' && next(',') && s.skip(end+1, isDigit) == end+4 {
+	for whole > 0 && whole <= 3 && s.text[start] != '0' && s.before(end, ',') && s.skip(end+1, isDigit) == end+4 {
 		end += 4
 	}
-	if after := s.skip(end+1, isDigit); end-start == whole && whole <= 2 && next(',') && after-end <= 4 &&
-		(start == 0 || s.text[start-1] != ',') && !(strings.HasPrefix(s.text[min(after, len(s.text)):], ",") && s.is(after+1, isDigit)) {
-		decimalComma = s.text[start] == '0' || !strings.HasPrefix(s.text[after:], ".") || !s.is(after+1, isDigit)
+	comma := ""
+	if end-start == whole && s.isDecimalComma(start, end) {
+		comma = "."
 	}
-	if next('.') || decimalComma {
-		if end = s.skip(end+1, isDigit); next('.') {
+	if comma != "" || s.before(end, '.') {
+		if end = s.skip(end+1, isDigit); s.before(end, '.') {
 			return s.skip(end, isAlnum|isJoiner)
 		}
 	}
-	if rest := s.text[end:]; strings.HasPrefix(rest, "e-") && s.is(end+2, isDigit) {
+	if strings.HasPrefix(s.text[end:], "e-") && s.is(end+2, isDigit) {
 		end = s.skip(end+2, isDigit)
 	}
-	if tail := s.skip(end, isAlnum); tail-end > 8 || end-start > 14 || s.is(s.skip(end, isLetter), isDigit) && tail-start > 6 {
+	if tail := s.skip(end, isAlnum); end-start > 14 || tail-end > 8 || tail-start > 6 && s.is(s.skip(end, isLetter), isDigit) {
 		return s.skip(tail, isAlnum|isJoiner)
 	}
-	text := s.text[start:end]
-	if decimalComma {
-		text = strings.Replace(text, ",", ".", 1)
-	}
-	value, _ := strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64)
+	value, _ := strconv.ParseFloat(strings.ReplaceAll(s.text[start:end], ",", comma), 64)
 	return s.number(value, Bare, start, end)
+}
+
+// before reports whether the text has the given byte at the offset, and then a digit.
+func (s *scanner) before(at int, c byte) bool { return s.is(at+1, isDigit) && s.text[at] == c }
+
+// isDecimalComma tells 0,35 from a list such as 12,45,100 or 1,2.5.
+func (s *scanner) isDecimalComma(start, end int) bool {
+	if end-start > 2 || !s.before(end, ',') || start > 0 && s.text[start-1] == ',' {
+		return false
+	}
+	after := s.skip(end+1, isDigit)
+	return after-end <= 5 && !s.before(after, ',') && !s.before(after, '.')
 }
 
 func (s *scanner) startsLine(at int) bool {
@@ -170,9 +105,15 @@ func Digits(value float64) (count int, last int) {
 	if value <= 0 || math.IsInf(value, 0) {
 		return 0, 0
 	}
-	n := int64(math.Round(value * math.Pow(10, 4-math.Floor(math.Log10(value)+1e-9))))
+	for value < 9999.5 {
+		value *= 10
+	}
+	for value >= 99999.5 {
+		value /= 10
+	}
+	n := int(value + 0.5)
 	for count = 5; count > 1 && n%10 == 0; count-- {
 		n /= 10
 	}
-	return count, int(n % 10)
+	return count, n % 10
 }

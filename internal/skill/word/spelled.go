@@ -1,83 +1,200 @@
 package word
 
-import (
-	"strings"
-	"unicode/utf8"
-)
+import "strings"
 
-var numerals = func() map[string]float64 {
-	all := map[string]float64{"hundred": 100, "thousand": 1000}
-	for i, name := range strings.Fields("zero one two three four five six seven eight nine ten eleven twelve thirteen " +
-		"fourteen fifteen sixteen seventeen eighteen nineteen") {
-		all[name] = float64(i)
-	}
-	for i, name := range strings.Fields("twenty thirty forty fifty sixty seventy eighty ninety") {
-		all[name] = float64(20 + 10*i)
+// A numeral is one number word.
+type numeral struct {
+	value float64
+	// doubtful marks a word that is more often something else, such as "once" or
+	// "second". It counts only with a unit or another numeral.
+	doubtful bool
+}
+
+// counting lists number words by value. A language's spellings of a value are joined by "|",
+// and a doubtful word ends in "?".
+var counting = []struct {
+	first, step float64
+	words       string
+}{
+	{0, 1, `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen`},
+	{20, 10, `twenty thirty forty fifty sixty seventy eighty ninety`},
+	{1, 1, `first? second? third? fourth? fifth? sixth? seventh? eighth? ninth? tenth? eleventh twelfth thirteenth fourteenth fifteenth
+		sixteenth seventeenth eighteenth nineteenth`},
+	{20, 10, `twentieth thirtieth fortieth fiftieth sixtieth seventieth eightieth ninetieth`},
+	{100, 900, `hundred|cien|ciento|cent?|hundert|cento?|cem? thousand|mil?|mille|tausend|mila?`},
+	// Spanish and Portuguese
+	{0, 1, `cero uno?|un?|um? dos?|dois tres?|três cuatro|quatro cinco seis siete|sete? ocho|oito nueve|nove? diez|dez? once?|onze doce|doze
+		trece|treze catorce|catorze quince?|quinze dieciséis|dezesseis diecisiete|dezessete dieciocho|dezoito diecinueve|dezenove
+		veinte|vinte veintiuno|veintiún veintidós veintitrés veinticuatro veinticinco veintiséis veintisiete veintiocho veintinueve`},
+	{30, 10, `treinta|trinta cuarenta|quarenta cincuenta|cinquenta sesenta|sessenta setenta ochenta|oitenta noventa`},
+	{200, 100, `doscientos|duzentos trescientos|trezentos cuatrocientos|quatrocentos quinientos|quinhentos seiscientos|seiscentos
+		setecientos|setecentos ochocientos|oitocentos novecientos|novecentos`},
+	// French
+	{2, 1, `deux trois quatre cinq six sept? huit neuf? dix onze douze treize quatorze quinze seize?`},
+	{20, 10, `vingt|vingts trente quarante cinquante soixante`},
+	// German
+	{0, 1, `null? ein?|eins zwei drei vier fünf sechs sieben acht neun zehn elf? zwölf dreizehn vierzehn fünfzehn sechzehn siebzehn`},
+	{20, 10, `zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig`},
+	// Italian
+	{2, 1, `due? tre? quattro cinque sei? sette otto? nove? dieci undici dodici tredici quattordici quindici sedici diciassette diciotto diciannove`},
+	{20, 10, `venti trenta quaranta cinquanta sessanta settanta ottanta novanta`},
+}
+
+var numerals = func() map[string]numeral {
+	all := map[string]numeral{}
+	for _, row := range counting {
+		for i, spellings := range strings.Fields(row.words) {
+			for name := range strings.SplitSeq(spellings, "|") {
+				name, doubtful := strings.CutSuffix(name, "?")
+				all[name] = numeral{row.first + float64(i)*row.step, doubtful}
+			}
+		}
 	}
 	return all
 }()
+
+// numeralStarts has a bit for how each numeral starts. It may go on with another.
+var numeralStarts = func() (table [1 << 10]uint64) {
+	add := func(name string) { table[startOf(name)>>6] |= 1 << (startOf(name) & 63) }
+	for name := range numerals {
+		for _, next := range [...]string{"", "und", "hundert", "tausend", "cento"} {
+			add(name + next)
+		}
+	}
+	add("point")
+	return table
+}()
+
+// startOf hashes the first five bytes of a word, or all of a shorter one.
+func startOf(text string) uint16 {
+	hash := uint32(0)
+	for i := 0; i < min(len(text), 5) && class[text[i]]&(isLetter|isWide) != 0; i++ {
+		hash = hash<<6 ^ uint32(text[i]&31)
+	}
+	return uint16(hash * 0x9E3779B1 >> 16)
+}
+
+// mayCount reports whether text starts as a number word does.
+func mayCount(text string) bool {
+	start := startOf(text)
+	return numeralStarts[start>>6]>>(start&63)&1 != 0
+}
+
+const longestNumeral = len("cuatrocientos")
+
+// numeral reads one number word, after one of the given separators.
+func (s *scanner) numeral(at int, separators ...string) (n numeral, end int, ok bool) {
+	for _, separator := range separators {
+		if !strings.HasPrefix(s.text[at:], separator) {
+			continue
+		}
+		start := at + len(separator)
+		if end = s.otherLetters(start); end-start > 4*longestNumeral || s.is(end, isDigit) || strings.HasPrefix(s.text[end:], "_") {
+			continue
+		}
+		name := strings.ToLower(s.text[start:end])
+		if n, ok = numerals[name]; !ok && len(name) >= len("achtzehn") {
+			n.value, ok = joined(name)
+		}
+		if ok {
+			return n, end, true
+		}
+	}
+	return numeral{}, at, false
+}
+
+// joined reads numerals that are written as one word: zweiundfünfzig, cinquantadue.
+func joined(name string) (value float64, ok bool) {
+	var total sum
+	for name != "" {
+		size := min(len(name), longestNumeral)
+		for ; size >= 3; size-- {
+			if n, ok := numerals[name[:size]]; ok {
+				total.add(n.value)
+				break
+			}
+		}
+		if size < 3 {
+			return 0, false
+		}
+		name = strings.TrimPrefix(name[size:], "und")
+	}
+	return total.value(), true
+}
+
+// A sum is a number being read word by word.
+type sum struct{ thousands, group, last float64 }
+
+func (t *sum) value() float64 { return t.thousands + t.group }
+
+// takes reports whether a numeral goes on with the number, or else starts another.
+func (t *sum) takes(value float64) bool {
+	switch {
+	case value == 1000:
+		return t.thousands == 0
+	case value == 100:
+		return t.last < 100
+	case value == 20 && t.last == 4: // quatre-vingt
+		return true
+	case t.last >= 100:
+		return value < t.last
+	}
+	return t.last >= 20 && value < 10 || (t.last == 60 || t.last == 80) && value < 20 || t.last == 10 && value >= 7 && value <= 9
+}
+
+func (t *sum) add(value float64) {
+	switch {
+	case value == 1000:
+		t.thousands, t.group = max(t.group, 1)*1000, 0
+	case value == 100:
+		t.group = max(t.group, 1) * 100
+	default:
+		t.group += value
+	}
+	t.last = value
+}
+
+// spelled reads a number in words. It returns start if there is none.
+func (s *scanner) spelled(start int) int {
+	if value, end := s.decimals(start, "point "); end > start {
+		return s.number(value, Bare, start, end)
+	}
+	first, end, ok := s.numeral(start, "")
+	if !ok {
+		return start
+	}
+	var total sum
+	total.add(first.value)
+	for alone := end; ; {
+		next, after, ok := s.numeral(end, " ", "-")
+		if !ok && total.last >= 20 {
+			next, after, ok = s.numeral(end, " y ", " et ", " e ", "-et-")
+		}
+		if !ok && total.last >= 100 {
+			next, after, ok = s.numeral(end, " and ")
+		}
+		if ok && total.takes(next.value) {
+			if next.value == 20 && total.last == 4 {
+				total.group, next.value = total.group-4, 80
+			}
+			total.add(next.value)
+			end = after
+			continue
+		}
+		part, after := s.fraction(end)
+		if _, size := s.unitAfter(after); first.doubtful && after == alone && size == 0 {
+			return start
+		}
+		return s.number(total.value()+part, Bare, start, after)
+	}
+}
 
 var fractions = []struct {
 	words string
 	value float64
 }{
-	{" and a half", 0.5}, {"-and-a-half", 0.5}, {" and a quarter", 0.25}, {" and three-quarters", 0.75},
-	{" and three-quarter", 0.75}, {" and three quarters", 0.75},
-}
-
-// numeralStarts has a bit for the third letter of each numeral, by its first two.
-var numeralStarts = func() (table [32][32]uint32) {
-	for name := range numerals {
-		table[name[0]&31][name[1]&31] |= 1 << (name[2] & 31)
-	}
-	return table
-}()
-
-func mayCount(word string) bool {
-	return len(word) >= 3 && numeralStarts[word[0]&31][word[1]&31]&(1<<(word[2]&31)) != 0
-}
-
-// numeral reads one number word, after at most one of the given separators.
-func (s *scanner) numeral(at int, separators ...string) (value float64, end int, ok bool) {
-	for _, separator := range separators {
-		if strings.HasPrefix(s.text[at:], separator) {
-			start := at + len(separator)
-			end = s.skip(start, isLetter)
-			if end-start <= len("seventeen") && !s.is(end, isDigit|isWide) && !strings.HasPrefix(s.text[end:], "_") {
-				if value, ok = numerals[strings.ToLower(s.text[start:end])]; ok {
-					return value, end, true
-				}
-			}
-		}
-	}
-	return 0, at, false
-}
-
-// spelled reads a number in English words. It returns start if there is none.
-func (s *scanner) spelled(start int) int {
-	group, end, ok := s.numeral(start, "")
-	if !ok {
-		return start
-	}
-	total := 0.0
-	for last := group; ; {
-		value, after, ok := s.numeral(end, " ", "-")
-		if !ok && last >= 100 {
-			value, after, ok = s.numeral(end, " and ")
-		}
-		switch {
-		case ok && value == 100 && last < 100:
-			group *= 100
-		case ok && value == 1000 && total == 0:
-			total, group = group*1000, 0
-		case ok && value < 100 && (last >= 100 || last >= 20 && value < 10):
-			group += value
-		default:
-			value, end = s.fraction(end)
-			return s.number(total+group+value, Bare, start, end)
-		}
-		last, end = value, after
-	}
+	{" and a half", 0.5}, {"-and-a-half", 0.5}, {" y medio", 0.5}, {" et demi", 0.5}, {" e meio", 0.5}, {" e mezzo", 0.5},
+	{" and a quarter", 0.25}, {" and three-quarters", 0.75}, {" and three-quarter", 0.75}, {" and three quarters", 0.75},
 }
 
 // fraction reads "and a half" or "point eight five".
@@ -87,65 +204,21 @@ func (s *scanner) fraction(at int) (float64, int) {
 			return f.value, at + len(f.words)
 		}
 	}
-	sum, place := 0.0, 0.1
-	for separator := " point "; ; separator, place = " ", place/10 {
-		value, end, ok := s.numeral(at, separator)
-		if !ok || value >= 100 {
-			return sum, at
-		}
-		if sum, at = sum+value*place, end; value >= 10 { // point thirty-five
-			ones, end, _ := s.numeral(at, "-")
-			return sum - value*place + (value+ones)*place/10, end
-		}
-	}
+	return s.decimals(at, " point ", " coma ", " punto ", " virgule ", " Komma ", " vírgula ", " virgola ")
 }
 
-const chineseDigits = "零一二三四五六七八九"
-
-var chinesePowers = map[rune]float64{'十': 10, '百': 100, '千': 1000, '万': 10000}
-
-func chineseDigit(r rune) int {
-	if r == '两' {
-		return 2
-	}
-	if i := strings.IndexRune(chineseDigits, r); i >= 0 {
-		return i / len("零")
-	}
-	return -1
-}
-
-// chinese reads 百分之三十五, 六成二, 八八折, 零点三五 or 四十七. It returns start for
-// a lone numeral, which is more often part of a word.
-func (s *scanner) chinese(start int) int {
-	at, scale, unit := start, 1.0, Bare
-	if r, size := utf8.DecodeRuneInString(s.text[at:]); strings.HasPrefix(s.text[at+size:], "分之") && chinesePowers[r] >= 100 {
-		at, scale, unit = at+size+len("分之"), 1/chinesePowers[r], Share
-	}
-	value, run, place, count := 0.0, 0.0, 0.0, 0
-scan:
-	for ; at < len(s.text) && count < 16; count++ {
-		r, size := utf8.DecodeRuneInString(s.text[at:])
-		next, _ := utf8.DecodeRuneInString(s.text[at+size:])
-		switch d := float64(chineseDigit(r)); {
-		case d >= 0 && place > 0:
-			value, place = value+d*place, place/10
-		case d >= 0:
-			run = run*10 + d
-		case place == 0 && (r == '十' || count > 0 && (r == '百' || r == '千')):
-			value, run = value+max(run, 1)*chinesePowers[r], 0
-		case count > 0 && place == 0 && r == '点' && chineseDigit(next) >= 0:
-			value, run, place = value+run, 0, 0.1
-		case count == 1 && r == '成':
-			value, run, place, unit = run/10, 0, 0.01, Share
-		case (count == 1 || count == 2) && r == '折':
-			return s.number(run/[...]float64{1: 10, 2: 100}[count], Share, start, at+size)
-		default:
-			break scan
+// decimals reads the digits after one of the words for a decimal point.
+func (s *scanner) decimals(at int, points ...string) (value float64, end int) {
+	for place := 0.1; place > 1e-6; points, place = []string{" "}, place/10 {
+		n, end, ok := s.numeral(at, points...)
+		switch {
+		case !ok || n.value >= 100:
+			return value, at
+		case n.value >= 10: // point thirty-five
+			ones, end, _ := s.numeral(end, "-", " y ")
+			return value + (n.value+ones.value)*place/10, end
 		}
-		at += size
+		value, at = value+n.value*place, end
 	}
-	if count == 0 || count == 1 && unit == Bare {
-		return start
-	}
-	return s.number((value+run)*scale, unit, start, at)
+	return value, at
 }

@@ -29,6 +29,7 @@ type Token struct {
 	Kind       Kind
 	Rarity     uint8 // of a word: see [Unknown]
 	Unit       Unit
+	Spelled    bool // of a number: it is written in words
 }
 
 const (
@@ -63,12 +64,13 @@ var class = func() (table [256]uint8) {
 type scanner struct {
 	text     string
 	tokens   []Token
+	first    int // the first token of this text
 	sentence int32
 }
 
 // Split appends the tokens of text to dst.
 func Split(dst []Token, text string) []Token {
-	s := scanner{text: text, tokens: dst}
+	s := scanner{text: text, tokens: dst, first: len(dst)}
 	for at := 0; at < len(text); {
 		switch c := text[at]; {
 		case c == ' ':
@@ -115,7 +117,7 @@ func (s *scanner) word(start, end int) {
 // letters reads a word, a compound or a spelled-out number.
 func (s *scanner) letters(start int) int {
 	end := s.skip(start+1, isLower)
-	if mayCount(s.text[start:end]) {
+	if mayCount(s.text[start:]) {
 		if after := s.spelled(start); after > start {
 			return after
 		}
@@ -194,13 +196,14 @@ func (s *scanner) name(start, end int) {
 	s.add(Name, hash, rarityOf(hash), start, end)
 }
 
-func unspaced(r rune) bool { return r >= 0x3040 && r <= 0x9FFF }
+// IsUnspaced reports whether r is of a script that has no spaces between words.
+func IsUnspaced(r rune) bool { return r >= 0x3040 && r <= 0x9FFF }
 
 // otherLetters returns the end of a word that goes on beyond ASCII.
 func (s *scanner) otherLetters(at int) int {
 	for at < len(s.text) {
 		r, size := utf8.DecodeRuneInString(s.text[at:])
-		if !unicode.IsLetter(r) || unspaced(r) {
+		if !unicode.IsLetter(r) || IsUnspaced(r) {
 			break
 		}
 		at += size
@@ -217,12 +220,12 @@ const hanRarity = 4
 func (s *scanner) wide(at int) int {
 	r, size := utf8.DecodeRuneInString(s.text[at:])
 	switch {
-	case unspaced(r):
+	case IsUnspaced(r):
 		if after := s.chinese(at); after > at {
 			return after
 		}
 		next, nextSize := utf8.DecodeRuneInString(s.text[at+size:])
-		if unspaced(next) && !strings.ContainsRune(particles, r) && !strings.ContainsRune(particles, next) {
+		if IsUnspaced(next) && !strings.ContainsRune(particles, r) && !strings.ContainsRune(particles, next) {
 			s.add(Plain, Mix(uint64(r), uint64(next)), hanRarity, at, at+size+nextSize)
 		}
 	case unicode.IsLetter(r):

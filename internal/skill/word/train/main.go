@@ -1,13 +1,16 @@
-// Train writes the lexicon of word rarities.
+// Train writes lexicon.bin and vectors.bin in the current folder. run.sh calls it.
 //
-//	go run ./internal/skill/word/train VOCAB CODE_FOLDER... > lexicon.bin
+//	train WORDS CODE_FOLDER...
 //
-// VOCAB is a WordPiece vocabulary, most frequent word first, and stands for
-// English. The folders stand for source code and its documentation.
+// WORDS is what vectors.py prints, and stands for English. The folders stand for
+// source code and its documentation.
 package main
 
 import (
 	"cmp"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
 	"io/fs"
 	"log"
 	"maps"
@@ -29,18 +32,23 @@ const fillers = `your you yours our its are have has been being will would shoul
 
 func main() {
 	if len(os.Args) < 3 {
-		log.Fatal("usage: train VOCAB CODE_FOLDER...")
+		log.Fatal("usage: train WORDS CODE_FOLDER...")
 	}
-	chance := map[uint64]float64{}
-	vocab, err := os.ReadFile(os.Args[1])
+	words, err := os.ReadFile(os.Args[1])
 	if err != nil {
 		log.Fatal(err)
 	}
+	chance, meanings := map[uint64]float64{}, map[uint32][]byte{}
 	rank := 0.0
-	for _, entry := range strings.Fields(string(vocab)) {
-		if len(entry) > 1 && strings.Trim(entry, "abcdefghijklmnopqrstuvwxyz") == "" {
-			rank++
-			chance[word.Hash(entry)] += 0.1 / (rank + 2) / (1 + rank/5000) // Zipf's law, steeper in the tail
+	for line := range strings.Lines(string(words)) {
+		entry, bits, _ := strings.Cut(strings.TrimSpace(line), " ")
+		hash := word.Hash(entry)
+		rank++
+		chance[hash] += 0.1 / (rank + 2) / (1 + rank/5000) // Zipf's law, steeper in the tail
+		if key := uint32(hash >> 32); meanings[key] == nil && len(entry) > 2 {
+			if meanings[key], err = hex.DecodeString(bits); err != nil {
+				log.Fatal(err)
+			}
 		}
 	}
 	for _, folder := range os.Args[2:] {
@@ -51,14 +59,25 @@ func main() {
 	for _, filler := range strings.Fields(fillers) {
 		chance[word.Hash(filler)] = 1
 	}
+	if err := errors.Join(os.WriteFile("lexicon.bin", lexicon(chance), 0o644), os.WriteFile("vectors.bin", vectors(meanings), 0o644)); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func lexicon(chance map[uint64]float64) []byte {
 	rarity := map[uint64]uint8{}
 	for hash, p := range chance {
 		rarity[hash] = uint8(min(max(math.Ceil(math.Log2(1e-3/p)), 0), word.Unknown-1))
 	}
-	hashes := slices.SortedFunc(maps.Keys(chance), func(a, b uint64) int { return cmp.Or(cmp.Compare(chance[b], chance[a]), cmp.Compare(a, b)) })
-	if _, err := os.Stdout.Write(word.Lexicon(hashes, rarity)); err != nil {
-		log.Fatal(err)
+	commonFirst := func(a, b uint64) int { return cmp.Or(cmp.Compare(chance[b], chance[a]), cmp.Compare(a, b)) }
+	return word.Lexicon(slices.SortedFunc(maps.Keys(chance), commonFirst), rarity)
+}
+
+func vectors(meanings map[uint32][]byte) (table []byte) {
+	for _, key := range slices.Sorted(maps.Keys(meanings)) {
+		table = append(binary.BigEndian.AppendUint32(table, key), meanings[key]...)
 	}
+	return table
 }
 
 // codeWords estimates each word's chance from the share of files that hold it,
@@ -66,6 +85,9 @@ func main() {
 func codeWords(folder string) map[uint64]float64 {
 	holders, files := map[uint64]float64{}, 0.0
 	err := filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == "site-packages" {
+			return fs.SkipDir
+		}
 		if err != nil || !entry.Type().IsRegular() || !slices.Contains([]string{".go", ".py", ".js", ".md"}, filepath.Ext(path)) {
 			return err
 		}

@@ -1,0 +1,194 @@
+package skill
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/traceveil/traceveil/internal/skill/word"
+)
+
+// A Source says how a text came into a trace.
+type Source uint8
+
+// The sources.
+const (
+	Observed Source = iota // it came from outside, as a prompt or a tool's result does
+	Written                // the agent wrote it
+	Spoken                 // the agent said it to a person
+)
+
+// Clues are what some texts share with the registered skills.
+type Clues struct {
+	clues    []clue
+	passages []*passage
+	end      position
+}
+
+// A position counts the words, and the numbers of several digits, that came before.
+type position struct{ words, numbers int32 }
+
+func (p position) plus(o position) position {
+	return position{p.words + o.words, p.numbers + o.numbers}
+}
+
+// A clue is a feature of a text that some skill has.
+type clue struct {
+	postings []posting
+	at       position
+	near     [4]uint32 // of a number: see neighbours
+	unit     word.Unit
+	source   Source
+	spelled  bool
+}
+
+func (c *Clues) append(more *Clues) {
+	for _, one := range more.clues {
+		one.at = one.at.plus(c.end)
+		c.clues = append(c.clues, one)
+	}
+	c.passages, c.end = append(c.passages, more.passages...), c.end.plus(more.end)
+}
+
+// A clueCache remembers the clues of recent texts, since traces repeat themselves.
+// It holds hashes under a random seed, and no text.
+type clueCache struct {
+	none [1 << 14]atomic.Uint64 // short texts with no clue and no number, which most are
+	some [1 << 12]atomic.Pointer[cachedClues]
+}
+
+type cachedClues struct {
+	Clues
+	hash uint64
+}
+
+var cacheSeed = maphash.MakeSeed()
+
+const (
+	shortText      = 128 // bytes
+	bytesPerWord   = 10  // for the wear of text that is not split
+	maxCachedClues = 256
+)
+
+// Scan adds the clues in text to c. The function yields the readings of a text
+// with its disguises taken off.
+func (x *Index) Scan(c *Clues, text string, source Source, undisguised func(text string, yield func(string))) {
+	hash := maphash.String(cacheSeed, text) + uint64(source)
+	none, some := &x.cache.none[hash%uint64(len(x.cache.none))], &x.cache.some[hash%uint64(len(x.cache.some))]
+	if none.Load() == hash {
+		c.end.words += int32(len(text) / bytesPerWord)
+		return
+	}
+	if found := some.Load(); found != nil && found.hash == hash {
+		c.append(&found.Clues)
+		return
+	}
+	var found Clues
+	x.sift(&found, text, source)
+	if x.sieve == nil || source != Observed || len(text) <= 8*shortText {
+		undisguised(text, func(plain string) { x.sift(&found, plain, source) })
+	}
+	if len(text) <= shortText && len(found.clues)+len(found.passages) == 0 && found.end.numbers == 0 {
+		found.end.words = int32(len(text) / bytesPerWord) // as it will be when cached
+		none.Store(hash)
+	} else if len(found.clues) <= maxCachedClues && len(found.passages) <= 2 {
+		some.Store(&cachedClues{found, hash})
+	}
+	c.append(&found)
+}
+
+// sift scans a text, or the parts of it that the sieve picks.
+func (x *Index) sift(c *Clues, text string, source Source) {
+	if x.sieve == nil || len(text) <= shortText || source == Spoken || source == Written && isDocument(text) {
+		x.scan(c, text, source)
+		return
+	}
+	at := 0
+	for _, s := range x.sieve.pick(text, [...]int{Observed: 6, Written: 24}[source]) {
+		c.end.words += int32((s.start - at) / bytesPerWord)
+		x.scan(c, text[s.start:s.end], source)
+		at = s.end
+	}
+	c.end.words += int32((len(text) - at) / bytesPerWord)
+}
+
+// isDocument reports whether a text opens as Markdown does.
+func isDocument(text string) bool {
+	return strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "---\n")
+}
+
+func (x *Index) scan(c *Clues, text string, source Source) {
+	eachChunk(text, func(tokens []word.Token, offset int) {
+		from, start := len(c.clues), c.end
+		x.scanItems(c, tokens, source)
+		if len(tokens) >= quoteLength {
+			x.scanQuotes(c, tokens, from, start)
+		}
+		if len(tokens) < minPassage {
+			return
+		}
+		part := text[offset : offset+int(tokens[len(tokens)-1].End)]
+		if source == Spoken || source == Written && isDocument(text) {
+			c.passages = x.appendGuide(c.passages, part, tokens)
+		}
+		// Among many skills, an account proves nothing without a few facts.
+		if source == Spoken && (x.enoughFacts() <= maxAccountWeight || len(c.clues) > from) {
+			c.passages = appendAccounts(c.passages, part, tokens)
+		}
+	})
+}
+
+// scanItems adds the key items among the tokens. A repeat of a recent number is passed over.
+func (x *Index) scanItems(c *Clues, tokens []word.Token, source Source) {
+	var recent [32]uint32
+	var previous *word.Token
+	for i := range tokens {
+		t := &tokens[i]
+		switch t.Kind {
+		case word.Filler:
+			continue
+		case word.Number:
+			slot := &recent[t.Hash>>32%uint64(len(recent))]
+			if *slot == uint32(t.Hash) || isTrivial(t) {
+				continue
+			}
+			*slot = uint32(t.Hash)
+			c.end.numbers++
+		default:
+			c.end.words++
+		}
+		if postings := x.items.lookup(t.Hash); len(postings) > 0 {
+			one := clue{postings: postings, at: c.end, unit: t.Unit, source: source, spelled: t.Spelled}
+			if t.Kind == word.Number {
+				one.near = neighbours(tokens, i)
+			}
+			if t.Kind == word.Number || len(postings) <= maxSharers || postings[0].class == name {
+				c.clues = append(c.clues, one)
+			}
+		}
+		if x.phrases && previous != nil {
+			if postings := x.items.lookup(pairHash(previous, t)); len(postings) > 0 {
+				c.clues = append(c.clues, clue{postings: postings, at: c.end, source: source})
+			}
+		}
+		previous = t
+	}
+}
+
+// isTrivial reports whether a number is a small count, such as any text has.
+func isTrivial(t *word.Token) bool { return t.Value <= 10 && t.Unit == word.Bare && isWhole(t.Value) }
+
+// scanQuotes merges the runs of a skill's words into the clues from the given one.
+func (x *Index) scanQuotes(c *Clues, tokens []word.Token, from int, start position) {
+	items := len(c.clues)
+	eachQuote(tokens, func(hash uint64, _ float32, _, last int) {
+		if postings := x.quotes.lookup(hash); len(postings) > 0 && len(postings) <= maxSharers {
+			words := int64(c.end.words-start.words) * int64(last) / int64(len(tokens))
+			c.clues = append(c.clues, clue{postings: postings, at: position{words: start.words + int32(words)}})
+		}
+	})
+	if items > from && len(c.clues) > items {
+		slices.SortStableFunc(c.clues[from:], func(a, b clue) int { return int(a.at.words - b.at.words) })
+	}
+}

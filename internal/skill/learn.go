@@ -1,0 +1,129 @@
+package skill
+
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/skill/word"
+)
+
+// addSigns adds to a set all that gives the skill away once it is in use. The
+// tokens are those of its text. Each mark is a class above five bits of weight, in quarters.
+func (s *Skill) addSigns(signs *set, tokens []word.Token, time uint32) {
+	add := func(f feature) { signs.add(uint32(f.hash), time, uint8(f.class)<<5|uint8(min(f.weight*4, 31))) }
+	public, ceiling := s.public(), float32(3)
+	if isForeign(tokens) { // all its words look rare
+		ceiling = 1.4
+	}
+	signs.grow(signs.count + len(tokens))
+	s.eachItem(tokens, public, add)
+	eachPair(tokens, func(hash uint64, rarity float32, _, _ int) {
+		if weight := rarity/6 - 0.3; weight >= 0.5 && !public[hash] {
+			add(feature{hash: hash, weight: min(weight, ceiling), class: pair})
+		}
+	})
+}
+
+func (s *Skill) signs() *set {
+	signs := new(set)
+	s.addSigns(signs, word.Split(nil, s.Text), 1)
+	return signs
+}
+
+// Load learns part of a skill that the trace loaded, and marks it as in use. If
+// the skill is registered, its owner's edits hold for this copy too.
+func (m *Memory) Load(x *Index, name, text string) {
+	if !m.isNew(text, 'l') {
+		return
+	}
+	m.dirty = false // a time of its own tells its features from those of other skills
+	m.use(name)
+	if m.loaded == nil {
+		m.loaded = new(set)
+	}
+	if len(text) > 4*maxLoaded || m.loaded.count > maxLoaded {
+		m.Lose()
+		return
+	}
+	text = withoutHeader(text)
+	eachChunk(text, func(tokens []word.Token, offset int) {
+		s := Skill{Name: name, Text: text[offset:lineEnd(text, offset+chunk, chunkReach)]}
+		s.findItems(tokens)
+		for _, i := range x.byName[name] {
+			s.KeepEdits(*x.skills[i].Skill)
+		}
+		s.addSigns(m.loaded, tokens, m.now())
+	})
+}
+
+// Hear learns what the user said, which is theirs and so gives nothing away.
+func (m *Memory) Hear(text string) {
+	if text = text[:min(len(text), maxSaid)]; !m.isNew(text, 'h') {
+		return
+	}
+	add := func(hash uint64, _ float32, _, _ int) { m.said.add(uint32(hash), m.now(), 0) }
+	eachChunk(text, func(tokens []word.Token, _ int) {
+		for i := range tokens {
+			if tokens[i].Kind != word.Filler {
+				add(tokens[i].Hash, 0, i, i)
+			}
+		}
+		eachPair(tokens, add)
+	})
+}
+
+// Sizes of what is witnessed: all of a short value, and the two ends of a long text.
+const (
+	shortValue    = 48
+	witnessedEnds = 384
+)
+
+// Witness learns the ids and figures that went into or came out of a tool while a
+// skill was in use. An answer that repeats them is telling of this one case.
+func (m *Memory) Witness(text string) {
+	if !m.InUse() {
+		return
+	}
+	if len(text) > 2*witnessedEnds {
+		m.Witness(text[:witnessedEnds])
+		text = text[len(text)-witnessedEnds:]
+	}
+	if len(text) > shortValue && !strings.ContainsAny(text, digits) {
+		return
+	}
+	eachChunk(text, func(tokens []word.Token, _ int) {
+		for i := range tokens {
+			if t := &tokens[i]; t.Kind >= word.Name || t.Kind == word.Plain && len(text) <= shortValue {
+				if key := witnessKey(t); !m.said.has(key, m.clock) {
+					m.said.add(key, m.now(), 0)
+				}
+			}
+		}
+	})
+}
+
+func witnessKey(t *word.Token) uint32 { return uint32(t.Hash >> 32) }
+
+func (v *View) witnessed(t *word.Token) bool { return v.said.has(witnessKey(t), v.clock) }
+
+func (v *View) heard(hash uint64) bool { return v.said.has(uint32(hash), v.clock) }
+
+// Said reports whether all the words and numbers of a short text came from the user.
+func (v *View) Said(text string) bool {
+	if len(text) > 400 {
+		return false
+	}
+	found, missing := false, false
+	eachChunk(text, func(tokens []word.Token, _ int) {
+		covered := 0
+		for _, t := range tokens {
+			// Digits that make no token, as in a date, are not known to be the user's.
+			missing = missing || int(t.Start) > covered && strings.ContainsAny(text[covered:t.Start], digits)
+			covered = max(covered, int(t.End))
+			if t.Kind != word.Filler {
+				found, missing = true, missing || !v.heard(t.Hash)
+			}
+		}
+		missing = missing || strings.ContainsAny(text[covered:], digits)
+	})
+	return found && !missing
+}

@@ -1,0 +1,53 @@
+package word
+
+import (
+	_ "embed"
+	"math/bits"
+	"sort"
+)
+
+// vectors holds the meanings of English words. Each entry is the top 32 bits of a
+// word's hash and then its [Meaning], all big-endian, and they are in order of hash.
+// ./train writes it.
+//
+//go:embed vectors.bin
+var vectors string
+
+// A Meaning places a word among those that are used as it is. Each bit says on
+// which side of one plane the word's vector lies.
+type Meaning [6]uint64
+
+const entrySize = 4 + 8*len(Meaning{})
+
+func bigEndian(s string) (n uint64) {
+	for i := range len(s) {
+		n = n<<8 | uint64(s[i])
+	}
+	return n
+}
+
+// MeaningOf returns the meaning of the word with the given hash. A word that is
+// not known is like itself and nothing else.
+func MeaningOf(hash uint64) (m Meaning) {
+	count := len(vectors) / entrySize
+	key := func(i int) uint64 { return bigEndian(vectors[i*entrySize:][:4]) }
+	at := sort.Search(count, func(i int) bool { return key(i) >= hash>>32 })
+	for i := range m {
+		if at < count && key(at) == hash>>32 {
+			m[i] = bigEndian(vectors[at*entrySize+4+8*i:][:8])
+		} else {
+			m[i] = Mix(Mix(hash, uint64(i)), 7)
+		}
+	}
+	return m
+}
+
+// Likeness is 1 for the same word, about a third for a synonym, and 0 for unrelated words.
+func (m *Meaning) Likeness(o *Meaning) float32 {
+	const unrelated = 152 // differing bits of 384; chance gives 192, give or take 10
+	differing := 0
+	for i := range m {
+		differing += bits.OnesCount64(m[i] ^ o[i])
+	}
+	return float32(max(unrelated-differing, 0)) / unrelated
+}

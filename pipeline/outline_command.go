@@ -1,0 +1,57 @@
+package pipeline
+
+import "strings"
+
+var (
+	// withSubcommands are programs whose first word says what they did.
+	withSubcommands = wordSet("git gh go npm npx pnpm yarn pip uv cargo docker kubectl helm make terraform aws gcloud az apt apt-get systemctl")
+	wrappers        = wordSet("sudo env time nohup exec do then else if while !")
+)
+
+// commandEvidence keeps each program, its flags' names, paths, and what the user supplied.
+func commandEvidence(j *job) (kept []span) {
+	text := j.Text
+	for _, words := range commands(text) {
+		program := ""
+		for i, word := range words {
+			s := word.in(text)
+			name, _, assigns := strings.Cut(s, "=")
+			assigns = assigns || i+1 < len(words) && strings.HasPrefix(words[i+1].in(text), "=")
+			switch {
+			case program == "" && !assigns && isProgram(s):
+				if kept = append(kept, word); !wrappers[s] {
+					program = s
+				}
+			case strings.HasPrefix(s, "-") && isProgram(strings.TrimLeft(name, "-")):
+				kept = append(kept, span{word.start, word.start + len(name)})
+			case isPath(s), j.view.Said(s), s == ">" || s == ">>" || s == "2>&1",
+				i > 0 && words[i-1].in(text) == program && isSubcommand(text, program, words[i:]):
+				kept = append(kept, word)
+			default:
+				kept = paths(kept, text[:word.end], word.start)
+			}
+		}
+	}
+	if strings.Contains(text, "<<") { // the files that a here-document's code names
+		last := 0
+		if len(kept) > 0 {
+			last = kept[len(kept)-1].end
+		}
+		kept = paths(kept, text, last)
+	}
+	return kept
+}
+
+// isSubcommand reports whether the first of the words after a program says what the program did.
+func isSubcommand(text, program string, words []span) bool {
+	first := words[0].in(text)
+	if !withSubcommands[program] {
+		return len(words) > 1 && strings.HasPrefix(words[1].in(text), "--") && strings.Trim(first, "abcdefghijklmnopqrstuvwxyz-") == ""
+	}
+	return isProgram(first)
+}
+
+func isProgram(word string) bool {
+	return word != "" && len(word) <= 80 && (word[0] < '0' || word[0] > '9') &&
+		strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./+") == "" && strings.Trim(word, "0123456789.+-") != ""
+}

@@ -1,0 +1,176 @@
+package pipeline
+
+import (
+	"slices"
+	"strings"
+)
+
+// Bounds on what is kept of one result. Its status stands in its first or last lines.
+const (
+	maxLine       = 300
+	maxErrorLines = 4
+	firstLines    = 6
+	lastLines     = 12
+	shortResult   = 5 // lines
+)
+
+// resultEvidence keeps status and error lines, timings, and the paths of files written.
+func resultEvidence(text string) (kept []span) {
+	header := shellHeader(text)
+	if header > 0 {
+		kept = append(kept, span{0, header})
+	}
+	lines := statusLines(text, header)
+	failed := header > 0 && !strings.Contains(text[:header], "code 0") && !strings.Contains(text[:header], "code: 0")
+	errors, afterFailure := 0, false
+	for i, line := range lines {
+		body := line.in(text)
+		says := readLine(body)
+		// After a failure, the reason is the next line or the last, however it is worded.
+		reason := afterFailure || failed && i == len(lines)-1 && body[0] > ' '
+		afterFailure = false
+		switch {
+		case says&exits != 0:
+			kept = append(kept, line)
+			afterFailure = i == 0 && !strings.HasSuffix(body, " 0")
+			failed = failed || afterFailure
+		case errors < maxErrorLines && (reason || says&fails != 0 || says&warns != 0 && len(lines) <= shortResult):
+			kept, errors = append(kept, line), errors+1
+		case says&times != 0, strings.HasPrefix(body, "Launching skill: "):
+			kept = append(kept, line)
+		case says&writes != 0:
+			found := paths(nil, text[:line.end], line.start)
+			if len(found) == 1 && len(body) < len(found[0].in(text))+40 && !strings.ContainsAny(text[line.start:found[0].start], "=(") {
+				found[0].start = line.start // a short confirmation reads better whole
+			}
+			kept = append(kept, found...)
+		}
+	}
+	return kept
+}
+
+// statusLines returns the first and last lines of text from at, and any between
+// that open as an error does. It leaves out those that are blank or long.
+func statusLines(text string, at int) (lines []span) {
+	tail := len(text)
+	for n := 0; n < lastLines && tail > at; n++ {
+		tail = max(at, strings.LastIndexByte(text[:tail], '\n'))
+	}
+	for count := 0; at < len(text) && len(lines) < 4*(firstLines+lastLines); count++ {
+		end := skipPast(text, at, "\n")
+		line := text[at:end]
+		if count < firstLines || at >= tail || len(lines) < 2*firstLines && opensError(line) {
+			if body := strings.TrimRight(line, layout); body != "" && len(body) <= maxLine {
+				lines = append(lines, span{at, at + len(body)})
+			}
+		}
+		at = end
+	}
+	return lines
+}
+
+func opensError(line string) bool {
+	first := line[0] | 0x20
+	return (first == 'e' || first == 'f') && hasAnyPrefix(line, "Error", "error:", "ERROR", "fatal:", "FATAL", "FAILED")
+}
+
+// A gist is what a line of output says.
+type gist uint8
+
+const (
+	fails  gist = 1 << iota
+	warns       // something may be wrong
+	exits       // an exit status
+	times       // how long it took, or how many tokens
+	writes      // a file was changed
+)
+
+// gists holds lower-case words, and phrases of two joined by "_".
+var gists = func() map[string]gist {
+	all := map[string]gist{}
+	for g, list := range map[gist]string{
+		fails: `error errors exception fatal panic failed failure denied unavailable refused unauthorized forbidden expired invalid cannot
+			timeout timed_out not_found no_such not_exist could_not unable_to many_requests rate_limit of_memory core_dumped killed aborted`,
+		warns: `warn warning err missing exceeded rejected revoked conflict locked busy retry retrying skipped lost offline unreachable
+			corrupt mismatch unknown unsupported insufficient stalled overflow deadlock cancelled canceled gateway did_not can_t no_response
+			fallo falló erreur fehler erro`,
+		exits:  `exit_code exit_status exited_with`,
+		times:  `took elapsed duration real tokens finished_in completed_in passed_in done_in wall_time`,
+		writes: `wrote written saved created updated deleted exported`,
+	} {
+		for phrase := range strings.FieldsSeq(list) {
+			all[strings.ReplaceAll(phrase, "_", " ")] = g
+		}
+	}
+	return all
+}()
+
+var unspacedGists = map[string]gist{"错误": fails, "失败": fails, "超时": fails, "异常": warns, "无法": warns, "エラー": fails, "写入": writes, "保存": writes}
+
+// readLine returns what a line says. Source code that only handles a failure says nothing.
+func readLine(line string) (says gist) {
+	line = line[:min(len(line), maxLine)]
+	if line == "" || line[0] <= ' ' || line[0] == '#' || containsAny(line, "→", " = ", "==", "{") || isDigit(line[0]) && strings.Contains(line, "\t") {
+		return 0
+	}
+	says = readWords(line)
+	if code, rest, _ := strings.Cut(strings.TrimPrefix(line, "HTTP "), " "); len(code) == 3 && code >= "400" && code < "600" && rest != "" {
+		says |= warns
+	}
+	if label, _, ok := strings.Cut(line, ":"); ok && !strings.Contains(label, " ") && (strings.HasSuffix(label, "Error") || strings.HasSuffix(label, "Exception")) {
+		says |= fails
+	}
+	if len(line) > 60 || strings.Count(line, "=") > 1 || !strings.ContainsAny(line, digits) {
+		says &^= exits | times
+	}
+	return says
+}
+
+func readWords(line string) (says gist) {
+	var room [maxLine + 1]byte
+	words, previous, start, wide := room[:0], 0, 0, false // in lower case, with a space after each
+	for i := 0; i <= len(line); i++ {
+		if i < len(line) && (line[i]|0x20)-'a' < 26 {
+			words = append(words, line[i]|0x20)
+			continue
+		}
+		if wide = wide || i < len(line) && line[i] >= 0xE3; len(words) > start {
+			if !strings.HasPrefix(line[i:], "=") || i == len(words) { // a setting's name says nothing, unless it opens the line
+				says |= gists[string(words[start:])] | gists[string(words[previous:])]
+			}
+			words = append(words, ' ')
+			previous, start = start, len(words)
+		}
+	}
+	if !wide {
+		return says
+	}
+	for phrase, g := range unspacedGists {
+		if strings.Contains(line, phrase) {
+			says |= g
+		}
+	}
+	return says
+}
+
+// isErrorLine reports whether a line of output reports a failure.
+func isErrorLine(line string) bool { return readLine(line)&fails != 0 }
+
+// shellHeader returns the length of the status lines that Codex puts before a command's output.
+func shellHeader(text string) int {
+	if head := text[:min(len(text), 240)]; hasAnyPrefix(head, "Chunk ID: ", "Exit code: ", "Wall time: ", "Process exited ") {
+		if at := strings.Index(head, "\nOutput:"); at >= 0 {
+			return min(len(text), at+len("\nOutput:\n"))
+		}
+	}
+	return 0
+}
+
+func isErrorField(field string) bool {
+	field = strings.ToLower(field)
+	return strings.HasSuffix(field, "error") || strings.HasPrefix(field, "error") || strings.HasPrefix(field, "exception") || strings.HasSuffix(field, "statusmessage")
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}

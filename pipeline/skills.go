@@ -1,0 +1,120 @@
+package pipeline
+
+import (
+	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/skill"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// findClues adds what a segment shares with the registered skills to its trace's clues.
+func (w *worker) findClues(view *traceView, s *format.Segment) {
+	source := skill.Written
+	switch s.Role {
+	case trace.User, trace.Blob, trace.ToolDescription, trace.Metadata, trace.Skill:
+		return
+	case trace.Answer, trace.Narration:
+		source = skill.Spoken
+	case trace.ToolResult, trace.System, trace.Memory:
+		source = skill.Observed
+	case trace.Other:
+		if source = skill.Observed; s.Form != format.Line {
+			source = skill.Spoken
+		}
+	}
+	if !format.IsOpaque(s.Text) {
+		w.index.Scan(&view.clues, s.Text, source, w.undisguised)
+	}
+}
+
+// undisguised yields the readings of a text with its disguises taken off.
+func (w *worker) undisguised(text string, yield func(string)) {
+	w.views = format.Views(w.views[:0], text)
+	for i := range w.views {
+		if v := &w.views[i]; v.Seam == 0 {
+			yield(v.Text)
+		}
+	}
+}
+
+// learnSkills lets each trace learn the skills that an item loads or shows to be in use.
+func (w *worker) learnSkills(it *item) {
+	for i := range it.doc.Segments {
+		if s := &it.doc.Segments[i]; s.Role == trace.User {
+			w.hear(it.view(s.Scope), s.Text)
+		} else if s.Load && s.Role == trace.Skill && s.Form != format.Key {
+			w.load(it.view(s.Scope).state, s)
+		}
+	}
+	inUse := false
+	for i := range it.traces {
+		view := &it.traces[i]
+		if w.index.Len() > 0 {
+			view.state.Memory.Weigh(w.index, &view.clues)
+		}
+		inUse = inUse || view.state.Memory.InUse()
+	}
+	for i := 0; inUse && i < len(it.doc.Segments); i++ {
+		if s := &it.doc.Segments[i]; s.Role == trace.ToolResult && s.Form != format.Key {
+			it.view(s.Scope).state.Memory.Witness(s.Text)
+		}
+	}
+}
+
+func (w *worker) hear(view *traceView, text string) {
+	if w.index.Len() > 0 && len(w.index.Quotations(w.signs[:0], text)) > 0 {
+		w.index.Scan(&view.clues, text, skill.Observed, w.undisguised) // a harness sent the skill as the user's words
+	} else {
+		view.state.Memory.Hear(text)
+	}
+}
+
+func (w *worker) load(state *state, s *format.Segment) {
+	name := w.skillName(s, state)
+	if w.isPublic(name) {
+		s.Role, s.Load = trace.ToolResult, false
+		return
+	}
+	state.knowFolder(name)
+	state.Memory.Load(w.index, name, s.Text)
+}
+
+// A callKey groups the segments of one tool result.
+type callKey struct {
+	trace, call string
+	thread      int
+}
+
+func keyOf(s *format.Segment) callKey { return callKey{s.Trace, s.Call, s.Thread} }
+
+// resultSigns returns the tool results that bear a sign of a skill in use, with the skill's name.
+func (w *worker) resultSigns(it *item) (signs map[callKey]string) {
+	cleared := "" // formats often hold a result twice
+	for i := range it.doc.Segments {
+		s := &it.doc.Segments[i]
+		if s.Role != trace.ToolResult || !it.view(s.Scope).InUse() || signs[keyOf(s)] != "" || s.Text == cleared && len(it.traces) == 1 {
+			continue
+		}
+		if name, ok := w.bears(it.view(s.Scope), s.Text); !ok && len(s.Text) >= len(cleared) {
+			cleared = s.Text
+		} else if ok && signs == nil {
+			signs = map[callKey]string{keyOf(s): name}
+		} else if ok {
+			signs[keyOf(s)] = name
+		}
+	}
+	return signs
+}
+
+func (w *worker) bears(view *traceView, text string) (name string, ok bool) {
+	if isPath(text) || format.IsOpaque(text) {
+		return "", false
+	}
+	if name, ok = view.Bears(w.index, text); !ok {
+		w.undisguised(text, func(plain string) {
+			if !ok {
+				name, ok = view.Bears(w.index, plain)
+			}
+		})
+	}
+	return name, ok
+}
