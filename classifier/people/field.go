@@ -16,6 +16,7 @@ type field uint8
 
 const (
 	anyField     field = iota
+	thingField         // city: one word in it is no one's name
 	nameField          // first_name: the value is a name, whatever it looks like
 	personField        // author: it may also be a login, a team or a program
 	streetField        // street: it is an address, even without a number
@@ -34,6 +35,7 @@ var fields = func() map[string]field {
 			table[word+suffix] = f
 		}
 	}
+	add(thingField, "", `city town country state province region location destination origin model provider brand color`)
 	add(personField, "", roles+` user signedby createdby updatedby assignedto attn kunde cliente paciente 客户 用户 作者`)
 	add(personField, "s", roles)
 	add(personField, "name", roles+` user display full real legal billing shipping account nick preferred`)
@@ -114,7 +116,7 @@ var placeholders = map[string]bool{
 // wholeValue reports whether text, as the value of such a field, is one name or
 // address from end to end. Other values are left to the model.
 func (d *Detector) wholeValue(text string, f field) (tagger.Label, bool) {
-	if f == anyField || len(text) > 200 || strings.ContainsAny(text, "@{}[]<>=_:;$\\\"") {
+	if f <= thingField || len(text) > 200 || strings.ContainsAny(text, "@{}[]<>=_:;$\\\"") {
 		return tagger.Neither, false
 	}
 	v := d.survey(text)

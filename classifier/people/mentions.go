@@ -61,7 +61,7 @@ func (r *roster) add(name string, lexicon tagger.Lexicon) {
 	for t := tagger.Read(name, 0); t.Shape != tagger.Edge; t = tagger.Read(name, t.End) {
 		word, e := name[t.Start:t.End], lexicon.Lookup(t.Hash)
 		particle := t.Shape == tagger.Lower && len(word) == 3 && word != name
-		if len(word) < 3 || particle || t.Shape > tagger.Camel || e.Level(tagger.Quiet) > 0 || e.Level(tagger.Cue) > 0 {
+		if len(word) < 3 || particle || t.Shape > tagger.Camel || !identifies(e) {
 			continue
 		}
 		// A lone word that no list has may be a product, whose lower case is all over the code.
@@ -69,6 +69,18 @@ func (r *roster) add(name string, lexicon tagger.Lexicon) {
 		r.words[t.Hash] = r.words[t.Hash] || e.Level(tagger.Common) == 0 && (certain || t.Shape == tagger.Lower)
 		r.sieve.Add(word)
 	}
+}
+
+// Identifies reports whether one word of a name still points to the person where it
+// stands alone. Titles, everyday words and large places do not.
+func (d *Detector) Identifies(word string) bool {
+	return identifies(d.model.Lexicon.Lookup(tagger.Hash(word)))
+}
+
+func identifies(e tagger.Entry) bool {
+	personal := e.Level(tagger.Personal)
+	thing := personal > 0 && personal < 5 && e.Level(tagger.Surname) < 3 && (personal < 3 || e.Level(tagger.Common) > 0 || e.Level(tagger.Place) == 3)
+	return !thing && e.Level(tagger.Quiet) == 0 && e.Level(tagger.Cue) == 0
 }
 
 // match returns the end of the mention that starts with t, if there is one.

@@ -9,6 +9,7 @@ import (
 	_ "embed"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
 	"github.com/traceveil/traceveil/trace"
@@ -77,7 +78,7 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 		}
 		return append(dst, finding(label, 0, len(s.Text), fieldConfidence, ruleField))
 	}
-	if d.model.Filter.Dismisses(s.Text) {
+	if d.model.Filter.Dismisses(s.Text) || field == thingField && !strings.Contains(s.Text, " ") {
 		return dst
 	}
 	first, ok := d.model.Skim(s.Text, 0)

@@ -93,6 +93,8 @@ func TestThingsStay(t *testing.T) {
 		"A 5-Day Utah Road Trip",
 		"Needleman–Wunsch finds 12 Pareto-optimal alignments.",
 		"Close the ledger for April.",
+		"Plot the Pareto frontier.",
+		"林岳电器的股价今天上涨。",
 		"支払いを確認してください",
 		"Flights from Chicago to Lisbon leave on Monday 4 May.",
 		"class UserProfile(BaseModel):\n    first_name: str\n    last_name: Optional[str] = None",
@@ -114,6 +116,7 @@ func TestFields(t *testing.T) {
 		"created_by":        {"⟦joana pereira⟧", "system"},
 		"author":            {"⟦Teodor Wren⟧", "Claude", "dependabot[bot]", "assistant"},
 		"name":              {"⟦Amelia Fontaine⟧", "Bash", "WebSearch", "get_weather", "Quarterly Report", "Jenkins"},
+		"home_city":         {"Florence"},
 		"tool_name":         {"Read", "Fetch Page"},
 		"street":            {"«Am Markt»", "«12 high st»", "string"},
 		"address_line_2":    {"«Apt 4B»"},
@@ -131,6 +134,14 @@ func TestOtherMentionsGo(t *testing.T) {
 		"Patient ⟦Will Hargreaves⟧ will call back. We will wait for ⟦Hargreaves⟧.",
 		"客户⟦周文博⟧已付款。备注⟦周文博⟧发票未开。",
 	)
+}
+
+func TestIdentifies(t *testing.T) {
+	for word, want := range map[string]bool{"Thackeray": true, "Okpelumo": true, "Smith": true, "Mrs": false, "Pizza": false, "Phoenix": false} {
+		if detector.Identifies(word) != want {
+			t.Errorf("%s: want %v", word, want)
+		}
+	}
 }
 
 func TestThresholdsAreSeparate(t *testing.T) {

@@ -24,6 +24,7 @@ type span struct {
 	best, sum  float32 // of its tokens' confidence
 	tokens     int
 	han        bool // its last token is a Han character
+	known      bool // its last token is a well-known name
 	number     bool // it has a number
 	street     bool // it has a street word
 	continues  bool // an address came just before it
@@ -77,6 +78,7 @@ func (s *span) add(t *tagger.Token, confidence float32) {
 	s.end, s.best, s.sum = t.End, max(s.best, confidence), s.sum+confidence
 	s.tokens++
 	s.last = t.Start
+	s.known = t.Entry.Level(tagger.Personal) >= 5 && t.Entry.Level(tagger.Given)+t.Entry.Level(tagger.Surname) > 0
 	s.han = t.Shape == tagger.Han
 	s.number = s.number || t.Shape >= tagger.Number
 	s.street = s.street || t.Entry.Level(tagger.Cue) == tagger.StreetCue
@@ -88,9 +90,7 @@ func (d *Detector) emit(dst []trace.Finding, text string, s span) []trace.Findin
 	var confidence float32
 	switch s.label {
 	case tagger.Name:
-		if s.end-s.start > 1 && (s.tokens > 1 || !s.han || s.best >= convincing) {
-			confidence = s.best
-		}
+		confidence = s.nameConfidence(text)
 	case tagger.Address:
 		mean := s.sum / float32(s.tokens)
 		shaped := s.street || s.number && mean >= trace.Sure || mean >= convincing
@@ -106,6 +106,25 @@ func (d *Detector) emit(dst []trace.Finding, text string, s span) []trace.Findin
 	}
 	return append(dst, finding(s.label, s.start, s.end, confidence, ruleModel))
 }
+
+func (s *span) nameConfidence(text string) float32 {
+	switch {
+	case s.end-s.start == 1:
+		return 0
+	case s.han && (s.tokens == 1 && s.best < convincing || companyAfter.MatchString(text[s.end:])):
+		return 0
+	case !s.han && s.tokens == 1 && !s.known && s.best < 0.998:
+		return min(s.best, loneConfidence)
+	}
+	return s.best
+}
+
+// loneConfidence caps a single word that is no well-known name. It may be a product
+// or a place, so it goes here but is not looked for elsewhere.
+const loneConfidence = 0.8
+
+// companyAfter leaves out words like 公司 and 银行, which follow people too.
+var companyAfter = regexp.MustCompile(`^(?:电器|食品|精密|科技|集团|实业|控股|能源|化工|传媒|重工|机械|制药|有限)`)
 
 // convincing is the confidence that lets a weak shape stand: a name of one Han
 // character, or an address with neither a number nor a street word.

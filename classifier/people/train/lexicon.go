@@ -124,3 +124,12 @@ func (v *vocabulary) learn(docs []document) {
 	}
 	v.spellings = append(v.spellings, v.people...)
 }
+
+// hush marks as quiet the eponyms and products that few living people are called.
+func (v *vocabulary) hush(words []string) {
+	for _, word := range words {
+		if e := v.entries[tagger.Hash(word)]; e.Level(tagger.Given) < 2 && e.Level(tagger.Surname) < 2 {
+			v.set(word, tagger.Quiet, 1)
+		}
+	}
+}

@@ -56,6 +56,7 @@ func train(o options) error {
 		return err
 	}
 	words.learn(docs)
+	words.hush(slices.Concat(choices(rules["scientist"]), choices(rules["namesake"])))
 	lexicon := tagger.NewLexicon(words.entries, words.order)
 	model := &tagger.Model{Lexicon: lexicon, Filter: tagger.NewFilter(lexicon, words.spellings)}
 	var data []example

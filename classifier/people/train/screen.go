@@ -15,9 +15,14 @@ type screen struct {
 	namesakes map[uint64]bool // products with a person's name
 }
 
+// choices returns the words of a rule's first template.
+func choices(rule []string) []string {
+	return strings.FieldsFunc(rule[0], func(r rune) bool { return strings.ContainsRune("{|}", r) })
+}
+
 func newScreen(entries map[uint64]tagger.Entry, namesakes []string) screen {
 	s := screen{entries, map[uint64]bool{}}
-	for word := range strings.FieldsFuncSeq(namesakes[0], func(r rune) bool { return strings.ContainsRune("{|}", r) }) {
+	for _, word := range choices(namesakes) {
 		s.namesakes[tagger.Hash(word)] = true
 	}
 	return s
