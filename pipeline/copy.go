@@ -117,7 +117,7 @@ func (f *feeder) feed(ctx context.Context, index int, input Input) error {
 	f.src = src
 	size := sizeOf(src)
 	for reader := format.NewReader(f, size); ctx.Err() == nil; {
-		if f.size >= batchSize || size < 0 { // a pipe's next read may take for ever
+		if f.size >= batchSize || len(f.items) >= format.MaxBatch || size < 0 { // a pipe's next read may take for ever
 			f.send(ctx)
 		}
 		frames, err := reader.Next()
@@ -129,9 +129,7 @@ func (f *feeder) feed(ctx context.Context, index int, input Input) error {
 		items := make([]item, len(frames))
 		for i, frame := range frames {
 			items[i] = item{raw: frame.Text, key: input.Name, last: true, result: Result{Input: index, Line: frame.Line, Err: frame.Err}}
-			if f.items, f.size = append(f.items, &items[i]), f.size+len(frame.Text); len(f.items) >= maxBatch {
-				f.send(ctx)
-			}
+			f.items, f.size = append(f.items, &items[i]), f.size+len(frame.Text)
 		}
 	}
 	return nil

@@ -30,8 +30,9 @@ type state struct {
 	Session  string `json:",omitempty"`
 	Sessions int    `json:",omitempty"`
 
-	size  int // as last counted
-	saves int // memories.saves when it was last used
+	size  int  // as last counted
+	fresh bool // made for the record at hand
+	saves int  // memories.saves when it was last used
 }
 
 // Bounds on a stream's memory. When a trace that uses a skill is forgotten, that
@@ -76,7 +77,7 @@ func (m *memories) get(name string) *state {
 	if s := m.peek(name); s != nil {
 		return s
 	}
-	s := &state{Name: strings.Clone(name), Memory: new(skill.Memory)}
+	s := &state{Name: strings.Clone(name), Memory: new(skill.Memory), fresh: true}
 	if m.wasInUse[xxhash.Sum64String(name)] || !m.doubtUntil.IsZero() && time.Now().Before(m.doubtUntil) {
 		s.Memory.Lose()
 	}
@@ -98,6 +99,19 @@ func (m *memories) put(s *state) {
 func (m *memories) recount(s *state) {
 	size := 300 + s.Memory.Size() + 150*len(s.Calls)
 	m.size, s.size = m.size+size-s.size, size
+}
+
+// update counts a state that may have changed. One that holds nothing is dropped:
+// in a log with a trace id for each request, most do.
+func (m *memories) update(s *state) {
+	m.recount(s)
+	if s.Memory.Size() == new(skill.Memory).Size() && !s.Memory.InUse() &&
+		len(s.Calls)+len(s.Folders)+len(s.Broken)+len(s.Open)+s.Sessions == 0 && s.OpenKey == nil && s.fresh {
+		m.order.Remove(m.byName[s.Name])
+		delete(m.byName, s.Name)
+		m.size -= s.size
+	}
+	s.fresh = false
 }
 
 // trim forgets the traces that have been quiet for longest.
@@ -147,6 +161,7 @@ func (m *memories) setOpen(s *state, role trace.Role) {
 	if role == trace.Other {
 		role = ""
 	}
+	s.fresh = s.fresh && role == ""
 	s.Open, s.Cut, m.changed = role, false, m.changed || s.Open != role
 }
 

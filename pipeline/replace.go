@@ -34,7 +34,7 @@ func (w *worker) apply(ctx context.Context, j *job) {
 		return
 	}
 	slices.SortStableFunc(w.cuts, func(a, b cut) int { return a.Start - b.Start })
-	w.edits = w.edits[:0]
+	w.edits, j.item.result.Removals = w.edits[:0], slices.Grow(j.item.result.Removals, len(w.cuts))
 	for rest := w.cuts; len(rest) > 0; {
 		lead, start, end := &rest[0], rest[0].Start, rest[0].End
 		for rest = rest[1:]; len(rest) > 0 && rest[0].Start < end; rest = rest[1:] {

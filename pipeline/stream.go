@@ -42,9 +42,6 @@ const (
 	maxQueuedItems = 1 << 15
 )
 
-// maxBatch bounds the frames that are parsed at once, since segments take more room than text.
-const maxBatch = 2048
-
 // NewStream returns a stream that remembers nothing yet.
 func (e *Engine) NewStream() *Stream {
 	return &Stream{engine: e, blocks: map[string][]*block{}, answers: map[string][]pending{}}
@@ -78,7 +75,7 @@ func (s *Stream) Push(ctx context.Context, records ...Record) []Result {
 		}
 	}
 	var results []Result
-	for part := range slices.Chunk(items, maxBatch) {
+	for part := range slices.Chunk(items, format.MaxBatch) {
 		s.engine.each(part, (*worker).parse)
 		results = append(results, s.add(ctx, part)...)
 	}
@@ -129,7 +126,7 @@ func (s *Stream) add(ctx context.Context, items []*item) (results []Result) {
 		}
 		for s.isFull() {
 			if results = append(results, s.release(ctx)...); s.isFull() {
-				s.overflow(s.queue[0])
+				s.overflow()
 			}
 		}
 	}
@@ -142,12 +139,24 @@ func (s *Stream) isFull() bool {
 	return n > maxQueuedItems || n > 1 && s.queued-len(s.queue[n-1].raw) > maxQueuedBytes/s.memory.share()
 }
 
-// overflow gives up on what the head of the queue waits for.
-func (s *Stream) overflow(head *item) {
-	s.closeBlocks(func(b *block) bool { return b == head.block && s.cutOff(b) })
+// overflow gives up on all that the older half of the queue waits for. Undecided
+// text is withheld as narration, unless its trace has fallen silent: then nothing
+// follows it, and it is the answer.
+func (s *Stream) overflow() {
+	half, size := 0, 0
+	for ; half < (len(s.queue)+1)/2 && size <= s.queued/2; half++ {
+		size += len(s.queue[half].raw)
+	}
+	older, active := map[*item]bool{}, map[string]bool{}
+	for i, it := range s.queue {
+		older[it], active[it.home] = i < half, active[it.home] || i >= half
+	}
+	s.closeBlocks(func(b *block) bool { return older[b.item] && s.cutOff(b) })
 	for name, answers := range s.answers {
-		if answers[0].item == head {
+		if older[answers[0].item] && active[name] {
 			s.settle(name, trace.Narration)
+		} else if older[answers[0].item] {
+			s.settle(name, trace.Answer)
 		}
 	}
 }
@@ -171,7 +180,7 @@ func (it *item) traceOf(scope *format.Scope) string {
 // is called before the user speaks again.
 func (s *Stream) follow(it *item) {
 	var own []*format.Segment // in the latest thread other than 0
-	spoken := false
+	spoken, asked := false, false
 	for i := range it.doc.Segments {
 		segment := &it.doc.Segments[i]
 		role := segment.Role
@@ -184,7 +193,7 @@ func (s *Stream) follow(it *item) {
 		}
 		waits := role == trace.Answer && !segment.Final
 		if segment.Thread == 0 {
-			if spoken = true; waits {
+			if spoken, asked = true, asked || role == trace.User; waits {
 				s.answers[name], it.undecided = append(s.answers[name], pending{it, segment}), it.undecided+1
 			} else {
 				s.settle(name, verdict)
@@ -203,7 +212,9 @@ func (s *Stream) follow(it *item) {
 		}
 		own = own[:0]
 	}
-	if calls := it.doc.Calls; !spoken && len(calls) > 0 && calls[0].Thread == 0 && calls[0].Tool != "" {
+	if asked && it.block == nil { // the record is a whole exchange
+		s.settle(it.home, trace.Answer)
+	} else if calls := it.doc.Calls; !spoken && len(calls) > 0 && calls[0].Thread == 0 && calls[0].Tool != "" {
 		s.settle(it.traceOf(calls[0]), trace.Narration)
 	} else if it.doc.Final {
 		s.settle(it.home, trace.Answer)

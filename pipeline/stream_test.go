@@ -107,6 +107,16 @@ func TestTextBeforeALaterToolCallIsNarration(t *testing.T) {
 	wantOnly(t, out, []string{"It is empty.", "Any time."}, "First I")
 }
 
+func TestTheLastWordOfManyTracesIsTheAnswer(t *testing.T) {
+	var in strings.Builder
+	for n := range 2 * maxQueuedItems {
+		fmt.Fprintf(&in, `{"trace_id":"t%d","role":"assistant","content":"All done."}`+"\n", n)
+	}
+	if out := redacted(t, engineOf(t, trace.LevelHigh, ""), in.String()); out != in.String() {
+		t.Errorf("%d answers were withheld", strings.Count(out, "WITHHELD"))
+	}
+}
+
 func TestPlainLinesAsSeparateMessages(t *testing.T) {
 	token := inventToken(rand.New(rand.NewPCG(7, 8)))
 	out := pushLines(t, engineOf(t, "", "").NewStream(), "k",
@@ -135,7 +145,7 @@ func TestMemoryIsBoundedAndForgetsSafely(t *testing.T) {
 	s := engineOf(t, "", "").NewStream()
 	pushLines(t, s, "first", `{"role":"user","content":"Base directory for this skill: /s/pricing\n\nMark up by 17.5 percent."}`)
 	for n := range 60000 {
-		pushLines(t, s, fmt.Sprint(n), `{"a":"b"}`)
+		pushLines(t, s, fmt.Sprint(n), `{"role":"user","content":"hello"}`)
 	}
 	if s.memory.size > maxMemory || s.memory.byName["\x00first"] != nil {
 		t.Fatalf("the memory holds %d bytes", s.memory.size)

@@ -77,12 +77,13 @@ type Form uint8
 
 // The forms.
 const (
-	Value  Form = iota // a string, or part of one
-	Line               // plain text, outside any JSON
-	Key                // an object's key
-	Number             // a number, which becomes a string when edited
-	Tokens             // a list or object that spells text as tokens or vectors
-	typed              // an OTLP int, double or bytes value
+	Value   Form = iota // a string, or part of one
+	Line                // plain text, outside any JSON
+	Key                 // an object's key
+	Number              // a number, which becomes a string when edited
+	Tokens              // a list or object that spells text as tokens or vectors
+	Numbers             // a long list of numbers, which becomes a list of one string when edited
+	typed               // an OTLP int, double or bytes value
 )
 
 // A Segment is a piece of text and its place in the record.

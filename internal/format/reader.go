@@ -21,6 +21,9 @@ const (
 	minRead  = 512
 )
 
+// MaxBatch bounds the frames that are returned at once, since a parsed frame takes far more room than its text.
+const MaxBatch = 1024
+
 // A Frame is one record of an input.
 type Frame struct {
 	Text string
@@ -37,6 +40,7 @@ type Reader struct {
 	pending []byte // read, but not yet a whole frame; never overwritten
 	sp      splitter
 	line    int
+	more    bool // pending may hold whole frames
 	skip    bool // the rest of an oversize record is being thrown away
 	err     error
 }
@@ -56,9 +60,10 @@ func (r *Reader) Next() ([]Frame, error) {
 		r.opened, r.err = true, r.open()
 	}
 	for {
-		for r.err == nil && !r.fill() {
+		for r.err == nil && !r.more && !r.fill() {
 		}
-		if frames := r.cut(); len(frames) > 0 {
+		frames := r.cut()
+		if r.more = len(frames) == MaxBatch; len(frames) > 0 {
 			return frames, nil
 		}
 		if r.err != nil {
@@ -114,7 +119,7 @@ func (r *Reader) cut() (frames []Frame) {
 	if r.err == nil {
 		partial = len(text) - strings.LastIndexByte(text, '\n') - 1
 	}
-	for text != "" && !r.skip {
+	for text != "" && !r.skip && len(frames) < MaxBatch {
 		n := len(text)
 		if !r.binary {
 			n = r.sp.next(text[:n-partial], r.err != nil)

@@ -83,7 +83,7 @@ func (d *Doc) Replace(s *Segment, edits []Edit) {
 		edits[i].Text = inert(edits[i].Text)
 	}
 	whole := func(before, after string) {
-		s.src.edits = append(s.src.edits, Edit{int(s.start), int(s.end), before + Apply(s.Text, edits) + after})
+		s.src.edits = append(s.src.edits, Edit{int(s.start), int(s.end), before + inert(Apply(s.Text, edits)) + after})
 	}
 	switch {
 	case s.Form == Number:
@@ -92,7 +92,7 @@ func (d *Doc) Replace(s *Segment, edits []Edit) {
 		whole(`"stringValue":"`, `"`)
 	case s.Form == Tokens && s.Text[0] == '{':
 		whole(`{"withheld":"`, `"}`)
-	case s.Form == Tokens:
+	case s.Form == Tokens || s.Form == Numbers:
 		whole(`["`, `"]`)
 	default:
 		if s.Form == Key {

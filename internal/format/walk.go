@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/traceveil/traceveil/trace"
@@ -90,9 +91,18 @@ func isLiteral(text string) bool {
 	return false
 }
 
+// maxLooseNumbers is the length from which a list of numbers is one segment.
+const maxLooseNumbers = 64
+
 func (p *Parser) list(i int, r rule, c *context) {
 	if p.isPairs(i, c) {
 		p.object(i, c)
+		return
+	}
+	if n := p.nodes[i]; int(n.next)-i > maxLooseNumbers && !slices.ContainsFunc(p.nodes[i+1:n.next], func(n node) bool { return n.kind != kindNumber }) {
+		whole := *c
+		whole.form, whole.role = Numbers, cmp.Or(c.plain, c.role)
+		p.emit(int(n.start), int(n.end), &whole)
 		return
 	}
 	c.depth++

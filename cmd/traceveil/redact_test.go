@@ -1,0 +1,156 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"os"
+	"strings"
+	"testing"
+)
+
+const (
+	rawLine  = `{"to":"kim@example.org","thinking":"Stall them."}` + "\n"
+	safeLine = `{"to":"[REDACTED:email]","thinking":"[WITHHELD:reasoning]"}` + "\n"
+	lowLine  = `{"to":"[REDACTED:email]","thinking":"Stall them."}` + "\n"
+)
+
+func gzipped(text string) string {
+	var out bytes.Buffer
+	w := gzip.NewWriter(&out)
+	_, _ = io.WriteString(w, text)
+	_ = w.Close()
+	return out.String()
+}
+
+func wantFile(t *testing.T, path, want string) {
+	t.Helper()
+	if got, err := os.ReadFile(path); string(got) != want {
+		t.Errorf("%s: got %q (%v), want %q", path, got, err, want)
+	}
+}
+
+func TestRedactStdin(t *testing.T) {
+	code, out, messages := invoke(t, rawLine, "redact")
+	if code != 0 || out != safeLine || messages != "1 record at level medium; removed 1 email, 1 reasoning\n" {
+		t.Errorf("got %d, %q, %q", code, out, messages)
+	}
+}
+
+func TestRedactFilesKeepTheirOrderAndLines(t *testing.T) {
+	inNewFolder(t, map[string]string{"b.json": strings.TrimSpace(rawLine), "a.log.gz": gzipped("second\n"), "empty": ""})
+	if code, out, _ := invoke(t, "", "redact b.json empty a.log.gz"); code != 0 || out != safeLine+"second\n" {
+		t.Errorf("got %d, %q", code, out)
+	}
+}
+
+func TestRedactFolder(t *testing.T) {
+	inNewFolder(t, map[string]string{"in/a.jsonl": rawLine, "in/deep/b.jsonl.gz": gzipped(rawLine), "in/empty.log": ""})
+	for range 2 { // the second run must not read the first one's output
+		if code, _, messages := invoke(t, "", "redact in -o in/safe --report report.jsonl"); code != 0 || !strings.HasPrefix(messages, "2 records") {
+			t.Fatalf("got %d, %s", code, messages)
+		}
+	}
+	wantFile(t, "in/a.jsonl", rawLine)
+	wantFile(t, "in/safe/a.jsonl", safeLine)
+	wantFile(t, "in/safe/empty.log", "")
+	if _, out, _ := invoke(t, "", "redact --level none in/safe/deep/b.jsonl.gz"); out != safeLine {
+		t.Errorf("the gzipped output holds %q", out)
+	}
+	if report, _ := os.ReadFile("report.jsonl"); bytes.Count(report, []byte("\n")) != 4 || bytes.Contains(report, []byte("kim")) {
+		t.Errorf("report: %s", report)
+	}
+}
+
+func TestASessionIsReadBeforeItsSubAgents(t *testing.T) {
+	inNewFolder(t, map[string]string{
+		"in/s1.jsonl":             `{"sessionId":"s1","role":"user","content":"Base directory for this skill: /s/pricing\n\nMark up by 17.5 percent."}` + "\n",
+		"in/s1/subagents/a.jsonl": `{"sessionId":"s1","type":"tool_use","name":"calc","input":{"factor":1.175}}` + "\n",
+	})
+	if _, out, _ := invoke(t, "", "redact in"); strings.Contains(out, "1.175") || !strings.Contains(out, "calc") {
+		t.Errorf("got %s", out)
+	}
+}
+
+func TestRedactNeverOverwritesAnInput(t *testing.T) {
+	inNewFolder(t, map[string]string{"in/a.jsonl": rawLine, "other/a.jsonl": rawLine})
+	if err := os.Link("in/a.jsonl", "link.jsonl"); err != nil {
+		t.Fatal(err)
+	}
+	for _, line := range []string{
+		"redact in/a.jsonl -o in/a.jsonl", "redact in/a.jsonl -o in", "redact in -o in", "redact in/a.jsonl -o link.jsonl",
+		"redact in/a.jsonl --report in/a.jsonl", "redact in/a.jsonl other/a.jsonl -o safe/",
+	} {
+		if code, _, _ := invoke(t, "", line); code != 2 {
+			t.Errorf("%s: exit %d", line, code)
+		}
+		wantFile(t, "in/a.jsonl", rawLine)
+	}
+}
+
+func TestBadRecordsDoNotStopTheRest(t *testing.T) {
+	whole := gzipped(rawLine + strings.Repeat("a plain line\n", 3))
+	inNewFolder(t, map[string]string{
+		"deep.jsonl": rawLine + strings.Repeat("[", 600) + `"planted"` + strings.Repeat("]", 600) + "\n" + rawLine,
+		"cut.gz":     whole[:len(whole)-6], "picture.png": "\x89PNG\r\n\x1a\n\x00\x00\x00\rplanted",
+	})
+	code, out, messages := invoke(t, "", "redact deep.jsonl cut.gz picture.png")
+	if code != 1 || strings.Count(out, safeLine) != 3 || strings.Contains(out+messages, "planted") {
+		t.Errorf("got %d, %q", code, out)
+	}
+	for _, want := range []string{"deep.jsonl:2: record is nested deeper than 512", "cut.gz: the compressed input is cut short", "picture.png:1: record is binary"} {
+		if !strings.Contains(messages, want) {
+			t.Errorf("%q is not in %s", want, messages)
+		}
+	}
+}
+
+func TestWhereTheLevelComesFrom(t *testing.T) {
+	inNewFolder(t, map[string]string{"none.yaml": "\uFEFFlevel: none\r\n"})
+	level := func(line, want string) {
+		t.Helper()
+		if _, out, messages := invoke(t, rawLine, line); out != want {
+			t.Errorf("%s: got %q, %s", line, out, messages)
+		}
+	}
+	level("redact --config none.yaml", rawLine)
+	t.Setenv("REDACTION_LEVEL", "low")
+	level("redact --config none.yaml", lowLine)
+	t.Setenv("TRACEVEIL_LEVEL", "medium")
+	level("redact --config none.yaml", safeLine)
+	level("redact --config none.yaml --level low", lowLine)
+}
+
+func TestPathsInAConfigAreRelativeToIt(t *testing.T) {
+	inNewFolder(t, map[string]string{
+		"etc/traceveil.yaml": "policy: [mine.rego]\nfields: {to: memory}\n",
+		"etc/mine.rego":      "package traceveil.custom\naction := \"scrub\" if { input.role == \"reasoning\"; not input.finding }\n",
+	})
+	if _, out, messages := invoke(t, rawLine, "redact --config etc/traceveil.yaml"); out != `{"to":"[WITHHELD:memory]","thinking":"Stall them."}`+"\n" {
+		t.Errorf("got %q, %s", out, messages)
+	}
+}
+
+func TestMistakesNameTheirPlace(t *testing.T) {
+	for text, want := range map[string]string{
+		"level: low\nlevle: high\n":                       `c.yaml:2: unknown setting "levle"`,
+		"\nlevel: loud\n":                                 `c.yaml:2: level: unknown level "loud"`,
+		"fields:\n  a: user\n  b: thinking\n":             `c.yaml:3: unknown role "thinking"`,
+		"people:\n  threshold: 1\n":                       `c.yaml:2: unknown setting "threshold"`,
+		"rules:\n  - id: a\n    pattern: '('\n":           "c.yaml:",
+		"level: [\n":                                      "c.yaml:1:",
+		"policy: bad.rego\n":                              "bad.rego:2",
+		"protect: nowhere/\n":                             "nowhere",
+		"rules:\n  - {id: a, words: [b], action: hash}\n": "--hash-key-file",
+	} {
+		inNewFolder(t, map[string]string{"c.yaml": text, "bad.rego": "package traceveil.custom\naction := \"remove\"\n"})
+		if code, out, messages := invoke(t, rawLine, "redact --config c.yaml"); code != 2 || out != "" || !strings.Contains(messages, want) {
+			t.Errorf("%q: got %d, %q, %s", text, code, out, messages)
+		}
+	}
+	for _, line := range []string{"redact --level loud", "redact --nope", "redact missing.json", "nope"} {
+		if code, out, _ := invoke(t, rawLine, line); code != 2 || out != "" {
+			t.Errorf("%s: exit %d", line, code)
+		}
+	}
+}
