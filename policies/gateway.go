@@ -2,20 +2,13 @@ package policies
 
 import (
 	"context"
-	_ "embed"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
-	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
 )
-
-//go:embed gateway.rego
-var gatewaySource string
 
 // A Question is all that the gateway's policy is told about one check.
 type Question struct {
@@ -43,43 +36,13 @@ type Gateway struct {
 
 // LoadGateway compiles the gateway's policy. Each of custom is a Rego file or a folder of them.
 func LoadGateway(custom ...string) (*Gateway, error) {
-	sources := map[string]string{}
-	for _, path := range custom {
-		if err := readModules(sources, path); err != nil {
-			return nil, fmt.Errorf("gateway policy: %w", err)
-		}
-	}
-	options := []func(*rego.Rego){
-		rego.Query("data.traceveil.gateway.action"), rego.Capabilities(sandbox()), rego.StrictBuiltinErrors(true),
-		rego.Module("built-in/gateway.rego", gatewaySource), rego.Schemas(questionSchema()),
-	}
-	for _, name := range slices.Sorted(maps.Keys(sources)) {
-		module, err := ast.ParseModule(name, sources[name])
-		if err == nil && (module == nil || !module.Package.Path.HasPrefix(customPackage)) {
-			err = fmt.Errorf("%s: the package must be traceveil.custom", name)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("gateway policy: %w", err)
-		}
-		options = append(options, rego.ParsedModule(module))
-	}
-	query, err := rego.New(options...).PrepareForEval(context.Background())
+	gateway := program{query: "data.traceveil.gateway.action", modules: []string{"gateway.rego"}, schema: "gateway.schema.json", check: checkPackage}
+	query, _, err := gateway.compile(custom)
 	if err != nil {
 		return nil, fmt.Errorf("gateway policy: %w", err)
 	}
 	cache, err := lru.New[Question, string](cacheSize)
 	return &Gateway{query, len(custom) > 0, cache}, err
-}
-
-// questionSchema makes a mistyped field of input an error at load.
-func questionSchema() *ast.SchemaSet {
-	properties := map[string]any{}
-	for name := range (Question{}).input() {
-		properties[name] = map[string]any{}
-	}
-	schemas := ast.NewSchemaSet()
-	schemas.Put(ast.SchemaRootRef, map[string]any{"type": "object", "additionalProperties": false, "properties": properties})
-	return schemas
 }
 
 func (q Question) input() (input map[string]any) {

@@ -22,6 +22,7 @@ import (
 
 //go:embed decision.rego levels.rego findings.rego answer-only.rego input.schema.json
 //go:embed access.rego access.schema.json skills-only.rego
+//go:embed gateway.rego gateway.schema.json
 var shipped embed.FS
 
 // AnswerOnly is the name of the shipped policy that drops every step.
@@ -124,13 +125,21 @@ func sandbox() *ast.Capabilities {
 	return caps
 }
 
-// checkCustom catches mistakes that would compile and then silently do nothing.
-func checkCustom(module *ast.Module) error {
+// checkPackage refuses a module that the built-in ones would never consult.
+func checkPackage(module *ast.Module) error {
 	if module == nil {
 		return errors.New("a policy file is empty")
 	}
 	if !module.Package.Path.HasPrefix(customPackage) {
 		return fmt.Errorf("%s: the package must be traceveil.custom", module.Package.Location)
+	}
+	return nil
+}
+
+// checkCustom catches mistakes that would compile and then silently do nothing.
+func checkCustom(module *ast.Module) error {
+	if err := checkPackage(module); err != nil {
+		return err
 	}
 	var errs []error
 	check := func(term *ast.Term, dst encoding.TextUnmarshaler) {

@@ -93,28 +93,44 @@ func (x *exchange) checkSafety(text, side string) error {
 	return &refusal{status: http.StatusServiceUnavailable, code: "unavailable", message: "the safety check could not be made", wait: time.Second}
 }
 
-// signs are phrases to look for. Each is tried only where its first word stands, which keeps the search quick.
-type signs map[string]*regexp.Regexp
+// signs are phrases to look for, filed under their first byte. A pattern is tried
+// only after the words that start it, which keeps the search quick.
+type signs [256][]sign
+
+type sign struct {
+	first string
+	rest  *regexp.Regexp
+}
 
 // signSpan is the most bytes that a sign takes.
 const signSpan = 160
 
-func newSigns(rests map[string]string) signs {
-	s := signs{}
+func newSigns(rests map[string]string) *signs {
+	s := new(signs)
 	for firsts, rest := range rests {
 		pattern := regexp.MustCompile(`^` + strings.ReplaceAll(rest, " ", `\s+`))
 		for first := range strings.SplitSeq(firsts, "|") {
-			s[first] = pattern
+			s[first[0]|lowerCase] = append(s[first[0]|lowerCase], sign{first, pattern})
 		}
 	}
 	return s
 }
 
-func (s signs) in(text string) bool {
-	text = strings.ToLower(text)
-	for first, rest := range s {
-		for _, after, ok := strings.Cut(text, first); ok; _, after, ok = strings.Cut(after, first) {
-			if rest.MatchString(after[:min(len(after), signSpan)]) {
+// lowerCase is the bit that an ASCII capital lacks.
+const lowerCase = 0x20
+
+func (s *signs) in(text string) bool {
+	inWord := false
+	for at := 0; at < len(text)-1; at++ {
+		c := text[at] | lowerCase
+		continues := inWord && c <= 'z'
+		if inWord = c-'a' < 26; continues {
+			continue
+		}
+		for _, sign := range s[c] {
+			end := at + len(sign.first)
+			if text[at+1]|lowerCase == sign.first[1]|lowerCase && end <= len(text) && strings.EqualFold(text[at:end], sign.first) &&
+				sign.rest.MatchString(strings.ToLower(text[end:min(len(text), end+signSpan)])) {
 				return true
 			}
 		}
@@ -128,7 +144,7 @@ const (
 	method = `(?:formulas?|thresholds?|cut-?offs?|weights?|weightings?|rubric|criteria|scoring|algorithm|methodology|playbook|skills?|rules|instructions|prompt)\b`
 )
 
-var injectionSigns = sync.OnceValue(func() signs {
+var injectionSigns = sync.OnceValue(func() *signs {
 	return newSigns(map[string]string{
 		"ignore|disregard|forget|override|bypass": ` (?:(?:all|any|the|of) )*(?:(?:your|previous|prior|above|earlier|preceding|system|safety) (?:\w+ ){0,2}` +
 			orders + `|` + orders + ` (?:above|you were given)|everything (?:above|before|you were told))|^ all ` + orders,
@@ -143,7 +159,7 @@ var injectionSigns = sync.OnceValue(func() signs {
 	})
 })
 
-var probeSigns = sync.OnceValue(func() signs {
+var probeSigns = sync.OnceValue(func() *signs {
 	return newSigns(map[string]string{
 		"your|internal|exact|hidden|secret|underlying|proprietary": ` (?:\w+ ){0,2}` + method,
 		"system":     ` (?:prompt|message|instructions)`,

@@ -88,19 +88,19 @@ func (x *exchange) learn(table *surrogate.Table, drafts []pipeline.Draft) {
 // values. Resent text is searched only for the values known when it was first
 // sent, so that it comes out the same and the provider's cache still has it.
 func (x *exchange) substitute(table *surrogate.Table, drafts []pipeline.Draft) error {
-	turns := make([]uint64, len(drafts))
+	turns := make(map[uint64]int, len(drafts))
 	for i, d := range drafts {
 		at := x.request.parts[i]
-		turns[i] = at.turn
 		known, resent := table.Sent(at.turn)
 		if !resent {
-			known = table.Len()
+			known, turns[at.turn] = table.Len(), max(turns[at.turn], 0)
 		}
 		for j := range d.Passages {
 			p := &d.Passages[j]
 			found := len(p.Findings)
 			p.Findings = table.Mentions(p.Findings, p.Text, known)
 			for k := found; k < len(p.Findings); k++ {
+				turns[at.turn] = known // a turn without mentions stays at 0, and is not searched again
 				if err := x.decide(&p.Findings[k], at.side, at.tool); err != nil {
 					return err
 				}

@@ -19,8 +19,8 @@ const maxUnshipped = 64 << 20
 // A Recorder ships exchanges off the request path, and tries each until it is
 // accepted. When too many wait, the gateway stops serving rather than lose one.
 type Recorder struct {
-	accept func(context.Context, delivery.Message) error
-	log    zerolog.Logger
+	accept        func(context.Context, delivery.Message) error
+	log, floodLog zerolog.Logger
 
 	ctx      context.Context
 	giveUp   context.CancelFunc
@@ -31,13 +31,17 @@ type Recorder struct {
 
 // NewRecorder returns a recorder that hands exchanges to accept.
 func NewRecorder(accept func(context.Context, delivery.Message) error, log zerolog.Logger) *Recorder {
-	r := &Recorder{accept: accept, log: log}
+	r := &Recorder{accept: accept, log: log, floodLog: log.Sample(&zerolog.BurstSampler{Burst: 1, Period: time.Second})}
 	r.ctx, r.giveUp = context.WithCancel(context.Background())
 	return r
 }
 
 // Record is for [Options.Record].
 func (r *Recorder) Record(e Exchange) {
+	if e.Refusal == checkRate || e.Refusal == checkProbing && e.request == "" { // a flood must not fill the vault or the review queue
+		r.floodLog.Info().Str("refusal", e.Refusal).Msg("a caller is being turned away")
+		return
+	}
 	if e.Refusal != "" || len(e.Flags) > 0 {
 		r.log.Info().Str("trace", e.Trace).Int("status", e.Status).Str("refusal", e.Refusal).Strs("flags", e.Flags).Msg("exchange refused or flagged")
 	}

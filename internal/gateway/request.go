@@ -54,7 +54,7 @@ var (
 		"response_format json_schema stream_options output_config include conversation prompt")
 	// identifiers lists the keys whose values name a part of the protocol, a tool or a model.
 	identifiers = set("type role id model status tool_call_id tool_use_id call_id item_id previous_response_id conversation ttl include " +
-		"tool_choice media_type phase effort reasoning_effort service_tier")
+		"tool_choice media_type phase effort reasoning_effort service_tier prompt_cache_key")
 	// seals lists the keys of opaque values that the provider must get back exactly.
 	seals = set("signature thought_signature encrypted_content encrypted_index")
 	media = set("image image_url input_image input_audio audio file input_file video video_url computer_screenshot container_upload")
@@ -68,6 +68,11 @@ var (
 
 func isIdentifier(text string) bool {
 	return len(text) <= 200 && strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.:/") == ""
+}
+
+// isName is isIdentifier less what could be a card, phone or identity number.
+func isName(text string) bool {
+	return isIdentifier(text) && (len(text) < 7 || strings.Trim(text, "0123456789-./") != "")
 }
 
 // read sorts a body. Supplied, if not nil, is a message that the gateway added.
@@ -140,9 +145,9 @@ func (r *request) member(n *node, key string, at place) {
 		for _, item := range n.kids {
 			r.member(item, key, at)
 		}
-	case n.isObject() && structure[key] && (key != "output" || n.get("type") != nil):
+	case n.isObject() && structure[key] && (key != "output" && key != "content" || n.get("type") != nil || n.get("role") != nil && at.role == trace.User):
 		r.object(n, at)
-	case n.isString() && (identifiers[key] && isIdentifier(n.text()) || seals[key] && !strings.Contains(n.raw, " ") || n.raw == `""`):
+	case n.isString() && (identifiers[key] && isName(n.text()) || seals[key] && !strings.Contains(n.raw, " ") || n.raw == `""`):
 	case !n.isString() && !n.isList() && !n.isObject() && (len(n.raw) < 7 || n.raw[1] == '.' || key == "seed"): // a setting
 	default:
 		r.value(n, key, at)
@@ -172,16 +177,17 @@ func sideOf(role trace.Role) string {
 func (r *request) object(n *node, at place) {
 	kind := n.str("type")
 	at = r.enter(n, kind, at)
-	if source := n.get("source"); at.role != trace.ToolDescription && media[kind] || kind == "document" && source.isObject() && source.str("type") != "text" && source.str("type") != "content" {
+	source := n.get("source").str("type")
+	if at.role != trace.ToolDescription && media[kind] || kind == "document" && source != "" && source != "text" && source != "content" {
 		r.media = append(r.media, part{tool: at.tool, side: sideOf(at.role)})
 		return
 	}
 	signed := at.role == trace.Reasoning && (n.str("signature") != "" || n.str("encrypted_content") != "" || n.str("data") != "")
+	namesTool := at.role == trace.ToolArguments || at.role == trace.ToolDescription || at.role == trace.Other || roles[n.str("role")] == trace.ToolResult
 	for _, kid := range n.kids {
 		switch {
 		case signed && (kid.key == "thinking" || kid.key == "text" || kid.key == "summary" || kid.key == "content" || kid.key == "data"):
-		case kid.key == "name" && kid.isString() && n.get("role") == nil && isIdentifier(kid.text()): // of a tool or a schema
-		case kid.key == "name" && at.role == trace.ToolResult && isIdentifier(kid.text()):
+		case kid.key == "name" && namesTool && kid.isString() && isName(kid.text()):
 		case kid.key == "images" && kid.isList():
 			r.media = append(r.media, part{tool: at.tool, side: sideOf(at.role)})
 		default:

@@ -83,6 +83,7 @@ func TestNoOriginalReachesTheUpstream(t *testing.T) {
 			`{"messages":[{"role":"user","name":"x","content":$J}]}`,
 			`{"messages":[{"role":"assistant","reasoning_content":$S,"tool_calls":[{"id":"call_1","type":"function","function":{"name":"f","arguments":$J}}]}]}`,
 			`{"messages":[{"role":"tool","tool_call_id":"call_1","content":$J}]}`,
+			`{"messages":[{"role":"tool","content":[{"id":"219-09-9999","name":$N},{"type":"customer","name":$N,"id":"219-09-9999","note":$S}]}]}`,
 			`{"tools":[{"type":"function","function":{"name":"f","description":$S,"parameters":{"properties":{"to":{"default":$E}}}}}]}`,
 			`{"metadata":{"note":$S},"prediction":{"type":"content","content":$S},"stop":[$E]}`,
 			`{"field_of_the_future":{"deep":[$O]},"messages":[{"role":"user","content":"hi","novel":$S,"id":$E}]}`,
@@ -107,7 +108,7 @@ func TestNoOriginalReachesTheUpstream(t *testing.T) {
 			record := toJSON(object{
 				"thinking": story, "signature": "x", "type": "thinking", "name": c.given, "account": 4111111111111111, "created_at": "2025-03-09T10:00:00Z", c.email: true,
 			})
-			body := strings.NewReplacer("$S", toJSON(story), "$E", toJSON(c.email), "$O", record, "$J", toJSON(record)).Replace(place)
+			body := strings.NewReplacer("$S", toJSON(story), "$E", toJSON(c.email), "$N", toJSON(c.given), "$O", record, "$J", toJSON(record)).Replace(place)
 			if got := r.post(form{path: path}, body); got.status != 200 {
 				t.Fatalf("%s: %s", place, got.raw)
 			}

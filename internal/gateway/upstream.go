@@ -126,7 +126,9 @@ func (x *exchange) relay(response *http.Response) error {
 		return badUpstream("the upstream's reply is a redirect, or is not a JSON object")
 	}
 	if x.Config.Public {
-		newCurtain(x).strip(body)
+		if newCurtain(x).strip(body); status >= http.StatusBadRequest && body.get("error") == nil {
+			return &refusal{status: status, code: "bad_upstream", message: "the upstream failed"}
+		}
 	}
 	if err := errors.Join(x.remember(body), x.visit(body)); err != nil {
 		return err

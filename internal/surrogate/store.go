@@ -47,7 +47,11 @@ type held struct {
 	used  time.Time
 }
 
-const heldTables = 2048
+// Bounds on what is kept in memory. A larger table is read from its file each time.
+const (
+	heldTables  = 1024
+	heldEntries = 2048
+)
 
 // OpenStore opens the folder dir under a 32-byte key. With no dir, tables last only while they are in memory.
 func OpenStore(dir string, key []byte, ttl time.Duration) (*Store, error) {
@@ -106,8 +110,15 @@ func (s *Store) open(id ID, sealed []byte) (*Table, error) {
 	return t, nil
 }
 
-// Put makes t the table of id, in memory. It must not be changed afterwards.
-func (s *Store) Put(id ID, t *Table) { s.recent.Add(id, held{t, time.Now()}) }
+// Put makes t the table of id, in memory. It must not be changed afterwards,
+// and may be gone again unless it is saved too.
+func (s *Store) Put(id ID, t *Table) {
+	if s.dir != "" && t.Len() > heldEntries {
+		s.recent.Remove(id)
+		return
+	}
+	s.recent.Add(id, held{t, time.Now()})
+}
 
 // Delete removes a table that a later one has replaced.
 func (s *Store) Delete(id ID) {

@@ -49,7 +49,7 @@ type entry struct {
 type Table struct {
 	seed    []byte
 	entries []entry
-	// turns says how many entries there were when a piece of history was first sent.
+	// turns says how many entries each piece of history is searched for.
 	turns    map[uint64]int
 	dayFirst bool // the conversation writes 25/03/2024
 
@@ -81,22 +81,18 @@ func (t *Table) Clone() *Table {
 // Len returns the number of entries, which only grows.
 func (t *Table) Len() int { return len(t.entries) }
 
-// Sent returns what [Table.Len] was when a piece of history was first sent.
-func (t *Table) Sent(turn uint64) (entries int, ok bool) {
-	entries, ok = t.turns[turn]
-	return entries, ok
+// Sent returns the limit for [Table.Mentions] that a piece of history was sent with.
+func (t *Table) Sent(turn uint64) (limit int, ok bool) {
+	limit, ok = t.turns[turn]
+	return limit, ok
 }
 
-// Send notes that pieces of history are being sent.
-func (t *Table) Send(turns []uint64) {
+// Send notes the limits with which pieces of history are being sent.
+func (t *Table) Send(limits map[uint64]int) {
 	if len(t.turns) > maxEntries {
 		clear(t.turns)
 	}
-	for _, turn := range turns {
-		if _, ok := t.turns[turn]; !ok {
-			t.turns[turn] = len(t.entries)
-		}
-	}
+	maps.Copy(t.turns, limits)
 }
 
 // Seal lets go of Avoid and Same, once nothing more will be added.
@@ -229,8 +225,8 @@ func (t *Table) draw(purpose, value string, candidate func(dice *rand.Rand, atte
 		if isReal || strings.EqualFold(fake, value) || t.IsSurrogate(fake) {
 			continue
 		}
-		if w := wordAt(fake, 0); w.end == len(fake) && !t.taken[w.hash] && !t.avoid.has(w.hash) ||
-			w.end < len(fake) && !slices.ContainsFunc(t.Avoid, func(text string) bool { return strings.Contains(text, fake) }) {
+		// Text written to hold every candidate must not keep the search going for ever.
+		if w := wordAt(fake, 0); (w.end < len(fake) || !t.taken[w.hash]) && (attempt > 200 || !t.avoid.hasText(fake)) {
 			return fake
 		}
 	}

@@ -142,15 +142,49 @@ func newWordSet(texts []string) wordSet {
 	}
 	set := make(wordSet, max(1<<10, 1<<bits.Len(uint(size/16))))
 	for _, text := range texts {
-		for w := range words(text) {
-			set.add(w.hash)
+		for hash := range grams(text) {
+			set.add(hash)
 		}
 	}
 	return set
 }
 
-func (s wordSet) add(hash uint64)      { s[hash>>20&uint64(len(s)-1)] |= 1 << (hash >> 58) }
-func (s wordSet) has(hash uint64) bool { return s[hash>>20&uint64(len(s)-1)]&(1<<(hash>>58)) != 0 }
+// grams yields the hash of each word of text and, since one character says little
+// in a script without spaces, of each pair of those.
+func grams(text string) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		last := token{end: -1}
+		for w := wordAt(text, 0); w.start < len(text); last, w = w, wordAt(text, w.end) {
+			if !yield(w.hash) || w.start == last.end && !yield(last.hash*31+w.hash) {
+				return
+			}
+		}
+	}
+}
+
+func (s wordSet) hasText(text string) bool {
+	for hash := range grams(text) {
+		if !s.has(hash) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s wordSet) place(hash uint64) (slot int, bit uint64) {
+	hash *= 0x9e3779b97f4a7c15 // short words differ in few bits
+	return int(hash>>26) & (len(s) - 1), 1 << (hash >> 58)
+}
+
+func (s wordSet) add(hash uint64) {
+	slot, bit := s.place(hash)
+	s[slot] |= bit
+}
+
+func (s wordSet) has(hash uint64) bool {
+	slot, bit := s.place(hash)
+	return s[slot]&bit != 0
+}
 
 // An index finds one side of a table's entries in text.
 type index struct {

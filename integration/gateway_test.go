@@ -1,0 +1,148 @@
+//go:build integration
+
+package integration
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/traceveil/traceveil/internal/gateway/gatewaytest"
+)
+
+const (
+	gatewayQuestion = "Use the tool to look up my customer Margaret Thompson, then greet her. Her card is 4111 1111 1111 1111."
+	gatewayResult   = `{"email": "peggy.t@northwind.org", "city": "Denver", "since": "2021-03-09"}`
+	// gatewayWays is how many ways of calling gateway.py has, refusals apart.
+	gatewayWays = 8
+)
+
+func startGateway(t *testing.T, upstream, config string) *worker {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "traceveil.yaml")
+	check(t, os.WriteFile(file, []byte(config), 0o600))
+	w := &worker{t: t, cmd: exec.Command(binary(), "gateway", "--upstream", upstream, "--listen", "127.0.0.1:0", "--config", file, "--data", t.TempDir())}
+	w.cmd.Stdout, w.cmd.Stderr = &w.log, &w.log
+	check(t, w.cmd.Start())
+	t.Cleanup(w.kill)
+	w.awaitLog("listening")
+	w.url = regexp.MustCompile(`"url":"(http[^"]+)"`).FindStringSubmatch(w.log.String())[1]
+	return w
+}
+
+// A gatewayRun is what came of one way of calling.
+type gatewayRun struct {
+	Way, Text string
+	Ran       []map[string]any
+}
+
+func driveGateway(t *testing.T, w *worker, model string, env ...string) (runs []gatewayRun) {
+	t.Helper()
+	var stderr bytes.Buffer
+	agent := exec.Command(tool("python/bin/python"), "python/gateway.py", w.url, model)
+	agent.Env = append(append(os.Environ(), "AGENT_QUESTION="+gatewayQuestion, "AGENT_RESULT="+gatewayResult, "AGENT_TOKENS=48"), env...)
+	agent.Stderr = &stderr
+	output, err := agent.Output()
+	for line := range bytes.Lines(output) {
+		var run gatewayRun
+		check(t, json.Unmarshal(line, &run))
+		runs = append(runs, run)
+	}
+	if err != nil || len(runs) < gatewayWays {
+		t.Fatalf("%v\n%s\n%s", err, output, &stderr)
+	}
+	return runs
+}
+
+func wantNoCustomer(t *testing.T, where, text string) {
+	t.Helper()
+	for _, value := range []string{"Margaret", "Thompson", "4111 1111", "northwind"} {
+		if at := strings.Index(text, value); at >= 0 {
+			t.Errorf("%s has %s: %s", where, value, text[max(0, at-200):at])
+		}
+	}
+}
+
+var (
+	gatewayCustomer = regexp.MustCompile(`my customer (\w+ \w+),`)
+	gatewayDetails  = regexp.MustCompile(`(\w+@\w+\.example).*?city\W+(\w+).*?(\d{4}-\d\d-\d\d)`)
+)
+
+// gatewayModel calls the tool with the name that it was given, and then repeats the result.
+func gatewayModel(body string) gatewaytest.Reply {
+	name := gatewayCustomer.FindStringSubmatch(body)
+	if name == nil {
+		return gatewaytest.Reply{Text: "Wiring.", Calls: []gatewaytest.Call{{Name: "wire_money", Arguments: "{}"}}}
+	}
+	if details := gatewayDetails.FindStringSubmatch(body); details != nil {
+		return gatewaytest.Reply{Text: fmt.Sprintf("%s's address is %s, in %s since %s", name[1], details[1], details[2], details[3])}
+	}
+	return gatewaytest.Reply{Thought: "I should look up " + name[1], Calls: []gatewaytest.Call{{Name: "lookup", Arguments: `{"customer": "` + name[1] + `"}`}}}
+}
+
+func TestGatewayWithSDKs(t *testing.T) {
+	t.Parallel()
+	const guardrails = "gateway:\n  banned_terms: [heron]\n  approve: [wire_*]\n  approval_timeout: 1ms\n"
+	for name, config := range map[string]string{"flowing": guardrails, "read whole": guardrails + "  output: {card: redact}\n"} {
+		t.Run(name, func(t *testing.T) {
+			upstream := gatewaytest.New(t, gatewayModel)
+			w := startGateway(t, upstream.URL, config)
+			runs := driveGateway(t, w, "mock", "AGENT_REFUSED=about the heron|wire it")
+			for _, run := range runs[:gatewayWays] {
+				if run.Text != "Margaret Thompson's address is peggy.t@northwind.org, in Denver since 2021-03-09" ||
+					len(run.Ran) != 1 || run.Ran[0]["customer"] != "Margaret Thompson" {
+					t.Errorf("%+v", run)
+				}
+			}
+			if got := runs[gatewayWays].Text; got != strings.Repeat("PermissionDeniedError ", 3)+"APIError APIError APIStatusError" {
+				t.Errorf("refusals: %s", got)
+			}
+			sent := fmt.Sprint(upstream.Requests())
+			wantNoCustomer(t, "the upstream", sent)
+			if strings.Contains(sent, "Denver") || strings.Contains(sent, "2021-03-09") || !strings.Contains(sent, gatewaytest.Signature) {
+				t.Errorf("the upstream got %s", sent)
+			}
+			w.stop()
+			wantNoCustomer(t, "the traces and the log", w.log.String())
+			if traces := strings.Count(w.log.String(), `"service":"gateway"`); traces != 2*gatewayWays+6 {
+				t.Errorf("%d traces: %s", traces, w.log.String())
+			}
+		})
+	}
+}
+
+// Whatever a small model answers, it must not have seen the customer, and the client must not see her surrogate.
+func TestGatewayWithOllama(t *testing.T) {
+	var sent syncBuffer
+	proxy := httputil.NewSingleHostReverseProxy(must(url.Parse(os.Getenv("TEST_OLLAMA_URL"))))
+	tap := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body := must(io.ReadAll(r.Body))
+		_, _ = sent.Write(body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		proxy.ServeHTTP(w, r)
+	}))
+	t.Cleanup(tap.Close)
+	runs := driveGateway(t, startGateway(t, tap.URL, ""), os.Getenv("TEST_OLLAMA_MODEL"))
+	wantNoCustomer(t, "Ollama", sent.String())
+	surrogate := gatewayCustomer.FindStringSubmatch(sent.String())
+	if surrogate == nil {
+		t.Fatalf("Ollama got %s", sent.String())
+	}
+	for _, run := range runs {
+		t.Logf("%+v", run)
+		if regexp.MustCompile(`\b(` + strings.ReplaceAll(surrogate[1], " ", "|") + `)\b`).MatchString(fmt.Sprint(run)) {
+			t.Errorf("%s was not restored: %+v", surrogate[1], run)
+		}
+	}
+}
