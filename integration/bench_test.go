@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
 )
 
 const (
@@ -26,10 +27,10 @@ const (
 	latencyRun      = 10 * time.Second
 )
 
-// benchRecords makes session lines in which a tool returns Go's own source code: real
+// benchRecords makes records in which a tool returns Go's own source code: real
 // text that is on every machine and does not repeat, so that no cache serves it.
-// A session has 20 records, and one record in ten holds an email address.
-func benchRecords(b *testing.B, size, total int) (records []*kgo.Record) {
+// A trace has 20 records, and one record in ten holds an email address.
+func benchRecords(b *testing.B, size, total int, wrap func(trace, content string) []byte) (records []*kgo.Record) {
 	var text []byte
 	root := strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output())))
 	check(b, filepath.WalkDir(root+"/src/", func(path string, entry fs.DirEntry, err error) error {
@@ -40,14 +41,24 @@ func benchRecords(b *testing.B, size, total int) (records []*kgo.Record) {
 	}))
 	const envelope, escaped = 220, 1.1
 	for chunk := range slices.Chunk(text[:min(len(text), total)], int(float64(size-envelope)/escaped)) {
-		session, content := fmt.Sprint("session-", len(records)/20), string(chunk)
+		trace, content := fmt.Sprintf("%032x", 1+len(records)/20), string(chunk)
 		if len(records)%10 == 0 {
 			content += " " + fmt.Sprint(len(records), plantedEmail)
 		}
-		result := []object{{"type": "tool_result", "tool_use_id": "toolu_1", "content": content}}
-		records = append(records, &kgo.Record{Key: []byte(session), Value: sessionLine(session, "user", result, nil)})
+		records = append(records, &kgo.Record{Key: []byte(trace), Value: wrap(trace, content)})
 	}
 	return records
+}
+
+func asSessionLine(trace, content string) []byte {
+	return sessionLine(trace, "user", []object{{"type": "tool_result", "tool_use_id": "toolu_1", "content": content}}, nil)
+}
+
+// asSpan costs the service more than a session line, since spans are marked.
+func asSpan(trace, content string) []byte {
+	const span = `{"resourceSpans":[{"scopeSpans":[{"spans":[{"traceId":%q,"spanId":"00f067aa0ba902b7","name":"execute_tool",` +
+		`"attributes":[{"key":"gen_ai.tool.call.result","value":{"stringValue":%s}}]}]}]}]}`
+	return fmt.Appendf(nil, span, trace, toJSON(content))
 }
 
 func cpu(cmd *exec.Cmd) float64 {
@@ -62,9 +73,13 @@ func percentile(times []time.Duration, p int) float64 {
 // BenchmarkServiceKafka compares Kafka to Kafka, sealing in MinIO, with `redact` on
 // the same records. It then offers half of the rate that it reached.
 func BenchmarkServiceKafka(b *testing.B) {
-	for _, size := range []int{1000, 200_000} {
-		b.Run(fmt.Sprint(size/1000, "KB"), func(b *testing.B) {
-			records := benchRecords(b, size, benchBytes)
+	for _, test := range []struct {
+		name string
+		size int
+		wrap func(trace, content string) []byte
+	}{{"1KB", 1000, asSessionLine}, {"200KB", 200_000, asSessionLine}, {"1KB-OTLP", 1000, asSpan}} {
+		b.Run(test.name, func(b *testing.B) {
+			records := benchRecords(b, test.size, benchBytes, test.wrap)
 			var lines []byte
 			for _, record := range records {
 				lines = append(append(lines, record.Value...), '\n')
@@ -95,7 +110,7 @@ func backlog(b *testing.B, records []*kgo.Record) (seconds, rate float64, stored
 	w := startWorker(b, v, "--from", kafkaURL(in), "--to", kafkaURL(out))
 	w.awaitLog("joined")
 	start := time.Now()
-	eventually(b, "the backlog is cleared", func() bool { return int(w.metric("traceveil_published_total")) >= len(records) })
+	eventually(b, "the backlog is cleared", func() bool { return length(b, client, out) >= len(records) })
 	rate = float64(len(records)) / time.Since(start).Seconds()
 	w.stop()
 	for object, err := range v.store.List(b.Context(), "") {
@@ -103,6 +118,20 @@ func backlog(b *testing.B, records []*kgo.Record) (seconds, rate float64, stored
 		stored += object.Size
 	}
 	return cpu(w.cmd), rate, stored
+}
+
+// length asks the broker, since scraping the worker would count as its CPU time.
+func length(b *testing.B, client *kgo.Client, topic string) (sum int) {
+	request := kmsg.NewPtrListOffsetsRequest()
+	request.Topics = []kmsg.ListOffsetsRequestTopic{{Topic: topic}}
+	for i := range int32(benchPartitions) {
+		newest := kmsg.ListOffsetsRequestTopicPartition{Partition: i, CurrentLeaderEpoch: -1, Timestamp: -1}
+		request.Topics[0].Partitions = append(request.Topics[0].Partitions, newest)
+	}
+	for _, partition := range must(request.RequestWith(b.Context(), client)).Topics[0].Partitions {
+		sum += int(partition.Offset)
+	}
+	return sum
 }
 
 // latencies times each record from when it was due to be produced until a consumer
@@ -142,7 +171,7 @@ func latencies(b *testing.B, records []*kgo.Record, rate float64) (times []time.
 func BenchmarkServiceRedact(b *testing.B) {
 	w := startWorker(b, newVault(b))
 	var times []time.Duration
-	for _, record := range benchRecords(b, 4000, 20<<20) {
+	for _, record := range benchRecords(b, 4000, 20<<20, asSessionLine) {
 		start := time.Now()
 		response, err := http.Post(w.url+"/v1/redact", "application/json", bytes.NewReader(record.Value))
 		check(b, err)

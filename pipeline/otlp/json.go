@@ -37,14 +37,22 @@ func (f field) named(name []byte) bool {
 	return string(name) == f.name || f.snake != "" && string(name) == f.snake
 }
 
-type jsonCodec struct {
+type jsonCodec struct{}
+
+// A jsonParser cuts one message open.
+type jsonParser struct {
 	decoder jsontext.Decoder
+	buffer  bytes.Buffer // which the decoder reads without copying
 	data    []byte
 }
 
-func (c *jsonCodec) parse(data []byte, path ...field) (node, error) {
-	c.data = data
-	c.decoder.Reset(bytes.NewBuffer(data), lenient...)
+var jsonParsers = sync.Pool{New: func() any { return new(jsonParser) }}
+
+func (jsonCodec) parse(data []byte, path ...field) (node, error) {
+	c := jsonParsers.Get().(*jsonParser)
+	defer jsonParsers.Put(c)
+	c.data, c.buffer = data, *bytes.NewBuffer(data)
+	c.decoder.Reset(&c.buffer, lenient...)
 	root, err := c.object(path)
 	if err != nil {
 		return node{}, ErrMalformed
@@ -55,9 +63,9 @@ func (c *jsonCodec) parse(data []byte, path ...field) (node, error) {
 	return root, nil
 }
 
-func (c *jsonCodec) offset() int { return int(c.decoder.InputOffset()) }
+func (c *jsonParser) offset() int { return int(c.decoder.InputOffset()) }
 
-func (c *jsonCodec) object(path []field) (n node, err error) {
+func (c *jsonParser) object(path []field) (n node, err error) {
 	if c.decoder.PeekKind() != '{' {
 		return n, ErrMalformed
 	}
@@ -96,7 +104,7 @@ func (c *jsonCodec) object(path []field) (n node, err error) {
 	return n, nil
 }
 
-func (c *jsonCodec) children(path []field) ([]node, error) {
+func (c *jsonParser) children(path []field) ([]node, error) {
 	switch kind := c.decoder.PeekKind(); {
 	case kind == 'n':
 		return nil, c.decoder.SkipValue()
@@ -119,39 +127,46 @@ func (c *jsonCodec) children(path []field) ([]node, error) {
 	return children, err
 }
 
-func (*jsonCodec) join(n node, f field, children [][]byte) []byte {
-	left, right := []byte(":["), []byte("]")
+func (jsonCodec) join(n node, f field, children [][]byte) []byte {
+	left, right := ":[", "]"
 	if f.single {
-		left, right = []byte(":"), nil
+		left, right = ":", ""
 	}
-	parts := append(make([][]byte, 0, 2*len(children)+5), n.head, left)
+	size := len(n.head) + len(left) + len(children) + len(right) + len(n.tail)
+	for _, child := range children {
+		size += len(child)
+	}
+	out := append(append(make([]byte, 0, size), n.head...), left...)
 	for i, child := range children {
 		if i > 0 {
-			parts = append(parts, []byte(","))
+			out = append(out, ',')
 		}
-		parts = append(parts, child)
+		out = append(out, child...)
 	}
-	return bytes.Join(append(parts, right, n.tail), nil)
+	return append(append(out, right...), n.tail...)
 }
 
-func (*jsonCodec) empty() []byte { return []byte("{}") }
+func (jsonCodec) empty() []byte { return []byte("{}") }
 
 func quote(text string) []byte {
 	quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is replaced
 	return quoted
 }
 
-func (*jsonCodec) attribute(key, value string) []byte {
-	return slices.Concat([]byte(`{"key":`), quote(key), []byte(`,"value":{"stringValue":`), quote(value), []byte("}}"))
+func (jsonCodec) attribute(key, value string) []byte {
+	out := append(make([]byte, 0, len(key)+len(value)+40), `{"key":`...)
+	out, _ = jsontext.AppendQuote(out, key)
+	out, _ = jsontext.AppendQuote(append(out, `,"value":{"stringValue":`...), value)
+	return append(out, "}}"...)
 }
 
-func (*jsonCodec) key(attribute []byte) string { return gjson.GetBytes(attribute, "key").Str }
+func (jsonCodec) key(attribute []byte) string { return gjson.GetBytes(attribute, "key").Str }
 
-func (*jsonCodec) value(attribute []byte) string {
+func (jsonCodec) value(attribute []byte) string {
 	return gjson.GetBytes(attribute, "value.*alue").String() // stringValue, intValue, string_value
 }
 
-func (*jsonCodec) id(item []byte, f field) string {
+func (jsonCodec) id(item []byte, f field) string {
 	id := gjson.GetBytes(item, f.name).Str
 	if id == "" {
 		id = gjson.GetBytes(item, f.snake).Str
@@ -174,7 +189,7 @@ var bareNames = []string{
 	"traceId", "spanId", "parentSpanId", "startTimeUnixNano", "endTimeUnixNano", "timeUnixNano", "observedTimeUnixNano",
 }
 
-func (*jsonCodec) bare(item []byte, signal delivery.Signal, label string) []byte {
+func (jsonCodec) bare(item []byte, signal delivery.Signal, label string) []byte {
 	out := []byte("{")
 	for _, name := range bareNames {
 		if value := jsontext.Value(gjson.GetBytes(item, name).Raw); value.Compact() == nil && idOrTime().Match(value) {

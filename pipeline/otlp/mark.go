@@ -38,6 +38,7 @@ type Marks struct {
 	// Prompts holds the fingerprints of withheld system prompts, by span id.
 	Prompts     map[string][]string
 	Fingerprint func(string) string // a keyed hash
+	Labels      Labels
 }
 
 type attribute struct{ key, value string }

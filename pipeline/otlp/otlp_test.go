@@ -141,6 +141,9 @@ func TestMark(t *testing.T) {
 		clean := spansOf(format, map[string]any{"user.id": "plain-7"}, hidden, hidden)
 		marks := Marks{Policy: "v1", Level: "medium", Record: "r1", Console: "https://console.test", Fingerprint: strings.ToUpper}
 		marks.Prompts = map[string][]string{"0200000000000000": {"BE BRIEF", "BE BRIEF"}, "0300000000000000": {"be ", "kind"}}
+		marks.Labels, marks.Record = Labels{}, "r0"
+		Mark(raw, clean, format, marks) // an earlier record from the same sender
+		marks.Record = "r1"
 		marked, _ := Mark(raw, clean, format, marks)
 		spans := flatten(marked, format)
 		for i, want := range []map[string]any{

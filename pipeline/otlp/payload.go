@@ -89,7 +89,7 @@ type payload struct {
 func open(data []byte, format delivery.Format) (payload, error) {
 	p := payload{codec: protoCodec{}, schema: traceSchema, signal: format.Signal}
 	if format.JSON {
-		p.codec = new(jsonCodec)
+		p.codec = jsonCodec{}
 	}
 	if format.Signal == delivery.Logs {
 		p.schema = logSchema

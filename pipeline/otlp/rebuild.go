@@ -1,7 +1,9 @@
 package otlp
 
 import (
+	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/traceveil/traceveil/pipeline/delivery"
 )
@@ -39,14 +41,46 @@ func (p payload) rebuild(marks Marks, edit func(i int, item []byte) []byte) []by
 				items[i] = edit(count, item.data)
 				count++
 			}
-			scope = p.label(scope, p.items, scopeField, scopeAttributes, attribute{RecordAttribute, marks.Record})
-			scopes = append(scopes, p.join(scope, p.items, items))
+			scopes = append(scopes, p.join(p.labelScope(scope, marks), p.items, items))
 		}
-		resource = p.label(resource, p.scopes, resourceField, resourceAttributes,
-			attribute{PolicyAttribute, marks.Policy}, attribute{LevelAttribute, marks.Level})
+		resource = marks.Labels.get(p, p.scopes, resource, func() node {
+			return p.label(resource, p.scopes, resourceField, resourceAttributes,
+				attribute{PolicyAttribute, marks.Policy}, attribute{LevelAttribute, marks.Level})
+		})
 		resources = append(resources, p.join(resource, p.scopes, scopes))
 	}
 	return p.join(p.root, p.resources, resources)
+}
+
+// labelScope labels equal scopes once, with a blank that each record's id then fills.
+func (p payload) labelScope(scope node, marks Marks) node {
+	blank := strings.Repeat("~", len(marks.Record))
+	labelled := marks.Labels.get(p, p.items, scope, func() node {
+		return p.label(scope, p.items, scopeField, scopeAttributes, attribute{RecordAttribute, blank})
+	})
+	filled, written := p.attribute(RecordAttribute, marks.Record), p.attribute(RecordAttribute, blank)
+	return node{head: bytes.Replace(labelled.head, written, filled, 1), tail: bytes.Replace(labelled.tail, written, filled, 1)}
+}
+
+// Labels saves work among payloads with the same policy, level and length of record
+// id, since those from one sender repeat their resource and scopes. A nil one saves none.
+type Labels map[shell]node
+
+// A shell is a resource or scope without its children.
+type shell struct {
+	cut, head, tail string
+	json            bool
+}
+
+func (l Labels) get(p payload, cut field, n node, label func() node) node {
+	_, json := p.codec.(jsonCodec)
+	labelled, ok := l[shell{cut.name, string(n.head), string(n.tail), json}]
+	if !ok {
+		if labelled = label(); l != nil {
+			l[shell{cut.name, string(n.head), string(n.tail), json}] = labelled
+		}
+	}
+	return labelled
 }
 
 // label sets attributes on the resource or scope inside n, which is cut open at

@@ -24,10 +24,11 @@ type scrubber struct {
 	ctx    context.Context
 	engine *pipeline.Engine
 	seen   map[[2]string]string
+	ids    map[string]string
 }
 
 func newScrubber(ctx context.Context, engine *pipeline.Engine) *scrubber {
-	return &scrubber{ctx, engine, map[[2]string]string{}}
+	return &scrubber{ctx, engine, map[[2]string]string{}, map[string]string{}}
 }
 
 func (s *scrubber) text(field, text string) string {
@@ -47,10 +48,14 @@ func (s *scrubber) text(field, text string) string {
 // id replaces a sensitive or unreadable key with its keyed hash, so that distinct
 // keys stay distinct.
 func (s *scrubber) id(text string) string {
-	if s.text("", text) != text {
-		return s.engine.Hash(text)
+	id, ok := s.ids[text]
+	if !ok {
+		if id = text; s.text("", text) != text {
+			id = s.engine.Hash(text)
+		}
+		s.ids[text] = id
 	}
-	return text
+	return id
 }
 
 // key is the message's own key or, if it has none, its trace.
@@ -85,6 +90,7 @@ func (s *Service) outputs(outcomes []outcome, level int, scrub *scrubber) []deli
 		{Name: LevelHeader, Value: []byte(scrub.engine.Level())},
 	}
 	messages := make([]delivery.Message, 0, len(outcomes))
+	labels := otlp.Labels{}
 	for _, o := range outcomes {
 		if len(o.results[level].Data) == 0 && len(o.raw.Data) > 0 {
 			continue // the policy dropped it
@@ -97,7 +103,7 @@ func (s *Service) outputs(outcomes []outcome, level int, scrub *scrubber) []deli
 			m.Partition = delivery.ByKey
 		}
 		if o.raw.Format.OTLP() {
-			m.Data, m.Format = s.mark(o.raw, &o.results[level], scrub.engine)
+			m.Data, m.Format = s.mark(o.raw, &o.results[level], scrub.engine, labels)
 		}
 		if o.raw.Data == nil && o.raw.Err == nil {
 			m.Data = nil // a tombstone stays one
@@ -108,13 +114,13 @@ func (s *Service) outputs(outcomes []outcome, level int, scrub *scrubber) []deli
 }
 
 // mark adds provenance to an OTLP payload, or turns its notice into one.
-func (s *Service) mark(raw delivery.Message, result *pipeline.Result, engine *pipeline.Engine) ([]byte, delivery.Format) {
+func (s *Service) mark(raw delivery.Message, result *pipeline.Result, engine *pipeline.Engine, labels otlp.Labels) ([]byte, delivery.Format) {
 	if engine.Level() == trace.LevelNone && result.Err == nil {
 		return result.Data, raw.Format
 	}
 	marks := otlp.Marks{
 		Policy: engine.Version(), Level: string(engine.Level()), Record: raw.ID, Console: s.cfg.Console,
-		Fingerprint: engine.Hash, Prompts: map[string][]string{},
+		Fingerprint: engine.Hash, Prompts: map[string][]string{}, Labels: labels,
 	}
 	for _, removal := range result.Removals {
 		if span := strings.ToLower(removal.Span); removal.Fingerprint != "" {
