@@ -14,7 +14,7 @@ import (
 // A findingCache remembers what the detectors found in recent texts, since traces
 // repeat themselves. It holds hashes under a random seed, and no text.
 type findingCache struct {
-	clean [1 << 15]atomic.Uint64 // texts with neither findings nor disguises, which most are
+	clean [1 << 14]atomic.Uint64 // texts with neither findings nor disguises, which most are
 	other [1 << 12]atomic.Pointer[cached]
 }
 

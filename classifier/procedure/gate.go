@@ -82,8 +82,12 @@ func (l *lexicon) nextCue(g *gate, text string, i int) int {
 		if text[i] < utf8.RuneSelf && i > 0 && glued[text[i-1]] || !utf8.RuneStart(text[i]) {
 			continue
 		}
-		if word := l.wordAt(text, i); word.ideas&g.wants != 0 {
+		word := l.wordAt(text, i)
+		if word.ideas&g.wants != 0 {
 			return i
+		}
+		if isDigit(text[i]) { // a long list of numbers is one word, and is read once
+			i = word.end - 1
 		}
 	}
 	return len(text)

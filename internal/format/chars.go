@@ -11,6 +11,7 @@ const (
 	bareChar   // may be part of an unquoted word or number
 	wordChar   // may be part of an id, a time or a model name
 	base64Char // in either base64 alphabet
+	opener     // may start structure in running text
 
 	letter = lower | upper
 )
@@ -30,6 +31,7 @@ var class = func() (table [256]uint8) {
 	mark(".", bareChar|wordChar)
 	mark("/", wordChar|base64Char)
 	mark(":", wordChar)
+	mark("{(=", opener)
 	return table
 }()
 

@@ -114,7 +114,7 @@ var keyRows = []row{
 		rule{is: word}},
 	{"id item_id response_id message_id", rule{is: id | streamID}},
 	{"uuid parent_uuid logical_parent_uuid leaf_uuid request_id parent_span_id parent_id parent_run_id run_id turn_id " +
-		"prompt_id agent_id parent_observation_id dotted_order source_tool_use_id source_tool_assistant_uuid",
+		"prompt_id agent_id parent_observation_id dotted_order source_tool_use_id parent_tool_use_id source_tool_assistant_uuid",
 		rule{is: id | everywhere}},
 	{"span_id", rule{is: id | spanID | everywhere}},
 	{"trace_id", rule{is: id | traceID | everywhere}},
@@ -222,5 +222,5 @@ func looksLikeID(s string) bool {
 // looksLikeTime accepts RFC 3339 and its close relatives.
 func looksLikeTime(s string) bool {
 	return len(s) >= 19 && len(s) <= 35 && s[4] == '-' && s[7] == '-' && s[13] == ':' && s[16] == ':' &&
-		strings.Trim(s, "0123456789-:.+TZ ") == ""
+		only(s[:4], digit) && only(s[17:19], digit) && (len(s) <= 20 || s[19] == '.' || s[19] == '+' || s[19] == '-')
 }

@@ -156,6 +156,9 @@ func (p *Parser) enter(pr *profile, c *context) {
 		p.doc.Ends = append(p.doc.Ends, c.stream)
 	}
 	p.doc.Header = p.doc.Header || pr.is&aHeader != 0 && c.depth == 1
+	if p.doc.Header && c.depth <= 2 && len(p.doc.Traces) == 0 { // a header's own id names its session
+		pr.session = cmp.Or(pr.session, pr.id)
+	}
 	p.doc.Final = p.doc.Final || pr.is&aFinal != 0
 	p.rescope(pr, c)
 }

@@ -23,6 +23,7 @@ type source struct {
 	parent *source
 	at     int    // where raw starts in the parent
 	raw    string // text as the parent spells it
+	view   *View  // how text maps to raw, if not by escapes
 
 	pieces []Segment
 }
@@ -182,6 +183,11 @@ var quoteEscaper = strings.NewReplacer(`"`, `\"`, `\`, `\\`)
 func (s *source) sinkToParent() {
 	cursor := escapeCursor{raw: s.raw}
 	for _, e := range s.settled() {
+		if s.view != nil {
+			start, end := s.view.Source(e.Start, e.End)
+			s.parent.edits = append(s.parent.edits, Edit{s.at + start, s.at + max(start, end), e.Text})
+			continue
+		}
 		start, end := cursor.seek(e.Start), len(s.raw)
 		if e.End < len(s.text) {
 			end = cursor.seek(e.End)

@@ -107,12 +107,14 @@ func (p *Parser) embedded(start, end int, c *context) {
 	inner := *c
 	inner.layers, inner.form, inner.joined = c.layers+1, Value, true
 	for at := start; at < end; {
-		n := strings.IndexAny(s[at:end], "{(=")
-		if n < 0 {
+		for at < end && class[s[at]]&opener == 0 {
+			at++
+		}
+		if at == end {
 			break
 		}
-		from, role := p.structureAt(s[:end], start, at+n)
-		if at += n + 1; from < 0 {
+		from, role := p.structureAt(s[:end], start, at)
+		if at++; from < 0 {
 			continue
 		}
 		r, root := p.read(from, end, &inner)

@@ -173,6 +173,25 @@ func fold(text string, start, end int) View {
 	return v
 }
 
+// uncoloured returns text without its colour codes.
+func uncoloured(text string) View {
+	v, out, start := View{parts: make([]part, 0, 1+strings.Count(text, "\x1b"))}, make([]byte, 0, len(text)), 0
+	for at := 0; ; {
+		n := strings.IndexByte(text[at:], 0x1b)
+		if n < 0 {
+			v.Text = string(v.copy(out, text, start, len(text)))
+			return v
+		}
+		if at += n; ColourCode(text[at:]) == 0 {
+			at++
+			continue
+		}
+		out = v.copy(out, text, start, at)
+		at += ColourCode(text[at:])
+		start = at
+	}
+}
+
 // spacedViews closes up text that is s p e l l e d  o u t. Where it finds a run
 // of single characters, it reads the lines that follow that way too.
 func spacedViews(dst []View, text string) []View {

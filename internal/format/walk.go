@@ -50,6 +50,14 @@ func (p *Parser) segment(start, end int, c *context) Segment {
 
 // emit adds src.text[start:end] as one segment, less the white space around it.
 func (p *Parser) emit(start, end int, c *context) {
+	if c.form <= Line && strings.IndexByte(c.src.text[start:end], 0x1b) >= 0 {
+		// Colour codes are one more layer of spelling, which no detector need know of.
+		raw, plain := c.src.text[start:end], *c
+		v := uncoloured(raw)
+		plain.src = &source{text: v.Text, parent: c.src, at: start, raw: raw, view: &v}
+		p.doc.sources = append(p.doc.sources, plain.src)
+		c, start, end = &plain, 0, len(v.Text)
+	}
 	if start, end = trim(c.src.text, start, end); start < end {
 		p.doc.Segments = append(p.doc.Segments, p.segment(start, end, c))
 	}

@@ -17,7 +17,10 @@ func wrappedViews(dst []View, text string) []View {
 			start--
 			wordy = wordy && (class[text[start]]&lower != 0 || text[start] == '.')
 		}
-		if start == stop || stop-at < minWrapped || wordy && !strings.HasPrefix(text[end:], "@") {
+		if start == stop || stop-at < minWrapped {
+			continue
+		}
+		if head := text[start:stop]; !strings.HasPrefix(text[end:], "@") && (wordy || !mayBeCut(head)) {
 			continue
 		}
 		if v, next := unwrap(text, text[start:stop], at, stop, end); v.Seam > 0 {
@@ -53,8 +56,14 @@ func unwrap(text, head string, at, stop, next int) (v View, last int) {
 			break
 		}
 	}
-	v.Text = string(out)
+	if out != nil {
+		v.Text = string(out)
+	}
 	return v, last
+}
+
+func mayBeCut(head string) bool {
+	return len(head) >= 4 && (strings.IndexByte(head, '_') >= 0 || strings.IndexByte(head, '-') >= 0 || isJumble(head)) || strings.IndexByte(head, '@') > 0
 }
 
 func inToken(c byte) bool { return class[c]&(base64Char|bareChar) != 0 || c == '@' }
@@ -72,7 +81,7 @@ func continues(head, tail, after string, later bool) bool {
 	case tail[0] == '@':
 		return strings.Contains(tail, ".") && !strings.Contains(tail, "/")
 	}
-	return len(head) >= 4 && isJumble(tail) && (isJumble(head) || strings.ContainsAny(head, "_-"))
+	return isJumble(tail) && mayBeCut(head)
 }
 
 // isJumble reports whether a token is more like part of a key than a word, a path or an identifier.
@@ -95,7 +104,10 @@ func looksLikeKey(s string) bool {
 func trimDecoration(line string) int {
 	for {
 		n := len(line)
-		switch {
+		for n >= 8 && load64(line, n-8) == 0x2020202020202020 {
+			n -= 8
+		}
+		switch line = line[:n]; {
 		case n > 0 && isSpace(line[n-1]):
 			line = line[:n-1]
 		case n >= 3 && line[n-3] == 0xE2 && line[n-2] == 0x94:

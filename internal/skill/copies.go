@@ -55,13 +55,18 @@ func (m *Memory) Withhold(text string, from Origin) {
 	if from <= Body {
 		prints = &m.prompts
 	}
-	text = text[:min(len(text), 2*generation*stride)]
-	if m.printed+len(text)/stride >= 4*len(m.filter) {
-		m.refilter(len(text) / stride)
+	step := stride
+	if from > Body { // a shorter copy of these would not count anyway
+		step = 2 * stride
 	}
-	if prints.young != nil {
-		prints.young.grow(min(prints.young.count+len(text)/stride, generation))
+	text = text[:min(len(text), 2*generation*step)]
+	if m.printed+len(text)/step >= 4*len(m.filter) {
+		m.refilter(len(text) / step)
 	}
+	if prints.young == nil {
+		prints.young = new(set)
+	}
+	prints.young.grow(min(prints.young.count+len(text)/(step+1), generation))
 	now, mark, forgot := m.now(), uint8(from)|opening, false
 	var hash uint64
 	letters, due := 0, window
@@ -79,7 +84,7 @@ func (m *Memory) Withhold(text string, from Origin) {
 				add(pending)
 				mark = uint8(from)
 			}
-			pending, due = hash, due+stride
+			pending, due = hash, due+step
 		}
 	}
 	if due > window && pending != hash {
@@ -156,7 +161,7 @@ func (v *View) Copies(dst []Copy, text string, from Origin) []Copy {
 		if !ok || Origin(e.mark())&from == 0 || key == run.key && shifts[text[at-1]] == 0 {
 			continue
 		}
-		if at-run.last > 2*window+stride {
+		if at-run.last > 2*window+2*stride {
 			finish()
 		}
 		if run.hits == 0 {
@@ -197,7 +202,7 @@ func isPassage(text string, hits int, c Copy) bool {
 	if c.From&(Prompt|Body) != 0 {
 		return hits >= 2 && words >= 6
 	}
-	return hits >= 3 && words >= 8
+	return hits >= 2 && words >= 8
 }
 
 // widen takes in the ends of a copy that no fingerprint covers: the rest of the
