@@ -18,6 +18,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ollama/ollama/api"
+
 	"github.com/traceveil/traceveil/internal/gateway/gatewaytest"
 )
 
@@ -122,10 +124,28 @@ func TestGatewayWithSDKs(t *testing.T) {
 	}
 }
 
+// gatewayTemplate is ChatML with tools, which the test model's own template lacks.
+const gatewayTemplate = `{{ if .Tools }}<|im_start|>system
+You can call these tools: {{ range .Tools }}{{ .Function }} {{ end }}
+To call one, answer only <tool_call>{"name": "lookup", "arguments": {"customer": "NAME"}}</tool_call><|im_end|>
+<|im_start|>user
+Use the tool to look up Jo Example.<|im_end|>
+<|im_start|>assistant
+<tool_call>{"name": "lookup", "arguments": {"customer": "Jo Example"}}</tool_call><|im_end|>
+{{ end }}{{ range .Messages }}<|im_start|>{{ .Role }}
+{{ .Content }}{{ if .ToolCalls }}<tool_call>{{ range .ToolCalls }}{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}</tool_call>{{ end }}<|im_end|>
+{{ end }}<|im_start|>assistant
+`
+
 // Whatever a small model answers, it must not have seen the customer, and the client must not see her surrogate.
 func TestGatewayWithOllama(t *testing.T) {
+	const model = "gateway-tools"
+	server := must(url.Parse(os.Getenv("TEST_OLLAMA_URL")))
+	create := &api.CreateRequest{Model: model, From: os.Getenv("TEST_OLLAMA_MODEL"), Template: gatewayTemplate, Parameters: object{"temperature": 0}}
+	check(t, api.NewClient(server, http.DefaultClient).Create(t.Context(), create, func(api.ProgressResponse) error { return nil }))
+
 	var sent syncBuffer
-	proxy := httputil.NewSingleHostReverseProxy(must(url.Parse(os.Getenv("TEST_OLLAMA_URL"))))
+	proxy := httputil.NewSingleHostReverseProxy(server)
 	tap := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body := must(io.ReadAll(r.Body))
 		_, _ = sent.Write(body)
@@ -133,7 +153,7 @@ func TestGatewayWithOllama(t *testing.T) {
 		proxy.ServeHTTP(w, r)
 	}))
 	t.Cleanup(tap.Close)
-	runs := driveGateway(t, startGateway(t, tap.URL, ""), os.Getenv("TEST_OLLAMA_MODEL"))
+	runs := driveGateway(t, startGateway(t, tap.URL, ""), model)
 	wantNoCustomer(t, "Ollama", sent.String())
 	surrogate := gatewayCustomer.FindStringSubmatch(sent.String())
 	if surrogate == nil {

@@ -41,6 +41,10 @@ const (
 func phoneKey(tail string) string { return "\x00" + tail }
 
 func (t *Table) phone(value string) (string, bool) {
+	if at := strings.IndexFunc(value, unicode.IsLetter); at > 0 && len(value)-at <= len("extension 123456") {
+		fake, ok := t.phone(value[:at])
+		return fake + value[at:], ok
+	}
 	digits := strings.Map(func(r rune) rune {
 		if r < '0' || r > '9' {
 			return -1
@@ -97,6 +101,10 @@ func (x *index) matchPhone(text string, from int) (at, end int, ok bool) {
 	return 0, 0, false
 }
 
+// minAddress is the length below which an address, such as "2 B", places nobody,
+// and its surrogate could not be told from other text.
+const minAddress = 6
+
 // address changes each proper word and number, and keeps words such as "Street".
 // Its parts get entries too, since a tool may take street, town and postcode apart.
 func (t *Table) address(kind, value string) (string, bool) {
@@ -113,6 +121,9 @@ func (t *Table) address(kind, value string) (string, bool) {
 	}
 	if strings.ContainsAny(value, `%\=`) {
 		return "", false
+	}
+	if len(value) < minAddress {
+		return value, true
 	}
 	var fake strings.Builder
 	for rest := value; rest != ""; {
@@ -155,7 +166,7 @@ func (t *Table) addressPart(part string) string {
 		fake, _ := t.address(Place, word)
 		return fake
 	})
-	if _, ok := t.known(part); !ok && fake != part && strings.Contains(part, " ") {
+	if _, ok := t.known(part); !ok && fake != part && strings.Contains(part, " ") && len(part) >= minAddress {
 		t.add(Address, part, fake)
 	}
 	return fake

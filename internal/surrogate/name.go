@@ -27,7 +27,7 @@ type person struct {
 
 func readPerson(name string) (p person) {
 	beforeComma := 0
-	for w := range words(name) {
+	for w := range nameWords(name) {
 		word := name[w.start:w.end]
 		g, isTitle := lists().honorifics[fold(word)]
 		switch {
@@ -103,7 +103,11 @@ func (t *Table) nameWord(word string, p person) string {
 	default:
 		fake = t.draw(Name, word, func(dice *rand.Rand, attempt int) string { return newGiven(dice, attempt, g) })
 	}
-	return t.add(Name, word, recase(title(fake), "", word))
+	fake = t.add(Name, word, recase(title(fake), "", word))
+	if stem := word[wordAt(word, wordAt(word, 0).end).start:]; len(stem) > 3 { // the Brien of o_brien.txt
+		t.add(Name, stem, fake)
+	}
+	return fake
 }
 
 // recent is how many of the latest entries are searched for a relative or a nickname.

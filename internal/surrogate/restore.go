@@ -19,7 +19,7 @@ type Restorer struct {
 }
 
 // lookBehind is the most bytes before a match that decide it.
-const lookBehind = 16
+const lookBehind = 32
 
 // NewRestorer returns a restorer for the answer to a request. A word that was
 // sent in the request is never taken for a misspelt surrogate.
@@ -105,15 +105,16 @@ func (r *Restorer) match(text string, w token) (real string, end int, ok bool) {
 			return withTail(text[w.start:end], t.entries[at].Real), end, true
 		}
 	}
-	real, ok = r.nearly(first)
+	real, ok = r.nearly(text[max(0, w.start-lookBehind):w.start], first)
 	return real, w.end, ok
 }
 
 // minMisspelt is the length of the shortest surrogate whose misspellings are restored.
 const minMisspelt = 6
 
-// nearly restores the plural of a surrogate, or a word that is one slip away from just one.
-func (r *Restorer) nearly(first string) (real string, ok bool) {
+// nearly restores the plural of a surrogate, a word that is one slip away from just
+// one, and a surname that starts right and follows its first name.
+func (r *Restorer) nearly(before, first string) (real string, ok bool) {
 	if len(first) < minMisspelt-1 || !isCapital(first) {
 		return "", false
 	}
@@ -125,7 +126,12 @@ func (r *Restorer) nearly(first string) (real string, ok bool) {
 	}
 	var near entry
 	for _, e := range t.entries[max(0, len(t.entries)-recent):] {
-		if len(e.Fake) < minMisspelt || folded[e.Fake[0]] != folded[first[0]] || !oneSlipApart(first, e.Fake) || strings.EqualFold(near.Fake, e.Fake) {
+		if at := strings.LastIndexByte(e.Fake, ' ') + 1; at > 0 && e.Kind == Name && strings.HasSuffix(before, e.Fake[:at]) && strings.HasPrefix(e.Fake[at:], first[:4]) {
+			e, _ = t.find(&t.fake, e.Fake[at:])
+		} else if len(e.Fake) < minMisspelt || folded[e.Fake[0]] != folded[first[0]] || !oneSlipApart(first, e.Fake) {
+			continue
+		}
+		if strings.EqualFold(near.Fake, e.Fake) {
 			continue
 		}
 		if near.Fake != "" {

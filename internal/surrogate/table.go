@@ -186,7 +186,8 @@ func (t *Table) find(x *index, value string) (entry, bool) {
 // add records a surrogate and returns it.
 func (t *Table) add(kind, real, fake string) string {
 	at := len(t.entries)
-	e := entry{kind, strings.Clone(real), strings.Clone(fake)}
+	// The engine writes no straight quote into a record, whose own quoting it could end.
+	e := entry{kind, strings.Clone(real), strings.Clone(strings.ReplaceAll(fake, "'", "’"))}
 	t.entries = append(t.entries, e)
 	switch kind {
 	case Phone:

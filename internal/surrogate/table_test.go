@@ -80,6 +80,9 @@ func TestSurrogatesKeepGenderAndForm(t *testing.T) {
 		for _, c := range [][3]string{
 			{Phone, "+1 (415) 867-5309", `\+1 \(4\d\d\) \d{3}-\d{4}`},
 			{Address, "482 Juniper Street, Apt 4B, Portland, OR 97205", `\d{3} \w+ Street, Apt \d[A-Z], \w+, OR \d{5}`},
+			{Phone, "415-867-5309 x204", `4\d\d-\d{3}-\d{4} x204`},
+			{Name, "Hugh O'Donoghue", `\w+ \w+`},
+			{Address, "7 St John's Road", `\d St \w+'s Road`},
 			{Company, "Halvorsen Marine GmbH", `\w+ GmbH`},
 			{Name, "Anne-Marie van der Berg", `\w+-\w+ van der \w+`},
 			{Name, "陈建国", `\p{Han}{3}`},
@@ -88,7 +91,7 @@ func TestSurrogatesKeepGenderAndForm(t *testing.T) {
 			{BirthDate, "09/07/1984", `\d\d/\d\d/198\d`},
 		} {
 			got := fake(t, table, c[0], c[1])
-			if back := table.Restore("("+got+")", ""); !regexp.MustCompile("^"+c[2]+"$").MatchString(got) || back != "("+c[1]+")" {
+			if back := table.Restore("("+strings.ReplaceAll(got, "'", "’")+")", ""); !regexp.MustCompile("^"+c[2]+"$").MatchString(got) || back != "("+c[1]+")" {
 				t.Errorf("%s became %s, and then %s", c[1], got, back)
 			}
 		}
@@ -169,6 +172,7 @@ func TestRestoreCopes(t *testing.T) {
 			"the " + surname + "s":              "the Thompsons",
 			`Dear\n` + given:                    `Dear\nMargaret`,
 			surname[:4] + "x" + surname[4:]:     "Thompson",
+			given + " " + surname[:4] + "ozzi":  "Margaret Thompson",
 			"tel:+1" + phone:                    "tel:+14158675309",
 			"un" + fold(given) + "ish, 1234567": "un" + fold(given) + "ish, 1234567",
 		} {
@@ -185,7 +189,7 @@ func TestRestoreCopes(t *testing.T) {
 func TestEveryChunkingRestoresTheSame(t *testing.T) {
 	dice := rand.New(rand.NewPCG(7, 7))
 	eachSeed(t, func(table *Table) {
-		pieces := []string{" ", " ", ", ", "'s", "s", `\n`, "é", "和", "2024", "-", "5 ", "May ", "T09:00", ".", "@", strings.Repeat("x", 270)}
+		pieces := []string{" ", " ", ", ", "'s", "s", `\n`, "é", "和", "2024", "-", "5 ", "May ", "T09:00", "ozzi", ".", "@", strings.Repeat("x", 270)}
 		for _, v := range []Value{
 			{Name, "Margaret Thompson"}, {Name, "M. Thompson"}, {Name, "陈建国"}, {Email, "mt@firm.org"}, {Phone, "+44 20 7946 0958"},
 			{Address, "18 Alder Close, Leeds LS6 2QT"}, {Date, "2024-05-05"}, {Date, "June 3"}, {Date, "2024年5月9日"}, {Place, "New York"},

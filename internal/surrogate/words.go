@@ -89,11 +89,26 @@ func afterEscape(text string, w token) bool {
 	return strings.IndexByte("nrt", text[w.start]) >= 0 && text[w.start+1] <= 'Z'
 }
 
-// mapWords replaces each word of text.
+// nameWords is words, except that O'Brien and d'Arcy are one word each.
+func nameWords(text string) iter.Seq[token] {
+	return func(yield func(token) bool) {
+		for w := wordAt(text, 0); w.start < len(text); w = wordAt(text, w.end) {
+			next := wordAt(text, w.end)
+			if gap := text[w.end:next.start]; w.end == w.start+1 && next.end > next.start && (gap == "'" || gap == "’") {
+				w.end = next.end
+			}
+			if !yield(w) {
+				return
+			}
+		}
+	}
+}
+
+// mapWords replaces each of the [nameWords] of text.
 func mapWords(text string, replace func(word string, w token) string) string {
 	var out strings.Builder
 	at := 0
-	for w := range words(text) {
+	for w := range nameWords(text) {
 		out.WriteString(text[at:w.start])
 		out.WriteString(replace(text[w.start:w.end], w))
 		at = w.end
