@@ -81,15 +81,17 @@ func writeIndex(path string, skills []skill.Skill) error {
 	return file.Commit()
 }
 
+// printable drops the characters that would steer a terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
 func listItems(w io.Writer, s skill.Skill) {
-	printable := func(text string) string {
-		return strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) {
-				return -1
-			}
-			return r
-		}, text)
-	}
 	fmt.Fprintln(w, printable(s.Name))
 	for _, list := range []struct {
 		name  string

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/traceveil/traceveil/internal/access"
 	"github.com/traceveil/traceveil/internal/config"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/policies"
@@ -33,6 +34,8 @@ type app struct {
 	keyFile    string
 	// key is the secret for keyed hashes when there is no key file.
 	key []byte
+	// registered is the folder of skills that were registered in the console, if any.
+	registered string
 }
 
 // version is set by the linker in a release.
@@ -76,6 +79,12 @@ Every flag can also be set as TRACEVEIL_NAME, or under its name in the --config 
 		newGateCommand(app),
 		newRunCommand(app),
 		newGatewayCommand(app),
+		newConsoleCommand(app),
+		newTokenCommand(app),
+		newRevealCommand(),
+		newAuditCommand(),
+		newEraseCommand(),
+		newReplayCommand(),
 		newInitCommand(),
 		newCheckCommand(app),
 		newProtectCommand(),
@@ -142,6 +151,9 @@ func (a *app) settings() (*config.File, error) {
 	cfg := &file.Engine
 	cfg.Ollama.Log = a.log
 	cfg.Level, cfg.Policies, cfg.Protect, cfg.Key = a.level, a.policies, a.protect, a.key
+	if a.registered != "" {
+		cfg.Protect = slices.Concat(cfg.Protect, access.RegisteredSkills(a.registered))
+	}
 	if a.keyFile != "" {
 		key, err := os.ReadFile(a.keyFile)
 		if err != nil {
@@ -166,6 +178,6 @@ func buildEngine(file *config.File, cfg pipeline.Config) (*pipeline.Engine, erro
 
 // watched lists the files and folders that the engine is built from.
 func (a *app) watched() []string {
-	paths := slices.Concat([]string{a.configPath, a.keyFile}, a.policies, a.protect)
+	paths := slices.Concat([]string{a.configPath, a.keyFile, a.registered}, a.policies, a.protect)
 	return slices.DeleteFunc(paths, func(path string) bool { return path == "" || path == policies.AnswerOnly })
 }

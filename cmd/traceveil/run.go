@@ -27,31 +27,32 @@ const memoryLimit = 256 << 20
 
 func newRunCommand(app *app) *cobra.Command {
 	var settings runSettings
+	var console consoleSettings
 	cmd := &cobra.Command{
 		Use:   "run",
 		Short: "Run the service: seal raw records in the vault, and publish them sanitized",
 		Long: `Run the service: seal raw records in the vault, and publish them sanitized.
 
-With no flags it receives OTLP on ` + defaultListen + `, seals to a local vault and
-prints sanitized records. docs/operations.md describes every URL and its options.`,
+With no flags it receives OTLP on ` + defaultListen + `, seals to a local vault,
+prints sanitized records and serves the console on ` + defaultConsole + `.
+docs/operations.md describes every URL and its options.`,
 		Example: `  traceveil run --to http://localhost:6006
   traceveil run --from kafka://broker/raw --to kafka://broker/sanitized \
     --vault s3://minio:9000/traceveil --vault-key .traceveil/keys/vault.pub`,
 		Args: noArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return settings.run(cmd, app) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return settings.run(cmd, app, &console) },
 	}
 	settings.addFlags(cmd.Flags())
+	console.addFlags(cmd.Flags())
 	return cmd
 }
 
-func (s *runSettings) run(cmd *cobra.Command, app *app) error {
+func (s *runSettings) run(cmd *cobra.Command, app *app, console *consoleSettings) error {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(memoryLimit)
 	}
 	collectLessOften()
-	if file, ok := cmd.ErrOrStderr().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		app.log = app.log.Output(zerolog.ConsoleWriter{Out: file, TimeFormat: time.TimeOnly})
-	}
+	app.logPlainly(cmd)
 	hangUp := make(chan os.Signal, 1)
 	signal.Notify(hangUp, syscall.SIGHUP)
 	defer signal.Stop(hangUp)
@@ -63,6 +64,10 @@ func (s *runSettings) run(cmd *cobra.Command, app *app) error {
 	if err != nil {
 		return usageError{err}
 	}
+	if err := console.bind(s, app.log); err != nil {
+		return err
+	}
+	defer console.close()
 	w, err := s.newWorker(cmd, app)
 	if err != nil {
 		return usageError{err}
@@ -74,12 +79,22 @@ func (s *runSettings) run(cmd *cobra.Command, app *app) error {
 	if err := s.listen.serve(ctx, group, handler, tlsConfig, app.log); err != nil {
 		return err
 	}
+	if err := console.start(ctx, group, s, w, app.log, true); err != nil {
+		return err
+	}
 	go w.Watch(ctx, service.Loader{Load: app.engine, Paths: app.watched}, hangUp)
 	group.Go(func() error {
 		defer finish()
 		return w.work(ctx, app)
 	})
 	return group.Wait()
+}
+
+// logPlainly makes the log readable if it goes to a terminal.
+func (a *app) logPlainly(cmd *cobra.Command) {
+	if file, ok := cmd.ErrOrStderr().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		a.log = a.log.Output(zerolog.ConsoleWriter{Out: file, TimeFormat: time.TimeOnly})
+	}
 }
 
 // A worker is the service with what it is connected to.
@@ -103,7 +118,7 @@ func (s *runSettings) newWorker(cmd *cobra.Command, app *app) (w worker, err err
 	if host, _ := os.Hostname(); w.vault.Remote {
 		cfg.Name = cmp.Or(s.name, host, cfg.Name)
 	}
-	app.key = w.vault.key.Derive("engine")
+	app.key, app.registered = w.vault.key.Derive("engine"), s.registeredSkills()
 	if cfg.Engine, err = app.engine(); err != nil {
 		return w, err
 	}

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -25,6 +27,7 @@ type runSettings struct {
 	from, review     string
 	to, headers      []string
 	consoleURL, name string
+	registered       string
 	streamWait       time.Duration
 	connect          connect.Options
 	vault            vaultSettings
@@ -37,6 +40,7 @@ func (s *runSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&s.headers, "header", nil, "`NAME=VALUE` to send to the OTLP destination")
 	flags.StringVar(&s.review, "review", "", "also publish flagged records, with their reasons, to this `URL`")
 	flags.StringVar(&s.consoleURL, "console-url", "", "the console's `URL`, for the link that a changed span carries")
+	flags.StringVar(&s.registered, "registered-skills", "", "the `FOLDER` of the skills that were registered in the console (default: skills in --data)")
 	flags.StringVar(&s.name, "name", "", "the `NAME` under which this worker's listener saves what it learns (default: the host name)")
 	flags.DurationVar(&s.streamWait, "stream-wait", 30*time.Second, "how long a record waits for the rest of a streamed value before it is withheld")
 	flags.StringVar(&s.connect.CA, "ca", "", "also trust the certificates in this `FILE` when connecting")
@@ -46,7 +50,11 @@ func (s *runSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.connect.KafkaPassword, "kafka-password", "", "the SASL `PASSWORD`; prefer TRACEVEIL_KAFKA_PASSWORD")
 	s.vault.addFlags(flags)
 	s.listen.addFlags(flags)
-	markPaths(flags, "ca", "client-cert", "client-key", "tls-cert", "tls-key", "vault-key", "state-key")
+	markPaths(flags, "registered-skills", "ca", "client-cert", "client-key", "tls-cert", "tls-key", "vault-key", "state-key")
+}
+
+func (s *runSettings) registeredSkills() string {
+	return cmp.Or(s.registered, filepath.Join(s.vault.data, "skills"))
 }
 
 // markPaths makes the flags relative to the config file, when they are set there.

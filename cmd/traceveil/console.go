@@ -1,0 +1,167 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"filippo.io/age"
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/traceveil/traceveil/internal/console"
+	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/pipeline/service"
+)
+
+func newConsoleCommand(app *app) *cobra.Command {
+	var settings runSettings
+	var own consoleSettings
+	cmd := &cobra.Command{
+		Use:   "console",
+		Short: "Run the console and the vault's API, apart from the workers",
+		Long: `Run the console and the vault's API. It is the one process that holds the vault's
+private key, writes the audit log and expires raw data, so run exactly one for a vault.
+
+Give it the workers' config. It needs their --to in order to release and replay records.`,
+		Example: `  traceveil console
+  traceveil console --vault s3://minio:9000/traceveil --private-key vault.key \
+    --state-key state.key --to kafka://broker/sanitized`,
+		Args: noArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return own.runAlone(cmd, app, &settings) },
+	}
+	settings.addFlags(cmd.Flags())
+	own.addFlags(cmd.Flags())
+	for _, name := range []string{"from", "listen", "grpc", "auth-token", "name", "stream-wait"} {
+		_ = cmd.Flags().MarkHidden(name) // only a worker uses them
+	}
+	cmd.AddCommand(newLinkCommand(), newRotateCommand())
+	return cmd
+}
+
+func (c *consoleSettings) runAlone(cmd *cobra.Command, app *app, s *runSettings) error {
+	app.logPlainly(cmd)
+	hangUp := make(chan os.Signal, 1)
+	signal.Notify(hangUp, syscall.SIGHUP)
+	defer signal.Stop(hangUp)
+
+	s.from, s.listen.http, s.listen.grpc = "", "", ""
+	if c.address == "" || c.address == consoleOff {
+		c.address = defaultConsole
+	}
+	if len(s.vault.publicKeys) == 0 && (c.privateKey != "" || strings.Contains(s.vault.url, "://")) {
+		identities, err := c.identities(s)
+		if err != nil {
+			return usageError{err}
+		}
+		s.vault.publicKeys = []string{publicKey(identities[0])}
+	}
+	if err := c.bind(s, app.log); err != nil {
+		return err
+	}
+	defer c.close()
+	w, err := s.newWorker(cmd, app)
+	if err != nil {
+		return usageError{err}
+	}
+	group, ctx := errgroup.WithContext(cmd.Context())
+	if err := c.start(ctx, group, s, w, app.log, len(s.to) > 0); err != nil {
+		return err
+	}
+	go w.Watch(ctx, service.Loader{Load: app.engine, Paths: app.watched}, hangUp)
+	group.Go(func() error { return w.work(ctx, app) })
+	return group.Wait()
+}
+
+func publicKey(identity age.Identity) string {
+	switch identity := identity.(type) {
+	case *age.X25519Identity:
+		return identity.Recipient().String()
+	case *age.HybridIdentity:
+		return identity.Recipient().String()
+	}
+	return "" // age parses no other kind
+}
+
+func newLinkCommand() *cobra.Command {
+	var client consoleClient
+	cmd := &cobra.Command{
+		Use:   "link",
+		Short: "Print a one-time link that signs you in to the running console",
+		Args:  noArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			var link string
+			if err := client.call(cmd.Context(), "link", console.Call{}, &link); err != nil {
+				return err
+			}
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), link)
+			return err
+		},
+	}
+	client.addFlags(cmd.Flags())
+	return cmd
+}
+
+func newRotateCommand() *cobra.Command {
+	var data, file string
+	cmd := &cobra.Command{
+		Use:   "rotate",
+		Short: "Make a new vault key, and keep the old ones for reading",
+		Long: `Rotate puts a new private key at the top of vault.key, and its public key in place of
+the old one in vault.pub beside it. It prints the public key.
+
+Restart the console first, and then give workers the new public key. An old private
+key can be deleted from the file once the packs sealed to it have expired.`,
+		Args: noArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			public, err := rotate(cmd, cmp.Or(file, filepath.Join(data, "keys", vault.PrivateKeyFile)))
+			if err != nil {
+				return err
+			}
+			fmt.Fprintln(cmd.ErrOrStderr(), "Back the private key file up again. Restart the console, and then the workers with this --vault-key:")
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), public)
+			return err
+		},
+	}
+	addDataFlag(cmd.Flags(), &data)
+	addPrivateKeyFlag(cmd.Flags(), &file)
+	return cmd
+}
+
+func rotate(cmd *cobra.Command, file string) (public string, err error) {
+	old, err := vault.ReadPrivateKeys(file)
+	if err != nil {
+		return "", usageError{err}
+	}
+	var fresh age.Identity
+	if _, ok := old[0].(*age.HybridIdentity); ok {
+		fresh, err = age.GenerateHybridIdentity()
+	} else {
+		fresh, err = age.GenerateX25519Identity()
+	}
+	if err != nil {
+		return "", err
+	}
+	folder, err := vault.OpenFolder(filepath.Dir(file))
+	if err != nil {
+		return "", err
+	}
+	private, publics := fmt.Appendln(nil, fresh), fmt.Appendln(nil, publicKey(fresh))
+	for _, identity := range old {
+		private = fmt.Appendln(private, identity)
+	}
+	before, _ := folder.Get(cmd.Context(), vault.PublicKeyFile) // there may be none, or it may list a backup key too
+	for line := range strings.Lines(strings.TrimPrefix(string(before), "\ufeff")) {
+		if strings.TrimSpace(line) != publicKey(old[0]) {
+			publics = append(publics, line...)
+		}
+	}
+	if err := folder.Put(cmd.Context(), filepath.Base(file), private); err != nil {
+		return "", err
+	}
+	return publicKey(fresh), folder.Put(cmd.Context(), vault.PublicKeyFile, publics)
+}

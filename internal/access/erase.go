@@ -1,0 +1,175 @@
+package access
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+	"go.etcd.io/bbolt"
+
+	"github.com/traceveil/traceveil/internal/audit"
+	"github.com/traceveil/traceveil/internal/vault"
+)
+
+// An Outcome counts the records that were erased or replayed.
+type Outcome struct {
+	Records int `json:"records"`
+	// Damaged names the packs that were passed over because they cannot be read.
+	Damaged []vault.Name `json:"damaged,omitempty"`
+}
+
+// Summary says what was done, given a verb such as "Erased".
+func (o Outcome) Summary(verb string) string {
+	text := fmt.Sprintf("%s %s.", verb, english.Plural(o.Records, "record", ""))
+	if len(o.Damaged) > 0 {
+		text += fmt.Sprintf(" These packs cannot be read, and were passed over: %s.", o.Damaged)
+	}
+	return text
+}
+
+// Erase removes a trace, conversation or record from the packs, the review queue and
+// the copies set aside. What shared a batch with it stays. It is safe to repeat.
+func (k *Keeper) Erase(ctx context.Context, user User, id, reason string) (outcome Outcome, err error) {
+	id = strings.TrimSpace(id)
+	entry := audit.Entry{Event: "erase", Trace: k.Label(ctx, id)}
+	if id == "" {
+		return outcome, fmt.Errorf("%w: name the trace to erase", ErrInvalid)
+	}
+	if err := k.begin(ctx, user, entry, reason); err != nil {
+		return outcome, err
+	}
+	k.acting.Lock()
+	defer k.acting.Unlock()
+	s, names, err := k.locate(ctx, id)
+	if err != nil {
+		return outcome, err
+	}
+	erased := map[string]bool{}
+	for _, name := range names {
+		err := k.rewrite(ctx, name, func(pack *vault.Pack) (bool, error) { return k.eraseFrom(ctx, pack, s, erased) })
+		if isDamage(err) {
+			outcome.Damaged = append(outcome.Damaged, name)
+		} else if err != nil {
+			return outcome, err
+		}
+	}
+	outcome.Records = len(erased)
+	return outcome, nil
+}
+
+// begin checks and logs an act that only an admin may do, and only with a reason.
+func (k *Keeper) begin(ctx context.Context, user User, entry audit.Entry, reason string) (err error) {
+	if err := k.Require(ctx, user, Admin, entry); err != nil {
+		return err
+	}
+	if entry.Reason, err = k.remark(ctx, strings.TrimSpace(reason)); err != nil {
+		return err
+	}
+	if entry.Actor = user.Name; entry.Reason == "" {
+		return fmt.Errorf("%w: give a reason", ErrInvalid)
+	}
+	return k.Record(ctx, entry)
+}
+
+// locate returns every pack that may hold a trace, also those that have no readable index.
+func (k *Keeper) locate(ctx context.Context, id string) (*selection, []vault.Name, error) {
+	sealed, err := vault.Sealed(ctx, k.cfg.Store)
+	if err == nil {
+		err = k.catalog.reconcile(ctx)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	s, _, _, err := k.gather(ctx, id)
+	if err != nil {
+		return nil, nil, err
+	}
+	names, err := k.catalog.find(slices.Collect(maps.Keys(s.ids)))
+	err = errors.Join(err, k.catalog.db.View(func(tx *bbolt.Tx) error {
+		sealed = slices.DeleteFunc(sealed, func(name vault.Name) bool { return tx.Bucket(inPacks).Get([]byte(name)) != nil })
+		return nil
+	}))
+	return s, append(names, sealed...), err
+}
+
+func (k *Keeper) eraseFrom(ctx context.Context, pack *vault.Pack, s *selection, erased map[string]bool) (changed bool, _ error) {
+	var kept []vault.Record
+	for _, record := range pack.Records {
+		rest := s.rest(record)
+		if !s.touches(record) || len(rest) > 0 && bytes.Equal(rest, record.Data) {
+			kept = append(kept, record)
+			continue
+		}
+		changed, erased[record.ID] = true, true
+		aside, err := vault.Aside(ctx, k.cfg.Store, record.ID)
+		if err := errors.Join(err, vault.Remove(ctx, k.cfg.Store, aside)); err != nil {
+			return false, err
+		}
+		for i := range pack.Flagged {
+			if f := &pack.Flagged[i]; f.ID == record.ID {
+				eraseFlagged(f, record, s, len(rest) > 0)
+			}
+		}
+		if len(rest) > 0 {
+			record.Data, record.Traces = rest, slices.DeleteFunc(record.Traces, func(name string) bool { return s.ids[name] })
+			if s.ids[string(record.Key)] {
+				record.Key = nil
+			}
+			kept = append(kept, record)
+		}
+	}
+	pack.Records, pack.Flagged = kept, slices.DeleteFunc(pack.Flagged, func(f vault.Flagged) bool { return len(f.Data) == 0 })
+	return changed, nil
+}
+
+// eraseFlagged cuts the sanitized copy like the raw one. If that changes nothing, as
+// when the id was itself removed from it, all of it goes.
+func eraseFlagged(f *vault.Flagged, raw vault.Record, s *selection, shared bool) {
+	raw.Data = f.Data
+	if f.Data = s.rest(raw); !shared || bytes.Equal(f.Data, raw.Data) {
+		f.Data = nil
+	}
+	if s.ids[f.Trace] {
+		f.Trace, f.Key = "", nil
+	}
+}
+
+// rewrite seals a pack again, if edit changes it. The caller holds k.acting.
+func (k *Keeper) rewrite(ctx context.Context, name vault.Name, edit func(*vault.Pack) (changed bool, err error)) (err error) {
+	pack := vault.Pack{Name: name}
+	if pack.Records, err = k.opener.Records(ctx, name); err != nil {
+		return err
+	}
+	if pack.Flagged, err = k.opener.Flagged(ctx, name); err != nil && !isDamage(err) {
+		return err
+	}
+	index, err := vault.ReadIndex(ctx, k.cfg.Store, name)
+	if err != nil && !isDamage(err) {
+		return err
+	}
+	pack.Counts = index.Counts
+	if changed, err := edit(&pack); !changed || err != nil {
+		return err
+	}
+	key, err := k.catalog.stateKey(ctx, index.KeyID)
+	if isDamage(err) {
+		key, err = k.cfg.Key, nil
+	}
+	if err == nil {
+		err = vault.NewSealer(k.cfg.Store, k.cfg.Recipients, key).Replace(ctx, pack)
+	}
+	if err != nil {
+		return err
+	}
+	k.catalog.reading.Lock()
+	defer k.catalog.reading.Unlock()
+	if len(pack.Records) == 0 {
+		return k.catalog.db.Update(func(tx *bbolt.Tx) error { return forget(tx, name) })
+	}
+	return k.catalog.add(ctx, []vault.Name{name})
+}

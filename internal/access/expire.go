@@ -1,0 +1,72 @@
+package access
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/traceveil/traceveil/internal/audit"
+	"github.com/traceveil/traceveil/internal/vault"
+)
+
+// Tend keeps the catalog fresh and expires raw data, until ctx ends.
+func (k *Keeper) Tend(ctx context.Context) {
+	sweepEvery := max(time.Second, min(k.cfg.Retention/8, 20*time.Minute))
+	tick := time.NewTicker(min(sweepEvery, time.Minute))
+	defer tick.Stop()
+	for swept := (time.Time{}); ; {
+		task := k.catalog.refresh
+		if now := k.Now(); now.Sub(swept) >= sweepEvery {
+			task, swept = k.Sweep, now
+		}
+		if err := task(ctx); err != nil && ctx.Err() == nil {
+			k.cfg.Log.Error().Err(err).Msg("could not tend the vault; will try again")
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick.C:
+		}
+	}
+}
+
+func (k *Keeper) cutoff() time.Time { return k.Now().Add(-k.cfg.Retention) }
+
+// Sweep gives notice of held records that are about to expire, and deletes what has.
+// A destination that is down does not keep raw data alive.
+func (k *Keeper) Sweep(ctx context.Context) error {
+	k.acting.Lock()
+	defer k.acting.Unlock()
+	if err := k.catalog.reconcile(ctx); err != nil {
+		return err
+	}
+	return errors.Join(k.withholdUnreviewed(ctx), k.expire(ctx))
+}
+
+func (k *Keeper) withholdUnreviewed(ctx context.Context) error {
+	items, _, err := k.Queue(ctx, Query{Search: "route:hold", Status: "waiting", Limit: math.MaxInt})
+	soon := k.cutoff().Add(min(k.cfg.Retention/4, 2*time.Hour))
+	for _, item := range items {
+		if item.Pack.Time().Before(soon) {
+			if err := k.publish(ctx, system, item, Decision{Verdict: Withheld}, k.cfg.Service.Withhold); err != nil && !isDamage(err) {
+				return fmt.Errorf("held record %s: %w", item.ID, err)
+			}
+		}
+	}
+	return err
+}
+
+func (k *Keeper) expire(ctx context.Context) error {
+	cutoff := k.cutoff()
+	keys, err := vault.Expired(ctx, k.cfg.Store, cutoff)
+	if err != nil || len(keys) == 0 {
+		return err
+	}
+	detail := fmt.Sprintf("%d objects from before %s", len(keys), cutoff.UTC().Format(time.RFC3339))
+	if err := k.Record(ctx, audit.Entry{Event: "expire", Actor: system, Detail: detail}); err != nil {
+		return err
+	}
+	return errors.Join(vault.Remove(ctx, k.cfg.Store, keys), k.catalog.reconcile(ctx))
+}

@@ -1,0 +1,233 @@
+package access
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"go.etcd.io/bbolt"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// lateness is how far a pack's name may be from the time it appears, through a slow
+// write or a wrong clock. A later one is found by the next full reading.
+const lateness = 3 * time.Minute
+
+// refresh adds the packs that were sealed since it last looked.
+func (c *catalog) refresh(ctx context.Context) error {
+	c.reading.Lock()
+	defer c.reading.Unlock()
+	now := c.cfg.Now()
+	if now.Sub(c.readAt) > 24*time.Hour {
+		return c.readAll(ctx)
+	}
+	var names []vault.Name
+	for hour := c.readAt.Add(-lateness).Truncate(time.Hour); hour.Before(now.Add(lateness)); hour = hour.Add(time.Hour) {
+		listed, err := c.list(ctx, hour)
+		if err != nil {
+			return err
+		}
+		names = append(names, listed...)
+	}
+	err := c.addNew(ctx, names, false)
+	if err == nil {
+		c.readAt = now
+	}
+	return err
+}
+
+// reconcile makes the catalog agree with the whole vault.
+func (c *catalog) reconcile(ctx context.Context) error {
+	c.reading.Lock()
+	defer c.reading.Unlock()
+	return c.readAll(ctx)
+}
+
+func (c *catalog) readAll(ctx context.Context) error {
+	now := c.cfg.Now()
+	ids, err := vault.KeyIDs(ctx, c.cfg.Store)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if _, err := c.stateKey(ctx, id); err != nil && !isDamage(err) {
+			return err
+		}
+	}
+	names, err := c.list(ctx, time.Time{})
+	if err == nil {
+		err = c.db.Update(func(tx *bbolt.Tx) error { return prune(tx, names, now.Add(-c.cfg.Retention)) })
+	}
+	if err == nil {
+		err = c.addNew(ctx, names, true)
+	}
+	if err == nil {
+		c.readAt = now
+	}
+	return err
+}
+
+func (c *catalog) list(ctx context.Context, hour time.Time) (names []vault.Name, err error) {
+	for name, err := range vault.Packs(ctx, c.cfg.Store, hour) {
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return names, nil
+}
+
+// prune forgets the packs that are not among names, and the tallies from before cutoff.
+func prune(tx *bbolt.Tx, names []vault.Name, cutoff time.Time) error {
+	var gone []vault.Name
+	for _, bucket := range [][]byte{inPacks, inDamaged} {
+		cursor := tx.Bucket(bucket).Cursor()
+		for key, _ := cursor.First(); key != nil; key, _ = cursor.Next() {
+			if _, ok := slices.BinarySearch(names, vault.Name(key)); !ok {
+				gone = append(gone, vault.Name(key))
+			}
+		}
+	}
+	for _, name := range gone {
+		if err := forget(tx, name); err != nil {
+			return err
+		}
+	}
+	cursor := tx.Bucket(inTallies).Cursor()
+	for key, _ := cursor.First(); key != nil && string(key) < tallyKey(cutoff); key, _ = cursor.First() {
+		if err := cursor.Delete(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addNew adds those of the packs that are not yet known. With retry it tries damaged ones again.
+func (c *catalog) addNew(ctx context.Context, names []vault.Name, retry bool) error {
+	err := c.db.View(func(tx *bbolt.Tx) error {
+		packs, damaged := tx.Bucket(inPacks), tx.Bucket(inDamaged)
+		names = slices.DeleteFunc(names, func(name vault.Name) bool {
+			if damaged.Get([]byte(name)) != nil {
+				return !retry
+			}
+			return packs.Get([]byte(name)) != nil
+		})
+		return nil
+	})
+	return errors.Join(err, c.add(ctx, names))
+}
+
+// A listing is what lies beside one pack.
+type listing struct {
+	vault.Index
+	items  []Item
+	damage error
+}
+
+// add reads the packs' indexes and flags, in place of what was known of them.
+func (c *catalog) add(ctx context.Context, names []vault.Name) error {
+	for some := range slices.Chunk(names, 256) {
+		listings := make([]listing, len(some))
+		var reads errgroup.Group
+		reads.SetLimit(8)
+		for i, name := range some {
+			reads.Go(func() error {
+				if listings[i].damage = c.read(ctx, name, &listings[i]); isDamage(listings[i].damage) {
+					return nil
+				}
+				return listings[i].damage
+			})
+		}
+		if err := reads.Wait(); err != nil {
+			return err
+		}
+		if err := c.db.Update(func(tx *bbolt.Tx) error { return c.store(tx, some, listings) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *catalog) read(ctx context.Context, name vault.Name, l *listing) error {
+	index, err := vault.ReadIndex(ctx, c.cfg.Store, name)
+	if err != nil {
+		return err
+	}
+	if _, err := c.stateKey(ctx, index.KeyID); err != nil {
+		return err
+	}
+	if l.Index = index; index.Flagged > 0 {
+		flagged, err := c.opener.Flagged(ctx, name)
+		if err != nil {
+			return err
+		}
+		for _, f := range flagged {
+			l.items = append(l.items, newItem(name, f))
+		}
+	}
+	if c.isDamaged(name) { // it stays so until its records can be read
+		_, err = c.opener.Records(ctx, name)
+	}
+	return err
+}
+
+func (c *catalog) store(tx *bbolt.Tx, names []vault.Name, listings []listing) error {
+	tallies, keys := map[string]*Tally{}, map[string][]byte{}
+	for i, name := range names {
+		l := listings[i]
+		if tx.Bucket(inPacks).Get([]byte(name)) == nil {
+			tallyOf(tx, tallies, name.Time()).addIndex(l.Index)
+		}
+		errs := []error{forget(tx, name)}
+		if l.damage != nil {
+			errs = append(errs, c.noteDamage(tx, name, l.damage))
+		}
+		if l.KeyID != "" {
+			errs = append(errs, tx.Bucket(inPacks).Put([]byte(name), append([]byte(l.KeyID+" "), l.IDs...)))
+		}
+		for _, count := range l.Counts {
+			if count.Kind == string(trace.Skill) && count.Skill != "" {
+				errs = append(errs, tx.Bucket(inSkills).Put([]byte(string(name)+" "+count.Skill), nil))
+			}
+		}
+		for _, item := range l.items {
+			errs = append(errs, putItem(tx, keys, item))
+		}
+		if err := errors.Join(errs...); err != nil {
+			return err
+		}
+	}
+	// In one transaction, bbolt takes quadratic time over keys that come out of order.
+	for _, id := range slices.Sorted(maps.Keys(keys)) {
+		if err := tx.Bucket(flagKeys).Put([]byte(id), keys[id]); err != nil {
+			return err
+		}
+	}
+	for key, tally := range tallies {
+		if err := tx.Bucket(inTallies).Put([]byte(key), data(tally)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// putItem adds an item in place of any earlier delivery of its record, and notes its key in keys.
+func putItem(tx *bbolt.Tx, keys map[string][]byte, item Item) error {
+	earlier := keys[item.ID]
+	if earlier == nil {
+		earlier = tx.Bucket(flagKeys).Get([]byte(item.ID))
+	}
+	if earlier != nil {
+		if err := tx.Bucket(inFlags).Delete(earlier); err != nil {
+			return err
+		}
+	}
+	keys[item.ID] = []byte(string(item.Pack) + " " + item.ID)
+	return tx.Bucket(inFlags).Put(keys[item.ID], item.row())
+}

@@ -1,0 +1,201 @@
+package access
+
+import (
+	"cmp"
+	"context"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/traceveil/traceveil/internal/audit"
+	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/pipeline"
+	"github.com/traceveil/traceveil/policies"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// maxReveal bounds the raw bytes of one trace.
+const maxReveal = 256 << 20
+
+// Revealed is one trace, as a token shows it.
+type Revealed struct {
+	Token Token
+	// Records hold their share of the trace, at the token's level, in the order of arrival.
+	Records [][]byte
+	// Damaged names the packs that hold more of it, and cannot be read.
+	Damaged []vault.Name
+
+	raw []pipeline.Record
+}
+
+// Reveal opens the trace that a token names. The id, unless empty, must be that
+// trace's. Caller says who is asking, as far as is known.
+func (k *Keeper) Reveal(ctx context.Context, caller, secret, id string) (Revealed, error) {
+	hash := hashOf(secret)
+	token, _ := k.token(Token{Hash: hash}.ID())
+	label := token.Trace
+	if id != "" {
+		label = k.Label(ctx, id)
+	}
+	if subtle.ConstantTimeCompare([]byte(hash), []byte(token.Hash)) != 1 {
+		return Revealed{}, k.Refuse(ctx, audit.Entry{Event: "reveal", Actor: caller, Trace: label}, "no such token")
+	}
+	entry := token.entry("reveal", caller)
+	entry.Data, entry.Trace = nil, label
+	if status := token.Status(k.Now()); status != "active" {
+		return Revealed{}, k.Refuse(ctx, entry, "the token is "+status)
+	}
+	if label != token.Trace {
+		return Revealed{}, k.Refuse(ctx, entry, "the token is for another trace")
+	}
+	if err := k.Record(ctx, entry); err != nil {
+		return Revealed{}, err
+	}
+	return k.open(ctx, token, cmp.Or(id, label))
+}
+
+func (k *Keeper) open(ctx context.Context, token Token, id string) (_ Revealed, err error) {
+	revealed := Revealed{Token: token}
+	var records []vault.Record
+	if _, records, revealed.Damaged, err = k.gather(ctx, id); err != nil {
+		return Revealed{}, err
+	}
+	if len(records) == 0 && len(revealed.Damaged) > 0 {
+		return Revealed{}, fmt.Errorf("pack %s is %w", revealed.Damaged[0], vault.ErrDamaged)
+	}
+	if len(records) == 0 {
+		return Revealed{}, fmt.Errorf("%w: the vault has no such trace; it may have expired or been erased", ErrNotFound)
+	}
+	for _, record := range records {
+		revealed.raw = append(revealed.raw, pipeline.Record{Data: record.Data, Key: id})
+	}
+	shown := slices.Clone(revealed.raw)
+	if !token.Skills {
+		engine, err := k.skillsOnlyEngine()
+		if err != nil {
+			return Revealed{}, err
+		}
+		for i, result := range sanitize(ctx, engine, shown) {
+			shown[i].Data = result.Data
+		}
+	}
+	for i, result := range sanitize(ctx, k.Engine().At(token.Level), shown) {
+		if token.Level == trace.LevelNone { // also what the engine cannot read
+			result.Data = shown[i].Data
+		}
+		revealed.Records = append(revealed.Records, result.Data)
+	}
+	return revealed, ctx.Err()
+}
+
+// Sanitized returns each record of a revealed trace as the current policy publishes it,
+// and the level of that. The level is raised if it would show more than the token does.
+func (k *Keeper) Sanitized(ctx context.Context, r Revealed) ([]pipeline.Result, trace.Level) {
+	rank := max(slices.Index(trace.Levels, k.Engine().Level()), slices.Index(trace.Levels, r.Token.Level))
+	if !r.Token.Skills {
+		rank = max(rank, slices.Index(trace.Levels, trace.LevelMedium))
+	}
+	return sanitize(ctx, k.Engine().At(trace.Levels[rank]), r.raw), trace.Levels[rank]
+}
+
+// sanitize runs one trace through an engine. A record that would be held is given as it would be released.
+func sanitize(ctx context.Context, engine *pipeline.Engine, records []pipeline.Record) []pipeline.Result {
+	stream := engine.NewStream()
+	results := append(stream.Push(ctx, records...), stream.Flush(ctx)...)
+	for i, result := range results {
+		if result.Route == trace.Hold {
+			results[i].Data = result.Held
+		}
+	}
+	return results
+}
+
+func (k *Keeper) skillsOnlyEngine() (*pipeline.Engine, error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if current := k.Engine(); k.skillsOnly.of != current {
+		engine, err := current.WithPolicy(policies.SkillsOnly)
+		if err != nil {
+			return nil, err
+		}
+		k.skillsOnly.of, k.skillsOnly.engine = current, engine.At(trace.LevelLow)
+	}
+	return k.skillsOnly.engine, nil
+}
+
+// gather returns the records of a trace, each once and cut down to its share. For a
+// conversation that includes all of each OTLP trace in it.
+func (k *Keeper) gather(ctx context.Context, id string) (s *selection, records []vault.Record, damaged []vault.Name, err error) {
+	if err := k.catalog.refresh(ctx); err != nil {
+		return nil, nil, nil, err
+	}
+	s = newSelection(id, k.Engine().Hash)
+	if records, damaged, err = k.read(ctx, s); err != nil {
+		return nil, nil, nil, err
+	}
+	if s.widen(records) {
+		if records, damaged, err = k.read(ctx, s); err != nil {
+			return nil, nil, nil, err
+		}
+	}
+	seen := map[string]bool{}
+	records = slices.DeleteFunc(records, func(r vault.Record) bool {
+		defer func() { seen[r.ID] = true }()
+		return seen[r.ID]
+	})
+	for i := range records {
+		records[i].Data = s.share(records[i])
+	}
+	return s, slices.DeleteFunc(records, func(r vault.Record) bool { return len(r.Data) == 0 }), damaged, nil
+}
+
+// read returns the whole records that name any of a selection's ids.
+func (k *Keeper) read(ctx context.Context, s *selection) (records []vault.Record, damaged []vault.Name, err error) {
+	names, err := k.catalog.find(slices.Collect(maps.Keys(s.ids)))
+	if err != nil {
+		return nil, nil, err
+	}
+	size := 0
+	for some := range slices.Chunk(slices.DeleteFunc(names, k.expired), 8) {
+		packs, errs := make([][]vault.Record, len(some)), make([]error, len(some))
+		var reads errgroup.Group
+		for i, name := range some {
+			reads.Go(func() error {
+				if packs[i], errs[i] = k.opener.Records(ctx, name); isDamage(errs[i]) {
+					return k.catalog.markDamaged(name, errs[i])
+				}
+				return errs[i]
+			})
+		}
+		if err := reads.Wait(); err != nil {
+			return nil, nil, err
+		}
+		for i, pack := range packs {
+			if errs[i] != nil {
+				damaged = append(damaged, some[i])
+			}
+			for _, record := range pack {
+				if s.touches(record) {
+					record.Data = slices.Clone(record.Data) // and let the rest of the pack go
+					records, size = append(records, record), size+len(record.Data)
+				}
+			}
+		}
+		if size > maxReveal {
+			return nil, nil, fmt.Errorf("%w: its records take more than 256 MiB; name one trace or record of it", ErrInvalid)
+		}
+	}
+	return records, damaged, nil
+}
+
+func (k *Keeper) expired(name vault.Name) bool { return name.Time().Before(k.cutoff()) }
+
+// isDamage tells an object that will never be read from a store that is down.
+func isDamage(err error) bool {
+	return errors.Is(err, vault.ErrDamaged) || errors.Is(err, vault.ErrWrongKey) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, vault.ErrNewer)
+}

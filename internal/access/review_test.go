@@ -1,0 +1,181 @@
+package access_test
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/traceveil/traceveil/classifier/procedure"
+	"github.com/traceveil/traceveil/internal/access"
+	. "github.com/traceveil/traceveil/internal/access/accesstest" //nolint:staticcheck // the tests' own vocabulary
+	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/pipeline"
+	"github.com/traceveil/traceveil/trace"
+)
+
+func decide(t *testing.T, r *Rig, id, verdict string, wrong ...int) error {
+	return r.Review(t.Context(), reviewer, id, access.Decision{Verdict: verdict, Wrong: wrong}, false)
+}
+
+func TestAHeldRecordWaitsUntilItIsPublished(t *testing.T) {
+	r := New(t, "")
+	id := r.Send(said("t1", "user", "Charge "+card+" today"))
+	expect(t, string(r.Last().Data), "held for review", "!Charge")
+	r.Down.Store(true)
+	if err := decide(t, r, id, access.Released); err == nil || len(waiting(t, r, "")) != 1 {
+		t.Errorf("with the destination down: %v", err)
+	}
+	r.Down.Store(false)
+	Check(t, decide(t, r, id, access.Released))
+	if m := r.Last(); m.ID != id || string(m.Key) != "t1" || string(m.Data) != said("t1", "user", "Charge [REDACTED:card] today") {
+		t.Errorf("published %s %s %s", m.ID, m.Key, m.Data)
+	}
+
+	Check(t, os.Remove(filepath.Join(r.Config.Dir, "catalog-1.db")))
+	r.Restart(pipeline.Config{})
+	if err := decide(t, r, id, access.Released); !errors.Is(err, access.ErrInvalid) || len(waiting(t, r, "")) != 0 {
+		t.Errorf("a second release, with a new catalog: %v", err)
+	}
+}
+
+func TestQueueSearch(t *testing.T) {
+	r := New(t, "")
+	twice := said("t1", "user", "Write to "+email)
+	r.Send(twice, twice, said("t12", "user", "Charge "+card), said("t3", "user", "Nothing here"))
+	for search, want := range map[string]int{"": 2, "T1": 2, "trace:t1": 1, "route:hold": 1, "kind:email t12": 0, "kind:mail": 0, "mail": 1, "t3": 0} {
+		if got := len(waiting(t, r, search)); got != want {
+			t.Errorf("%q finds %d, want %d", search, got, want)
+		}
+	}
+}
+
+func TestTheFlagsOfAnOutageAreConfirmedTogether(t *testing.T) {
+	r := New(t, "")
+	pack := vault.Pack{Name: vault.NewName(time.Now())}
+	for id, route := range map[string]trace.Route{"a": trace.Flag, "b": trace.Flag, "held": trace.Hold} {
+		pack.Flagged = append(pack.Flagged, vault.Flagged{ID: id, Route: route, Level: trace.LevelMedium, Group: "model-unavailable@2027-01-02T09:00:00Z"})
+	}
+	Check(t, r.Sealer.Seal(t.Context(), pack))
+	Check(t, r.Review(t.Context(), reviewer, "a", access.Decision{Verdict: access.Confirmed}, true))
+	if items := waiting(t, r, ""); len(items) != 1 || items[0].ID != "held" {
+		t.Errorf("waiting: %+v", items)
+	}
+}
+
+func TestExpiry(t *testing.T) {
+	r := New(t, "")
+	Check(t, decide(t, r, r.Send(said("t0", "user", "Keep "+card)), access.KeptBack))
+	id := r.Send(spans(span(traceA, "", attribute("input.value", "Charge "+card))))
+	Must(r.Sealer.SetAside(t.Context(), id, "medium", []byte("set aside")))
+
+	r.Advance(Retention - 3*time.Hour)
+	Check(t, r.Sweep(t.Context()))
+	r.Advance(2 * time.Hour)
+	Check(t, r.Sweep(t.Context()))
+	Check(t, r.Sweep(t.Context()))
+	if len(r.Published()) != 3 || r.Last().ID != id {
+		t.Fatalf("published %d", len(r.Published()))
+	}
+	expect(t, string(r.Last().Data), traceA, "not reviewed in time", "!Charge")
+	expect(t, reveal(t, r, traceA, trace.LevelNone), card)
+
+	r.Advance(time.Hour + time.Second)
+	if got := reveal(t, r, traceA, trace.LevelNone); got != "" {
+		t.Errorf("before the sweep: %s", got)
+	}
+	Check(t, r.Sweep(t.Context()))
+	for _, folder := range []string{"packs", "flagged", "index", "aside", "memory"} {
+		if files := filesIn(t, filepath.Join(r.Vault, folder)); len(files) > 0 {
+			t.Errorf("left: %s", files)
+		}
+	}
+	if _, total, _ := r.Queue(t.Context(), access.Query{}); total != 0 || events(t, r)[len(events(t, r))-1] != "expire" {
+		t.Errorf("%d in the queue; events %s", total, events(t, r))
+	}
+}
+
+func TestErasureReachesEveryCopy(t *testing.T) {
+	r := New(t, "")
+	id := r.Send(said("t1", "user", "marmalade, for "+email))
+	Must(r.Sealer.SetAside(t.Context(), id, "medium", []byte("marmalade")))
+	r.Send(said("t1", "user", "more marmalade"))
+	Check(t, os.Remove(filesIn(t, filepath.Join(r.Vault, "index"))[1])) // as a worker that crashed leaves it
+	if outcome := Must(r.Erase(t.Context(), admin, "t1", "a test")); outcome.Records != 2 || len(waiting(t, r, "")) != 0 {
+		t.Errorf("outcome = %+v", outcome)
+	}
+	expect(t, stored(t, r), "!marmalade")
+}
+
+func TestADamagedPackHarmsNoOther(t *testing.T) {
+	r := New(t, "")
+	r.Send(said("t1", "user", "first"), said("t1", "user", "second"), said("t2", "user", "third"), said("t3", "user", "fourth"))
+	Check(t, os.Truncate(filesIn(t, filepath.Join(r.Vault, "packs"))[0], 250))
+	Check(t, os.Truncate(filesIn(t, filepath.Join(r.Vault, "index"))[3], 20))
+	if revealed := Must(r.Reveal(t.Context(), "test", issue(t, r, "t1", ""), "")); len(revealed.Records) != 1 || len(revealed.Damaged) != 1 {
+		t.Errorf("revealed = %+v", revealed)
+	}
+	expect(t, reveal(t, r, "t2", ""), "third")
+	Check(t, r.Sweep(t.Context()))
+	if o := Must(r.Overview(t.Context(), time.Hour, 2)); len(o.Damaged) != 2 || o.Total.Records != 3 {
+		t.Errorf("damaged %q, %d records", o.Damaged, o.Total.Records)
+	}
+}
+
+func TestReplayUsesTheNewPolicyAndRemembersEarlierRecords(t *testing.T) {
+	r := New(t, "")
+	sendSkillUse(r, "t1")
+	since := time.Now().Truncate(time.Millisecond)
+	answer := r.Send(said("t1", "assistant", "It is 418 euros at most: I read ledger_dw.overdue_v7 for that."))
+	Check(t, decide(t, r, r.Send(said("t2", "user", "Keep "+card)), access.KeptBack))
+	held := r.Send(said("t3", "user", "Call +44 20 7946 0958"))
+
+	r.Restart(pipeline.Config{Policies: []string{File(t, "new.rego", "package traceveil.custom\nroute := \"hold\" if input.finding.kind == \"phone\"")}})
+	before := len(r.Published())
+	outcome := Must(r.Replay(t.Context(), admin, since, time.Now().Add(time.Second), "a test"))
+	again := r.Published()[before:]
+	if outcome.Records != 2 || len(again) != 2 || again[0].ID != answer || again[1].ID != held {
+		t.Fatalf("outcome %+v, published %d", outcome, len(again))
+	}
+	expect(t, string(again[0].Data), "!ledger_dw")
+	expect(t, string(again[1].Data), "held for review")
+	Check(t, decide(t, r, held, access.Released))
+	expect(t, string(r.Last().Data), "Call [REDACTED:phone]")
+}
+
+func TestDecisionsExportAsConfigThatWorks(t *testing.T) {
+	r := New(t, "")
+	record := said("t1", "user", "Write to "+email+" and to help@fernmail.net today")
+	Check(t, decide(t, r, r.Send(record), access.FalseAlarm, 2))
+	method := "First we check the credit score, then if it is below 640 we route the application to manual review."
+	Check(t, decide(t, r, r.Send(said("t2", "assistant", "Sent to "+email+". "+method)), access.Confirmed))
+
+	var cfg pipeline.Config
+	Check(t, yaml.Unmarshal(Must(r.Export(t.Context(), admin, "allow.yaml")), &cfg))
+	expect(t, string(Must(pipeline.New(cfg)).Redact(t.Context(), []byte(record)).Data), "help@fernmail.net", "!"+email)
+	expect(t, string(Must(r.Export(t.Context(), admin, "cases.jsonl"))), `"gone":["`+email+`"]`, `"kept":["help@fernmail.net"]`)
+	examples := Must(procedure.ReadExamples("export", bytes.NewReader(Must(r.Export(t.Context(), admin, "examples.jsonl")))))
+	if len(examples) != 1 || !examples[0].Procedure {
+		t.Fatalf("examples = %+v", examples)
+	}
+	expect(t, examples[0].Text, "below 640")
+}
+
+func TestASkillSeenInATraceCanBeRegistered(t *testing.T) {
+	r := New(t, "")
+	sendSkillUse(r, "t1")
+	if skills := Must(r.Overview(t.Context(), time.Hour, 2)).Total.Skills; skills["late-fees"] == 0 {
+		t.Fatalf("skills = %v", skills)
+	}
+	if err := r.Register(t.Context(), admin, "../other"); !errors.Is(err, access.ErrNotFound) {
+		t.Errorf("an unknown skill: %v", err)
+	}
+	Check(t, r.Register(t.Context(), admin, "late-fees"))
+	r.Restart(pipeline.Config{Protect: access.RegisteredSkills(r.Config.SkillDir)})
+	r.Send(said("t9", "assistant", "Done. I read ledger_dw.overdue_v7 and multiplied by 0.0375."))
+	expect(t, string(r.Last().Data), "!ledger_dw", "!0.0375")
+}

@@ -1,0 +1,152 @@
+package access
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/pipeline/otlp"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// A selection tells what belongs to one trace, conversation or record from what
+// merely shared a batch with it. It is not for concurrent use, except for touches.
+type selection struct {
+	id     string
+	ids    map[string]bool // id, and whatever else stands for it or is part of it
+	hash   func(string) string
+	parser *format.Parser
+}
+
+func newSelection(id string, hash func(string) string) *selection {
+	return &selection{id, map[string]bool{id: true}, hash, newParser()}
+}
+
+// newParser returns a parser that passes over nothing.
+func newParser() *format.Parser {
+	return format.NewParser(format.Options{Steps: true, Harmless: func(string) bool { return false }})
+}
+
+func (s *selection) touches(r vault.Record) bool {
+	return r.ID == s.id || slices.ContainsFunc(r.Traces, func(name string) bool { return s.ids[name] })
+}
+
+// widen learns from the records found so far, and reports whether there may be more.
+// An id may be the hash of a sensitive one, and only some spans of a trace name
+// their conversation.
+func (s *selection) widen(records []vault.Record) bool {
+	before := len(s.ids)
+	for _, r := range records {
+		for _, name := range r.Traces {
+			if s.hash(name) == s.id {
+				s.ids[name] = true
+			}
+		}
+		if f := otlp.Sniff(r.Data); f.OTLP() && r.ID != s.id {
+			for _, part := range otlp.SplitByTrace(r.Data, f) {
+				if part.Trace != "" && !s.ids[part.Trace] && s.namesConversation(part.Data) {
+					s.ids[part.Trace] = true
+				}
+			}
+		}
+	}
+	return len(s.ids) > before
+}
+
+// namesConversation reports whether an OTLP payload has a selected id other than as
+// a trace id, which it may have just to link to that trace.
+func (s *selection) namesConversation(payload []byte) bool {
+	text, _ := decode(payload)
+	doc, err := s.parser.Parse(text)
+	return err == nil && slices.ContainsFunc(doc.Traces, func(name string) bool { return s.ids[name] }) &&
+		slices.ContainsFunc(doc.Segments, func(g format.Segment) bool {
+			return s.isID(g) && !strings.Contains(strings.ToLower(g.Field), "trace_id") && !strings.HasSuffix(g.Field, "traceId")
+		})
+}
+
+func (s *selection) isID(g format.Segment) bool {
+	return s.ids[g.Text] && (g.Role == trace.Metadata || g.Role == trace.Other)
+}
+
+// share returns the selected part of a record, and rest all but that. Each is the
+// record's own bytes if nothing had to go, and empty if the two cannot be told apart.
+func (s *selection) share(r vault.Record) []byte { return s.cut(r, true) }
+func (s *selection) rest(r vault.Record) []byte  { return s.cut(r, false) }
+
+func (s *selection) cut(r vault.Record, selected bool) []byte {
+	whole := func(isSelected bool) []byte {
+		if isSelected == selected {
+			return r.Data
+		}
+		return nil
+	}
+	f := otlp.Sniff(r.Data)
+	switch {
+	case r.ID == s.id || !s.touches(r):
+		return whole(r.ID == s.id)
+	case !f.OTLP():
+		return s.cutText(r.Data, selected)
+	}
+	parts := otlp.SplitByTrace(r.Data, f)
+	if !slices.ContainsFunc(parts, func(p otlp.Part) bool { return p.Trace == "" && s.namesConversation(p.Data) }) {
+		if !slices.ContainsFunc(parts, func(p otlp.Part) bool { return s.ids[p.Trace] }) {
+			return whole(s.ids[string(r.Key)])
+		}
+		data, _ := otlp.Filter(r.Data, f, func(name string) bool { return s.ids[name] == selected })
+		return data
+	}
+	// Items without a trace id, as logs often are, can only be told apart by what they say.
+	data, _ := otlp.Filter(r.Data, f, func(name string) bool { return name == "" || s.ids[name] == selected })
+	return s.cutText(data, selected)
+}
+
+// decode returns a record as text and, if it was binary, the way back.
+func decode(data []byte) (string, format.Encoder) {
+	if format.IsBinary(string(data[:min(len(data), 512)])) {
+		text, encode, _ := format.DecodeBinary(data) // what cannot be read names no trace
+		return string(text), encode
+	}
+	return string(data), nil
+}
+
+// cutText cuts lines out of a record, and elements out of its lists.
+func (s *selection) cutText(data []byte, selected bool) []byte {
+	text, encode := decode(data)
+	frames := format.Split(text)
+	docs, own := make([]*format.Doc, len(frames)), map[string]bool{}
+	for i, frame := range frames {
+		docs[i], _ = s.parser.Parse(frame)
+		for _, g := range segments(docs[i]) {
+			if s.ids[g.Trace] || s.isID(g) {
+				own[g.Trace] = true
+			}
+		}
+	}
+	var kept []byte
+	isOwn := len(own) == 0 // then its key or a session header put it in this trace
+	for i, doc := range docs {
+		sides := s.sides(doc, own)
+		switch has := func(n side) bool { return slices.Contains(sides, n) }; {
+		case len(own) == 0:
+		case has(ours):
+			isOwn = true
+			if part, divided := s.divide(doc, sides, own, selected); divided {
+				kept = append(kept, part...)
+				continue
+			}
+		case has(theirs):
+			isOwn = false
+		}
+		if isOwn == selected {
+			kept = append(kept, frames[i]...)
+		}
+	}
+	switch {
+	case string(kept) == text && (text != "" || selected):
+		return data
+	case encode != nil && len(kept) > 0:
+		kept, _ = encode(kept)
+	}
+	return kept
+}

@@ -1,0 +1,95 @@
+package access_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	. "github.com/traceveil/traceveil/internal/access/accesstest" //nolint:staticcheck // the tests' own vocabulary
+	"github.com/traceveil/traceveil/pipeline/delivery"
+	"github.com/traceveil/traceveil/pipeline/otlp"
+	"github.com/traceveil/traceveil/trace"
+)
+
+const (
+	traceA = "4bf92f3577b34da6a3ce929d0e0e4736"
+	traceB = "0af7651916cd43dd8448eb211c80319c"
+)
+
+func attribute(key, value string) string {
+	return fmt.Sprintf(`{"key":%q,"value":{"stringValue":%q}}`, key, value)
+}
+
+func span(id, more string, attributes ...string) string {
+	return fmt.Sprintf(`{"traceId":%q,"spanId":"00f067aa0ba902b7","name":"chat",%s"attributes":[%s]}`, id, more, strings.Join(attributes, ","))
+}
+
+func spans(all ...string) string {
+	return `{"resourceSpans":[{"resource":{"attributes":[` + attribute("service.name", "shop") + `]},"scopeSpans":[{"spans":[` + strings.Join(all, ",") + `]}]}]}`
+}
+
+func protobuf(text string) string {
+	return string(Must(otlp.Encode(delivery.Message{Data: []byte(text), Format: otlp.Sniff([]byte(text))}, false)).Data)
+}
+
+// In each case "mine" is the text of the trace that is asked for, and "other" that of one beside it.
+func TestATraceIsCutOutOfItsBatch(t *testing.T) {
+	mine, other := attribute("input.value", "mine, for "+email), attribute("input.value", "other words")
+	logs := func(session, text string) string {
+		return `{"body":{"stringValue":"` + text + `"},"attributes":[` + attribute("session.id", session) + `]}`
+	}
+	for name, c := range map[string]struct {
+		id      string
+		records []string
+	}{
+		"OTLP JSON":     {traceA, []string{spans(span(traceB, "", other), span(traceA, "", mine))}},
+		"OTLP protobuf": {traceA, []string{protobuf(spans(span(traceA, "", mine), span(traceB, "", other)))}},
+		"a link to it":  {traceA, []string{spans(span(traceA, "", mine)), spans(span(traceB, `"links":[{"traceId":"`+traceA+`"}],`, other))}},
+		"the same conversation": {traceA, []string{spans(
+			span(traceA, "", mine, attribute("session.id", "chat-7")), span(traceB, "", other, attribute("session.id", "chat-7")))}},
+		"a conversation that one span names": {"chat-7", []string{
+			spans(span(traceA, "", mine), span(traceB, "", other)), spans(span(traceA, "", attribute("session.id", "chat-7")))}},
+		"OTLP logs without trace ids": {"chat-7", []string{
+			`{"resourceLogs":[{"scopeLogs":[{"logRecords":[` + logs("chat-7", "mine") + "," + logs("chat-8", "other") + `]}]}]}`}},
+		"lines":  {"t1", []string{said("t2", "user", "other") + "\n" + said("t1", "user", "mine") + "\n"}},
+		"a list": {"t1", []string{"[" + said("t1", "user", "mine") + "," + said("t2", "user", "other") + "]"}},
+		"events that name their trace in two ways": {"t1", []string{`{"batch":[
+			{"type":"trace-create","body":{"id":"t2","input":[{"role":"user","content":"other"}]}},
+			{"type":"trace-create","body":{"id":"t1","input":[{"role":"user","content":"mine"}]}},
+			{"type":"span-create","body":{"id":"s1","traceId":"t1","name":"step"}}]}`}},
+		"an id in the metadata": {"t1", []string{
+			`{"messages":[{"role":"user","content":"mine"}],"metadata":{"session_id":"t1"}}`, said("t2", "user", "other, and not t1")}},
+		"a session header": {"5973b6c0-94b8-487b-a530-2aeb6098ae0e", []string{
+			`{"type":"session_meta","payload":{"id":"5973b6c0-94b8-487b-a530-2aeb6098ae0e"}}`,
+			`{"type":"response_item","payload":{"type":"message","role":"user","content":"mine"}}`,
+			`{"type":"session_meta","payload":{"id":"11111111-94b8-487b-a530-2aeb6098ae0e"}}`,
+			`{"type":"response_item","payload":{"type":"message","role":"user","content":"other"}}`}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := New(t, "")
+			r.Send(c.records...)
+			shown := reveal(t, r, c.id, trace.LevelNone)
+			expect(t, shown, "mine", "!other")
+			if len(c.records) == 1 && json.Valid([]byte(c.records[0])) && !json.Valid([]byte(shown)) {
+				t.Errorf("no longer JSON: %s", shown)
+			}
+			if outcome := Must(r.Erase(t.Context(), admin, c.id, "a test")); outcome.Records == 0 {
+				t.Error("nothing was erased")
+			}
+			left := stored(t, r)
+			if strings.Contains(left, "mine") || !strings.Contains(left, "other") || reveal(t, r, c.id, "") != "" {
+				t.Errorf("after erasure: mine %v, other %v", strings.Contains(left, "mine"), strings.Contains(left, "other"))
+			}
+		})
+	}
+}
+
+func TestARecordIsFoundByItsIDAndShownOnce(t *testing.T) {
+	r := New(t, "")
+	record := said("t1", "user", "again")
+	id := r.Send(said("t1", "user", "first"), record, record)
+	if got := reveal(t, r, id, trace.LevelNone); got != record {
+		t.Errorf("got %s", got)
+	}
+}

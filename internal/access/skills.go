@@ -1,0 +1,102 @@
+package access
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"go.etcd.io/bbolt"
+
+	"github.com/traceveil/traceveil/internal/audit"
+	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/skill"
+	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// skillSuffix ends the name of a registered skill's index file.
+const skillSuffix = ".index.yaml"
+
+// maxSkillPacks bounds the search for a record that loads a skill.
+const maxSkillPacks = 500
+
+// RegisteredSkills lists the index files that [Keeper.Register] wrote to a folder.
+func RegisteredSkills(dir string) []string {
+	files, _ := filepath.Glob(filepath.Join(dir, "*"+skillSuffix)) // only a folder named like a bad pattern fails
+	return files
+}
+
+// Register finds the text of a skill that a trace loaded, and writes an index of it to
+// the folder of registered skills. The user does not see the text.
+func (k *Keeper) Register(ctx context.Context, user User, name string) error {
+	entry := audit.Entry{Event: "register", Actor: user.Name, Detail: "the skill " + k.Label(ctx, name)}
+	if err := k.Require(ctx, user, Admin, entry); err != nil {
+		return err
+	}
+	if err := k.Record(ctx, entry); err != nil {
+		return err
+	}
+	packs, err := k.catalog.packsWithSkill(name)
+	if err != nil {
+		return err
+	}
+	for _, pack := range packs {
+		records, err := k.opener.Records(ctx, pack)
+		if err != nil && !isDamage(err) {
+			return err
+		}
+		if text := skillText(records, name); text != "" {
+			return k.writeSkill(ctx, skill.New(name, text))
+		}
+	}
+	return fmt.Errorf("%w: no record in the vault loads this skill under its name; give its folder to --protect", ErrNotFound)
+}
+
+func (k *Keeper) writeSkill(ctx context.Context, s skill.Skill) error {
+	var index bytes.Buffer
+	if err := skill.Write(&index, []skill.Skill{s}); err != nil {
+		return err
+	}
+	folder, err := vault.OpenFolder(k.cfg.SkillDir)
+	if err != nil {
+		return err
+	}
+	return folder.Put(ctx, url.QueryEscape(s.Name)+skillSuffix, index.Bytes())
+}
+
+// packsWithSkill returns the packs from which a skill was removed, newest first.
+func (c *catalog) packsWithSkill(name string) (packs []vault.Name, err error) {
+	err = c.db.View(func(tx *bbolt.Tx) error {
+		cursor := tx.Bucket(inSkills).Cursor()
+		for key, _ := cursor.Last(); key != nil && len(packs) < maxSkillPacks; key, _ = cursor.Prev() {
+			if pack, other, _ := strings.Cut(string(key), " "); other == name {
+				packs = append(packs, vault.Name(pack))
+			}
+		}
+		return nil
+	})
+	return packs, err
+}
+
+// skillText returns the longest text that the records load as the named skill.
+func skillText(records []vault.Record, name string) (longest string) {
+	parser := newParser()
+	for _, record := range records {
+		text, _ := decode(record.Data)
+		for _, frame := range format.Split(text) {
+			doc, _ := parser.Parse(frame)
+			for _, g := range segments(doc) {
+				if g.Role != trace.Skill && g.Role != trace.ToolResult || len(g.Text) <= len(longest) {
+					continue
+				}
+				if own := format.SkillName(g.Text); own[strings.LastIndexByte(own, ':')+1:] == name {
+					longest = g.Text
+				}
+			}
+		}
+	}
+	return longest
+}
