@@ -40,9 +40,10 @@ level: medium
 # The vault, where raw records are sealed. Without "vault" it is a folder in "data".
 # S3 takes AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.
 
-#vault: s3://127.0.0.1:9000/traceveil
 data: $DATA
 
-# Every worker needs these two keys, and none needs the private key beside them.
-vault-key: $PUBLIC_KEY
-state-key: $STATE_KEY
+# For S3, switch on all three. Every worker needs these two keys, and only
+# `traceveil console` needs the private key beside them.
+#vault: s3://127.0.0.1:9000/traceveil
+#vault-key: $PUBLIC_KEY
+#state-key: $STATE_KEY

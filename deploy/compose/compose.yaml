@@ -1,8 +1,8 @@
 # One machine: agents → collector → Kafka → Traceveil → sanitized topics, with the
 # vault in SeaweedFS and a local model. Run ./setup first.
 #
-# Only the collector and Traceveil's own listener are published, on loopback. Traffic
-# between containers is authenticated but not encrypted.
+# Only the collector, the console and the worker's listener are published, on loopback.
+# Traffic between containers is not encrypted.
 name: traceveil
 
 networks:
@@ -15,12 +15,16 @@ volumes:
   kafka: {}
   vault: {}
   models: {}
+  console: {}
+
+secrets:
+  vault.key: {environment: PRIVATE_KEY}
 
 services:
   traceveil:
-    build: {context: ../.., dockerfile: deploy/Dockerfile}
+    build: &build {context: ../.., dockerfile: deploy/Dockerfile}
     command: [run, --config, /etc/traceveil/traceveil.yaml]
-    environment:
+    environment: &credentials
       TRACEVEIL_VAULT_KEY: ${VAULT_KEY:?run ./setup}
       TRACEVEIL_STATE_KEY: ${STATE_KEY:?}
       TRACEVEIL_AUTH_TOKEN: ${AUTH_TOKEN:?}
@@ -28,16 +32,30 @@ services:
       AWS_ACCESS_KEY_ID: traceveil
       AWS_SECRET_ACCESS_KEY: ${S3_SECRET:?}
     volumes: ["./config:/etc/traceveil:ro"]
-    ports: ["127.0.0.1:4320:4318"]
+    ports: ["127.0.0.1:4321:4318"]
     networks: [edge, pipeline, model]
     read_only: true
     cap_drop: [ALL]
     restart: unless-stopped
-    depends_on:
+    depends_on: &parts
       kafka-setup: {condition: service_completed_successfully}
       model-download: {condition: service_completed_successfully}
       ollama: {condition: service_started}
       s3: {condition: service_started}
+
+  # The one holder of the private key. It also deletes raw data when it expires.
+  # Its log has the link that signs you in.
+  console:
+    build: *build
+    command: [console, --config, /etc/traceveil/traceveil.yaml, --console, "0.0.0.0:4320", --private-key, /run/secrets/vault.key]
+    environment: *credentials
+    secrets: [vault.key]
+    volumes: ["./config:/etc/traceveil:ro", "console:/data"]
+    ports: ["127.0.0.1:4320:4320"]
+    networks: [edge, pipeline, model]
+    cap_drop: [ALL]
+    restart: unless-stopped
+    depends_on: *parts
 
   collector:
     image: otel/opentelemetry-collector-contrib:0.166.0

@@ -1,10 +1,10 @@
-# Workers, a collector and an isolated model, for a Kafka and an S3 store that you
-# already run. docs/operations.md lists the secrets to make and the lines to edit.
+# Workers, the console, a collector and an isolated model, for a Kafka and an S3 store
+# that you already run. docs/operations.md lists the secrets to make and the lines to edit.
 #
 #   kubectl kustomize --load-restrictor LoadRestrictionsNone deploy/kubernetes | kubectl apply -f -
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
-resources: [namespaces.yaml, worker.yaml, collector.yaml, model.yaml, network.yaml]
+resources: [namespaces.yaml, worker.yaml, console.yaml, collector.yaml, model.yaml, network.yaml]
 images:
   - {name: traceveil, newName: registry.example.com/traceveil, newTag: latest}
 configMapGenerator:

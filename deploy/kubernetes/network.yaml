@@ -69,6 +69,27 @@ spec:
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
+metadata: {name: console, namespace: traceveil}
+spec:
+  podSelector: {matchLabels: {app: console}}
+  policyTypes: [Egress]
+  egress:
+    - to:
+        - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: kube-system}}
+          podSelector: {matchLabels: {k8s-app: kube-dns}}
+      ports: [{port: 53, protocol: UDP}, {port: 53}]
+    - to:
+        - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: kafka}}
+      ports: [{port: 9093}]
+    - to:
+        - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: storage}}
+      ports: [{port: 9000}]
+    - to:
+        - podSelector: {matchLabels: {app: ollama}}
+      ports: [{port: 11434}]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
 metadata: {name: model, namespace: traceveil}
 spec:
   podSelector: {matchLabels: {app: ollama}}
@@ -76,6 +97,7 @@ spec:
   ingress:
     - from:
         - podSelector: {matchLabels: {app: traceveil}}
+        - podSelector: {matchLabels: {app: console}}
       ports: [{port: 11434}]
 ---
 apiVersion: networking.k8s.io/v1

@@ -138,6 +138,8 @@ func (b *Bucket) explain(verb, key string, err error) error {
 	switch response := minio.ToErrorResponse(err); {
 	case response.Code == minio.NoSuchKey:
 		err = fs.ErrNotExist
+	case response.Code == minio.NoSuchBucket:
+		err = errors.New("no such bucket; make it, or else `run` will try to when it starts")
 	case response.StatusCode == http.StatusForbidden:
 		err = fmt.Errorf("%w: %s (check AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and the bucket's policy)", ErrDenied, response.Code)
 	}

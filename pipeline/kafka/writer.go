@@ -71,6 +71,15 @@ func (w *Writer) Create(ctx context.Context) error {
 	return nil
 }
 
+// Check confirms that the cluster answers and that the topics exist.
+func (w *Writer) Check(ctx context.Context) error {
+	err := w.cluster.Check(ctx)
+	if errors.Is(err, ErrNoTopic) {
+		return fmt.Errorf("%w; make it, or else `run` will try to", err)
+	}
+	return err
+}
+
 type target struct {
 	topic     string
 	partition int

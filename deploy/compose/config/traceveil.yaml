@@ -6,6 +6,7 @@ to: kafka://kafka:9092/sanitized-spans?sasl=plain&logs=sanitized-logs
 review: kafka://kafka:9092/review?sasl=plain
 kafka-user: traceveil
 vault: s3://s3:8333/traceveil?tls=false
+console-url: http://127.0.0.1:4320
 listen: 0.0.0.0:4318
 insecure: true # no TLS; the token is still required
 ollama:
