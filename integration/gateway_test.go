@@ -34,7 +34,7 @@ func startGateway(t *testing.T, upstream, config string) *worker {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "traceveil.yaml")
 	check(t, os.WriteFile(file, []byte(config), 0o600))
-	w := &worker{t: t, cmd: exec.Command(binary(), "gateway", "--upstream", upstream, "--listen", "127.0.0.1:0", "--config", file, "--data", t.TempDir())}
+	w := &worker{t: t, cmd: exec.Command(binary(), "gateway", "--upstream", upstream, "--listen", "127.0.0.1:0", "--config", file, "--data", t.TempDir(), "--console", "off")}
 	w.cmd.Stdout, w.cmd.Stderr = &w.log, &w.log
 	check(t, w.cmd.Start())
 	t.Cleanup(w.kill)

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -199,6 +200,14 @@ func (e *Engine) GuardsSkills() bool { return e.index.Len() > 0 }
 // HasRuleActions reports whether any of the user's rules asks for an action of its own.
 func (e *Engine) HasRuleActions() bool {
 	return slices.ContainsFunc(e.config.Rules.Rules, func(r rules.Rule) bool { return r.Action != "" && r.Action != trace.Keep })
+}
+
+// OwnKinds lists the kinds that the user's rules may give their findings.
+func (e *Engine) OwnKinds() (kinds []string) {
+	for _, r := range e.config.Rules.Rules {
+		kinds = append(kinds, cmp.Or(r.Kind, r.ID))
+	}
+	return append(kinds, "custom")
 }
 
 // Model returns the client of the local instruct model, or nil if none is configured.

@@ -23,7 +23,9 @@ const defaultGatewayListen = "127.0.0.1:4319"
 
 type gatewaySettings struct {
 	runSettings
+	console               consoleSettings
 	upstream, upstreamKey string
+	public                bool
 }
 
 func newGatewayCommand(app *app) *cobra.Command {
@@ -43,8 +45,10 @@ docs/gateway.md describes the guardrails, which are set under gateway: in --conf
 	}
 	flags := cmd.Flags()
 	s.addFlags(flags)
+	s.console.addFlags(flags)
 	flags.StringVar(&s.upstream, "upstream", "", "the base `URL` of the model or agent, without /v1")
 	flags.StringVar(&s.upstreamKey, "upstream-key", "", "send this API `KEY` in place of the caller's; prefer TRACEVEIL_UPSTREAM_KEY")
+	flags.BoolVar(&s.public, "public", false, "the upstream is an agent: show its callers only its answers")
 	flags.Lookup("listen").Usage = "serve at this `ADDRESS` (default: " + defaultGatewayListen + ")"
 	flags.Lookup("auth-token").Usage = "a `TOKEN` that a caller sends as its API key; prefer TRACEVEIL_AUTH_TOKEN, or gateway.callers"
 	for _, name := range []string{"from", "grpc", "stream-wait"} {
@@ -58,6 +62,7 @@ func (s *gatewaySettings) run(cmd *cobra.Command, app *app) error {
 	signal.Notify(hangUp, syscall.SIGHUP)
 	defer signal.Stop(hangUp)
 	collectLessOften()
+	app.logPlainly(cmd)
 
 	options, err := s.options(cmd, app)
 	if err != nil {
@@ -67,6 +72,10 @@ func (s *gatewaySettings) run(cmd *cobra.Command, app *app) error {
 	if err != nil {
 		return usageError{err}
 	}
+	if err := s.console.bind(&s.runSettings, app.log); err != nil {
+		return err
+	}
+	defer s.console.close()
 	w, err := s.newWorker(cmd, app)
 	if err != nil {
 		return usageError{err}
@@ -83,6 +92,9 @@ func (s *gatewaySettings) run(cmd *cobra.Command, app *app) error {
 	}
 	group, ctx := errgroup.WithContext(cmd.Context())
 	if err := s.listen.serve(ctx, group, g, tlsConfig, app.log); err != nil {
+		return err
+	}
+	if err := s.console.start(ctx, group, &s.runSettings, w, app.log, true); err != nil {
 		return err
 	}
 	go w.Watch(ctx, service.Loader{Load: app.engine, Paths: app.watched}, hangUp)
@@ -107,6 +119,7 @@ func (s *gatewaySettings) options(cmd *cobra.Command, app *app) (o gateway.Optio
 	o = gateway.Options{
 		Config: file.Gateway, Upstream: s.upstream, UpstreamKey: s.upstreamKey, Dir: filepath.Join(s.vault.data, "surrogates"), Log: app.log,
 	}
+	o.Config.Public = o.Config.Public || s.public
 	host, _ := os.Hostname()
 	s.from, s.listen.grpc, s.name = "", "", cmp.Or(s.name, host)+"-gateway"
 	if !cmd.Flags().Changed("listen") {

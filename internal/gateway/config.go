@@ -3,10 +3,11 @@ package gateway
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/traceveil/traceveil/trace"
 )
@@ -50,6 +51,15 @@ type Config struct {
 
 // Actions maps kinds of finding to actions.
 type Actions map[string]trace.Action
+
+// UnmarshalYAML names the line of a wrong action.
+func (a *Actions) UnmarshalYAML(node *yaml.Node) error {
+	err := node.Decode((*map[string]trace.Action)(a))
+	if _, located := errors.AsType[*yaml.TypeError](err); err != nil && !located {
+		return fmt.Errorf("line %d: %w", node.Line, err)
+	}
+	return err
+}
 
 // An Account is a caller and the means to know it.
 type Account struct {
@@ -106,7 +116,12 @@ var (
 	findingActions = []trace.Action{trace.Keep, trace.Blur, trace.Surrogate, trace.Mask, trace.Hash, trace.Redact, trace.Withhold, trace.Block}
 )
 
-func (c *Config) check() error {
+// builtInKinds are the kinds of finding that need no rule of the user's.
+const builtInKinds = "name email phone address place date birth_date company username secret card cvv iban bank_account ssn national_id " +
+	"passport driving_licence insurance_id salary ip mac url health finance employer tool blob media skill system reasoning procedure"
+
+func (c *Config) check(ownKinds []string) error {
+	kinds := append(strings.Fields(builtInKinds), ownKinds...)
 	for name, action := range c.Checks {
 		if !slices.Contains(adjustable, name) {
 			return fmt.Errorf("checks: unknown check %q (choose from %s)", name, strings.Join(adjustable, ", "))
@@ -116,9 +131,10 @@ func (c *Config) check() error {
 		}
 	}
 	for key, actions := range map[string]Actions{"input": c.Input, "tool_results": c.ToolResults, "output": c.Output} {
-		for _, kind := range slices.Sorted(maps.Keys(actions)) {
-			action := actions[kind]
+		for kind, action := range actions {
 			switch {
+			case !slices.Contains(kinds, kind):
+				return fmt.Errorf("%s: unknown kind %q (choose from %s)", key, kind, strings.Join(kinds, ", "))
 			case !slices.Contains(findingActions, action) || action == trace.Surrogate && key == "output":
 				return fmt.Errorf("%s: %s: the action %s does not apply here", key, kind, action)
 			case kind == kindMedia && action != trace.Keep && action != trace.Block:

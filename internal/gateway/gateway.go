@@ -99,7 +99,7 @@ func New(options Options) (_ *Gateway, err error) {
 }
 
 func (g *Gateway) configure() (err error) {
-	if err := g.Config.check(); err != nil {
+	if err := g.Config.check(g.Engine().OwnKinds()); err != nil {
 		return err
 	}
 	if g.Config.Safety && g.Engine().Model() == nil {

@@ -171,6 +171,7 @@ func TestConfigMistakes(t *testing.T) {
 	for want, cfg := range map[string]Config{
 		`unknown check "injections"`: {Checks: map[string]string{"injections": block}},
 		`unknown action "deny"`:      {Checks: map[string]string{checkInjection: "deny"}},
+		`unknown kind "emial"`:       {Input: Actions{"emial": "block"}},
 		"does not apply":             {Output: Actions{"name": "surrogate"}},
 		"needs a local model":        {Safety: true},
 		"the token is not set":       {Callers: []Account{{Caller: Caller{Name: "ann"}, TokenEnv: "TRACEVEIL_TEST_UNSET"}}},

@@ -198,7 +198,7 @@ func (s *stream) end(ends func(*channel) bool) error {
 		c.closed = true
 		delete(s.waiting, c.group+"/"+c.name)
 		switch rest := text[c.released:]; {
-		case rest == "":
+		case rest == "" || c.wrap == nil:
 		case c.event == s.event && s.event != nil:
 			c.last.setText(c.last.text() + rest)
 		default:

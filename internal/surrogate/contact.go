@@ -91,7 +91,7 @@ func (x *index) matchPhone(text string, from int) (at, end int, ok bool) {
 		} else if strings.IndexByte(" -.()/", c) < 0 {
 			break
 		}
-		if !isDigit(text[end-1]) || !endsWord(text, end) || len(digits) <= minTail {
+		if !isDigit(text[end-1]) || end < len(text) && isDigit(text[end]) || len(digits) <= minTail {
 			continue
 		}
 		if at, ok = x.whole[phoneKey(string(digits[max(1, len(digits)-maxTail):]))]; ok {
@@ -101,7 +101,7 @@ func (x *index) matchPhone(text string, from int) (at, end int, ok bool) {
 	return 0, 0, false
 }
 
-// minAddress is the length below which an address, such as "2 B", places nobody,
+// minAddress is the length below which a fragment such as "2 B" places nobody,
 // and its surrogate could not be told from other text.
 const minAddress = 6
 
@@ -122,7 +122,7 @@ func (t *Table) address(kind, value string) (string, bool) {
 	if strings.ContainsAny(value, `%\=`) {
 		return "", false
 	}
-	if len(value) < minAddress {
+	if len(value) < minAddress && wordAt(value, 0).end < 4 {
 		return value, true
 	}
 	var fake strings.Builder

@@ -81,6 +81,8 @@ func TestSurrogatesKeepGenderAndForm(t *testing.T) {
 			{Phone, "+1 (415) 867-5309", `\+1 \(4\d\d\) \d{3}-\d{4}`},
 			{Address, "482 Juniper Street, Apt 4B, Portland, OR 97205", `\d{3} \w+ Street, Apt \d[A-Z], \w+, OR \d{5}`},
 			{Phone, "415-867-5309 x204", `4\d\d-\d{3}-\d{4} x204`},
+			{Phone, "415.867.1122x9", `4\d\d\.\d{3}\.\d{4}x9`},
+			{Address, "28029", `\d{5}`},
 			{Name, "Hugh O'Donoghue", `\w+ \w+`},
 			{Address, "7 St John's Road", `\d St \w+'s Road`},
 			{Company, "Halvorsen Marine GmbH", `\w+ GmbH`},
