@@ -35,7 +35,7 @@ type Request struct {
 	Trace  string        `json:"trace"`
 	Reason string        `json:"reason"`
 	Holder string        `json:"holder"` // by default, whoever asks
-	Level  trace.Level   `json:"level"`
+	Level  trace.Level   `json:"level,omitempty"`
 	Skills bool          `json:"skills"` // the level none implies it
 	TTL    time.Duration `json:"ttl_ns"`
 }
