@@ -67,7 +67,7 @@ func (w *worker) inspect(j *job) {
 	}
 	result := &j.item.result
 	if len(w.cuts) > 0 {
-		for i, removal := range result.Removals[len(result.Removals)-len(w.edits):] {
+		for i, removal := range w.removals[len(w.removals)-len(w.edits):] {
 			step.Edits = append(step.Edits, w.located(j, removal, w.edits[i]))
 		}
 	}

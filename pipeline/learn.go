@@ -40,8 +40,15 @@ func (w *worker) survey(it *item) {
 
 // view returns the view of a segment's trace, which it adds if need be.
 func (it *item) view(scope *format.Scope) *traceView {
+	if scope == it.latestScope {
+		return &it.traces[it.latest]
+	}
+	return it.findView(scope)
+}
+
+func (it *item) findView(scope *format.Scope) *traceView {
 	id := it.traceOf(scope)
-	if it.traces[it.latest].id == id {
+	if it.latestScope = scope; it.traces[it.latest].id == id {
 		return &it.traces[it.latest]
 	}
 	if it.byID == nil {

@@ -148,7 +148,7 @@ func (m *memories) home(key string, doc *format.Doc) string {
 			s.Session = strings.Clone(doc.Traces[0])
 		}
 	}
-	if len(doc.Traces) > 0 && !slices.ContainsFunc(doc.Segments, func(s format.Segment) bool { return s.Trace != "" && s.Trace != doc.Traces[0] }) {
+	if len(doc.Traces) > 0 && (len(doc.Traces) == 1 || !slices.ContainsFunc(doc.Segments, func(s format.Segment) bool { return s.Trace != "" && s.Trace != doc.Traces[0] })) {
 		return doc.Traces[0]
 	}
 	if s := m.peek(name); s != nil && s.Session != "" {

@@ -34,7 +34,7 @@ func (w *worker) apply(ctx context.Context, j *job) {
 		return
 	}
 	slices.SortStableFunc(w.cuts, func(a, b cut) int { return a.Start - b.Start })
-	w.edits, j.item.result.Removals = w.edits[:0], slices.Grow(j.item.result.Removals, len(w.cuts))
+	w.edits, w.removals = w.edits[:0], slices.Grow(w.removals, len(w.cuts))
 	for rest := w.cuts; len(rest) > 0; {
 		lead, start, end := &rest[0], rest[0].Start, rest[0].End
 		for rest = rest[1:]; len(rest) > 0 && rest[0].Start < end; rest = rest[1:] {
@@ -46,7 +46,7 @@ func (w *worker) apply(ctx context.Context, j *job) {
 			j.item.notice = blockedNotice
 		}
 		w.edits = append(w.edits, format.Edit{Start: start, End: end, Text: w.replacement(ctx, j, lead, j.Text[start:end])})
-		j.item.result.Removals = append(j.item.result.Removals, w.removal(j, lead))
+		w.removals = append(w.removals, w.removal(j, lead))
 	}
 	j.item.doc.Replace(j.Segment, w.edits)
 }
@@ -81,7 +81,10 @@ func (w *worker) replacement(ctx context.Context, j *job, c *cut, text string) s
 	case c.Action == trace.Hash && len(w.config.Key) > 0:
 		return "[REDACTED:" + c.Kind + ":" + w.Hash(text) + "]"
 	}
-	return marker(c.Action, c.Kind)
+	if last := &w.lastMarker; last.action != c.Action || last.kind != c.Kind {
+		last.action, last.kind, last.text = c.Action, c.Kind, marker(c.Action, c.Kind)
+	}
+	return w.lastMarker.text
 }
 
 const toolAlias = "private_tool_"
@@ -134,10 +137,12 @@ func inMarker(text string, start, end int) bool {
 
 // onlyMarkers reports whether text is nothing but markers and white space.
 func onlyMarkers(text string) bool {
-	for field := range strings.FieldsSeq(text) {
-		if field[0] != '[' || !inMarker(field, 0, len(field)) {
+	for text = strings.TrimSpace(text); text != ""; {
+		end := strings.IndexByte(text[:min(len(text), maxMarker)], ']') + 1
+		if end == 0 || text[0] != '[' || !inMarker(text, 0, end) {
 			return false
 		}
+		text = strings.TrimSpace(text[end:])
 	}
 	return true
 }

@@ -37,7 +37,7 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 	if len(it.traces) == 0 {
 		return
 	}
-	w.findings, w.plans = w.findings[:0], w.plans[:0]
+	w.findings, w.plans, w.removals = w.findings[:0], w.plans[:0], w.removals[:0]
 	signs := w.resultSigns(it)
 	var knowns []known
 	for i := range it.doc.Segments {
@@ -69,6 +69,7 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 			w.inspect(&j)
 		}
 	}
+	it.result.Removals = append(it.result.Removals, w.removals...)
 	w.dropSteps(it)
 }
 
@@ -85,7 +86,7 @@ func factsOf(s *format.Segment, inUse bool) policies.Facts {
 // isFreeText tells a sentence from a name, a path or an error's first line.
 func isFreeText(s *format.Segment) bool {
 	head := s.Text[:min(len(s.Text), 200)]
-	if len(head) < len("a b c d") {
+	if len(head) < len("a b c d") || head[len(head)/2] < utf8.RuneSelf && strings.IndexByte(head, ' ') < 0 {
 		return false
 	}
 	if words := strings.Count(head, " ") + (len(head)-utf8.RuneCountInString(head))/4; words < 3 {
@@ -173,7 +174,7 @@ func (w *worker) cutWhole(j *job) {
 
 // dropSteps removes each step that has dropped segments and neither request nor answer.
 func (w *worker) dropSteps(it *item) {
-	if !slices.ContainsFunc(w.plans, func(p plan) bool { return p.Action == trace.Drop }) && (len(it.doc.Calls) == 0 || !w.dropsCalls(it)) {
+	if !w.policy.Custom() || !slices.ContainsFunc(w.plans, func(p plan) bool { return p.Action == trace.Drop }) && (len(it.doc.Calls) == 0 || !w.dropsCalls(it)) {
 		return
 	}
 	// Running counts make the question cheap for every range of segments.

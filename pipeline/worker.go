@@ -25,10 +25,11 @@ type item struct {
 	undecided int    // answers that may yet prove to be narration
 	block     *block
 
-	traces   []traceView
-	byID     map[string]int // places in traces, if there are several
-	latest   int
-	keyLines []int // segments that continue a private key
+	traces      []traceView
+	byID        map[string]int // places in traces, if there are several
+	latest      int
+	latestScope *format.Scope
+	keyLines    []int // segments that continue a private key
 
 	notice string // if set, what is published instead
 	result Result
@@ -62,6 +63,12 @@ type worker struct {
 	cuts     []cut
 	edits    []format.Edit
 	plans    []plan
+	removals []Removal
+
+	lastMarker struct {
+		action     trace.Action
+		kind, text string
+	}
 
 	inspection inspection
 }

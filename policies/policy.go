@@ -26,7 +26,7 @@ type Form string
 const (
 	Text     Form = "text"
 	FreeText Form = "free_text" // prose in JSON, under a key that no format names
-	Tokens   Form = "tokens"    // token ids, log-probabilities or vectors
+	Tokens   Form = "tokens"    // token ids or log-probabilities
 )
 
 // Facts are all that a policy is told.

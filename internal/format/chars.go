@@ -47,7 +47,15 @@ func span(s string, classes uint8) int {
 	return len(s)
 }
 
-func only(s string, classes uint8) bool { return span(s, classes) == len(s) }
+// only reports whether each byte of s is in one of classes.
+func only(s string, classes uint8) bool {
+	if classes&(classes-1) == 0 { // one class can be tested four bytes at a time
+		for len(s) >= 4 && class[s[0]]&class[s[1]]&class[s[2]]&class[s[3]]&classes != 0 {
+			s = s[4:]
+		}
+	}
+	return span(s, classes) == len(s)
+}
 
 // IsProse reports whether s is running text rather than one token: it has a
 // space in it, or several characters of a script that is written without spaces.

@@ -53,7 +53,11 @@ type Doc struct {
 	// Cut is set when the record is JSON that stops inside a string.
 	Cut bool
 
-	root    *source
+	root  *source
+	first struct { // what every doc has, allocated with it
+		source
+		Scope
+	}
 	sources []*source // parents before their children
 	steps   []step
 	keys    map[keyUse]int
@@ -81,7 +85,7 @@ const (
 	Line                // plain text, outside any JSON
 	Key                 // an object's key
 	Number              // a number, which becomes a string when edited
-	Tokens              // a list or object that spells text as tokens or vectors
+	Tokens              // a list or object that spells text as tokens
 	Numbers             // a long list of numbers, which becomes a list of one string when edited
 	typed               // an OTLP int, double or bytes value
 )

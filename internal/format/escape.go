@@ -82,6 +82,10 @@ func (c *escapeCursor) seek(offset int) int {
 	for c.decoded < offset && c.at < len(c.raw) {
 		run := c.raw[c.at:min(c.at+offset-c.decoded, len(c.raw))]
 		plain := strings.IndexByte(run, '\\')
+		if plain >= 0 && plain+1 < len(run) && shortEscapes[run[plain+1]] != 0 {
+			c.at, c.decoded = c.at+plain+2, c.decoded+plain+1
+			continue
+		}
 		if plain < 0 {
 			c.at, c.decoded = c.at+len(run), c.decoded+len(run)
 			break

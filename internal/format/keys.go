@@ -25,7 +25,8 @@ const (
 	describes                    // what its members tell is true of its object
 	streamed                     // text under it comes in fragments
 	thread                       // starts a conversation of its own
-	tokens                       // spells text as tokens or vectors
+	tokens                       // spells text as tokens
+	vector                       // the role is only for a list of numbers, or a string that holds one
 	final                        // an answer under it is final
 	load                         // a skill under it was loaded, not just listed
 	tells                        // its value says what the object is: see shapes
@@ -99,8 +100,8 @@ var keyRows = []row{
 	{"trace", rule{shape: newShape("", aThread, row{"id", rule{is: id | traceID}})}},
 
 	{"inline_data b64_json", rule{role: trace.Blob, is: everywhere}},
-	{"logprobs top_logprobs logprobs_result prompt_logprobs prompt_token_ids completion_token_ids token_ids input_ids " +
-		"embedding embeddings embedding.vector", rule{role: trace.Blob, is: tokens}},
+	{"embedding embeddings", rule{role: trace.Blob, is: vector}},
+	{"logprobs top_logprobs logprobs_result prompt_logprobs prompt_token_ids completion_token_ids token_ids input_ids", rule{role: trace.Blob, is: tokens}},
 
 	{"type subtype kind role source object method run_type session_update action event event_name event.name span.kind " +
 		"span_type operation.name operation_id observation.type message_type phase channel from speaker sender part_kind block_type " +
@@ -164,7 +165,7 @@ func ruleFor(key string) rule {
 		if only(parts[0], digit) {
 			continue
 		}
-		const ofRole = direct | prose | everywhere | final | load | tokens
+		const ofRole = direct | prose | everywhere | final | load | tokens | vector
 		if r.role == "" || sealed(all.role) && all.is&prose == 0 {
 			r.role, r.is = all.role, r.is|all.is&ofRole
 		}
@@ -209,10 +210,10 @@ var idPrefixes = []string{
 // value under an id's key is scanned like ordinary text.
 func looksLikeID(s string) bool {
 	if only(s, hexChar) {
-		return len(s) >= 16 && len(s) <= 64 && (len(s) >= 32 || !only(strings.ReplaceAll(s, "-", ""), digit))
+		return len(s) >= 16 && len(s) <= 64 && (len(s) >= 32 || strings.ContainsAny(s, "abcdefABCDEF"))
 	}
 	for _, prefix := range idPrefixes {
-		if strings.HasPrefix(s, prefix) {
+		if s[0] == prefix[0] && strings.HasPrefix(s, prefix) {
 			return len(s) <= 128 && only(s, base64Char)
 		}
 	}

@@ -68,7 +68,7 @@ func (p *Parser) resolve(m *member, pr *profile, c *context) rule {
 	kind := p.nodes[m.value].kind
 	inTool := c.role == trace.ToolArguments || c.role == trace.ToolResult
 	switch {
-	case kind == kindNumber && hidden(r.role), r.is&prose != 0 && kind == kindString && !p.isLong(m.value, inTool, c):
+	case kind == kindNumber && hidden(r.role), r.is&vector != 0 && !isVector(p.raw(m.value, c)), r.is&prose != 0 && kind == kindString && !p.isLong(m.value, inTool, c):
 		r.role = ""
 	case sealed(c.role) && (r.is&everywhere == 0 || !inTool && r.is&load == 0):
 		r.role, r.shape, r.is = "", nil, r.is&^(direct|tokens|final)
@@ -103,6 +103,11 @@ func (p *Parser) resolve(m *member, pr *profile, c *context) rule {
 		c.streamed = false // structured arguments come whole
 	}
 	return r
+}
+
+func isVector(text string) bool {
+	numbers := strings.TrimLeft(text[:min(len(text), 64)], "[\" \t\r\n")
+	return len(text) > 64 && text[0] == '[' && span(strings.TrimPrefix(numbers, "-"), digit) > 0
 }
 
 // isLong reports whether a string is too much to be a setting's value. A tool's

@@ -62,7 +62,8 @@ func (p *Parser) isPairs(list int, c *context) bool {
 // gather pushes the members of an object, or of a list of pairs, on p.members.
 func (p *Parser) gather(i int, c *context) {
 	for k, end := i+1, int(p.nodes[i].next); k < end; {
-		m := member{keyNode: k, value: k + 1}
+		p.members = append(p.members, member{keyNode: k, value: k + 1})
+		m := &p.members[len(p.members)-1]
 		if p.nodes[i].kind == kindList {
 			m.keyNode, m.value = p.pair(k, c)
 			k = int(p.nodes[k].next)
@@ -79,7 +80,6 @@ func (p *Parser) gather(i int, c *context) {
 			m.key = unescape(m.key)
 		}
 		m.info = p.key(m.key)
-		p.members = append(p.members, m)
 	}
 }
 

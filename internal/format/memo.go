@@ -20,8 +20,10 @@ type memo[V any] struct {
 // memoSize bounds a memo, which starts again when it is full.
 const memoSize = 8192
 
+// load64 returns the eight bytes of s from at.
 func load64(s string, at int) uint64 {
-	return binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(s[at:]), 8))
+	_, _ = s[at], s[at+7]
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))[:])
 }
 
 func (m *memo[V]) get(text string) *V {

@@ -164,6 +164,9 @@ func (p *Parser) enter(pr *profile, c *context) {
 }
 
 func (p *Parser) rescope(pr *profile, c *context) {
+	if pr.is&(aThread|aCall) == 0 && len(pr.trace)+len(pr.session)+len(pr.span)+len(pr.service)+len(pr.tool)+len(pr.call) == 0 {
+		return
+	}
 	scope := *c.scope
 	for _, name := range [...]string{pr.trace, pr.session} {
 		if name == "" {

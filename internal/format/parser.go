@@ -77,7 +77,7 @@ func NewParser(opts Options) *Parser {
 // Parse reads one frame, as [Split] or a [Reader] cuts them. The doc refers to
 // text, and to nothing in the parser.
 func (p *Parser) Parse(text string) (*Doc, error) {
-	c := p.begin(&source{text: text}, trace.Other, &Scope{})
+	c := p.begin(text, trace.Other)
 	start, _ := trim(text, 0, len(text))
 	var err error
 	switch rest := text[start:]; {
@@ -97,14 +97,14 @@ func (p *Parser) Parse(text string) (*Doc, error) {
 // Join makes one doc of the pieces of a block. Plain text is read as going on
 // from a section with the given role.
 func (p *Parser) Join(pieces []Piece, open trace.Role) *Doc {
-	src := &source{pieces: make([]Segment, len(pieces))}
-	texts := make([]string, len(pieces))
+	parts, texts := make([]Segment, len(pieces)), make([]string, len(pieces))
 	for i, piece := range pieces {
-		src.pieces[i], texts[i] = piece.Segment, piece.Text+piece.lineBreak()
+		parts[i], texts[i] = piece.Segment, piece.Text+piece.lineBreak()
 	}
-	src.text = strings.Join(texts, "")
 	first := pieces[0]
-	c := p.begin(src, first.Role, first.Scope)
+	c := p.begin(strings.Join(texts, ""), first.Role)
+	src := c.src
+	src.pieces, c.scope = parts, first.Scope
 	c.field, c.final, c.joined = first.Field, pieces[len(pieces)-1].Final, true
 	if first.Block == Plain {
 		c.field, c.form = "", Line
@@ -122,7 +122,7 @@ func (p *Parser) Join(pieces []Piece, open trace.Role) *Doc {
 
 // Loose makes a doc of one value, such as a header, that is stored under field.
 func (p *Parser) Loose(field, text string) *Doc {
-	c := p.begin(&source{text: text}, trace.Other, &Scope{})
+	c := p.begin(text, trace.Other)
 	c.field, c.joined = field, true
 	if r := p.key(field).rule; hidden(r.role) && (r.is&prose == 0 || IsProse(text)) {
 		c.role = r.role
@@ -138,10 +138,12 @@ func (p *Parser) whole(c *context) {
 	}
 }
 
-func (p *Parser) begin(root *source, role trace.Role, scope *Scope) context {
-	p.doc = &Doc{root: root, Segments: p.scratch[:0]}
+func (p *Parser) begin(text string, role trace.Role) context {
+	p.doc = &Doc{Segments: p.scratch[:0]}
+	first := &p.doc.first
+	first.text, p.doc.root = text, &first.source
 	p.nodes, p.members, p.path, p.threads = p.nodes[:0], p.members[:0], p.path[:0], 0
-	return context{src: root, role: role, scope: scope}
+	return context{src: p.doc.root, role: role, scope: &first.Scope}
 }
 
 func (p *Parser) end() *Doc {
@@ -150,7 +152,6 @@ func (p *Parser) end() *Doc {
 		p.scratch, p.nodes, p.members = nil, nil, nil
 	} else {
 		p.scratch, doc.Segments = doc.Segments, append([]Segment(nil), doc.Segments...)
-		clear(p.scratch)
 	}
 	p.doc = nil
 	return doc

@@ -17,7 +17,7 @@ import (
 
 // How much a Reader asks for at a time: usually, and at least.
 const (
-	readSize = 512 << 10
+	readSize = 256 << 10
 	minRead  = 512
 )
 
@@ -90,7 +90,7 @@ func (r *Reader) open() error {
 		r.src = transform.NewReader(in, unicode.BOMOverride(encoding.Nop.NewDecoder()))
 	} else {
 		head, _ = in.Peek(in.Buffered())
-		r.binary = IsBinary(string(head))
+		r.binary = IsBinary(unsafe.String(&head[0], len(head)))
 	}
 	return nil
 }

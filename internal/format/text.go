@@ -35,8 +35,12 @@ func (p *Parser) text(start, end int, c *context) {
 		return
 	}
 	inner := *c
-	for _, o := range openings {
-		if s[0] == o.prefix[0] && strings.HasPrefix(s, o.prefix) && (c.role == trace.User || hidden(o.role)) {
+	if len(s) < 64 && only(s, wordChar) { // a path or a name
+		p.emit(start, end, c)
+		return
+	}
+	for i := range openings {
+		if o := &openings[i]; s[0] == o.prefix[0] && strings.HasPrefix(s, o.prefix) && (c.role == trace.User || hidden(o.role)) {
 			inner.role = o.role
 		}
 	}
@@ -61,9 +65,12 @@ func (p *Parser) text(start, end int, c *context) {
 // frontMatter returns where the header of a SKILL.md starts, if that is in the
 // first lines of s, and otherwise -1. The lines may be numbered.
 func frontMatter(s string) int {
-	head := s[:min(len(s), 600)]
+	head := s[:min(len(s), 303)]
+	if len(s) < len("---name:description:---") {
+		return -1
+	}
 	at := strings.Index(head, "---")
-	if at < 0 || at > 300 {
+	if at < 0 {
 		return -1
 	}
 	header, _, _ := strings.Cut(s[at+3:min(len(s), at+2000)], "---")

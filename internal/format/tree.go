@@ -89,7 +89,7 @@ func (r *reader) container(k kind, closer byte, start, depth int) {
 			r.pos++
 			break
 		}
-		if k == kindObject {
+		if k == kindObject && !r.plainKey(closer) {
 			r.key(c, closer)
 		}
 		r.value(depth + 1)
@@ -103,6 +103,21 @@ func (r *reader) container(k kind, closer byte, start, depth int) {
 		}
 	}
 	r.nodes[self].end, r.nodes[self].next = int32(r.pos), int32(len(r.nodes))
+}
+
+// plainKey adds a key written as "name": and reports whether there was one. Nearly all are.
+func (r *reader) plainKey(closer byte) bool {
+	text, start := r.text, r.pos+1
+	if closer != '}' || start >= len(text) || text[start-1] != '"' {
+		return false
+	}
+	end, escaped := closingQuote(text, start, '"')
+	if end+1 >= len(text) || text[end+1] != ':' {
+		return false
+	}
+	r.leaf(kindString, start, end, escaped)
+	r.pos = end + 2
+	return true
 }
 
 // key adds a member's key, which is empty for a positional argument.
@@ -173,7 +188,7 @@ func closingQuote(s string, from int, quote byte) (end int, escaped bool) {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	i, quotes := from, ones*uint64(quote)
 	// Most strings are short, and for those a call to IndexByte costs more than the search.
-	for limit := min(from+48, len(s)-8); i <= limit; i += 8 {
+	for limit := min(from+40, len(s)-8); i <= limit; i += 8 {
 		word := load64(s, i)
 		q, b := word^quotes, word^(ones*'\\')
 		if found := ((q-ones)&^q | (b-ones)&^b) & highs; found != 0 {
@@ -183,6 +198,11 @@ func closingQuote(s string, from int, quote byte) (end int, escaped bool) {
 			break
 		}
 	}
+	return distantQuote(s, from, i, quote)
+}
+
+// distantQuote is closingQuote for a string that has neither quote nor backslash before i.
+func distantQuote(s string, from, i int, quote byte) (end int, escaped bool) {
 	for searched := i; ; i++ {
 		n := strings.IndexByte(s[i:], quote)
 		if n < 0 {

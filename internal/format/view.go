@@ -63,7 +63,7 @@ func (v *View) copy(out []byte, text string, start, end int) []byte {
 // codes, escapes and odd widths; decoded from base64 or hex; unwrapped; and with
 // spaced-out letters closed up.
 func Views(dst []View, text string) []View {
-	if len(text) < 8 {
+	if len(text) < 8 || len(text) < minEncoded && only(text, wordChar) {
 		return dst
 	}
 	return spacedViews(wrappedViews(encodedViews(foldedViews(dst, text), text), text), text)
@@ -195,12 +195,7 @@ func uncoloured(text string) View {
 // spacedViews closes up text that is s p e l l e d  o u t. Where it finds a run
 // of single characters, it reads the lines that follow that way too.
 func spacedViews(dst []View, text string) []View {
-	for at := 5; at+3 <= len(text); at += 6 {
-		// Eight bytes hold spaces at all even or at all odd places.
-		const even, spaces = 0x00FF00FF00FF00FF, 0x2020202020202020
-		if word := load64(text, at-5) ^ spaces; word&even != 0 && word&^even != 0 || !isSpaced(text[at-5:at+2]) && !isSpaced(text[at-4:at+3]) {
-			continue
-		}
+	for at := nextSpaced(text, 0); at >= 0; at = nextSpaced(text, at) {
 		start := max(0, at-1024)
 		start += strings.LastIndexByte(text[start:at], '\n') + 1
 		end := min(len(text), at+4096)
@@ -219,8 +214,23 @@ func spacedViews(dst []View, text string) []View {
 	return dst
 }
 
-// isSpaced reports whether s is " a b c ", where each is a letter or a digit.
-func isSpaced(s string) bool {
-	return s[2] == ' ' && s[4] == ' ' && s[0] == ' ' && s[6] == ' ' &&
-		class[s[1]]&(letter|digit) != 0 && class[s[3]]&(letter|digit) != 0 && class[s[5]]&(letter|digit) != 0
+func nextSpaced(text string, at int) int {
+	for ; at < len(text)-7; at += 6 {
+		if isSpaced(load64(text, at)) {
+			return at
+		}
+	}
+	return -1
+}
+
+// isSpaced reports whether eight bytes are four letters or digits, each beside a space.
+func isSpaced(word uint64) bool {
+	const even, spaces = 0x00FF00FF00FF00FF, 0x0020002000200020
+	if word&even == spaces {
+		word >>= 8
+	} else if word>>8&even != spaces {
+		return false
+	}
+	// Of all that is printable, only letters and digits mostly have one of these bits.
+	return (word|word>>2)&0x0010001000100010 == 0x0010001000100010
 }

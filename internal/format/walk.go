@@ -34,18 +34,21 @@ type context struct {
 }
 
 func (p *Parser) segment(start, end int, c *context) Segment {
-	s := Segment{
-		Segment: trace.Segment{Text: c.src.text[start:end], Role: c.role, Field: c.field},
+	return Segment{
+		Segment: trace.Segment{Text: c.src.text[start:end], Role: c.spokenRole(), Field: c.field},
 		Scope:   c.scope, Form: c.form, Final: c.final, Load: c.load, Quoted: c.quoted,
 		src: c.src, start: int32(start), end: int32(end),
 	}
+}
+
+func (c *context) spokenRole() trace.Role {
 	switch {
-	case c.role == trace.User && c.subAgent:
-		s.Role = trace.ToolArguments
-	case c.role == trace.Answer && (c.step || c.subAgent):
-		s.Role = trace.Narration
+	case c.subAgent && c.role == trace.User:
+		return trace.ToolArguments
+	case (c.step || c.subAgent) && c.role == trace.Answer:
+		return trace.Narration
 	}
-	return s
+	return c.role
 }
 
 // emit adds src.text[start:end] as one segment, less the white space around it.

@@ -16,17 +16,17 @@ const (
 	stride = 8
 )
 
-// gear gives each letter a random number, and shifts says how far it pushes the
-// hash: 2 bits, so that it has left after 32 more. Other bytes do neither.
-var gear, shifts = func() (gear [256]uint64, shifts [256]uint8) {
+// gear gives each letter a random number whose two low bits are set, and other bytes
+// 0. A letter pushes the hash on by 2 bits, so that it has left after 32 more.
+var gear = func() (gear [256]uint64) {
 	for c := range gear {
 		if lower := c | 0x20; lower >= 'a' && lower <= 'z' {
-			gear[c], shifts[c] = word.Mix(word.Mix(uint64(lower), 5), 6), 2
+			gear[c] = word.Mix(word.Mix(uint64(lower), 5), 6) | 3
 		} else if c >= utf8.RuneSelf {
-			gear[c], shifts[c] = word.Mix(word.Mix(uint64(c), 5), 6), 2
+			gear[c] = word.Mix(word.Mix(uint64(c), 5), 6) | 3
 		}
 	}
-	return gear, shifts
+	return gear
 }()
 
 // An Origin says what kind of text a fingerprint came from.
@@ -68,31 +68,15 @@ func (m *Memory) Withhold(text string, from Origin) {
 	}
 	prints.young.grow(min(prints.young.count+len(text)/(step+1), generation))
 	now, mark, forgot := m.now(), uint8(from)|opening, false
-	var hash uint64
-	letters, due := 0, window
-	add := func(hash uint64) {
-		forgot = prints.add(uint32(hash>>32), now, mark) || forgot
-		m.filter.add(uint32(hash >> 32))
-		m.printed++
-	}
-	var pending uint64 // added a step late, in case it is also the last
-	for i := range len(text) {
-		c := text[i]
-		hash = hash<<(shifts[c]&63) + gear[c]
-		if letters += int(shifts[c]); letters == 2*due {
-			if due > window {
-				add(pending)
-				mark = uint8(from)
-			}
-			pending, due = hash, due+step
+	at, hash, letters := roll(text, 0, 0, window)
+	for more := letters >= minLetters; more; mark = uint8(from) {
+		key := uint32(hash >> 32)
+		if at, hash, letters = roll(text, at, hash, step); letters == 0 {
+			mark, more = mark|closing, false
 		}
-	}
-	if due > window && pending != hash {
-		add(pending)
-		mark = uint8(from)
-	}
-	if mark |= closing; letters >= 2*minLetters {
-		add(hash)
+		forgot = prints.add(key, now, mark) || forgot
+		m.filter.add(key)
+		m.printed++
 	}
 	if forgot {
 		m.refilter(0)
@@ -158,7 +142,7 @@ func (v *View) Copies(dst []Copy, text string, from Origin) []Copy {
 		if !ok {
 			e, ok = v.thoughts.get(key, v.clock)
 		}
-		if !ok || Origin(e.mark())&from == 0 || key == run.key && shifts[text[at-1]] == 0 {
+		if !ok || Origin(e.mark())&from == 0 || key == run.key && gear[text[at-1]] == 0 {
 			continue
 		}
 		if at-run.last > 2*window+2*stride {
@@ -172,23 +156,39 @@ func (v *View) Copies(dst []Copy, text string, from Origin) []Copy {
 }
 
 // seek rolls the hash on from text[at], and returns the offset after the first
-// byte at which the filter may hold it, or -1.
+// byte at which the filter may hold it, or -1. Inlined, it would lose its registers.
+//
+//go:noinline
 func (f filter) seek(text string, at int, hash uint64) (int, uint64) {
-	mask := uint64(len(f) - 1)
-	for ; at < len(text); at++ {
-		c := text[at]
-		hash = hash<<(shifts[c]&63) + gear[c]
-		if slot := f[hash>>44&mask]; slot>>(hash>>32&63)&(slot>>(hash>>38&63))&1 != 0 {
-			return at + 1, hash
+	if len(f) == 0 {
+		return -1, hash
+	}
+	rest, mask := text[at:], len(f)-1
+	for i := range len(rest) {
+		g := gear[rest[i]]
+		hash = hash<<(g&2) + g
+		if pattern := patterns[uint8(hash>>32)]; f[int(hash>>44)&mask]&pattern == pattern {
+			return at + i + 1, hash
 		}
 	}
 	return -1, hash
 }
 
+// roll takes the hash over the next n letters from text[at], or as many as there are.
+//
+//go:noinline
+func roll(text string, at int, hash uint64, n int) (end int, next uint64, letters int) {
+	for ; at < len(text) && letters < n; at++ {
+		g := gear[text[at]]
+		hash, letters = hash<<(g&2)+g, letters+int(g&1)
+	}
+	return at, hash, letters
+}
+
 // back returns where the window that ends at end starts.
 func back(text string, end int) int {
 	for letters := 0; end > 0 && letters < window; end-- {
-		letters += int(shifts[text[end-1]]) / 2
+		letters += int(gear[text[end-1]] & 1)
 	}
 	return end
 }
@@ -220,14 +220,14 @@ func widen(text string, start, end int, marks uint8) (int, int) {
 		}
 	}
 	for limit := min(len(text), end+reach); end < limit && !stop(end-1) && text[end] != '\n'; end++ {
-		if marks&closing != 0 && shifts[text[end]] != 0 {
+		if marks&closing != 0 && gear[text[end]] != 0 {
 			for text[end-1] == ' ' {
 				end--
 			}
 			break
 		}
 	}
-	for start > 0 && shifts[text[start-1]] != 0 && shifts[text[start]] != 0 && (text[start] < utf8.RuneSelf && end-start < 1<<20 || !utf8.RuneStart(text[start])) {
+	for start > 0 && gear[text[start-1]] != 0 && gear[text[start]] != 0 && (text[start] < utf8.RuneSelf && end-start < 1<<20 || !utf8.RuneStart(text[start])) {
 		start--
 	}
 	for end < len(text) && !utf8.RuneStart(text[end]) {

@@ -13,8 +13,16 @@ type filter []uint64
 func newFilter(n int) filter { return make(filter, 1<<bits.Len(uint(n/4+63))) }
 
 func (f filter) place(key uint32) (*uint64, uint64) {
-	return &f[int(key>>12)&(len(f)-1)], 1<<(key&63) | 1<<(key>>6&63)
+	return &f[int(key>>12)&(len(f)-1)], patterns[uint8(key)]
 }
+
+// patterns are the sets of three bits that a key can have in its word of a filter.
+var patterns = func() (all [256]uint64) {
+	for i := range all {
+		all[i] = 1<<(i&63) | 1<<((i>>2+i>>6*13+21)&63) | 1<<((i*11+i>>6*29+40)&63)
+	}
+	return all
+}()
 
 func (f filter) add(key uint32) {
 	slot, mask := f.place(key)
