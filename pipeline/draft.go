@@ -120,18 +120,18 @@ func (w *worker) unlessAllowed(p *Passage, findings []trace.Finding) []trace.Fin
 // draft's JSON. All else stays, byte for byte. Call it once.
 func (e *Engine) Rewrite(ctx context.Context, drafts []Draft, substitute Substitute) error {
 	return e.eachDraft(drafts, func(w *worker, d *Draft) {
-		it := &d.item
+		it, edited := &d.item, false
 		it.traces[0].substitute = substitute
 		for i, p := range d.Passages {
 			w.cuts = w.cuts[:0]
 			for _, f := range p.Findings {
 				if f.Action != trace.Keep && f.Start < f.End {
-					w.cuts = append(w.cuts, cut{Finding: f})
+					w.cuts, edited = append(w.cuts, cut{Finding: f}), true
 				}
 			}
 			w.apply(ctx, &job{Segment: &it.doc.Segments[i], item: it, view: &it.traces[0]})
 		}
-		if len(it.result.Removals) > 0 {
+		if edited {
 			d.JSON = string(it.doc.Splice())
 		}
 	})
