@@ -14,8 +14,8 @@ import (
 // A findingCache remembers what the detectors found in recent texts, since traces
 // repeat themselves. It holds hashes under a random seed, and no text.
 type findingCache struct {
-	clean [1 << 14]atomic.Uint64 // texts with neither findings nor disguises, which most are
-	other [1 << 12]atomic.Pointer[cached]
+	clean [1 << 16]atomic.Uint64 // texts with neither findings nor disguises, which most are
+	other [1 << 10]atomic.Pointer[cached]
 }
 
 type cached struct {
@@ -27,7 +27,7 @@ type cached struct {
 var cacheSeed = maphash.MakeSeed()
 
 // maxCached is the most findings that are kept for one text.
-const maxCached = 32
+const maxCached = 256
 
 // detect appends what the rules and the embedded models find in s, under any
 // disguise. It reports whether s has disguised parts.
