@@ -15,8 +15,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"filippo.io/age"
 	"github.com/rs/zerolog"
@@ -199,7 +201,11 @@ func (k *Keeper) apply(entry audit.Entry) {
 
 // Refuse records that the act which entry describes was refused, and returns why.
 func (k *Keeper) Refuse(ctx context.Context, entry audit.Entry, why string) error {
-	_ = k.refusals.Wait(ctx) // only a caller who has left is not made to wait
+	if !k.refusals.Allow() {
+		if err := k.refusals.Wait(ctx); err != nil {
+			return fmt.Errorf("%w: too many refusals", ErrRefused) // and the caller has left without an answer
+		}
+	}
 	entry.Event, entry.Detail, entry.Data = "refusal", entry.Event+": "+why, nil
 	return errors.Join(fmt.Errorf("%w: %s", ErrRefused, why), k.Record(ctx, entry))
 }
@@ -233,7 +239,7 @@ func (k *Keeper) Verify(ctx context.Context) (audit.Report, error) {
 // it is sensitive, the keyed hash that the service publishes in its place.
 func (k *Keeper) Label(ctx context.Context, id string) string {
 	engine := k.Engine().At(trace.LevelLow)
-	if len(id) > maxID || engine.Scrub(ctx, "trace_id", id) != id {
+	if len(id) > maxID || strings.Contains(id, TokenPrefix) || engine.Scrub(ctx, "trace_id", id) != id {
 		return engine.Hash(id)
 	}
 	return id
@@ -241,8 +247,8 @@ func (k *Keeper) Label(ctx context.Context, id string) string {
 
 // remark returns a person's reason or note, without any secret that was pasted into it.
 func (k *Keeper) remark(ctx context.Context, text string) (string, error) {
-	if len(text) > maxReason {
-		return "", fmt.Errorf("%w: a reason may have %d bytes at most", ErrInvalid, maxReason)
+	if utf8.RuneCountInString(text) > maxReason || strings.Contains(text, TokenPrefix) {
+		return "", fmt.Errorf("%w: a reason may have %d characters at most, and no token", ErrInvalid, maxReason)
 	}
 	return k.Engine().At(trace.LevelLow).Scrub(ctx, "", text), nil
 }

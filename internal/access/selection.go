@@ -20,12 +20,21 @@ type selection struct {
 }
 
 func newSelection(id string, hash func(string) string) *selection {
-	return &selection{id, map[string]bool{id: true}, hash, newParser()}
+	ids := map[string]bool{id: true}
+	if isOTLPID(id) {
+		ids[strings.ToLower(id)], ids[strings.ToUpper(id)] = true, true
+	}
+	return &selection{id, ids, hash, newParser()}
+}
+
+// isOTLPID reports whether id could be an OTLP trace id, whose hex digits have no case.
+func isOTLPID(id string) bool {
+	return len(id) == 32 && strings.Trim(id, "0123456789abcdefABCDEF") == ""
 }
 
 // newParser returns a parser that passes over nothing.
 func newParser() *format.Parser {
-	return format.NewParser(format.Options{Steps: true, Harmless: func(string) bool { return false }})
+	return format.NewParser(format.Options{Steps: true, IDs: true, Harmless: func(string) bool { return false }})
 }
 
 func (s *selection) touches(r vault.Record) bool {
@@ -37,6 +46,7 @@ func (s *selection) touches(r vault.Record) bool {
 // their conversation.
 func (s *selection) widen(records []vault.Record) bool {
 	before := len(s.ids)
+	var parts []otlp.Part
 	for _, r := range records {
 		for _, name := range r.Traces {
 			if s.hash(name) == s.id {
@@ -44,24 +54,25 @@ func (s *selection) widen(records []vault.Record) bool {
 			}
 		}
 		if f := otlp.Sniff(r.Data); f.OTLP() && r.ID != s.id {
-			for _, part := range otlp.SplitByTrace(r.Data, f) {
-				if part.Trace != "" && !s.ids[part.Trace] && s.namesConversation(part.Data) {
-					s.ids[part.Trace] = true
-				}
-			}
+			parts = append(parts, otlp.SplitByTrace(r.Data, f)...)
+		}
+	}
+	// Once the id is known to be a trace's, another trace that has it only refers to it.
+	if !slices.ContainsFunc(parts, func(p otlp.Part) bool { return s.ids[p.Trace] }) {
+		for _, part := range slices.DeleteFunc(parts, func(p otlp.Part) bool { return p.Trace == "" || !s.belongs(p) }) {
+			s.ids[part.Trace], s.ids[strings.ToUpper(part.Trace)] = true, true
 		}
 	}
 	return len(s.ids) > before
 }
 
-// namesConversation reports whether an OTLP payload has a selected id other than as
-// a trace id, which it may have just to link to that trace.
-func (s *selection) namesConversation(payload []byte) bool {
-	text, _ := decode(payload)
+// belongs reports whether a part of an OTLP payload has a selected id, other than in a link.
+func (s *selection) belongs(part otlp.Part) bool {
+	text, _ := decode(part.Data)
 	doc, err := s.parser.Parse(text)
 	return err == nil && slices.ContainsFunc(doc.Traces, func(name string) bool { return s.ids[name] }) &&
 		slices.ContainsFunc(doc.Segments, func(g format.Segment) bool {
-			return s.isID(g) && !strings.Contains(strings.ToLower(g.Field), "trace_id") && !strings.HasSuffix(g.Field, "traceId")
+			return s.ids[g.Trace] || s.isID(g) && g.Field != "traceId" && g.Field != "trace_id"
 		})
 }
 
@@ -89,9 +100,12 @@ func (s *selection) cut(r vault.Record, selected bool) []byte {
 		return s.cutText(r.Data, selected)
 	}
 	parts := otlp.SplitByTrace(r.Data, f)
-	if !slices.ContainsFunc(parts, func(p otlp.Part) bool { return p.Trace == "" && s.namesConversation(p.Data) }) {
+	if !slices.ContainsFunc(parts, func(p otlp.Part) bool { return p.Trace == "" && s.belongs(p) }) {
 		if !slices.ContainsFunc(parts, func(p otlp.Part) bool { return s.ids[p.Trace] }) {
 			return whole(s.ids[string(r.Key)])
+		}
+		if !slices.ContainsFunc(parts, func(p otlp.Part) bool { return !s.ids[p.Trace] }) {
+			return whole(true)
 		}
 		data, _ := otlp.Filter(r.Data, f, func(name string) bool { return s.ids[name] == selected })
 		return data

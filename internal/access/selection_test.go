@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	chat   = "9b1deb4d-3b7d-4bad-9bdd-2b0d7b3dcb6d"
 	traceA = "4bf92f3577b34da6a3ce929d0e0e4736"
 	traceB = "0af7651916cd43dd8448eb211c80319c"
 )
@@ -43,23 +44,24 @@ func TestATraceIsCutOutOfItsBatch(t *testing.T) {
 		id      string
 		records []string
 	}{
-		"OTLP JSON":     {traceA, []string{spans(span(traceB, "", other), span(traceA, "", mine))}},
-		"OTLP protobuf": {traceA, []string{protobuf(spans(span(traceA, "", mine), span(traceB, "", other)))}},
-		"a link to it":  {traceA, []string{spans(span(traceA, "", mine)), spans(span(traceB, `"links":[{"traceId":"`+traceA+`"}],`, other))}},
+		"OTLP JSON":         {traceA, []string{spans(span(traceB, "", other), span(traceA, "", mine))}},
+		"OTLP protobuf":     {traceA, []string{protobuf(spans(span(traceA, "", mine), span(traceB, "", other)))}},
+		"an id in capitals": {traceA, []string{spans(span(strings.ToUpper(traceA), "", mine), span(traceB, "", other))}},
+		"a link to it":      {traceA, []string{spans(span(traceA, "", mine)), spans(span(traceB, `"links":[{"traceId":"`+traceA+`"}],`, other))}},
 		"the same conversation": {traceA, []string{spans(
-			span(traceA, "", mine, attribute("session.id", "chat-7")), span(traceB, "", other, attribute("session.id", "chat-7")))}},
-		"a conversation that one span names": {"chat-7", []string{
-			spans(span(traceA, "", mine), span(traceB, "", other)), spans(span(traceA, "", attribute("session.id", "chat-7")))}},
-		"OTLP logs without trace ids": {"chat-7", []string{
-			`{"resourceLogs":[{"scopeLogs":[{"logRecords":[` + logs("chat-7", "mine") + "," + logs("chat-8", "other") + `]}]}]}`}},
+			span(traceA, "", mine, attribute("session.id", chat)), span(traceB, "", other, attribute("session.id", chat)))}},
+		"a conversation that one span names": {chat, []string{
+			spans(span(traceA, "", mine), span(traceB, "", other)), spans(span(traceA, "", attribute("session.id", chat)))}},
+		"OTLP logs without trace ids": {chat, []string{
+			`{"resourceLogs":[{"scopeLogs":[{"logRecords":[` + logs(chat, "mine") + "," + logs("chat-8", "other") + `]}]}]}`}},
 		"lines":  {"t1", []string{said("t2", "user", "other") + "\n" + said("t1", "user", "mine") + "\n"}},
 		"a list": {"t1", []string{"[" + said("t1", "user", "mine") + "," + said("t2", "user", "other") + "]"}},
-		"events that name their trace in two ways": {"t1", []string{`{"batch":[
+		"events that name their trace in two ways": {chat, []string{`{"batch":[
 			{"type":"trace-create","body":{"id":"t2","input":[{"role":"user","content":"other"}]}},
-			{"type":"trace-create","body":{"id":"t1","input":[{"role":"user","content":"mine"}]}},
-			{"type":"span-create","body":{"id":"s1","traceId":"t1","name":"step"}}]}`}},
-		"an id in the metadata": {"t1", []string{
-			`{"messages":[{"role":"user","content":"mine"}],"metadata":{"session_id":"t1"}}`, said("t2", "user", "other, and not t1")}},
+			{"type":"trace-create","body":{"id":"` + chat + `","input":[{"role":"user","content":"mine"}]}},
+			{"type":"span-create","body":{"id":"s1","traceId":"` + chat + `","name":"step"}}]}`}},
+		"an id in the metadata": {chat, []string{
+			`{"messages":[{"role":"user","content":"mine"}],"metadata":{"session_id":"` + chat + `"}}`, said("t2", "user", "other, and not "+chat)}},
 		"a session header": {"5973b6c0-94b8-487b-a530-2aeb6098ae0e", []string{
 			`{"type":"session_meta","payload":{"id":"5973b6c0-94b8-487b-a530-2aeb6098ae0e"}}`,
 			`{"type":"response_item","payload":{"type":"message","role":"user","content":"mine"}}`,
@@ -82,6 +84,15 @@ func TestATraceIsCutOutOfItsBatch(t *testing.T) {
 				t.Errorf("after erasure: mine %v, other %v", strings.Contains(left, "mine"), strings.Contains(left, "other"))
 			}
 		})
+	}
+}
+
+func TestABatchOfOneTraceIsRevealedByteForByte(t *testing.T) {
+	r := New(t, "")
+	batch := spans(span(traceA, ""), span(traceA, "")) + "\r\n"
+	r.Send(batch)
+	if got := reveal(t, r, traceA, trace.LevelNone); got != batch {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -94,6 +94,17 @@ func TestTamperingIsFoundAndStaysFound(t *testing.T) {
 	}
 }
 
+func TestTheNextEntryDoesNotHideAnEdit(t *testing.T) {
+	dir := t.TempDir()
+	log, _ := open(t, dir, "key")
+	add(t, log, 3)
+	editLines(t, filepath.Join(dir, "store", fileKey(1)), func(lines [][]byte) [][]byte { return lines[:2] })
+	add(t, log, 1)
+	if report, err := log.Verify(t.Context()); err != nil || !strings.Contains(report.Problem, "gap") {
+		t.Errorf("Verify = %+v, %v", report, err)
+	}
+}
+
 func TestLogOutlivesRestartsAndItsKey(t *testing.T) {
 	dir := t.TempDir()
 	log, _ := open(t, dir, "old")

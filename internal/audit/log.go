@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"sync"
 
@@ -55,6 +56,15 @@ func (l *Log) Append(ctx context.Context, entries ...Entry) error {
 		return fmt.Errorf("audit log: %w", err)
 	} else if ok && stored.Seq > l.last.Seq {
 		return ErrSecondWriter
+	}
+	if l.file != nil { // writing over a file that was tampered with would hide that it was
+		stored, err := l.store.Get(ctx, fileKey(l.first))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("audit log: %w", err)
+		}
+		if !bytes.HasPrefix(stored, l.file) {
+			l.file = nil
+		}
 	}
 	for batch := range slices.Chunk(entries, perFile) {
 		if err := l.write(ctx, batch); err != nil {

@@ -16,6 +16,8 @@ type Options struct {
 	Harmless func(text string) bool
 	// Steps records list elements, for [Doc.DropSteps].
 	Steps bool
+	// IDs makes segments of ids too, which are otherwise passed over.
+	IDs bool
 }
 
 // A Parser parses records. It is not safe for concurrent use, and gets faster

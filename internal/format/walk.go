@@ -190,7 +190,7 @@ func (p *Parser) isMetadata(text string, r rule, c *context) bool {
 	case c.verbatim:
 		return false
 	case r.is&id != 0:
-		return looksLikeID(text) && (!inTool || len(text) == 36 || !only(text, hexChar))
+		return !p.opts.IDs && looksLikeID(text) && (!inTool || len(text) == 36 || !only(text, hexChar))
 	case r.is&count != 0 && only(text, digit):
 		return !inTool && isQuantity(text)
 	case r.is&word == 0 || len(text) > maxWord:

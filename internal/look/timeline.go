@@ -117,11 +117,11 @@ func (t *timeline) add(segments []format.Segment) {
 		if strings.TrimSpace(s.Text) == "" || !marked && isPlumbing(s) {
 			continue
 		}
-		step := Step{Role: s.Role}
-		switch s.Role {
+		step := Step{Role: roleOf(s.Role, line.Parts)}
+		switch step.Role {
 		case trace.ToolArguments, trace.ToolResult:
 			step.Tool, step.call = s.Tool, s.Call
-			if s.Role == trace.ToolArguments || !slices.Contains([]string{"content", "text", "output", "result"}, s.Field) {
+			if step.Role == trace.ToolArguments || !slices.Contains([]string{"content", "text", "output", "result"}, s.Field) {
 				line.Field = s.Field
 			}
 		case trace.Metadata, trace.Other:
@@ -134,6 +134,21 @@ func (t *timeline) add(segments []format.Segment) {
 			t.append(step, line)
 		}
 	}
+}
+
+// roleOf returns the role that a segment had before it was sanitized. A skill that came
+// as the user's words, for one, can no longer be told by its text.
+func roleOf(role trace.Role, parts []Part) trace.Role {
+	if len(parts) != 1 || !parts[0].Marked {
+		return role
+	}
+	if parts[0].Removal != nil {
+		return parts[0].Removal.Role
+	}
+	if was := trace.Role(strings.Trim(strings.TrimPrefix(parts[0].Text, "[WITHHELD:"), "]")); role == trace.User && slices.Contains(trace.Roles, was) {
+		return was
+	}
+	return role
 }
 
 // isPlumbing reports whether a segment is no part of what was said or done.

@@ -2,3 +2,5 @@
 package traceveil.custom
 
 route := "hold" if input.finding.kind == "card"
+
+reason := "a card number was sent" if input.finding.kind == "card"
