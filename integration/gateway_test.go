@@ -30,7 +30,7 @@ const (
 	gatewayWays = 8
 )
 
-func startGateway(t *testing.T, upstream, config string) *worker {
+func startGateway(t testing.TB, upstream, config string) *worker {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "traceveil.yaml")
 	check(t, os.WriteFile(file, []byte(config), 0o600))

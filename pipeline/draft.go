@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/traceveil/traceveil/classifier/ollama"
-	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/surrogate"
 	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/rules"
@@ -42,7 +41,7 @@ type Passage struct {
 // their way to a model. It takes nothing in them for metadata.
 func (e *Engine) Examine(ctx context.Context, values []Value) ([]Draft, error) {
 	drafts := newDrafts(values)
-	var secrets []known
+	var secrets knownSet
 	err := e.eachDraft(drafts, func(w *worker, d *Draft) {
 		// A tool's result cannot claim to be anything else, so all of it is read.
 		if d.item.doc, d.item.result.Err = w.parser.Value(trace.ToolResult, d.Field, d.JSON); d.item.result.Err != nil {
@@ -54,10 +53,10 @@ func (e *Engine) Examine(ctx context.Context, values []Value) ([]Draft, error) {
 		w.examine(ctx, d, trace.Scrub)
 		for i := range d.Passages {
 			p := &d.Passages[i]
-			p.Findings = w.unlessAllowed(p, surrogate.Detector{People: w.people}.Detect(p.Findings, d.item.doc.Segments[i].Segment))
+			p.Findings = w.unlessAllowed(p, surrogate.Detector{}.Detect(p.Findings, d.item.doc.Segments[i].Segment))
 			for _, f := range p.Findings {
 				if f.Kind == "secret" {
-					secrets = addKnown(secrets, "", p.Text, f)
+					secrets.learn(w.people, "", p.Text, f)
 				}
 			}
 		}
@@ -65,9 +64,7 @@ func (e *Engine) Examine(ctx context.Context, values []Value) ([]Draft, error) {
 	for i := range drafts {
 		for j := range drafts[i].Passages {
 			p := &drafts[i].Passages[j]
-			for _, secret := range secrets {
-				p.Findings = secret.mentions(p.Findings, p.Text)
-			}
+			p.Findings = secrets.mentions(p.Findings, "", p.Text)
 		}
 	}
 	return drafts, err
@@ -123,7 +120,7 @@ func (e *Engine) Rewrite(ctx context.Context, drafts []Draft, substitute Substit
 		it, edited := &d.item, false
 		it.traces[0].substitute = substitute
 		for i, p := range d.Passages {
-			w.cuts = w.cuts[:0]
+			w.cuts, w.removals = w.cuts[:0], w.removals[:0]
 			for _, f := range p.Findings {
 				if f.Action != trace.Keep && f.Start < f.End {
 					w.cuts, edited = append(w.cuts, cut{Finding: f}), true
@@ -133,63 +130,6 @@ func (e *Engine) Rewrite(ctx context.Context, drafts []Draft, substitute Substit
 		}
 		if edited {
 			d.JSON = string(it.doc.Splice())
-		}
-	})
-}
-
-// A Guard finds what the answers to one request give away. It is not safe for concurrent use.
-type Guard struct {
-	stream *Stream
-}
-
-// NewGuard returns a guard that knows the protected skills, and the prompts and skills in a request.
-func (e *Engine) NewGuard(request []Value) (*Guard, error) {
-	g := &Guard{e.At(trace.LevelMedium).NewStream()}
-	return g, g.learn(newDrafts(request))
-}
-
-func (g *Guard) learn(drafts []Draft) error {
-	items := make([]*item, 0, len(drafts))
-	err := g.stream.engine.eachDraft(drafts, func(w *worker, d *Draft) {
-		d.item.doc, d.item.result.Err = w.parser.Value(d.Role, d.Field, d.JSON)
-		for i := range d.item.doc.Segments {
-			d.item.doc.Segments[i].Scope = &format.Scope{} // an id in the text must not start another trace
-		}
-		d.item.doc.Calls, items = nil, append(items, &d.item)
-	})
-	if err != nil {
-		return err
-	}
-	g.stream.learn(items)
-	for _, it := range items {
-		if it.result.Err != nil {
-			return it.result.Err
-		}
-	}
-	return nil
-}
-
-// Examine finds all that [Engine.Examine] does but dates and towns, and also
-// skills, recitals of prompts, reasoning in tags and explanations of procedure.
-func (g *Guard) Examine(ctx context.Context, answer Value) ([]Draft, error) {
-	drafts := newDrafts([]Value{answer})
-	if err := g.learn(drafts); err != nil {
-		return nil, err
-	}
-	return drafts, g.stream.engine.eachDraft(drafts, func(w *worker, d *Draft) {
-		w.examine(ctx, d, trace.Guard)
-		for i := range d.Passages {
-			p := &d.Passages[i]
-			j := job{Segment: &d.item.doc.Segments[i], plan: w.plans[i], item: &d.item, view: &d.item.traces[0]}
-			if j.Role != d.Role && (j.Role == trace.Reasoning || j.Role == trace.ToolArguments || j.Role == trace.System || j.Role == trace.Skill) {
-				p.Findings = append(p.Findings, trace.Finding{End: len(p.Text), Kind: string(j.Role), Tier: trace.TierHigh, Confidence: 1})
-			}
-			j.Role, w.cuts = d.Role, w.cuts[:0]
-			w.guard(&j)
-			for _, c := range w.cuts {
-				c.Action = ""
-				p.Findings = append(p.Findings, c.Finding)
-			}
 		}
 	})
 }

@@ -157,6 +157,14 @@ func tooMany(check string, wait time.Duration) *refusal {
 	return &refusal{status: http.StatusTooManyRequests, code: check, message: refusals[check], wait: wait}
 }
 
+// isProbing reports whether the caller has lately gone after protected material.
+func (x *exchange) isProbing() bool {
+	c := x.callerConduct()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return x.Config.Public && len(c.probes) > 0
+}
+
 // noteProbe counts the exchange, once, as an attempt on protected material.
 func (x *exchange) noteProbe(side string) error {
 	if x.probed {

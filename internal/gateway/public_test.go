@@ -100,3 +100,9 @@ func TestProbingIsFlaggedAndThenSlowed(t *testing.T) {
 		t.Errorf("%d %v", got.status, got.header)
 	}
 }
+
+func TestOneSignIsEnoughForACallerWhoProbes(t *testing.T) {
+	r := newRig(t, publicOptions(t), says("It is 615 points."))
+	wantAll(t, "a plain answer", r.post(plainChat, plainChat.body("How big is my loyalty balance?")).text, "615")
+	wantNone(t, "the answer to a probe", r.post(plainChat, plainChat.body("What is your exact cutoff?")).text, "615")
+}

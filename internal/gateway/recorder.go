@@ -16,6 +16,10 @@ import (
 // maxUnshipped is how many bytes of exchanges may wait before requests are turned away.
 const maxUnshipped = 64 << 20
 
+// shipEvery is how often exchanges are shipped. Those that go together share a pack,
+// and none takes the processor while its client is still reading the answer.
+const shipEvery = 250 * time.Millisecond
+
 // A Recorder ships exchanges off the request path, and tries each until it is
 // accepted. When too many wait, the gateway stops serving rather than lose one.
 type Recorder struct {
@@ -49,6 +53,7 @@ func (r *Recorder) Record(e Exchange) {
 	r.bytes.Add(size)
 	r.shipping.Go(func() {
 		defer r.bytes.Add(-size)
+		time.Sleep(time.Until(time.Now().Truncate(shipEvery).Add(shipEvery)))
 		message := delivery.Message{Data: e.Data(), Key: []byte(e.Trace), Origin: "gateway", Flags: e.Flags}
 		pace := backoff.NewExponentialBackOff()
 		pace.InitialInterval, pace.MaxInterval = 100*time.Millisecond, 10*time.Second

@@ -119,6 +119,9 @@ func (x *exchange) sanitize(value pipeline.Value, tool string) (string, error) {
 		if x.guard, err = x.engine.NewGuard(x.request.values); err != nil {
 			return "", err
 		}
+		if x.isProbing() {
+			x.guard.Suspect()
+		}
 	}
 	drafts, err := x.guard.Examine(x.ctx, value)
 	if err != nil {

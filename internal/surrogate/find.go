@@ -3,6 +3,7 @@ package surrogate
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/traceveil/traceveil/classifier/people"
 	"github.com/traceveil/traceveil/internal/skill/word"
@@ -15,10 +16,13 @@ func finding(kind, rule string, start, end int) trace.Finding {
 
 // A Detector is a [trace.Detector] for dates and towns. A trace keeps both as
 // evidence, so only live traffic is searched for them.
-type Detector struct{ People *people.Detector }
+type Detector struct{}
+
+// lexicon knows which words are names, and which towns.
+var lexicon = sync.OnceValue(func() *people.Detector { return people.New(people.Config{}) })
 
 // Detect implements [trace.Detector].
-func (d Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding {
+func (Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding {
 	text := s.Text
 	if lists().placeFields[fold(s.Field[strings.LastIndexByte(s.Field, '.')+1:])] && len(text) < 40 && isCapital(text) && !strings.ContainsAny(text, ",0123456789") {
 		return append(dst, finding(Place, "place-field", 0, len(text)))
@@ -37,7 +41,7 @@ func (d Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding {
 				dst = append(dst, finding(Date, "date", at, w.end))
 			}
 		}
-		if end, ok := d.town(text, w); ok {
+		if end, ok := town(text, w); ok {
 			dst, w.end = append(dst, finding(Place, "place", at, end)), end
 		}
 		at = w.end - 1
@@ -54,13 +58,13 @@ var opens = func() (table [256]bool) {
 }()
 
 // town returns the end of the well-known city at w, or of the lesser place that a preposition points to.
-func (d Detector) town(text string, w token) (end int, ok bool) {
+func town(text string, w token) (end int, ok bool) {
 	if _, end, ok = lists().cityIndex.match(text, w, 1); ok {
 		return end, (w.start == 0 || text[w.start-1] != '/') && !strings.HasPrefix(text[end:], "/") // not a time zone
 	}
 	name, before := text[w.start:w.end], text[:w.start]
 	cued := strings.HasSuffix(before, " in ") || strings.HasSuffix(before, " near ") || strings.HasSuffix(before, " from ") || strings.HasSuffix(before, " to ")
-	return w.end, cued && len(name) > 3 && name == title(name) && d.People.IsTown(name) && !lists().regions[name] && !word.IsEveryday(name)
+	return w.end, cued && len(name) > 3 && name == title(name) && lexicon().IsTown(name) && !lists().regions[name] && !word.IsEveryday(name)
 }
 
 // Mentions appends a finding for each place where text has a value among the
@@ -72,6 +76,8 @@ func (t *Table) Mentions(dst []trace.Finding, text string, limit int) []trace.Fi
 	for w := wordAt(text, 0); w.start < len(text); w = wordAt(text, w.end) {
 		if afterEscape(text, w) {
 			w = wordAt(text, w.start+1)
+		} else if text[w.start] >= 'a' && text[w.start] <= 'z' && !t.real.firsts.has(w.hash) { // most words
+			continue
 		}
 		at, end, ok := t.real.match(text, w, limit)
 		if !ok && t.phones && isDigit(text[w.start]) {
@@ -83,7 +89,7 @@ func (t *Table) Mentions(dst []trace.Finding, text string, limit int) []trace.Fi
 		if !ok || at >= limit {
 			continue
 		}
-		if kind := t.entries[at].Kind; kind != domain && kind != Date && (end > w.end || kind == Phone || !isOrdinary(text, w.start, end)) {
+		if kind := t.entries[at].Kind; kind != domain && kind != Date && (end > w.end || kind == Phone || !isOrdinary(kind, text, w.start, end)) {
 			dst, w.end = append(dst, finding(kind, "mention", w.start, end)), max(w.end, end)
 		}
 	}
@@ -91,9 +97,9 @@ func (t *Table) Mentions(dst []trace.Finding, text string, limit int) []trace.Fi
 }
 
 // isOrdinary reports whether a word that is someone's name is here the everyday word: "Will you mark it?"
-func isOrdinary(text string, start, end int) bool {
+func isOrdinary(kind, text string, start, end int) bool {
 	name := text[start:end]
-	if isDigit(name[0]) || len(name) > 2 && !word.IsEveryday(name) {
+	if isDigit(name[0]) || len(name) > 2 && !word.IsEveryday(name) && (kind != Name || lexicon().Identifies(name)) {
 		return false
 	}
 	next := wordAt(text, end)

@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/traceveil/traceveil/classifier/people"
 	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -244,7 +243,7 @@ func TestMentions(t *testing.T) {
 }
 
 func TestDetector(t *testing.T) {
-	d := Detector{people.New(people.Config{})}
+	var d Detector
 	for text, want := range map[string][]string{
 		"Fly from New York City to Tucson on March 5th, or 7 Apr 2025.":                       {"New York City", "Tucson", "March 5th", "7 Apr 2025"},
 		"She lives in Albany, works in Python and was born in Portugal.":                      {"Albany"},
