@@ -42,10 +42,10 @@ func newLocalModel(cfg ollama.Config, skills []skill.Skill) (*localModel, error)
 }
 
 // consult has the local model settle the unsure findings of a planned item and
-// add its own. It returns knowns with the names that the model found.
-func (w *worker) consult(ctx context.Context, it *item, knowns []known) []known {
+// add its own. The names that the model finds join knowns.
+func (w *worker) consult(ctx context.Context, it *item, knowns *knownSet) {
 	if w.model == nil {
-		return knowns
+		return
 	}
 	var findings []trace.Finding
 	settled := make([][]trace.Finding, len(w.plans))
@@ -76,14 +76,13 @@ func (w *worker) consult(ctx context.Context, it *item, knowns []known) []known 
 		})
 		for _, f := range added {
 			f.Confidence = sureName
-			knowns = addKnown(knowns, it.view(s.Scope).id, s.Text, f)
+			knowns.learn(w.people, it.view(s.Scope).id, s.Text, f)
 		}
 		w.plans[i].from = len(findings)
 		findings = append(append(findings, settled[i]...), added...)
 		w.plans[i].to = len(findings)
 	}
 	w.findings = findings
-	return knowns
 }
 
 // settle returns a segment's findings without those that the model clears. It may

@@ -39,20 +39,20 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 	}
 	w.findings, w.plans, w.removals = w.findings[:0], w.plans[:0], w.removals[:0]
 	signs := w.resultSigns(it)
-	var knowns []known
+	var knowns knownSet
 	for i := range it.doc.Segments {
 		s := &it.doc.Segments[i]
 		view := it.view(s.Scope)
 		p := w.plan(it, s, view, signs)
 		for _, f := range w.findings[p.from:p.to] {
-			knowns = addKnown(knowns, view.id, s.Text, f)
+			knowns.learn(w.people, view.id, s.Text, f)
 		}
 		w.plans = append(w.plans, p)
 	}
-	knowns = w.consult(ctx, it, knowns)
+	w.consult(ctx, it, &knowns)
 	for i := range it.doc.Segments {
 		s := &it.doc.Segments[i]
-		if p := &w.plans[i]; p.isIdle() && len(knowns) == 0 && len(it.keyLines) == 0 && !w.inspects && it.view(s.Scope).Ignores(s.Text) {
+		if p := &w.plans[i]; p.isIdle() && len(knowns.all) == 0 && len(it.keyLines) == 0 && !w.inspects && it.view(s.Scope).Ignores(s.Text) {
 			continue
 		}
 		j := job{s, w.plans[i], it, it.view(s.Scope)}
@@ -61,7 +61,7 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 		switch j.Action {
 		case trace.Keep:
 		case trace.Scrub, trace.Guard, trace.Outline:
-			w.cutFindings(&j, knowns, slices.Contains(it.keyLines, i))
+			w.cutFindings(&j, &knowns, slices.Contains(it.keyLines, i))
 		default:
 			w.cutWhole(&j)
 		}
@@ -114,7 +114,7 @@ func (w *worker) plan(it *item, s *format.Segment, view *traceView, signs map[ca
 }
 
 // cutFindings plans the edits to a segment that is scrubbed, guarded or outlined.
-func (w *worker) cutFindings(j *job, knowns []known, continuesKey bool) {
+func (w *worker) cutFindings(j *job, knowns *knownSet, continuesKey bool) {
 	mark := len(w.findings)
 	w.findings = append(w.findings, w.findings[j.from:j.to]...)
 	switch j.Action {
@@ -123,11 +123,7 @@ func (w *worker) cutFindings(j *job, knowns []known, continuesKey bool) {
 	case trace.Guard:
 		w.guard(j)
 	}
-	for i := range knowns {
-		if knowns[i].trace == j.view.id && len(j.Text) >= len(knowns[i].text) {
-			w.findings = knowns[i].mentions(w.findings, j.Text)
-		}
-	}
+	w.findings = knowns.mentions(w.findings, j.view.id, j.Text)
 	if continuesKey {
 		start, end := keyLines(j.Text)
 		w.findings = append(w.findings, trace.Finding{Start: start, End: end, Kind: "secret", Rule: "private-key", Tier: trace.TierHigh, Confidence: 1})

@@ -1,0 +1,28 @@
+package pipeline
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/traceveil/traceveil/classifier/people"
+	"github.com/traceveil/traceveil/trace"
+)
+
+func TestMentionsOfKnownNames(t *testing.T) {
+	var knowns knownSet
+	names := people.New(people.Config{})
+	for _, k := range []struct {
+		trace, name string
+		confidence  float32
+	}{{"a", "Imogen Thackeray", 1}, {"a", "Imre Pizza", 1}, {"a", "周文博", 1}, {"a", "Quillon", 0.8}, {"b", "Okpelumo", 1}} {
+		knowns.learn(names, k.trace, k.name, trace.Finding{End: len(k.name), Kind: people.KindName, Confidence: k.confidence})
+	}
+	const text = "Imre sent Pizza to Okpelumo, Quillon and the Thackerays, 给周文博的, not to Thackeray"
+	var got []string
+	for _, f := range knowns.mentions(nil, "a", text) {
+		got = append(got, text[f.Start:f.End])
+	}
+	if want := []string{"Imre", "周文博", "Thackeray"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
