@@ -84,6 +84,7 @@ var labelled = map[string]string{
 	"repr in a log line": `sending [SystemMessage(content='is system here'), ChatMessage(role=<Role.USER: 'user'>, content="is user here")]`,
 	"logfmt":             `level=info reasoning="is reasoning here" body="{\"system\":\"is system here\"}"`,
 	"react":              "Question: is user here\nThought 1: is reasoning here\nand is reasoning here\nAction 1: Search[is tool_arguments here]\nObservation 1: is tool_result here\nAction 2: Finish[is answer here]\n",
+	"react with returns": "Question: is user here\rThought\u00a01: is reasoning here\rObservation: is tool_result here\r",
 	"react in a logger":  "2027-01-02T10:00:00Z INFO Thought: is reasoning here\n2027-01-02T10:00:01Z INFO is other here\n",
 	"langchain verbose":  "\x1b[1m> Entering new AgentExecutor chain...\x1b[0m\n\x1b[32;1mis reasoning here\nAction: Look up\nAction Input: is tool_arguments here\x1b[0m\nFinal Answer: is answer here\n\n> Finished chain.\nis other here\n",
 	"box":                "╭─ Tool Output ─╮\n│ is tool_result here │\n╰───╯\n│ Thought: is reasoning here │\n╰───╯\nis other here\n",

@@ -98,7 +98,7 @@ func headingAt(s string, from int) (heading, bool) {
 	rest := s[at:min(len(s), at+32)]
 	for _, colon := range [...]string{":", "："} {
 		name, _, ok := strings.Cut(rest, colon)
-		if role := labels[strings.TrimRight(name, " 0123456789*")]; ok && role != "" {
+		if role := labels[strings.TrimRight(name, " \u00a00123456789*")]; ok && role != "" {
 			end := skipDecoration(s, at+len(name)+len(colon))
 			if name != "System" || strings.Count(s[end:], " ") >= 4 {
 				return heading{role, from, end}, true
@@ -128,8 +128,15 @@ func (p *Parser) labelled(start, end int, outer *context, role trace.Role) trace
 	if role == "" {
 		role = trace.Other
 	}
-	for at := start; at < end; at = lineEnd(s, at) {
-		h, ok := headingAt(s[:lineEnd(s, at)], at)
+	for at, next, feed := start, start, start; at < end; at = next {
+		if feed <= at {
+			feed = lineEnd(s, at)
+		}
+		next = feed
+		if n := strings.IndexByte(s[at:feed], '\r'); n >= 0 && at+n+2 < feed { // a line may end with a return alone
+			next = at + n + 1
+		}
+		h, ok := headingAt(s[:next], at)
 		if !ok || h.role == role && h.start == h.end {
 			continue
 		}
