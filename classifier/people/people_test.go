@@ -94,6 +94,7 @@ func TestThingsStay(t *testing.T) {
 		"Needleman–Wunsch finds 12 Pareto-optimal alignments.",
 		"Close the ledger for April.",
 		"Plot the Pareto frontier.",
+		"Author: Build Bot <bot@example.org>\nDate:   Tue Jun  9 09:12:44 2026 +0100",
 		"林岳电器的股价今天上涨。",
 		"支払いを確認してください",
 		"Flights from Chicago to Lisbon leave on Monday 4 May.",
@@ -134,6 +135,21 @@ func TestOtherMentionsGo(t *testing.T) {
 		"Patient ⟦Will Hargreaves⟧ will call back. We will wait for ⟦Hargreaves⟧.",
 		"客户⟦周文博⟧已付款。备注⟦周文博⟧发票未开。",
 	)
+}
+
+func TestALoneSurnameIsNotSureEnoughToSpread(t *testing.T) {
+	for _, f := range detector.Detect(nil, trace.Segment{Text: "Spending will double, Forrester predicts.", Role: trace.Answer}) {
+		if f.Confidence > 0.8 {
+			t.Errorf("got %+v", f)
+		}
+	}
+}
+
+func TestAnAddressDoesNotRunDownATable(t *testing.T) {
+	text := "48 Harrowgate Mews | 14\n" + strings.Repeat("Cesta Vermelha | 12\nArquivo II | 9\n", 20)
+	if got := marked(detector, trace.Segment{Text: text}); !strings.HasPrefix(got, "«48") || strings.Count(got, "«12»") > 3 {
+		t.Errorf("got %s", got)
+	}
 }
 
 func TestIdentifies(t *testing.T) {

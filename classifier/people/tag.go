@@ -16,6 +16,10 @@ const adjoining = 0.4
 // about people far more often than programs do.
 const userOdds = 2.5
 
+// maxPieces is the most lines or cells in one address. Without a limit, one would
+// run on down a table.
+const maxPieces = 6
+
 // A span is a run of tokens with one label.
 type span struct {
 	label      tagger.Label
@@ -23,11 +27,12 @@ type span struct {
 	last       int     // the start of its last token
 	best, sum  float32 // of its tokens' confidence
 	tokens     int
-	han        bool // its last token is a Han character
-	known      bool // its last token is a well-known name
-	number     bool // it has a number
-	street     bool // it has a street word
-	continues  bool // an address came just before it
+	entry      tagger.Entry // of its last token
+	han        bool         // its last token is a Han character
+	worded     bool         // it has more than numbers
+	number     bool         // it has a number
+	street     bool         // it has a street word
+	follows    int          // the number of pieces of an address that came just before it
 }
 
 // tag walks the text and joins the labelled tokens into findings.
@@ -43,7 +48,11 @@ func (d *Detector) tag(dst []trace.Finding, s trace.Segment, first tagger.Call) 
 		if label != open.label || !open.joins(s.Text, t) {
 			known := len(dst)
 			dst = d.emit(dst, s.Text, open)
-			open = span{label: label, start: t.Start, continues: len(dst) > known && open.label == tagger.Address}
+			next := span{label: label, start: t.Start}
+			if len(dst) > known && open.label == tagger.Address {
+				next.follows = (open.follows + 1) % maxPieces
+			}
+			open = next
 		}
 		open.add(t, confidence)
 		if open.best >= min(d.thresholds[label], DefaultThreshold) {
@@ -78,7 +87,8 @@ func (s *span) add(t *tagger.Token, confidence float32) {
 	s.end, s.best, s.sum = t.End, max(s.best, confidence), s.sum+confidence
 	s.tokens++
 	s.last = t.Start
-	s.known = t.Entry.Level(tagger.Personal) >= 5 && t.Entry.Level(tagger.Given)+t.Entry.Level(tagger.Surname) > 0
+	s.entry = t.Entry
+	s.worded = s.worded || t.Shape != tagger.Number
 	s.han = t.Shape == tagger.Han
 	s.number = s.number || t.Shape >= tagger.Number
 	s.street = s.street || t.Entry.Level(tagger.Cue) == tagger.StreetCue
@@ -94,14 +104,14 @@ func (d *Detector) emit(dst []trace.Finding, text string, s span) []trace.Findin
 	case tagger.Address:
 		mean := s.sum / float32(s.tokens)
 		shaped := s.street || s.number && mean >= trace.Sure || mean >= convincing
-		if s.continues || s.tokens > 1 && shaped {
+		if s.follows > 0 || s.tokens > 1 && s.worded && shaped {
 			confidence = mean
 		}
 	}
 	if confidence == 0 || confidence < d.thresholds[s.label] {
 		return dst
 	}
-	if s.label == tagger.Address && !s.continues {
+	if s.label == tagger.Address && s.follows == 0 {
 		s.start = addressStart(text, s.start)
 	}
 	return append(dst, finding(s.label, s.start, s.end, confidence, ruleModel))
@@ -113,15 +123,49 @@ func (s *span) nameConfidence(text string) float32 {
 		return 0
 	case s.han && (s.tokens == 1 && s.best < convincing || companyAfter.MatchString(text[s.end:])):
 		return 0
-	case !s.han && s.tokens == 1 && !s.known && s.best < 0.998:
+	case s.tokens <= 2 && startsDate(text[s.start:]):
+		return 0
+	case !s.han && s.tokens == 1:
+		return loneWordConfidence(s.entry, s.best)
+	case !s.han && s.best < certain && s.endsInThing(text):
 		return min(s.best, loneConfidence)
 	}
 	return s.best
 }
 
+// loneWordConfidence doubts a name of one word, unless it is a well-known one.
+// A surname alone is as often a firm.
+func loneWordConfidence(e tagger.Entry, score float32) float32 {
+	personal := e.Level(tagger.Personal)
+	switch {
+	case score >= certain, personal >= 5 && e.Level(tagger.Given)+e.Level(tagger.Lone) > 0 && identifies(e):
+		return score
+	case personal > 0 && personal < 4 && e.Level(tagger.Place) >= 2 && score < 0.98:
+		return 0
+	}
+	return min(score, loneConfidence)
+}
+
+// endsInThing reports whether the last word is an everyday one that suggests a
+// title or a phrase, as in "Viola Concertos" and "Milo export".
+func (s *span) endsInThing(text string) bool {
+	dropsCase := isUpper(text[s.start]) && text[s.last]-'a' < 26
+	return s.entry.Level(tagger.Common) > 0 && (dropsCase || s.entry.Level(tagger.Given)+s.entry.Level(tagger.Surname) == 0)
+}
+
+// startsDate reports whether text starts like "Tue Jan 6".
+func startsDate(text string) bool {
+	return len(text) > len("Tue Jan ") && text[3] == ' ' && tagger.IsMonth(text[4:7]) && shortDate.MatchString(text)
+}
+
+var shortDate = regexp.MustCompile(`^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) \w{3}  ?\d`)
+
 // loneConfidence caps a single word that is no well-known name. It may be a product
 // or a place, so it goes here but is not looked for elsewhere.
 const loneConfidence = 0.8
+
+// certain is the confidence at which the context outweighs any doubt about a word.
+const certain = 0.998
 
 // companyAfter leaves out words like 公司 and 银行, which follow people too.
 var companyAfter = regexp.MustCompile(`^(?:电器|食品|精密|科技|集团|实业|控股|能源|化工|传媒|重工|机械|制药|有限)`)
@@ -139,6 +183,9 @@ var (
 // addressStart takes in the house number and the flat before an address.
 func addressStart(text string, start int) int {
 	const reach = 20
+	if !strings.ContainsAny(text[max(0, start-reach):start], "0123456789") {
+		return start
+	}
 	if m := houseBefore.FindStringSubmatch(text[max(0, start-reach):start]); m != nil && tagger.Read(text, start).Shape != tagger.Number {
 		start -= len(m[1])
 	}

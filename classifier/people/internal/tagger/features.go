@@ -4,9 +4,9 @@ import "math/bits"
 
 // Features describe a token in its context, as row numbers of the network.
 type Features struct {
-	Head  int // the output layer to use
-	ids   [96]uint16
-	count int
+	Head  int         // the output layer to use
+	ids   [256]uint16 // more than needed, so that count is always in bounds
+	count uint8
 }
 
 // IDs returns the row numbers.

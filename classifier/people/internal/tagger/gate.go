@@ -194,15 +194,26 @@ func (m *Model) considerNumber(text string, at int) (Call, bool) {
 			lead := text[max(0, at-4):at]
 			return c, lead == " at " || lead == " is "
 		}
-		return c, asciiKinds[byteAt(text, end+1)] == upper && asciiKinds[byteAt(text, end+2)] != upper && startsToken(text, at)
+		titled := asciiKinds[byteAt(text, end+1)] == upper && asciiKinds[byteAt(text, end+2)] != upper
+		return c, titled && startsToken(text, at) && !IsMonth(text[end+1:Read(text, end).End])
 	case ',':
 		if before == ' ' && byteAt(text, end+1) == ' ' {
 			t := wordBefore(text, at)
 			c.before = 3
-			return c, t.Shape == Title && !m.Lexicon.Lookup(t.Hash).has(Quiet)
+			return c, t.Shape == Title && !IsMonth(text[t.Start:t.End]) && !m.Lexicon.Lookup(t.Hash).has(Quiet)
 		}
 	}
 	return c, false
+}
+
+// IsMonth reports whether a word is an English month, in full or in short.
+func IsMonth(word string) bool {
+	switch word {
+	case "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December",
+		"Jan", "Feb", "Mar", "Apr", "Jun", "Jul", "Aug", "Sep", "Sept", "Oct", "Nov", "Dec":
+		return true
+	}
+	return false
 }
 
 // nearDigit reports whether a house number could belong to text[at:end].

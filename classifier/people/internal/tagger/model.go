@@ -93,7 +93,7 @@ func (m *Model) Score(f *Features) [Labels]float32 {
 	// Each lane gives up its offset of 128 a row, and is cleared if that takes
 	// it below zero.
 	const signs = 0x8000800080008000
-	offset := signs - uint64(128*f.count)*(signs>>15)
+	offset := signs - 128*uint64(f.count)*(signs>>15)
 	var name, address int64
 	for i, sum := range &sums {
 		sum += offset
@@ -110,23 +110,27 @@ func (m *Model) Score(f *Features) [Labels]float32 {
 
 // sum adds up rows in 16-bit lanes: for each eight bytes of a row, a word for the
 // even bytes and a word for the odd.
-func (m *Model) sum(ids []uint16) [Width / 4]uint64 {
-	const lanes = 0x00ff00ff00ff00ff
+func (m *Model) sum(ids []uint16) (sums [Width / 4]uint64) {
 	rows := (*[Rows * Width]byte)([]byte(m.rows))
+	sums[0], sums[1], sums[2], sums[3] = sumHalves((*halves)(rows[:]), ids)
+	sums[4], sums[5], sums[6], sums[7] = sumHalves((*halves)(rows[Width/2:]), ids)
+	return sums
+}
+
+// halves runs from a half of the first row to the same half of the last.
+type halves [Rows*Width - Width/2]byte
+
+// sumHalves adds up one half of each row, which is what fits in the registers.
+func sumHalves(rows *halves, ids []uint16) (even0, odd0, even1, odd1 uint64) {
+	const lanes = 0x00ff00ff00ff00ff
 	// Whole words are added too. Taking the odd bytes out of those leaves the even.
-	var w0, w1, w2, w3, o0, o1, o2, o3 uint64
 	for _, id := range ids {
-		row := (*[Width]byte)(rows[uint(id)%Rows*Width:])
-		x := binary.LittleEndian.Uint64(row[0:])
-		w0, o0 = w0+x, o0+x>>8&lanes
-		x = binary.LittleEndian.Uint64(row[8:])
-		w1, o1 = w1+x, o1+x>>8&lanes
-		x = binary.LittleEndian.Uint64(row[16:])
-		w2, o2 = w2+x, o2+x>>8&lanes
-		x = binary.LittleEndian.Uint64(row[24:])
-		w3, o3 = w3+x, o3+x>>8&lanes
+		half := (*[Width / 2]byte)(rows[uint(id)%Rows*Width:])
+		x, y := binary.LittleEndian.Uint64(half[:]), binary.LittleEndian.Uint64(half[8:])
+		even0, odd0 = even0+x, odd0+x>>8&lanes
+		even1, odd1 = even1+y, odd1+y>>8&lanes
 	}
-	return [...]uint64{w0 - o0<<8, o0, w1 - o1<<8, o1, w2 - o2<<8, o2, w3 - o3<<8, o3}
+	return even0 - odd0<<8, odd0, even1 - odd1<<8, odd1
 }
 
 // Softmax turns scores into probabilities.

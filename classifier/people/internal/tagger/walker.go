@@ -43,6 +43,25 @@ func (w *Walker) label(offset int) Label  { return w.labels[(w.at+offset)&(windo
 
 // Next moves to the next token to score, and reports whether there is one.
 func (w *Walker) Next() bool {
+	for w.step() {
+		if t := w.Token(); w.label(-1) == Address || w.label(-2) == Address || !t.isFiller(w.text) {
+			return true
+		}
+	}
+	return false
+}
+
+// isFiller reports whether t is a small word such as "and" or "was", which is no
+// part of a name and starts no address.
+func (t *Token) isFiller(text string) bool {
+	if t.Shape != Lower || t.Entry.Level(Common) < 3 || !t.Entry.has(Quiet) || t.Entry.has(Cue) {
+		return false
+	}
+	word := text[t.Start:t.End]
+	return !IsParticle(word) && word != "of" && word != "the" && word != "du" && word != "no"
+}
+
+func (w *Walker) step() bool {
 	end := w.Token().End
 	switch {
 	case !w.begun:
@@ -76,17 +95,27 @@ func (w *Walker) seek(start int) {
 		w.tokens, w.labels = [window]Token{}, [window]Label{}
 		w.token(ahead).End = from
 	}
-	for w.advance(); w.Token().End <= start; {
-		w.advance()
+	read := 1
+	for w.read(); w.Token().End <= start; read++ {
+		w.read()
+	}
+	// Look-ups miss the cache, and take less time side by side.
+	for i := range min(read, window) {
+		w.model.describe(w.text, w.token(ahead-i))
 	}
 }
 
 func (w *Walker) advance() {
+	w.read()
+	w.model.describe(w.text, w.token(ahead))
+}
+
+// read moves on by one token, and leaves the newest without its lexicon entry.
+func (w *Walker) read() {
 	from := w.token(ahead).End
 	w.at++
 	t := w.token(ahead)
 	*t = Read(w.text, from)
 	t.gap = gapCode(w.text[from:t.Start])
-	w.model.describe(w.text, t)
 	w.labels[(w.at+ahead)&(window-1)] = Neither
 }
