@@ -19,6 +19,8 @@ type lexicon struct {
 // A phrase is matched in any case. A space in it stands for at most one joiner.
 type phrase struct {
 	key        uint64
+	last       uint64 // the letters that head ends with, up to eight, as tailKey packs them
+	lastSize   int
 	head, tail string // head ends with the word that the phrase is filed under
 	glued      bool   // may end a longer word, as in PGPASSWORD
 	label      label
@@ -59,6 +61,8 @@ func (l *lexicon) add(text string, label label) {
 	p.head, p.tail = text[:end], text[end:]
 	if p.key = headKey(text, 0); length > 0 {
 		p.key = tailKey(text, end, min(length, tailLength))
+		p.lastSize = min(length, 8)
+		p.last = tailKey(text, end, p.lastSize)
 	}
 	l.filter[hash(p.key)/64] |= 1 << (hash(p.key) % 64)
 	p.next, l.slots[slot(p.key)] = l.slots[slot(p.key)], uint16(len(l.phrases))
@@ -91,11 +95,18 @@ func (l *lexicon) mayHave(key uint64) bool { return l.filter[hash(key)/64]&(1<<(
 
 // tailKey packs the n letters before end, in lower case.
 func tailKey(text string, end, n int) uint64 {
-	var packed uint64
-	for i := end - n; i < end; i++ {
+	return lastLetters(eightBefore(text, end), n)
+}
+
+// eightBefore packs the eight bytes before end, with zeros for any before the text.
+func eightBefore(text string, end int) (packed uint64) {
+	if end >= 8 {
+		return binary.LittleEndian.Uint64([]byte(text[end-8 : end]))
+	}
+	for i := range end {
 		packed = packed>>8 | uint64(text[i])<<56
 	}
-	return lastLetters(packed, n)
+	return packed
 }
 
 // lastLetters turns eight bytes into the key of their last n.
@@ -131,9 +142,10 @@ func (l *lexicon) sift(text string, base int, starts, prevStarts, ends uint64) (
 
 // match returns the longest phrase filed under key whose head ends at i.
 func (l *lexicon) match(text string, i int, key uint64) (best mention) {
+	before := eightBefore(text, i)
 	for n := l.slots[slot(key)]; n != 0; n = l.phrases[n].next {
 		p := &l.phrases[n]
-		if p.key != key {
+		if p.key != key || p.lastSize > 0 && lastLetters(before, p.lastSize) != p.last {
 			continue
 		}
 		if start, end := p.around(text, i); end-start > best.end-best.start {
@@ -143,10 +155,11 @@ func (l *lexicon) match(text string, i int, key uint64) (best mention) {
 	return best
 }
 
-// around returns the range of p if its head ends at i, or else an empty range.
+// around returns the range of p if its head ends at i, or else an empty range. The
+// caller has compared the head's last letters.
 func (p *phrase) around(text string, i int) (start, end int) {
-	start, end = i, i
-	for j := len(p.head) - 1; j >= 0; j-- {
+	start, end = i-p.lastSize, i
+	for j := len(p.head) - p.lastSize - 1; j >= 0; j-- {
 		if b := at(text, start-1); toLower(b) == p.head[j] || p.head[j] == ' ' && is(b, joiner) {
 			start--
 		} else if p.head[j] != ' ' {

@@ -6,17 +6,23 @@ import (
 )
 
 const (
-	gateBits = 18
+	gateBits = 16
 	// foldCase makes four ASCII letters lower case at once. It garbles other
 	// bytes, which costs only a few more look-ups.
 	foldCase = 0x20202020
+	// longWord is the length of a word that one test in every three bytes must hit.
+	longWord = 6
+	// stretch is the number of bytes that four such tests cover.
+	stretch = 12
 )
 
-// A gate skips text that holds none of its words. It is a set of the hashes
-// of their first four bytes, tested at every position without a branch per word.
+// A gate skips text that holds none of its words. It is a set of the hashes of
+// their first four bytes, tested without a branch per word: at every position,
+// or at every third if all its words are long.
 type gate struct {
 	wants ideas
-	open  [1 << gateBits]uint8
+	open  [1 << gateBits]uint8 // for each hash, a bit for each of the first three offsets in a word
+	short bool                 // it has a word shorter than longWord
 }
 
 func gateHash(s string) uint32 {
@@ -25,11 +31,17 @@ func gateHash(s string) uint32 {
 	return (four | foldCase) * 0x9e3779b1 >> (32 - gateBits)
 }
 
-// has returns 1 if one of the words may start with the first four bytes of s.
-func (g *gate) has(s string) uint8 { return g.open[gateHash(s)] }
+// has sets bit n if one of the words may have the first four bytes of s at offset n.
+func (g *gate) has(s string) uint32 { return uint32(g.open[gateHash(s)]) }
 
 // add lets word and its inflections through.
 func (g *gate) add(word string) {
+	if len(root(word)) < longWord {
+		g.short = true
+	} else {
+		g.open[gateHash(word[1:])] |= 1 << 1
+		g.open[gateHash(word[2:])] |= 1 << 2
+	}
 	if len(word) >= 4 {
 		g.addPrefix(word)
 		if len(word) == 4 && word[3] == 'e' {
@@ -48,7 +60,7 @@ func (g *gate) add(word string) {
 
 func (g *gate) addPrefix(prefix string) {
 	if len(prefix) >= 4 {
-		g.open[gateHash(prefix)] = 1
+		g.open[gateHash(prefix)] |= 1
 		return
 	}
 	for b := range 256 {
@@ -61,18 +73,37 @@ func (g *gate) addPrefix(prefix string) {
 // skip returns the first position from i on at which one of the words may
 // start, or len(text).
 func (g *gate) skip(text string, i int) int {
+	if !g.short {
+		i = g.leap(text, i)
+	}
 	for ; i+8 <= len(text); i += 4 {
 		s := text[i : i+8]
-		if hits := g.has(s) | g.has(s[1:])<<1 | g.has(s[2:])<<2 | g.has(s[3:])<<3; hits != 0 {
-			return i + bits.TrailingZeros8(hits)
+		if hits := (g.has(s) | g.has(s[1:])<<8 | g.has(s[2:])<<16 | g.has(s[3:])<<24) & 0x01010101; hits != 0 {
+			return i + bits.TrailingZeros32(hits)/8
 		}
 	}
 	for ; i+4 <= len(text); i++ {
-		if g.has(text[i:]) != 0 {
+		if g.has(text[i:])&1 != 0 {
 			return i
 		}
 	}
 	return len(text)
+}
+
+// leap is skip for long words. It stops a little short of the end of text.
+func (g *gate) leap(text string, i int) int {
+	for ; i+stretch+longWord <= len(text); i += stretch {
+		s := text[i : i+stretch+longWord]
+		if g.has(s[2:])|g.has(s[5:])|g.has(s[8:])|g.has(s[11:]) == 0 {
+			continue
+		}
+		for j := range stretch {
+			if g.has(s[j:])&(g.has(s[j+2:])>>2)&1 != 0 {
+				return i + j
+			}
+		}
+	}
+	return i
 }
 
 // nextCue returns the position of the first of g's words from i on, or

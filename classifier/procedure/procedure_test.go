@@ -101,6 +101,11 @@ func TestGateFindsEveryCue(t *testing.T) {
 			if text := "- " + word + " x"; l.nextCue(&l.wide, text, 0) != 2 {
 				t.Errorf("the gate skips %q", word)
 			}
+			for at := 0; fields[0] == "secret" && at <= 2*stretch; at++ {
+				if text := strings.Repeat(" ", at) + word + strings.Repeat(" ", at); l.nextCue(&l.narrow, text, 0) != at {
+					t.Errorf("the narrow gate skips %q at %d", word, at)
+				}
+			}
 		}
 	}
 }

@@ -143,9 +143,8 @@ func wordEnd(text string, i int) (end int, compound bool) {
 	return i, compound
 }
 
-// stem packs the first eight bytes of a word, in lower case and without its
-// English ending.
-func stem(s string) uint64 {
+// root returns a word without its English ending.
+func root(s string) string {
 	ends := func(suffix string, keep int) bool {
 		return len(s) >= len(suffix)+keep && strings.EqualFold(s[len(s)-len(suffix):], suffix)
 	}
@@ -160,7 +159,13 @@ func stem(s string) uint64 {
 	if len(s) > 3 && s[len(s)-1]|0x20 == 'e' {
 		s = s[:len(s)-1]
 	}
+	return s
+}
+
+// stem packs the first eight bytes of a word's root, in lower case.
+func stem(word string) uint64 {
 	var key uint64
+	s := root(word)
 	for i := range min(len(s), 8) {
 		key = key<<8 | uint64(s[i]|0x20) // folds Latin-1 capitals too
 	}
