@@ -9,13 +9,17 @@ import (
 // A memo caches a pure function of short strings. Traces use the same few keys and
 // words over and over, and a small table in front of the map finds most of them.
 type memo[V any] struct {
-	recent [1024]struct {
-		text  string
-		value *V
-	}
-	all     map[string]*V
-	compute func(string) *V
+	recent  [1 << memoBits]*remembered[V]
+	all     map[string]*remembered[V]
+	compute func(string) V
 }
+
+type remembered[V any] struct {
+	text  string
+	value V
+}
+
+const memoBits = 12
 
 // memoSize bounds a memo, which starts again when it is full.
 const memoSize = 8192
@@ -29,22 +33,25 @@ func load64(s string, at int) uint64 {
 func (m *memo[V]) get(text string) *V {
 	hash := uint64(len(text))
 	if n := len(text); n >= 8 {
-		hash += load64(text, 0)*31 + load64(text, n-8)
-	} else if n > 0 {
-		hash += uint64(text[0])<<8 | uint64(text[n/2])<<16 | uint64(text[n-1])<<24
-	}
-	slot := &m.recent[hash*0x9E3779B97F4A7C15>>54]
-	if slot.value != nil && slot.text == text {
-		return slot.value
-	}
-	text = strings.Clone(text) // it points into a record
-	value := m.all[text]
-	if value == nil {
-		if value = m.compute(text); m.all == nil || len(m.all) >= memoSize {
-			m.all = map[string]*V{}
+		hash += (load64(text, 0)*31+load64(text, (n-8)/2))*0x2545F4914F6CDD1D + load64(text, n-8)
+	} else {
+		for i := range n {
+			hash = hash<<8 | uint64(text[i])
 		}
-		m.all[text] = value
 	}
-	slot.text, slot.value = text, value
-	return value
+	slot := &m.recent[(hash^hash>>29)*0x9E3779B97F4A7C15>>(64-memoBits)]
+	if r := *slot; r != nil && r.text == text {
+		return &r.value
+	}
+	r := m.all[text]
+	if r == nil {
+		if m.all == nil || len(m.all) >= memoSize {
+			m.all = map[string]*remembered[V]{}
+		}
+		text = strings.Clone(text) // it points into a record
+		r = &remembered[V]{text, m.compute(text)}
+		m.all[text] = r
+	}
+	*slot = r
+	return &r.value
 }

@@ -237,10 +237,10 @@ func (p *Parser) key(key string) *keyInfo {
 	return p.keys.get(key)
 }
 
-func (p *Parser) studyKey(key string) *keyInfo {
+func (p *Parser) studyKey(key string) keyInfo {
 	name := normal(key)
 	last := name[strings.LastIndexByte(name, '.')+1:]
-	info := &keyInfo{name: name, rule: ruleFor(name), flags: flagKeys[name], present: shapes[name+"=*"], fields: p.fields[last]}
+	info := keyInfo{name: name, rule: ruleFor(name), flags: flagKeys[name], present: shapes[name+"=*"], fields: p.fields[last]}
 	if isCount(key) {
 		info.rule.is |= count
 	}
@@ -257,11 +257,11 @@ const maxWord = 80
 
 func (p *Parser) word(text string) *wordInfo { return p.words.get(text) }
 
-func (p *Parser) studyWord(text string) *wordInfo {
+func (p *Parser) studyWord(text string) wordInfo {
 	name := text
 	if _, quoted, ok := strings.Cut(text, ": '"); ok && text[0] == '<' {
 		name = strings.TrimSuffix(quoted, "'>")
 	}
 	name = normal(strings.Trim(name, `"`))
-	return &wordInfo{name, shapes[name], keyedShapes[name], toolRoles[name], only(text, wordChar) && p.opts.Harmless(text)}
+	return wordInfo{name, shapes[name], keyedShapes[name], toolRoles[name], only(text, wordChar) && p.opts.Harmless(text)}
 }
