@@ -36,69 +36,97 @@ func wordSet(words string) map[string]bool {
 	return set
 }
 
+// A ledger finds the calls that the scopes of one item stand for.
+type ledger struct {
+	byScope map[*format.Scope]*call
+	byID    map[[2]string]*call // by trace and id
+	last    *call
+}
+
 // followCalls ties each tool result to its call, by id or else by order. The
 // result gets the tool's name and, if the call loaded a skill, the role skill.
 // It reports whether there is a new call to remember.
 func (w *worker) followCalls(it *item) bool {
-	if len(it.doc.Calls) == 0 && !slices.ContainsFunc(it.doc.Segments, isToolText) {
-		return false
-	}
-	byScope := make(map[*format.Scope]*call, len(it.doc.Calls))
-	byID := map[[2]string]*call{}
-	var last *call
+	l := ledger{byScope: map[*format.Scope]*call{}, byID: map[[2]string]*call{}}
 	for _, scope := range it.doc.Calls {
-		view := it.view(scope)
-		c := byID[[2]string{view.id, scope.Call}]
-		if c == nil || scope.Call == "" {
-			c = view.state.call(scope.Call)
-			byID[[2]string{view.id, scope.Call}] = c
-		}
-		if c.Tool == "" {
-			c.Tool = strings.Clone(scope.Tool)
-		}
-		if c.Skill == "" && skillTools[strings.ToLower(c.Tool)] {
-			c.Skill = unnamed
-		}
-		byScope[scope], last = c, c
+		l.enter(it.view(scope).state, scope)
 	}
-	for _, role := range [...]trace.Role{trace.ToolArguments, trace.ToolResult} {
-		var from, to *format.Scope
-		for i := range it.doc.Segments {
-			s := &it.doc.Segments[i]
-			if !isToolText(*s) {
-				continue
-			}
-			state := it.view(s.Scope).state
-			c := cmp.Or(byScope[s.Scope], byID[[2]string{state.Name, s.Call}])
-			if c == nil || s.Call == "" && s.Tool == "" {
-				if c = last; c == nil || len(it.traces) > 1 {
-					c = state.lastCall()
-				}
-			}
-			if last = c; s.Role != role && (role != trace.ToolResult || !s.Load) {
-				continue
-			}
-			if role == trace.ToolArguments {
-				w.noteArgument(c, s, state)
-			} else if c.Skill != "" && isSkillText(s) {
-				named := *s.Scope
-				named.Skill, byScope[&named] = c.Skill, c
-				s.Role, s.Load, s.Scope = trace.Skill, true, &named
-			}
-			if s.Tool == "" && c.Tool != "" {
-				if s.Scope != from || to.Tool != c.Tool {
-					from, to = s.Scope, new(*s.Scope)
-					to.Tool, to.Call, byScope[to] = c.Tool, c.ID, c
-				}
-				s.Scope = to
+	// All arguments come first, since a span's result may stand before the call that it answers.
+	l.eachRun(it, func(run []format.Segment, c *call, state *state) {
+		for i := range run {
+			if run[i].Role == trace.ToolArguments && run[i].Form != format.Key {
+				w.noteArgument(c, &run[i], state)
 			}
 		}
-	}
+	})
+	l.eachRun(it, func(run []format.Segment, c *call, _ *state) { c.label(run) })
 	return len(it.doc.Calls) > 0
 }
 
-func isToolText(s format.Segment) bool {
+func (l *ledger) enter(state *state, scope *format.Scope) {
+	id := [2]string{state.Name, scope.Call}
+	c := l.byID[id]
+	if c == nil || scope.Call == "" {
+		c = state.call(scope.Call)
+		l.byID[id] = c
+	}
+	if c.Tool == "" && scope.Tool != "" {
+		if c.Tool = strings.Clone(scope.Tool); c.loadsSkills() {
+			c.Skill = unnamed
+		}
+	}
+	l.byScope[scope], l.last = c, c
+}
+
+// eachRun yields each run of tool text that has one scope, with its call.
+func (l *ledger) eachRun(it *item, yield func(run []format.Segment, c *call, state *state)) {
+	for rest := it.doc.Segments; len(rest) > 0; {
+		if !isToolText(&rest[0]) {
+			rest = rest[1:]
+			continue
+		}
+		scope, n := rest[0].Scope, 1
+		for n < len(rest) && rest[n].Scope == scope && isToolText(&rest[n]) {
+			n++
+		}
+		state, c := it.view(scope).state, l.byScope[scope]
+		if c == nil && scope.Call != "" {
+			c = l.byID[[2]string{state.Name, scope.Call}]
+		}
+		if c == nil {
+			if c = l.last; c == nil || len(it.traces) > 1 {
+				c = state.lastCall()
+			}
+		}
+		l.last = c
+		yield(rest[:n], c, state)
+		rest = rest[n:]
+	}
+}
+
+func isToolText(s *format.Segment) bool {
 	return s.Role == trace.ToolArguments || s.Role == trace.ToolResult || s.Load && s.Call != ""
+}
+
+// label gives a run of the call's text what the call knows.
+func (c *call) label(run []format.Segment) {
+	if c.Skill == "" && (run[0].Tool != "" || c.Tool == "") {
+		return
+	}
+	scope := *run[0].Scope
+	if scope.Skill = c.Skill; scope.Tool == "" && c.Tool != "" {
+		scope.Tool, scope.Call = c.Tool, c.ID
+	}
+	for i := range run {
+		s := &run[i]
+		if s.Scope = &scope; c.Skill != "" && s.Role != trace.ToolArguments && isSkillText(s) {
+			s.Role, s.Load = trace.Skill, true
+		}
+	}
+}
+
+func (c *call) loadsSkills() bool {
+	return strings.Contains(c.Tool, "kill") && skillTools[strings.ToLower(c.Tool)]
 }
 
 // call returns the remembered call with the given id, or else a new one.
@@ -136,20 +164,24 @@ func isSkillText(s *format.Segment) bool {
 
 // noteArgument notices a call that loads a skill or reads one of its files.
 func (w *worker) noteArgument(c *call, s *format.Segment, state *state) {
-	if c.ID == "" && c.Tool == "" && s.Form != format.Key {
+	if c.ID == "" && c.Tool == "" {
 		c.Skill = "" // calls that cannot be told apart share an entry
 	}
 	switch {
-	case s.Form == format.Key:
-	case skillTools[strings.ToLower(c.Tool)]:
+	case c.loadsSkills():
 		if skillFields[s.Field] || s.Field == "" {
 			c.Skill = w.label(s.Text, unnamed)
 		}
-	case len(s.Text) < 4096 && (len(state.Folders) > 0 || strings.Contains(s.Text, "kill") || strings.Contains(s.Text, "SKILL")):
+	case len(s.Text) < 4096 && state.mayNameSkill(s.Text):
 		if name := w.skillRead(c.Tool, s.Text, state); name != "" {
 			c.Skill = w.label(name, unnamed)
 		}
 	}
+}
+
+func (s *state) mayNameSkill(text string) bool {
+	return strings.Contains(text, "skill") || strings.Contains(text, "SKILL") ||
+		slices.ContainsFunc(s.Folders, func(name string) bool { return strings.Contains(text, name) })
 }
 
 // skillRead returns the skill whose file an argument names, if it is to be read.

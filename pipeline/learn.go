@@ -128,7 +128,7 @@ const keyEdge = "PRIVATE KEY-----"
 func (s *Stream) continueKey(it *item) {
 	for i := range it.doc.Segments {
 		segment := &it.doc.Segments[i]
-		if segment.Role != trace.Other && segment.Role != trace.ToolResult {
+		if segment.Role != trace.Other && segment.Role != trace.ToolResult || segment.Form > format.Line {
 			continue
 		}
 		state, text := it.view(segment.Scope).state, segment.Text
@@ -139,14 +139,13 @@ func (s *Stream) continueKey(it *item) {
 				state.OpenKey, s.memory.changed = nil, true
 			}
 		}
-		if tail := text[max(0, len(text)-8192):]; segment.Role == trace.Other && len(tail) > 20 {
-			if strings.Contains(tail, keyEdge) {
-				at := strings.LastIndex(tail, keyEdge)
-				state.OpenKey, s.memory.changed = nil, true
-				if strings.Contains(tail[max(0, at-24):at], "BEGIN") {
-					state.OpenKey = new(strings.Clone(segment.Field))
-				}
-			}
+		tail := text[max(0, len(text)-8192):]
+		if len(tail) <= len(keyEdge) || segment.Role != trace.Other || strings.IndexByte(tail, 'Y') < 0 || !strings.Contains(tail, keyEdge) {
+			continue
+		}
+		state.OpenKey, s.memory.changed = nil, true
+		if at := strings.LastIndex(tail, keyEdge); strings.Contains(tail[max(0, at-24):at], "BEGIN") {
+			state.OpenKey = new(strings.Clone(segment.Field))
 		}
 	}
 }
