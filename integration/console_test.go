@@ -6,8 +6,6 @@ import (
 	"bytes"
 	"math"
 	"math/rand/v2"
-	"net/http"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,6 +18,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"github.com/traceveil/traceveil/internal/gateway/approval"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline/kafka"
 	"github.com/traceveil/traceveil/trace"
@@ -61,11 +60,15 @@ func output(t *testing.T, args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
+func localVault(data string) (vault.Store, vault.StateKey) {
+	key := must(vault.ParseStateKey(must(os.ReadFile(filepath.Join(data, "keys", vault.StateKeyFile)))))
+	return must(vault.OpenFolder(filepath.Join(data, "vault"))), key
+}
+
 // sealHistory gives the overview a day of made-up counts to draw.
 func sealHistory(t *testing.T, data string) {
-	read := func(name string) []byte { return must(os.ReadFile(filepath.Join(data, "keys", name))) }
-	sealer := vault.NewSealer(must(vault.OpenFolder(filepath.Join(data, "vault"))),
-		must(vault.ParsePublicKeys(read(vault.PublicKeyFile))), must(vault.ParseStateKey(read(vault.StateKeyFile))))
+	store, key := localVault(data)
+	sealer := vault.NewSealer(store, must(vault.ParsePublicKeys(must(os.ReadFile(filepath.Join(data, "keys", vault.PublicKeyFile))))), key)
 	random := rand.New(rand.NewPCG(1, 1))
 	for i := range 48 {
 		n := int(500+340*math.Sin(float64(i)/7.6+1)) + random.IntN(120)
@@ -164,8 +167,21 @@ func TestConsoleInChromium(t *testing.T) {
 	b.shows("main", "The log is whole", "released", "confirmed", "the skill late-fees")
 	b.shoot("audit")
 
+	desk, decided := approval.NewDesk(localVault(data)), make(chan approval.Decision, 1)
+	go func() {
+		decision, _ := desk.Hold(t.Context(), approval.Call{
+			ID: "5e1f", Caller: "billing-agent", Trace: flaggedTrace, Tool: "send_money", Arguments: `{"invoice":"2041","amount":135}`,
+			Time: time.Now(), Expires: time.Now().Add(patience),
+		}, nil)
+		decided <- decision
+	}()
+	eventually(t, "the call is held", func() bool { return len(must(desk.Pending(t.Context()))) == 1 })
 	b.click(`nav a[href="/approvals"]`)
 	b.shoot("approvals")
+	if b.click("button.primary"); !(<-decided).Approved {
+		t.Error("the call was not approved")
+	}
+
 	b.click(`nav a[href="/playground"]`)
 	b.shoot("playground")
 	b.fill("textarea", `{"role":"user","content":"<img src=x onerror=alert(1)> for ana@example.org"}`)
@@ -188,12 +204,10 @@ func TestConsoleApartFromTwoWorkers(t *testing.T) {
 	id := header(notice, kafka.RecordHeader)
 
 	console, link := startConsole(t, command(t), slices.Concat(v.flags(), flags, []string{"--data", data, "--private-key", filepath.Join(v.keys, vault.PrivateKeyFile)})...)
-	signIn := must(http.DefaultTransport.RoundTrip(must(http.NewRequest(http.MethodGet, link, nil))))
-	check(t, signIn.Body.Close())
-	release := must(http.NewRequest(http.MethodPost, console.url+"/records/"+id, strings.NewReader(url.Values{"verdict": {"released"}}.Encode())))
-	release.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	release.AddCookie(signIn.Cookies()[0])
-	check(t, must(http.DefaultTransport.RoundTrip(release)).Body.Close())
+	b := newTab(t)
+	b.open(link)
+	b.open(console.url + "/records/" + id)
+	b.press("r")
 	released := got.await(t, 3)[2]
 	if header(released, kafka.RecordHeader) != id || !bytes.Equal(released.Key, notice.Key) || released.Partition != notice.Partition ||
 		!bytes.Contains(released.Value, []byte("on card [REDACTED:card]")) {

@@ -141,7 +141,7 @@ func rotate(cmd *cobra.Command, file string) (public string, err error) {
 	if _, ok := old[0].(*age.HybridIdentity); ok {
 		fresh, err = age.GenerateHybridIdentity()
 	} else {
-		fresh, err = age.GenerateX25519Identity()
+		fresh, err = age.GenerateX25519Identity() //nolint:staticcheck // the same kind as before, which the same tools recover
 	}
 	if err != nil {
 		return "", err

@@ -24,7 +24,7 @@ func BenchmarkMillionRecords(b *testing.B) {
 			record := vault.Record{ID: id, Traces: []string{name}, Data: []byte(said(name, "user", text))}
 			if pack.Records = append(pack.Records, record); i%10 == 0 {
 				pack.Flagged = append(pack.Flagged, vault.Flagged{
-					ID: id, Trace: name, Route: trace.Flag, Reasons: []string{"low-confidence"}, Data: record.Data,
+					ID: id, Trace: name, Route: trace.Flag, Level: trace.LevelMedium, Reasons: []string{"low-confidence"}, Data: record.Data,
 					Removals: []vault.Removal{{Kind: "email", Rule: "email", Tier: trace.TierMedium, Service: "shop"}},
 				})
 			}

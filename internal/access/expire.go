@@ -50,7 +50,8 @@ func (k *Keeper) withholdUnreviewed(ctx context.Context) error {
 	soon := k.cutoff().Add(min(k.cfg.Retention/4, 2*time.Hour))
 	for _, item := range items {
 		if item.Pack.Time().Before(soon) {
-			if err := k.publish(ctx, system, item, Decision{Verdict: Withheld}, k.cfg.Service.Withhold); err != nil && !isDamage(err) {
+			err := k.publish(ctx, system, item, Decision{Verdict: Withheld}, k.cfg.Service.Withhold)
+			if err != nil && !isDamage(err) && !errors.Is(err, ErrNotFound) {
 				return fmt.Errorf("held record %s: %w", item.ID, err)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"go.etcd.io/bbolt"
 
 	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/pipeline/otlp"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -25,6 +26,7 @@ type Item struct {
 	Group    string
 	Policy   string
 	Trace    string
+	Batch    []string `json:",omitempty"` // all its traces, if it is an OTLP batch of several
 	Service  string
 	Tier     trace.Tier `json:",omitempty"` // the highest among its removals
 	Kinds    []string
@@ -61,6 +63,13 @@ func newItem(pack vault.Name, f vault.Flagged) Item {
 	term("tier", string(item.Tier))
 	term("route", string(f.Route))
 	term("trace", f.Trace)
+	if format := otlp.Sniff(f.Data); format.OTLP() {
+		if parts := otlp.SplitByTrace(f.Data, format); len(parts) > 1 {
+			for _, part := range slices.DeleteFunc(parts, func(p otlp.Part) bool { return p.Trace == "" }) {
+				item.Batch, item.terms = append(item.Batch, part.Trace), append(item.terms, "trace:"+part.Trace)
+			}
+		}
+	}
 	term("record", f.ID)
 	return item
 }

@@ -47,7 +47,8 @@ func TestQueueSearch(t *testing.T) {
 	r := New(t, "")
 	twice := said("t1", "user", "Write to "+email)
 	r.Send(twice, twice, said("t12", "user", "Charge "+card), said("t3", "user", "Nothing here"))
-	for search, want := range map[string]int{"": 2, "T1": 2, "trace:t1": 1, "route:hold": 1, "kind:email t12": 0, "kind:mail": 0, "mail": 1, "t3": 0} {
+	r.Send(spans(span(traceA, ""), span(traceB, "", attribute("input.value", "Charge "+card))))
+	for search, want := range map[string]int{"": 3, "trace:" + traceB: 1, "T1": 2, "trace:t1": 1, "route:hold": 2, "kind:email t12": 0, "kind:mail": 0, "mail": 1, "t3": 0} {
 		if got := len(waiting(t, r, search)); got != want {
 			t.Errorf("%q finds %d, want %d", search, got, want)
 		}

@@ -175,7 +175,7 @@ func TestASensitiveIDStaysOutOfTheLog(t *testing.T) {
 func TestOldPacksOutliveAKeyRotation(t *testing.T) {
 	r := New(t, "")
 	r.Send(said("t1", "user", "before"))
-	secret, fresh := issue(t, r, "t1", ""), Must(age.GenerateX25519Identity())
+	secret, fresh := issue(t, r, "t1", ""), Must(age.GenerateHybridIdentity())
 	r.Config.Identities, r.Config.Recipients = []age.Identity{fresh, r.Config.Identities[0]}, []age.Recipient{fresh.Recipient()}
 	r.Restart(pipeline.Config{})
 	r.Send(said("t1", "user", "after"))

@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"filippo.io/age"
 	"github.com/rs/zerolog"
 
 	"github.com/traceveil/traceveil/internal/access"
@@ -77,11 +76,11 @@ func File(t testing.TB, name, text string) string {
 func New(t testing.TB, accessRules string) *Rig {
 	dir := t.TempDir()
 	r := &Rig{t: t, Vault: filepath.Join(dir, "vault")}
-	identity := Must(age.GenerateX25519Identity())
-	Check(t, vault.MakeStateKey(dir))
+	Check(t, vault.MakeKeys(dir))
+	read := func(name string) []byte { return Must(os.ReadFile(filepath.Join(dir, name))) }
 	r.Config = access.Config{
-		Store: Must(vault.OpenFolder(r.Vault)), Key: Must(vault.ParseStateKey(Must(os.ReadFile(filepath.Join(dir, vault.StateKeyFile))))),
-		Identities: []age.Identity{identity}, Recipients: []age.Recipient{identity.Recipient()},
+		Store: Must(vault.OpenFolder(r.Vault)), Key: Must(vault.ParseStateKey(read(vault.StateKeyFile))),
+		Identities: Must(vault.ReadPrivateKeys(filepath.Join(dir, vault.PrivateKeyFile))), Recipients: Must(vault.ParsePublicKeys(read(vault.PublicKeyFile))),
 		Dir: filepath.Join(dir, "console"), SkillDir: filepath.Join(dir, "skills"), Retention: Retention, Publishes: true, Log: zerolog.Nop(),
 		Policy: Must(policies.LoadAccess(File(t, "access.rego", "package traceveil.custom.access\n"+accessRules))),
 		Now:    func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) },
