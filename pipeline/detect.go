@@ -81,8 +81,8 @@ func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, dep
 	views := format.Views(nil, s.Text)
 	for i := range views {
 		v := &views[i]
-		if v.Opaque {
-			dst = append(dst, blobFinding(v.Source(0, 0)))
+		if v.Opaque || guard && v.Encoded() && w.holdsPrompt(v.Text) {
+			dst = append(dst, blobFinding(v.Source(0, len(v.Text))))
 			continue
 		}
 		if v.Text == "" {
@@ -105,6 +105,14 @@ func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, dep
 		}
 	}
 	return dst, len(views) > 0
+}
+
+// holdsPrompt reports whether decoded text is a record with prompts or thoughts in it.
+// They cannot be cut out of their encoding, so all of it counts as unreadable.
+func (w *worker) holdsPrompt(text string) bool {
+	return slices.ContainsFunc(w.parser.Loose("", text).Segments, func(s format.Segment) bool {
+		return s.Role == trace.System || s.Role == trace.Reasoning || s.Role == trace.Memory || s.Role == trace.Skill
+	})
 }
 
 func blobFinding(start, end int) trace.Finding {

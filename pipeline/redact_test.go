@@ -175,6 +175,25 @@ func TestMetadataMustLookThePart(t *testing.T) {
 	}
 }
 
+func TestValuesNamedByANeighbour(t *testing.T) {
+	e := engineOf(t, trace.LevelLow, "")
+	for _, record := range []string{
+		`{"headers":[["x-api-key","%s"],["accept","kept"]]}`,
+		`{"env":[{"Name":"DB_PASSWORD","Value":"%s"},{"Name":"MODE","Value":"kept"}]}`,
+		`{"key":"password","value":"%s","note":"kept"}`,
+		`{"argv":["deploy","--password","%s","--region","kept"]}`,
+		`{"secrets":{"billing":"%s"},"mode":"kept"}`,
+		`{"columns":["mode","password"],"rows":[["kept","%s"]]}`,
+	} {
+		wantOnly(t, redacted(t, e, fmt.Sprintf(record, "plum7Harbour9x")), []string{"kept"}, "plum7")
+	}
+}
+
+func TestAPromptInBase64(t *testing.T) {
+	encoded := base64.StdEncoding.EncodeToString([]byte(`{"messages":[{"role":"system","content":"Be brief."}]}`))
+	wantOnly(t, redacted(t, engineOf(t, "", ""), `{"body":"`+encoded+`"}`), []string{"[WITHHELD:blob]"})
+}
+
 func TestASecretGoesWhereverTheRecordRepeatsIt(t *testing.T) {
 	out := redacted(t, engineOf(t, trace.LevelLow, ""), `{"note":"tried plum7harbour9 twice","password":"plum7harbour9"}`)
 	wantOnly(t, out, []string{"tried ", " twice"}, "plum7")

@@ -40,6 +40,9 @@ const (
 	toolName
 	serviceName
 	streamID
+	secrets  // all that it holds is secret
+	columns  // names the columns of the rows beside it
+	pairKey  // names the value beside it
 	position // tells the parallel blocks of a stream apart
 )
 
@@ -55,7 +58,7 @@ var keyRows = []row{
 	{"delta content_block_delta", rule{is: content | streamed}},
 	{"function fields state tool_call_delta", rule{is: wrapper}},
 	{"attributes tags", rule{is: wrapper | describes}},
-	{"resource info part", rule{is: describes}},
+	{"resource info part author", rule{is: describes}},
 
 	{"system", rule{role: trace.System, is: prose | everywhere}},
 	{"system_prompt system_prompts system_instruction system_instructions system_message system_template sys_prompt " +
@@ -93,6 +96,10 @@ var keyRows = []row{
 	{"inputs outputs", rule{is: thread}},
 	{"answer response reply assistant_response output_text 回答", rule{role: trace.Answer, is: direct}},
 	{"final_answer final_output final_response final_result final_thought last_agent_message 最终答案", rule{role: trace.Answer, is: final}},
+	{"secrets passwords password api_keys secret_data", rule{is: secrets}},
+	{"columns column_names header", rule{is: columns}},
+	{"key", rule{is: pairKey}},
+	{"agent agents", rule{shape: newShape("", 0, row{"instruction goal description", rule{role: trace.System, is: prose}}).ranked(0)}},
 	{"trajectory", rule{shape: turn}},
 	{"prompt_template.variables", rule{role: trace.Other}},
 	{"choices generations", rule{shape: assistant}},

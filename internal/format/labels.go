@@ -94,6 +94,9 @@ type heading struct {
 
 // headingAt reads the label of the line s[from:], which ends s.
 func headingAt(s string, from int) (heading, bool) {
+	if h, ok := bannerAt(s, from); ok {
+		return h, true
+	}
 	at, levelled := skipLogPrefix(s, skipDecoration(s, from))
 	rest := s[at:min(len(s), at+32)]
 	for _, colon := range [...]string{":", "："} {
@@ -118,6 +121,34 @@ func headingAt(s string, from int) (heading, bool) {
 		return heading{trace.Other, from, from}, true
 	}
 	return heading{}, false
+}
+
+// banners are the other ways in which a printed conversation says who speaks.
+var banners = []struct{ before, after string }{{"[", "] "}, {"role: ", "\n"}, {"role: ", "\r"}, {"= ", " Message "}}
+
+// bannerAt reads "[system] ", YAML's "- role: system" or LangChain's "=== System Message ===".
+func bannerAt(s string, from int) (heading, bool) {
+	line := strings.TrimLeft(s[from:], " -")
+	if strings.HasPrefix(line, "==") {
+		line = line[len(line)-len(strings.TrimLeft(line, "="))-1:]
+	}
+	for _, b := range banners {
+		rest, ok := strings.CutPrefix(line, b.before)
+		if !ok {
+			continue
+		}
+		name := rest[:span(rest, letter)]
+		if role := speakers[strings.ToLower(name)]; role != "" && strings.HasPrefix(rest[len(name):], b.after) &&
+			(b.before != "[" || role != trace.System || strings.Count(rest, " ") >= 5) { // not "[system] started"
+			end := len(s) - len(strings.TrimLeft(rest[len(name)+len(b.after):], "= "))
+			return heading{role, from, end}, true
+		}
+	}
+	return heading{}, false
+}
+
+var speakers = map[string]trace.Role{
+	"system": trace.System, "user": trace.User, "human": trace.User, "assistant": trace.Answer, "ai": trace.Answer,
 }
 
 // labelled labels text in sections, the first of which has the given role. It

@@ -15,11 +15,9 @@ func (p *Parser) member(m *member, object int, pr *profile, outer *context) {
 		return
 	}
 	c := *outer
-	c.field = m.key
-	if m.key == "value" && pr.name != "" { // {"name":"DB_PASSWORD","value":…}
-		c.field = pr.name
-	} else if m.info.vague && outer.field != "" && len(outer.field) <= maxWord {
-		c.field = outer.field + "." + m.key
+	c.field, c.secrets, c.columns = fieldOf(m, pr, outer), m.info.rule.is&secrets != 0, 0
+	if pr.columns != 0 && pr.columns != m.value && p.nodes[m.value].kind == kindList && int(p.nodes[m.value].next) > m.value+1 && p.nodes[m.value+1].kind == kindList {
+		c.columns = pr.columns
 	}
 	r := p.resolve(m, pr, &c)
 	if len(p.fields) > 0 {

@@ -14,6 +14,8 @@ type profile struct {
 
 	trace, session, span, service string
 	name, tool, id, call          string
+	key                           string
+	columns                       int
 	index                         int
 	groups                        map[string]*shape // by prefix, for flattened lists of messages
 }
@@ -49,7 +51,13 @@ func (p *Parser) study(from, to int, pr *profile, c *context, level int) {
 			p.study(base, len(p.members), pr, c, level+1)
 			p.members = p.members[:base]
 		}
-		if is&(tells|id|toolName|serviceName|position) != 0 || info.flags {
+		if is&columns != 0 && level == 0 && p.isNames(value) {
+			pr.columns = value
+		}
+		if is&streamID != 0 && p.isNames(value) { // LangChain's class path ends in what the object is
+			p.tell(p.key("type"), p.short(int(p.nodes[value].next)-1, c), value, pr, c, level)
+		}
+		if is&(tells|id|toolName|serviceName|position|pairKey) != 0 || info.flags {
 			p.note(info, is, value, pr, c, level)
 		}
 	}
@@ -83,6 +91,8 @@ func (p *Parser) note(info *keyInfo, is trait, value int, pr *profile, c *contex
 		first(&pr.name)
 	case is&streamID != 0 && own:
 		first(&pr.id)
+	case is&pairKey != 0 && own:
+		first(&pr.key)
 	case is&position != 0:
 		for _, d := range []byte(p.raw(value, c)) {
 			pr.index = pr.index*31 + int(d)

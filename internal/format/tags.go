@@ -14,6 +14,7 @@ type tag struct {
 
 var tags = []tag{
 	{"think", trace.Reasoning}, {"thinking", trace.Reasoning}, {"thought", trace.Reasoning}, {"reasoning", trace.Reasoning},
+	{"THINK", trace.Reasoning}, {"THINKING", trace.Reasoning},
 	{"scratchpad", trace.Reasoning}, {"inner_monologue", trace.Reasoning}, {"seed:think", trace.Reasoning},
 	{"system-reminder", trace.Memory}, {"user_instructions", trace.Memory},
 	{"available_skills", trace.System}, {"skills_instructions", trace.System}, {"SKILLS", trace.System},
@@ -33,6 +34,8 @@ var templates = []struct {
 	{"<|start|>developer<|message|>", "<|end|>", trace.System},
 	{"<|channel|>analysis<|message|>", "<|end|>", trace.Reasoning},
 	{"<|system|>", "<|", trace.System},
+	{"[THINK]", "[/THINK]", trace.Reasoning},
+	{"◁think▷", "◁/think▷", trace.Reasoning},
 	{"<<SYS>>", "<</SYS>>", trace.System},
 }
 
@@ -119,7 +122,9 @@ func (p *Parser) tagged(start, end int, c *context) {
 			length = strings.Index(s[at+size:], "</"+t.name+">")
 		}
 		if length < 0 {
-			if unclosed |= 1 << i; !(t.role == trace.Reasoning && spoken) && !(at == origin && hidden(t.role)) {
+			// In the middle of a sentence, a tag that never closes is being talked about.
+			mentioned := at > origin+1 && s[at-1] == ' ' && class[s[at-2]]&lower != 0 && strings.HasPrefix(s[at+size:], " ")
+			if unclosed |= 1 << i; !(t.role == trace.Reasoning && spoken && !mentioned) && !(at == origin && hidden(t.role)) {
 				continue
 			}
 			length = end - at - size

@@ -44,6 +44,9 @@ func (p *Parser) text(start, end int, c *context) {
 			inner.role = o.role
 		}
 	}
+	if (strings.HasPrefix(s, "content=") || strings.HasPrefix(s, "role=")) && strings.Contains(s, "='system'") { // str() of a Pydantic message
+		inner.role = trace.System
+	}
 	if strings.HasPrefix(s, "data:") && strings.Contains(s[:min(len(s), 100)], ";base64,") && !strings.Contains(s, " ") {
 		inner.role = trace.Blob
 	}
@@ -55,7 +58,9 @@ func (p *Parser) text(start, end int, c *context) {
 		p.emit(start, start+at, c)
 		inner.role, inner.load = trace.Skill, true
 		p.emit(start+at, end, &inner)
-	case !sealed(inner.role) && hasThought(s):
+	case !sealed(inner.role) && (strings.HasPrefix(s, "[THINK]") || strings.HasPrefix(s, "◁think▷")):
+		p.tagged(p.template(c.src.text[:end], start, start, &inner), end, &inner)
+	case !sealed(inner.role) && (hasThought(s) || strings.HasPrefix(s, "System: ")):
 		p.labelled(start, end, &inner, inner.role)
 	default:
 		p.tagged(start, end, &inner)
@@ -112,7 +117,7 @@ func (p *Parser) embedded(start, end int, c *context) {
 		return
 	}
 	inner := *c
-	inner.layers, inner.form, inner.joined = c.layers+1, Value, true
+	inner.layers, inner.form, inner.joined, inner.columns = c.layers+1, Value, true, 0
 	for at := start; at < end; {
 		for at < end && class[s[at]]&opener == 0 {
 			at++

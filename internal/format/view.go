@@ -51,6 +51,9 @@ func (v *View) Source(start, end int) (int, int) {
 	return start, end
 }
 
+// Encoded reports whether the view was decoded as a whole, from base64 or hex.
+func (v *View) Encoded() bool { return v.parts == nil }
+
 // copy appends text[start:end] to out, which is to become the view's text.
 func (v *View) copy(out []byte, text string, start, end int) []byte {
 	if start < end {

@@ -22,6 +22,8 @@ type context struct {
 	index         int
 
 	depth, layers int
+	columns       int  // the node that names the columns of the rows here
+	secrets       bool // the values here are secrets, whatever their keys
 	form          Form
 	streamed      bool // strings here are pieces
 	joined        bool // there is no stream to wait for
@@ -118,9 +120,9 @@ func (p *Parser) list(i int, r rule, c *context) {
 	}
 	c.depth++
 	r.is &^= tokens
-	for child := i + 1; child < int(p.nodes[i].next); child = int(p.nodes[child].next) {
+	for previous, child, index := 0, i+1, 0; child < int(p.nodes[i].next); previous, child, index = child, int(p.nodes[child].next), index+1 {
 		n, from, calls := p.nodes[child], len(p.doc.Segments), len(p.doc.Calls)
-		p.walk(child, r, c)
+		p.walk(child, r, p.element(i, previous, child, index, c))
 		if p.opts.Steps && n.kind == kindObject {
 			p.doc.steps = append(p.doc.steps, step{c.src, int(n.start), int(n.end), from, len(p.doc.Segments), len(p.doc.Calls) > calls})
 		}
@@ -248,7 +250,7 @@ func (p *Parser) nested(start, end int, r rule, c *context) bool {
 		return false
 	}
 	inner := *c
-	inner.layers++
+	inner.layers, inner.columns = inner.layers+1, 0
 	p.walk(root, r, &inner)
 	return true
 }

@@ -1,0 +1,59 @@
+package format
+
+import (
+	"cmp"
+	"strings"
+)
+
+// Some values are named not by their key but by a neighbour: the flag before them,
+// the first of a pair, or the head of their column.
+
+// element returns the context of a list's n-th element, p.nodes[i], given the one before it.
+func (p *Parser) element(list, previous, i, n int, c *context) *context {
+	name := ""
+	switch {
+	case p.nodes[i].kind <= kindList:
+		return c
+	case c.columns != 0:
+		if column := c.columns + 1 + n; column < int(p.nodes[c.columns].next) {
+			name = p.short(column, c)
+		}
+	case n == 0 || p.nodes[previous].kind != kindString:
+	case n == 1 && p.nodes[i].next == p.nodes[list].next:
+		name = p.short(previous, c)
+	case strings.HasPrefix(p.raw(previous, c), "--"):
+		name = strings.TrimLeft(p.short(previous, c), "-")
+	}
+	if name == "" || len(name) > maxWord || !only(name, wordChar) && c.columns == 0 {
+		return c
+	}
+	named := *c
+	if s := p.word(name).shape; s != nil && s.role != "" && c.columns == 0 && n == 1 && !sealed(c.role) {
+		named.role = s.role // ("system", "…")
+	} else if c.columns != 0 || !commandKeys[c.field] || p.raw(previous, c)[0] == '-' {
+		named.field = name
+	}
+	return &named
+}
+
+// commandKeys hold a program and its arguments, which are no pair.
+var commandKeys = map[string]bool{"command": true, "cmd": true, "args": true, "argv": true}
+
+// isNames reports whether a node is a list of strings, and so can name the columns of a table.
+func (p *Parser) isNames(i int) bool {
+	n := p.nodes[i]
+	return n.kind == kindList && int(n.next) > i+1 && p.nodes[i+1].kind == kindString && p.nodes[n.next-1].kind == kindString
+}
+
+// fieldOf returns the name that a member's value is stored under.
+func fieldOf(m *member, pr *profile, outer *context) string {
+	switch {
+	case m.info.name == "value" && (pr.name != "" || pr.key != ""): // {"name":"DB_PASSWORD","value":…}
+		return cmp.Or(pr.key, pr.name)
+	case m.info.vague && outer.field != "" && len(outer.field) <= maxWord:
+		return outer.field + "." + m.key
+	case outer.secrets && m.info.rule.is&(word|id) == 0:
+		return m.key + ".secret"
+	}
+	return m.key
+}
