@@ -37,7 +37,7 @@ const (
 // letters gives each letter a code whatever its case, and pushes says how far it moves those before it.
 var letters, pushes = func() (letters, pushes [256]uint8) {
 	for c := range letters {
-		if shifts[c] != 0 {
+		if gear[c] != 0 {
 			letters[c], pushes[c] = uint8(c&31), letterBits
 		}
 	}
