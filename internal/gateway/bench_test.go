@@ -1,3 +1,5 @@
+//go:build unix
+
 package gateway
 
 import (
@@ -8,6 +10,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -39,30 +42,38 @@ func prose(dice *rand.Rand, size int) string {
 	return text.String()
 }
 
+// cpuTime is the processor time that all threads have used, which other programs disturb little.
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for a wrong argument
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
 // measure reports the median time of a request, with surrogates stored on disk. Next is not timed.
 func measure(b *testing.B, next func(send func([]string)) []string) {
 	g, err := New(Options{Engine: using(newEngine(b, pipeline.Config{})), Upstream: "http://upstream.invalid", Transport: instant{}, Key: testKey, Dir: b.TempDir()})
 	if err != nil {
 		b.Fatal(err)
 	}
-	var took time.Duration
+	var took, used time.Duration
 	send := func(turns []string) {
 		request, recorder := httptest.NewRequest(http.MethodPost, chatPath, strings.NewReader(toJSON(plainChat.body(turns...)))), httptest.NewRecorder()
-		start := time.Now()
+		start, before := time.Now(), cpuTime()
 		g.ServeHTTP(recorder, request)
-		if took = time.Since(start); recorder.Code != http.StatusOK {
+		if took, used = time.Since(start), cpuTime()-before; recorder.Code != http.StatusOK {
 			b.Fatal(recorder.Body)
 		}
 	}
-	var times []time.Duration
+	var times, cpu []time.Duration
 	for b.Loop() {
 		send(next(send))
-		times = append(times, took)
+		times, cpu = append(times, took), append(cpu, used)
 	}
 	slices.Sort(times)
+	slices.Sort(cpu)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
-	b.ReportMetric(times[len(times)*99/100].Seconds()*1000, "p99-ms")
+	b.ReportMetric(cpu[len(cpu)/2].Seconds()*1000, "median-cpu-ms")
 }
 
 // history returns 200 messages of 2 KB, of which one in ten brings a new customer.
