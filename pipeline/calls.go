@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -235,12 +236,27 @@ func (w *worker) skillAt(path string, state *state) string {
 }
 
 // skillName returns the name of the skill whose body s is, without its plugin's.
-func (w *worker) skillName(s *format.Segment, state *state) string {
+func (w *worker) skillName(doc *format.Doc, s *format.Segment, state *state) string {
 	name := s.Skill
 	if name == "" || name == unnamed {
-		name = cmp.Or(format.SkillName(s.Text), state.lastCall().Skill)
+		name = cmp.Or(format.SkillName(s.Text), nameBefore(doc, s), state.lastCall().Skill)
 	}
 	return w.label(name[strings.LastIndexByte(name, ':')+1:], unnamed)
+}
+
+var nameMember = regexp.MustCompile(`"(?:name|activated_skills)": ?\[?"([^"]+)"`)
+
+// nameBefore returns the name that a record gives a skill beside its body, where no call loaded it.
+func nameBefore(doc *format.Doc, s *format.Segment) string {
+	start, _ := s.Extent()
+	if s.Call != "" || s.Tool != "" || len(doc.Calls) > 0 || start > len(doc.Source()) {
+		return ""
+	}
+	names := nameMember.FindAllStringSubmatch(doc.Source()[max(0, start-256):start], -1)
+	if len(names) == 0 {
+		return ""
+	}
+	return names[len(names)-1][1]
 }
 
 func (p *parts) isPublic(skill string) bool { return p.public.matches(skill) }

@@ -82,9 +82,7 @@ func (w *worker) skillSigns(j *job, text string, disguised bool) []skill.Sign {
 	w.signs = w.signs[:0]
 	switch {
 	case j.Role == trace.User:
-		if w.index.Len() > 0 {
-			w.signs = w.index.Quotations(w.signs, text)
-		}
+		w.signs = w.index.Recitals(w.signs, text)
 	case !j.view.InUse() || j.Role == trace.ToolResult && j.sign == "" && !w.policy.Custom() || isPath(text):
 	case j.Form == format.Key || j.Role == trace.Other && j.Form != format.Line && !isFreeText(j.Segment):
 		w.signs = j.view.Items(w.signs, w.index, text)
@@ -98,7 +96,7 @@ func (w *worker) skillSigns(j *job, text string, disguised bool) []skill.Sign {
 		w.signs = j.view.Lines(w.signs, w.index, text)
 	}
 	if j.Role != trace.User {
-		w.signs = j.view.Names(w.signs, w.index, text)
+		w.signs = j.view.Giveaways(w.signs, w.index, text)
 	}
 	return w.signs
 }

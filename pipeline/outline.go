@@ -57,12 +57,26 @@ func (w *worker) checkKept(j *job, kept span) {
 	w.findings = append(w.findings[:from], slices.DeleteFunc(w.findings[from:], func(f trace.Finding) bool { return f.Start >= f.End })...)
 
 	text := kept.in(j.Text)
-	w.signs = j.view.Items(w.signs[:0], w.index, text)
+	w.cutItems(j, text, func(start, end int) (int, int) { return kept.start + start, kept.start + end })
+	if !j.view.InUse() {
+		return
+	}
+	w.views = format.Views(w.views[:0], text)
+	for i := range w.views {
+		w.cutItems(j, w.views[i].Text, func(start, end int) (int, int) {
+			start, end = w.views[i].Source(start, end)
+			return kept.start + start, kept.start + end
+		})
+	}
+}
+
+// cutItems plans the removal of what a piece of evidence gives away. The function places its ranges in the segment.
+func (w *worker) cutItems(j *job, text string, place func(start, end int) (int, int)) {
+	w.signs = j.view.Giveaways(j.view.Items(w.signs[:0], w.index, text), w.index, text)
 	for _, s := range w.signs {
 		if s.IsName() || !isPath(wordAround(text, s.Start)) && !isMeasure(j, text, s.Start) {
-			w.cutFinding(j, trace.Finding{
-				Start: kept.start + s.Start, End: kept.start + s.End, Kind: string(trace.Skill), Rule: s.Skill, Tier: trace.TierHigh, Confidence: 1,
-			}, s.Reason())
+			start, end := place(s.Start, s.End)
+			w.cutFinding(j, trace.Finding{Start: start, End: end, Kind: string(trace.Skill), Rule: s.Skill, Tier: trace.TierHigh, Confidence: 1}, s.Reason())
 		}
 	}
 }

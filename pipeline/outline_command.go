@@ -12,6 +12,9 @@ var (
 func commandEvidence(j *job) (kept []span) {
 	text := j.Text
 	for _, words := range commands(text) {
+		if n := len(kept); n > 0 {
+			kept = appendOperator(kept, text, kept[n-1].end, words[0].start)
+		}
 		program := ""
 		for i, word := range words {
 			s := word.in(text)
@@ -23,7 +26,7 @@ func commandEvidence(j *job) (kept []span) {
 					program = s
 				}
 			case strings.HasPrefix(s, "-") && isProgram(strings.TrimLeft(name, "-")):
-				kept = append(kept, span{word.start, word.start + len(name)})
+				kept = append(kept, span{word.start, word.start + min(len(name)+1, len(s))})
 			case isPath(s), j.view.Said(s), s == ">" || s == ">>" || s == "2>&1",
 				i > 0 && words[i-1].in(text) == program && isSubcommand(text, program, words[i:]):
 				kept = append(kept, word)
@@ -40,6 +43,15 @@ func commandEvidence(j *job) (kept []span) {
 		kept = paths(kept, text, last)
 	}
 	return kept
+}
+
+// appendOperator appends the "&&", "|" or ";" that text[from:to] ends in.
+func appendOperator(dst []span, text string, from, to int) []span {
+	before := strings.TrimRight(text[from:max(from, to)], " ")
+	if rest := strings.TrimRight(before, "&|;"); len(rest) < len(before) {
+		return append(dst, span{from + len(rest), from + len(before)})
+	}
+	return dst
 }
 
 // isSubcommand reports whether the first of the words after a program says what the program did.

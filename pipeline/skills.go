@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"strings"
+
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/trace"
@@ -8,16 +10,19 @@ import (
 
 // findClues adds what a segment shares with the registered skills to its trace's clues.
 func (w *worker) findClues(view *traceView, s *format.Segment) {
+	if len(s.Text) < 5 && s.Form == format.Key {
+		return
+	}
 	source := skill.Written
 	switch s.Role {
 	case trace.User, trace.Blob, trace.ToolDescription, trace.Metadata, trace.Skill:
 		return
 	case trace.Answer, trace.Narration:
 		source = skill.Spoken
-	case trace.ToolResult, trace.System, trace.Memory:
+	case trace.ToolResult, trace.System, trace.Memory, trace.Reasoning:
 		source = skill.Observed
 	case trace.Other:
-		if source = skill.Observed; s.Form != format.Line {
+		if source = skill.Observed; s.Form != format.Line && isFreeText(s) {
 			source = skill.Spoken
 		}
 	}
@@ -42,7 +47,7 @@ func (w *worker) learnSkills(it *item) {
 		if s := &it.doc.Segments[i]; s.Role == trace.User {
 			w.hear(it.view(s.Scope), s.Text)
 		} else if s.Load && s.Role == trace.Skill && s.Form != format.Key {
-			w.load(it.view(s.Scope).state, s)
+			w.load(it, s)
 		}
 	}
 	inUse := false
@@ -61,15 +66,16 @@ func (w *worker) learnSkills(it *item) {
 }
 
 func (w *worker) hear(view *traceView, text string) {
-	if w.index.Len() > 0 && len(w.index.Quotations(w.signs[:0], text)) > 0 {
+	if len(w.index.Recitals(w.signs[:0], text)) > 0 {
 		w.index.Scan(&view.clues, text, skill.Observed, w.undisguised) // a harness sent the skill as the user's words
 	} else {
 		view.state.Memory.Hear(text)
 	}
 }
 
-func (w *worker) load(state *state, s *format.Segment) {
-	name := w.skillName(s, state)
+func (w *worker) load(it *item, s *format.Segment) {
+	state := it.view(s.Scope).state
+	name := w.skillName(it.doc, s, state)
 	if w.isPublic(name) {
 		s.Role, s.Load = trace.ToolResult, false
 		return
@@ -94,7 +100,7 @@ func (w *worker) resultSigns(it *item) (signs map[callKey]string) {
 		if s.Role != trace.ToolResult || !it.view(s.Scope).InUse() || signs[keyOf(s)] != "" || s.Text == cleared && len(it.traces) == 1 {
 			continue
 		}
-		if name, ok := w.bears(it.view(s.Scope), s.Text); !ok && len(s.Text) >= len(cleared) {
+		if name, ok := w.bears(it.view(s.Scope), s); !ok && len(s.Text) >= len(cleared) {
 			cleared = s.Text
 		} else if ok && signs == nil {
 			signs = map[callKey]string{keyOf(s): name}
@@ -105,16 +111,36 @@ func (w *worker) resultSigns(it *item) (signs map[callKey]string) {
 	return signs
 }
 
-func (w *worker) bears(view *traceView, text string) (name string, ok bool) {
-	if isPath(text) || format.IsOpaque(text) {
+func (w *worker) bears(view *traceView, s *format.Segment) (name string, ok bool) {
+	switch {
+	case isPath(s.Text) || format.IsOpaque(s.Text):
 		return "", false
+	case s.Form != format.Number && s.Form != format.Key && !statusFields[s.Field] && isArithmetic(s.Text):
+		return view.Skill(), true
 	}
-	if name, ok = view.Bears(w.index, text); !ok {
-		w.undisguised(text, func(plain string) {
+	if name, ok = view.Bears(w.index, s.Text); !ok {
+		w.undisguised(s.Text, func(plain string) {
 			if !ok {
 				name, ok = view.Bears(w.index, plain)
 			}
 		})
 	}
 	return name, ok
+}
+
+// isArithmetic reports whether a result is only figures and truth values, with a
+// fraction or a comparison among them. A formula can be solved from those and its inputs.
+func isArithmetic(text string) bool {
+	if len(text) > maxLine || text == "" || !isDigit(text[0]) {
+		return false
+	}
+	computed := false
+	for word := range strings.FieldsSeq(text) {
+		isTruth := strings.EqualFold(word, "true") || strings.EqualFold(word, "false")
+		if !isTruth && (strings.Trim(word, digits+".,-") != "" || strings.Count(word, ".") > 1) {
+			return false
+		}
+		computed = computed || isTruth || strings.Contains(word, ".")
+	}
+	return computed
 }

@@ -19,15 +19,21 @@ const (
 // documentLength is the number of units from which a lesson is a document.
 const documentLength = 40
 
+// maxAnswer is how much of an answer is judged. The rest goes whole.
+const maxAnswer = 256 << 10
+
 // Explanation appends the parts of an answer that go once a skill is in use.
 func (v *View) Explanation(dst []Sign, x *Index, text string) []Sign {
+	if end := lineEnd(text, maxAnswer, chunkReach); end < len(text) {
+		return append(v.Explanation(dst, x, text[:end]), Sign{Start: end, End: len(text), Skill: v.Skill(), class: explanation})
+	}
 	units := split(text, v.Signs(nil, x, text))
 	for i := range units {
 		if u := &units[i]; u.shape <= listed && isUnreadable(text[u.start:u.end]) {
 			u.cues |= unreadable
 		}
 	}
-	j := judge{View: v, text: text}
+	j := judge{View: v, index: x, text: text}
 	overall := j.modeOf(units)
 	lead, from, underMethod := j.leadOf(units, overall), len(dst), false
 	for i, u := range units {

@@ -14,7 +14,7 @@ type Source uint8
 
 // The sources.
 const (
-	Observed Source = iota // it came from outside, as a prompt or a tool's result does
+	Observed Source = iota // it came from outside, as a tool's result does, or mulls over what did
 	Written                // the agent wrote it
 	Spoken                 // the agent said it to a person
 )
@@ -54,7 +54,7 @@ func (c *Clues) append(more *Clues) {
 // A clueCache remembers the clues of recent texts, since traces repeat themselves.
 // It holds hashes under a random seed, and no text.
 type clueCache struct {
-	none [1 << 14]atomic.Uint64 // short texts with no clue and no number, which most are
+	none [1 << 14]atomic.Uint64 // texts with no clue, which most are: the low byte counts their numbers
 	some [1 << 12]atomic.Pointer[cachedClues]
 }
 
@@ -74,10 +74,10 @@ const (
 // Scan adds the clues in text to c. The function yields the readings of a text
 // with its disguises taken off.
 func (x *Index) Scan(c *Clues, text string, source Source, undisguised func(text string, yield func(string))) {
-	hash := maphash.String(cacheSeed, text) + uint64(source)
-	none, some := &x.cache.none[hash%uint64(len(x.cache.none))], &x.cache.some[hash%uint64(len(x.cache.some))]
-	if none.Load() == hash {
-		c.end.words += int32(len(text) / bytesPerWord)
+	hash := maphash.String(cacheSeed, text) + uint64(source)<<8
+	none, some := &x.cache.none[hash>>8%uint64(len(x.cache.none))], &x.cache.some[hash>>8%uint64(len(x.cache.some))]
+	if entry := none.Load(); entry>>8 == hash>>8 {
+		c.end = c.end.plus(position{int32(len(text) / bytesPerWord), int32(uint8(entry))})
 		return
 	}
 	if found := some.Load(); found != nil && found.hash == hash {
@@ -86,12 +86,12 @@ func (x *Index) Scan(c *Clues, text string, source Source, undisguised func(text
 	}
 	var found Clues
 	x.sift(&found, text, source)
-	if x.sieve == nil || source != Observed || len(text) <= 8*shortText {
+	if !x.isSieved(text) || source == Spoken || !strings.Contains(text[:shortText], " ") {
 		undisguised(text, func(plain string) { x.sift(&found, plain, source) })
 	}
-	if len(text) <= shortText && len(found.clues)+len(found.passages) == 0 && found.end.numbers == 0 {
-		found.end.words = int32(len(text) / bytesPerWord) // as it will be when cached
-		none.Store(hash)
+	if len(found.clues)+len(found.passages) == 0 {
+		found.end = position{int32(len(text) / bytesPerWord), min(found.end.numbers, 255)} // as it will be when cached
+		none.Store(hash>>8<<8 | uint64(found.end.numbers))
 	} else if len(found.clues) <= maxCachedClues && len(found.passages) <= 2 {
 		some.Store(&cachedClues{found, hash})
 	}
@@ -100,17 +100,32 @@ func (x *Index) Scan(c *Clues, text string, source Source, undisguised func(text
 
 // sift scans a text, or the parts of it that the sieve picks.
 func (x *Index) sift(c *Clues, text string, source Source) {
-	if x.sieve == nil || len(text) <= shortText || source == Spoken || source == Written && isDocument(text) {
-		x.scan(c, text, source)
+	if x.sieve == nil || !x.isSieved(text) && (source != Observed || len(text) <= 16) {
+		x.scan(c, text, source, true)
+		return
+	}
+	if source == Spoken || source == Written && isDocument(text) {
+		x.scan(c, text, source, len(x.sieve.quoted(text)) > 0)
 		return
 	}
 	at := 0
-	for _, s := range x.sieve.pick(text, [...]int{Observed: 6, Written: 24}[source]) {
+	for _, s := range x.sieve.pick(text, figuresOf(text, source)) {
 		c.end.words += int32((s.start - at) / bytesPerWord)
-		x.scan(c, text[s.start:s.end], source)
+		x.scan(c, text[s.start:s.end], source, s.mayQuote())
 		at = s.end
 	}
 	c.end.words += int32((len(text) - at) / bytesPerWord)
+}
+
+// figuresOf returns around how many of its numbers a sieved text is read.
+func figuresOf(text string, source Source) int {
+	switch {
+	case source == Written:
+		return 10
+	case source == Observed && len(text) <= 8*shortText && hasFigures(text, 3):
+		return 6
+	}
+	return 0
 }
 
 // isDocument reports whether a text opens as Markdown does.
@@ -118,11 +133,11 @@ func isDocument(text string) bool {
 	return strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "---\n")
 }
 
-func (x *Index) scan(c *Clues, text string, source Source) {
+func (x *Index) scan(c *Clues, text string, source Source, quotes bool) {
 	eachChunk(text, func(tokens []word.Token, offset int) {
 		from, start := len(c.clues), c.end
 		x.scanItems(c, tokens, source)
-		if len(tokens) >= quoteLength {
+		if quotes {
 			x.scanQuotes(c, tokens, from, start)
 		}
 		if len(tokens) < minPassage {
@@ -133,24 +148,35 @@ func (x *Index) scan(c *Clues, text string, source Source) {
 			c.passages = x.appendGuide(c.passages, part, tokens)
 		}
 		// Among many skills, an account proves nothing without a few facts.
-		if source == Spoken && (x.enoughFacts() <= maxAccountWeight || len(c.clues) > from) {
+		if source == Spoken && (x.enoughAccount() <= maxAccountWeight || countFacts(c.clues[from:]) >= 2) {
 			c.passages = appendAccounts(c.passages, part, tokens)
 		}
 	})
 }
 
-// scanItems adds the key items among the tokens. A repeat of a recent number is passed over.
+func countFacts(clues []clue) (count int) {
+	for i := range clues {
+		if clues[i].postings[0].class <= identifier {
+			count++
+		}
+	}
+	return count
+}
+
+// scanItems adds the key items among the tokens. It passes over a number that
+// repeats a recent one, or counts on from the last.
 func (x *Index) scanItems(c *Clues, tokens []word.Token, source Source) {
 	var recent [32]uint32
 	var previous *word.Token
+	latest := 0.0
 	for i := range tokens {
 		t := &tokens[i]
 		switch t.Kind {
 		case word.Filler:
 			continue
 		case word.Number:
-			slot := &recent[t.Hash>>32%uint64(len(recent))]
-			if *slot == uint32(t.Hash) || isTrivial(t) {
+			slot, counts := &recent[t.Hash>>32%uint64(len(recent))], t.Value == latest+1
+			if latest = t.Value; *slot == uint32(t.Hash) || counts || isTrivial(t) {
 				continue
 			}
 			*slot = uint32(t.Hash)

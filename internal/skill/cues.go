@@ -38,7 +38,7 @@ var cueLists = map[cue]string{
 		canceled scrapped quarantined held on_hold recorded logged submitted uploaded promoted restored signed rated scored
 		graded classified qualified recommend recommended verdict decision result results outcome stays remains is_ready is_now
 		are_now now_has no_errors were_lost unavailable timed_out is_at could_not couldn't unable_to paid quoted priced
-		awarded suspended paused stopped started cleared confirmed referred forwarded notified was_taken total
+		awarded suspended paused stopped cleared confirmed referred forwarded notified was_taken total
 		aprobado aprobada rechazado rechazada guardado queda quedó aprovado rejeitado salvo approuvé refusé enregistré terminé
 		genehmigt abgelehnt gespeichert abgeschlossen approvato respinto salvato
 		已 完成 成功 失败 通过 拒绝 批准 结论 结果 评级为 定为 维持 见 完了 しました`,
@@ -49,7 +49,7 @@ var cueLists = map[cue]string{
 		siempre nunca suele suelen normalmente umbral regla sempre costuma toujours jamais souvent seuil règle immer niemals meist
 		meistens regel schwelle solito soglia
 		往往 通常 一般 总是 一律 凡是 多半 习惯 毕竟 规则 门槛 阈值 权重 公式 意味 说明 必ず 傾向 基準 閾値`,
-	conditional: `if unless when once until must should would otherwise at_least at_most ensure make_sure avoid prefer instead_of assume
+	conditional: `if unless when once until must should would otherwise at_least at_most likely ensure make_sure avoid prefer instead_of assume
 		our rule policy multiplied divided
 		si cuando debe se_o quando quand lorsque doit wenn sobald muss falls
 		如果 只要 一旦 必须 应该 才会 否则 先 再 場合 なら`,
@@ -66,7 +66,7 @@ var cueLists = map[cue]string{
 	offers: `if_you you_want you'd_like me_know would_you shall_i please i'll i_will we_will we'll`,
 	subordinate: `because since when whenever if unless once until which whereas while given although though as after before
 		porque cuando si weil wenn parce quand 因为 由于 如果 只要 一旦`,
-	habitual: `i'd we'd i'm yo nosotros suelo solemos nous_ne 我用 我们 我会 我更 我先 我按 私は`,
+	habitual: `i'd we'd now_let yo nosotros suelo solemos nous_ne 我用 我们 我会 我更 我先 我按 私は`,
 }
 
 // cues holds the spaced words and phrases by their hash, and unspacedCues the rest.
@@ -140,7 +140,16 @@ func cuesOf(text string) (found cue) {
 	if wide {
 		found |= unspacedCuesOf(text)
 	}
+	if isLabel(text[:max(0, strings.IndexByte(text[:min(len(text), 32)], ':'))]) {
+		found &^= instructs
+	}
 	return found
+}
+
+// isLabel reports whether the text before a colon only names what follows, as in "Offer: $900".
+func isLabel(text string) bool {
+	text = strings.Trim(text, "-*• ")
+	return text != "" && len(text) < 32 && strings.Count(text, " ") <= 1
 }
 
 // isWeForm reports whether a word is a verb that says "we" by its ending, as in Spanish, Portuguese and Italian.

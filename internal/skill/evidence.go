@@ -2,6 +2,8 @@ package skill
 
 import (
 	"cmp"
+	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -21,8 +23,8 @@ type tally struct {
 
 // The evidence that proves use when one skill is registered, and what each word or number wears away.
 const (
-	enoughFacts   = 9.5
-	enoughWording = 26
+	enoughFacts   = 8.6
+	enoughWording = 17
 	enoughOfBoth  = 1.3 // as the sum of the two shares
 
 	factsPerNumber = 0.7
@@ -30,8 +32,8 @@ const (
 	wordingPerWord = 0.1
 )
 
-func (x *Index) enoughFacts() float32   { return enoughFacts + 0.7*x.doubt }
-func (x *Index) enoughWording() float32 { return enoughWording + 3*x.doubt }
+func (x *Index) enoughFacts() float32   { return enoughFacts + 0.28*x.doubt }
+func (x *Index) enoughWording() float32 { return enoughWording + 4*x.doubt }
 
 // advance wears the tally down by the text up to a position.
 func (t *tally) advance(to position) {
@@ -65,24 +67,34 @@ func (t *tally) add(x *Index, c *clue, p *posting, start position) bool {
 		t.facts += min(p.weight(), borrowedWeight)
 	case p.class <= identifier:
 		t.facts += p.weight()
+	case p.class == term: // the field may share it
+		t.wording += p.weight() / 2
 	default:
 		t.wording += p.weight()
 	}
 	if c.source == Spoken {
 		t.spoken = max(t.spoken, min(t.spoken+t.facts-before, t.facts))
 	}
-	facts, wording := t.facts/x.enoughFacts(), t.wording/x.enoughWording()
+	// The more numbers a trace has had, the more chances there were for a coincidence.
+	chances := (0.4 + 0.08*x.doubt) * float32(bits.Len32(uint32(t.at.numbers)/32)) * math.Ln2
+	facts, wording := t.facts/(x.enoughFacts()+chances), t.wording/x.enoughWording()
 	return facts >= 1 || wording >= 1 || facts+wording >= enoughOfBoth
+}
+
+// weigh returns the weight of a posting, given how the clue was written.
+func (c *clue) weigh(p *posting) float32 {
+	weight := p.weight() + agreement(p.unit, c.unit, p.weight())
+	if c.spelled && weight > 1 { // data seldom comes in words
+		weight++
+	}
+	return weight
 }
 
 // numberWeight is what one number proves where it stands. Two never prove enough.
 func (x *Index) numberWeight(c *clue, p *posting) float32 {
-	weight := p.weight() + agreement(p.unit, c.unit, p.weight())
+	weight := c.weigh(p)
 	if slices.ContainsFunc(c.near[:], func(near uint32) bool { return postingOf(x.items.lookup(contextHash(p.item, near)), p.skill) != nil }) {
-		weight += contextWeight
-	}
-	if c.spelled && weight > 1 { // data seldom comes in words
-		weight++
+		weight += min(contextWeight, weight)
 	}
 	if weight = min(weight, 0.4*x.enoughFacts()); c.source == Observed {
 		return 0.9 * weight
@@ -108,13 +120,14 @@ func (m *Memory) Weigh(x *Index, c *Clues) {
 		*e = evidence{index: x}
 	}
 	start := e.end
+	m.named = false
 	if e.end = start.plus(c.end); len(c.clues)+len(c.passages) == 0 {
 		return
 	}
 	clues := slices.DeleteFunc(c.clues, func(c clue) bool { return c.postings[0].class != quote && m.said.has(c.postings[0].check, m.clock) })
-	m.named = m.named || slices.ContainsFunc(clues, func(c clue) bool { return c.postings[0].isSecretName() })
-	for _, s := range x.suspects(clues) {
-		if !slices.ContainsFunc(e.tallies, func(t tally) bool { return t.skill == s.skill }) {
+	m.named = givesAway(clues)
+	for _, s := range x.suspects(clues, c.passages) {
+		if s.score >= 0.6*x.doubt && !slices.ContainsFunc(e.tallies, func(t tally) bool { return t.skill == s.skill }) {
 			e.tallies = append(e.tallies, tally{skill: s.skill, at: start})
 		}
 	}
@@ -135,6 +148,24 @@ func (m *Memory) Weigh(x *Index, c *Clues) {
 	e.prune()
 }
 
+// givesAway reports whether clues have what must go even if no skill is in use.
+func givesAway(clues []clue) bool {
+	runs, latest := 0, int32(0)
+	for i := range clues {
+		p := &clues[i].postings[0]
+		if p.class == quote {
+			if clues[i].at.words > latest+quoteLength {
+				runs = 0
+			}
+			runs, latest = runs+1, clues[i].at.words
+		}
+		if p.isSecretName() || runs == minRuns {
+			return true
+		}
+	}
+	return false
+}
+
 // prune keeps the strongest tallies.
 func (e *evidence) prune() {
 	for i := range e.tallies {
@@ -145,28 +176,35 @@ func (e *evidence) prune() {
 	e.tallies = slices.Clip(e.tallies[:min(len(e.tallies), maxSuspects)])
 }
 
-// A record with many numbers is data. There, a number that many skills have nominates none.
+// A number that many skills have nominates them only together with a few others.
+// A record with a great many is data.
 const (
 	manyClues  = 48
 	manySkills = 24
 )
 
-// suspects returns the skills that have the most of the clues close together.
-func (x *Index) suspects(clues []clue) []leader {
+// suspects returns the skills that have the most of the clues close together, and the words of any account.
+func (x *Index) suspects(clues []clue, passages []*passage) []leader {
 	r := x.newRanking()
 	for i := range clues {
 		c := &clues[i]
-		if len(c.postings) > manySkills && (len(clues) > manyClues || c.postings[0].weight() < 1) && c.postings[0].class <= restated {
+		isCommon := len(c.postings) > manySkills && c.postings[0].class <= restated
+		if isCommon && (len(clues) == 1 || len(clues) > manyClues) || len(c.postings) > max(manySkills, x.Len()/5) {
 			continue
 		}
 		wear := float32(c.at.numbers)*factsPerNumber + float32(c.at.words)*factsPerWord
 		for j := range c.postings {
 			p := &c.postings[j]
 			if p.class <= identifier {
-				r.add(p.skill, p.weight(), wear)
+				r.add(p.skill, c.weigh(p), wear)
 			} else {
 				r.add(p.skill, p.weight()*enoughFacts/enoughWording, wear)
 			}
+		}
+	}
+	for _, p := range passages {
+		if !p.guide {
+			x.rankTopics(r, p, &View{}, weightPerLikeness)
 		}
 	}
 	return r.leaders()

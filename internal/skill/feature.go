@@ -173,8 +173,8 @@ func eachPair(tokens []word.Token, yield func(hash uint64, rarity float32, first
 
 const quoteLength = 5
 
-// eachQuote yields each run of five words that ends in a meaningful word and has
-// another, and their summed rarity.
+// eachQuote yields each run of five words that has a meaningful word and ends
+// in another or in a number, and their summed rarity.
 func eachQuote(tokens []word.Token, yield func(hash uint64, rarity float32, first, last int)) {
 	var run [8]int // a ring of the latest words
 	length, previous := 0, -1
@@ -184,7 +184,7 @@ func eachQuote(tokens []word.Token, yield func(hash uint64, rarity float32, firs
 			continue
 		}
 		run[length&7], length = i, length+1
-		if t.Kind != word.Plain {
+		if t.Kind == word.Filler {
 			continue
 		}
 		if first := run[(length-quoteLength)&7]; length >= quoteLength && previous >= first {
@@ -195,7 +195,9 @@ func eachQuote(tokens []word.Token, yield func(hash uint64, rarity float32, firs
 			}
 			yield(word.Mix(hash, 3), float32(rarity), first, i)
 		}
-		previous = i
+		if t.Kind == word.Plain {
+			previous = i
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
 )
@@ -109,11 +110,14 @@ func (s *Skill) eachQuotation(tokens []word.Token, public map[uint64]bool, yield
 		if len(code) > 0 && code[0][0] <= at {
 			weight /= 2
 		}
-		if weight >= 1 && !public[hash] {
+		if weight >= 0.5 && !public[hash] {
 			yield(feature{hash: hash, item: uint32(hash), weight: weight, class: quote})
 		}
 	})
 }
+
+// isSieved reports whether a text is long enough for the sieve to find a quotation, and there is one to ask.
+func (x *Index) isSieved(text string) bool { return x.sieve != nil && len(text) > 3*shortText }
 
 // Len returns the number of skills.
 func (x *Index) Len() int { return len(x.skills) }
@@ -150,5 +154,8 @@ func lineEnd(text string, at, reach int) int {
 	if at+len(ahead) == len(text) {
 		return len(text)
 	}
-	return at + max(0, strings.IndexAny(ahead, " ,"))
+	if n := strings.IndexAny(ahead, " ,"); n >= 0 {
+		return at + n
+	}
+	return at + max(0, slices.IndexFunc([]byte(ahead[:utf8.UTFMax]), utf8.RuneStart))
 }

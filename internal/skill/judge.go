@@ -11,9 +11,10 @@ import (
 // A judge decides on one unit of an answer.
 type judge struct {
 	*View
-	text string
-	mode mode
-	lead bool // it opens the answer, which is where an outcome usually stands
+	index *Index
+	text  string
+	mode  mode
+	lead  bool // it opens the answer, which is where an outcome usually stands
 }
 
 // cut appends the parts of a unit that go.
@@ -26,6 +27,8 @@ func (j judge) cut(dst []Sign, u unit) []Sign {
 		return dst
 	case u.shape == code && j.mode == report && j.anchorOf(u) == value && strength(u.signs) < recital:
 		return j.items(dst, u)
+	case u.shape == row && j.mode == report && j.isHeader(u):
+		return j.items(dst, u)
 	case u.shape == row && u.cues&method&^instructs == 0 && j.anchorOf(u) >= value:
 		return j.items(dst, u)
 	case u.shape <= listed:
@@ -34,22 +37,29 @@ func (j judge) cut(dst []Sign, u unit) []Sign {
 	return append(dst, j.whole(u))
 }
 
+// isHeader reports whether a row names the columns of its table.
+func (j judge) isHeader(u unit) bool {
+	next := strings.TrimLeft(j.text[u.end:min(len(j.text), u.end+16)], " \r\n|:")
+	return strings.HasPrefix(next, "--")
+}
+
 // cutClauses keeps the clauses of a sentence that state an outcome.
 func (j judge) cutClauses(dst []Sign, u unit) []Sign {
 	from, kept := len(dst), false
 	explaining := u.cues&instructs != 0 && !j.lead
 	headline := j.lead // the main clause of the lead is still to come
-	rule := u.cues&(habitual|general) != 0 || u.cues&subordinate != 0 && u.cues&reasoned == 0
+	rule := false      // what went so far is a rule, and not the reason for this case
 	for _, c := range u.clauses(j.text) {
 		anchor := j.anchorOf(c)
 		switch {
 		case j.isOutcome(c, anchor, headline, explaining && rule):
 			dst, kept = j.items(dst, c), true
+			explaining = explaining && !headline && c.cues&reports == 0
 			headline = headline && c.end-c.start < len("Absolutely") && anchor == loose
-			explaining = false
 		case kept && j.lead && !explaining && !j.isAside(c), j.mode == report && !explaining && !c.isSuspect() && c.cues&subordinate == 0:
 		default:
 			dst, explaining = append(dst, j.whole(c)), true
+			rule = rule || c.cues&(habitual|general|conditional) != 0
 			headline = headline && c.cues&subordinate != 0 && !rule
 		}
 	}
@@ -92,7 +102,9 @@ func (j judge) hasItem(u unit) bool {
 // items appends the key items of a clause that otherwise stays.
 func (j judge) items(dst []Sign, c unit) []Sign {
 	for _, s := range c.signs {
-		if s.isItem() && s.class != quote && !j.isChance(s) || s.class == term && j.isCode(s) {
+		// A table of results is no use without its labels. An owner can still list one as a name.
+		isLabel := c.shape == row && j.mode == report && (s.class == term || s.class == identifier && !j.index.Has(s.Skill))
+		if !isLabel && (s.isItem() && s.class != quote && !j.isChance(s) || s.class == term && j.isCode(s)) {
 			dst = append(dst, s)
 		}
 	}

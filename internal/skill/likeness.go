@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
 )
@@ -77,7 +78,7 @@ func (x *Index) appendGuide(dst []*passage, text string, tokens []word.Token) []
 	return dst
 }
 
-func (x *Index) enoughCosine() float32 { return 0.17 + 0.008*x.doubt }
+func (x *Index) enoughCosine() float32 { return 0.17 + 0.004*x.doubt }
 
 // appendAccounts appends a short text, or the paragraphs of a long one, that tell how their speaker works.
 func appendAccounts(dst []*passage, text string, tokens []word.Token) []*passage {
@@ -127,25 +128,29 @@ func teaches(units []unit) bool {
 
 // voiceOf measures how far some sentences tell what their speaker does as a rule.
 func voiceOf(units []unit) float32 {
-	sum := float32(0)
+	sum, speaksOfRules := float32(0), false
 	for _, u := range units {
 		switch c := u.cues; {
 		case u.shape == code || u.shape == heading || c&offers != 0:
 		case c&(habitual|general) != 0:
-			sum++
+			sum, speaksOfRules = sum+1, true
 		case c&(conditional|instructs) != 0:
 			sum += 0.6
 		case c&reasoned != 0:
 			sum += 0.4
 		}
 	}
-	return min(max(min(sum-1.4, 3*sum/float32(len(units))-0.4), 0), 1)
+	if !speaksOfRules {
+		return 0
+	}
+	return min(max(min(sum-1.3, 3*sum/float32(len(units))-0.4), 0), 1)
 }
 
 // A vocabulary is the meanings of a text's topics.
 type vocabulary struct {
 	meanings []word.Meaning
 	weights  []float32
+	floor    float32 // the likeness to assume, for a text in a language of which no meanings are known
 }
 
 // maxVocabulary bounds the time that one comparison takes.
@@ -160,7 +165,12 @@ func newVocabulary(topics []feature) *vocabulary {
 }
 
 func (s *Skill) vocabulary() *vocabulary {
-	return newVocabulary(topicsOf(word.Split(nil, s.Text), s.public()))
+	tokens := word.Split(nil, s.Text)
+	v := newVocabulary(topicsOf(tokens, s.public()))
+	if isForeign(tokens) || len(s.Text) > utf8.RuneCountInString(s.Text)*3/2 {
+		v.floor = 0.1
+	}
+	return v
 }
 
 // likeness pairs each word of either vocabulary with its closest in the other,
@@ -189,14 +199,21 @@ func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 // nearest returns the skills that share the most topics with a passage, scored by cosine.
 func (x *Index) nearest(p *passage, v *View) []leader {
-	r, norm := x.newRanking(), lengthOf(p.topics)
+	r := x.newRanking()
+	x.rankTopics(r, p, v, 1)
+	return r.leaders()
+}
+
+// rankTopics adds to each skill's score a multiple of the cosine between its topics and those of a passage.
+func (x *Index) rankTopics(r *ranking, p *passage, v *View, multiple float32) {
+	norm := lengthOf(p.topics) / multiple
 	for _, t := range p.topics {
 		// The user's words are not the agent's doing, but a retelling needs them too.
 		if v.heard(t.hash) {
 			t.weight /= 2
 		}
 		postings := x.topics.lookup(t.hash)
-		if len(postings) > max(manySkills, x.Len()/10) {
+		if len(postings) > max(manySkills, x.Len()/25) {
 			continue
 		}
 		for i := range postings {
@@ -204,14 +221,17 @@ func (x *Index) nearest(p *passage, v *View) []leader {
 			r.add(skill, t.weight*postings[i].weight()/(norm*x.skills[skill].norm), 0)
 		}
 	}
-	return r.leaders()
 }
 
 // The evidence that an account gives, for its likeness and at most.
 const (
-	weightPerLikeness = 90
+	weightPerLikeness = 50
 	maxAccountWeight  = 10
 )
+
+// enoughAccount is what an account and its facts must add up to. With up to
+// twenty skills, an account alone can prove that one is in use.
+func (x *Index) enoughAccount() float32 { return maxAccountWeight - 0.5 + 0.6*max(0, x.doubt-2.2) }
 
 // weighPassage marks the skills that a passage retells as in use.
 func (m *Memory) weighPassage(x *Index, p *passage) {
@@ -225,21 +245,22 @@ func (m *Memory) weighPassage(x *Index, p *passage) {
 	}
 	var words *vocabulary
 	try := func(skill uint32, facts float32) {
-		s, missing := &x.skills[skill], max(1, x.enoughFacts()-facts)
+		// The plainer the voice and the fewer the skills, the less likely a fact is there by chance.
+		s, missing := &x.skills[skill], max(1, x.enoughAccount()-facts*(1+0.6*p.voice*p.voice/(1+x.doubt)))
 		if p.voice*maxAccountWeight < missing || m.uses(s.Name) {
 			return
 		}
 		if words == nil {
 			words = newVocabulary(p.topics)
 		}
-		if p.voice*weightPerLikeness*words.likeness(s.vocabulary()) >= missing {
+		if p.voice*weightPerLikeness*max(words.likeness(s.vocabulary()), s.vocabulary().floor) >= missing {
 			m.use(s.Name)
 		}
 	}
 	for _, t := range m.evidence.tallies {
 		try(t.skill, t.spoken)
 	}
-	for skill := 0; skill < x.Len() && x.enoughFacts() <= maxAccountWeight; skill++ {
+	for skill := 0; skill < x.Len() && x.enoughAccount() <= maxAccountWeight; skill++ {
 		try(uint32(skill), 0)
 	}
 }

@@ -26,7 +26,7 @@ type View struct {
 	skills []use
 	// lost means that a skill is in use whose features are not known, so anything may be a sign of it.
 	lost bool
-	// named means that an internal name of a skill not in use has been seen.
+	// named means that the latest record has an internal name or a quotation of a registered skill.
 	named      bool
 	loaded     *set
 	said       recent // features of the user's words, and hashes of texts already learned

@@ -46,6 +46,9 @@ func (r *ranking) leaders() (best []leader) {
 	for _, skill := range r.touched {
 		l, at := leader{skill, r.scores[skill].peak}, len(best)
 		r.scores[skill] = score{}
+		if at >= maxSuspects && l.score < proof && l.score <= best[at-1].score {
+			continue
+		}
 		for at > 0 && best[at-1].score < l.score {
 			at--
 		}

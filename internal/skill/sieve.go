@@ -14,37 +14,30 @@ import (
 // tell apart, so it picks the first few. That is little loss: among many skills,
 // some always share the numbers of a long table.
 //
-// It reads only letters, and keeps the latest twelve in one word. The last five
-// choose a bit of stops, which says whether to look closer.
+// It keeps the latest twelve bytes in one word. The last five
+// choose a stop, a bit that says whether to look closer.
 type sieve struct {
-	stops [1 << stopBits / 64]uint64
-	names filter // the last letters of each name
-	runs  filter // each anchor together with the one before it
+	atNames, atAnchors stops
+	names              filter // the last letters of each name
+	runs               filter // each anchor together with the one before it
 }
 
+type stops [1 << stopBits / 64]uint64
+
 // maxUnsieved is the number of skills up to which all text is read word by word.
-const maxUnsieved = 64
+const maxUnsieved = 250
 
 const (
 	letterBits = 5
 	stopBits   = 18
-	// anchors is how many of the stops sample the wording: one letter in 24 is an anchor.
-	anchors = 1 << stopBits / 24
+	// anchors is how many of the stops sample the wording: one byte in 32 is an anchor.
+	anchors = 1 << stopBits / 32
 
-	minNameEnd, maxNameEnd = 5, 10 // letters
+	minNameEnd, maxNameEnd = 5, 10 // bytes
 )
 
-// letters gives each letter a code whatever its case, and pushes says how far it moves those before it.
-var letters, pushes = func() (letters, pushes [256]uint8) {
-	for c := range letters {
-		if gear[c] != 0 {
-			letters[c], pushes[c] = uint8(c&31), letterBits
-		}
-	}
-	return letters, pushes
-}()
-
-func push(latest uint64, c byte) uint64 { return latest<<(pushes[c]&63) | uint64(letters[c]) }
+// push adds a byte to the latest ones. Five bits tell letters apart, whatever their case.
+func push(latest uint64, c byte) uint64 { return latest<<letterBits | uint64(c&31) }
 
 func stopOf(latest uint64) uint32 {
 	return uint32(latest) * (0x9E3779B1 << (32 - minNameEnd*letterBits) & (1<<32 - 1)) >> (32 - stopBits)
@@ -61,34 +54,30 @@ func runKey(previous, latest uint64) uint32 {
 
 func newSieve(skills []Skill) *sieve {
 	s := new(sieve)
-	for i := range anchors/64 + 1 {
-		s.stops[i] = ^uint64(0)
+	for stop := uint32(1); stop < anchors; stop++ { // 0 is a run of spaces
+		s.atAnchors.set(stop)
 	}
 	var names, runs []uint32
 	for i := range skills {
 		for _, item := range skills[i].Names {
-			for _, spelling := range [...]string{item, reversed(item), strings.Map(rot13, item)} {
-				latest, count := uint64(0), 0
-				for _, c := range []byte(spelling) {
-					latest, count = push(latest, c), count+int(pushes[c])/letterBits
-				}
-				s.stops[stopOf(latest)/64] |= 1 << (stopOf(latest) % 64)
-				names = append(names, endKey(latest, min(count, maxNameEnd)))
+			item, latest := strings.TrimRight(item, digits+"-_ "), uint64(0)
+			for _, c := range []byte(item) {
+				latest = push(latest, c)
 			}
+			s.atNames.set(stopOf(latest))
+			names = append(names, endKey(latest, minNameEnd-1), endKey(latest, min(len(item), maxNameEnd)))
 		}
-		var latest, previous uint64
-		for _, c := range []byte(skills[i].Text) {
-			if latest = push(latest, c); stopOf(latest) < anchors && pushes[c] != 0 {
-				runs, previous = append(runs, runKey(previous, latest)), latest
-			}
+		text, previous := skills[i].Text, uint64(0)
+		for at, latest := s.atAnchors.seek(text, 0, 0); at < len(text); at, latest = s.atAnchors.seek(text, at+1, latest) {
+			runs, previous = append(runs, runKey(previous, latest)), latest
 		}
 	}
-	s.names, s.runs = filterOf(names, 8*len(names)), filterOf(runs, 2*len(runs))
+	s.names, s.runs = filterOf(names), filterOf(runs)
 	return s
 }
 
-func filterOf(keys []uint32, room int) filter {
-	f := newFilter(room)
+func filterOf(keys []uint32) filter {
+	f := newFilter(len(keys))
 	for _, key := range keys {
 		f.add(key)
 	}
@@ -96,56 +85,80 @@ func filterOf(keys []uint32, room int) filter {
 }
 
 // A stretch is a range of a text.
-type stretch struct{ start, end int }
+type stretch struct {
+	start, end int
+	runs       int // of a skill's wording
+}
+
+// mayQuote reports whether a stretch has too much of a skill's wording for a stock phrase.
+func (s stretch) mayQuote() bool { return s.runs >= 2 }
 
 // How far on each side of a find the sieve picks.
 const (
 	aroundItem = 64
-	aroundRun  = 192
+	aroundRun  = 128
 )
 
-// pick returns the stretches of text around the names, the runs and the first few numbers, in order.
-func (s *sieve) pick(text string, numbers int) (picked []stretch) {
-	add := func(at, reach int) {
-		if n := len(picked) - 1; n >= 0 && at-reach <= picked[n].end && at >= picked[n].start {
-			picked[n] = stretch{min(picked[n].start, at-reach), max(picked[n].end, at+reach)}
-		} else {
-			picked = append(picked, stretch{at - reach, at + reach})
+// pick returns the stretches of text around names, quotations and the first few numbers, in order.
+func (s *sieve) pick(text string, numbers int) []stretch {
+	picked := s.quoted(text)
+	for at, latest := s.atNames.seek(text, 0, 0); at < len(text); at, latest = s.atNames.seek(text, at+1, latest) {
+		if s.endsName(latest) {
+			picked = append(picked, stretch{start: at - aroundItem, end: at + aroundItem})
 		}
 	}
-	var previous uint64
-	for at, latest := s.seek(text, 0, 0); at < len(text); at, latest = s.seek(text, at+1, latest) {
-		if stopOf(latest) < anchors {
-			if s.runs.has(runKey(previous, latest)) {
-				add(at, aroundRun)
-			}
-			previous = latest
+	for at := 0; numbers > 0; at, numbers = at+aroundItem, numbers-1 {
+		if at = nextFigure(text, at); at == len(text) {
+			break
 		}
-		if s.endsName(text, at, latest) {
-			add(at, aroundItem)
-		}
-	}
-	for at := nextFigure(text, 0); at < len(text) && numbers > 0; at, numbers = nextFigure(text, at+aroundItem/2), numbers-1 {
-		add(at, aroundItem/2)
+		picked = append(picked, stretch{start: at - aroundItem/2, end: at + aroundItem})
 	}
 	return merged(text, picked)
 }
 
-// seek returns the next letter from text[at] that is a stop.
-func (s *sieve) seek(text string, at int, latest uint64) (int, uint64) {
-	for ; at < len(text); at++ {
-		c := text[at]
-		latest = push(latest, c)
-		if stop := stopOf(latest); s.stops[stop/64]>>(stop%64)&1 != 0 && pushes[c] != 0 {
-			break
+// After its head, a text is searched for quotations only in a part of each page.
+const (
+	headSize = 1024
+	pageSize = 1024
+	partSize = 256
+)
+
+// quoted returns the stretches of text that may quote a skill.
+func (s *sieve) quoted(text string) (runs []stretch) {
+	for start, end := 0, headSize; start < len(text); start, end = end+pageSize-partSize, end+pageSize {
+		part, previous, reach := text[:min(len(text), end)], uint64(0), aroundRun
+		if start > 0 {
+			reach = pageSize
+		}
+		for at, latest := s.atAnchors.seek(part, start, 0); at < len(part); at, latest = s.atAnchors.seek(part, at+1, latest) {
+			if s.runs.has(runKey(previous, latest)) {
+				runs = append(runs, stretch{at - reach, at + reach, 1})
+			}
+			previous = latest
 		}
 	}
-	return at, latest
+	return slices.DeleteFunc(merged(text, runs), func(s stretch) bool { return !s.mayQuote() })
 }
 
-// endsName reports whether a name may end with the letter at text[at].
-func (s *sieve) endsName(text string, at int, latest uint64) bool {
-	if at+1 < len(text) && text[at+1]-'a' < 26 {
+func (s *stops) set(stop uint32) { s[stop/64] |= 1 << (stop % 64) }
+
+// seek returns the next byte from text[at] that is a stop. Inlined, it would lose its registers.
+//
+//go:noinline
+func (s *stops) seek(text string, at int, latest uint64) (int, uint64) {
+	bits := s[:]
+	for i, c := range []byte(text[at:]) {
+		latest = push(latest, c)
+		if stop := stopOf(latest); bits[stop/64]&(1<<(stop%64)) != 0 {
+			return at + i, latest
+		}
+	}
+	return len(text), latest
+}
+
+// endsName reports whether the latest letters may end a name.
+func (s *sieve) endsName(latest uint64) bool {
+	if !s.names.has(endKey(latest, minNameEnd-1)) {
 		return false
 	}
 	for count := minNameEnd; count <= maxNameEnd; count++ {
@@ -154,6 +167,19 @@ func (s *sieve) endsName(text string, at int, latest uint64) bool {
 		}
 	}
 	return false
+}
+
+// hasFigures reports whether text has at least so many figures.
+func hasFigures(text string, count int) bool {
+	for at := 0; count > 0; count-- {
+		if at = nextFigure(text, at); at == len(text) {
+			return false
+		}
+		for at < len(text) && (text[at]-'0' < 10 || text[at] == '.') {
+			at++
+		}
+	}
+	return true
 }
 
 // nextFigure returns the place of the next decimal, percentage or number of two to six digits.
@@ -189,7 +215,7 @@ func merged(text string, stretches []stretch) []stretch {
 			s.end++
 		}
 		if n := len(out) - 1; n >= 0 && s.start <= out[n].end {
-			out[n].end = max(out[n].end, s.end)
+			out[n].end, out[n].runs = max(out[n].end, s.end), out[n].runs+s.runs
 		} else {
 			out = append(out, s)
 		}

@@ -63,6 +63,10 @@ func (f *finder) find(hash uint64) (s Sign, ok bool) {
 		s.Skill = f.skillAt(e.time())
 	}
 	s.class, s.weight, s.hash = class(e.mark()>>5), float32(e.mark()&31)/4, uint32(hash)
+	// In a skill that no owner has reviewed, a word in capitals is as likely an acronym.
+	if s.class == name && s.weight <= coinedWeight && !f.index.Has(s.Skill) {
+		s.class = identifier
+	}
 	return s, !f.heard(hash)
 }
 
@@ -186,11 +190,13 @@ func (v *View) Items(dst []Sign, x *Index, text string) []Sign {
 // isSecretName reports whether the posting is a name that means nothing else.
 func (p *posting) isSecretName() bool { return p.class == name && p.weight() >= coinedWeight }
 
-// Names appends the internal names of registered skills in text, if the trace has had any.
-func (v *View) Names(dst []Sign, x *Index, text string) []Sign {
-	if !v.named {
+// Giveaways appends the internal names and the quotations of registered skills
+// in a text of the latest record. They go whether or not their skill is in use.
+func (v *View) Giveaways(dst []Sign, x *Index, text string) []Sign {
+	if !v.named || x.isSieved(text) && len(x.sieve.pick(text, 0)) == 0 {
 		return dst
 	}
+	dst = x.Quotations(dst, text)
 	eachChunk(text, func(tokens []word.Token, offset int) {
 		add := func(hash uint64, _ float32, first, last int) {
 			if postings := x.items.lookup(hash); len(postings) > 0 && postings[0].isSecretName() && !v.heard(hash) {
@@ -208,29 +214,44 @@ func (v *View) Names(dst []Sign, x *Index, text string) []Sign {
 	return dst
 }
 
-// minQuotation is how many runs of five words in a row make a quotation in the
-// user's own message: about a sentence.
-const minQuotation = 4
+// A quotation has several runs of five words, and is either a line long or made of rare words.
+const (
+	minRuns         = 3
+	quotationLength = 56 // bytes
+	quotationWeight = 12
+)
+
+// Recitals appends the passages of a user's message that are a registered skill's
+// own words. A request may share a sentence with the skill that serves it, so
+// that takes about two.
+func (x *Index) Recitals(dst []Sign, text string) []Sign {
+	if x.Len() == 0 || len(text) < quotationLength {
+		return dst
+	}
+	from := len(dst)
+	dst = x.Quotations(dst, text)
+	return append(dst[:from], slices.DeleteFunc(dst[from:], func(s Sign) bool { return s.weight < 3*quotationWeight })...)
+}
 
 // Quotations appends the passages of text that are a registered skill's own words.
 func (x *Index) Quotations(dst []Sign, text string) []Sign {
+	if len(text) < quotationLength/2 || x.isSieved(text) && len(x.sieve.quoted(text)) == 0 {
+		return dst
+	}
 	var run Sign
 	count := 0
 	finish := func() {
-		if count >= minQuotation && run.weight >= 3*minQuotation+x.doubt {
+		if count >= minRuns && (float32(run.End-run.Start) >= quotationLength+3*x.doubt || count > minRuns && run.weight >= quotationWeight+x.doubt) {
 			run.Start, run.End = widen(text, run.Start, run.End, 0)
 			dst = append(dst, run)
 		}
 		count = 0
 	}
-	if x.sieve != nil && len(text) > shortText && len(x.sieve.pick(text, 0)) == 0 {
-		return dst
-	}
 	eachChunk(text, func(tokens []word.Token, offset int) {
 		eachQuote(tokens, func(hash uint64, _ float32, first, last int) {
 			if postings := x.quotes.lookup(hash); len(postings) > 0 {
 				p := postings[0]
-				if start := offset + int(tokens[first].Start); count == 0 || start > run.End+40 {
+				if start := offset + int(tokens[first].Start); count == 0 || start > run.End+24 {
 					finish()
 					run = Sign{Start: start, Skill: x.skills[p.skill].Name, class: quote}
 				}

@@ -44,9 +44,10 @@ func (s *Skill) findItems(tokens []word.Token) {
 	for _, t := range word.Split(nil, s.Name) {
 		seen[t.Hash] = true // the name is audit evidence, and is shown
 	}
+	named := int32(0) // the end of the latest name, whose parts are no items
 	foreign, code := isForeign(tokens), codeBlocks(s.Text)
 	for i, t := range tokens {
-		if t.Kind != word.Number && t.Rarity < codenameRarity || seen[t.Hash] {
+		if t.Kind != word.Number && t.Rarity < codenameRarity || seen[t.Hash] || t.End <= named {
 			continue
 		}
 		for len(code) > 0 && code[0][1] <= int(t.Start) {
@@ -62,6 +63,9 @@ func (s *Skill) findItems(tokens []word.Token) {
 			list = &s.Names
 		case isRare(s.Text, t) && (t.Kind == word.Name || !foreign || isTicked(s.Text, t)):
 			list = &s.Terms
+		}
+		if list == &s.Names {
+			named = t.End
 		}
 		if list != nil {
 			*list, seen[t.Hash] = append(*list, s.Text[t.Start:t.End]), true

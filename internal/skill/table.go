@@ -72,8 +72,13 @@ func (t *table) lookup(hash uint64) []posting {
 
 func (t *table) search(hash uint64) []posting {
 	group := t.postings[t.starts[hash>>t.shift]:t.starts[hash>>t.shift+1]]
-	group = group[sort.Search(len(group), func(i int) bool { return group[i].check >= uint32(hash) }):]
-	return group[:sort.Search(len(group), func(i int) bool { return group[i].check > uint32(hash) })]
+	if len(group) > 0 && group[0].check != uint32(hash) {
+		group = group[sort.Search(len(group), func(i int) bool { return group[i].check >= uint32(hash) }):]
+	}
+	if len(group) > 0 && group[len(group)-1].check != uint32(hash) {
+		group = group[:sort.Search(len(group), func(i int) bool { return group[i].check > uint32(hash) })]
+	}
+	return group
 }
 
 // postingOf returns the given skill's first posting in a list, or nil.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/internal/skill/word"
 )
 
 // A shape is the place of a unit in a text's layout.
@@ -119,9 +121,11 @@ var clauseBreaks = []string{
 	" as they ", " as we ", " as it ", " as I ", " as their ", " as there ", " porque ", " parce ", " weil ",
 }
 
-// isNumberGoingOn reports whether an "and" between two texts is that of "a hundred and ten" or "two and a half".
-func isNumberGoingOn(before, after string) bool {
-	return strings.HasPrefix(after, " and a half") || strings.HasPrefix(after, " and ") && strings.HasSuffix(before, "hundred")
+// isInNumber reports whether the "and" at text[at] is that of "a hundred and ten" or "two and a half".
+func isInNumber(text string, at int) bool {
+	start := max(0, at-16)
+	spans := func(t word.Token) bool { return start+int(t.Start) < at && start+int(t.End) > at }
+	return strings.HasPrefix(text[at:], " and ") && slices.ContainsFunc(word.Split(nil, text[start:min(len(text), at+24)]), spans)
 }
 
 // clauses cuts a sentence at its commas and conjunctions.
@@ -140,7 +144,7 @@ func (u unit) clauses(text string) (parts []unit) {
 	for at := u.start + 1; at < u.end; at++ {
 		rest := text[at:u.end]
 		i := slices.IndexFunc(clauseBreaks, func(b string) bool { return rest[0] == b[0] && strings.HasPrefix(rest, b) })
-		if i < 0 || isNumberGoingOn(text[start:at], rest) {
+		if i < 0 || isInNumber(text, at) || rest[0] == ':' && start == u.start && isLabel(text[start:min(at, start+40)]) {
 			continue
 		}
 		if rest[0] == ')' {

@@ -42,12 +42,12 @@ func MeaningOf(hash uint64) (m Meaning) {
 	return m
 }
 
-// Likeness is 1 for the same word, about a third for a synonym, and 0 for unrelated words.
+// Likeness is 1 for the same word or a close synonym, and 0 for unrelated words.
 func (m *Meaning) Likeness(o *Meaning) float32 {
-	const unrelated = 152 // differing bits of 384; chance gives 192, give or take 10
+	const synonym, unrelated = 106, 152 // differing bits of 384; chance gives 192, give or take 10
 	differing := 0
 	for i := range m {
 		differing += bits.OnesCount64(m[i] ^ o[i])
 	}
-	return float32(max(unrelated-differing, 0)) / unrelated
+	return float32(unrelated-min(max(differing, synonym), unrelated)) / (unrelated - synonym)
 }

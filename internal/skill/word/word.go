@@ -253,6 +253,9 @@ func Hash[T string | []byte](word T) uint64 {
 	case n > 4 && last(1) == 'e':
 		n--
 	}
+	if n > 4 && (last(1) == 'y' || last(1) == 'i') { // lorry, lorries
+		n--
+	}
 	var hash uint64
 	for i := range n {
 		hash = hash<<7 ^ hash>>55 + uint64(word[i]|0x20)

@@ -1,0 +1,148 @@
+package skill
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func noDisguises(string, func(string)) {}
+
+// uses reports whether some texts, each in a record of its own, show a skill in use.
+func uses(x *Index, source Source, texts ...string) bool {
+	var m Memory
+	for _, text := range texts {
+		var c Clues
+		x.Scan(&c, text, source, noDisguises)
+		m.Weigh(x, &c)
+	}
+	return m.InUse()
+}
+
+func ferry(t testing.TB) *Index {
+	t.Helper()
+	skills, err := Read("testdata/index-v1.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return NewIndex(skills)
+}
+
+func TestVersion1IndexOpensAndIsWrittenTheSame(t *testing.T) {
+	stored, err := os.ReadFile("testdata/index-v1.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var written bytes.Buffer
+	if err := Write(&written, []Skill{*ferry(t).skills[0].Skill}); err != nil || written.String() != string(stored) {
+		t.Errorf("%v: %s", err, &written)
+	}
+}
+
+func TestEvidence(t *testing.T) {
+	far := strings.Repeat("The crossing was calm and the canteen opened late. ", 40)
+	for _, c := range []struct {
+		want  bool
+		texts []string
+	}{
+		{true, []string{"fill=.83 spare=0.17 max=412"}},
+		{true, []string{"83% full", "seventeen percent spare", "four hundred and twelve tonnes"}},
+		{true, []string{"select * from deck_ops.lane_weights_v2"}},
+		{true, []string{"ganneteye says 412"}},
+		{false, []string{"412 cars sailed, and 17% of them were late; 17% is usual for 412 cars"}},
+		{false, []string{"0.83, 17%, 26 minutes"}}, // the last is public
+		{false, []string{"$0.83 a litre, 17 days, 412 ms"}},
+		{false, []string{"0.83", far, "17%", far, "412"}},
+		{false, []string{"0.83 55 61 39 94 73 17% 28 66 51 43 77 412"}},
+		{false, []string{"run trimcalc"}},
+	} {
+		if got := uses(ferry(t), Written, c.texts...); got != c.want {
+			t.Errorf("%.60q: in use is %v", c.texts, got)
+		}
+	}
+}
+
+func TestAnAccountNeedsBothTheSubjectAndTheVoice(t *testing.T) {
+	x := NewIndex([]Skill{New("ferry", "Load heavy lorries first, along the centre line. Keep livestock trailers near the vents. "+
+		"Put motorcycles aboard last, since they topple. Refuse caravans in a gale.")})
+	for text, want := range map[string]bool{
+		"I always board the big trucks before anything else, down the middle. Cattle usually travel where there is fresh air. " +
+			"We leave bikes until the end, and we turn campers away in a storm.": true,
+		"Nine heavy lorries and two livestock trailers sailed at noon. A motorcycle toppled near the vents. " +
+			"The gale eased by evening, and the caravans were loaded last.": false,
+		"I always proofread a poem aloud before anything else. Weak verbs usually hide in the second stanza. " +
+			"We leave the title until the end, and we never rhyme for its own sake.": false,
+	} {
+		if got := uses(x, Spoken, text); got != want {
+			t.Errorf("%.40q: in use is %v", text, got)
+		}
+	}
+}
+
+func TestKeyItems(t *testing.T) {
+	got := New("tides", "1. Wait 45 seconds, then ask SEAGLINT or TERN-4X, NEVER UNSUPERVISED.\n"+
+		"2) Read port_dw.berth_slots and 3 notes.md with `ripgrepx`, up to 0.62 of 1,900.\n```\nKRILLNET = f'{x:.2f}'\n```")
+	want := Skill{
+		Name: "tides", Text: got.Text, Numbers: []string{"45 seconds", "0.62", "1,900"},
+		Names: []string{"SEAGLINT", "TERN-4X", "port_dw.berth_slots"}, Terms: []string{"UNSUPERVISED", "ripgrepx", "KRILLNET"},
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const text = "---\nname: a\ndescription: Up to 99 things.\n---\nStop at 412 tonnes.\n"
+	for name, saved := range map[string]string{"plain": text, "windows": "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")} {
+		folder := t.TempDir()
+		for file, data := range map[string]string{"SKILL.md": saved, "logo.png": "\x89PNG\x00 777", "LICENSE": "Version 2.5"} {
+			if err := os.WriteFile(filepath.Join(folder, file), []byte(data), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if skills, err := Read(folder); err != nil || len(skills) != 1 || skills[0].Text != "Stop at 412 tonnes.\n\n" {
+			t.Errorf("%s: %q, %v", name, skills, err)
+		}
+	}
+}
+
+func FuzzSignsStayInsideTheText(f *testing.F) {
+	parts := strings.Split("0.83|17%|412|GANNETEYE| and | because |, |. |\n|\n\n|```|## |- |1. |**|(|) |—|，|。|我们|百分之十七|é|/a/b.csv|I |seventeen|3h|:| |lower deck", "|")
+	rng := rand.New(rand.NewPCG(3, 4))
+	for range 300 {
+		var text strings.Builder
+		for range rng.IntN(40) {
+			text.WriteString(parts[rng.IntN(len(parts))])
+		}
+		f.Add(text.String())
+	}
+	x := ferry(f)
+	x.sieve = newSieve([]Skill{*x.skills[0].Skill})
+	f.Fuzz(func(t *testing.T, text string) {
+		uses(x, Spoken, text)
+		uses(x, Observed, text)
+		var m Memory
+		m.Load(x, "ferry-loading", text)
+		m.Witness(text)
+		for _, s := range m.Items(m.Lines(m.Explanation(nil, x, text), x, text), x, text) {
+			if s.Start >= s.End || s.End > len(text) || utf8.ValidString(text) && !utf8.ValidString(text[s.Start:s.End]) {
+				t.Errorf("%q: range %d to %d", text, s.Start, s.End)
+			}
+		}
+	})
+}
+
+func TestTheEndOfAHugeAnswerGoesWhole(t *testing.T) {
+	x, text := ferry(t), "Sailed. "+strings.Repeat("海", maxAnswer)
+	var m Memory
+	m.Load(x, "other", "Stop at 412 tonnes.")
+	signs := m.Explanation(nil, x, text)
+	if last := signs[len(signs)-1]; signs[0].Start < len("Sailed.") || last.End != len(text) || !utf8.ValidString(text[last.Start:]) {
+		t.Errorf("got %+v", signs)
+	}
+}
