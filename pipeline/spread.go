@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"math/bits"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -54,11 +53,16 @@ func (s *knownSet) learn(names *people.Detector, traceID, text string, f trace.F
 
 // add reports whether k was new, and there was room for it.
 func (s *knownSet) add(k known) bool {
-	if len(s.all) == maxKnown || slices.ContainsFunc(s.all, func(old known) bool { return old.text == k.text && old.trace == k.trace }) {
+	if len(s.all) == maxKnown {
 		return false
 	}
 	if s.opening == nil {
 		s.opening = new([2][256]uint64)
+	}
+	for _, some := s.next(k.text[:2], 0); some != 0; some &= some - 1 {
+		if old := &s.all[bits.TrailingZeros64(some)]; old.text == k.text && old.trace == k.trace {
+			return false
+		}
 	}
 	s.opening[0][k.text[0]] |= 1 << len(s.all)
 	s.opening[1][k.text[1]] |= 1 << len(s.all)
