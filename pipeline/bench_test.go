@@ -39,7 +39,7 @@ var shapesOfInput = map[string]func(rng *rand.Rand, n int) string{
 		return fmt.Sprintf("2027-01-02T10:00:00Z INFO worker-%d handled %x in %dms", n%7, rng.Uint64(), rng.IntN(900))
 	},
 	"deltas": func(rng *rand.Rand, n int) string {
-		return strings.TrimSpace(chatChunk(fmt.Sprint(n/200), "content", inventProse(rng, 4), map[bool]string{true: "stop"}[n%200 == 199]))
+		return strings.TrimSpace(chatChunk(fmt.Sprint(n/200), inventProse(rng, 4), map[bool]string{true: "stop"}[n%200 == 199]))
 	},
 	"image": func(_ *rand.Rand, n int) string {
 		data := make([]byte, 300<<10)

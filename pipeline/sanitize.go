@@ -92,7 +92,8 @@ func isFreeText(s *format.Segment) bool {
 	if words := strings.Count(head, " ") + (len(head)-utf8.RuneCountInString(head))/4; words < 3 {
 		return false
 	}
-	return s.Field != "name" && !(isErrorField(s.Field) || s.Field == "message" && isErrorLine(head)) || len(s.Text) > 300
+	isEvidence := s.Field == "name" || isErrorField(s.Field) || s.Field == "message" && isErrorLine(head)
+	return !isEvidence || len(s.Text) > 300
 }
 
 func (w *worker) plan(it *item, s *format.Segment, view *traceView, signs map[callKey]string) plan {

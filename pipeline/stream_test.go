@@ -12,12 +12,12 @@ import (
 	"github.com/traceveil/traceveil/trace"
 )
 
-func chatChunk(id, field, text, finish string) string {
+func chatChunk(id, text, finish string) string {
 	end := "null"
 	if finish != "" {
 		end = quoteJSON(finish)
 	}
-	return fmt.Sprintf(`{"id":%q,"choices":[{"index":0,"delta":{%q:%s},"finish_reason":%s}]}`+"\n", id, field, quoteJSON(text), end)
+	return fmt.Sprintf(`{"id":%q,"choices":[{"index":0,"delta":{"content":%s},"finish_reason":%s}]}`+"\n", id, quoteJSON(text), end)
 }
 
 func joinChunks(t *testing.T, out, id string) (text string) {
@@ -56,10 +56,10 @@ func TestEveryChunkingGivesTheSameText(t *testing.T) {
 		var lines []string
 		for rest := text; len(rest) > 0; {
 			n := min(1+rng.IntN(12), len(rest))
-			lines = append(lines, chatChunk("a", "content", string(rest[:n]), ""), chatChunk("b", "content", "x ", ""))
+			lines = append(lines, chatChunk("a", string(rest[:n]), ""), chatChunk("b", "x ", ""))
 			rest = rest[n:]
 		}
-		lines = append(lines, chatChunk("b", "content", "", "stop"), chatChunk("a", "content", "", "stop"))
+		lines = append(lines, chatChunk("b", "", "stop"), chatChunk("a", "", "stop"))
 		s := e.NewStream()
 		for how, out := range map[string]string{"whole": redacted(t, e, strings.Join(lines, "")), "pushed": pushLines(t, s, "k", lines...)} {
 			if got := joinChunks(t, out, "a"); got != want || strings.Count(out, "\n") != len(lines) || s.Pending() != 0 {
@@ -72,7 +72,7 @@ func TestEveryChunkingGivesTheSameText(t *testing.T) {
 func TestAStreamThatIsCutOffIsWithheld(t *testing.T) {
 	e := engineOf(t, trace.LevelLow, "")
 	before := e.NewStream()
-	if out := pushLines(t, before, "k", chatChunk("a", "content", "mail kim.lar", "")); out != "" || before.Pending() != 1 {
+	if out := pushLines(t, before, "k", chatChunk("a", "mail kim.lar", "")); out != "" || before.Pending() != 1 {
 		t.Fatalf("half a value came out: %s", out)
 	}
 	out := string(before.Expire(t.Context())[0].Data)
@@ -82,14 +82,14 @@ func TestAStreamThatIsCutOffIsWithheld(t *testing.T) {
 	if err != nil || after.UnmarshalBinary(saved) != nil {
 		t.Fatal("the memory did not survive")
 	}
-	out += pushLines(t, after, "k", chatChunk("a", "content", "sen", ""), chatChunk("a", "content", "@example.org", "stop"),
-		chatChunk("c", "content", "a later answer", "stop"))
+	out += pushLines(t, after, "k", chatChunk("a", "sen", ""), chatChunk("a", "@example.org", "stop"),
+		chatChunk("c", "a later answer", "stop"))
 	wantOnly(t, out, []string{"a later answer"}, "kim", "sen", "example")
 }
 
 func TestTheWindowIsBounded(t *testing.T) {
 	s := engineOf(t, "", "").NewStream()
-	records := []Record{{Data: []byte(chatChunk("a", "content", "never finished", ""))}}
+	records := []Record{{Data: []byte(chatChunk("a", "never finished", ""))}}
 	for range maxQueuedItems + 10 {
 		records = append(records, Record{Data: []byte(`{"n":1}`)})
 	}

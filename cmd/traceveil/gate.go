@@ -45,7 +45,6 @@ A --level on the command line replaces the level of every case.`,
   traceveil gate cases/ --config traceveil.yaml --junit gate.xml --html gate.html
   traceveil gate cases/ --config new.yaml --baseline old.yaml`,
 		RunE: func(command *cobra.Command, paths []string) error {
-			collectLessOften()
 			if err := s.prepare(command, app, paths); err != nil {
 				return usageError{err}
 			}

@@ -61,7 +61,6 @@ func (s *gatewaySettings) run(cmd *cobra.Command, app *app) error {
 	hangUp := make(chan os.Signal, 1)
 	signal.Notify(hangUp, syscall.SIGHUP)
 	defer signal.Stop(hangUp)
-	collectLessOften()
 	app.logPlainly(cmd)
 
 	options, err := s.options(cmd, app)

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -24,7 +23,6 @@ exit code is 1.`,
   traceveil redact traces/ -o safe/ --level high
   tail -f agent.log | traceveil redact --protect skills/`,
 		RunE: func(command *cobra.Command, paths []string) error {
-			collectLessOften()
 			engine, err := app.engine()
 			if err != nil {
 				return err
@@ -45,15 +43,4 @@ exit code is 1.`,
 	flags.StringVar(&job.Report, "report", "", "write each removal, without its text, to this JSON Lines `file`")
 	flags.BoolVarP(&job.Quiet, "quiet", "q", false, "print no progress and no summary")
 	return command
-}
-
-// ballast makes the collector wait for about 32 MiB of garbage more. With the small
-// live heap of a stream it would otherwise run every few records. It is never
-// written to, so it takes no memory.
-var ballast []byte
-
-func collectLessOften() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		ballast = make([]byte, 32<<20)
-	}
 }

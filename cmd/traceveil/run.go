@@ -51,7 +51,6 @@ func (s *runSettings) run(cmd *cobra.Command, app *app, console *consoleSettings
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(memoryLimit)
 	}
-	collectLessOften()
 	app.logPlainly(cmd)
 	hangUp := make(chan os.Signal, 1)
 	signal.Notify(hangUp, syscall.SIGHUP)

@@ -30,7 +30,6 @@ be scanned.`,
 		Example: `  traceveil scan traces/
   traceveil scan traces/ --protect skills/ --html audit.html`,
 		RunE: func(command *cobra.Command, paths []string) error {
-			collectLessOften()
 			engine, standard, err := scanEngines(app)
 			if err != nil {
 				return err
