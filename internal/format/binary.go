@@ -71,7 +71,7 @@ func decodeEvents(data []byte) ([]byte, Encoder, error) {
 		}
 		var kept eventstream.Headers
 		for _, name := range []string{":event-type", ":content-type", ":message-type", ":exception-type"} {
-			if value, ok := message.Headers.Get(name).(eventstream.StringValue); ok && len(value) <= 40 && only(string(value), letter|base64Char) {
+			if value, ok := message.Headers.Get(name).(eventstream.StringValue); ok && len(value) <= 40 && only(string(value), base64Char) {
 				kept.Set(name, value)
 			}
 		}

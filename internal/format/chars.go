@@ -1,6 +1,10 @@
 package format
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // Classes of bytes.
 const (
@@ -35,7 +39,7 @@ var class = func() (table [256]uint8) {
 	return table
 }()
 
-func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
+func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r') }
 
 // span returns the length of the prefix of s whose bytes are in one of classes.
 func span(s string, classes uint8) int {
@@ -47,14 +51,42 @@ func span(s string, classes uint8) int {
 	return len(s)
 }
 
+// spanBack is span for the end of s.
+func spanBack(s string, classes uint8) int {
+	for i := len(s) - 1; i >= 0; i-- {
+		if class[s[i]]&classes == 0 {
+			return len(s) - 1 - i
+		}
+	}
+	return len(s)
+}
+
 // only reports whether each byte of s is in one of classes.
 func only(s string, classes uint8) bool {
-	if classes&(classes-1) == 0 { // one class can be tested four bytes at a time
-		for len(s) >= 4 && class[s[0]]&class[s[1]]&class[s[2]]&class[s[3]]&classes != 0 {
-			s = s[4:]
+	if classes&(classes-1) == 0 { // one class can be tested eight bytes at a time
+		for ; len(s) > 8; s = s[8:] {
+			if class[s[0]]&class[s[1]]&class[s[2]]&class[s[3]]&class[s[4]]&class[s[5]]&class[s[6]]&class[s[7]]&classes == 0 {
+				return false
+			}
 		}
 	}
 	return span(s, classes) == len(s)
+}
+
+// spanUntil returns the length of the prefix of s whose bytes are in none of classes.
+func spanUntil(s string, classes uint8) int {
+	rest := s
+	for ; len(rest) > 8; rest = rest[8:] {
+		if (class[rest[0]]|class[rest[1]]|class[rest[2]]|class[rest[3]]|class[rest[4]]|class[rest[5]]|class[rest[6]]|class[rest[7]])&classes != 0 {
+			break
+		}
+	}
+	for i := range len(rest) {
+		if class[rest[i]]&classes != 0 {
+			return len(s) - len(rest) + i
+		}
+	}
+	return len(s)
 }
 
 // IsProse reports whether s is running text rather than one token: it has a
@@ -110,10 +142,16 @@ func ColourCode(s string) int {
 // normal spells a key or a discriminator the way the tables do, so that
 // tool_use, toolUse and tool-use are one word.
 func normal(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == ' ' || r == '$' {
-			return -1
+	out := make([]byte, 0, len(s))
+	for _, r := range s {
+		switch {
+		case r >= utf8.RuneSelf:
+			out = utf8.AppendRune(out, unicode.ToLower(r))
+		case class[r]&upper != 0:
+			out = append(out, byte(r)+'a'-'A')
+		case r != '_' && r != '-' && r != ' ' && r != '$':
+			out = append(out, byte(r))
 		}
-		return r
-	}, strings.ToLower(s))
+	}
+	return asString(out)
 }

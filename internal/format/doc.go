@@ -58,9 +58,9 @@ type Doc struct {
 		source
 		Scope
 	}
-	sources []*source // parents before their children
-	steps   []step
-	keys    map[keyUse]int
+	latest *source // of those derived from root
+	steps  []step
+	keys   map[keyUse]int
 }
 
 // A Scope is what a segment's surroundings say about it.

@@ -15,26 +15,37 @@ const (
 )
 
 func encodedViews(dst []View, text string) []View {
-	for at, floor := minEncoded-1, 0; at < len(text); {
-		// Looking backwards from a run's least possible end skips most of the text.
-		start := at
-		for start >= floor && class[text[start]]&base64Char != 0 {
-			start--
-		}
-		if start++; at+1-start < minEncoded {
-			at = start + minEncoded - 1
-			continue
-		}
-		end := encodedEnd(text, start, at)
+	for start := nextRun(text, 0); start >= 0; {
+		end := encodedEnd(text, start, start+minEncoded)
 		if plain, ok := decode(text[start:end]); ok {
 			dst = append(dst, View{Text: plain, start: start, end: end})
 		} else if end-start >= minBlob && looksRandom(text[start:start+minBlob]) {
 			dst = append(dst, View{Opaque: true, start: start, end: end})
 		}
-		at, floor = end+minEncoded-1, end
+		start = nextRun(text, end)
 	}
 	return dst
 }
+
+// nextRun returns where the next minEncoded bytes of base64 start, or -1. Looking
+// backwards from a run's least possible end skips most of the text.
+func nextRun(text string, at int) int {
+	for last := len(text) - minEncoded; at <= last; {
+		if marks := belowBase64(load64Unchecked(text, at+minEncoded-8)); marks != 0 {
+			at += minEncoded - 8 + throughLastMark(marks)
+		} else if marks := belowBase64(load64Unchecked(text, at+minEncoded-16)); marks != 0 {
+			at += minEncoded - 16 + throughLastMark(marks)
+		} else if run := spanBack(text[at:at+minEncoded], base64Char); run < minEncoded {
+			at += minEncoded - run
+		} else {
+			return at
+		}
+	}
+	return -1
+}
+
+// belowBase64 marks spaces, quotes and the other bytes before '+', and those beyond ASCII.
+func belowBase64(word uint64) uint64 { return (^((word | highs) - ones*'+') | word) & highs }
 
 // encodedEnd returns the end of the run that holds text[start:at], following it
 // over line ends while its lines are of one full width.
@@ -76,6 +87,9 @@ func decode(run string) (string, bool) {
 
 // mayBeText decodes the start of a run without allocating, to turn away paths and identifiers.
 func mayBeText(head string) bool {
+	if c := head[0]; c >= 'g' && c <= 'v' || class[c]&(letter|digit) == 0 { // no UTF-8 starts so
+		return false
+	}
 	var in [16]byte
 	var out [12]byte
 	copy(in[:], head)
@@ -103,7 +117,7 @@ func looksRandom(s string) bool {
 	changes := 0
 	for i := 1; i < len(s); i++ {
 		a, b := class[s[i-1]]&(digit|letter), class[s[i]]&(digit|letter)
-		if a != b && a != 0 && b != 0 && !(a == upper && b == lower) {
+		if a != b && a != 0 && b != 0 && (a != upper || b != lower) {
 			changes++
 		}
 	}

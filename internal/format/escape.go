@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
-	"unsafe"
 )
 
 var shortEscapes = [256]byte{
@@ -52,46 +51,48 @@ func hexRune(s string, size int) (rune, bool) {
 	return rune(n), err == nil
 }
 
-func unescape(raw string) string {
-	out := make([]byte, 0, len(raw))
-	for {
-		i := strings.IndexByte(raw, '\\')
-		if i < 0 {
-			out = append(out, raw...)
-			return unsafe.String(unsafe.SliceData(out), len(out))
-		}
-		out, raw = append(out, raw[:i]...), raw[i:]
-		for len(raw) > 0 && raw[0] == '\\' {
-			if len(raw) > 1 && shortEscapes[raw[1]] != 0 {
-				out, raw = append(out, shortEscapes[raw[1]]), raw[2:]
-			} else {
-				r, size := Escape(raw)
-				out, raw = utf8.AppendRune(out, r), raw[size:]
-			}
-		}
-	}
-}
-
-// An escapeCursor translates rising offsets in unescape(raw) to offsets in raw.
+// An escapeCursor translates rising offsets in the unescaped text to offsets in raw.
 type escapeCursor struct {
 	raw         string
 	at, decoded int
 }
 
 func (c *escapeCursor) seek(offset int) int {
-	for c.decoded < offset && c.at < len(c.raw) {
-		run := c.raw[c.at:min(c.at+offset-c.decoded, len(c.raw))]
-		plain := strings.IndexByte(run, '\\')
-		if plain >= 0 && plain+1 < len(run) && shortEscapes[run[plain+1]] != 0 {
-			c.at, c.decoded = c.at+plain+2, c.decoded+plain+1
-			continue
+	raw, at, left := c.raw, c.at, offset-c.decoded
+	for left > 0 && at < len(raw) {
+		switch {
+		case raw[at] != '\\':
+			plain := strings.IndexByte(raw[at:min(at+left, len(raw))], '\\')
+			if plain < 0 {
+				plain = min(left, len(raw)-at)
+			}
+			at, left = at+plain, left-plain
+		case at+1 < len(raw) && shortEscapes[raw[at+1]] != 0:
+			at, left = at+2, left-1
+		default:
+			r, size := Escape(raw[at:])
+			at, left = at+size, left-utf8.RuneLen(r)
 		}
-		if plain < 0 {
-			c.at, c.decoded = c.at+len(run), c.decoded+len(run)
-			break
-		}
-		r, size := Escape(c.raw[c.at+plain:])
-		c.at, c.decoded = c.at+plain+size, c.decoded+plain+utf8.RuneLen(r)
 	}
-	return c.at
+	c.at, c.decoded = at, offset-left
+	return at
+}
+
+// beforeLastSpace returns where raw starts to spell rest, the end of its text, if that
+// is a little white space. It spares an edit of a whole text the walk over its escapes.
+func beforeLastSpace(raw, rest string) (int, bool) {
+	if len(rest) > 16 {
+		return 0, false
+	}
+	for i := len(rest) - 1; i >= 0; i-- {
+		switch {
+		case rest[i] == ' ' && strings.HasSuffix(raw, " "):
+			raw = raw[:len(raw)-1]
+		case rest[i] == '\n' && strings.HasSuffix(raw, `\n`):
+			raw = raw[:len(raw)-2]
+		default:
+			return 0, false
+		}
+	}
+	return len(raw), true
 }

@@ -3,13 +3,11 @@ package format
 import (
 	"slices"
 	"strings"
-
-	"github.com/traceveil/traceveil/trace"
 )
 
 // A rule says what the value under a key is.
 type rule struct {
-	role  trace.Role
+	role  role
 	shape *shape // what the objects under this key are, without saying so
 	is    trait
 }
@@ -60,55 +58,55 @@ var keyRows = []row{
 	{"attributes tags", rule{is: wrapper | describes}},
 	{"resource info part author", rule{is: describes}},
 
-	{"system", rule{role: trace.System, is: prose | everywhere}},
+	{"system", rule{role: roleSystem, is: prose | everywhere}},
 	{"system_prompt system_prompts system_instruction system_instructions system_message system_template sys_prompt " +
-		"developer_instructions base_instructions developer_prompt append_system_prompt", rule{role: trace.System, is: everywhere}},
+		"developer_instructions base_instructions developer_prompt append_system_prompt", rule{role: roleSystem, is: everywhere}},
 	{"instructions instruction_prompt preamble backstory prompt_template templates template dynamic_context global_instruction " +
-		"agent.description host_skills available_commands skill_listing demonstrations", rule{role: trace.System, is: prose}},
-	{"thinking thought thoughts reasoning", rule{role: trace.Reasoning, is: everywhere}},
+		"agent.description host_skills available_commands skill_listing demonstrations", rule{role: roleSystem, is: prose}},
+	{"thinking thought thoughts reasoning", rule{role: roleReasoning, is: everywhere}},
 	{"reasoning_content reasoning_text reasoning_details thinking_blocks reasoning_content_blocks redacted_thinking " +
 		"redacted_content encrypted_content thought_signature thinking_signature protected_data chain_of_thought " +
-		"chat_completion_reasoning_content reasoning_opaque", rule{role: trace.Reasoning, is: everywhere}},
-	{"signature", rule{role: trace.Reasoning, is: prose | everywhere}},
+		"chat_completion_reasoning_content reasoning_opaque", rule{role: roleReasoning, is: everywhere}},
+	{"signature", rule{role: roleReasoning, is: prose | everywhere}},
 	{"internal_log internal_logs internal_notes internal_thoughts internal_reasoning internal_monologue inner_monologue " +
 		"inner_thoughts scratchpad agent_scratchpad cot rationale reflection reflections reasoning_steps reasoning_trace " +
 		"reasoning_summary thought_process thinking_process deliberation tool_plan intermediate_steps decision_logic 思考 思考过程 推理 推理过程",
-		rule{role: trace.Reasoning}},
-	{"memory memories memory_scratchpad agents_md user_instructions long_term_memory repo_instructions", rule{role: trace.Memory, is: prose}},
-	{"microagent_knowledge extended_content skill_content skill_body", rule{role: trace.Skill, is: load | everywhere}},
+		rule{role: roleReasoning}},
+	{"memory memories memory_scratchpad agents_md user_instructions long_term_memory repo_instructions", rule{role: roleMemory, is: prose}},
+	{"microagent_knowledge extended_content skill_content skill_body", rule{role: roleSkill, is: load | everywhere}},
 	{"tools functions tool_definitions tool.definitions function_declarations function_tools output_tools tool_config " +
-		"tool_spec tool.description tool_description tool.json_schema input_schema command_docs", rule{role: trace.ToolDescription}},
+		"tool_spec tool.description tool_description tool.json_schema input_schema command_docs", rule{role: roleToolDescription}},
 
 	{"tool_calls tool_call function_call function_calls tool_use invalid_tool_calls", rule{shape: call}},
 	{"tool_call_chunks", rule{shape: call, is: streamed}},
 	{"tool_result tool_results function_response", rule{shape: result}},
 	{"arguments args raw_input tool_input tool_args tool_arguments tool_parameters tool_call_args action_input " +
-		"executable_code", rule{role: trace.ToolArguments}},
+		"executable_code", rule{role: roleToolArguments}},
 	{"tool_use_result tool_output tool_response raw_output result_display aggregated_output formatted_output stdout stderr " +
 		"observation call.result tool_call.result structured_content code_execution_result retrieval.documents " +
 		"retrieved_documents page_content source_documents search_results submission git_patch edited_files30 edited_files50 edited_files70",
-		rule{role: trace.ToolResult}},
+		rule{role: roleToolResult}},
 
-	{"input prompt instruction", rule{role: trace.User, is: direct | thread}},
+	{"input prompt instruction", rule{role: roleUser, is: direct | thread}},
 	{"question query user_input user_message user_query user_prompt user_request last_prompt task problem_statement 问题",
-		rule{role: trace.User, is: direct}},
-	{"output completion", rule{role: trace.Answer, is: direct | thread}},
+		rule{role: roleUser, is: direct}},
+	{"output completion", rule{role: roleAnswer, is: direct | thread}},
 	{"inputs outputs", rule{is: thread}},
-	{"answer response reply assistant_response output_text 回答", rule{role: trace.Answer, is: direct}},
-	{"final_answer final_output final_response final_result final_thought last_agent_message 最终答案", rule{role: trace.Answer, is: final}},
+	{"answer response reply assistant_response output_text 回答", rule{role: roleAnswer, is: direct}},
+	{"final_answer final_output final_response final_result final_thought last_agent_message 最终答案", rule{role: roleAnswer, is: final}},
 	{"secrets passwords password api_keys secret_data", rule{is: secrets}},
 	{"columns column_names header", rule{is: columns}},
 	{"key", rule{is: pairKey}},
-	{"agent agents", rule{shape: newShape("", 0, row{"instruction goal description", rule{role: trace.System, is: prose}}).ranked(0)}},
+	{"agent agents", rule{shape: newShape(noRole, 0, row{"instruction goal description", rule{role: roleSystem, is: prose}}).ranked(0)}},
 	{"trajectory", rule{shape: turn}},
-	{"prompt_template.variables", rule{role: trace.Other}},
+	{"prompt_template.variables", rule{role: roleOther}},
 	{"choices generations", rule{shape: assistant}},
 	{"candidates", rule{shape: assistant, is: streamed}},
-	{"trace", rule{shape: newShape("", aThread, row{"id", rule{is: id | traceID}})}},
+	{"trace", rule{shape: newShape(noRole, aThread, row{"id", rule{is: id | traceID}})}},
 
-	{"inline_data b64_json", rule{role: trace.Blob, is: everywhere}},
-	{"embedding embeddings", rule{role: trace.Blob, is: vector}},
-	{"logprobs top_logprobs logprobs_result prompt_logprobs prompt_token_ids completion_token_ids token_ids input_ids", rule{role: trace.Blob, is: tokens}},
+	{"inline_data b64_json", rule{role: roleBlob, is: everywhere}},
+	{"embedding embeddings", rule{role: roleBlob, is: vector}},
+	{"logprobs top_logprobs logprobs_result prompt_logprobs prompt_token_ids completion_token_ids token_ids input_ids", rule{role: roleBlob, is: tokens}},
 
 	{"type subtype kind role source object method run_type session_update action event event_name event.name span.kind " +
 		"span_type operation.name operation_id observation.type message_type phase channel from speaker sender part_kind block_type " +
@@ -142,8 +140,8 @@ var countWords = []string{"tokens", "count", "nano", "timestamp", "time", "ms", 
 
 // toolRoles are tools whose input is not a tool's input.
 var toolRoles = index([]row{
-	{"finish final_answer attempt_completion task_complete submit_answer respond_to_user", rule{role: trace.Answer, is: final}},
-	{"think thinking sequentialthinking sequential_thinking", rule{role: trace.Reasoning}},
+	{"finish final_answer attempt_completion task_complete submit_answer respond_to_user", rule{role: roleAnswer, is: final}},
+	{"think thinking sequentialthinking sequential_thinking", rule{role: roleReasoning}},
 })
 
 var keyRules = index(keyRows)
@@ -173,7 +171,7 @@ func ruleFor(key string) rule {
 			continue
 		}
 		const ofRole = direct | prose | everywhere | final | load | tokens | vector
-		if r.role == "" || sealed(all.role) && all.is&prose == 0 {
+		if r.role == noRole || sealed(all.role) && all.is&prose == 0 {
 			r.role, r.is = all.role, r.is|all.is&ofRole
 		}
 		r.is |= all.is & (count | thread)
@@ -192,35 +190,35 @@ func isCount(key string) bool {
 	return slices.Contains(countWords, normal(strings.TrimLeft(key[max(last, 0):], ".")))
 }
 
-// isQuantity reports whether a number could be a count or a time. Longer ones could be cards or accounts.
-func isQuantity(text string) bool { return span(text, digit) < 12 || text[0] == '1' && len(text) != 18 }
+// shortestAccount is the length from which a number could be a card or an account.
+const shortestAccount = 12
 
-// hidden reports whether a role is one that prompts and thoughts have.
-func hidden(r trace.Role) bool {
-	switch r {
-	case trace.System, trace.Reasoning, trace.Memory, trace.Skill, trace.ToolDescription, trace.Blob:
-		return true
-	}
-	return false
+// isQuantity reports whether a number could be a count or a time.
+func isQuantity(text string) bool {
+	return text[0] == '1' && len(text) != 18 || span(text, digit) < shortestAccount
 }
 
-// sealed reports whether what is under a role cannot claim to be anything more open.
-func sealed(r trace.Role) bool { return r == trace.ToolArguments || r == trace.ToolResult || hidden(r) }
-
-// idPrefixes start the identifiers that providers and frameworks make.
-var idPrefixes = []string{
+// idPrefixes start the identifiers that providers and frameworks make. They are listed by their first byte.
+var idPrefixes = byFirstByte(
 	"msg_", "toolu_", "srvtoolu_", "tooluse_", "call_", "req_", "resp_", "rs_", "fc_", "ws_", "chatcmpl-", "cmpl-",
 	"trace_", "span_", "run-", "run_", "thread_", "item_", "ses_", "prt_", "tr-",
+)
+
+func byFirstByte(words ...string) (table [256][]string) {
+	for _, w := range words {
+		table[w[0]] = append(table[w[0]], w)
+	}
+	return table
 }
 
 // looksLikeID reports whether s could be nothing but an identifier. Any other
 // value under an id's key is scanned like ordinary text.
 func looksLikeID(s string) bool {
 	if only(s, hexChar) {
-		return len(s) >= 16 && len(s) <= 64 && (len(s) >= 32 || strings.ContainsAny(s, "abcdefABCDEF"))
+		return len(s) >= 16 && len(s) <= 64 && (len(s) >= 32 || spanUntil(s, letter) < len(s))
 	}
-	for _, prefix := range idPrefixes {
-		if s[0] == prefix[0] && strings.HasPrefix(s, prefix) {
+	for _, prefix := range idPrefixes[s[0]] {
+		if strings.HasPrefix(s, prefix) {
 			return len(s) <= 128 && only(s, base64Char)
 		}
 	}

@@ -1,24 +1,20 @@
 package format
 
-import (
-	"strings"
-
-	"github.com/traceveil/traceveil/trace"
-)
+import "strings"
 
 // labels start the sections of ReAct, LangChain and CrewAI logs. A label is
 // followed by an optional number and a colon, and its section runs to the next.
-var labels = func() map[string]trace.Role {
-	byName := map[string]trace.Role{}
-	for role, names := range map[trace.Role]string{
-		trace.User:          "Question,Human,User,Task,问题,用户",
-		trace.System:        "System prompt,System Prompt,SYSTEM PROMPT,System message,System,系统提示,系统提示词",
-		trace.Reasoning:     "Thought,THOUGHT,Thoughts,Thinking,Reasoning,Reflection,Reflections,Internal reasoning,思考,想法,推理",
-		trace.Metadata:      "Action,ACTION,Using Tool,Using tool,行动,动作",
-		trace.ToolArguments: "Action Input,Tool Input,Tool Args,Invoking,Code,行动输入,动作输入",
-		trace.ToolResult:    "Observation,OBSERVATION,Tool Output,观察,观察结果",
-		trace.Answer:        "Final Answer,Final answer,FINAL ANSWER,Final Output,Answer,Assistant,AI,最终答案,最终回答",
-		trace.Other:         "Agent,Previous Trial",
+var labels = func() map[string]role {
+	byName := map[string]role{}
+	for role, names := range map[role]string{
+		roleUser:          "Question,Human,User,Task,问题,用户",
+		roleSystem:        "System prompt,System Prompt,SYSTEM PROMPT,System message,System,系统提示,系统提示词",
+		roleReasoning:     "Thought,THOUGHT,Thoughts,Thinking,Reasoning,Reflection,Reflections,Internal reasoning,思考,想法,推理",
+		roleMetadata:      "Action,ACTION,Using Tool,Using tool,行动,动作",
+		roleToolArguments: "Action Input,Tool Input,Tool Args,Invoking,Code,行动输入,动作输入",
+		roleToolResult:    "Observation,OBSERVATION,Tool Output,观察,观察结果",
+		roleAnswer:        "Final Answer,Final answer,FINAL ANSWER,Final Output,Answer,Assistant,AI,最终答案,最终回答",
+		roleOther:         "Agent,Previous Trial",
 	} {
 		for name := range strings.SplitSeq(names, ",") {
 			byName[name] = role
@@ -77,7 +73,8 @@ func skipLogPrefix(s string, at int) (int, bool) {
 		level, _, _ := strings.Cut(strings.Trim(word, "[]"), ":")
 		isLevel := level != "" && class[level[0]]&upper != 0 && logLevels[level]
 		stamp := word[0] == '[' || class[word[0]]&digit != 0 && len(word) >= 8 && strings.Trim(word, "0123456789-:./,+TZ") == ""
-		if !isLevel && !stamp && !(levelled && class[word[0]]&upper == 0 && strings.ContainsAny(word, ".:-|")) {
+		logger := levelled && class[word[0]]&upper == 0 && strings.ContainsAny(word, ".:-|")
+		if !isLevel && !stamp && !logger {
 			break
 		}
 		levelled = levelled || isLevel
@@ -88,7 +85,7 @@ func skipLogPrefix(s string, at int) (int, bool) {
 
 // A heading is a label found in the text.
 type heading struct {
-	role       trace.Role
+	role       role
 	start, end int
 }
 
@@ -101,7 +98,7 @@ func headingAt(s string, from int) (heading, bool) {
 	rest := s[at:min(len(s), at+32)]
 	for _, colon := range [...]string{":", "："} {
 		name, _, ok := strings.Cut(rest, colon)
-		if role := labels[strings.TrimRight(name, " \u00a00123456789*")]; ok && role != "" {
+		if role := labels[strings.TrimRight(name, " \u00a00123456789*")]; ok && role != noRole {
 			end := skipDecoration(s, at+len(name)+len(colon))
 			if name != "System" || strings.Count(s[end:], " ") >= 4 {
 				return heading{role, from, end}, true
@@ -110,15 +107,15 @@ func headingAt(s string, from int) (heading, bool) {
 	}
 	switch border := s[from:at]; {
 	case strings.HasPrefix(rest, "Entering new "): // the first thought has no label
-		return heading{trace.Narration, from, len(s)}, true
+		return heading{roleNarration, from, len(s)}, true
 	case strings.Contains(border, "╭"):
 		title, _, _ := strings.Cut(strings.ReplaceAll(rest, "─", "\x1b"), "\x1b")
 		if role := labels[strings.TrimSpace(title)]; sealed(role) {
 			return heading{role, from, len(s)}, true
 		}
-		return heading{trace.Other, from, from}, true
+		return heading{roleOther, from, from}, true
 	case levelled, strings.Contains(border, "╰"), strings.HasPrefix(rest, "Finished chain"), strings.HasPrefix(rest, "-----------"):
-		return heading{trace.Other, from, from}, true
+		return heading{roleOther, from, from}, true
 	}
 	return heading{}, false
 }
@@ -138,8 +135,8 @@ func bannerAt(s string, from int) (heading, bool) {
 			continue
 		}
 		name := rest[:span(rest, letter)]
-		if role := speakers[strings.ToLower(name)]; role != "" && strings.HasPrefix(rest[len(name):], b.after) &&
-			(b.before != "[" || role != trace.System || strings.Count(rest, " ") >= 5) { // not "[system] started"
+		if role := speakers[strings.ToLower(name)]; role != noRole && strings.HasPrefix(rest[len(name):], b.after) &&
+			(b.before != "[" || role != roleSystem || strings.Count(rest, " ") >= 5) { // not "[system] started"
 			end := len(s) - len(strings.TrimLeft(rest[len(name)+len(b.after):], "= "))
 			return heading{role, from, end}, true
 		}
@@ -147,19 +144,19 @@ func bannerAt(s string, from int) (heading, bool) {
 	return heading{}, false
 }
 
-var speakers = map[string]trace.Role{
-	"system": trace.System, "user": trace.User, "human": trace.User, "assistant": trace.Answer, "ai": trace.Answer,
+var speakers = map[string]role{
+	"system": roleSystem, "user": roleUser, "human": roleUser, "assistant": roleAnswer, "ai": roleAnswer,
 }
 
 // labelled labels text in sections, the first of which has the given role. It
 // returns the role of the last.
-func (p *Parser) labelled(start, end int, outer *context, role trace.Role) trace.Role {
+func (p *Parser) labelled(start, end int, outer *context, role role) role {
 	s := outer.src.text[:end]
 	c := *outer
-	if role == "" {
-		role = trace.Other
+	if role == noRole {
+		role = roleOther
 	}
-	for at, next, feed := start, start, start; at < end; at = next {
+	for at, next, feed := start, 0, start; at < end; at = next {
 		if feed <= at {
 			feed = lineEnd(s, at)
 		}
@@ -171,44 +168,44 @@ func (p *Parser) labelled(start, end int, outer *context, role trace.Role) trace
 		if !ok || h.role == role && h.start == h.end {
 			continue
 		}
-		if role == trace.Narration && h.role != trace.Metadata && outer.form == Line {
-			role = trace.Other
+		if role == roleNarration && h.role != roleMetadata && outer.form == Line {
+			role = roleOther
 		}
 		p.section(min(start, h.start), h.start, &c, role, h.role)
 		label := c
-		label.role, label.form = trace.Other, Line
+		label.role, label.form = roleOther, Line
 		if h.end-h.start > len("Observation 10: ") {
 			p.emit(h.start, h.end, &label)
 		}
-		if start, role = h.end, h.role; role == trace.Other && outer.form != Line {
+		if start, role = h.end, h.role; role == roleOther && outer.form != Line {
 			role = outer.role
 		}
 	}
 	p.doc.Open = ""
-	p.section(start, end, &c, role, "")
+	p.section(start, end, &c, role, noRole)
 	if p.doc.Open != "" {
-		return p.doc.Open
+		return roleNamed(p.doc.Open)
 	}
 	return role
 }
 
 // section labels the text between two labels. It may change c.scope, which the
 // sections after an action share.
-func (p *Parser) section(start, end int, c *context, role, next trace.Role) {
+func (p *Parser) section(start, end int, c *context, role, next role) {
 	s := c.src.text[:end]
-	if c.form == Line && role != trace.Other {
+	if c.form == Line && role != roleOther {
 		start, end = undecorated(s, start)
 		s = s[:end]
 	}
 	inner := *c
-	inner.role, inner.final = role, role == trace.Answer && c.form == Line
+	inner.role, inner.final = role, role == roleAnswer && c.form == Line
 	switch {
-	case role == trace.Metadata:
-		start = p.action(start, end, c, &inner, next == trace.ToolArguments)
-	case role == trace.Narration && c.form == Line:
-		inner.role = trace.Reasoning
+	case role == roleMetadata:
+		start = p.action(start, end, c, &inner, next == roleToolArguments)
+	case role == roleNarration && c.form == Line:
+		inner.role = roleReasoning
 	}
-	if inner.role == trace.Reasoning {
+	if inner.role == roleReasoning {
 		// A thought ends where its tag does, or where an action follows without a label.
 		for _, stop := range [...]string{"</think>", "```", "<code>", `"action":`} {
 			n := strings.Index(s[start:], stop)
@@ -219,17 +216,17 @@ func (p *Parser) section(start, end int, c *context, role, next trace.Role) {
 				continue
 			}
 			p.emit(start, start+n, &inner)
-			start, inner.role = start+n, trace.ToolArguments
+			start, inner.role = start+n, roleToolArguments
 			if stop == "</think>" || strings.Contains(s[start:min(end, start+60)], `"action":`) {
-				inner.role = trace.Other
+				inner.role = roleOther
 			}
 			break
 		}
 	}
 	if hidden(inner.role) {
 		p.emit(start, end, &inner)
-	} else if at := frontMatter(s[start:]); at >= 0 && inner.role == trace.ToolResult {
-		inner.role, inner.load = trace.Skill, true
+	} else if at := frontMatter(s[start:]); at >= 0 && inner.role == roleToolResult {
+		inner.role, inner.load = roleSkill, true
 		p.emit(start, end, &inner)
 	} else {
 		p.tagged(start, end, &inner)
@@ -266,10 +263,10 @@ func (p *Parser) action(start, end int, c, args *context, inputFollows bool) int
 	scope.Tool, scope.Call = strings.TrimSpace(s[start:start+length]), ""
 	c.scope = &scope
 	p.doc.Calls = append(p.doc.Calls, c.scope)
-	args.scope, args.role = c.scope, trace.Other
+	args.scope, args.role = c.scope, roleOther
 	p.emit(start, start+length, args)
-	if args.role = trace.ToolArguments; scope.Tool == "Finish" {
-		args.role, args.final = trace.Answer, true
+	if args.role = roleToolArguments; scope.Tool == "Finish" {
+		args.role, args.final = roleAnswer, true
 	}
 	return start + length
 }

@@ -1,30 +1,20 @@
 package format
 
-import (
-	"strings"
+import "strings"
 
-	"github.com/traceveil/traceveil/trace"
-)
-
-// member labels one key and its value.
-func (p *Parser) member(m *member, object int, pr *profile, outer *context) {
-	if !m.info.harmless || outer.role == trace.ToolArguments || outer.role == trace.ToolResult {
-		p.keySegment(m, object, outer)
-	}
-	if p.isInert(m, outer) {
-		return
-	}
+// member labels a member's value.
+func (p *Parser) member(m *member, pr *profile, outer *context) {
 	c := *outer
 	c.field, c.secrets, c.columns = fieldOf(m, pr, outer), m.info.rule.is&secrets != 0, 0
-	if pr.columns != 0 && pr.columns != m.value && p.nodes[m.value].kind == kindList && int(p.nodes[m.value].next) > m.value+1 && p.nodes[m.value+1].kind == kindList {
+	if pr.columns != 0 && pr.columns != m.value && p.isRows(m.value) {
 		c.columns = pr.columns
 	}
 	r := p.resolve(m, pr, &c)
 	if len(p.fields) > 0 {
 		p.path = append(p.path, m.info.name)
-		if role := p.userRole(m.info); role == trace.Metadata {
+		if role := p.userRole(m.info); role == roleMetadata {
 			r = rule{is: word | count}
-		} else if role != "" {
+		} else if role != noRole {
 			r, c.role = rule{}, role
 		}
 	}
@@ -42,16 +32,15 @@ func (p *Parser) member(m *member, object int, pr *profile, outer *context) {
 // isInert reports whether a member's value is a literal or plain metadata. Most are,
 // and this is the short way to what walk would decide.
 func (p *Parser) isInert(m *member, c *context) bool {
-	r, n := m.info.rule, &p.nodes[m.value]
-	switch text := c.src.text[n.start:n.end]; {
+	switch n, is := &p.nodes[m.value], m.info.rule.is; {
 	case n.kind == kindWord:
-		return isLiteral(text)
-	case m.info.inShapes && r.is&id == 0 || len(m.info.fields) > 0 || r.role != "" || m.typedAt != 0:
+		return isLiteral(c.raw(n))
+	case !m.info.fixed || m.typedAt != 0:
 		return false
 	case n.kind == kindNumber:
-		return isTally(text, r, c)
+		return isTally(c.raw(n), is, c)
 	default:
-		return n.kind == kindString && text != "" && r.is&(id|word) != 0 && p.isMetadata(text, r, c)
+		return n.kind == kindString && is&(id|word) != 0 && n.start < n.end && p.isMetadata(c.raw(n), is, c)
 	}
 }
 
@@ -64,29 +53,31 @@ func (p *Parser) resolve(m *member, pr *profile, c *context) rule {
 		}
 	}
 	kind := p.nodes[m.value].kind
-	inTool := c.role == trace.ToolArguments || c.role == trace.ToolResult
+	inTool := ofTool(c.role)
 	switch {
-	case kind == kindNumber && hidden(r.role), r.is&vector != 0 && !isVector(p.raw(m.value, c)), r.is&prose != 0 && kind == kindString && !p.isLong(m.value, inTool, c):
-		r.role = ""
+	case kind == kindNumber && hidden(r.role),
+		r.is&vector != 0 && !isVector(p.raw(m.value, c)),
+		r.is&prose != 0 && kind == kindString && !p.isLong(m.value, inTool, c):
+		r.role = noRole
 	case sealed(c.role) && (r.is&everywhere == 0 || !inTool && r.is&load == 0):
-		r.role, r.shape, r.is = "", nil, r.is&^(direct|tokens|final)
+		r.role, r.shape, r.is = noRole, nil, r.is&^(direct|tokens|final)
 	}
 	switch {
-	case r.is&content != 0 && s != nil && s.role != "" && (r.role == "" || r.is&direct != 0):
+	case r.is&content != 0 && s != nil && s.role != noRole && (r.role == noRole || r.is&direct != 0):
 		c.role, r.is = s.role, r.is&^direct
-	case r.role != "" && r.is&direct == 0:
-		if c.plain = ""; r.is&prose != 0 && kind <= kindList || r.role == trace.ToolDescription {
-			c.plain = trace.Other
+	case r.role != noRole && r.is&direct == 0:
+		if c.plain = noRole; r.is&prose != 0 && kind <= kindList || r.role == roleToolDescription {
+			c.plain = roleOther
 			if inTool {
 				c.plain = c.role
 			}
 		}
 		c.role = r.role
 	case !sealed(c.role) && (r.is&direct != 0 || s != nil && r.is&(content|wrapper) == 0):
-		c.role = trace.Other
+		c.role = roleOther
 	}
-	if c.role == trace.ToolArguments && !inTool {
-		if own := p.word(c.scope.Tool).tool; own.role != "" {
+	if c.role == roleToolArguments && !inTool {
+		if own := p.word(c.scope.Tool).tool; own.role != noRole {
 			c.role, r.is, c.step = own.role, r.is|own.is, false
 		}
 	}
@@ -97,7 +88,7 @@ func (p *Parser) resolve(m *member, pr *profile, c *context) rule {
 	c.counts = c.counts || r.is&count != 0 && (!inTool || r.is&everywhere != 0)
 	if r.is&streamed != 0 {
 		c.streamed = !inTool
-	} else if kind <= kindList && (c.role == trace.ToolArguments || c.role == trace.ToolResult) {
+	} else if kind <= kindList && ofTool(c.role) {
 		c.streamed = false // structured arguments come whole
 	}
 	return r
@@ -135,53 +126,50 @@ func (pr *profile) shapeOf(name string) *shape {
 	return pr.shape
 }
 
-func (p *Parser) userRole(info *keyInfo) (role trace.Role) {
+func (p *Parser) userRole(info *keyInfo) (found role) {
 	if len(info.fields) == 0 {
-		return ""
+		return noRole
 	}
 	path, longest := "."+strings.Join(p.path, "."), 0
 	for _, f := range info.fields {
 		if strings.HasSuffix(path, f.path) && len(f.path) > longest {
-			role, longest = f.role, len(f.path)
+			found, longest = f.role, len(f.path)
 		}
 	}
-	return role
+	return found
 }
 
 func (p *Parser) keySegment(m *member, object int, outer *context) {
-	n := p.nodes[m.keyNode]
+	n := &p.nodes[m.keyNode]
 	c := *outer
 	c.field, c.form = "", Key
-	if c.role != trace.ToolArguments && c.role != trace.ToolResult && !(hidden(c.role) && IsProse(m.key)) {
-		c.role = trace.Other
+	if isData := ofTool(c.role) || hidden(c.role) && IsProse(m.info.text); !isData {
+		c.role = roleOther
 	}
 	start, end := int(n.start), int(n.end)
-	if n.escaped {
-		c.src = &source{text: m.key, parent: outer.src, at: start, raw: outer.src.text[start:end]}
-		p.doc.sources = append(p.doc.sources, c.src)
-		start, end = 0, len(m.key)
+	if n.unescaped != 0 {
+		c.src = p.doc.derive(outer.src, start, end, m.info.text)
+		start, end = 0, len(m.info.text)
 	}
 	if start < end {
-		s := p.segment(start, end, &c)
-		s.object = p.nodes[object].start
-		p.doc.Segments = append(p.doc.Segments, s)
+		p.add(start, end, &c).object = p.nodes[object].start
 	}
 }
 
 // typed labels an OTLP int, double or bytes value. Editing one makes it a string.
 func (p *Parser) typed(m *member, r rule, c *context) {
-	n := p.nodes[m.value]
+	n := &p.nodes[m.value]
 	text := c.src.text[n.start:n.end]
-	if span(text, digit) > 0 && len(text) < 20 && isTally(text, r, c) {
+	if span(text, digit) > 0 && len(text) < 20 && isTally(text, r.is, c) {
+		return
+	}
+	if text == "" {
 		return
 	}
 	c.form = typed
-	s := p.segment(int(n.start), int(n.end), c)
+	s := p.add(int(n.start), int(n.end), c)
 	s.start = p.nodes[m.typedAt].start - 1
 	if n.kind == kindString {
 		s.end++
-	}
-	if s.Text != "" {
-		p.doc.Segments = append(p.doc.Segments, s)
 	}
 }

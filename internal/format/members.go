@@ -5,7 +5,6 @@ import "strings"
 // A member is a key and its value, whether it was written as an object's member
 // or as a {key, value} pair in a list of attributes.
 type member struct {
-	key     string
 	info    *keyInfo
 	keyNode int
 	value   int
@@ -14,17 +13,17 @@ type member struct {
 
 // short returns a node's text, if it is a short string or word.
 func (p *Parser) short(i int, c *context) string {
-	n := p.nodes[i]
+	n := &p.nodes[i]
 	if n.kind != kindString && n.kind != kindWord || n.end-n.start > 200 {
 		return ""
 	}
-	if text := c.src.text[n.start:n.end]; n.escaped {
-		return strings.Trim(unescape(text), `"`)
+	if n.unescaped != 0 {
+		return strings.Trim(p.unescaped[n.unescaped-1], `"`)
 	}
 	return c.src.text[n.start:n.end]
 }
 
-func (p *Parser) raw(i int, c *context) string { return c.src.text[p.nodes[i].start:p.nodes[i].end] }
+func (p *Parser) raw(i int, c *context) string { return c.raw(&p.nodes[i]) }
 
 // pair returns the key and value nodes of {"key":…,"value":…}. OTLP has just
 // these two members, and Jaeger adds a type.
@@ -49,6 +48,10 @@ func (p *Parser) pair(i int, c *context) (key, value int) {
 	return key, value
 }
 
+func (p *Parser) hasMembers(i int, c *context) bool {
+	return p.nodes[i].kind == kindObject || p.nodes[i].kind == kindList && p.isPairs(i, c)
+}
+
 func (p *Parser) isPairs(list int, c *context) bool {
 	end := int(p.nodes[list].next)
 	for i := list + 1; i < end; i = int(p.nodes[i].next) {
@@ -59,28 +62,43 @@ func (p *Parser) isPairs(list int, c *context) bool {
 	return end > list+1
 }
 
-// gather pushes the members of an object, or of a list of pairs, on p.members.
-func (p *Parser) gather(i int, c *context) {
+// gather notes in pr what the members of an object, or of a list of pairs, say
+// about it. At level 0 it also pushes them on p.members.
+func (p *Parser) gather(i int, pr *profile, c *context, level int) {
+	pairs := p.nodes[i].kind == kindList
 	for k, end := i+1, int(p.nodes[i].next); k < end; {
-		p.members = append(p.members, member{keyNode: k, value: k + 1})
-		m := &p.members[len(p.members)-1]
-		if p.nodes[i].kind == kindList {
+		m := member{keyNode: k, value: k + 1}
+		if pairs {
 			m.keyNode, m.value = p.pair(k, c)
 			k = int(p.nodes[k].next)
-		} else {
-			k = int(p.nodes[k+1].next)
 		}
-		if p.nodes[m.value].kind == kindObject {
+		value := &p.nodes[m.value]
+		if !pairs {
+			k = int(value.next)
+		}
+		if value.kind == kindObject {
 			m.value, m.typedAt = p.unwrap(m.value, c)
 		}
-		switch m.key = p.raw(m.keyNode, c); {
-		case p.nodes[m.keyNode].kind == kindClass:
-			m.key = "type"
-		case p.nodes[m.keyNode].escaped:
-			m.key = unescape(m.key)
+		if m.info = p.index.known[p.nodes[m.keyNode].key]; m.info == nil {
+			m.info = p.key(p.keyText(m.keyNode, c))
 		}
-		m.info = p.key(m.key)
+		if level == 0 {
+			p.members = append(p.members, m)
+		}
+		if m.info.telling {
+			p.study(m.info, m.value, pr, c, level)
+		}
 	}
+}
+
+func (p *Parser) keyText(i int, c *context) string {
+	switch n := &p.nodes[i]; {
+	case n.kind == kindClass:
+		return "type"
+	case n.unescaped != 0:
+		return p.unescaped[n.unescaped-1]
+	}
+	return p.raw(i, c)
 }
 
 // unwrap looks through the one-member objects in which OTLP keeps its values.
@@ -90,7 +108,7 @@ func (p *Parser) unwrap(i int, c *context) (value, typedAt int) {
 		case "stringValue", "string_value", "arrayValue", "array_value", "kvlistValue", "kvlist_value", "values":
 			i += 2
 		case "intValue", "int_value", "doubleValue", "double_value", "bytesValue", "bytes_value":
-			if n := p.nodes[i+2]; (n.kind == kindString || n.kind == kindNumber) && n.end < p.nodes[i].end-1 || n.kind == kindNumber {
+			if n := &p.nodes[i+2]; (n.kind == kindString || n.kind == kindNumber) && n.end < p.nodes[i].end-1 || n.kind == kindNumber {
 				return i + 2, i + 1
 			}
 			return i, 0

@@ -1,10 +1,6 @@
 package format
 
-import (
-	"encoding/binary"
-	"strings"
-	"unsafe"
-)
+import "strings"
 
 // A memo caches a pure function of short strings. Traces use the same few keys and
 // words over and over, and a small table in front of the map finds most of them.
@@ -15,8 +11,9 @@ type memo[V any] struct {
 }
 
 type remembered[V any] struct {
-	text  string
-	value V
+	text       string
+	head, tail uint64 // see ends
+	value      V
 }
 
 const memoBits = 12
@@ -24,34 +21,41 @@ const memoBits = 12
 // memoSize bounds a memo, which starts again when it is full.
 const memoSize = 8192
 
-// load64 returns the eight bytes of s from at.
-func load64(s string, at int) uint64 {
-	_, _ = s[at], s[at+7]
-	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))[:])
+// ends returns the first and last bytes of s. With its length, they tell apart
+// strings of up to 16 bytes.
+func ends(s string) (head, tail uint64) {
+	switch n := len(s); {
+	case n >= 8:
+		return load64Unchecked(s, 0), load64Unchecked(s, n-8)
+	case n >= 4:
+		return load32(s), load32(s[n-4:])
+	case n > 0:
+		return uint64(s[0]) | uint64(s[n/2])<<8, uint64(s[n-1])
+	}
+	return 0, 0
 }
 
 func (m *memo[V]) get(text string) *V {
-	hash := uint64(len(text))
-	if n := len(text); n >= 8 {
-		hash += (load64(text, 0)*31+load64(text, (n-8)/2))*0x2545F4914F6CDD1D + load64(text, n-8)
-	} else {
-		for i := range n {
-			hash = hash<<8 | uint64(text[i])
-		}
+	head, tail := ends(text)
+	slot := &m.recent[(head*31+tail+uint64(len(text)))*0x9E3779B97F4A7C15>>(64-memoBits)]
+	r := *slot
+	if r == nil || r.head != head || r.tail != tail || len(r.text) != len(text) || len(text) > 16 && r.text != text {
+		r = m.remember(text)
+		*slot = r
 	}
-	slot := &m.recent[(hash^hash>>29)*0x9E3779B97F4A7C15>>(64-memoBits)]
-	if r := *slot; r != nil && r.text == text {
-		return &r.value
-	}
+	return &r.value
+}
+
+func (m *memo[V]) remember(text string) *remembered[V] {
 	r := m.all[text]
 	if r == nil {
 		if m.all == nil || len(m.all) >= memoSize {
 			m.all = map[string]*remembered[V]{}
 		}
 		text = strings.Clone(text) // it points into a record
-		r = &remembered[V]{text, m.compute(text)}
+		r = &remembered[V]{text: text, value: m.compute(text)}
+		r.head, r.tail = ends(text)
 		m.all[text] = r
 	}
-	*slot = r
-	return &r.value
+	return r
 }

@@ -28,7 +28,7 @@ func (p *Parser) element(list, previous, i, n int, c *context) *context {
 		return c
 	}
 	named := *c
-	if s := p.word(name).shape; s != nil && s.role != "" && c.columns == 0 && n == 1 && !sealed(c.role) {
+	if s := p.word(name).shape; s != nil && s.role != noRole && c.columns == 0 && n == 1 && !sealed(c.role) {
 		named.role = s.role // ("system", "…")
 	} else if c.columns != 0 || !commandKeys[c.field] || p.raw(previous, c)[0] == '-' {
 		named.field = name
@@ -41,8 +41,13 @@ var commandKeys = map[string]bool{"command": true, "cmd": true, "args": true, "a
 
 // isNames reports whether a node is a list of strings, and so can name the columns of a table.
 func (p *Parser) isNames(i int) bool {
-	n := p.nodes[i]
+	n := &p.nodes[i]
 	return n.kind == kindList && int(n.next) > i+1 && p.nodes[i+1].kind == kindString && p.nodes[n.next-1].kind == kindString
+}
+
+// isRows reports whether a node is a list that starts with a list.
+func (p *Parser) isRows(i int) bool {
+	return p.nodes[i].kind == kindList && int(p.nodes[i].next) > i+1 && p.nodes[i+1].kind == kindList
 }
 
 // fieldOf returns the name that a member's value is stored under.
@@ -51,9 +56,9 @@ func fieldOf(m *member, pr *profile, outer *context) string {
 	case m.info.name == "value" && (pr.name != "" || pr.key != ""): // {"name":"DB_PASSWORD","value":…}
 		return cmp.Or(pr.key, pr.name)
 	case m.info.vague && outer.field != "" && len(outer.field) <= maxWord:
-		return outer.field + "." + m.key
+		return outer.field + "." + m.info.text
 	case outer.secrets && m.info.rule.is&(word|id) == 0:
-		return m.key + ".secret"
+		return m.info.text + ".secret"
 	}
-	return m.key
+	return m.info.text
 }

@@ -22,44 +22,45 @@ type profile struct {
 
 // object labels the members of an object, or of a list of pairs.
 func (p *Parser) object(i int, outer *context) {
-	base := len(p.members)
-	p.gather(i, outer)
-	end := len(p.members)
-
 	c := *outer
 	c.depth++
 	pr := profile{shape: c.shape}
-	p.study(base, end, &pr, &c, 0)
+	base := len(p.members)
+	p.gather(i, &pr, &c, 0)
 	p.enter(&pr, &c)
-	for m := base; m < end; m++ {
-		p.member(&p.members[m], i, &pr, &c)
+	members, inTool := p.members[base:], ofTool(c.role)
+	for j := range members {
+		m := &members[j]
+		if inTool || !m.info.harmless {
+			p.keySegment(m, i, &c)
+		}
+		if !p.isInert(m, &c) {
+			p.member(m, &pr, &c)
+		}
 	}
 	p.members = p.members[:base]
 }
 
-// study reads the discriminators and ids among p.members[from:to].
-func (p *Parser) study(from, to int, pr *profile, c *context, level int) {
-	for m := from; m < to; m++ {
-		info, value := p.members[m].info, p.members[m].value
-		is := info.rule.is
-		if c.shape != nil && info.name == "id" {
-			is |= c.shape.fields["id"].is
-		}
-		if is&describes != 0 && level < 2 && (p.nodes[value].kind == kindObject || p.nodes[value].kind == kindList && p.isPairs(value, c)) {
-			base := len(p.members)
-			p.gather(value, c)
-			p.study(base, len(p.members), pr, c, level+1)
-			p.members = p.members[:base]
-		}
-		if is&columns != 0 && level == 0 && p.isNames(value) {
-			pr.columns = value
-		}
-		if is&streamID != 0 && p.isNames(value) { // LangChain's class path ends in what the object is
-			p.tell(p.key("type"), p.short(int(p.nodes[value].next)-1, c), value, pr, c, level)
-		}
-		if is&(tells|id|toolName|serviceName|position|pairKey) != 0 || info.flags {
-			p.note(info, is, value, pr, c, level)
-		}
+// noted are the traits of the members that go into a profile.
+const noted = tells | id | toolName | serviceName | position | pairKey
+
+// study reads a member that may be a discriminator or an id, or hold some.
+func (p *Parser) study(info *keyInfo, value int, pr *profile, c *context, level int) {
+	is := info.rule.is
+	if c.shape != nil && info.name == "id" {
+		is |= c.shape.fields["id"].is
+	}
+	if is&describes != 0 && level < 2 && p.hasMembers(value, c) {
+		p.gather(value, pr, c, level+1)
+	}
+	if is&columns != 0 && level == 0 && p.isNames(value) {
+		pr.columns = value
+	}
+	if is&streamID != 0 && p.isNames(value) { // LangChain's class path ends in what the object is
+		p.tell(p.key("type"), p.short(int(p.nodes[value].next)-1, c), value, pr, c, level)
+	}
+	if is&noted != 0 || info.flags {
+		p.note(info, is, value, pr, c, level)
 	}
 }
 
@@ -113,17 +114,13 @@ func (p *Parser) tell(info *keyInfo, text string, value int, pr *profile, c *con
 			s = w.shape
 		}
 	}
-	n := p.nodes[value]
-	if s == nil && info.present != nil && (n.kind > kindList || int(n.next) > value+1) {
-		// A key that can hold content tells something only when it holds a word.
-		if text == "true" || text == "True" || n.start < n.end && (n.kind != kindWord || !isLiteral(text)) && (info.rule.role == "" || text != "" && only(text, letter|base64Char)) {
-			s = info.present
-		}
+	if s == nil && info.present != nil && p.isSet(info, text, value) {
+		s = info.present
 	}
 	switch {
 	case s == nil || sealed(c.role) && !hidden(s.role) && !c.streamed:
 	case info.group != "":
-		if level == 0 && s.role != "" {
+		if level == 0 && s.role != noRole {
 			if pr.groups == nil {
 				pr.groups = map[string]*shape{}
 			}
@@ -138,6 +135,18 @@ func (p *Parser) tell(info *keyInfo, text string, value int, pr *profile, c *con
 			pr.shape = s
 		}
 	}
+}
+
+// isSet reports whether a member counts for its key=* row. Text is its value, if that is short.
+func (p *Parser) isSet(info *keyInfo, text string, value int) bool {
+	switch n := &p.nodes[value]; {
+	case text == "true" || text == "True":
+		return true
+	case n.start >= n.end, n.kind <= kindList && int(n.next) == value+1, n.kind == kindWord && isLiteral(text):
+		return false
+	}
+	// A key that can hold content tells something only when it holds a word.
+	return info.rule.role == noRole || text != "" && only(text, base64Char)
 }
 
 // enter applies an object's profile to the context of its members.

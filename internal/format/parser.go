@@ -23,11 +23,11 @@ type Options struct {
 // A Parser parses records. It is not safe for concurrent use, and gets faster
 // as it is reused.
 type Parser struct {
-	opts    Options
-	fields  map[string][]field // by their last key
+	opts   Options
+	fields map[string][]field // by their last key
+	reader
 	keys    memo[keyInfo]
 	words   memo[wordInfo]
-	nodes   []node
 	members []member
 	path    []string
 	scratch []Segment
@@ -38,11 +38,13 @@ type Parser struct {
 
 type field struct {
 	path string
-	role trace.Role
+	role role
 }
 
 // keyInfo is all that can be known of a key by its spelling.
 type keyInfo struct {
+	text     string
+	number   uint16 // that it last had in the keyIndex
 	name     string // in normal spelling
 	rule     rule
 	flags    bool   // it has key=value rows in shapes
@@ -52,6 +54,8 @@ type keyInfo struct {
 	inShapes bool // some shape gives it a meaning of its own
 	vague    bool // it means little without its parent
 	dotted   bool
+	telling  bool // its value may say something of its object
+	fixed    bool // it gives no role, and no shape changes what it means
 	harmless bool
 }
 
@@ -62,16 +66,18 @@ type wordInfo struct {
 	keyed    map[string]*shape // its key=value rows, by key
 	tool     rule              // its row in toolRoles
 	harmless bool
+	nameLike bool // it is capitalised, and gives no shape
 }
 
 // NewParser returns a parser with the given options.
 func NewParser(opts Options) *Parser {
 	p := &Parser{opts: opts, fields: map[string][]field{}}
 	p.keys.compute, p.words.compute = p.studyKey, p.studyWord
+	p.index.known, p.index.study = []*keyInfo{nil}, p.key
 	for path, role := range opts.Fields {
 		path = normal(path)
 		last := path[strings.LastIndexByte(path, '.')+1:]
-		p.fields[last] = append(p.fields[last], field{"." + path, role})
+		p.fields[last] = append(p.fields[last], field{"." + path, roleNamed(role)})
 	}
 	return p
 }
@@ -79,7 +85,7 @@ func NewParser(opts Options) *Parser {
 // Parse reads one frame, as [Split] or a [Reader] cuts them. The doc refers to
 // text, and to nothing in the parser.
 func (p *Parser) Parse(text string) (*Doc, error) {
-	c := p.begin(text, trace.Other)
+	c := p.begin(text, roleOther)
 	start, _ := trim(text, 0, len(text))
 	var err error
 	switch rest := text[start:]; {
@@ -104,13 +110,13 @@ func (p *Parser) Join(pieces []Piece, open trace.Role) *Doc {
 		parts[i], texts[i] = piece.Segment, piece.Text+piece.lineBreak()
 	}
 	first := pieces[0]
-	c := p.begin(strings.Join(texts, ""), first.Role)
+	c := p.begin(strings.Join(texts, ""), roleNamed(first.Role))
 	src := c.src
 	src.pieces, c.scope = parts, first.Scope
 	c.field, c.final, c.joined = first.Field, pieces[len(pieces)-1].Final, true
 	if first.Block == Plain {
 		c.field, c.form = "", Line
-		p.doc.Open = p.labelled(0, len(src.text), &c, open)
+		p.doc.Open = roleNames[p.labelled(0, len(src.text), &c, roleNamed(open))]
 	} else {
 		p.whole(&c)
 	}
@@ -124,7 +130,7 @@ func (p *Parser) Join(pieces []Piece, open trace.Role) *Doc {
 
 // Loose makes a doc of one value, such as a header, that is stored under field.
 func (p *Parser) Loose(field, text string) *Doc {
-	c := p.begin(text, trace.Other)
+	c := p.begin(text, roleOther)
 	c.field, c.joined = field, true
 	if r := p.key(field).rule; hidden(r.role) && (r.is&prose == 0 || IsProse(text)) {
 		c.role = r.role
@@ -140,18 +146,20 @@ func (p *Parser) whole(c *context) {
 	}
 }
 
-func (p *Parser) begin(text string, role trace.Role) context {
+func (p *Parser) begin(text string, role role) context {
 	p.doc = &Doc{Segments: p.scratch[:0]}
 	first := &p.doc.first
 	first.text, p.doc.root = text, &first.source
 	p.nodes, p.members, p.path, p.threads = p.nodes[:0], p.members[:0], p.path[:0], 0
+	p.unescaped = p.unescaped[:0]
+	p.index.makeRoom()
 	return context{src: p.doc.root, role: role, scope: &first.Scope}
 }
 
 func (p *Parser) end() *Doc {
 	doc := p.doc
 	if len(doc.Segments) > 1<<14 { // not worth keeping room for the next
-		p.scratch, p.nodes, p.members = nil, nil, nil
+		p.scratch, p.nodes, p.members, p.unescaped = nil, nil, nil, nil
 	} else {
 		p.scratch, doc.Segments = doc.Segments, append([]Segment(nil), doc.Segments...)
 	}
@@ -162,16 +170,16 @@ func (p *Parser) end() *Doc {
 // document reads JSON values from src.text[start:end].
 func (p *Parser) document(start, end int, c *context) error {
 	for start < end {
-		r, root := p.read(start, end, c)
+		r := p.read(start, end, c)
 		if r.tooDeep {
 			return ErrTooDeep
 		}
-		p.walk(root, rule{}, c)
-		p.nodes = p.nodes[:root]
+		p.walk(r.root, rule{}, c)
+		p.nodes = p.nodes[:r.root]
 		if r.inText && len(p.doc.Segments) > 0 {
 			p.doc.Open, p.doc.Cut = p.doc.Segments[len(p.doc.Segments)-1].Role, true
 		}
-		if start, _ = trim(c.src.text, r.pos, end); r.stopped {
+		if start, _ = trim(c.src.text, r.end, end); r.stopped {
 			p.wreckage(start, end, c)
 			break
 		}
@@ -184,20 +192,26 @@ func (p *Parser) document(start, end int, c *context) error {
 	return nil
 }
 
-// read builds the tree of the value at start, and returns the index of its root.
-func (p *Parser) read(start, end int, c *context) (reader, int) {
+// A reading is a tree that has been built on p.nodes.
+type reading struct {
+	outcome
+	root int // its first node
+	end  int // where the reader got to
+}
+
+// read builds the tree of the value at start.
+func (p *Parser) read(start, end int, c *context) reading {
 	root := len(p.nodes)
-	r := reader{text: c.src.text[:end], pos: start, nodes: p.nodes}
-	r.value(c.depth)
-	p.nodes = r.nodes
-	return r, root
+	p.input, p.outcome = c.src.text[:end], outcome{}
+	end = p.value(start, c.depth)
+	return reading{p.outcome, root, end}
 }
 
 // wreckage labels what follows the point at which JSON went wrong. Nobody can
 // say what the rest of it is, so it counts as unreadable.
 func (p *Parser) wreckage(start, end int, c *context) {
 	rest := *c
-	rest.role = trace.Blob
+	rest.role = roleBlob
 	p.emit(start, end, &rest)
 }
 
@@ -224,15 +238,14 @@ func (p *Parser) event(c *context) error {
 }
 
 // line adds plain text, which waits for the lines around it.
-func (p *Parser) line(start, end int, c *context) {
-	s := p.segment(start, end, c)
-	s.Form = Line
-	p.doc.Pieces = append(p.doc.Pieces, Piece{s, Plain})
-}
+func (p *Parser) line(start, end int, c *context) { p.addPiece(start, end, Plain, c).Form = Line }
+
+// maxKey is the length of the longest key that can have a meaning.
+const maxKey = 200
 
 func (p *Parser) key(key string) *keyInfo {
-	if len(key) > 200 {
-		return &keyInfo{}
+	if len(key) > maxKey {
+		return &keyInfo{text: key}
 	}
 	return p.keys.get(key)
 }
@@ -240,12 +253,14 @@ func (p *Parser) key(key string) *keyInfo {
 func (p *Parser) studyKey(key string) keyInfo {
 	name := normal(key)
 	last := name[strings.LastIndexByte(name, '.')+1:]
-	info := keyInfo{name: name, rule: ruleFor(name), flags: flagKeys[name], present: shapes[name+"=*"], fields: p.fields[last]}
+	info := keyInfo{text: key, name: name, rule: ruleFor(name), flags: flagKeys[name], present: shapes[name+"=*"], fields: p.fields[last]}
 	if isCount(key) {
 		info.rule.is |= count
 	}
 	info.harmless = !IsProse(key) && p.opts.Harmless(key)
 	info.inShapes, info.vague, info.dotted = shapeKeys[name], vagueKeys[name], last != name
+	info.telling = info.flags || info.rule.is&(noted|describes|columns) != 0
+	info.fixed = info.rule.role == noRole && len(info.fields) == 0 && (!info.inShapes || info.rule.is&id != 0)
 	if (last == "role" || last == "type") && info.dotted {
 		info.group = strings.TrimSuffix(name, last)
 	}
@@ -263,5 +278,8 @@ func (p *Parser) studyWord(text string) wordInfo {
 		name = strings.TrimSuffix(quoted, "'>")
 	}
 	name = normal(strings.Trim(name, `"`))
-	return wordInfo{name, shapes[name], keyedShapes[name], toolRoles[name], only(text, wordChar) && p.opts.Harmless(text)}
+	info := wordInfo{name: name, shape: shapes[name], keyed: keyedShapes[name], tool: toolRoles[name]}
+	info.harmless = only(text, wordChar) && p.opts.Harmless(text)
+	info.nameLike = info.shape == nil && len(text) > 1 && class[text[0]]&upper != 0 && only(text[1:], lower)
+	return info
 }

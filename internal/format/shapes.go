@@ -1,14 +1,10 @@
 package format
 
-import (
-	"strings"
-
-	"github.com/traceveil/traceveil/trace"
-)
+import "strings"
 
 // A shape is a kind of object, such as a message, a tool call or a span.
 type shape struct {
-	role      trace.Role      // of its content keys
+	role      role            // of its content keys
 	fields    map[string]rule // keys that mean something of their own here
 	is        aspect
 	onlyMarks bool
@@ -32,9 +28,9 @@ const (
 // shapeKeys holds the keys in any shape's fields.
 var shapeKeys = map[string]bool{}
 
-func as(role trace.Role) rule { return rule{role: role} }
+func as(role role) rule { return rule{role: role} }
 
-func newShape(role trace.Role, is aspect, fields ...row) *shape {
+func newShape(role role, is aspect, fields ...row) *shape {
 	s := &shape{role: role, is: is, fields: index(fields), rank: 1}
 	for name := range s.fields {
 		shapeKeys[name] = true
@@ -58,16 +54,16 @@ const (
 )
 
 var (
-	toolFields = []row{{inputKeys + " prompt", as(trace.ToolArguments)}, {outputKeys, as(trace.ToolResult)}}
-	callFields = append([]row{{"description", as(trace.ToolDescription)}, {"metadata", as(trace.ToolResult)}}, toolFields...)
+	toolFields = []row{{inputKeys + " prompt", as(roleToolArguments)}, {outputKeys, as(roleToolResult)}}
+	callFields = append([]row{{"description", as(roleToolDescription)}, {"metadata", as(roleToolResult)}}, toolFields...)
 
-	assistant = newShape(trace.Answer, 0)
-	call      = newShape(trace.ToolArguments, aCall, callFields...)
+	assistant = newShape(roleAnswer, 0)
+	call      = newShape(roleToolArguments, aCall, callFields...)
 	// chain is a span or run whose input and output could be anything.
-	chain = newShape("", aThread, row{inputKeys + " " + outputKeys, rule{is: thread}}).ranked(0)
+	chain = newShape(noRole, aThread, row{inputKeys + " " + outputKeys, rule{is: thread}}).ranked(0)
 	// turn is one thought and action in a SWE-agent trajectory.
-	turn   = newShape("", aStep, row{"action", as(trace.ToolArguments)}, row{"response", as(trace.Narration)})
-	result = newShape(trace.ToolResult, aCall, callFields...)
+	turn   = newShape(noRole, aStep, row{"action", as(roleToolArguments)}, row{"response", as(roleNarration)})
+	result = newShape(roleToolResult, aCall, callFields...)
 )
 
 // shapeRows maps the value of a discriminator (a key with the trait tells) to a
@@ -79,34 +75,34 @@ var shapeRows = []struct {
 }{
 	// Messages, in model APIs, LangChain, Codex, OpenHands and OpenTelemetry events.
 	{"system developer SystemMessage system_prompt system-prompt gen_ai.system.message action=system",
-		newShape(trace.System, 0, row{"args description", as(trace.System)}).ranked(2)},
+		newShape(roleSystem, 0, row{"args description", as(roleSystem)}).ranked(2)},
 	{"user human HumanMessage user_message user-prompt gen_ai.user.message user_message_chunk queue-operation session/prompt",
-		newShape(trace.User, 0, row{"args params prompt", rule{is: content}})},
+		newShape(roleUser, 0, row{"args params prompt", rule{is: content}})},
 	{"assistant model ai gpt bot gemini source=agent role=agent chatbot AIMessage agent_message assistant_message output_text ChatGeneration " +
 		"gen_ai.assistant.message gen_ai.choice response.output_text.done response.refusal.done",
-		newShape(trace.Answer, 0, row{"args refusal", rule{is: content}}, row{"action", as(trace.ToolArguments)})},
+		newShape(roleAnswer, 0, row{"args refusal", rule{is: content}}, row{"action", as(roleToolArguments)})},
 	{"type=result action=finish FinishAction FinishObservation",
-		newShape(trace.Answer, aFinal, row{"result args", rule{is: content}}).ranked(2)},
-	{"action=FinalAnswer", newShape(trace.Answer, aFinal, row{"action_input", rule{is: content}})},
+		newShape(roleAnswer, aFinal, row{"result args", rule{is: content}}).ranked(2)},
+	{"action=FinalAnswer", newShape(roleAnswer, aFinal, row{"action_input", rule{is: content}})},
 	{"thinking reasoning redacted_thinking summary_text reasoning_text agent_reasoning agent_reasoning_raw_content thought=true type=think type=thought ThoughtEvent say=reasoning thinking_end " +
 		"channel=analysis action=think ThinkAction reasoning.text reasoning.summary reasoning.encrypted " +
 		"response.reasoning_summary_text.done response.reasoning_text.done",
-		newShape(trace.Reasoning, 0, row{"summary summary_text raw_content args think", as(trace.Reasoning)}).ranked(3)},
+		newShape(roleReasoning, 0, row{"summary summary_text raw_content args think", as(roleReasoning)}).ranked(3)},
 
 	// Coding agents.
-	{"isMeta=* isSynthetic=*", newShape(trace.System, 0).ranked(2)},
-	{"isCompactSummary=* nested_memory", newShape(trace.Memory, 0).ranked(2)},
-	{"skill_listing", newShape(trace.System, 0)},
-	{"invoked_skills InvokeSkillObservation", newShape("", 0, row{"skills content", rule{role: trace.Skill, is: load}})},
+	{"isMeta=* isSynthetic=*", newShape(roleSystem, 0).ranked(2)},
+	{"isCompactSummary=* nested_memory", newShape(roleMemory, 0).ranked(2)},
+	{"skill_listing", newShape(roleSystem, 0)},
+	{"invoked_skills InvokeSkillObservation", newShape(noRole, 0, row{"skills content", rule{role: roleSkill, is: load}})},
 	{"subtype=init subtype=compact_boundary subtype=local_command subtype=api_error subtype=informational",
-		newShape(trace.Other, 0).ranked(3)},
-	{"subtype=task_started agent_progress", newShape("", aSubAgent, row{"prompt description", as(trace.ToolArguments)}).ranked(3)},
+		newShape(roleOther, 0).ranked(3)},
+	{"subtype=task_started agent_progress", newShape(noRole, aSubAgent, row{"prompt description", as(roleToolArguments)}).ranked(3)},
 	{"parent_tool_use_id=* isSidechain=*", mark(aSubAgent)},
-	{"bash_progress edited_text_file type=file", newShape(trace.ToolResult, 0, row{"output full_output snippet", as(trace.ToolResult)})},
+	{"bash_progress edited_text_file type=file", newShape(roleToolResult, 0, row{"output full_output snippet", as(roleToolResult)})},
 	{"session_meta thread.started type=session type=init session_start", mark(aHeader)},
-	{"subtype=task_progress subtype=task_notification", newShape(trace.Narration, 0, row{"description summary", rule{is: content}}).ranked(3)},
-	{"message.part.updated message.part.delta", newShape("", 0, row{"properties", rule{shape: newShape(trace.Answer, 0).ranked(0)}})},
-	{"ActionEvent", newShape("", aCall, row{"action summary", as(trace.ToolArguments)})},
+	{"subtype=task_progress subtype=task_notification", newShape(roleNarration, 0, row{"description summary", rule{is: content}}).ranked(3)},
+	{"message.part.updated message.part.delta", newShape(noRole, 0, row{"properties", rule{shape: newShape(roleAnswer, 0).ranked(0)}})},
+	{"ActionEvent", newShape(noRole, aCall, row{"action summary", as(roleToolArguments)})},
 
 	// Tool calls and results.
 	{"tool_use server_tool_use mcp_tool_use tool_call tool-call function_call custom_tool_call shell_call local_shell_call " +
@@ -117,42 +113,42 @@ var shapeRows = []struct {
 		"ToolCallRequestEvent tool_request " +
 		"action=run action=run_ipython action=edit action=read action=write action=browse action=browse_interactive " +
 		"action=call_tool_mcp action=delegate", call.ranked(2)},
-	{"tools/call", newShape("", aCall, row{"params", rule{is: wrapper}})},
+	{"tools/call", newShape(noRole, aCall, row{"params", rule{is: wrapper}})},
 	{"role=tool role=function role=ipython from=tool ToolMessage FunctionMessage tool_result tool-return tool_response " +
 		"tool_call_response function_call_output custom_tool_call_output shell_call_output local_shell_call_output " +
 		"mcp_tool_result web_search_tool_result web_fetch_tool_result code_execution_tool_result tool_call_update " +
 		"gen_ai.tool.message ToolCallExecutionEvent tool_call_result message_type=observation observation=*", result.ranked(2)},
-	{"jsonrpc=*", newShape("", 0, row{"result", rule{shape: newShape(trace.ToolResult, 0, row{"messages", as(trace.System)})}}).ranked(-1)},
+	{"jsonrpc=*", newShape(noRole, 0, row{"result", rule{shape: newShape(roleToolResult, 0, row{"messages", as(roleSystem)})}}).ranked(-1)},
 
 	// Spans and runs. One of a tool has a tool's input and output.
-	{"tool execute_tool ai.toolCall retriever type=function", newShape(trace.ToolResult, aCall, append(toolFields, row{"state", rule{shape: result}})...).ranked(2)},
-	{"tool=* tool_name=*", newShape("", aCall, toolFields...).ranked(0)},
+	{"tool execute_tool ai.toolCall retriever type=function", newShape(roleToolResult, aCall, append(toolFields, row{"state", rule{shape: result}})...).ranked(2)},
+	{"tool=* tool_name=*", newShape(noRole, aCall, toolFields...).ranked(0)},
 	{"chain type=span task workflow parser run_type=prompt span_id=* dotted_order=* parent_observation_id=*", chain},
-	{"generation llm type=agent invoke_agent openinference.span.kind=agent", newShape("", aThread)},
+	{"generation llm type=agent invoke_agent openinference.span.kind=agent", newShape(noRole, aThread)},
 
 	// Media.
-	{"type=base64 type=blob input_audio redacted_image", newShape(trace.Blob, 0).ranked(3)},
+	{"type=base64 type=blob input_audio redacted_image", newShape(roleBlob, 0).ranked(3)},
 
 	// Streams.
 	{"text_delta response.output_text.delta response.refusal.delta agent_message_delta agent_message_content_delta " +
 		"agent_message_chunk item/agentMessage/delta AIMessageChunk text-delta text_message_content",
-		newShape(trace.Answer, aFragment, row{"params", rule{is: wrapper}}, row{"text_delta", rule{is: content}})},
+		newShape(roleAnswer, aFragment, row{"params", rule{is: wrapper}}, row{"text_delta", rule{is: content}})},
 	{"thinking_delta signature_delta response.reasoning_summary_text.delta response.reasoning_text.delta agent_thought_chunk " +
 		"agent_reasoning_delta reasoning_content_delta agent_reasoning_raw_content_delta reasoning_raw_content_delta " +
 		"thinking_text_message_content reasoning_message_content reasoning-delta item/reasoning/summaryTextDelta item/reasoning/textDelta",
-		newShape(trace.Reasoning, aFragment, row{"params", rule{is: wrapper}}).ranked(3)},
+		newShape(roleReasoning, aFragment, row{"params", rule{is: wrapper}}).ranked(3)},
 	{"input_json_delta response.function_call_arguments.delta response.custom_tool_call_input.delta tool-input-delta " +
 		"response.mcp_call_arguments.delta response.shell_call_command.delta response.code_interpreter_call_code.delta toolcall_delta tool_call_args",
-		newShape(trace.ToolArguments, aFragment, row{"input_text_delta", rule{is: content}})},
+		newShape(roleToolArguments, aFragment, row{"input_text_delta", rule{is: content}})},
 	{"response.custom_tool_call_input.done response.shell_call_command.done response.code_interpreter_call_code.done",
-		newShape("", anEnd, toolFields...)},
+		newShape(noRole, anEnd, toolFields...)},
 	{"response.shell_call_output_content.delta item/commandExecution/outputDelta exec_command_output_delta",
-		newShape(trace.ToolResult, aFragment, row{"params", rule{is: wrapper}})},
-	{"response.shell_call_output_content.done", newShape("", anEnd, toolFields...)},
-	{"content_block_index=*", newShape(trace.Answer, 0).ranked(-1)},
+		newShape(roleToolResult, aFragment, row{"params", rule{is: wrapper}})},
+	{"response.shell_call_output_content.done", newShape(noRole, anEnd, toolFields...)},
+	{"content_block_index=*", newShape(roleAnswer, 0).ranked(-1)},
 	{"done=false delta=true chat.completion.chunk text_completion", mark(aFragment)},
 	{"done=*", mark(aFragment | anEnd)},
-	{"stream=stdout stream=stderr", newShape("", aLogLine, row{"log", rule{is: content}})},
+	{"stream=stdout stream=stderr", newShape(noRole, aLogLine, row{"log", rule{is: content}})},
 	{"content_block_stop message_stop response.output_item.done response.completed response.incomplete response.failed " +
 		"item/completed turn/completed task_complete text-end message_end text_message_end tool_call_end step-finish session.idle finish_reason=* stop_reason=*", mark(anEnd)},
 	{"finish_reason=stop stop_reason=end_turn", mark(anEnd | aFinal)},

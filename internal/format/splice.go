@@ -1,10 +1,10 @@
 package format
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
 // An Edit replaces Text[Start:End] of a segment.
@@ -21,11 +21,18 @@ type source struct {
 	edits []Edit
 
 	parent *source
-	at     int    // where raw starts in the parent
-	raw    string // text as the parent spells it
-	view   *View  // how text maps to raw, if not by escapes
+	before *source // the one derived before it, so parents come after their children
+	at     int     // where raw starts in the parent
+	raw    string  // text as the parent spells it
+	view   *View   // how text maps to raw, if not by escapes
 
 	pieces []Segment
+}
+
+// derive adds a source for text, which parent.text[start:end] spells.
+func (d *Doc) derive(parent *source, start, end int, text string) *source {
+	d.latest = &source{text: text, parent: parent, before: d.latest, at: start, raw: parent.text[start:end]}
+	return d.latest
 }
 
 type keyUse struct {
@@ -59,22 +66,20 @@ func inert(s string) string {
 }
 
 // Apply returns text with the edits made. They must be in order and apart.
-func Apply(text string, edits []Edit) string { return string(apply(text, edits)) }
-
-func apply(text string, edits []Edit) []byte {
-	if len(edits) == 0 {
-		return []byte(text)
-	}
+func Apply(text string, edits []Edit) string {
 	size, at := len(text), 0
 	for _, e := range edits {
 		size += len(e.Text) - (e.End - e.Start)
 	}
-	dst := make([]byte, 0, size)
+	var out strings.Builder // unlike make, it does not clear its room first
+	out.Grow(size)
 	for _, e := range edits {
-		dst = append(append(dst, text[at:e.Start]...), e.Text...)
+		out.WriteString(text[at:e.Start])
+		out.WriteString(e.Text)
 		at = e.End
 	}
-	return append(dst, text[at:]...)
+	out.WriteString(text[at:])
+	return out.String()
 }
 
 // Replace records edits to one of the doc's segments. They must be in order and
@@ -99,6 +104,7 @@ func (d *Doc) Replace(s *Segment, edits []Edit) {
 		if s.Form == Key {
 			edits[len(edits)-1].Text += d.keySuffix(s, edits)
 		}
+		s.src.edits = slices.Grow(s.src.edits, max(len(edits), 2))
 		for _, e := range edits {
 			s.src.edits = append(s.src.edits, Edit{int(s.start) + e.Start, int(s.start) + e.End, e.Text})
 		}
@@ -162,13 +168,17 @@ const dropped = "\x00"
 // Splice returns the record with its edits.
 func (d *Doc) Splice() []byte {
 	d.Sink()
-	return apply(d.root.text, d.root.settled())
+	out := Apply(d.root.text, d.root.settled()) // always a copy
+	if out == "" {
+		return []byte{}
+	}
+	return unsafe.Slice(unsafe.StringData(out), len(out))
 }
 
 // Sink hands the doc's edits down. Those of a joined doc go to the records that
 // its pieces came from, so it must be called before they are spliced.
 func (d *Doc) Sink() {
-	for _, src := range slices.Backward(d.sources) {
+	for src := d.latest; src != nil; src = src.before {
 		if len(src.edits) > 0 {
 			src.sinkToParent()
 		}
@@ -188,8 +198,9 @@ func (s *source) sinkToParent() {
 			s.parent.edits = append(s.parent.edits, Edit{s.at + start, s.at + max(start, end), e.Text})
 			continue
 		}
-		start, end := cursor.seek(e.Start), len(s.raw)
-		if e.End < len(s.text) {
+		start := cursor.seek(e.Start)
+		end, ok := beforeLastSpace(s.raw, s.text[min(e.End, len(s.text)):])
+		if !ok {
 			end = cursor.seek(e.End)
 		}
 		s.parent.edits = append(s.parent.edits, Edit{s.at + start, s.at + end, quoteEscaper.Replace(e.Text)})
@@ -235,7 +246,12 @@ func (s *Segment) lineBreak() string {
 
 // settled returns the edits in order, without those that lie inside another.
 func (s *source) settled() []Edit {
-	slices.SortStableFunc(s.edits, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
+	slices.SortStableFunc(s.edits, func(a, b Edit) int {
+		if a.Start != b.Start {
+			return a.Start - b.Start
+		}
+		return b.End - a.End
+	})
 	out, at := s.edits[:0], 0
 	for _, e := range s.edits {
 		if e.Start < at && e.End <= at {

@@ -81,7 +81,7 @@ func (sp *splitter) document(s string, atEnd bool) int {
 			case ' ', '\t', '\r', '\n':
 				continue
 			case '"', '\'':
-				if i, _ = closingQuote(s[:end], i+1, c); i == end {
+				if i = closingQuote(s[:end], i+1, c); i == end {
 					return sp.finish(end)
 				}
 			case '{', '[':

@@ -1,42 +1,38 @@
 package format
 
-import (
-	"strings"
-
-	"github.com/traceveil/traceveil/trace"
-)
+import "strings"
 
 // A tag marks part of a text as something other than the text around it.
 type tag struct {
 	name string
-	role trace.Role // empty for a retrieved document
+	role role // none for a retrieved document
 }
 
 var tags = []tag{
-	{"think", trace.Reasoning}, {"thinking", trace.Reasoning}, {"thought", trace.Reasoning}, {"reasoning", trace.Reasoning},
-	{"THINK", trace.Reasoning}, {"THINKING", trace.Reasoning},
-	{"scratchpad", trace.Reasoning}, {"inner_monologue", trace.Reasoning}, {"seed:think", trace.Reasoning},
-	{"system-reminder", trace.Memory}, {"user_instructions", trace.Memory},
-	{"available_skills", trace.System}, {"skills_instructions", trace.System}, {"SKILLS", trace.System},
-	{"skill", trace.Skill}, {"activated_skill", trace.Skill}, {"skill_content", trace.Skill}, {"EXTRA_INFO", trace.Skill},
-	{"tool_call", trace.ToolArguments}, {"tool_input", trace.ToolArguments}, {"function_calls", trace.ToolArguments},
-	{"documents", ""}, {"document", ""}, {"context", ""}, {"search_results", ""}, {"sources", ""},
+	{"think", roleReasoning}, {"thinking", roleReasoning}, {"thought", roleReasoning}, {"reasoning", roleReasoning},
+	{"THINK", roleReasoning}, {"THINKING", roleReasoning},
+	{"scratchpad", roleReasoning}, {"inner_monologue", roleReasoning}, {"seed:think", roleReasoning},
+	{"system-reminder", roleMemory}, {"user_instructions", roleMemory},
+	{"available_skills", roleSystem}, {"skills_instructions", roleSystem}, {"SKILLS", roleSystem},
+	{"skill", roleSkill}, {"activated_skill", roleSkill}, {"skill_content", roleSkill}, {"EXTRA_INFO", roleSkill},
+	{"tool_call", roleToolArguments}, {"tool_input", roleToolArguments}, {"function_calls", roleToolArguments},
+	{"documents", noRole}, {"document", noRole}, {"context", noRole}, {"search_results", noRole}, {"sources", noRole},
 }
 
 // templates are how chat templates mark roles in a prompt that was logged as one text.
 var templates = []struct {
 	open, close string
-	role        trace.Role
+	role        role
 }{
-	{"<|im_start|>system", "<|im_end|>", trace.System},
-	{"<|start_header_id|>system<|end_header_id|>", "<|eot_id|>", trace.System},
-	{"<|start|>system<|message|>", "<|end|>", trace.System},
-	{"<|start|>developer<|message|>", "<|end|>", trace.System},
-	{"<|channel|>analysis<|message|>", "<|end|>", trace.Reasoning},
-	{"<|system|>", "<|", trace.System},
-	{"[THINK]", "[/THINK]", trace.Reasoning},
-	{"◁think▷", "◁/think▷", trace.Reasoning},
-	{"<<SYS>>", "<</SYS>>", trace.System},
+	{"<|im_start|>system", "<|im_end|>", roleSystem},
+	{"<|start_header_id|>system<|end_header_id|>", "<|eot_id|>", roleSystem},
+	{"<|start|>system<|message|>", "<|end|>", roleSystem},
+	{"<|start|>developer<|message|>", "<|end|>", roleSystem},
+	{"<|channel|>analysis<|message|>", "<|end|>", roleReasoning},
+	{"<|system|>", "<|", roleSystem},
+	{"[THINK]", "[/THINK]", roleReasoning},
+	{"◁think▷", "◁/think▷", roleReasoning},
+	{"<<SYS>>", "<</SYS>>", roleSystem},
 }
 
 // template labels the section that starts at s[at], if one does, and what lies
@@ -63,8 +59,8 @@ func tagAt(s string) (index, size int, closing bool) {
 	if len(name) < len("think>") {
 		return -1, 0, false
 	}
-	for i, t := range tags {
-		if name[0] == t.name[0] && len(name) > len(t.name) && (name[len(t.name)] == '>' || name[len(t.name)] == ' ') && strings.HasPrefix(name, t.name) {
+	for i := range tags {
+		if t := &tags[i]; name[0] == t.name[0] && len(name) > len(t.name) && (name[len(t.name)] == '>' || name[len(t.name)] == ' ') && strings.HasPrefix(name, t.name) {
 			if size = strings.IndexByte(s[:min(len(s), 600)], '>') + 1; size > 0 {
 				return i, size, closing
 			}
@@ -75,22 +71,22 @@ func tagAt(s string) (index, size int, closing bool) {
 
 // applies reports whether the tag means what it says in text of the given role.
 // A tool that prints source code may well print the word <think>.
-func (t tag) applies(role trace.Role, first bool) bool {
+func (t tag) applies(role role, first bool) bool {
 	switch t.role {
-	case "":
-		return role == trace.System
-	case trace.Reasoning:
-		return !sealed(role) || role == trace.ToolResult && first
-	case trace.ToolArguments:
-		return role == trace.Answer || role == trace.Other
+	case noRole:
+		return role == roleSystem
+	case roleReasoning:
+		return !sealed(role) || role == roleToolResult && first
+	case roleToolArguments:
+		return role == roleAnswer || role == roleOther
 	}
-	return role != trace.ToolDescription && role != trace.Answer
+	return role != roleToolDescription && role != roleAnswer
 }
 
 // tagged labels text that may have tags in it.
 func (p *Parser) tagged(start, end int, c *context) {
 	s := c.src.text[:end]
-	spoken := c.role == trace.Answer || c.role == trace.Narration || c.role == trace.Other
+	spoken := c.role == roleAnswer || c.role == roleNarration || c.role == roleOther
 	var unclosed uint32 // tags known to have no closer further on
 	for at, origin := start, start; ; at++ {
 		n := strings.IndexByte(s[at:], '<')
@@ -107,11 +103,11 @@ func (p *Parser) tagged(start, end int, c *context) {
 			continue
 		}
 		t, inner := tags[i], *c
-		if inner.quoted = t.role == ""; !inner.quoted {
+		if inner.quoted = t.role == noRole; !inner.quoted {
 			inner.role = t.role
 		}
 		if closing {
-			if t.role == trace.Reasoning && spoken && c.form != Line && start == origin { // the template opened it
+			if t.role == roleReasoning && spoken && c.form != Line && start == origin { // the template opened it
 				p.emit(start, at, &inner)
 				start = at
 			}
@@ -124,18 +120,19 @@ func (p *Parser) tagged(start, end int, c *context) {
 		if length < 0 {
 			// In the middle of a sentence, a tag that never closes is being talked about.
 			mentioned := at > origin+1 && s[at-1] == ' ' && class[s[at-2]]&lower != 0 && strings.HasPrefix(s[at+size:], " ")
-			if unclosed |= 1 << i; !(t.role == trace.Reasoning && spoken && !mentioned) && !(at == origin && hidden(t.role)) {
+			runsToEnd := t.role == roleReasoning && spoken && !mentioned || at == origin && hidden(t.role)
+			if unclosed |= 1 << i; !runsToEnd {
 				continue
 			}
 			length = end - at - size
-			p.doc.Open = t.role
+			p.doc.Open = roleNames[t.role]
 		}
 		from, to := at+size, at+size+length
-		if t.role == trace.Skill { // its name is in the tag
+		if t.role == roleSkill { // its name is in the tag
 			from, to, inner.load = at, min(to+len(t.name)+3, end), true
 		}
 		p.embedded(start, from, c)
-		if t.role == trace.ToolArguments && p.nested(from, to, rule{}, &inner) {
+		if t.role == roleToolArguments && p.nested(from, to, rule{}, &inner) {
 			from = to
 		}
 		p.emit(from, to, &inner)

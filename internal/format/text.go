@@ -1,62 +1,73 @@
 package format
 
-import (
-	"strings"
-
-	"github.com/traceveil/traceveil/trace"
-)
+import "strings"
 
 // openings give a role to a whole text by how it starts. They are how harnesses
 // send, as a user's message or a tool's result, what is neither.
 var openings = []struct {
 	prefix string
-	role   trace.Role
+	role   role
 }{
-	{"Base directory for this skill:", trace.Skill},
-	{"# AGENTS.md instructions for", trace.Memory},
-	{"This session is being continued from a previous conversation", trace.Memory},
-	{"<returncode>", trace.ToolResult},
-	{"Observation:", trace.ToolResult},
-	{"OBSERVATION:", trace.ToolResult},
-	{"EXECUTION RESULT of", trace.ToolResult},
-	{"<tool_response>", trace.ToolResult},
-	{"<bash-stdout>", trace.ToolResult},
-	{"<local-command-stdout>", trace.ToolResult},
-	{"<task-notification>", trace.ToolResult},
-	{"<environment_context>", trace.Other},
+	{"Base directory for this skill:", roleSkill},
+	{"# AGENTS.md instructions for", roleMemory},
+	{"This session is being continued from a previous conversation", roleMemory},
+	{"<returncode>", roleToolResult},
+	{"Observation:", roleToolResult},
+	{"OBSERVATION:", roleToolResult},
+	{"EXECUTION RESULT of", roleToolResult},
+	{"<tool_response>", roleToolResult},
+	{"<bash-stdout>", roleToolResult},
+	{"<local-command-stdout>", roleToolResult},
+	{"<task-notification>", roleToolResult},
+	{"<environment_context>", roleOther},
+}
+
+var startsOpening = func() (table [256]bool) {
+	for _, o := range openings {
+		table[o.prefix[0]] = true
+	}
+	return table
+}()
+
+// openingRole returns the role of s, which its surroundings give the role outer.
+func openingRole(s string, outer role) role {
+	if startsOpening[s[0]] {
+		for _, o := range openings {
+			if (outer == roleUser || hidden(o.role)) && strings.HasPrefix(s, o.prefix) {
+				return o.role
+			}
+		}
+	}
+	return outer
 }
 
 // text labels running text: a string's contents, or a block's.
 func (p *Parser) text(start, end int, c *context) {
 	start, end = trim(c.src.text, start, end)
 	s := c.src.text[start:end]
-	if len(s) < len("<think>x") || c.role == trace.Blob || c.role == trace.Skill || c.role == trace.Reasoning {
+	if len(s) < len("<think>x") || c.role == roleBlob || c.role == roleSkill || c.role == roleReasoning {
 		p.emit(start, end, c)
+		return
+	}
+	if len(s) < 64 && only(s, wordChar) { // a path or a name
+		p.add(start, end, c)
 		return
 	}
 	inner := *c
-	if len(s) < 64 && only(s, wordChar) { // a path or a name
-		p.emit(start, end, c)
-		return
-	}
-	for i := range openings {
-		if o := &openings[i]; s[0] == o.prefix[0] && strings.HasPrefix(s, o.prefix) && (c.role == trace.User || hidden(o.role)) {
-			inner.role = o.role
-		}
-	}
+	inner.role = openingRole(s, c.role)
 	if (strings.HasPrefix(s, "content=") || strings.HasPrefix(s, "role=")) && strings.Contains(s, "='system'") { // str() of a Pydantic message
-		inner.role = trace.System
+		inner.role = roleSystem
 	}
 	if strings.HasPrefix(s, "data:") && strings.Contains(s[:min(len(s), 100)], ";base64,") && !strings.Contains(s, " ") {
-		inner.role = trace.Blob
+		inner.role = roleBlob
 	}
 	switch at := frontMatter(s); {
-	case inner.role == trace.Skill:
+	case inner.role == roleSkill:
 		inner.load = true
 		p.emit(start, end, &inner)
-	case at >= 0 && c.role != trace.User && c.role != trace.Answer && !hidden(c.role):
+	case at >= 0 && c.role != roleUser && c.role != roleAnswer && !hidden(c.role):
 		p.emit(start, start+at, c)
-		inner.role, inner.load = trace.Skill, true
+		inner.role, inner.load = roleSkill, true
 		p.emit(start+at, end, &inner)
 	case !sealed(inner.role) && (strings.HasPrefix(s, "[THINK]") || strings.HasPrefix(s, "◁think▷")):
 		p.tagged(p.template(c.src.text[:end], start, start, &inner), end, &inner)
@@ -112,46 +123,52 @@ func SkillName(body string) string {
 // a log line does.
 func (p *Parser) embedded(start, end int, c *context) {
 	s := c.src.text
-	if c.layers >= maxLayers || c.role != trace.Other && (c.form != Line || c.role == trace.User || c.role == trace.Answer) {
+	if c.layers >= maxLayers || c.role != roleOther && (c.form != Line || c.role == roleUser || c.role == roleAnswer) {
 		p.emit(start, end, c)
 		return
 	}
 	inner := *c
 	inner.layers, inner.form, inner.joined, inner.columns = c.layers+1, Value, true, 0
 	for at := start; at < end; {
-		for at < end && class[s[at]]&opener == 0 {
-			at++
-		}
-		if at == end {
+		if at += spanUntil(s[at:end], opener); at == end {
 			break
 		}
 		from, role := p.structureAt(s[:end], start, at)
 		if at++; from < 0 {
 			continue
 		}
-		r, root := p.read(from, end, &inner)
+		r := p.read(from, end, &inner)
 		if r.tooDeep {
 			p.emit(start, from, c)
 			p.wreckage(from, end, c)
 			return
 		}
-		if at = max(at, r.pos); len(p.nodes)-root >= 3 && (!r.stopped || len(p.nodes)-root >= 5 || r.pos >= end) || p.nodes[root].kind == kindString && !r.stopped {
+		if at = max(at, r.end); p.isStructure(r, end) {
 			p.emit(start, from, c)
 			value := inner
-			if role != "" {
+			if role != noRole {
 				value.role = role
 			}
-			p.walk(root, rule{}, &value)
-			start = r.pos
+			p.walk(r.root, rule{}, &value)
+			start = r.end
 		}
-		p.nodes = p.nodes[:root]
+		p.nodes = p.nodes[:r.root]
 	}
 	p.emit(start, end, c)
 }
 
+// isStructure reports whether enough was read, from text that stops at end, for it to be no accident.
+func (p *Parser) isStructure(r reading, end int) bool {
+	nodes := len(p.nodes) - r.root
+	if r.stopped {
+		return nodes >= 5 || nodes >= 3 && r.end >= end
+	}
+	return nodes >= 3 || p.nodes[r.root].kind == kindString
+}
+
 // structureAt looks at the bracket or equals sign at s[at]. It returns where a
 // value starts, or -1, and the role that the key before it gives.
-func (p *Parser) structureAt(s string, floor, at int) (int, trace.Role) {
+func (p *Parser) structureAt(s string, floor, at int) (int, role) {
 	name := at
 	for name > floor && at-name < 60 && class[s[name-1]]&bareChar != 0 {
 		name--
@@ -160,15 +177,15 @@ func (p *Parser) structureAt(s string, floor, at int) (int, trace.Role) {
 	quoted := next < len(s) && (s[next] == '"' || s[next] == '\'')
 	switch {
 	case s[at] == '{' && quoted:
-		return at, ""
+		return at, noRole
 	case s[at] == '{' && at > floor && s[at-1] == '"' && strings.HasPrefix(s[at+1:], `\"`):
-		return at - 1, ""
+		return at - 1, noRole
 	case s[at] == '(' && class[s[name]]&upper != 0 && isRepr(s[name:]):
-		return name, ""
+		return name, noRole
 	case s[at] == '=' && quoted && name < at:
-		if role := p.key(s[name:at]).rule.role; hidden(role) && role != trace.ToolDescription && IsProse(s[next:min(next+24, len(s))]) {
+		if role := p.key(s[name:at]).rule.role; hidden(role) && role != roleToolDescription && IsProse(s[next:min(next+24, len(s))]) {
 			return next, role
 		}
 	}
-	return -1, ""
+	return -1, noRole
 }

@@ -1,9 +1,6 @@
 package format
 
-import (
-	"math/bits"
-	"strings"
-)
+import "strings"
 
 type kind uint8
 
@@ -19,202 +16,220 @@ const (
 // A node is one value. A container's children follow it in the same slice, and
 // an object's alternate between key and value.
 type node struct {
-	kind       kind
-	escaped    bool
+	extent
+	unescaped int32  // of a string with escapes: where in reader.unescaped its text is, from 1
+	key       uint16 // of a key: its number in the keyIndex, or 0
+	kind      kind
+}
+
+type extent struct {
 	start, end int32 // of a string: inside its quotes
 	next       int32 // the first node after this one's children
 }
 
 // A reader builds nodes from JSON, or from what Python prints for dicts, lists
 // and objects. When the text ends or goes wrong it stops, and what it has read
-// so far stays a well-formed tree.
+// so far stays a well-formed tree. Its methods take the offset to read at, and
+// return the offset after what they read.
 type reader struct {
-	text    string
-	pos     int
-	nodes   []node
+	input string
+	outcome
+	nodes     []node
+	unescaped []string
+	slab      slab
+	index     keyIndex
+}
+
+// An outcome says how the reading of a value ended.
+type outcome struct {
 	stopped bool
 	inText  bool // it stopped inside a string
 	tooDeep bool
 }
 
-func (r *reader) peek() byte {
-	for r.pos < len(r.text) {
-		if c := r.text[r.pos]; c > ' ' || !isSpace(c) {
-			return c
+// peek returns the first byte from at that is not white space and its offset, or 0 and len(s).
+func peek(s string, at int) (byte, int) {
+	for ; uint(at) < uint(len(s)); at++ {
+		if c := s[at]; !isSpace(c) {
+			return c, at
 		}
-		r.pos++
 	}
-	return 0
+	return 0, len(s)
 }
 
-func (r *reader) leaf(k kind, start, end int, escaped bool) {
-	r.nodes = append(r.nodes, node{k, escaped, int32(start), int32(end), int32(len(r.nodes) + 1)})
+func (r *reader) leaf(k kind, start, end int, key uint16) {
+	r.nodes = append(r.nodes, node{extent{int32(start), int32(end), int32(len(r.nodes) + 1)}, 0, key, k})
 }
 
 // value adds exactly one node, with its children.
-func (r *reader) value(depth int) {
-	switch c := r.peek(); {
-	case c == '"' || c == '\'':
-		r.quoted(c)
-	case c == '{':
-		r.container(kindObject, '}', r.pos, depth)
-	case c == '[':
-		r.container(kindList, ']', r.pos, depth)
-	case c == '(':
-		r.container(kindList, ')', r.pos, depth)
-	case c == '<':
-		r.angled()
+func (r *reader) value(at, depth int) int {
+	switch c, at := peek(r.input, at); c {
+	case '"', '\'':
+		return r.quoted(at+1, c)
+	case '{':
+		return r.container(kindObject, '}', at, at, depth)
+	case '[':
+		return r.container(kindList, ']', at, at, depth)
+	case '(':
+		return r.container(kindList, ')', at, at, depth)
+	case '<':
+		return r.angled(at)
 	default:
-		r.bare(depth)
+		return r.bare(at, depth)
 	}
 }
 
-// container reads from the opening bracket at r.pos. Text from start to that
-// bracket is a class name.
-func (r *reader) container(k kind, closer byte, start, depth int) {
+// container reads from the opening bracket. Text from start to that bracket is a class name.
+func (r *reader) container(k kind, closer byte, start, at, depth int) int {
 	self := len(r.nodes)
-	r.leaf(k, start, r.pos, false)
+	r.leaf(k, start, at, 0)
 	if depth >= MaxDepth {
 		r.stopped, r.tooDeep = true, true
-		return
+		return at
 	}
-	if start < r.pos {
-		r.leaf(kindClass, start, start, false)
-		r.leaf(kindWord, start, r.pos, false)
+	if start < at {
+		r.leaf(kindClass, start, start, 0)
+		r.leaf(kindWord, start, at, 0)
 	}
-	r.pos++
-	for !r.stopped {
-		c := r.peek()
-		if c == closer {
-			r.pos++
-			break
+	at = r.elements(k, closer, at+1, depth+1)
+	n := &r.nodes[self]
+	n.end, n.next = int32(at), int32(len(r.nodes))
+	return at
+}
+
+// elements reads what a container holds, and its closing bracket.
+func (r *reader) elements(k kind, closer byte, at, depth int) int {
+	for {
+		var c byte
+		if c, at = peek(r.input, at); c == closer {
+			return at + 1
 		}
-		if k == kindObject && !r.plainKey(closer) {
-			r.key(c, closer)
+		if c == '"' && closer == '}' {
+			at = r.plainKey(at)
+		} else if k == kindObject {
+			at = r.anyKey(at, closer)
 		}
-		r.value(depth + 1)
+		if c, at = peek(r.input, at); c == '"' {
+			at = r.quoted(at+1, c)
+		} else {
+			at = r.value(at, depth)
+		}
 		if r.stopped {
-			break
+			return at
 		}
-		if c = r.peek(); c == ',' {
-			r.pos++
+		if c, at = peek(r.input, at); c == ',' {
+			at++
 		} else if c != closer {
 			r.stopped = true
+			return at
 		}
 	}
-	r.nodes[self].end, r.nodes[self].next = int32(r.pos), int32(len(r.nodes))
 }
 
-// plainKey adds a key written as "name": and reports whether there was one. Nearly all are.
-func (r *reader) plainKey(closer byte) bool {
-	text, start := r.text, r.pos+1
-	if closer != '}' || start >= len(text) || text[start-1] != '"' {
-		return false
+// plainKey is anyKey made quick for "name": which is how nearly all are written.
+func (r *reader) plainKey(at int) int {
+	s, start := r.input, at+1
+	if start > len(s)-spelled {
+		return r.anyKey(at, '}')
 	}
-	end, escaped := closingQuote(text, start, '"')
-	if end+1 >= len(text) || text[end+1] != ':' {
-		return false
+	head, tail := spelling(load64Unchecked(s, start), load64Unchecked(s, start+8))
+	slot := r.index.slot(head, tail)
+	if (slot.head != head || slot.tail != tail || slot.length >= spelled) && !r.index.fill(slot, s[start:], head, tail) {
+		return r.anyKey(at, '}')
 	}
-	r.leaf(kindString, start, end, escaped)
-	r.pos = end + 2
-	return true
+	end := start + int(slot.length)
+	if colon := uint(end + 1); colon >= uint(len(r.input)) || r.input[colon] != ':' || slot.number == 0 {
+		return r.anyKey(at, '}')
+	}
+	r.leaf(kindString, start, end, slot.number)
+	return end + 2
 }
 
-// key adds a member's key, which is empty for a positional argument.
-func (r *reader) key(first, closer byte) {
-	start, count := r.pos, len(r.nodes)
-	if closer == '}' && (first == '"' || first == '\'') {
-		r.quoted(first)
+// anyKey adds a member's key, which is empty for a positional argument.
+func (r *reader) anyKey(start int, closer byte) int {
+	count := len(r.nodes)
+	c, at := peek(r.input, start)
+	if closer == '}' && (c == '"' || c == '\'') {
+		at = r.quoted(at+1, c)
 	} else {
-		r.skipWord()
-		r.leaf(kindWord, start, r.pos, false)
+		at += span(r.input[at:], bareChar)
+		r.leaf(kindWord, start, at, 0)
 	}
-	switch c := r.peek(); {
+	switch c, at = peek(r.input, at); {
 	case c == ':' || c == '=':
-		r.pos++
-	case r.pos < len(r.text):
-		r.pos, r.nodes = start, r.nodes[:count]
-		r.leaf(kindWord, start, start, false)
+		return at + 1
+	case at == len(r.input):
+		return at
 	}
+	r.nodes = r.nodes[:count]
+	r.leaf(kindWord, start, start, 0)
+	return start
 }
 
-func (r *reader) skipWord() {
-	for r.pos < len(r.text) && class[r.text[r.pos]]&bareChar != 0 {
-		r.pos++
+func (r *reader) bare(start, depth int) int {
+	s, end := r.input, start
+	for uint(end) < uint(len(s)) && class[s[end]]&bareChar != 0 {
+		end++
 	}
-}
-
-func (r *reader) bare(depth int) {
-	start := r.pos
-	r.skipWord()
-	rest := r.text[r.pos:]
+	k := kindWord
 	switch {
-	case r.pos == start:
-		r.leaf(kindWord, start, start, false)
+	case end == start:
 		r.stopped = true
-	case class[r.text[start]]&digit != 0 || r.text[start] == '-':
-		r.leaf(kindNumber, start, r.pos, false)
-	case strings.HasPrefix(rest, "("):
-		r.container(kindObject, ')', start, depth)
-	case r.pos == start+1 && r.text[start] == 'b' && (strings.HasPrefix(rest, "'") || strings.HasPrefix(rest, `"`)):
-		r.quoted(rest[0])
-	default:
-		r.leaf(kindWord, start, r.pos, false)
+	case class[s[start]]&digit != 0 || s[start] == '-':
+		k = kindNumber
+	case end == len(s):
+	case s[end] == '(':
+		return r.container(kindObject, ')', start, end, depth)
+	case (s[end] == '\'' || s[end] == '"') && s[start:end] == "b":
+		return r.quoted(end+1, s[end])
 	}
+	r.leaf(k, start, end, 0)
+	return end
 }
 
 // angled reads a repr such as <Role.SYSTEM: 'system'>.
-func (r *reader) angled() {
-	length := strings.IndexByte(r.text[r.pos:min(r.pos+200, len(r.text))], '>') + 1
-	r.leaf(kindWord, r.pos, r.pos+length, false)
-	r.pos += length
+func (r *reader) angled(at int) int {
+	length := strings.IndexByte(r.input[at:min(at+200, len(r.input))], '>') + 1
+	r.leaf(kindWord, at, at+length, 0)
 	r.stopped = r.stopped || length == 0
+	return at + length
 }
 
-func (r *reader) quoted(quote byte) {
-	start := r.pos + 1
-	end, escaped := closingQuote(r.text, start, quote)
-	r.pos = end + 1
-	if end == len(r.text) {
-		end = start + len(strings.TrimRight(r.text[start:], "\r\n"))
-		r.pos, r.stopped, r.inText = len(r.text), true, true
-	}
-	r.leaf(kindString, start, end, escaped)
-}
-
-// closingQuote returns where the string that starts at from ends, or len(s),
-// and whether it holds a backslash.
-func closingQuote(s string, from int, quote byte) (end int, escaped bool) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	i, quotes := from, ones*uint64(quote)
-	// Most strings are short, and for those a call to IndexByte costs more than the search.
-	for limit := min(from+40, len(s)-8); i <= limit; i += 8 {
-		word := load64(s, i)
-		q, b := word^quotes, word^(ones*'\\')
-		if found := ((q-ones)&^q | (b-ones)&^b) & highs; found != 0 {
-			if i += bits.TrailingZeros64(found) / 8; s[i] == quote {
-				return i, false
+// quoted reads a string from after its opening quote.
+func (r *reader) quoted(start int, quote byte) int {
+	// Most strings are short and plain, and for those a call to IndexByte costs more than the search.
+	s, quotes := r.input, ones*uint64(quote)
+	at := start
+	for last := min(at+40, len(s)-8); at <= last; at += 8 {
+		if marks := marksOfEither(load64Unchecked(s, at), quotes, backslashes); marks != 0 {
+			if at += firstMark(marks); s[at] == quote {
+				r.leaf(kindString, start, at, 0)
+				return at + 1
 			}
 			break
 		}
 	}
-	return distantQuote(s, from, i, quote)
+	return r.anyString(start, plainEnd(s, at, quote), quote)
 }
 
-// distantQuote is closingQuote for a string that has neither quote nor backslash before i.
-func distantQuote(s string, from, i int, quote byte) (end int, escaped bool) {
-	for searched := i; ; i++ {
-		n := strings.IndexByte(s[i:], quote)
-		if n < 0 {
-			return len(s), strings.IndexByte(s[searched:], '\\') >= 0
-		}
-		i += n
-		slashes := 0
-		for i-slashes > from && s[i-slashes-1] == '\\' {
-			slashes++
-		}
-		if slashes%2 == 0 {
-			return i, strings.IndexByte(s[searched:i], '\\') >= 0
-		}
+// anyString is quoted for a string whose first quote or backslash is at stop, if it has one.
+func (r *reader) anyString(start, stop int, quote byte) int {
+	rest := r.input[start:]
+	text, length := rest[:stop-start], stop-start
+	escaped := stop < len(r.input) && r.input[stop] != quote
+	if escaped {
+		text, length = r.slab.unescape(rest, quote)
 	}
+	after := start + length + 1
+	if length == len(rest) {
+		length = len(strings.TrimRight(rest, "\r\n"))
+		text = text[:len(text)-(len(rest)-length)]
+		after, r.stopped, r.inText = len(r.input), true, true
+	}
+	r.leaf(kindString, start, start+length, 0)
+	if escaped {
+		r.unescaped = append(r.unescaped, text)
+		r.nodes[len(r.nodes)-1].unescaped = int32(len(r.unescaped))
+	}
+	return after
 }

@@ -1,6 +1,9 @@
 package format
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 const (
 	minWrapped   = 12  // a shorter line was not wrapped
@@ -10,29 +13,59 @@ const (
 
 // wrappedViews joins a line that stops in the middle of a token to the next.
 func wrappedViews(dst []View, text string) []View {
-	for at, end := 0, lineEnd(text, 0); end < len(text); at, end = end, lineEnd(text, end) {
-		stop := at + trimDecoration(text[at:end])
-		start, wordy := stop, true
-		for start > max(at, stop-wrapReach) && inToken(text[start-1]) {
-			start--
-			wordy = wordy && (class[text[start]]&lower != 0 || text[start] == '.')
+	for at := 0; ; {
+		n := strings.IndexByte(text[at:], '\n')
+		end := at + n + 1
+		if n < 0 || end == len(text) {
+			return dst
 		}
-		if start == stop || stop-at < minWrapped {
-			continue
+		if n >= minWrapped && mayEndToken[text[end-2]] {
+			if v, last := unwrapLine(text, at, end); v != nil {
+				dst, end = append(dst, *v), last
+			}
 		}
-		if head := text[start:stop]; !strings.HasPrefix(text[end:], "@") && (wordy || !mayBeCut(head)) {
-			continue
-		}
-		if v, next := unwrap(text, text[start:stop], at, stop, end); v.Seam > 0 {
-			dst, end = append(dst, v), next
-		}
+		at = end
 	}
-	return dst
+}
+
+// mayEndToken holds the last bytes of tokens, and of the decoration that can follow one.
+var mayEndToken = func() (table [256]bool) {
+	for c := range table {
+		table[c] = inToken(byte(c)) || isSpace(byte(c)) || c >= utf8.RuneSelf
+	}
+	return table
+}()
+
+// unwrapLine is unwrap for the line text[at:end], if its last token may have been cut.
+func unwrapLine(text string, at, end int) (*View, int) {
+	line := text[at : end-1]
+	line = line[:trimDecoration(line)]
+	if len(line) < minWrapped {
+		return nil, 0
+	}
+	head, wordy := lastToken(line[max(0, len(line)-wrapReach):])
+	if head == "" || text[end] != '@' && (wordy || !mayBeCut(head)) {
+		return nil, 0
+	}
+	return unwrap(text, head, at, at+len(line), end)
+}
+
+// lastToken returns the token that s ends in, and whether it is only small letters and dots.
+func lastToken(s string) (token string, wordy bool) {
+	i := len(s) - 1
+	for i >= 0 && (class[s[i]]&lower != 0 || s[i] == '.') {
+		i--
+	}
+	word := i
+	for i >= 0 && inToken(s[i]) {
+		i--
+	}
+	return s[i+1:], i == word
 }
 
 // unwrap joins the line text[at:stop], which ends in head, to the lines from next
-// that continue it. It returns where the last of them starts.
-func unwrap(text, head string, at, stop, next int) (v View, last int) {
+// that continue it. It returns where the last of them starts, and no view if none does.
+func unwrap(text, head string, at, stop, next int) (v *View, last int) {
 	var out []byte
 	for lines := 0; next < len(text) && lines < maxWrapLines; lines++ {
 		start := skipDecoration(text, next)
@@ -48,7 +81,7 @@ func unwrap(text, head string, at, stop, next int) (v View, last int) {
 			break
 		}
 		if lines == 0 {
-			v = fold(text, max(at, stop-wrapReach), stop)
+			v = new(fold(text, max(at, stop-wrapReach), stop))
 			out, v.Seam, v.Doubtful = []byte(v.Text), len(v.Text), !sure
 		}
 		out, last = v.copy(out, text, start, end), next
@@ -56,14 +89,18 @@ func unwrap(text, head string, at, stop, next int) (v View, last int) {
 			break
 		}
 	}
-	if out != nil {
-		v.Text = string(out)
+	if v == nil || v.Seam == 0 {
+		return nil, 0
 	}
+	v.Text = asString(out)
 	return v, last
 }
 
 func mayBeCut(head string) bool {
-	return len(head) >= 4 && (strings.IndexByte(head, '_') >= 0 || strings.IndexByte(head, '-') >= 0 || isJumble(head)) || strings.IndexByte(head, '@') > 0
+	if strings.IndexByte(head, '@') > 0 {
+		return true
+	}
+	return len(head) >= 4 && (strings.IndexByte(head, '_') >= 0 || strings.IndexByte(head, '-') >= 0 || isJumble(head))
 }
 
 func inToken(c byte) bool { return class[c]&(base64Char|bareChar) != 0 || c == '@' }
@@ -104,7 +141,7 @@ func looksLikeKey(s string) bool {
 func trimDecoration(line string) int {
 	for {
 		n := len(line)
-		for n >= 8 && load64(line, n-8) == 0x2020202020202020 {
+		for n >= 8 && load64Unchecked(line, n-8) == 0x2020202020202020 {
 			n -= 8
 		}
 		switch line = line[:n]; {
@@ -112,7 +149,7 @@ func trimDecoration(line string) int {
 			line = line[:n-1]
 		case n >= 3 && line[n-3] == 0xE2 && line[n-2] == 0x94:
 			line = line[:n-3]
-		case n > 0 && (line[n-1] == 'm' || line[n-1] == 'K'):
+		case n > 2 && (line[n-1] == 'm' || line[n-1] == 'K') && class[line[n-2]]&letter == 0:
 			code := strings.LastIndexByte(line[max(0, n-24):], 0x1b)
 			if code < 0 || ColourCode(line[max(0, n-24)+code:]) != n-max(0, n-24)-code {
 				return n

@@ -1,0 +1,104 @@
+package format
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+const backslashes = ones * '\\'
+
+// plainEnd returns the offset of the first quote or backslash from at, or len(s).
+func plainEnd(s string, at int, quote byte) int {
+	if at < len(s) && s[at] == '\\' {
+		return at
+	}
+	if n := strings.IndexByte(s[at:], quote); n >= 0 {
+		s = s[:at+n]
+	}
+	if n := strings.IndexByte(s[at:], '\\'); n >= 0 {
+		return at + n
+	}
+	return len(s)
+}
+
+// closingQuote returns where the string that starts at from ends, or len(s).
+func closingQuote(s string, from int, quote byte) int {
+	for at := from; ; at++ {
+		n := strings.IndexByte(s[at:], quote)
+		if n < 0 {
+			return len(s)
+		}
+		at += n
+		slashes := 0
+		for at-slashes > from && s[at-slashes-1] == '\\' {
+			slashes++
+		}
+		if slashes%2 == 0 {
+			return at
+		}
+	}
+}
+
+// A slab is room for unescaped strings. What it has handed out is never written again.
+type slab struct {
+	free []byte
+	size int // of the last allocation
+}
+
+// maxSlab bounds a slab, unless one string needs more.
+const maxSlab = 256 << 10
+
+// unescape returns the text of s up to its closing quote, and how many bytes spell that.
+func (b *slab) unescape(s string, quote byte) (text string, length int) {
+	n, length := unescapeInto(b.free, s[:min(len(s), len(b.free))], quote)
+	if length == len(b.free) { // it may not have fitted
+		s = s[:closingQuote(s, 0, quote)]
+		b.size = min(2*b.size+512, maxSlab)
+		b.free = make([]byte, max(b.size, len(s)))
+		n, length = unescapeInto(b.free, s, quote)
+	}
+	text, b.free = asString(b.free[:n]), b.free[n:]
+	return text, length
+}
+
+// unescapeInto decodes s up to its closing quote, and returns the bytes written
+// and read. It may write to any of dst[:len(s)].
+func unescapeInto(dst []byte, s string, quote byte) (n, at int) {
+	dst = dst[:len(s)]
+	for {
+		if n, at = unescapeWords(dst, s, n, at, quote); at == len(s) || s[at] == quote {
+			return n, at
+		}
+		if s[at] == '\\' {
+			r, size := Escape(s[at:])
+			n, at = n+utf8.EncodeRune(dst[n:], r), at+size
+		} else {
+			dst[n] = s[at]
+			n, at = n+1, at+1
+		}
+	}
+}
+
+// unescapeWords is the quick part of unescapeInto. It stops at the quote, at a long
+// escape or near the end. No escape is shorter than its text, so n never passes at.
+func unescapeWords(dst []byte, s string, n, at int, quote byte) (int, int) {
+	quotes := ones * uint64(quote)
+	for last := len(s) - 9; at <= last; {
+		word := load64Unchecked(s, at)
+		store64Unchecked(dst, n, word)
+		marks := marksOfEither(word, quotes, backslashes)
+		if marks == 0 {
+			n, at = n+8, at+8
+			continue
+		}
+		plain := firstMark(marks)
+		n, at = n+plain, at+plain
+		c := shortEscapes[s[at+1]]
+		if c == 0 || s[at] != '\\' {
+			break
+		}
+		dst[n] = c
+		n, at = n+1, at+2
+	}
+	return n, at
+}
