@@ -38,7 +38,7 @@ type state struct {
 // Bounds on a stream's memory. When a trace that uses a skill is forgotten, that
 // fact is kept for longer, and the trace is treated strictly if it comes back.
 const (
-	maxMemory    = 24 << 20
+	maxMemory    = 16 << 20
 	maxForgotten = 1 << 16
 	// doubtFor is how long unknown traces count as using a skill after the memory was lost.
 	doubtFor = time.Hour
@@ -62,7 +62,7 @@ type memories struct {
 // records among them, down to about a megabyte of each.
 func (s *Stream) Share(n int) { s.memory.streams = n }
 
-func (m *memories) share() int { return min(max(m.streams, 1), 24) }
+func (m *memories) share() int { return min(max(m.streams, 1), 16) }
 
 func (m *memories) peek(name string) *state {
 	if e := m.byName[name]; e != nil {

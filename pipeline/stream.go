@@ -25,15 +25,10 @@ type Stream struct {
 	frames  []*item // released, of a record that has more
 	pending int     // records
 
-	blocks  map[string][]*block  // open ones, by trace
-	answers map[string][]pending // by trace
-	memory  memories
-}
-
-// A pending is assistant text that is the answer unless a tool call follows.
-type pending struct {
-	item    *item
-	segment *format.Segment
+	blocks   map[string][]*block   // open ones, by trace
+	answers  map[string]*undecided // by trace
+	admitted int                   // how much input there has been, for telling when a trace has fallen silent
+	memory   memories
 }
 
 // The window: how much may wait. When it is full, what is waited for is withheld.
@@ -44,7 +39,7 @@ const (
 
 // NewStream returns a stream that remembers nothing yet.
 func (e *Engine) NewStream() *Stream {
-	return &Stream{engine: e, blocks: map[string][]*block{}, answers: map[string][]pending{}}
+	return &Stream{engine: e, blocks: map[string][]*block{}, answers: map[string]*undecided{}}
 }
 
 // Use switches to another engine, as after a reload. The memory stays.
@@ -139,24 +134,16 @@ func (s *Stream) isFull() bool {
 	return n > maxQueuedItems || n > 1 && s.queued-len(s.queue[n-1].raw) > maxQueuedBytes/s.memory.share()
 }
 
-// overflow gives up on all that the older half of the queue waits for. Undecided
-// text is withheld as narration, unless its trace has fallen silent: then nothing
-// follows it, and it is the answer.
+// overflow withholds all that the older half of the queue waits for.
 func (s *Stream) overflow() {
-	half, size := 0, 0
-	for ; half < (len(s.queue)+1)/2 && size <= s.queued/2; half++ {
-		size += len(s.queue[half].raw)
-	}
-	older, active := map[*item]bool{}, map[string]bool{}
-	for i, it := range s.queue {
-		older[it], active[it.home] = i < half, active[it.home] || i >= half
+	older, size := map[*item]bool{}, 0
+	for i := 0; i < (len(s.queue)+1)/2 && size <= s.queued/2; i++ {
+		older[s.queue[i]], size = true, size+len(s.queue[i].raw)
 	}
 	s.closeBlocks(func(b *block) bool { return older[b.item] && s.cutOff(b) })
-	for name, answers := range s.answers {
-		if older[answers[0].item] && active[name] {
+	for name, w := range s.answers {
+		if older[w.items[0]] {
 			s.settle(name, trace.Narration)
-		} else if older[answers[0].item] {
-			s.settle(name, trace.Answer)
 		}
 	}
 }
@@ -164,6 +151,7 @@ func (s *Stream) overflow() {
 // admit finds an item's trace, and notes what it continues, ends or decides.
 func (s *Stream) admit(it *item) {
 	it.home = s.memory.home(it.key, it.doc)
+	s.noteActivity(it)
 	s.gather(it)
 	s.continueSection(it)
 	s.follow(it)
@@ -176,72 +164,10 @@ func (it *item) traceOf(scope *format.Scope) string {
 	return it.home
 }
 
-// follow reads the conversation in an item: assistant text is narration if a tool
-// is called before the user speaks again.
-func (s *Stream) follow(it *item) {
-	var own []*format.Segment // in the latest thread other than 0
-	spoken, asked := false, false
-	for i := range it.doc.Segments {
-		segment := &it.doc.Segments[i]
-		role := segment.Role
-		if role != trace.Answer && role != trace.User && role != trace.ToolArguments && role != trace.ToolResult {
-			continue
-		}
-		name, verdict := it.traceOf(segment.Scope), trace.Answer
-		if role == trace.ToolArguments || role == trace.ToolResult {
-			verdict = trace.Narration
-		}
-		waits := role == trace.Answer && !segment.Final
-		if segment.Thread == 0 {
-			if spoken, asked = true, asked || role == trace.User; waits {
-				s.answers[name], it.undecided = append(s.answers[name], pending{it, segment}), it.undecided+1
-			} else {
-				s.settle(name, verdict)
-			}
-			continue
-		}
-		if len(own) > 0 && own[0].Thread != segment.Thread {
-			own = own[:0]
-		}
-		if waits {
-			own = append(own, segment)
-			continue
-		}
-		for _, earlier := range own {
-			earlier.Role = verdict
-		}
-		own = own[:0]
-	}
-	if asked && it.block == nil { // the record is a whole exchange
-		s.settle(it.home, trace.Answer)
-	} else if calls := it.doc.Calls; !spoken && len(calls) > 0 && calls[0].Thread == 0 && calls[0].Tool != "" {
-		s.settle(it.traceOf(calls[0]), trace.Narration)
-	} else if it.doc.Final {
-		s.settle(it.home, trace.Answer)
-	}
-}
-
-func (s *Stream) settle(name string, role trace.Role) {
-	if len(s.answers) == 0 {
-		return
-	}
-	for _, p := range s.answers[name] {
-		p.segment.Role = role
-		p.item.undecided--
-	}
-	delete(s.answers, name)
-}
-
-func (s *Stream) settleAll(role trace.Role) {
-	for name := range s.answers {
-		s.settle(name, role)
-	}
-}
-
 // release sanitizes the items at the head of the queue that wait for nothing.
 func (s *Stream) release(ctx context.Context) []Result {
 	n := 0
-	for ; n < len(s.queue) && s.queue[n].undecided == 0 && (s.queue[n].block == nil || s.queue[n].block.closed); n++ {
+	for ; n < len(s.queue) && s.isDecided(s.queue[n]) && (s.queue[n].block == nil || s.queue[n].block.closed); n++ {
 		if s.queue[n].block == nil {
 			s.queued -= len(s.queue[n].raw)
 		}

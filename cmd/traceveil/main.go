@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 )
 
@@ -21,14 +22,15 @@ func main() {
 	os.Exit(code)
 }
 
-// newBallast returns memory that makes the collector wait for that much more
+// newBallast returns memory that makes the collector wait for 32 MiB more
 // garbage. With the small live heap of a stream it would otherwise run every few
 // records. It is never written to, so the system never has to provide it.
 func newBallast() []byte {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return nil
 	}
-	return make([]byte, 32<<20)
+	debug.SetGCPercent(50)
+	return make([]byte, 64<<20)
 }
 
 // A usageError is a mistake in the call or the config, as opposed to in the data.
