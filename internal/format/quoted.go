@@ -5,7 +5,30 @@ import (
 	"unicode/utf8"
 )
 
-const backslashes = ones * '\\'
+// A quoting finds where the plain part of a string stops. It holds its constants
+// in memory, since the compiler would build each of them again for every word.
+type quoting struct {
+	quotes, backslashes, minusOnes, highs uint64
+	quote                                 byte
+}
+
+var doubleQuoted, singleQuoted = newQuoting('"'), newQuoting('\'')
+
+func newQuoting(quote byte) quoting {
+	return quoting{ones * uint64(quote), ones * '\\', 1<<64 - ones, highs, quote}
+}
+
+func quotingOf(quote byte) *quoting {
+	if quote == '"' {
+		return &doubleQuoted
+	}
+	return &singleQuoted
+}
+
+// stops marks the quotes and backslashes in word. Only the first mark is sure.
+func (q *quoting) stops(word uint64) uint64 {
+	return (((word ^ q.quotes) + q.minusOnes) | ((word ^ q.backslashes) + q.minusOnes)) &^ word & q.highs
+}
 
 // plainEnd returns the offset of the first quote or backslash from at, or len(s).
 func plainEnd(s string, at int, quote byte) int {
@@ -64,9 +87,9 @@ func (b *slab) unescape(s string, quote byte) (text string, length int) {
 // unescapeInto decodes s up to its closing quote, and returns the bytes written
 // and read. It may write to any of dst[:len(s)].
 func unescapeInto(dst []byte, s string, quote byte) (n, at int) {
-	dst = dst[:len(s)]
+	dst, q := dst[:len(s)], quotingOf(quote)
 	for {
-		if n, at = unescapeWords(dst, s, n, at, quote); at == len(s) || s[at] == quote {
+		if n, at = unescapeWords(dst, s, n, at, q); at == len(s) || s[at] == quote {
 			return n, at
 		}
 		if s[at] == '\\' {
@@ -81,20 +104,25 @@ func unescapeInto(dst []byte, s string, quote byte) (n, at int) {
 
 // unescapeWords is the quick part of unescapeInto. It stops at the quote, at a long
 // escape or near the end. No escape is shorter than its text, so n never passes at.
-func unescapeWords(dst []byte, s string, n, at int, quote byte) (int, int) {
-	quotes := ones * uint64(quote)
-	for last := len(s) - 9; at <= last; {
+func unescapeWords(dst []byte, s string, n, at int, q *quoting) (int, int) {
+	for last := len(s) - 24; at <= last; {
 		word := load64Unchecked(s, at)
 		store64Unchecked(dst, n, word)
-		marks := marksOfEither(word, quotes, backslashes)
+		marks := q.stops(word)
 		if marks == 0 {
+			word = load64Unchecked(s, at+8)
+			store64Unchecked(dst, n+8, word)
+			if marks = q.stops(word); marks == 0 {
+				n, at = n+16, at+16
+				continue
+			}
 			n, at = n+8, at+8
-			continue
 		}
 		plain := firstMark(marks)
 		n, at = n+plain, at+plain
-		c := shortEscapes[s[at+1]]
-		if c == 0 || s[at] != '\\' {
+		escape := load64Unchecked(s, at)
+		c := shortEscapes[byte(escape>>8)]
+		if byte(escape) != '\\' || c == 0 {
 			break
 		}
 		dst[n] = c

@@ -40,18 +40,14 @@ type Reader struct {
 	pending []byte // read, but not yet a whole frame; never overwritten
 	sp      splitter
 	line    int
-	more    bool // pending may hold whole frames
-	skip    bool // the rest of an oversize record is being thrown away
+	left    int64 // how many more bytes are expected, if that is not negative
+	more    bool  // pending may hold whole frames
+	skip    bool  // the rest of an oversize record is being thrown away
 	err     error
 }
 
 // NewReader returns a reader of r, which has about size bytes, or -1 if that is not known.
-func NewReader(r io.Reader, size int64) *Reader {
-	if size < 0 || size > readSize {
-		size = readSize
-	}
-	return &Reader{src: r, line: 1, pending: make([]byte, 0, size+minRead)}
-}
+func NewReader(r io.Reader, size int64) *Reader { return &Reader{src: r, line: 1, left: size} }
 
 // Next returns the frames that have arrived, at least one, or else an error:
 // [io.EOF] at the end. What was read before a failure is returned first.
@@ -98,20 +94,29 @@ func (r *Reader) open() error {
 // fill reads once, and reports whether a frame may have ended.
 func (r *Reader) fill() bool {
 	if cap(r.pending)-len(r.pending) < minRead {
-		size := max(readSize, 2*len(r.pending))
-		r.pending = append(make([]byte, 0, min(size, MaxRecord+2*readSize)), r.pending...)
+		r.grow()
 	}
 	n, err := r.src.Read(r.pending[len(r.pending):cap(r.pending)])
 	fresh := r.pending[len(r.pending) : len(r.pending)+n]
 	r.pending, r.err = r.pending[:len(r.pending)+n], err
+	r.left -= int64(n)
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		r.err = errors.New("the compressed input is cut short")
 	}
 	return r.skip || len(r.pending) > MaxRecord || bytes.IndexByte(fresh, '\n') >= 0
 }
 
+// grow moves what is pending to a new buffer, since frames still point into the old one.
+func (r *Reader) grow() {
+	size := min(max(readSize, 2*len(r.pending)), MaxRecord+2*readSize)
+	if r.left >= 0 && r.left < int64(size-len(r.pending)) {
+		size = len(r.pending) + int(r.left) + minRead
+	}
+	r.pending = append(make([]byte, 0, size), r.pending...)
+}
+
 func (r *Reader) cut() (frames []Frame) {
-	text := unsafe.String(unsafe.SliceData(r.pending), len(r.pending))
+	text := asString(r.pending)
 	if r.skip {
 		text = r.skipRest(text)
 	}
@@ -136,7 +141,11 @@ func (r *Reader) cut() (frames []Frame) {
 		} else {
 			frames = append(frames, Frame{Text: text[:n], Line: r.line})
 		}
-		r.line += strings.Count(text[:n], "\n")
+		if r.sp.oneLine && text[n-1] == '\n' {
+			r.line++
+		} else {
+			r.line += strings.Count(text[:n], "\n")
+		}
 		text = text[n:]
 	}
 	r.pending = r.pending[len(r.pending)-len(text):]

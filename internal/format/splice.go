@@ -20,18 +20,17 @@ type source struct {
 	text  string
 	edits []Edit
 
-	parent *source
-	before *source // the one derived before it, so parents come after their children
-	at     int     // where raw starts in the parent
-	raw    string  // text as the parent spells it
-	view   *View   // how text maps to raw, if not by escapes
+	parent     *source
+	before     *source // the one derived before it, so parents come after their children
+	start, end int32   // where the parent spells text
+	view       *View   // how text maps to that spelling, if not by escapes
 
 	pieces []Segment
 }
 
 // derive adds a source for text, which parent.text[start:end] spells.
 func (d *Doc) derive(parent *source, start, end int, text string) *source {
-	d.latest = &source{text: text, parent: parent, before: d.latest, at: start, raw: parent.text[start:end]}
+	d.latest = &source{text: text, parent: parent, before: d.latest, start: int32(start), end: int32(end)}
 	return d.latest
 }
 
@@ -49,9 +48,13 @@ type step struct {
 	hasCall    bool
 }
 
+func isMarker(s string) bool {
+	return len(s) > 2 && s[0] == '[' && s[len(s)-1] == ']' && only(s[1:len(s)-1], wordChar)
+}
+
 // inert makes replacement text harmless in every quoting that a record can have.
 func inert(s string) string {
-	if len(s) > 2 && only(s[1:len(s)-1], wordChar) && s[0] == '[' && s[len(s)-1] == ']' {
+	if isMarker(s) {
 		return s
 	}
 	return strings.Map(func(r rune) rune {
@@ -104,7 +107,7 @@ func (d *Doc) Replace(s *Segment, edits []Edit) {
 		if s.Form == Key {
 			edits[len(edits)-1].Text += d.keySuffix(s, edits)
 		}
-		s.src.edits = slices.Grow(s.src.edits, max(len(edits), 2))
+		s.src.edits = slices.Grow(s.src.edits, len(edits))
 		for _, e := range edits {
 			s.src.edits = append(s.src.edits, Edit{int(s.start) + e.Start, int(s.start) + e.End, e.Text})
 		}
@@ -129,7 +132,7 @@ func (s *Segment) Extent() (start, end int) {
 	start, end = int(s.start), int(s.end)
 	src := s.src
 	for ; src.parent != nil; src = src.parent {
-		start, end = src.at, src.at+len(src.raw)
+		start, end = int(src.start), int(src.end)
 	}
 	if src.pieces != nil {
 		return src.pieces[0].Extent()
@@ -142,7 +145,7 @@ func (s *Segment) Extent() (start, end int) {
 func (s *Segment) Offset(at int) int {
 	at += int(s.start)
 	for src := s.src; src.parent != nil; src = src.parent {
-		at = src.at
+		at = int(src.start)
 	}
 	return at
 }
@@ -173,112 +176,4 @@ func (d *Doc) Splice() []byte {
 		return []byte{}
 	}
 	return unsafe.Slice(unsafe.StringData(out), len(out))
-}
-
-// Sink hands the doc's edits down. Those of a joined doc go to the records that
-// its pieces came from, so it must be called before they are spliced.
-func (d *Doc) Sink() {
-	for src := d.latest; src != nil; src = src.before {
-		if len(src.edits) > 0 {
-			src.sinkToParent()
-		}
-	}
-	if d.root.pieces != nil {
-		d.root.sinkToPieces()
-	}
-}
-
-var quoteEscaper = strings.NewReplacer(`"`, `\"`, `\`, `\\`)
-
-func (s *source) sinkToParent() {
-	cursor := escapeCursor{raw: s.raw}
-	for _, e := range s.settled() {
-		if s.view != nil {
-			start, end := s.view.Source(e.Start, e.End)
-			s.parent.edits = append(s.parent.edits, Edit{s.at + start, s.at + max(start, end), e.Text})
-			continue
-		}
-		start := cursor.seek(e.Start)
-		end, ok := beforeLastSpace(s.raw, s.text[min(e.End, len(s.text)):])
-		if !ok {
-			end = cursor.seek(e.End)
-		}
-		s.parent.edits = append(s.parent.edits, Edit{s.at + start, s.at + end, quoteEscaper.Replace(e.Text)})
-	}
-	s.edits = nil
-}
-
-// sinkToPieces puts each replacement in the first piece that its edit touches,
-// and cuts the rest of the range out of the pieces after it.
-func (s *source) sinkToPieces() {
-	edits, at := s.settled(), 0
-	for _, piece := range s.pieces {
-		end := at + len(piece.Text)
-		for len(edits) > 0 && edits[0].Start < end && at < end {
-			e := &edits[0]
-			shift := int(piece.start) - at
-			from, to := max(e.Start, at), min(e.End, end)
-			if piece.Form == Line && e.End > end { // a record keeps its line end
-				to = max(from, at+len(strings.TrimRight(piece.Text, "\r\n")))
-			}
-			piece.src.edits = append(piece.src.edits, Edit{from + shift, max(from, to) + shift, e.Text})
-			if e.Text = ""; e.End > end {
-				break
-			}
-			edits = edits[1:]
-		}
-		at = end + len(piece.lineBreak())
-		if len(edits) == 0 {
-			break
-		}
-	}
-	s.edits = nil
-}
-
-// lineBreak returns what must follow a piece for it to be a line of its own. A
-// Kafka message is a line without its end.
-func (s *Segment) lineBreak() string {
-	if s.Form == Line && s.src.parent == nil && int(s.end) == len(s.src.text) && !strings.HasSuffix(s.Text, "\n") {
-		return "\n"
-	}
-	return ""
-}
-
-// settled returns the edits in order, without those that lie inside another.
-func (s *source) settled() []Edit {
-	slices.SortStableFunc(s.edits, func(a, b Edit) int {
-		if a.Start != b.Start {
-			return a.Start - b.Start
-		}
-		return b.End - a.End
-	})
-	out, at := s.edits[:0], 0
-	for _, e := range s.edits {
-		if e.Start < at && e.End <= at {
-			continue
-		}
-		e.Start = max(e.Start, at)
-		if e.Text == dropped {
-			out, e = s.withComma(out, e)
-		}
-		out, at = append(out, e), e.End
-	}
-	return out
-}
-
-// withComma widens the removal of a list element to the comma after it or, for
-// the last element, to the comma before it and any neighbours that went too.
-func (s *source) withComma(before []Edit, e Edit) ([]Edit, Edit) {
-	e.Text = ""
-	if next, _ := trim(s.text, e.End, len(s.text)); strings.HasPrefix(s.text[next:], ",") {
-		e.End, _ = trim(s.text, next+1, len(s.text))
-		return before, e
-	}
-	for n := len(before) - 1; n >= 0 && before[n].End == e.Start && before[n].Text == ""; n-- {
-		e.Start, before = before[n].Start, before[:n]
-	}
-	if _, end := trim(s.text, 0, e.Start); end > 0 && s.text[end-1] == ',' {
-		e.Start = end - 1
-	}
-	return before, e
 }

@@ -31,13 +31,15 @@ type splitter struct {
 	// The scan of an unfinished document, so that more text resumes it.
 	scanned, depth int
 	last           byte // the last byte that was not white space
+
+	oneLine bool // the last frame is known to be a single line
 }
 
 // next returns the length of the first frame of s, or 0 if that depends on text
 // still to come. After a 0 it must be given the same text, grown. Unless the input
 // is at its end, s is whole lines.
 func (sp *splitter) next(s string, atEnd bool) int {
-	if sp.scanned > 0 {
+	if sp.oneLine = false; sp.scanned > 0 {
 		return sp.document(s, atEnd)
 	}
 	first := 0 // blank lines go with what follows them
@@ -48,6 +50,7 @@ func (sp *splitter) next(s string, atEnd bool) int {
 	start, stop := trim(s, first, end)
 	switch line := s[start:stop]; {
 	case strings.HasPrefix(line, `{"`) && strings.HasSuffix(line, "}"):
+		sp.oneLine = first == 0
 		return end
 	case startsJSON(line):
 		sp.scanned, sp.depth, sp.last = start, 0, '['

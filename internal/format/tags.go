@@ -19,6 +19,13 @@ var tags = []tag{
 	{"documents", noRole}, {"document", noRole}, {"context", noRole}, {"search_results", noRole}, {"sources", noRole},
 }
 
+var startsTag = func() (table [256]bool) {
+	for _, t := range tags {
+		table[t.name[0]] = true
+	}
+	return table
+}()
+
 // templates are how chat templates mark roles in a prompt that was logged as one text.
 var templates = []struct {
 	open, close string
@@ -56,7 +63,7 @@ func (p *Parser) template(s string, start, at int, c *context) int {
 func tagAt(s string) (index, size int, closing bool) {
 	name := strings.TrimPrefix(s[1:], "/")
 	closing = len(name) < len(s)-1
-	if len(name) < len("think>") {
+	if len(name) < len("think>") || !startsTag[name[0]] {
 		return -1, 0, false
 	}
 	for i := range tags {

@@ -65,7 +65,7 @@ func (r *reader) leaf(k kind, start, end int, key uint16) {
 func (r *reader) value(at, depth int) int {
 	switch c, at := peek(r.input, at); c {
 	case '"', '\'':
-		return r.quoted(at+1, c)
+		return r.quoted(at+1, quotingOf(c))
 	case '{':
 		return r.container(kindObject, '}', at, at, depth)
 	case '[':
@@ -109,9 +109,12 @@ func (r *reader) elements(k kind, closer byte, at, depth int) int {
 		} else if k == kindObject {
 			at = r.anyKey(at, closer)
 		}
-		if c, at = peek(r.input, at); c == '"' {
-			at = r.quoted(at+1, c)
-		} else {
+		switch c, at = peek(r.input, at); {
+		case c == '"':
+			at = r.quoted(at+1, &doubleQuoted)
+		case class[c]&bareChar != 0:
+			at = r.bare(at, depth)
+		default:
 			at = r.value(at, depth)
 		}
 		if r.stopped {
@@ -150,7 +153,7 @@ func (r *reader) anyKey(start int, closer byte) int {
 	count := len(r.nodes)
 	c, at := peek(r.input, start)
 	if closer == '}' && (c == '"' || c == '\'') {
-		at = r.quoted(at+1, c)
+		at = r.quoted(at+1, quotingOf(c))
 	} else {
 		at += span(r.input[at:], bareChar)
 		r.leaf(kindWord, start, at, 0)
@@ -181,7 +184,7 @@ func (r *reader) bare(start, depth int) int {
 	case s[end] == '(':
 		return r.container(kindObject, ')', start, end, depth)
 	case (s[end] == '\'' || s[end] == '"') && s[start:end] == "b":
-		return r.quoted(end+1, s[end])
+		return r.quoted(end+1, quotingOf(s[end]))
 	}
 	r.leaf(k, start, end, 0)
 	return end
@@ -196,20 +199,19 @@ func (r *reader) angled(at int) int {
 }
 
 // quoted reads a string from after its opening quote.
-func (r *reader) quoted(start int, quote byte) int {
+func (r *reader) quoted(start int, q *quoting) int {
 	// Most strings are short and plain, and for those a call to IndexByte costs more than the search.
-	s, quotes := r.input, ones*uint64(quote)
-	at := start
+	s, at := r.input, start
 	for last := min(at+40, len(s)-8); at <= last; at += 8 {
-		if marks := marksOfEither(load64Unchecked(s, at), quotes, backslashes); marks != 0 {
-			if at += firstMark(marks); s[at] == quote {
+		if marks := q.stops(load64Unchecked(s, at)); marks != 0 {
+			if at += firstMark(marks); s[at] == q.quote {
 				r.leaf(kindString, start, at, 0)
 				return at + 1
 			}
 			break
 		}
 	}
-	return r.anyString(start, plainEnd(s, at, quote), quote)
+	return r.anyString(start, plainEnd(s, at, q.quote), q.quote)
 }
 
 // anyString is quoted for a string whose first quote or backslash is at stop, if it has one.

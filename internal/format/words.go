@@ -15,7 +15,9 @@ const (
 
 // load64Unchecked returns the eight bytes of s from at, which must be there.
 func load64Unchecked(s string, at int) uint64 {
-	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))[:])
+	b := (*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))
+	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 }
 
 // store64Unchecked writes the eight bytes of b from at, which must be there.
@@ -29,11 +31,6 @@ func load32(s string) uint64 {
 
 // marksOf marks the bytes of word that equal those of ascii. Only the first mark is sure.
 func marksOf(word, ascii uint64) uint64 { return ((word ^ ascii) - ones) &^ word & highs }
-
-// marksOfEither is marksOf for two words at once.
-func marksOfEither(word, a, b uint64) uint64 {
-	return (((word ^ a) - ones) | ((word ^ b) - ones)) &^ word & highs
-}
 
 // firstMark returns the place of the first marked byte.
 func firstMark(marks uint64) int { return bits.TrailingZeros64(marks) >> 3 }

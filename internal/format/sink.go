@@ -1,0 +1,122 @@
+package format
+
+import (
+	"slices"
+	"strings"
+)
+
+// Sink hands the doc's edits down. Those of a joined doc go to the records that
+// its pieces came from, so it must be called before they are spliced.
+func (d *Doc) Sink() {
+	for src := d.latest; src != nil; src = src.before {
+		if len(src.edits) > 0 {
+			src.sinkToParent()
+		}
+	}
+	if d.root.pieces != nil {
+		d.root.sinkToPieces()
+	}
+}
+
+var quoteEscaper = strings.NewReplacer(`"`, `\"`, `\`, `\\`)
+
+func (s *source) sinkToParent() {
+	edits, at := s.settled(), int(s.start)
+	cursor := escapeCursor{raw: s.parent.text[s.start:s.end]}
+	for i := range edits {
+		e := &edits[i]
+		if s.view != nil {
+			start, end := s.view.Source(e.Start, e.End)
+			e.Start, e.End = at+start, at+max(start, end)
+			continue
+		}
+		start := cursor.seek(e.Start)
+		end, ok := beforeLastSpace(cursor.raw, s.text[min(e.End, len(s.text)):])
+		if !ok {
+			end = cursor.seek(e.End)
+		}
+		e.Start, e.End = at+start, at+end
+		if !isMarker(e.Text) {
+			e.Text = quoteEscaper.Replace(e.Text)
+		}
+	}
+	if s.edits = nil; s.parent.edits != nil {
+		edits = append(s.parent.edits, edits...)
+	}
+	s.parent.edits = edits
+}
+
+// sinkToPieces puts each replacement in the first piece that its edit touches,
+// and cuts the rest of the range out of the pieces after it.
+func (s *source) sinkToPieces() {
+	edits, at := s.settled(), 0
+	for _, piece := range s.pieces {
+		end := at + len(piece.Text)
+		for len(edits) > 0 && edits[0].Start < end && at < end {
+			e := &edits[0]
+			shift := int(piece.start) - at
+			from, to := max(e.Start, at), min(e.End, end)
+			if piece.Form == Line && e.End > end { // a record keeps its line end
+				to = max(from, at+len(strings.TrimRight(piece.Text, "\r\n")))
+			}
+			piece.src.edits = append(piece.src.edits, Edit{from + shift, max(from, to) + shift, e.Text})
+			if e.Text = ""; e.End > end {
+				break
+			}
+			edits = edits[1:]
+		}
+		at = end + len(piece.lineBreak())
+		if len(edits) == 0 {
+			break
+		}
+	}
+	s.edits = nil
+}
+
+// lineBreak returns what must follow a piece for it to be a line of its own. A
+// Kafka message is a line without its end.
+func (s *Segment) lineBreak() string {
+	if s.Form == Line && s.src.parent == nil && int(s.end) == len(s.src.text) && !strings.HasSuffix(s.Text, "\n") {
+		return "\n"
+	}
+	return ""
+}
+
+// settled returns the edits in order, without those that lie inside another.
+func (s *source) settled() []Edit {
+	slices.SortStableFunc(s.edits, func(a, b Edit) int {
+		if a.Start != b.Start {
+			return a.Start - b.Start
+		}
+		return b.End - a.End
+	})
+	out, at := s.edits[:0], 0
+	for _, e := range s.edits {
+		if e.Start < at && e.End <= at {
+			continue
+		}
+		e.Start = max(e.Start, at)
+		if e.Text == dropped {
+			out, e = s.withComma(out, e)
+		}
+		out, at = append(out, e), e.End
+	}
+	return out
+}
+
+// withComma widens the removal of a list element to the comma after it or, for
+// the last element, to the comma before it and any neighbours that went too.
+func (s *source) withComma(before []Edit, e Edit) ([]Edit, Edit) {
+	e.Text = ""
+	if next, _ := trim(s.text, e.End, len(s.text)); strings.HasPrefix(s.text[next:], ",") {
+		e.End, _ = trim(s.text, next+1, len(s.text))
+		return before, e
+	}
+	for n := len(before) - 1; n >= 0 && before[n].End == e.Start && before[n].Text == ""; n-- {
+		e.Start, before = before[n].Start, before[:n]
+	}
+	if _, end := trim(s.text, 0, e.Start); end > 0 && s.text[end-1] == ',' {
+		e.Start = end - 1
+	}
+	return before, e
+}
