@@ -54,6 +54,12 @@ func (e *Engine) Each(ctx context.Context, inputs []Input, use func([]Result) er
 	s.patient = true
 	f := &feeder{engine: e, batches: make(chan []*item, 1)}
 	go f.run(ctx, inputs)
+	stop := func() error {
+		if results := s.Expire(ctx); len(results) > 0 { // only if ctx ended
+			return errors.Join(use(results), ctx.Err())
+		}
+		return ctx.Err()
+	}
 	idle := time.NewTicker(patience / 2)
 	defer idle.Stop()
 	for {
@@ -61,7 +67,7 @@ func (e *Engine) Each(ctx context.Context, inputs []Input, use func([]Result) er
 		select {
 		case items, ok := <-f.batches:
 			if !ok {
-				return ctx.Err()
+				return stop()
 			}
 			results = s.add(ctx, items)
 		case <-idle.C:
@@ -69,7 +75,7 @@ func (e *Engine) Each(ctx context.Context, inputs []Input, use func([]Result) er
 				results = s.relax(ctx)
 			}
 		case <-ctx.Done():
-			return ctx.Err()
+			return stop()
 		}
 		if len(results) > 0 {
 			if err := use(results); err != nil {
@@ -101,8 +107,11 @@ func (f *feeder) Read(p []byte) (int, error) {
 
 func (f *feeder) run(ctx context.Context, inputs []Input) {
 	defer close(f.batches)
-	for i := 0; i < len(inputs) && ctx.Err() == nil; i++ {
+	for i := range inputs {
 		err := f.feed(ctx, i, inputs[i])
+		if ctx.Err() != nil { // the input did not end, so what is open stays cut off
+			return
+		}
 		f.items = append(f.items, &item{last: true, ends: true, result: Result{Input: i, Err: err}})
 	}
 	f.send(ctx)

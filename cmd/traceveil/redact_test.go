@@ -3,10 +3,12 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"io"
 	"os"
 	"strings"
 	"testing"
+	"time"
 )
 
 const (
@@ -153,4 +155,21 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 			t.Errorf("%s: exit %d", line, code)
 		}
 	}
+}
+
+func TestInterruptingAPipeKeepsTheOutput(t *testing.T) {
+	inNewFolder(t, nil)
+	ctx, interrupt := context.WithCancel(t.Context())
+	src, in := io.Pipe()
+	defer in.Close()
+	done := make(chan int)
+	go func() { done <- run(ctx, []string{"redact", "-o", "safe.log"}, src, io.Discard, io.Discard) }()
+	_, _ = io.WriteString(in, rawLine)
+	for got := []byte(nil); len(got) == 0; got, _ = os.ReadFile("safe.log") {
+		time.Sleep(time.Millisecond)
+	}
+	if interrupt(); <-done != 0 {
+		t.Error("the exit code is not 0")
+	}
+	wantFile(t, "safe.log", safeLine)
 }

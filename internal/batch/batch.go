@@ -62,6 +62,11 @@ func (j *Job) Run(ctx context.Context, engine *pipeline.Engine) (failures int, e
 		summary.progress(results[len(results)-1].Input)
 		return out.flush()
 	})
+	if errors.Is(err, context.Canceled) {
+		if err = errors.New("interrupted; the file in progress was not written"); isLive(files) {
+			err = nil // that is how a stream is ended
+		}
+	}
 	if err == nil {
 		err = errors.Join(out.commit(), report.commit())
 	}

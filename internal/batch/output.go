@@ -18,7 +18,7 @@ import (
 // A File appears under its name only once it is complete.
 type File struct {
 	*os.File
-	target string // empty for a device or a pipe, which is written directly
+	target string // empty once it has its name, and for a device or a pipe
 }
 
 // Create starts a file, and the folders above it.
@@ -50,10 +50,22 @@ func Write(path string, mode fs.FileMode, content func(io.Writer) error) error {
 
 // Commit closes the file and gives it its name.
 func (f *File) Commit() error {
-	if err := f.Close(); err != nil || f.target == "" {
+	if err := f.Close(); err != nil {
 		return err
 	}
-	return os.Rename(f.Name(), f.target)
+	return f.show()
+}
+
+// show gives the file its name, complete or not.
+func (f *File) show() error {
+	if f.target == "" {
+		return nil
+	}
+	err := os.Rename(f.Name(), f.target)
+	if err == nil {
+		f.target = ""
+	}
+	return err
 }
 
 // Discard removes the file, unless it was committed.
@@ -100,6 +112,11 @@ func (o *outputs) open(target string) (err error) {
 		if o.file, err = Create(target, 0o666); err != nil {
 			o.file = nil
 			return err
+		}
+		if isLive(o.files) { // the input may never end
+			if err := o.file.show(); err != nil {
+				return err
+			}
 		}
 		if w = o.file; filepath.Ext(target) == ".gz" {
 			o.zipper = gzip.NewWriter(o.file)

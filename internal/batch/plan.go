@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"errors"
 	"bytes"
 	"fmt"
 	"io"
@@ -114,7 +115,9 @@ func walk(files []file, path, name string, info, output fs.FileInfo) ([]file, er
 		for _, entry := range entries {
 			inner := filepath.Join(path, entry.Name())
 			info, err := os.Stat(inner)
-			if err != nil {
+			if errors.Is(err, fs.ErrNotExist) { // a link to nothing, or a log that was just rotated
+				continue
+			} else if err != nil {
 				return nil, err
 			}
 			if entry.IsDir() != folders || !entry.IsDir() && !info.Mode().IsRegular() || entry.Name() == ".git" || entry.Name() == ".DS_Store" ||
@@ -162,6 +165,9 @@ func (j *Job) aim(files []file, intoFolder bool) error {
 	}
 	return nil
 }
+
+// isLive reports whether the first input is a pipe or a terminal.
+func isLive(files []file) bool { return files[0].info == nil || !files[0].info.Mode().IsRegular() }
 
 func statOf(stream any) fs.FileInfo {
 	if file, ok := stream.(*os.File); ok {

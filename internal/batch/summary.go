@@ -35,10 +35,9 @@ const maxProblems = 50
 
 func newSummary(w io.Writer, quiet bool, level trace.Level, files []file) *summary {
 	info := statOf(w)
-	live := slices.ContainsFunc(files, func(f file) bool { return f.info == nil || !f.info.Mode().IsRegular() })
 	return &summary{
 		w: w, quiet: quiet, level: level, files: len(files), kinds: map[string]int{}, skills: map[string]bool{},
-		terminal:     info != nil && info.Mode()&fs.ModeCharDevice != 0 && (!live || files[0].target != ""),
+		terminal:     info != nil && info.Mode()&fs.ModeCharDevice != 0 && (!isLive(files) || files[0].target != ""),
 		nextProgress: time.Now().Add(time.Second),
 	}
 }
