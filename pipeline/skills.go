@@ -19,14 +19,16 @@ func (w *worker) findClues(view *traceView, s *format.Segment) {
 		return
 	case trace.Answer, trace.Narration:
 		source = skill.Spoken
-	case trace.ToolResult, trace.System, trace.Memory, trace.Reasoning:
+	case trace.ToolResult:
 		source = skill.Observed
+	case trace.System, trace.Memory, trace.Reasoning:
+		source = skill.Hidden
 	case trace.Other:
-		if source = skill.Observed; s.Form != format.Line && isFreeText(s) {
+		if source = skill.Observed; s.Form != format.Line && len(s.Text) > 40 && isFreeText(s) {
 			source = skill.Spoken
 		}
 	}
-	if !format.IsOpaque(s.Text) {
+	if len(s.Text) < maxLine || !format.IsOpaque(s.Text) {
 		w.index.Scan(&view.clues, s.Text, source, w.undisguised)
 	}
 }

@@ -14,7 +14,8 @@ type Source uint8
 
 // The sources.
 const (
-	Observed Source = iota // it came from outside, as a tool's result does, or mulls over what did
+	Observed Source = iota // it came from outside, as a tool's result does
+	Hidden                 // it is a prompt or a thought, which few policies publish
 	Written                // the agent wrote it
 	Spoken                 // the agent said it to a person
 )
@@ -54,7 +55,8 @@ func (c *Clues) append(more *Clues) {
 // A clueCache remembers the clues of recent texts, since traces repeat themselves.
 // It holds hashes under a random seed, and no text.
 type clueCache struct {
-	none [1 << 14]atomic.Uint64 // texts with no clue, which most are: the low byte counts their numbers
+	// seen has the hash of a text, with its count of numbers or else hasClues in the low byte.
+	seen [1 << 14]atomic.Uint64
 	some [1 << 12]atomic.Pointer[cachedClues]
 }
 
@@ -69,47 +71,63 @@ const (
 	shortText      = 128 // bytes
 	bytesPerWord   = 10  // for the wear of text that is not split
 	maxCachedClues = 256
+	hasClues       = 255
 )
 
 // Scan adds the clues in text to c. The function yields the readings of a text
 // with its disguises taken off.
 func (x *Index) Scan(c *Clues, text string, source Source, undisguised func(text string, yield func(string))) {
 	hash := maphash.String(cacheSeed, text) + uint64(source)<<8
-	none, some := &x.cache.none[hash>>8%uint64(len(x.cache.none))], &x.cache.some[hash>>8%uint64(len(x.cache.some))]
-	if entry := none.Load(); entry>>8 == hash>>8 {
-		c.end = c.end.plus(position{int32(len(text) / bytesPerWord), int32(uint8(entry))})
-		return
-	}
-	if found := some.Load(); found != nil && found.hash == hash {
-		c.append(&found.Clues)
-		return
+	seen, some := &x.cache.seen[hash>>8%uint64(len(x.cache.seen))], &x.cache.some[hash>>8%uint64(len(x.cache.some))]
+	if entry := seen.Load(); entry>>8 == hash>>8 {
+		if uint8(entry) != hasClues {
+			c.end = c.end.plus(position{int32(len(text) / bytesPerWord), int32(uint8(entry))})
+			return
+		}
+		if found := some.Load(); found != nil && found.hash == hash {
+			c.append(&found.Clues)
+			return
+		}
 	}
 	var found Clues
 	x.sift(&found, text, source)
-	if !x.isSieved(text) || source == Spoken || !strings.Contains(text[:shortText], " ") {
+	if x.mayDisguise(text, source) {
 		undisguised(text, func(plain string) { x.sift(&found, plain, source) })
 	}
 	if len(found.clues)+len(found.passages) == 0 {
-		found.end = position{int32(len(text) / bytesPerWord), min(found.end.numbers, 255)} // as it will be when cached
-		none.Store(hash>>8<<8 | uint64(found.end.numbers))
+		found.end = position{int32(len(text) / bytesPerWord), min(found.end.numbers, hasClues-1)} // as it will be when cached
+		seen.Store(hash>>8<<8 | uint64(found.end.numbers))
 	} else if len(found.clues) <= maxCachedClues && len(found.passages) <= 2 {
 		some.Store(&cachedClues{found, hash})
+		seen.Store(hash | hasClues)
 	}
 	c.append(&found)
 }
 
+// mayDisguise reports whether to look for disguises. Among many skills, that is
+// done where the agent would put one, and in what is not prose.
+func (x *Index) mayDisguise(text string, source Source) bool {
+	if x.sieve == nil || source == Spoken && len(text) <= maxChat || source == Written && !x.isSieved(text) {
+		return true
+	}
+	return source != Hidden && len(text) > 40 && !strings.Contains(text[:40], " ")
+}
+
 // sift scans a text, or the parts of it that the sieve picks.
 func (x *Index) sift(c *Clues, text string, source Source) {
-	if x.sieve == nil || !x.isSieved(text) && (source != Observed || len(text) <= 16) {
-		x.scan(c, text, source, true)
+	if x.sieve == nil || !x.isSieved(text) && (source >= Written || len(text) <= 16) {
+		x.scan(c, text, source, x.sieve == nil || len(text) >= quotationLength)
 		return
 	}
-	if source == Spoken || source == Written && isDocument(text) {
+	if source == Spoken && len(text) <= maxChat || source >= Written && hasSections(text) {
 		x.scan(c, text, source, len(x.sieve.quoted(text)) > 0)
 		return
 	}
-	at := 0
-	for _, s := range x.sieve.pick(text, figuresOf(text, source)) {
+	picked, at := x.sieve.quoted(text), 0
+	if source != Hidden {
+		picked = x.sieve.pick(picked, text, figuresOf(text, source))
+	}
+	for _, s := range picked {
 		c.end.words += int32((s.start - at) / bytesPerWord)
 		x.scan(c, text[s.start:s.end], source, s.mayQuote())
 		at = s.end
@@ -120,12 +138,20 @@ func (x *Index) sift(c *Clues, text string, source Source) {
 // figuresOf returns around how many of its numbers a sieved text is read.
 func figuresOf(text string, source Source) int {
 	switch {
-	case source == Written:
-		return 10
-	case source == Observed && len(text) <= 8*shortText && hasFigures(text, 3):
+	case source >= Written && hasFigures(text, 3):
 		return 6
+	case source == Observed && len(text) <= 4*shortText && hasFigures(text, 3):
+		return 4
 	}
 	return 0
+}
+
+// maxChat is the length up to which what the agent says is never sieved.
+const maxChat = 2 << 10
+
+// hasSections reports whether a text has the headings and lists of a guide.
+func hasSections(text string) bool {
+	return strings.Count(text, "\n## ") >= 3 && strings.Count(text, "\n- ") >= 3
 }
 
 // isDocument reports whether a text opens as Markdown does.

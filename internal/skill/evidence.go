@@ -96,7 +96,7 @@ func (x *Index) numberWeight(c *clue, p *posting) float32 {
 	if slices.ContainsFunc(c.near[:], func(near uint32) bool { return postingOf(x.items.lookup(contextHash(p.item, near)), p.skill) != nil }) {
 		weight += min(contextWeight, weight)
 	}
-	if weight = min(weight, 0.4*x.enoughFacts()); c.source == Observed {
+	if weight = min(weight, 0.4*x.enoughFacts()); c.source < Written {
 		return 0.9 * weight
 	}
 	return weight
@@ -179,7 +179,7 @@ func (e *evidence) prune() {
 // A number that many skills have nominates them only together with a few others.
 // A record with a great many is data.
 const (
-	manyClues  = 48
+	manyClues  = 24
 	manySkills = 24
 )
 

@@ -99,9 +99,8 @@ const (
 	aroundRun  = 128
 )
 
-// pick returns the stretches of text around names, quotations and the first few numbers, in order.
-func (s *sieve) pick(text string, numbers int) []stretch {
-	picked := s.quoted(text)
+// pick adds to some stretches those around names and the first few numbers, and puts all in order.
+func (s *sieve) pick(picked []stretch, text string, numbers int) []stretch {
 	for at, latest := s.atNames.seek(text, 0, 0); at < len(text); at, latest = s.atNames.seek(text, at+1, latest) {
 		if s.endsName(latest) {
 			picked = append(picked, stretch{start: at - aroundItem, end: at + aroundItem})
@@ -118,8 +117,8 @@ func (s *sieve) pick(text string, numbers int) []stretch {
 
 // After its head, a text is searched for quotations only in a part of each page.
 const (
-	headSize = 1024
-	pageSize = 1024
+	headSize = 640
+	pageSize = 2048
 	partSize = 256
 )
 

@@ -31,7 +31,7 @@ var counting = []struct {
 		setecientos|setecentos ochocientos|oitocentos novecientos|novecentos`},
 	// French
 	{2, 1, `deux trois quatre cinq six sept? huit neuf? dix onze douze treize quatorze quinze seize?`},
-	{20, 10, `vingt|vingts trente quarante cinquante soixante`},
+	{20, 10, `vingt|vingts trente quarante cinquante soixante`}, //nolint:misspell // French
 	// German
 	{0, 1, `null? ein?|eins zwei drei vier fünf sechs sieben acht neun zehn elf? zwölf dreizehn vierzehn fünfzehn sechzehn siebzehn`},
 	{20, 10, `zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig`},
@@ -143,10 +143,10 @@ func (t *sum) takes(value float64) bool {
 }
 
 func (t *sum) add(value float64) {
-	switch {
-	case value == 1000:
+	switch value {
+	case 1000:
 		t.thousands, t.group = max(t.group, 1)*1000, 0
-	case value == 100:
+	case 100:
 		t.group = max(t.group, 1) * 100
 	default:
 		t.group += value

@@ -257,8 +257,8 @@ func Hash[T string | []byte](word T) uint64 {
 		n--
 	}
 	var hash uint64
-	for i := range n {
-		hash = hash<<7 ^ hash>>55 + uint64(word[i]|0x20)
+	for _, c := range []byte(word[:n]) {
+		hash = hash<<7 ^ hash>>55 + uint64(c|0x20)
 	}
 	return Mix(hash, 0)
 }
