@@ -253,7 +253,7 @@ func Hash[T string | []byte](word T) uint64 {
 	case n > 4 && last(1) == 'e':
 		n--
 	}
-	if n > 4 && (last(1) == 'y' || last(1) == 'i') { // lorry, lorries
+	if n > 4 && (last(1) == 'y' && last(2) != 'e' || last(1) == 'i') { // lorry, lorries
 		n--
 	}
 	var hash uint64
