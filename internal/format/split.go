@@ -49,7 +49,7 @@ func (sp *splitter) next(s string, atEnd bool) int {
 	end := lineEnd(s, first)
 	start, stop := trim(s, first, end)
 	switch line := s[start:stop]; {
-	case strings.HasPrefix(line, `{"`) && strings.HasSuffix(line, "}"):
+	case strings.HasPrefix(line, `{"`) && strings.HasSuffix(line, "}") && !goesOn(s[end:]):
 		sp.oneLine = first == 0
 		return end
 	case startsJSON(line):
@@ -69,6 +69,12 @@ func (sp *splitter) next(s string, atEnd bool) int {
 		end = next
 	}
 	return end
+}
+
+// goesOn reports whether s can only be the rest of a JSON value.
+func goesOn(s string) bool {
+	c, _ := peek(s, 0)
+	return c == ',' || c == ']' || c == '}'
 }
 
 // document follows brackets across lines. A line that stops inside a string, or
