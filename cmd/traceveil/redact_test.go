@@ -135,7 +135,7 @@ func TestPathsInAConfigAreRelativeToIt(t *testing.T) {
 
 func TestMistakesNameTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"level: low\nloudness: high\n":                       `c.yaml:2: unknown setting "loudness"`,
+		"level: low\nloudness: high\n":                    `c.yaml:2: unknown setting "loudness"`,
 		"\nlevel: loud\n":                                 `c.yaml:2: level: unknown level "loud"`,
 		"fields:\n  a: user\n  b: thinking\n":             `c.yaml:3: unknown role "thinking"`,
 		"people:\n  threshold: 1\n":                       `c.yaml:2: unknown setting "threshold"`,

@@ -1,8 +1,8 @@
 package batch
 
 import (
-	"errors"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
