@@ -160,7 +160,7 @@ func isErrorLine(line string) bool { return readLine(line)&fails != 0 }
 func shellHeader(text string) int {
 	if head := text[:min(len(text), 240)]; hasAnyPrefix(head, "Chunk ID: ", "Exit code: ", "Wall time: ", "Process exited ") {
 		if at := strings.Index(head, "\nOutput:"); at >= 0 {
-			return min(len(text), at+len("\nOutput:\n"))
+			return len(text) - len(strings.TrimPrefix(text[at+len("\nOutput:"):], "\n"))
 		}
 	}
 	return 0

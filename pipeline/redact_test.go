@@ -398,3 +398,8 @@ func FuzzRedact(f *testing.F) {
 		}
 	})
 }
+
+func TestAShellHeaderKeepsNoneOfTheOutput(t *testing.T) {
+	out := redacted(t, engineOf(t, trace.LevelHigh, ""), `{"role":"tool","content":"Exit code: 0\nOutput:émile was here"}`)
+	wantOnly(t, out, []string{`Exit code: 0\nOutput:[WITHHELD:tool_result]`})
+}
