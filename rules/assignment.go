@@ -22,17 +22,26 @@ func (s *scanner) findCredential(m mention) {
 	if m.topic == aboutParameter {
 		if inURL {
 			s.findParameter(m, name)
+		} else if name == m.start && hasFold(text, name, "sess") {
+			s.findSessionCookie(m)
 		}
 		return
 	}
 	if at(text, name-1) == '/' && at(text, m.end) == ':' && at(text, m.end+1) != ' ' {
 		return // a file's name, as grep prints it
 	}
+	if at(text, name-1) == ':' && at(text, m.end) == ':' && strings.Contains(window(text, name-64, name), "arn:") {
+		return // the name of a resource follows
+	}
 	if isAmbiguous(text[m.start:m.end]) && !isPasswordName(text, name, m) {
 		m.weak = true
 	}
 	if m.topic == aboutToken || m.topic == aboutSecret {
 		s.findLoginPair(m)
+	}
+	if v, ok := distantValue(text, name, m.end); ok {
+		s.readValue(m.label, v.start, v.end, v.form)
+		return
 	}
 	i, assigned := afterSeparator(text, name, m.end)
 	switch {
@@ -61,10 +70,33 @@ func (s *scanner) judgeAssigned(l label, v value) {
 			v.end = skipAll(s.text, v.end, base64Byte|dash|dot)
 		}
 		s.reportSecret(l, v.start, v.end)
+		s.findFurther(l, v)
 	case endless:
 		s.wasted += longestValue
 	case v.form == alone || v.form == inline:
 		s.findDefault(l, v)
+	}
+}
+
+// findFurther finds the secrets that are listed after v, and the new value that a
+// plan shows after the old.
+func (s *scanner) findFurther(l label, v value) {
+	text := s.text
+	inBrackets, dashed := at(text, v.start-2) == '[', hasFold(text, v.start-2, "- ")
+	for ok := true; ok; {
+		switch {
+		case hasFold(text, v.next, " -> "):
+			v, ok = readQuoted(text, v.next+len(" -> "))
+		case inBrackets && v.next > v.end && at(text, v.next) == ',':
+			v, ok = readQuoted(text, skipAny(text, v.next+1, 1, " "))
+		case dashed && is(at(text, v.end), newline) && hasFold(text, skipLineNumber(text, nextLine(text, v.end)), "- "):
+			v = readNextLine(text, v.end)
+		default:
+			return
+		}
+		if ok = ok && isSecret(l, text[v.start:v.end], v.form); ok {
+			s.reportSecret(l, v.start, v.end)
+		}
 	}
 }
 

@@ -36,17 +36,27 @@ var commands = map[string][]passwordFlag{
 	"redis-cli": {{flag: "-a"}}, "valkey-cli": {{flag: "-a"}},
 	"smbclient": {{flag: "-U", after: "%"}},
 	"lftp":      {{flag: "-u", after: ","}},
-	"openssl":   {{flag: "-passin", after: ":"}, {flag: "-passout", after: ":"}},
+	"openssl":   {{flag: "-passin", after: ":"}, {flag: "-passout", after: ":"}, {flag: "-pass", after: ":"}, {flag: "-k"}},
+	"snmpwalk":  {{flag: "-c"}, {flag: "-A"}, {flag: "-X"}}, "snmpget": {{flag: "-c"}, {flag: "-A"}, {flag: "-X"}},
+	"unrar": mysqlFlags, "mariadb-dump": mysqlFlags, "mysqlimport": mysqlFlags, "mysqlcheck": mysqlFlags,
+	"useradd": lowerP, "usermod": lowerP, "cf login": lowerP, "skopeo login": lowerP, "oras login": lowerP,
+	"ldapdelete": lowerW, "add-generic-password": lowerW, "plink": {{flag: "-pw"}}, "pscp": {{flag: "-pw"}},
 }
 
 func commandNames() string {
-	return strings.ToLower(strings.Join(slices.Sorted(maps.Keys(commands)), ","))
+	names := slices.AppendSeq(slices.Collect(maps.Keys(commands)), maps.Keys(operandCommands))
+	slices.Sort(names)
+	return strings.ToLower(strings.Join(names, ","))
 }
 
 // findCommandPasswords reads the arguments of the program named at m.
 func (s *scanner) findCommandPasswords(m mention) {
 	text, flags := s.text, commands[s.text[m.start:m.end]]
 	if m.end < s.done.command {
+		return
+	}
+	if before, ok := operandCommands[text[m.start:m.end]]; ok {
+		s.findOperandPassword(m, before)
 		return
 	}
 	i := m.end + prefixAt(text, m.end, ".exe")
@@ -121,7 +131,7 @@ func (s *scanner) findFlagValue(f passwordFlag, start, end int) int {
 		i = end // the last of several short flags
 	case f.flag == "" && is(text[start-1], quote) && start < end-1:
 		i--
-	case !strings.HasPrefix(arg, f.flag), len(f.flag) > 2 && i < end && text[i] != '=':
+	case !strings.HasPrefix(arg, f.flag), len(f.flag) > 2 && i < end && text[i] != '=', f.flag == "-k" && i < end:
 		return 0
 	}
 	if i == end && !f.attached {

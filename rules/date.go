@@ -7,15 +7,19 @@ var months = newWordSet(`jan feb mar apr may jun jul aug sep sept oct nov dec ok
 	janvier février mars avril juin juillet août septembre octobre novembre décembre
 	enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
 	gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre
-	janeiro fevereiro março maio junho julho setembro outubro novembro dezembro`)
+	janeiro fevereiro março maio junho julho setembro outubro novembro dezembro
+	maj augusti desember marts mrt mär fev févr janv déc
+	stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października listopada grudnia
+	ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık
+	января февраля марта апреля мая июня июля августа сентября октября ноября декабря`)
 
-var dateWords = newWordSet(`st nd rd th er of de del`)
+var dateWords = newWordSet(`st nd rd th er of the de del`)
 
 // dateEnd returns the end of the day, month and year at i, in any order, or 0.
 func dateEnd(text string, i int) int {
 	var end, parts int
 	var named, dated bool // it has a month by name, a year
-	for from, limit := i, min(i+40, len(text)); i < limit && parts < 3; {
+	for from, limit := i, min(i+48, len(text)); i < limit && parts < 3; {
 		next := skip(text, i, limit, digit)
 		switch size := next - i; {
 		case parts == 0 && size == 8:
@@ -27,7 +31,7 @@ func dateEnd(text string, i int) int {
 			named = named || at(text, next-1) >= 0x80
 			end, parts, dated = next, parts+1, dated || size == 4
 		default:
-			for next = skip(text, i, limit, letter); accented(at(text, next)) && next+2 <= limit; {
+			for next = skip(text, i, limit, letter); alphabetic(at(text, next)) && next+2 <= limit; {
 				next = skip(text, next+2, limit, letter)
 			}
 			if word := text[i:next]; months.has(word) {

@@ -28,7 +28,11 @@ func (s *scanner) findEmail(i int) {
 		return // a version
 	}
 	end := domainEnd(text, i+1)
-	if end == 0 || text[start:i] == "git" || at(text, end) == '(' && i-start <= 2 {
+	if end == 0 {
+		s.findPromptUser(i)
+		return
+	}
+	if text[start:i] == "git" || at(text, end) == '(' && i-start <= 2 {
 		return
 	}
 	s.report(ruleEmail, start, end)

@@ -88,6 +88,14 @@ func (s *scanner) findBearer(m mention) {
 	}
 }
 
+// findSessionCookie finds "session=…;" where no header is named.
+func (s *scanner) findSessionCookie(m mention) {
+	end := skip(s.text, m.end+1, m.end+longestValue, tokenByte|dot)
+	if v := window(s.text, m.end+1, end); at(s.text, end) == ';' && len(v) >= 20 && mixed(v) && !wordy(v) && !isUUID(v) && !hasIDPrefix(v) {
+		s.report(ruleCookie, m.end+1, end)
+	}
+}
+
 // findCookies reports the value of each cookie, and keeps its name.
 func (s *scanner) findCookies(start, limit int) {
 	text := s.text[:limit]

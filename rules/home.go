@@ -26,6 +26,7 @@ func (s *scanner) findHomeUser(m mention) {
 	end = skipBack(text, end, start, dot)
 	if user := text[start:end]; is(at(text, start), letter|wide) && !sharedAccounts.has(user) && !isPlaceholder(user) {
 		s.report(ruleUsername, start, end)
+		s.homeUser = user
 	}
 }
 

@@ -40,6 +40,11 @@ const (
 	aboutWebhook
 	aboutLogin
 	aboutStdin
+	aboutMask
+	aboutFileMode
+	aboutUserID
+	aboutDisguise
+	aboutInsert
 )
 
 func (t topic) hasValue() bool { return t != noTopic && t < aboutBearer }
@@ -70,10 +75,10 @@ func qualify(text string, m mention, spaced bool) mention {
 	if m.topic == aboutKey || m.topic == aboutToken {
 		end := skipBack(text, m.start, m.start-1, joiner)
 		whose := text[wordStart(text, end):end]
-		if harmlessKeys.has(whose) {
+		if harmlessKeys.has(whose) && !isStorageKey(text, m, whose) || hasFold(text, m.start-len("publickey"), "publickey") {
 			return mention{}
 		}
-		m.weak = m.weak || m.topic == aboutKey && whose == ""
+		m.weak = m.weak || m.topic == aboutKey && (whose == "" || harmlessKeys.has(whose))
 	}
 	for n := 0; n < 6 && (spaced || !is(text[m.end-1], wide)); n++ {
 		start := skip(text, m.end, m.end+2, dash|dot)
@@ -104,6 +109,12 @@ func qualify(text string, m mention, spaced bool) mention {
 	return m
 }
 
+// isStorageKey tells the primary key of a cloud account from that of a table. A
+// field's value is not in sight, and is judged later.
+func isStorageKey(text string, m mention, whose string) bool {
+	return hasFold(whose, 0, "primary") && (m.end == len(text) || oneOf(text[m.end], `":=`))
+}
+
 // onLabel hands a telling word to the matcher for its topic.
 func (s *scanner) onLabel(m mention) {
 	switch m.topic {
@@ -122,6 +133,16 @@ func (s *scanner) onLabel(m mention) {
 		s.findLoginPair(m)
 	case aboutStdin:
 		s.findEchoedPassword(m)
+	case aboutMask:
+		s.findMaskedValue(m)
+	case aboutFileMode:
+		s.findFileOwner(m)
+	case aboutUserID:
+		s.findUserID(m)
+	case aboutDisguise:
+		s.findDisguisedEmail(m)
+	case aboutInsert:
+		s.findInserted(m)
 	default:
 		s.findValue(m)
 	}

@@ -70,7 +70,7 @@ func (l *lexicon) add(text string, label label) {
 }
 
 // frequent words would bring a phrase up all the time.
-var frequent = newWordSet(`number id text role service new no state api answer hook hooks has code
+var frequent = newWordSet(`number id text role service new no state api answer hook hooks has code user your into
 	verification identification application compensation authorization`)
 
 // anchor returns the length and end of the word to file a phrase under: the

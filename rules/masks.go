@@ -68,8 +68,8 @@ func wordEdges(cur, prev *masks, next byte) (starts, ends uint64) {
 	return starts, ends
 }
 
-// rareShapes marks the last byte of "DE89" and "AB 1" (codes), and of "2a02:"
-// and "-4f-9a-3c-" (colons).
+// rareShapes marks the last byte of "DE89" and "AB 1" (codes), and of "2a02:",
+// "-4f-9a-3c-" and "b.54c2." (colons).
 func rareShapes(cur, prev *masks) (codes, colons uint64) {
 	alnum, prevAlnum := cur.lower|cur.upper|cur.digit, prev.lower|prev.upper|prev.digit
 	fresh := ^shift(alnum, prevAlnum, 4)
@@ -77,6 +77,9 @@ func rareShapes(cur, prev *masks) (codes, colons uint64) {
 	joint, prevJoint := cur.colon|cur.dash, prev.colon|prev.dash
 	colons = cur.colon&shift(cur.digit, prev.digit, 4)&^shift(alnum, prevAlnum, 5)&shift(alnum, prevAlnum, 3)&shift(alnum, prevAlnum, 2) |
 		joint&shift(joint, prevJoint, 3)&shift(joint, prevJoint, 6)&shift(joint, prevJoint, 9)&shift(alnum, prevAlnum, 1)
+	figure, prevFigure := cur.digit|shift(cur.digit, prev.digit, 1), prev.digit|prev.digit<<1
+	colons |= cur.gap &^ cur.dash & shift(cur.gap, prev.gap, 5) & shift(alnum, prevAlnum, 6) & shift(alnum, prevAlnum, 3) & shift(alnum, prevAlnum, 2) &
+		(shift(figure, prevFigure, 1) | shift(figure, prevFigure, 3))
 	return codes, colons
 }
 

@@ -5,7 +5,8 @@ import "strings"
 var (
 	addressWords = newWordSet(`ip ips ipv addr address host hostname client server remote peer from for src dst source
 		inet ping ssh dns gateway proxy`)
-	versionWords = newWordSet(`version versions ver v build release revision rev section chapter clause oid firmware`)
+	versionWords = newWordSet(`version versions ver v build release revision rev section chapter clause oid firmware
+		linux kernel driver`)
 )
 
 // isPublicIPv4 reports whether n starts with an address that is routed on the
@@ -43,16 +44,31 @@ func isPublic(part [4]int) bool {
 		(a != 169 || b != 254) && (a != 100 || b < 64 || b > 127)
 }
 
-// onGroups looks at a ':' or '-' that follows short groups: an IPv6 address, a
+// onGroups looks at a mark that follows short groups: an IPv6 address, a
 // MAC address or the port in a line of .pgpass.
 func (s *scanner) onGroups(i int) {
 	if i < s.done.groups {
 		return
 	}
-	if at(s.text, i-3) == s.text[i] {
+	switch mark := s.text[i]; {
+	case mark == '.':
+		s.findDottedMAC(i - 9)
+	case at(s.text, i-3) == mark:
 		s.findMAC(i - 11)
-	} else if s.text[i] == ':' && !s.findIPv6(i-4) {
+	case mark == ':' && !s.findIPv6(i-4):
 		s.findPgpass(i)
+	}
+}
+
+// findDottedMAC finds an address as Cisco writes it: 001b.54c2.9f41.
+func (s *scanner) findDottedMAC(start int) {
+	text, end := s.text, start+14
+	if start < 0 || at(text, start+4) != '.' || end > len(text) || is(at(text, start-1), tokenByte|dot) {
+		return
+	}
+	v := text[start:end]
+	if count(v, hexDigit) == 12 && mixed(v) && endsNumber(text, start, end) {
+		s.report(ruleMAC, start, end)
 	}
 }
 

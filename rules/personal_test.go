@@ -12,6 +12,7 @@ var personalExamples = map[string][]string{
 		"/customers/‹ann@post.de›/orders", "mailto:‹ann@post.de›?subject=x", "‹ann@post.de›,‹bo@post.se›", `line\n‹ann@post.de›`, "‹ANN@POST.DE›",
 		"https://x.test/find?email=‹ann@post.de›&page=2", "‹6174829035@sms.post.net›;", "b'‹ann@post.de›'",
 		"‹ann@post.de›.Then", "‹li@163.com›", "pkg@1.2.3-beta.rc", "logo@2x.png", "@scope/pkg@5.59.13", "git@github.com:a/b.git", "ops@bastion", "+@pytest.mark.skip", "x@self.weight", "getty@tty1.service",
+		"mail ‹li [at] post [dot] de› now", "‹li.wei(at)post.co.uk›.", "‹li dot wei at post dot com›", "look at example dot com", "hosted at post dot de", "xs[at].to_list", "the dot product",
 		"actions/checkout@v4.1", "image@sha256:0c74", "a @ b.T",
 	},
 	"phone": {
@@ -40,6 +41,7 @@ var personalExamples = map[string][]string{
 	"national-id": {
 		"是‹11010519491231002X›的", "身份证号‹110105194912310021›", "‹123.456.789-09›", "‹12345678Z›", "‹RSSMRA85T10A562S›", "‹AB 12 34 56 C›", "‹756.1234.5678.97›",
 		"‹811228-9874›", "‹900101-1234567›", "PESEL ‹44051401359›", "Aadhaar: ‹2345 6789 0123›", "numéro de sécurité sociale ‹1 85 05 78 006 084 36›", "tax_id⇒‹12-3456789›",
+		"my ID card number is ‹K7730215›", "NIK: ‹3201014504900002›", "CNIC ‹42101-7654321-3›", "rodné číslo ‹905612/4321›", "RFC: 7231",
 		"110105194912310021", "12345678A", "sin(12345678)", "ein Auto für 12500 Euro",
 	},
 	"passport":        {"passport number is ‹X1234567›.", "Passport No. ‹533380006›", "Reisepass ‹C01X00T47›", "护照号码‹E12345678›", "passport.number⇒‹X1234567›", "passport_no⇒‹AB1234567›", "passport expires 2031-04-02", "passport@0.7.0"},
@@ -48,6 +50,7 @@ var personalExamples = map[string][]string{
 	"birth-date": {
 		"DOB: ‹04/19/1987›", "born on ‹March 3rd, 1985› in Leeds", "date of birth is ‹3 March 1985›.", "geboren am ‹12. März 1985›", "nacido el ‹3 de mayo de 1985›",
 		"出生日期：‹1985年3月12日›，", "dob⇒‹1987-04-19›", "birthDate⇒‹19870419›", "   name         dob\n0   Ann  ‹1987-04-19›\n1    Bo  ‹1990-01-02›",
+		"born ‹May the 9th, 1979›", "data urodzenia: ‹9 października 1979›", "дата рождения: ‹9 сентября 1979›", "fødselsdato ‹09.05.1979›",
 		"D.O.B. ‹19.04.1987›", "born Juliet Marion Hulme", "born in 1985", "created 1987-04-19", "birth rate 12.5",
 	},
 	"salary": {
@@ -57,11 +60,17 @@ var personalExamples = map[string][]string{
 	"ip": {
 		"from ‹86.147.203.58› in", "http://‹52.4.10.7›:8080/", "(‹203.0.113.9›)", "client ‹8.8.4.4›", "‹2a02:8109:b6c0:4d17:9c3e:71ff:fe28:a5d4›", "[‹2600:1702::7b3c›]:443",
 		"0.0.0.0:8080 127.0.0.1 10.42.7.19 172.20.0.3 192.168.1.1 255.255.255.0", "[::1] fe80::1", "opencv==4.10.0.84", "Chrome/131.0.6778.85", "Edg/120.0.60.71",
-		"cublas 12.4.5.8", "1.3.6.1.4.1.311", "std::fs::File rows[1::2]", "version 86.147.203.58", "2026:10:06",
+		"cublas 12.4.5.8", "1.3.6.1.4.1.311", "std::fs::File rows[1::2]", "version 86.147.203.58", "2026:10:06", "Linux 5.15.167.4-generic",
 	},
-	"mac": {"ether ‹3c:22:fb:9a:10:e7› txq", "‹3C-22-FB-9A-10-E7›", "ff:ff:ff:ff:ff:ff", "00:00:00:00:00:00", "3c:22:fb:9a:10:e7:55:01", "26-10-06-14-22-09"},
+	"mac": {
+		"ether ‹3c:22:fb:9a:10:e7› txq", "‹3C-22-FB-9A-10-E7›", "ff:ff:ff:ff:ff:ff", "00:00:00:00:00:00", "3c:22:fb:9a:10:e7:55:01", "26-10-06-14-22-09",
+		"Gi0/1 ‹00a4.7be1.c90f› DYNAMIC", "2026.1006.1422", "app.00a4.7be1.c90f",
+	},
 	"username": {
 		"/Users/‹akim›/dev", "cd /home/‹a.kim›.", `C:\Users\‹Ann Kim›\Desktop`, `C:\\Users\\‹akim›\\x`, "projects/-Users-‹akim›-dev-shop", "/mnt/c/Users/‹akim›", "file:///home/‹akim›/a",
+		"drwxr-xr-x  5 ‹akim›  staff  160 Oct  6 src\n-rw-r--r--@ 1 ‹akim› ‹akim› 12 Oct  6 a.txt", "‹akim›@box:~/dev$ ls", "[‹akim›@box dev]$ ls", "‹akim›@Anns-Air dev % ls",
+		"uid=501(‹akim›) gid=501(‹akim›) groups=27(sudo)", "USER=‹max›\nHOME=/home/‹max›\nmax(a, b)",
+		"-rw------- 1 postgres postgres 8 Oct 6 a", "-rw-r--r-- 1 1000 1000 8 Oct 6 a", "root@box:/app# ls", "scp a akim@box:/tmp", "uid=0(root)",
 		"/api/users/akim", "src/home/index.ts", "/home/runner/work", "/Users/Shared", "/home/$USER/x", "https://x.test/home/about", "/Users/[REDACTED:username]/dev",
 	},
 }

@@ -87,7 +87,7 @@ func (s *scanner) findLoginPair(m mention) {
 	if at(text, end) == '@' {
 		end = skip(text, end+1, end+64, tokenByte|dot)
 	}
-	if n := prefixAt(text, end, " / ", "/", ":"); n > 0 && end > i && is(text[i], letter) && !is(at(text, end+n), blank) {
+	if n := prefixAt(text, end, " / ", "/", ":"); n > 0 && end > i && is(text[i], letter) && !hasFold(text, i, "sha256:") && !is(at(text, end+n), blank) {
 		if v := s.spokenWord(end + n); !strings.Contains(text[v.start:v.end], "/") && present(text[v.start:v.end])&letter != 0 {
 			s.readValue(label{topic: aboutPassword}, v.start, v.end, spoken)
 		}
@@ -116,6 +116,9 @@ func (s *scanner) isSpokenSecret(m mention, v value, stated bool) bool {
 		return false // another name and its value
 	}
 	if v.form == literal && m.topic >= aboutSecret && oneWord(word) && !isCode(word) && (stated || !isName(word) && m.topic >= aboutPassword) {
+		return isSecret(m.label, word, literal)
+	}
+	if stated && v.form == literal && (m.topic == aboutPassword || m.topic == aboutPassphrase) && !oneWord(word) {
 		return isSecret(m.label, word, literal)
 	}
 	if stated && m.topic == aboutPassword && !m.weak && len(word) >= 6 && (v.next > v.end || endsLine(s.text, v.end) || hasFold(s.text, v.end, " and ")) {

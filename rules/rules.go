@@ -71,7 +71,11 @@ func (set *Set) Detect(dst []trace.Finding, seg trace.Segment) []trace.Finding {
 	s := scanner{set: set, text: seg.Text, field: seg.Field, role: seg.Role, found: dst, first: len(dst)}
 	if !plain {
 		s.readField(named)
+		s.findLonePassword()
 		s.scan()
+	}
+	if s.homeUser != "" {
+		s.findHomeUserAgain()
 	}
 	if set.urls {
 		s.findURLs()

@@ -15,12 +15,12 @@ const (
 
 // isSecret judges the value v that a name with label l introduces.
 func isSecret(l label, v string, f form) bool {
-	if len(v) < 3 || isPlaceholder(v) || f >= alone && isCode(v) {
+	if len(v) < 3 || isPlaceholder(v) || l.topic <= aboutToken && hasFold(v, 0, "sha256:") || f >= alone && isCode(v) {
 		return false
 	}
 	switch {
 	case l.topic == aboutPIN:
-		return isPIN(l, v)
+		return isPIN(l, v) || isSeed(v)
 	case l.topic == aboutKey && !l.weak:
 		return isKey(v, f) || len(v) >= 24 && mixed(v) && all(v, hexDigit)
 	case l.weak && l.topic != aboutPassword:
@@ -46,9 +46,14 @@ func isPIN(l label, v string) bool {
 	return !l.weak && n >= 4 && len(v) <= 24 && all(v, alnum|dash|blank) && (n*2 > len(v) || !wordy(v))
 }
 
+// isSeed reports whether v is the base 32 that one-time codes are made from.
+func isSeed(v string) bool {
+	return len(v) >= 16 && len(v)%8 == 0 && all(v, upper|digit) && !strings.ContainsAny(v, "0189")
+}
+
 // isKey is for names that mostly mean something else: the value must look generated.
 func isKey(v string, f form) bool {
-	if len(v) < 16 || !all(window(v, 0, judged), base64Byte|dash|dot) || isLocation(v) || hasIDPrefix(v) {
+	if len(v) < 16 || !all(window(v, 0, judged), base64Byte|dash|dot) || isLocation(v) || hasIDPrefix(v) || hasFold(v, 0, "--") && strings.Contains(v, "=") {
 		return false
 	}
 	return random(v) || f == setting && longestGenerated(v) >= 8 && count(v, dash|dot) <= 4

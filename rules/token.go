@@ -56,7 +56,7 @@ func (s *scanner) inBlob(start, end int) bool {
 var (
 	// keyPrefixes start keys and little else, so what follows need not look random.
 	keyPrefixes = newWordSet(`sk rk whsec ghp gho ghu ghs ghr glpat glrt xoxb xoxp xoxa xoxs xoxr xapp hf npm pypi gsk
-		xai pplx tvly nvapi shpat dckr tskey gocspx sbp lsv2 pcsk sntrys sq0csp`)
+		xai pplx tvly nvapi shpat dckr tskey gocspx sbp lsv2 pcsk sntrys sq0csp e2b nrak tgp`)
 	// keyParts mark a key anywhere in its prefix, if a generated part follows.
 	keyParts = newWordSet(`sk ak secret sec pat live apikey key token tok`)
 	// idPrefixes start the ids of API objects.
@@ -88,7 +88,8 @@ func (s *scanner) findPrefixedKey(start, end int) bool {
 	}
 	found = found || strings.HasPrefix(token, "LTAI") && len(token) <= 24 && mixed(token) || // Alibaba Cloud
 		hasFold(token, 32, "-us") && all(token[:32], hexDigit) && all(token[35:], digit) || // Mailchimp
-		strings.HasPrefix(token, "pat-") && isUUID(window(token, 8, 64)) // HubSpot
+		strings.HasPrefix(token, "pat-") && isUUID(window(token, 8, 64)) || // HubSpot
+		hasShortPrefix(token)
 	for i, n := start, 0; n < 3 && !found; n++ {
 		next := skip(text, i, min(end, i+13), alnum)
 		if next >= end || !is(text[next], dash) {
@@ -107,6 +108,23 @@ func (s *scanner) findPrefixedKey(start, end int) bool {
 		s.report(rulePrefixedKey, start, end)
 	}
 	return found
+}
+
+// hasShortPrefix knows the keys whose prefix says too little without their length.
+func hasShortPrefix(token string) bool {
+	switch size := len(token); window(token, 0, 3) {
+	case "fc-": // Firecrawl
+		return size == 35 && all(token[3:], hexDigit)
+	case "pa-": // Voyage
+		return size == 46 && random(token)
+	case "fw_": // Fireworks
+		return size == 27 && random(token)
+	case "re_": // Resend
+		return size == 36 && token[11] == '_' && random(token)
+	case "EAA": // Meta
+		return size >= 100 && all(token, alnum) && random(token)
+	}
+	return strings.HasPrefix(token, "ABSK") && len(token) >= 60 // Amazon Bedrock
 }
 
 func isAWSID(token string) bool {

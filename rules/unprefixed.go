@@ -7,7 +7,7 @@ import (
 )
 
 // dottedPrefixes start keys that the pack lacks, and end outside the token.
-var dottedPrefixes = []string{"ya29.", "ya29.c.", "hvs.", "dp.st.", "1//"}
+var dottedPrefixes = []string{"ya29.", "ya29.c.", "hvs.", "dp.st.", "sl.", "1//"}
 
 // prefixBefore returns where a dotted prefix of the token at start begins, or start.
 func prefixBefore(text string, start int) int {
@@ -35,12 +35,17 @@ func (s *scanner) findUnprefixed(start, end int) {
 		s.done.token = dottedEnd(text, end)
 		s.report(rulePrefixedKey, start, s.done.token)
 	case s.findPasswordHash(start), s.findAWSSecret(start):
+	case len(token) == len(text) && len(token) >= 43 && privateKeyMembers.has(s.field) && random(token):
+		s.report(rulePrivateKey, start, end)
 	case len(token) == 16 && isFiscalCode(token):
 		s.report(ruleNationalID, start, end)
 	case len(token) >= 20 && s.isLoneToken(start, end):
 		s.report(ruleRandomToken, start, end)
 	}
 }
+
+// privateKeyMembers hold the secret numbers of a JSON Web Key.
+var privateKeyMembers = newWordSet(`d p q dp dq qi k`)
 
 func isDiscordToken(text string, start, end int) bool {
 	return oneOf(text[start], "MNO") && end-start >= 24 && end-start <= 28 && at(text, end) == '.' && at(text, end+7) == '.' &&

@@ -66,7 +66,7 @@ func lastUserinfoAt(text string, i int) int {
 func (s *scanner) findBarePassword(from, i int) {
 	text := s.text
 	host := skip(text, i+1, i+128, tokenByte|dot)
-	driver := prefixAt(text, i+1, "tcp(", "unix(", "//") > 0
+	driver := prefixAt(text, i+1, "tcp(", "unix(", "//") > 0 || strings.Contains(window(text, from-16, from), "sqlplus ")
 	if !driver && (at(text, host) != ':' || skip(text, host+1, host+6, digit) < host+3) {
 		return
 	}

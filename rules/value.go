@@ -8,6 +8,10 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 	if end := skipAny(text, i, 2, "|>-"); endsLine(text, end) && oneOf(at(text, skipBack(text, i, i-4, blank)-1), ":=") && i > m.end+btoi(at(text, m.end) == '=') {
 		return readNextLine(text, end)
 	}
+	if n := prefixAt(text, i, wrappers...); n > 0 && is(at(text, i+n), quote) && !is(at(text, i+n+1), quote) {
+		i += n
+	}
+	i += prefixAt(text, i, "!!str ")
 	if v, ok := readQuoted(text, skipAny(text, i, 1, "[(")); ok && (i > m.end+1 || !isOpenString(text, name, i)) {
 		return v
 	}
@@ -42,6 +46,9 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 	}
 	return v
 }
+
+// wrappers stand between the sign and a string literal, and do not change its sense.
+var wrappers = []string{`""`, `''`, "buffer.from(", "new string(", "secretstr(", "string::from(", "[]byte(", "some("}
 
 // isLookupCode is isCode for places where code is rare, and Summer.Rain is likelier
 // a password than a member.

@@ -17,11 +17,11 @@ var vocabulary = []struct {
 	{label{topic: aboutPassphrase}, `*passphrase, pass phrase, mnemonic, seed phrase, recovery phrase, secret phrase,
 		app password, 助记词`},
 	{label{topic: aboutPIN}, `pin, pin code, otp, totp, mfa code, 2fa code, verification code, one time code,
-		recovery code, backup code, access code, authorization code, geheimzahl, 验证码, 驗證碼, 暗証番号`},
+		recovery code, recovery codes, backup code, backup codes, access code, authorization code, your code is, login code, sms code, geheimzahl, 验证码, 驗證碼, 暗証番号`},
 	{label{topic: aboutSecret}, `*secret, *apikey, api key, api keys, secret key, secret key base, access key,
 		access key id, private key, priv key, account key, app key, application key, auth key, master key,
 		admin key, signing key, encryption key, license key, licence key, subscription key, consumer key,
-		client key, shared key, service key, session key, security key, hmac key, jwt key, aes key, role key,
+		client key, shared key, service key, session key, security key, hmac key, jwt key, aes key, auth salt, nonce salt, role key,
 		api token, access token, auth token, refresh token, id token, bearer token, bot token, session token,
 		security token, private token, secret token, oauth token, personal token, csrf token, xsrf token,
 		credential, dockerconfigjson, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
@@ -34,7 +34,7 @@ var vocabulary = []struct {
 	{label{topic: aboutCookie}, `cookie, cookies`},
 
 	{label{topic: aboutPhone}, `*phone, phones, tel, tlf, tlfno, tfno, tfn, telf, telfs, telef, fax, telefax, mobile number, mobile no,
-		cell number, contact number, callback number, msisdn, whatsapp, landline, hotline, *telefon,
+		cell number, contact number, callback number, msisdn, whatsapp, wa.me, landline, hotline, *telefon,
 		*telefonnummer, *rufnummer, *handynummer, *mobilnummer, téléphone, teléfono, teléfonos, telefono,
 		telefone, telemóvel, móvil, movil, celular, cellulare, telefoon, telefoonnummer, telefonu, puhelin, елефон,
 		电话, 電話, 手机, 手機, 座机, 传真, 联系方式, 携帯, 전화, 연락처, 휴대폰`},
@@ -58,15 +58,19 @@ var vocabulary = []struct {
 	{label{topic: aboutSSN}, `ssn, ssns, social security, ss number, ss#`},
 	{label{aboutSSN, true}, `social`},
 	{label{topic: aboutNationalID}, `national id, national identity, national identification, national number,
-		identity card, identity number, identification number, id card, id number, personal id, citizen id,
+		identity card, identity card number, identity card no, identity document, id document, id card number,
+		id card no, id card num, identity number, residence permit, emirates id, voter id, cnic, mykad, iqama, pps number,
+		ppsn, ird number, cnp, oib, jmbg, egn, cuit, cuil, rodné číslo, isikukood, kennitala, hetu, nric no, tckn,
+		cartão de cidadão, dowód osobisty, dowodu osobistego, rijksregisternummer, documento de identidad,
+		 identification number, id card, id number, personal id, citizen id,
 		resident id, government id, state id, tax id, tax number, tax no, taxpayer, tax file number, itin, ein,
-		national insurance, ni number, nino, social insurance, aadhaar, aadhar, pan card, pan number, nric, hkid,
+		national insurance, ni number, nino, social insurance, aadhaar, aadhar, pan card, pan number, pan no, nric, hkid,
 		*ausweis, *ausweisnummer, steuer id, steuernummer, *identifikationsnummer, sozialversicherungsnummer, ahv,
 		sécurité sociale, securite sociale, carte d'identité, numéro fiscal, nir, dni, nif, curp, cédula,
 		seguridad social, nass, codice fiscale, carta d'identità, cpf, bsn, burgerservicenummer, pesel,
 		personnummer, fødselsnummer, cpr, henkilötunnus, kimlik, снилс, СНИЛС, ИНН,
 		身份证, 身份證, 身分證, 证件号, 税号, マイナンバー, 個人番号, 주민등록번호, 주민번호`},
-	{label{aboutNationalID, true}, `sin, tin, nie, rut, tfn number, my id, his id, her id, photo id`},
+	{label{aboutNationalID, true}, `sin, tin, nie, rut, nik, ktp, nin, bvn, rg:, rfc:, cni, cccd, tfn number, my id, his id, her id, photo id`},
 	{label{topic: aboutPassport}, `passport, reisepass, *passnummer, passeport, pasaporte, passaporto, passaporte,
 		paspoort, paspoortnummer, paszport, paszportu, аспорт, 护照, 護照, パスポート, 旅券, 여권`},
 	{label{topic: aboutLicence}, `driver's license, driver's licence, driver’s license, driver’s licence,
@@ -84,6 +88,8 @@ var vocabulary = []struct {
 	{label{topic: aboutBirth}, `dob, birth, birth date, birthday, bday, born, date of birth, geburtsdatum, geboren,
 		geburtstag, geb, naissance, né le, née le, nacimiento, nacido, nacida, nací, nascita, nato il, nata il,
 		nascimento, nascido, nascida, geboortedatum, urodzenia, födelsedatum, рождения,
+		född, født, fødselsdato, syntymäaika, urodzony, urodzona, narození, doğum tarihi,
+		tanggal lahir, ngày sinh, родился, родилась, народження,
 		出生, 生日, 生于, 生年月日, 誕生日, 생년월일`},
 	{label{topic: aboutSalary}, `*salary, salaries, wage, wages, base pay, gross pay, net pay, annual pay, monthly pay,
 		annual income, monthly income, yearly income, household income, my income, annual compensation,
@@ -97,8 +103,13 @@ var vocabulary = []struct {
 	{label{topic: aboutLogin}, `login, log in, logon, sign in, basic auth`},
 	{label{topic: aboutStdin}, `sudo -s, chpasswd, -password-stdin`},
 	{label{topic: aboutHome}, `users, home`},
+	{label{topic: aboutMask}, `::add-mask::`},
+	{label{topic: aboutFileMode}, `rw-, rwx, rwxr, rwxrwxr, rwxrwxrwx, drwx, drwxr, drwxrwx, drwxrwxr, drwxrwxrwx, lrwxr, lrwxrwxrwx`},
+	{label{topic: aboutUserID}, `uid=`},
+	{label{topic: aboutDisguise}, `[at], (at), {at}, dot`},
+	{label{topic: aboutInsert}, `insert into`},
 	{label{topic: aboutWebhook}, `hooks.slack.com/, /api/webhooks/, webhook.office.com/, hooks.zapier.com/,
-		/bot/v2/hook/`},
+		/bot/v2/hook/, infura.io/v3/, alchemy.com/v2/, /reset-password/, /password-reset/, /password/reset/, /magic-link/`},
 }
 
 var (
@@ -120,7 +131,7 @@ var (
 		routing lookup group dedup dedupe unique hash index map message span trace storage host ssh project
 		issue page next prev previous continuation pagination cursor sync resume progress max min num eos bos pad
 		unk stop start end first last cancellation design file blob bucket content entity doc item record run
-		thread state lock node edge event job task metric crew agent`)
+		thread state lock node edge event job task metric crew agent request`)
 
 	// numberWords stand between a name and its number.
 	numberWords = newWordSet(`number numbers no num nr is was code value`)

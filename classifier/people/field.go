@@ -28,7 +28,7 @@ var fields = func() map[string]field {
 	const roles = `customer client patient employee applicant candidate author committer owner contact
 		recipient sender passenger guest student tenant borrower holder cardholder accountholder beneficiary payee payer
 		buyer seller assignee reporter reviewer approver manager supervisor doctor physician driver member
-		person spouse guardian parent mother father signer signatory attendee traveler traveller insured caller`
+		person spouse guardian parent mother father signer signatory attendee traveler traveller insured caller kin cosigner guarantor landlord nominee policyholder`
 	table := map[string]field{}
 	add := func(f field, suffix, words string) {
 		for word := range strings.FieldsSeq(words) {
@@ -42,13 +42,13 @@ var fields = func() map[string]field {
 	add(nameField, "name", `first last middle given family sur fore maiden birth f l patient cardholder passenger
 		applicant employee person guest student spouse vor nach familien`)
 	add(nameField, "", `givennames nameoncard prenom prénom apellido apellidos cognome sobrenome voornaam achternaam
-		förnamn efternamn nazwisko imię 姓名 姓 联系人 收件人 收货人 患者`)
+		förnamn efternamn nazwisko imię 姓名 姓 联系人 收件人 收货人 患者 氏名 お名前 성명 фио ФИО фамилия Фамилия отчество Отчество`)
 	add(streetField, "", `street streetaddress streetname street1 street2 addressline addressline1 addressline2 addressline3
 		addresslines address1 address2 addr1 addr2 homeaddress shippingaddress billingaddress mailingaddress postaladdress
 		deliveryaddress strasse straße anschrift calle domicilio rue logradouro straat 住址 收货地址 家庭地址`)
 	//nolint:misspell // Dutch and Polish
 	add(addressField, "", `address addresses addr line1 residence shipto billto adresse adres direccion dirección endereco
-		endereço indirizzo 地址`)
+		endereço indirizzo 地址 住所 주소 адрес Адрес`)
 	return table
 }()
 
@@ -126,7 +126,8 @@ func (d *Detector) wholeValue(text string, f field) (tagger.Label, bool) {
 	case f == streetField:
 		return tagger.Address, v.words > 0 && (v.numbers > 0 || v.everyday < 3 && v.everyday < v.words) || v.foreign
 	case f == addressField:
-		return tagger.Address, v.words > 0 && v.numbers > 0 && strings.Contains(text, " ") || v.han > 4
+		return tagger.Address, v.words > 0 && v.numbers > 0 && strings.Contains(text, " ") || v.han > 4 ||
+			v.foreign && strings.ContainsAny(text, "0123456789") && strings.Contains(text, " ")
 	case v.numbers > 0 || v.words > 6 || strings.ContainsAny(text, "/()\n"):
 		return tagger.Neither, false
 	case f == nameField:

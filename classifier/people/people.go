@@ -72,11 +72,17 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 		return dst
 	}
 	field := classify(s.Field)
+	if isKoreanName(s.Text, s.Field) {
+		field = nameField
+	}
 	if label, ok := d.wholeValue(s.Text, field); ok {
 		if fieldConfidence < d.thresholds[label] {
 			return dst
 		}
 		return append(dst, finding(label, 0, len(s.Text), fieldConfidence, ruleField))
+	}
+	if len(s.Text) >= len("Ян Белов") && loneConfidence >= d.thresholds[tagger.Name] {
+		dst = cyrillicNames(dst, s.Text)
 	}
 	if d.model.Filter.Dismisses(s.Text) || field == thingField && !strings.Contains(s.Text, " ") {
 		return dst
@@ -97,6 +103,7 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 const (
 	ruleModel   = "people-model"
 	ruleField   = "people-field"
+	ruleBuild   = "people-build"
 	ruleMention = "people-mention"
 )
 

@@ -67,6 +67,17 @@ func TestNamesInToolOutput(t *testing.T) {
 	)
 }
 
+func TestScriptsThatTheModelDoesNotRead(t *testing.T) {
+	check(t, "",
+		"Договор подписала ⟦Ольга Сергеевна Белова⟧, копию получил ⟦Тарас Шевчук⟧.",
+		"Список заказов пуст. Нижний Новгород и Красная Площадь.",
+	)
+	check(t, "name", "⟦박서연⟧", "보고서")
+	check(t, "ФИО", "⟦Ким Ольга⟧")
+	check(t, "address", "«пр. Мира, д. 14, кв. 3»", "не указан")
+	check(t, "住所", "«大阪府大阪市北区梅田1-2-3»")
+}
+
 func TestAddresses(t *testing.T) {
 	check(t, "",
 		"The lease for «48 Harrowgate Mews, Leeds LS6 2QT» expires in March.",

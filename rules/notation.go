@@ -1,0 +1,113 @@
+package rules
+
+import "strings"
+
+// distantValue finds the value of a name in the notations that put more than a sign
+// between the two. It reports false if none of them follows the name.
+func distantValue(text string, name, end int) (value, bool) {
+	i := skipAny(text, end, 3, "\"']")
+	switch at(text, i) {
+	case '<': // a property list
+		if n := prefixAt(text, i, "</key>"); n > 0 {
+			i = skip(text, i+n, i+64, space)
+			start := i + prefixAt(text, i, "<string>")
+			size := strings.Index(window(text, start, start+longestValue), "</string>")
+			return value{start: start, end: start + size}, start > i && size > 0
+		}
+	case ')': // a form, filled in by a browser driver
+		if n := prefixAt(text, i, ").fill(", ").type(", ").send_keys(", ").sendkeys("); n > 0 {
+			return readQuoted(text, i+n)
+		}
+	case ',':
+		if before := window(text, name-24, name); i > end && (strings.Contains(before, ".fill(") || strings.Contains(before, ".type(")) {
+			return readQuoted(text, skipAny(text, i+1, 1, " "))
+		}
+	case '[': // an array in C
+		if i = skip(text, i+1, i+5, digit); hasFold(text, i, "] = ") {
+			return readQuoted(text, i+len("] = "))
+		}
+	case '\r', '\n': // a part of a multipart form
+		if i > end && hasFold(text, name-len(`; name="`), `; name="`) {
+			start := nextLine(text, nextLine(text, i))
+			return value{start: start, end: lineEnd(text, start, start+longestValue)}, start > nextLine(text, i)
+		}
+	case ' ':
+		return valueAfterSpace(text, name, i)
+	}
+	return value{}, false
+}
+
+func valueAfterSpace(text string, name, i int) (value, bool) {
+	switch at(text, i+1) {
+	case '<', '|', '?': // R's arrow, and a default in JavaScript
+		if n := prefixAt(text, i, " <- ", " || ", " ?? "); n > 0 {
+			return readQuoted(text, i+n)
+		}
+	case '-': // the command line of a secret store
+		if n := prefixAt(text, i, " --value ", " --value=", " --body "); n > 0 {
+			return readArgument(text, i+n), true
+		}
+	case '7', '0': // a router's configuration gives the kind of encoding first
+		if at(text, i+2) == ' ' {
+			v := readArgument(text, i+3)
+			return v, endsLine(text, v.next) && looksLikePassword(text[v.start:v.end])
+		}
+	case '{': // a Terraform variable
+		if hasFold(text, name-len(`variable "`), `variable "`) {
+			block, _, _ := strings.Cut(window(text, i, i+longestValue), "}")
+			if n := strings.Index(block, " default "); n >= 0 {
+				return readQuoted(text, skipAny(text, i+n+len(" default "), 16, " ="))
+			}
+		}
+	}
+	return value{}, false
+}
+
+// findInserted judges each value of an SQL INSERT by the name of its column.
+func (s *scanner) findInserted(m mention) {
+	text := s.text
+	open := skip(text, m.end, m.end+96, tokenByte|dot|quote|space)
+	if m.start < s.done.insert || at(text, open) != '(' {
+		return
+	}
+	var labels [maxColumns]label
+	i, columns := open, 0
+	for ; columns < maxColumns && oneOf(at(text, i), "(,"); columns++ {
+		start := i + 1
+		i = skip(text, start, start+96, tokenByte|quote|space)
+		labels[columns] = s.set.words.labelOf(strings.Trim(text[start:i], " \t\r\n\"`"))
+	}
+	if i = skipAny(text, i, 16, ") \t\r\n"); !hasFold(text, i, "values") {
+		return
+	}
+	for i += len("values"); ; {
+		if i = skipAny(text, i, 32, ", \t\r\n"); at(text, i) != '(' {
+			return
+		}
+		i = s.readInsertedRow(i, labels[:columns])
+		s.done.insert = i
+	}
+}
+
+// readInsertedRow reads the row whose bracket is at i, and returns where it stopped.
+func (s *scanner) readInsertedRow(i int, labels []label) int {
+	text := s.text
+	for _, l := range labels {
+		if !oneOf(at(text, i), "(,") {
+			return i
+		}
+		start := skip(text, i+1, i+32, space)
+		v, quoted := readQuoted(text, start)
+		if !quoted {
+			end := skip(text, start, start+64, tokenByte|dot)
+			v = value{start: start, end: end, next: end + prefixAt(text, end, "()"), form: inline}
+		}
+		if l.topic != noTopic && v.start < v.end {
+			before := s.done.value
+			s.readValue(l, v.start, v.end, v.form)
+			s.done.value = before // the scan has yet to reach the other values
+		}
+		i = skip(text, v.next, v.next+32, space)
+	}
+	return skipAny(text, i, 1, ")")
+}

@@ -1,0 +1,66 @@
+package rules
+
+import "strings"
+
+// operandCommands has the programs that take a password by its place: the number of
+// arguments, flags aside, that come before it.
+var operandCommands = map[string]int{
+	"htpasswd": 2, "net user": 1, "rabbitmqctl add_user": 1, "rabbitmqctl change_password": 1,
+	"mc alias set": 3, "snmp-server community": 0,
+}
+
+// findOperandPassword reads the arguments of such a program.
+func (s *scanner) findOperandPassword(m mention, before int) {
+	text := s.text
+	// htpasswd prompts unless it has -b, and takes no file if it has -n.
+	htpasswd, batch := text[m.start:m.end] == "htpasswd", false
+	for i, n := m.end, 0; at(text, i) == ' ' && n < 8; n++ {
+		v := readArgument(text, skip(text, i, i+8, blank))
+		arg := text[v.start:v.end]
+		switch i = v.next; {
+		case arg == "" || v.next == v.end && oneOf(arg[0], "|;&<>#"):
+			return
+		case arg[0] == '-':
+			batch = batch || htpasswd && strings.Contains(arg, "b")
+			before -= btoi(htpasswd && strings.Contains(arg, "n")) - btoi(htpasswd && strings.HasSuffix(arg, "C"))
+		case before > 0:
+			before--
+		default:
+			// A plain word may be prose about the program, unless flags show otherwise.
+			sure := batch || v.next > v.end || hasFold(text, i, " /") || hasFold(text, i, " ro") || hasFold(text, i, " rw")
+			if htpasswd == batch && arg[0] != '/' && !isPlaceholder(arg) && (sure || looksLikePassword(arg)) {
+				s.report(ruleCommand, v.start, v.end)
+			}
+			return
+		}
+	}
+}
+
+var argumentFields = newWordSet(`command cmd args argv arguments`)
+
+// findLonePassword reads one item of a list of arguments: "-pSECRET", or what follows
+// "-p" or "-u", which is then its field. The program is not in sight, so the value
+// must look the part.
+func (s *scanner) findLonePassword() {
+	var v string
+	switch {
+	case strings.HasPrefix(s.text, "-p") && argumentFields.has(s.field[wordStart(s.field, len(s.field)):]):
+		v = s.text[len("-p"):]
+	case s.field == "-u", s.field == "--user":
+		_, v, _ = strings.Cut(s.text, ":")
+	case s.field == "-p" && (random(s.text) || strings.ContainsAny(s.text, "!#%&")):
+		v = s.text
+	default:
+		return
+	}
+	if looksLikePassword(v) && !strings.ContainsAny(v, ":=") && !strings.HasPrefix(v, "/") && !isLocation(v) && !isPlaceholder(v) {
+		s.report(ruleCommand, len(s.text)-len(v), len(s.text))
+	}
+}
+
+// findMaskedValue finds what a CI job asks to have hidden from its log.
+func (s *scanner) findMaskedValue(m mention) {
+	if end := unquotedEnd(s.text, m.end, m.end, false); !isPlaceholder(s.text[m.end:end]) {
+		s.report(ruleCommand, m.end, end)
+	}
+}
