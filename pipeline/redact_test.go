@@ -167,8 +167,9 @@ func TestAKeyWrappedAnywhere(t *testing.T) {
 
 func TestMetadataMustLookThePart(t *testing.T) {
 	out := redacted(t, engineOf(t, trace.LevelLow, ""),
-		`{"bank_account":90412277315,"code":4242424242424242,"items":[4242424242424242],"queuedAtMs":1790412371465,"inputTokens":4111}`)
-	wantOnly(t, out, []string{"1790412371465", "4111"}, "90412277315", "4242")
+		`{"bank_account":90412277315,"code":4242424242424242,"items":[4242424242424242],"queuedAtMs":1790412371465,"inputTokens":4111,
+		"call_id":"call-20260104-5521-4000-8000-000000000002"}`)
+	wantOnly(t, out, []string{"1790412371465", "4111", "call-20260104-5521"}, "90412277315", "4242")
 	out = redacted(t, engineOf(t, trace.LevelLow, ""), `{"rows":[`+strings.Repeat("7,\n", 100)+`4242424242424242]}`)
 	if wantOnly(t, out, []string{"7, 7"}, "4242"); !json.Valid([]byte(out)) {
 		t.Errorf("not JSON: %s", out)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,6 +66,27 @@ func TestEveryChunkingGivesTheSameText(t *testing.T) {
 			if got := joinChunks(t, out, "a"); got != want || strings.Count(out, "\n") != len(lines) || s.Pending() != 0 {
 				t.Fatalf("%s: got %q", how, got)
 			}
+		}
+	}
+}
+
+func TestStreamedArgumentsStayJSON(t *testing.T) {
+	const arguments = `{"card":4242424242424242,"n":12,"to":"kim@example.org"}`
+	for size := 1; size < 20; size++ {
+		var in strings.Builder
+		for part := range slices.Chunk([]byte(arguments), size) {
+			fmt.Fprintf(&in, `{"type":"response.function_call_arguments.delta","item_id":"a","delta":%q}`+"\n", part)
+		}
+		joined := ""
+		for line := range strings.Lines(redacted(t, engineOf(t, trace.LevelLow, ""), in.String())) {
+			var event struct{ Delta string }
+			if err := json.Unmarshal([]byte(line), &event); err != nil {
+				t.Fatalf("%v in %s", err, line)
+			}
+			joined += event.Delta
+		}
+		if want := `{"card":"[REDACTED:card]","n":12,"to":"[REDACTED:email]"}`; joined != want {
+			t.Fatalf("in parts of %d: got %s", size, joined)
 		}
 	}
 }

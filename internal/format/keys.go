@@ -65,7 +65,7 @@ var keyRows = []row{
 		"agent.description host_skills available_commands skill_listing demonstrations", rule{role: roleSystem, is: prose}},
 	{"thinking thought thoughts reasoning", rule{role: roleReasoning, is: everywhere}},
 	{"reasoning_content reasoning_text reasoning_details thinking_blocks reasoning_content_blocks redacted_thinking " +
-		"redacted_content encrypted_content thought_signature thinking_signature protected_data chain_of_thought " +
+		"redacted_content encrypted_content thought_signature thinking_signature text_signature protected_data chain_of_thought " +
 		"chat_completion_reasoning_content reasoning_opaque", rule{role: roleReasoning, is: everywhere}},
 	{"signature", rule{role: roleReasoning, is: prose | everywhere}},
 	{"internal_log internal_logs internal_notes internal_thoughts internal_reasoning internal_monologue inner_monologue " +
@@ -222,7 +222,8 @@ func looksLikeID(s string) bool {
 			return len(s) <= 128 && only(s, base64Char)
 		}
 	}
-	return false
+	_, rest, _ := strings.Cut(s, "-") // a word and a UUID
+	return len(s) <= 64 && len(rest) >= 36 && rest[8] == '-' && rest[13] == '-' && only(rest, hexChar) && only(s[:len(s)-len(rest)-1], letter)
 }
 
 // looksLikeTime accepts RFC 3339 and its close relatives.
