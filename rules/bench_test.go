@@ -33,6 +33,7 @@ func BenchmarkDense(b *testing.B) {
 	for _, unit := range []string{
 		"@", "a@", "a@b.co ", "7", "7 ", "1.", "123-", "0123 ", "4111 ", "+1 ", "{b4}", "ghp_", "ghp_{a36} ", "sk-{a16} ",
 		"token=", "token ", "password:\"", "password is ", "key,", "pw,pw\n", "phone ", "born 1 ", "cookie: a=", "authorization: ",
+		"a at b dot ", "a[at]", "net user ", "insert into a(", "uid=1(ab)", "-rw-r--r-- 1 ", "ab@c:", "1a2b.",
 		"curl -u ", "a://b:c@", "/home/", "2a02:", "ab:", "DE89 ", "PRIVATE KEY-----", "-----END PRIVATE KEY-----", "密码",
 	} {
 		b.Run(unit, func(b *testing.B) { benchmarkText(b, Config{}, unit) })

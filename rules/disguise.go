@@ -24,7 +24,7 @@ func (s *scanner) findDisguisedEmail(m mention) {
 	}
 	start, end := disguisedStart(text, from), disguisedEnd(text, to)
 	mailbox := text[start:from]
-	if end > 0 && mailbox != "" && (!spelled || !notMailboxes.has(mailbox) && !isPredicate(mailbox)) {
+	if end > 0 && mailbox != "" && (!spelled || len(mailbox) > 1 && !notMailboxes.has(mailbox) && !isPredicate(mailbox)) {
 		s.report(ruleEmail, start, end)
 	}
 }

@@ -75,7 +75,7 @@ func qualify(text string, m mention, spaced bool) mention {
 	if m.topic == aboutKey || m.topic == aboutToken {
 		end := skipBack(text, m.start, m.start-1, joiner)
 		whose := text[wordStart(text, end):end]
-		if harmlessKeys.has(whose) && !isStorageKey(text, m, whose) || hasFold(text, m.start-len("publickey"), "publickey") {
+		if harmlessKeys.has(whose) && !isStorageKey(text, m, whose) || isPublicToken(text, end) {
 			return mention{}
 		}
 		m.weak = m.weak || m.topic == aboutKey && (whose == "" || harmlessKeys.has(whose))
@@ -107,6 +107,12 @@ func qualify(text string, m mention, spaced bool) mention {
 		m.end = end
 	}
 	return m
+}
+
+// isPublicToken knows the harmless tokens that take two words to name, given where
+// those end.
+func isPublicToken(text string, end int) bool {
+	return hasFold(text, end-len("publickey"), "publickey") || hasFold(text, end-len("clientrequest"), "clientrequest")
 }
 
 // isStorageKey tells the primary key of a cloud account from that of a table. A

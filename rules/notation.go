@@ -48,7 +48,7 @@ func valueAfterSpace(text string, name, i int) (value, bool) {
 			return readArgument(text, i+n), true
 		}
 	case '7', '0': // a router's configuration gives the kind of encoding first
-		if at(text, i+2) == ' ' {
+		if at(text, i+2) == ' ' && hasFold(text, name, "password ") {
 			v := readArgument(text, i+3)
 			return v, endsLine(text, v.next) && looksLikePassword(text[v.start:v.end])
 		}

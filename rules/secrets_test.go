@@ -49,7 +49,7 @@ var secretExamples = map[string][]string{
 		"X-Api-Key⇒‹{d12}›", "client_secret⇒‹{h32}›", "credential⇒‹{a18}›", "key⇒‹{a32}›", "token⇒‹{h8}-{h4}-{h4}-{h4}-{h12}›",
 		"primaryKey⇒‹{a43}=›", `API_KEYS = ["‹{h24}›", "‹{h24}›"]`, "api_keys:\n  - ‹{h24}›\n  - ‹{h24}›\nport: 1", "secret := []byte(\"‹{a24}›\")",
 
-		"primaryKey⇒customer_id", "primary_key⇒{h32}", "PublicKeyToken={h16}", "--token-ca-cert-hash sha256:{h64}", "arn:aws:secretsmanager:eu-west-1:1:secret:shop/db-Xy12Zq",
+		"clientRequestToken⇒{h32}", "oauth_request_token=‹{a32}›", "primaryKey⇒customer_id", "primary_key⇒{h32}", "PublicKeyToken={h16}", "--token-ca-cert-hash sha256:{h64}", "arn:aws:secretsmanager:eu-west-1:1:secret:shop/db-Xy12Zq",
 		"MAX_OUTPUT_TOKENS=16384", "const token = lexer.nextToken();", "api_key=self._settings.api_key,", "secret: Optional[str] = None",
 		"TOKEN: ${{ secrets.TOKEN }}", "API_KEY=$API_KEY", "API_KEY=your-api-key-here", "api_key: <YOUR_KEY>", "API_KEY=\nPORT=80801234",
 		"token_url: https://auth.test/oauth2/token", "TOKEN_FILE=/run/secrets/t1", "secretName: tls-cert-2024", "api_key=api_key",
@@ -83,7 +83,7 @@ var secretExamples = map[string][]string{
 		"wpa_passphrase=‹bluebird›", "page.fill('#password', '‹bluebird›')", "getByLabel('Password').fill('‹bluebird›')",
 		"INSERT INTO staff (id, password, at) VALUES (1, '‹bluebird›', now()),\n(2, '‹red, wing›', NULL);",
 
-		"INSERT INTO staff (id, password) VALUES (?, ?)", "your code is fine", "variable \"db_password\" {\n  type = string\n}", "password || ''",
+		"INSERT INTO staff (id, password) VALUES (?, ?)", "your code is fine", "variable \"db_password\" {\n  type = string\n}", "password || ''", `the password is "too short"`,
 		"PWD=/srv/app", "password = form.cleaned_data.get(field)", "password: string;", "password=password,", "self.password = new_password",
 		"the password is incorrect.", "how a password reset expires", "Password: ********", "password: ${DB_PASSWORD}", "if password == other:",
 		"--- PASS: TestLogin2Factor (0.01s)", "all tests pass: 128456", "PASSWORD_MIN_LENGTH=12", "docker login --password-stdin",
@@ -108,7 +108,7 @@ var secretExamples = map[string][]string{
 		"https://‹{h40}›@git.test/a/b.git@main", "https://ci:‹bluebird›@npm.test/@scope/pkg", "app:‹bluebird›@tcp(db:3306)/shop", "sqlplus hr/‹bluebird›@sales",
 		"mongodb+srv://a:‹p#w?d›@c0.db.test/x", "/f.csv?X-Amz-Expires=60&X-Amz-Signature=‹{h64}›", "/blob?sv=2024&sig=‹{a40}%3D›&sp=r",
 		"https://hooks.slack.com/services/‹T{u8}/B{u8}/{a24}›", "https://discord.com/api/webhooks/‹{d18}/{a60}›",
-		"https://shop.test/reset-password/‹{a40}›", "https://mainnet.infura.io/v3/‹{h32}›", "src/reset-password/page.tsx",
+		"https://shop.test/reset-password/‹{a40}›", "https://mainnet.infura.io/v3/‹{h32}›", "src/reset-password/page.tsx", "app/magic-link/{h16}.chunk.js",
 		"postgres://app:${DB_PASSWORD}@db:5432/app", "postgres://user:password@localhost/db", "ssh://git@git.test/a/b",
 		"http://localhost:3000/@vite/client", "/search?code=US&session=2", "redis://${USER:-a}@cache",
 	},

@@ -107,6 +107,9 @@ func (s *scanner) findWebhook(m mention) {
 		end++
 	}
 	s.done.value = end
+	if at(s.text, end) == '.' && is(at(s.text, end+1), lower) {
+		return // a file's name
+	}
 	if path := s.text[start:end]; len(path) >= 12 && mixed(path) && !wordy(path) && !isMask(path[strings.LastIndexByte(path, '/')+1:]) {
 		s.report(ruleURLSecret, start, end)
 	}

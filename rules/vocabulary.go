@@ -21,7 +21,7 @@ var vocabulary = []struct {
 	{label{topic: aboutSecret}, `*secret, *apikey, api key, api keys, secret key, secret key base, access key,
 		access key id, private key, priv key, account key, app key, application key, auth key, master key,
 		admin key, signing key, encryption key, license key, licence key, subscription key, consumer key,
-		client key, shared key, service key, session key, security key, hmac key, jwt key, aes key, auth salt, nonce salt, role key,
+		client key, shared key, service key, session key, security key, hmac key, jwt key, aes key, role key,
 		api token, access token, auth token, refresh token, id token, bearer token, bot token, session token,
 		security token, private token, secret token, oauth token, personal token, csrf token, xsrf token,
 		credential, dockerconfigjson, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
@@ -131,7 +131,7 @@ var (
 		routing lookup group dedup dedupe unique hash index map message span trace storage host ssh project
 		issue page next prev previous continuation pagination cursor sync resume progress max min num eos bos pad
 		unk stop start end first last cancellation design file blob bucket content entity doc item record run
-		thread state lock node edge event job task metric crew agent request`)
+		thread state lock node edge event job task metric crew agent`)
 
 	// numberWords stand between a name and its number.
 	numberWords = newWordSet(`number numbers no num nr is was code value`)
@@ -159,7 +159,7 @@ var (
 		invalid incorrect wrong correct valid weak strong secure insecure safe blank different the and for not
 		present absent available sensitive mandatory necessary unchanged short long here below above ok error
 		failed fail passed reset prompt ask base64 sha256 sha512 sha-256 sha-512 pbkdf2 argon2 argon2id bcrypt scrypt
-		aes256 aes-256 oauth2 scram-sha-256`)
+		aes256 aes-256 oauth2 scram-sha-256 n/a`)
 
 	// messageWords show that a phrase is about a password, and is not one.
 	messageWords = newWordSet(`password passwords passphrase enter your must required invalid please not the is`)

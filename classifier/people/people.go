@@ -81,7 +81,7 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 		}
 		return append(dst, finding(label, 0, len(s.Text), fieldConfidence, ruleField))
 	}
-	if len(s.Text) >= len("Ян Белов") && loneConfidence >= d.thresholds[tagger.Name] {
+	if len(s.Text) >= len("Иван Ли") && loneConfidence >= d.thresholds[tagger.Name] {
 		dst = cyrillicNames(dst, s.Text)
 	}
 	if d.model.Filter.Dismisses(s.Text) || field == thingField && !strings.Contains(s.Text, " ") {

@@ -13,11 +13,23 @@ import (
 
 // The model reads neither Cyrillic nor Hangul. Names in them are known by their build.
 
-// surnameEndings also has those of patronymics.
-var surnameEndings = strings.Fields(`ов ев ёв ин ова ева ёва ина ский цкий ская цкая ський ська вич вна енко чук ић`)
+var (
+	// nameEndings end patronymics and surnames, and few other words. Many nouns end
+	// in -ов and -ин, so those surnames need a given name beside them.
+	nameEndings = strings.Fields(`ович евич овна евна івна ївна енко чук ић`)
+	givenNames  = strings.Fields(`Александр Алексей Анатолий Андрей Антон Артём Артем Борис Вадим Валерий Василий Виктор
+		Виталий Владимир Владислав Георгий Григорий Даниил Денис Дмитрий Евгений Егор Иван Игорь Илья Кирилл Константин
+		Максим Михаил Никита Николай Олег Павел Пётр Петр Роман Руслан Сергей Юрий Олександр Андрій Дмитро Сергій
+		Александра Алина Анастасия Анна Валентина Виктория Галина Дарья Екатерина Елена Елизавета Ирина Ксения Лариса
+		Людмила Марина Мария Наталия Наталья Оксана Ольга Полина Светлана София Татьяна Юлия Олена Ірина`)
+)
+
+func isCyrillicName(word string) bool {
+	return slices.Contains(givenNames, word) || slices.ContainsFunc(nameEndings, func(e string) bool { return strings.HasSuffix(word, e) })
+}
 
 // cyrillicNames appends each run of two or three capitalised words of which one
-// ends as Slavic surnames do.
+// is evidently a name.
 func cyrillicNames(dst []trace.Finding, text string) []trace.Finding {
 	const capitalLead = 0xD0 // the first byte of every capital
 	for i := 0; ; {
@@ -32,7 +44,7 @@ func cyrillicNames(dst []trace.Finding, text string) []trace.Finding {
 				break
 			}
 			end, words = i+size, words+1
-			named = named || slices.ContainsFunc(surnameEndings, func(e string) bool { return strings.HasSuffix(text[i:end], e) })
+			named = named || isCyrillicName(text[i:end])
 			if !strings.HasPrefix(text[end:], " ") {
 				break
 			}
