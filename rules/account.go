@@ -58,10 +58,11 @@ func (s *scanner) findPromptUser(i int) {
 func (s *scanner) findUserID(m mention) {
 	open := skip(s.text, m.end, m.end+10, digit)
 	end := accountEnd(s.text, open+1)
-	if open == m.end || at(s.text, open) != '(' || at(s.text, end) != ')' || !isPersonalAccount(s.text[open+1:end]) {
+	if m.start < s.done.userID || open == m.end || at(s.text, open) != '(' || at(s.text, end) != ')' || !isPersonalAccount(s.text[open+1:end]) {
 		return
 	}
 	name, line := s.text[open:end+1], s.text[:lineEnd(s.text, end, end+longestValue)]
+	s.done.userID = len(line)
 	for n := 0; n >= 0; n = strings.Index(line[open:], name) {
 		open += n + len(name)
 		s.report(ruleUsername, open-len(name)+1, open-1)

@@ -77,6 +77,7 @@ func (s *scanner) findInserted(m mention) {
 		i = skip(text, start, start+96, tokenByte|quote|space)
 		labels[columns] = s.set.words.labelOf(strings.Trim(text[start:i], " \t\r\n\"`"))
 	}
+	s.done.insert = i
 	if i = skipAny(text, i, 16, ") \t\r\n"); !hasFold(text, i, "values") {
 		return
 	}

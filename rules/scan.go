@@ -16,7 +16,7 @@ type scanner struct {
 
 	// Each matcher that can read far notes where it stopped, and does not go
 	// over that text again. This keeps the scan linear.
-	done struct{ number, token, blob, value, url, userinfo, command, key, table, cookie, groups, insert int }
+	done struct{ number, token, blob, value, url, userinfo, command, key, table, cookie, groups, insert, userID int }
 	// homeUser is the last name found in a home folder.
 	homeUser string
 	// awsID is the end of the last AWS key id, whose secret may follow unnamed.
