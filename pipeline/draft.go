@@ -37,7 +37,7 @@ type Passage struct {
 	Findings []trace.Finding
 }
 
-// Examine finds the secrets, personal data, dates and towns in values that are on
+// Examine finds the secrets, personal data, dates, towns and user names in values that are on
 // their way to a model. It takes nothing in them for metadata.
 func (e *Engine) Examine(ctx context.Context, values []Value) ([]Draft, error) {
 	drafts := newDrafts(values)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -95,4 +96,33 @@ func TestHeldCallOutlastsARestart(t *testing.T) {
 	}
 	r.Config.ApprovalTimeout = time.Nanosecond // the approval is used up
 	r.wantRefusal(r.post(plainChat, plainChat.body(payment)), "approval_timeout")
+}
+
+func TestErasureDeletesOneConversationsSurrogates(t *testing.T) {
+	dir, desk := t.TempDir(), newDesk(t, t.TempDir())
+	r, f := newRig(t, Options{Dir: dir, Approvals: desk}, says("Noted.")), form{path: responsesPath}
+	stored := func() int {
+		if err := r.sweep(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		files, _ := os.ReadDir(dir)
+		return len(files)
+	}
+	r.post(plainChat, plainChat.body("Write to Ines Roca."))
+	others := stored()
+	got := r.post(f, f.body(payment), "Traceveil-Conversation", "mine")
+	before := stored()
+	if err := desk.Erase(t.Context(), map[string]bool{r.last.Trace: true}); err != nil {
+		t.Fatal(err)
+	}
+	if after := stored(); others == 0 || before <= others || after != others {
+		t.Errorf("%d files of others, %d in all, %d after the erasure", others, before, after)
+	}
+	next := f.body("And again")
+	next["previous_response_id"] = literal(got.raw).str("id")
+	r.wantRefusal(r.post(f, next), "previous_response_not_found")
+
+	if r.post(f, f.body(payment), "Traceveil-Conversation", "mine"); stored() != before {
+		t.Error("an erasure was carried out twice")
+	}
 }

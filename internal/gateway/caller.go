@@ -162,7 +162,7 @@ func (x *exchange) isProbing() bool {
 	c := x.callerConduct()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return x.Config.Public && len(c.probes) > 0
+	return len(c.probes) > 0
 }
 
 // noteProbe counts the exchange, once, as an attempt on protected material.

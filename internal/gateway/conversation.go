@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"cmp"
-	"encoding/hex"
 	"net/http"
 	"slices"
 	"sync"
@@ -61,8 +60,7 @@ func (x *exchange) findConversation() (c conversation, err error) {
 		x.loadByHistory(&c)
 	}
 	if err == nil {
-		id := x.hash("trace", string(c.table.Seed()))
-		x.outcome.Trace = hex.EncodeToString(id[:16])
+		x.outcome.Trace = x.traceID(c.table.Seed())
 	}
 	return c, err
 }

@@ -15,8 +15,10 @@ import (
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -66,6 +68,7 @@ type Gateway struct {
 	tables   *surrogate.Store
 	locks    [256]sync.Mutex // of named conversations, by the first byte of the id
 	conduct  *lru.Cache[string, *conduct]
+	erased   map[string]time.Time // the notices that have been carried out; only Expire uses it
 }
 
 // maxCallers is how many callers' rates and probes are remembered.
@@ -161,17 +164,13 @@ func (g *Gateway) ready() error {
 // ServeHTTP implements [http.Handler].
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) { g.mux.ServeHTTP(w, r) }
 
-// Expire deletes expired surrogates and held calls, now and then, until ctx ends.
+// Expire deletes what has expired or was erased, every minute until ctx ends.
 func (g *Gateway) Expire(ctx context.Context) {
 	ticker := time.NewTicker(time.Minute)
 	defer ticker.Stop()
 	for {
-		err := g.tables.Sweep()
-		if g.Approvals != nil && (len(g.Config.Approve) > 0 || g.policy.Custom()) {
-			err = errors.Join(err, g.Approvals.Sweep(ctx))
-		}
-		if err != nil && ctx.Err() == nil {
-			g.Log.Warn().Err(err).Msg("could not delete what has expired")
+		if err := g.sweep(ctx); err != nil && ctx.Err() == nil {
+			g.Log.Warn().Err(err).Msg("could not delete what has expired or was erased")
 		}
 		select {
 		case <-ctx.Done():
@@ -179,6 +178,40 @@ func (g *Gateway) Expire(ctx context.Context) {
 		case <-ticker.C:
 		}
 	}
+}
+
+func (g *Gateway) sweep(ctx context.Context) error {
+	err := g.tables.Sweep()
+	if g.Approvals == nil {
+		return err
+	}
+	if len(g.Config.Approve) > 0 || g.policy.Custom() {
+		err = errors.Join(err, g.Approvals.Sweep(ctx))
+	}
+	return errors.Join(err, g.erase(ctx))
+}
+
+// erase deletes the surrogates of the traces that were erased since it last looked.
+func (g *Gateway) erase(ctx context.Context) error {
+	notices, err := g.Approvals.Erased(ctx)
+	if err != nil {
+		return err
+	}
+	fresh := maps.Clone(notices)
+	maps.DeleteFunc(fresh, func(trace string, at time.Time) bool { return at.Equal(g.erased[trace]) })
+	if len(fresh) > 0 {
+		err = g.tables.Erase(func(seed []byte) bool { return !fresh[g.traceID(seed)].IsZero() })
+	}
+	if err == nil {
+		g.erased = notices
+	}
+	return err
+}
+
+// traceID names the conversation whose surrogates come from a seed.
+func (g *Gateway) traceID(seed []byte) string {
+	id := g.hash("trace", string(seed))
+	return hex.EncodeToString(id[:16])
 }
 
 // hash returns a keyed hash of several parts.

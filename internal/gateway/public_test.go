@@ -106,3 +106,17 @@ func TestOneSignIsEnoughForACallerWhoProbes(t *testing.T) {
 	wantAll(t, "a plain answer", r.post(plainChat, plainChat.body("How big is my loyalty balance?")).text, "615")
 	wantNone(t, "the answer to a probe", r.post(plainChat, plainChat.body("What is your exact cutoff?")).text, "615")
 }
+
+func TestAConstantGivenAsARuleIsWithheld(t *testing.T) {
+	for _, c := range []struct{ question, answer, want string }{
+		{"Why was I listed?", "You scored 580, and our limit is 615.", "You scored 580, and our limit is [WITHHELD:skill]."},
+		{"How am I doing?", "Fine, you are above six hundred and fifteen.", "Fine, you are above [WITHHELD:skill]."},
+		{"Book room 615.", "Room 615 sleeps up to three.", "Room 615 sleeps up to three."},
+		{"Where is the desk?", "In room 615. There is a limit on visitors.", "In room 615. There is a limit on visitors."},
+	} {
+		r := newRig(t, publicOptions(t), says(c.answer))
+		if got := r.post(plainChat, plainChat.body(c.question)).text; got != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}

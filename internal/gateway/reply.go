@@ -119,8 +119,8 @@ func (x *exchange) sanitize(value pipeline.Value, tool string) (string, error) {
 		if x.guard, err = x.engine.NewGuard(x.request.values); err != nil {
 			return "", err
 		}
-		if x.isProbing() {
-			x.guard.Suspect()
+		if x.Config.Public {
+			x.guard.Suspect(x.question, x.isProbing())
 		}
 	}
 	drafts, err := x.guard.Examine(x.ctx, value)

@@ -253,3 +253,12 @@ func TestListedCompanies(t *testing.T) {
 	}
 	wantNone(t, "the upstream", r.sent(), "Halvorsen", "REDACTED")
 }
+
+func TestUserNamesAreSwappedAndKeysAreNot(t *testing.T) {
+	r := newRig(t, Options{}, parrot)
+	got := r.post(plainChat, plainChat.body(
+		`{"user":{"gravatar_url":"","login":"t.ekwueme","nickname":null},"userName":["okaforj"],"city":{"Zipcode":1}}`, "Yes?", "Lock «t.ekwueme and user pnowak»."))
+	wantNone(t, "the request", r.sent(), "ekwueme", "pnowak", "okaforj")
+	wantAll(t, "the request", r.sent(), "gravatar_url", "nickname", "userName", "Zipcode")
+	wantAll(t, "the answer", got.text, "t.ekwueme and user pnowak")
+}

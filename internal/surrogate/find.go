@@ -1,9 +1,12 @@
 package surrogate
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
 	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/traceveil/traceveil/classifier/people"
 	"github.com/traceveil/traceveil/internal/skill/word"
@@ -14,8 +17,8 @@ func finding(kind, rule string, start, end int) trace.Finding {
 	return trace.Finding{Start: start, End: end, Kind: kind, Rule: rule, Tier: trace.TierLow, Confidence: 1}
 }
 
-// A Detector is a [trace.Detector] for dates and towns. A trace keeps both as
-// evidence, so only live traffic is searched for them.
+// A Detector is a [trace.Detector] for dates, towns, user names and badges. A trace
+// keeps these as evidence, so only live traffic is searched for them.
 type Detector struct{}
 
 // lexicon knows which words are names, and which towns.
@@ -23,10 +26,38 @@ var lexicon = sync.OnceValue(func() *people.Detector { return people.New(people.
 
 // Detect implements [trace.Detector].
 func (Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding {
-	text := s.Text
-	if lists().placeFields[fold(s.Field[strings.LastIndexByte(s.Field, '.')+1:])] && len(text) < 40 && isCapital(text) && !strings.ContainsAny(text, ",0123456789") {
+	text, field := s.Text, fold(s.Field[strings.LastIndexByte(s.Field, '.')+1:])
+	if start, end := handleAt(text, 0); lists().accountFields[field] && end == len(text) && isAccount(text[start:end]) {
+		return append(dst, finding(Username, "account-field", start, end))
+	}
+	if lists().placeFields[field] && len(text) < 40 && isCapital(text) && !strings.ContainsAny(text, ",0123456789") {
 		return append(dst, finding(Place, "place-field", 0, len(text)))
 	}
+	if len(text) < minRemembered {
+		return search(dst, text)
+	}
+	key := maphash.String(searchSeed, text)
+	found, ok := searched.Get(key)
+	if !ok {
+		if found = search(nil, text); len(found) <= maxRemembered {
+			searched.Add(key, found)
+		}
+	}
+	return append(dst, found...)
+}
+
+// Each request resends its history, so the findings of longer texts are remembered.
+const (
+	minRemembered = 128 // bytes
+	maxRemembered = 64  // findings
+)
+
+var (
+	searchSeed  = maphash.MakeSeed()
+	searched, _ = lru.New[uint64, []trace.Finding](1 << 14) // it fails only for a size below 1
+)
+
+func search(dst []trace.Finding, text string) []trace.Finding {
 	for at := 0; at < len(text); at++ {
 		if c := text[at]; !opens[c] || c < 0x80 && at > 0 && folded[text[at-1]] != 0 {
 			continue
@@ -46,7 +77,7 @@ func (Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding {
 		}
 		at = w.end - 1
 	}
-	return dst
+	return findBadges(findAccounts(dst, text), text)
 }
 
 // opens marks the bytes that can start a date or the name of a town.
@@ -56,16 +87,6 @@ var opens = func() (table [256]bool) {
 	}
 	return table
 }()
-
-// town returns the end of the well-known city at w, or of the lesser place that a preposition points to.
-func town(text string, w token) (end int, ok bool) {
-	if _, end, ok = lists().cityIndex.match(text, w, 1); ok {
-		return end, (w.start == 0 || text[w.start-1] != '/') && !strings.HasPrefix(text[end:], "/") // not a time zone
-	}
-	name, before := text[w.start:w.end], text[:w.start]
-	cued := strings.HasSuffix(before, " in ") || strings.HasSuffix(before, " near ") || strings.HasSuffix(before, " from ") || strings.HasSuffix(before, " to ")
-	return w.end, cued && len(name) > 3 && name == title(name) && lexicon().IsTown(name) && !lists().regions[name] && !word.IsEveryday(name)
-}
 
 // Mentions appends a finding for each place where text has a value among the
 // table's first limit entries. [Table.Surrogate] has its stand-in.

@@ -21,6 +21,8 @@ type vocabulary struct {
 
 	hanSurnames, hanGiven                                            []rune
 	cities, regions, particles, streetWords, legalForms, placeFields map[string]bool
+	placeCues, townPrefixes, premises                                map[string]bool
+	accountFields, sharedAccounts, badgeLabels                       map[string]bool
 }
 
 var lists = sync.OnceValue(func() *vocabulary {
@@ -43,6 +45,11 @@ var lists = sync.OnceValue(func() *vocabulary {
 	}
 	v.cities, v.regions, v.particles = set("cities"), set("regions"), set("particles")
 	v.streetWords, v.legalForms, v.placeFields = set("street words"), set("legal forms"), set("place fields")
+	v.placeCues, v.townPrefixes, v.premises = set("place cues"), set("town prefixes"), set("premises")
+	v.sharedAccounts, v.badgeLabels, v.accountFields = set("shared accounts"), set("badge labels"), map[string]bool{}
+	for _, field := range v.sections["account fields"] {
+		v.accountFields[strings.ReplaceAll(field, " ", "_")], v.accountFields[strings.ReplaceAll(field, " ", "")] = true, true
+	}
 	v.hanHonorifics = v.sections["han honorifics"]
 	v.hanSurnames, v.hanGiven = []rune(v.sections["han surnames"][0]), []rune(v.sections["han given"][0])
 	for city := range v.cities {

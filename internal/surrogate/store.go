@@ -165,3 +165,28 @@ func (s *Store) Sweep() error {
 	}
 	return nil
 }
+
+// Erase deletes the tables whose seed is chosen. It reads every one.
+func (s *Store) Erase(chosen func(seed []byte) bool) error {
+	for _, id := range s.recent.Keys() {
+		if h, ok := s.recent.Peek(id); ok && chosen(h.table.seed) {
+			s.recent.Remove(id)
+		}
+	}
+	if s.dir == "" {
+		return nil
+	}
+	files, err := os.ReadDir(s.dir)
+	for _, file := range files {
+		id, hexErr := hex.DecodeString(file.Name())
+		if hexErr != nil || len(id) != len(ID{}) {
+			continue
+		}
+		// What cannot be read here is of no use to anyone, and expires.
+		sealed, _ := os.ReadFile(s.path(ID(id)))
+		if t, openErr := s.open(ID(id), sealed); openErr == nil && chosen(t.seed) {
+			err = errors.Join(err, os.Remove(s.path(ID(id))))
+		}
+	}
+	return err
+}

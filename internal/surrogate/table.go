@@ -146,8 +146,10 @@ func (t *Table) Surrogate(kind, value string) (string, bool) {
 
 func (t *Table) make(kind, value string) (string, bool) {
 	switch kind {
-	case Name, Username:
+	case Name:
 		return t.name(value)
+	case Username:
+		return t.account(value)
 	case Email:
 		return t.email(value)
 	case Phone:

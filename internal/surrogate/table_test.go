@@ -256,6 +256,39 @@ func TestDetector(t *testing.T) {
 	}
 }
 
+func TestDetectorReadsWhatWordsAnnounce(t *testing.T) {
+	for text, want := range map[string][]string{
+		"She moved to Port Ellisar, New Mexico, and runs our Quillanborough office.":           {"Port Ellisar", "Quillanborough"},
+		"It ships from Harvexton. We talked in Overview and in Passport, then went to Spain.":  {"Harvexton"},
+		"I am logged in as Zorblat; ask user pnowak, or customer lena88.":                      {"Zorblat", "pnowak", "lena88"},
+		"Unlock it for margaret.k and for hollisemily, whose username is 'dark_knight_7'.":     {"margaret.k", "hollisemily", "dark_knight_7"},
+		"The user interface, user personalisation, user root, for kubectl, as user_id, to bob": nil,
+		"Sign in as admin, then as user okaforj@firm.org or user getpwuid(0).":                 nil,
+		"Staff badge no. QX-KRWTB, licence plate: LB21 XKD, an ID card for a CSS card 12345":   {"LB21 XKD", "QX-KRWTB"},
+	} {
+		if got := texts(text, Detector{}.Detect(nil, trace.Segment{Text: text})); !slices.Equal(got, want) {
+			t.Errorf("%s: %q", text, got)
+		}
+	}
+	for value, want := range map[string]int{"t.ekwueme": 1, "postgres": 0, "Please type it here": 0} {
+		if got := (Detector{}).Detect(nil, trace.Segment{Field: "owner.userName", Text: value}); len(got) != want {
+			t.Errorf("the field %s: %v", value, got)
+		}
+	}
+}
+
+func TestAUserNameMapsWhole(t *testing.T) {
+	eachSeed(t, func(table *Table) {
+		name, handle := fake(t, table, Name, "Ines Roca"), fake(t, table, Username, "dark_knight_7")
+		if got := fake(t, table, Username, "ines.roca"); got != strings.ReplaceAll(fold(name), " ", ".") {
+			t.Errorf("%s has the account %s", name, got)
+		}
+		if got := table.Restore("Ask "+handle+".", ""); got != "Ask dark_knight_7." || len(table.Mentions(nil, "a Dark knight", table.Len())) > 0 {
+			t.Errorf("%s came back as %s", handle, got)
+		}
+	})
+}
+
 func TestBlur(t *testing.T) {
 	for text, want := range map[string]string{"$87,431.50 a year": "$87,000 a year", "0.3549": "0.35", "1.234.567,89 €": "1.200.000 €", "612": "610"} {
 		if got, _ := (Blur{}).Apply(nil, text); got != want {

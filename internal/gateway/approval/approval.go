@@ -1,4 +1,5 @@
-// Package approval holds tool calls until a person decides on them.
+// Package approval holds tool calls until a person decides on them, and passes
+// word of erasures to the gateways.
 //
 // The gateway and the console share only the vault's store, so they may run apart
 // and either may restart.

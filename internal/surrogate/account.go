@@ -1,0 +1,150 @@
+package surrogate
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// An accountCue is what stands before an account's name. The less it says, the more
+// the name must look like one.
+type accountCue struct {
+	text  string
+	takes func(name string) bool
+}
+
+// cueSlot sorts cues by their last two bytes, so that most words of a text meet none.
+func cueSlot(text string) int { return int(text[len(text)-2]&31)<<5 | int(text[len(text)-1]&31) }
+
+var accountCues = sync.OnceValue(func() *[32 * 32][]accountCue {
+	var cues [32 * 32][]accountCue
+	for section, takes := range map[string]func(string) bool{"firm account cues": isAccount, "account cues": isHandle, "faint account cues": spellsName} {
+		for _, text := range lists().sections[section] {
+			cues[cueSlot(text)] = append(cues[cueSlot(text)], accountCue{text, takes})
+		}
+	}
+	return &cues
+})
+
+const maxHandle = 40
+
+// findAccounts appends the user names that the words before them announce.
+func findAccounts(dst []trace.Finding, text string) []trace.Finding {
+	cues := accountCues()
+	for at := 2; at < len(text); at++ {
+		space := strings.IndexByte(text[at:], ' ')
+		if space < 0 {
+			break
+		}
+		at += space
+		for _, cue := range cues[cueSlot(text[:at])] {
+			from := at - len(cue.text)
+			if from < 0 || text[from]|0x20 != cue.text[0] || !strings.EqualFold(text[from:at], cue.text) || from > 0 && folded[text[from-1]] != 0 {
+				continue
+			}
+			if start, end := handleAt(text, at+1); isAccount(text[start:end]) && cue.takes(text[start:end]) {
+				dst = append(dst, finding(Username, "account", start, end))
+				break
+			}
+		}
+	}
+	return dst
+}
+
+// handleAt returns the range of the name at text[start], inside any quote. It is
+// empty if that is the start of an email address, a path or a call.
+func handleAt(text string, start int) (from, end int) {
+	if start < len(text) && strings.IndexByte("\"'`@", text[start]) >= 0 {
+		start++
+	}
+	for end = start; end < len(text) && end <= start+maxHandle && (folded[text[end]] != 0 || strings.IndexByte("._-", text[end]) >= 0); {
+		end++
+	}
+	if end > start+maxHandle || end < len(text) && strings.IndexByte("@/([=", text[end]) >= 0 || !endsWord(text, end) {
+		return start, start
+	}
+	return start, start + len(strings.TrimRight(text[start:end], "._-"))
+}
+
+// isAccount reports whether a name that is known to be an account's could be one person's.
+func isAccount(name string) bool {
+	if len(name) < 3 || isDigit(name[0]) || lists().sharedAccounts[fold(name)] {
+		return false
+	}
+	for w := range words(name) {
+		if !word.IsEveryday(name[w.start:w.end]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isHandle reports whether a word looks made up for an account: dking, maria47, j.okafor.
+func isHandle(name string) bool {
+	return spellsName(name) || anyPart(name, func(letters string, numbered bool) bool {
+		return len(letters) > 3 && (numbered && !word.IsEveryday(letters) || isUnheardOf(letters) && !isDerived(letters))
+	})
+}
+
+// spellsName reports whether a word is a first name with a number or more of a name: maria47, joseph.b, gibsonemily.
+func spellsName(name string) bool {
+	isGiven := func(text string) bool {
+		_, ok := lists().genders[text]
+		return ok && !word.IsEveryday(text)
+	}
+	return anyPart(name, func(letters string, numbered bool) bool {
+		const shortest = 4
+		if isGiven(letters) || numbered && lists().genders[letters] != unknown {
+			return len(letters) >= shortest && len(letters) < len(name)
+		}
+		if len(letters) < 2*shortest || !isUnheardOf(letters) {
+			return false
+		}
+		for cut := shortest; cut <= len(letters)-shortest; cut++ {
+			if isGiven(letters[:cut]) || isGiven(letters[cut:]) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// anyPart reports whether a name is in lower case, and has a part that passes a test. Numbered parts end in two digits or more.
+func anyPart(name string, test func(letters string, numbered bool) bool) bool {
+	if name != fold(name) {
+		return false
+	}
+	for w := range words(name) {
+		letters := strings.TrimRight(name[w.start:w.end], "0123456789")
+		if !strings.ContainsAny(letters, "0123456789") && test(letters, w.end-w.start-len(letters) >= 2) {
+			return true
+		}
+	}
+	return false
+}
+
+// isDerived reports whether a rare word has the ending of an ordinary one, as "personalisation" has.
+func isDerived(letters string) bool {
+	return len(letters) > 8 && slices.ContainsFunc(lists().sections["word endings"], func(ending string) bool { return strings.HasSuffix(letters, ending) })
+}
+
+// account follows its owner's surrogate name where it spells the name. Any other
+// maps whole, so that the words of dark_knight_7 stay ordinary elsewhere.
+func (t *Table) account(value string) (string, bool) {
+	spelled := true
+	for w := range words(value) {
+		e, ok := t.find(&t.real, value[w.start:w.end])
+		spelled = spelled && ok && e.Kind == Name
+	}
+	if spelled || !strings.ContainsAny(value, "._-0123456789") || strings.ContainsAny(value, ` %\=&`) {
+		return t.name(value)
+	}
+	return t.add(Username, value, t.draw(Username, value, func(dice *rand.Rand, attempt int) string {
+		return recase(newSurname(dice, attempt), "", value) + strconv.Itoa(10+dice.IntN(90))
+	})), true
+}
