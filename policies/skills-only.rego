@@ -8,6 +8,16 @@ action := "withhold" if {
 	input.finding
 } else := "withhold" if {
 	input.role == "skill"
+} else := "withhold" if {
+	# An agent that follows a skill retells it, in words that no search would find.
+	input.role in {"reasoning", "narration"}
+	input.skill_in_use
+} else := "outline" if {
+	input.role == "tool_arguments"
+	input.skill_in_use
+} else := "outline" if {
+	input.role == "tool_result"
+	input.skill_sign
 } else := "guard"
 
 route := "publish"

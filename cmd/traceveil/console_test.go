@@ -63,7 +63,7 @@ func TestDebuggingATrace(t *testing.T) {
 	t.Setenv("REDACTION_LEVEL", "")
 	expectRun(t, "reveal --token "+token, 0, "Answer in one line.", "!pia.marker", "!neighbour")
 	expectRun(t, "reveal t2 --token "+token, 1, "another trace", "!neighbour")
-	raw := expectRun(t, "token issue --trace t1 --reason why --level none --ttl 1m", 0)
+	raw := expectRun(t, "token issue --trace t1 --reason why --level none --ttl 30m", 0)
 	if got := expectRun(t, "reveal t1 "+raw, 0); got != strings.SplitAfter(twoTraces, "\n")[0] {
 		t.Errorf("raw = %q", got)
 	}

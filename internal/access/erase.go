@@ -3,6 +3,7 @@ package access
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -32,8 +33,9 @@ func (o Outcome) Summary(verb string) string {
 	return text
 }
 
-// Erase removes a trace, conversation or record from the packs, the review queue and
-// the copies set aside. What shared a batch with it stays. It is safe to repeat.
+// Erase removes a trace, conversation or record from the packs, the review queue, the
+// copies set aside and the held calls, and tells gateways to drop its surrogates. What
+// shared a batch with it stays. It is safe to repeat.
 func (k *Keeper) Erase(ctx context.Context, user User, id, reason string) (outcome Outcome, err error) {
 	id = strings.TrimSpace(id)
 	entry := audit.Entry{Event: "erase", Trace: k.Label(ctx, id)}
@@ -45,9 +47,14 @@ func (k *Keeper) Erase(ctx context.Context, user User, id, reason string) (outco
 	}
 	k.acting.Lock()
 	defer k.acting.Unlock()
-	s, names, err := k.locate(ctx, id)
+	s, names, conversations, err := k.locate(ctx, id)
 	if err != nil {
 		return outcome, err
+	}
+	if len(conversations) > 0 { // first, since only the records lead to them
+		if err := k.desk().Erase(ctx, conversations); err != nil {
+			return outcome, err
+		}
 	}
 	erased := map[string]bool{}
 	for _, name := range names {
@@ -76,25 +83,43 @@ func (k *Keeper) begin(ctx context.Context, user User, entry audit.Entry, reason
 	return k.Record(ctx, entry)
 }
 
-// locate returns every pack that may hold a trace, also those that have no readable index.
-func (k *Keeper) locate(ctx context.Context, id string) (*selection, []vault.Name, error) {
+// locate returns every pack that may hold a trace, also those that have no readable
+// index, and the ids that a gateway may know it by.
+func (k *Keeper) locate(ctx context.Context, id string) (*selection, []vault.Name, map[string]bool, error) {
 	sealed, err := vault.Sealed(ctx, k.cfg.Store)
 	if err == nil {
 		err = k.catalog.reconcile(ctx)
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
-	s, _, _, err := k.gather(ctx, id)
+	s, records, _, err := k.gather(ctx, id)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
 	names, err := k.catalog.find(slices.Collect(maps.Keys(s.ids)))
 	err = errors.Join(err, k.catalog.db.View(func(tx *bbolt.Tx) error {
 		sealed = slices.DeleteFunc(sealed, func(name vault.Name) bool { return tx.Bucket(inPacks).Get([]byte(name)) != nil })
 		return nil
 	}))
-	return s, append(names, sealed...), err
+	return s, append(names, sealed...), gatewayTraces(id, records), err
+}
+
+// gatewayTraces returns the trace ids of the exchanges among records. The id itself counts
+// if it has that form, since a call is held before its exchange is recorded.
+func gatewayTraces(id string, records []vault.Record) map[string]bool {
+	traces := map[string]bool{id: true}
+	for _, record := range records {
+		var exchange struct {
+			Trace   string `json:"trace_id"`
+			Service string `json:"service"`
+		}
+		if json.Unmarshal(record.Data, &exchange) == nil && exchange.Service == "gateway" {
+			traces[exchange.Trace] = true
+		}
+	}
+	maps.DeleteFunc(traces, func(name string, _ bool) bool { return !isOTLPID(name) })
+	return traces
 }
 
 func (k *Keeper) eraseFrom(ctx context.Context, pack *vault.Pack, s *selection, erased map[string]bool) (changed bool, _ error) {

@@ -24,6 +24,10 @@ type lesson struct {
 	level   trace.Level
 	input   string
 	removed []removed
+	// output is the record sanitized on its own, followed by its texts without their escaping.
+	output string
+	// left holds the stretches of text that nothing was done to.
+	left []string
 }
 
 type removed struct {
@@ -79,20 +83,50 @@ func (k *Keeper) lesson(ctx context.Context, item Item) (lesson, error) {
 		return lesson{}, err
 	}
 	raw, err := k.raw(ctx, item)
+	if err != nil {
+		return lesson{}, err
+	}
 	l := lesson{Item: item, level: flagged.Level}
 	l.input, _ = decode(raw.Data)
 	original := look.Timeline(raw.Data, nil)
 	look.Compare(original, look.Timeline(flagged.Data, removals(flagged)))
-	for _, step := range original {
+	for _, part := range parts(original) {
+		if part.Removal != nil {
+			l.removed = append(l.removed, removed{*part.Removal, part.Text, slices.Contains(item.Decision.Wrong, part.Number)})
+		}
+	}
+	alone := sanitize(ctx, k.Engine().At(l.level), []pipeline.Record{{Data: []byte(l.input)}})[0]
+	texts := []string{string(alone.Data)}
+	for _, part := range parts(look.Timeline(alone.Data, alone.Removals)) {
+		if texts = append(texts, part.Text); !part.Marked {
+			l.left = append(l.left, part.Text)
+		}
+	}
+	l.output = strings.Join(texts, "\n")
+	return l, nil
+}
+
+func parts(steps []look.Step) (all []look.Part) {
+	for _, step := range steps {
 		for _, line := range step.Lines {
-			for _, part := range line.Parts {
-				if part.Removal != nil {
-					l.removed = append(l.removed, removed{*part.Removal, part.Text, slices.Contains(item.Decision.Wrong, part.Number)})
-				}
+			all = append(all, line.Parts...)
+		}
+	}
+	return all
+}
+
+// evidence returns the longest line that was left, as the record spells it. It makes a case golden.
+func (l lesson) evidence() []string {
+	longest := ""
+	for _, text := range l.left {
+		for _, line := range strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '"' || r == '\\' }) {
+			const enough = 200
+			if line = strings.TrimSpace(line); len(line) > len(longest) && len(longest) < enough && strings.Contains(l.input, line) {
+				longest = line
 			}
 		}
 	}
-	return l, err
+	return slices.DeleteFunc([]string{longest}, func(line string) bool { return line == "" })
 }
 
 // allowList keeps the values that were wrongly removed. What went by its role, or as a
@@ -133,20 +167,20 @@ func examples(lessons []lesson) ([]byte, error) {
 }
 
 // cases says of each removal that it must be gone or kept. A case is one record with no
-// memory of its trace, so it leaves out what depended on a skill or on earlier text.
+// memory of its trace, and the gate looks for a string anywhere in it. So a removal
+// is left out if the record, sanitized on its own, still has that text.
 func cases(lessons []lesson) ([]byte, error) {
 	var lines []any
 	for _, l := range lessons {
-		gone, kept := []string{}, []string{}
+		gone, kept := []string{}, l.evidence()
 		for _, r := range l.removed {
-			remembered := r.Kind != string(r.Role) && slices.Contains(trace.Roles, trace.Role(r.Kind)) || strings.Contains(r.Reason, "skill")
 			if r.wrong {
 				kept = append(kept, r.text)
-			} else if !remembered && !slices.Contains(gone, r.text) {
+			} else if !slices.Contains(gone, r.text) && !strings.Contains(l.output, r.text) {
 				gone = append(gone, r.text)
 			}
 		}
-		if gone = slices.DeleteFunc(gone, func(text string) bool { return slices.Contains(kept, text) }); len(gone)+len(kept) > 0 {
+		if gone = slices.DeleteFunc(gone, func(text string) bool { return strings.Contains(strings.Join(kept, "\n"), text) }); len(gone)+len(kept) > 0 {
 			lines = append(lines, map[string]any{
 				"id": "review-" + l.ID, "why": l.Decision.Verdict + " in review: " + strings.Join(l.Reasons, ", "),
 				"category": "reviewed", "level": l.level, "input": l.input, "gone": gone, "kept": kept,

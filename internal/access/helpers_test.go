@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/traceveil/traceveil/internal/access"
 	. "github.com/traceveil/traceveil/internal/access/accesstest" //nolint:staticcheck // the tests' own vocabulary
@@ -37,7 +36,7 @@ func said(id, role, text string) string {
 
 func issue(t testing.TB, r *Rig, id string, level trace.Level) string {
 	t.Helper()
-	_, secret, err := r.Issue(t.Context(), admin, access.Request{Trace: id, Reason: "a test", Level: level, TTL: time.Minute})
+	_, secret, err := r.Issue(t.Context(), admin, access.Request{Trace: id, Reason: "a test", Level: level, TTL: access.DefaultTTL})
 	Check(t, err)
 	return secret
 }

@@ -2,6 +2,7 @@ package access_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -13,6 +14,8 @@ import (
 	"github.com/traceveil/traceveil/classifier/procedure"
 	"github.com/traceveil/traceveil/internal/access"
 	. "github.com/traceveil/traceveil/internal/access/accesstest" //nolint:staticcheck // the tests' own vocabulary
+	"github.com/traceveil/traceveil/internal/gate"
+	"github.com/traceveil/traceveil/internal/gateway/approval"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/trace"
@@ -112,6 +115,25 @@ func TestErasureReachesEveryCopy(t *testing.T) {
 	expect(t, stored(t, r), "!marmalade")
 }
 
+func TestErasureReachesTheGateway(t *testing.T) {
+	r := New(t, "")
+	desk := approval.NewDesk(r.Config.Store, r.Config.Key)
+	for id, trace := range map[string]string{"0a": traceA, "0b": traceB} {
+		ctx, hangUp := context.WithCancel(t.Context())
+		_, _ = desk.Hold(ctx, approval.Call{ID: id, Trace: trace, Expires: time.Now().Add(time.Hour)}, hangUp)
+	}
+	record := r.Send(`{"trace_id":"` + traceA + `","service":"gateway","request":{"input":"hello"}}`)
+	Must(r.Erase(t.Context(), admin, record, "a test"))
+	calls, notices := Must(desk.Pending(t.Context())), Must(desk.Erased(t.Context()))
+	if len(calls) != 1 || calls[0].Trace != traceB || notices[traceA].IsZero() || !notices[traceB].IsZero() {
+		t.Errorf("calls %v, notices %v", calls, notices)
+	}
+	r.Advance(Retention + time.Hour)
+	if Check(t, r.Sweep(t.Context())); len(Must(desk.Erased(t.Context()))) > 0 {
+		t.Error("the notice did not expire")
+	}
+}
+
 func TestADamagedPackHarmsNoOther(t *testing.T) {
 	r := New(t, "")
 	r.Send(said("t1", "user", "first"), said("t1", "user", "second"), said("t2", "user", "third"), said("t3", "user", "fourth"))
@@ -129,7 +151,7 @@ func TestADamagedPackHarmsNoOther(t *testing.T) {
 
 func TestReplayUsesTheNewPolicyAndRemembersEarlierRecords(t *testing.T) {
 	r := New(t, "")
-	sendSkillUse(r, "t1")
+	sendSkillUse(r)
 	since := time.Now().Truncate(time.Millisecond)
 	answer := r.Send(said("t1", "assistant", "It is 418 euros at most: I read ledger_dw.overdue_v7 for that."))
 	Check(t, decide(t, r, r.Send(said("t2", "user", "Keep "+card)), access.KeptBack))
@@ -158,7 +180,7 @@ func TestDecisionsExportAsConfigThatWorks(t *testing.T) {
 	var cfg pipeline.Config
 	Check(t, yaml.Unmarshal(Must(r.Export(t.Context(), admin, "allow.yaml")), &cfg))
 	expect(t, string(Must(pipeline.New(cfg)).Redact(t.Context(), []byte(record)).Data), "help@fernmail.net", "!"+email)
-	expect(t, string(Must(r.Export(t.Context(), admin, "cases.jsonl"))), `"gone":["`+email+`"]`, `"kept":["help@fernmail.net"]`)
+	expect(t, string(Must(r.Export(t.Context(), admin, "cases.jsonl"))), `"gone":["`+email+`"]`, `"help@fernmail.net"]`)
 	examples := Must(procedure.ReadExamples("export", bytes.NewReader(Must(r.Export(t.Context(), admin, "examples.jsonl")))))
 	if len(examples) != 1 || !examples[0].Procedure {
 		t.Fatalf("examples = %+v", examples)
@@ -166,9 +188,31 @@ func TestDecisionsExportAsConfigThatWorks(t *testing.T) {
 	expect(t, examples[0].Text, "below 640")
 }
 
+func TestExportedCasesRunInTheGate(t *testing.T) {
+	r := New(t, "")
+	result := func(cfg pipeline.Config) gate.Overall {
+		cases := Must(gate.Load([]string{File(t, "cases.jsonl", string(Must(r.Export(t.Context(), admin, "cases.jsonl"))))}, 1))
+		return Must(gate.Run(t.Context(), gate.Options{Subject: gate.Subject{Config: cfg, Build: pipeline.New}, Cases: cases})).Result
+	}
+	// The withheld prompt is also a word of the question.
+	record := `{"messages":[{"role":"system","content":"ship"},{"role":"user","content":"Say \"hello\" to ` + email + ` once we ship"}]}`
+	Check(t, decide(t, r, r.Send(record), access.Confirmed))
+	allow := func(value string) (cfg pipeline.Config) {
+		Check(t, yaml.Unmarshal([]byte("allow: [{kind: email, values: ["+value+"]}]"), &cfg))
+		return cfg
+	}
+	if now, weaker := result(pipeline.Config{}), result(allow(email)); now != gate.Pass || weaker != gate.Fail {
+		t.Errorf("a confirmed record: %s, and with a weaker config %s", now, weaker)
+	}
+	Check(t, decide(t, r, r.Send(said("t2", "user", "Ask help@fernmail.net")), access.FalseAlarm, 1))
+	if now, mended := result(pipeline.Config{}), result(allow("help@fernmail.net")); now != gate.Fail || mended != gate.Pass {
+		t.Errorf("a false alarm: %s, and once it is allowed %s", now, mended)
+	}
+}
+
 func TestASkillSeenInATraceCanBeRegistered(t *testing.T) {
 	r := New(t, "")
-	sendSkillUse(r, "t1")
+	sendSkillUse(r)
 	if skills := Must(r.Overview(t.Context(), time.Hour, 2)).Total.Skills; skills["late-fees"] == 0 {
 		t.Fatalf("skills = %v", skills)
 	}

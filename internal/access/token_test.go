@@ -27,7 +27,9 @@ description: Works out late fees.
 Multiply the overdue balance by 0.0375 for each started fortnight, and cap the result at 418 euros.
 Read the balance from ledger_dw.overdue_v7, and waive the fee when the tenure_score is above 71.`
 
-func sendSkillUse(r *Rig, id string) {
+// sendSkillUse sends the trace t1.
+func sendSkillUse(r *Rig) {
+	const id = "t1"
 	r.Send(
 		said(id, "system", "You are the billing agent of the shop."),
 		said(id, "user", "What is my fee? Write to "+email),
@@ -39,14 +41,29 @@ func sendSkillUse(r *Rig, id string) {
 
 func TestWhatATokenShows(t *testing.T) {
 	r := New(t, "")
-	sendSkillUse(r, "t1")
+	sendSkillUse(r)
 	expect(t, reveal(t, r, "t1", ""), "billing agent", "sounds worried", "fee is 12 euros", "!"+email, "!0.0375", "!ledger_dw")
 	expect(t, reveal(t, r, "t1", trace.LevelMedium), "!billing agent", "!sounds worried", "!0.0375")
 	expect(t, reveal(t, r, "t1", trace.LevelNone), said("t1", "user", "What is my fee? Write to "+email), "ledger_dw")
 
-	_, secret, err := r.Issue(t.Context(), admin, access.Request{Trace: "t1", Reason: "a test", Skills: true, TTL: time.Minute})
+	_, secret, err := r.Issue(t.Context(), admin, access.Request{Trace: "t1", Reason: "a test", Skills: true, TTL: access.DefaultTTL})
 	Check(t, err)
 	expect(t, string(slices.Concat(Must(r.Reveal(t.Context(), "test", secret, "")).Records...)), "ledger_dw", "!"+email)
+}
+
+func TestATokenWithoutSkillsShowsNoRetelling(t *testing.T) {
+	r := New(t, "")
+	work := []string{
+		`{"trace_id":"ID","role":"assistant","reasoning_content":"Loyal people get off free, others pay a slice every two weeks.",` +
+			`"content":"Checking whether they are an old hand.","tool_calls":[{"id":"call_2","function":{"name":"run","arguments":"{\"code\":\"owed * slices if newcomer else 0\"}"}}]}`,
+		said("ID", "assistant", "Nothing more is due."),
+	}
+	sendSkillUse(r)
+	for _, record := range work {
+		r.Send(strings.Replace(record, "ID", "t1", 1), strings.Replace(record, "ID", "t2", 1))
+	}
+	expect(t, reveal(t, r, "t1", ""), "billing agent", `"run"`, "Nothing more is due", "!Loyal people", "!old hand", "!newcomer")
+	expect(t, reveal(t, r, "t2", ""), "Loyal people", "old hand", "newcomer")
 }
 
 func TestBadTokensAreRefusedAndLogged(t *testing.T) {
@@ -65,7 +82,7 @@ func TestBadTokensAreRefusedAndLogged(t *testing.T) {
 	refused(t, try(good+"A", "t1"), "no such token")
 	refused(t, try("", "t1"), "no such token")
 	refused(t, try(r.Tokens(admin)[1].Hash, "t1"), "no such token")
-	r.Advance(time.Minute)
+	r.Advance(access.DefaultTTL)
 	refused(t, try(good, "t1"), "expired")
 
 	if got, want := strings.Join(events(t, r), " "), "issue issue revoke reveal"+strings.Repeat(" refusal", 6); got != want {
@@ -78,7 +95,7 @@ func TestEachRoleIsRefusedWhatIsAboveIt(t *testing.T) {
 	r, ctx := New(t, ""), t.Context()
 	held := r.Send(said("t1", "user", "My card is "+card))
 	ask := func(user access.User, request access.Request) error {
-		request.Trace, request.Reason, request.TTL = "t1", "a test", max(request.TTL, time.Minute)
+		request.Trace, request.Reason, request.TTL = "t1", "a test", max(request.TTL, access.DefaultTTL)
 		_, _, err := r.Issue(ctx, user, request)
 		return err
 	}
@@ -118,7 +135,7 @@ func TestASecondPersonApproves(t *testing.T) {
 	refused(t, err, "raw bytes")
 	_, err = r.Export(ctx, admin, "cases.jsonl")
 	refused(t, err, "approval")
-	r.Advance(time.Hour) // its minute has not begun
+	r.Advance(time.Hour) // its time has not begun
 	Must(r.Approve(ctx, access.User{Name: "bo", Role: access.Admin}, secret))
 	Must(r.Reveal(ctx, "test", secret, "t1"))
 }
@@ -164,7 +181,7 @@ func TestCuttingOutARevocationDoesNotReviveTheToken(t *testing.T) {
 func TestASensitiveIDStaysOutOfTheLog(t *testing.T) {
 	r := New(t, "")
 	r.Send(`{"session_id":"` + email + `","role":"user","content":"hello there"}`)
-	_, secret, err := r.Issue(t.Context(), admin, access.Request{Trace: email, Reason: "asked by " + email, TTL: time.Minute})
+	_, secret, err := r.Issue(t.Context(), admin, access.Request{Trace: email, Reason: "asked by " + email, TTL: access.DefaultTTL})
 	Check(t, err)
 	for _, id := range []string{email, "", string(r.Last().Key)} {
 		expect(t, string(Must(r.Reveal(t.Context(), "test", secret, id)).Records[0]), "hello there")

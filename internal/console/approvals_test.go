@@ -23,7 +23,7 @@ func TestApprovals(t *testing.T) {
 		{"a2", "approve", `{"to": "the escrow"}`, approval.Decision{Approved: true, Arguments: `{"to":"the escrow"}`}},
 		{"a3", "reject", "", approval.Decision{}},
 	} {
-		call := approval.Call{ID: c.id, Tool: "send_money", Arguments: `{"to":"</textarea>` + markup + `"}`, Time: time.Now(), Expires: time.Now().Add(time.Minute)}
+		call := approval.Call{ID: c.id, Tool: "send_money", Arguments: `{"to":"</textarea>` + markup + `"}`, Time: time.Now(), Expires: time.Now().Add(time.Hour)}
 		waiting, decided := make(chan struct{}, 8), make(chan approval.Decision)
 		go func() { decided <- accesstest.Must(desk.Hold(t.Context(), call, func() { waiting <- struct{}{} })) }()
 		<-waiting
