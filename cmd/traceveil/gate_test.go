@@ -12,7 +12,7 @@ import (
 	"github.com/traceveil/traceveil/internal/gate"
 )
 
-const releaseGate = "gate cases/release --config cases/release/traceveil.yaml --no-generate"
+const releaseGate = "gate cases/release --config cases/release/traceveil.yaml --no-generate --max-latency 0"
 
 // inCopyOfTestdata moves into a folder where the project's own cases can be changed.
 func inCopyOfTestdata(t *testing.T) {
@@ -84,7 +84,7 @@ func TestGateComparesWithABaseline(t *testing.T) {
 		"new.yaml":    "rules: [{id: tree, words: [timber]}]\n",
 		"cases.jsonl": `{"id":"orchard","input":"we grow quince and timber here","gone":["quince"],"kept":["we grow"]}`,
 	})
-	_, report := gateReport(t, "gate cases.jsonl --config new.yaml --baseline old.yaml")
+	_, report := gateReport(t, "gate cases.jsonl --config new.yaml --baseline old.yaml --max-latency 0")
 	got, _ := json.Marshal([]any{report.Comparison.Verdicts, report.Comparison.Exposed, report.Comparison.Hidden, report.Comparison.Cases})
 	const want = `[[{"category":"general","was":"go","now":"no-go"}],` +
 		`[{"role":"other","kind":"fruit","bytes":6,"cases":1,"first":"orchard"}],[{"role":"other","kind":"tree","bytes":6,"cases":1,"first":"orchard"}],` +
@@ -96,7 +96,7 @@ func TestGateComparesWithABaseline(t *testing.T) {
 
 func TestJUnitFailsACategoryWithoutProof(t *testing.T) {
 	inNewFolder(t, map[string]string{"cases.jsonl": `{"id":"a<b>\u0001","category":"mail","input":"to pia.marker@fastmail.com","gone":["pia.marker"]}`})
-	invoke(t, "", "gate cases.jsonl --junit out/gate.xml")
+	invoke(t, "", "gate cases.jsonl --junit out/gate.xml --max-latency 0")
 	var junit struct {
 		Tests    int `xml:"tests,attr"`
 		Failures int `xml:"failures,attr"`

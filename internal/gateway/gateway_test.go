@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -164,6 +165,22 @@ func TestRecorderLosesNothingInAnOutage(t *testing.T) {
 	}
 	if up.Store(true); recorder.Close(time.Minute) != 0 || shipped.Load() != 1 {
 		t.Error("the exchange was not shipped")
+	}
+}
+
+func TestRecorderKeepsAConversationInOrder(t *testing.T) {
+	var got, want []string
+	recorder := NewRecorder(func(_ context.Context, m delivery.Message) error {
+		got = append(got, literal(string(m.Data)).get("gateway").str("caller"))
+		return nil
+	}, zerolog.Nop())
+	recorder.turnWait = time.Hour
+	for _, name := range strings.Split("abcdefghijklmnopqrstuvwxyz", "") {
+		recorder.Record(Exchange{Trace: "t1", Caller: name})
+		want = append(want, name)
+	}
+	if recorder.Close(time.Hour); !slices.Equal(got, want) {
+		t.Errorf("shipped in the order %s", got)
 	}
 }
 

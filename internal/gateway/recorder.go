@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -20,11 +21,17 @@ const maxUnshipped = 64 << 20
 // and none takes the processor while its client is still reading the answer.
 const shipEvery = 250 * time.Millisecond
 
+// maxTurnWait is how long an exchange waits for the earlier ones of its trace.
+const maxTurnWait = 2 * time.Second
+
 // A Recorder ships exchanges off the request path, and tries each until it is
 // accepted. When too many wait, the gateway stops serving rather than lose one.
 type Recorder struct {
 	accept        func(context.Context, delivery.Message) error
 	log, floodLog zerolog.Logger
+	turnWait      time.Duration
+	// latest has, by trace, a channel that is closed once its latest exchange is shipped.
+	latest sync.Map
 
 	ctx      context.Context
 	giveUp   context.CancelFunc
@@ -35,7 +42,7 @@ type Recorder struct {
 
 // NewRecorder returns a recorder that hands exchanges to accept.
 func NewRecorder(accept func(context.Context, delivery.Message) error, log zerolog.Logger) *Recorder {
-	r := &Recorder{accept: accept, log: log, floodLog: log.Sample(&zerolog.BurstSampler{Burst: 1, Period: time.Second})}
+	r := &Recorder{accept: accept, turnWait: maxTurnWait, log: log, floodLog: log.Sample(&zerolog.BurstSampler{Burst: 1, Period: time.Second})}
 	r.ctx, r.giveUp = context.WithCancel(context.Background())
 	return r
 }
@@ -50,10 +57,24 @@ func (r *Recorder) Record(e Exchange) {
 		r.log.Info().Str("trace", e.Trace).Int("status", e.Status).Str("refusal", e.Refusal).Strs("flags", e.Flags).Msg("exchange refused or flagged")
 	}
 	size := int64(len(e.request) + 1024)
+	for _, text := range slices.Concat(e.said, e.thoughts) {
+		size += int64(len(text))
+	}
 	r.bytes.Add(size)
+	shipped := make(chan struct{})
+	earlier, _ := r.latest.Swap(e.Trace, shipped)
 	r.shipping.Go(func() {
 		defer r.bytes.Add(-size)
+		defer r.latest.CompareAndDelete(e.Trace, shipped)
+		defer close(shipped)
 		time.Sleep(time.Until(time.Now().Truncate(shipEvery).Add(shipEvery)))
+		// A conversation is read in order, unless keeping to that would fill the queue.
+		if turn, ok := earlier.(chan struct{}); ok && e.Trace != "" && r.bytes.Load() < maxUnshipped/8 {
+			select {
+			case <-turn:
+			case <-time.After(r.turnWait):
+			}
+		}
 		message := delivery.Message{Data: e.Data(), Key: []byte(e.Trace), Origin: "gateway", Flags: e.Flags}
 		pace := backoff.NewExponentialBackOff()
 		pace.InitialInterval, pace.MaxInterval = 100*time.Millisecond, 10*time.Second
