@@ -183,6 +183,13 @@ func TestValuesNamedByANeighbour(t *testing.T) {
 		`{"env":[{"Name":"DB_PASSWORD","Value":"%s"},{"Name":"MODE","Value":"kept"}]}`,
 		`{"key":"password","value":"%s","note":"kept"}`,
 		`{"argv":["deploy","--password","%s","--region","kept"]}`,
+		`{"argv":["curl","-u","ann:%s","kept"]}`,
+		`{"argv":["sshpass","-p","%s!","kept"]}`,
+		`{"header":["x-api-key","%s"],"mode":"kept"}`,
+		`{"passwords": ["bluebird","%s"],"mode":"kept"}`,
+		`{"cookies":[{"name":"sid","value":"%s"},{"name":"theme","value":"kept"}]}`,
+		`{"element":"Password field","ref":"kept","text":"%s"}`,
+		`{"selector":"#password","value":"%s","page":"kept"}`,
 		`{"secrets":{"billing":"%s"},"mode":"kept"}`,
 		`{"columns":["mode","password"],"rows":[["kept","%s"]]}`,
 	} {

@@ -66,7 +66,7 @@ var secretExamples = map[string][]string{
 		"[client]\npassword = ‹hunter2›\n", `{"password":"‹va5\"Yz3›","port":636`, "User ID=sa;Password=‹Kc0o!Od8B›;Encrypt=True",
 		"Uid=sa;Pwd=‹winter›;", "<password>‹s3cr3t 9›</password>", "machine ftp.test login anna password ‹bluebird›",
 		"db.test:5432:sales:report:‹bluebird›", "CREATE USER a IDENTIFIED BY '‹bluebird›';", "ALTER ROLE a WITH PASSWORD '‹bluebird›';",
-		"my password is ‹Hunter2!›", "my password is ‹swordfish›, please reset it", "The password for the staging box is ‹Wint3r#24›.",
+		"my password is ‹Hunter2!›", "Reset password ‹Zu(4kq81w(Pe› for him.", "my password is ‹swordfish›, please reset it", "The password for the staging box is ‹Wint3r#24›.",
 		"I changed the password to \"‹bluebird›\"", "Mein Passwort lautet ‹Sommer2024›", "mot de passe : ‹Soleil#77›",
 		"mi contraseña es ‹Verano2024›", "密码是‹Qw3rty!9›请登录", "密码：‹abc12345›，账号不变", "パスワードは‹Sakura88›です",
 		"connect(user='a', password='‹bluebird›')", "login --password ‹bluebird› --quiet", "requirepass ‹bluebird›", "-Ddb.password=‹bluebird›",

@@ -96,7 +96,7 @@ var keyRows = []row{
 	{"final_answer final_output final_response final_result final_thought last_agent_message 最终答案", rule{role: roleAnswer, is: final}},
 	{"secrets passwords password api_keys secret_data", rule{is: secrets}},
 	{"columns column_names header", rule{is: columns}},
-	{"key", rule{is: pairKey}},
+	{"key keyname element selector", rule{is: pairKey}},
 	{"agent agents", rule{shape: newShape(noRole, 0, row{"instruction goal description", rule{role: roleSystem, is: prose}}).ranked(0)}},
 	{"trajectory", rule{shape: turn}},
 	{"prompt_template.variables", rule{role: roleOther}},

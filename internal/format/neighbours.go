@@ -21,6 +21,8 @@ func (p *Parser) element(list, previous, i, n int, c *context) *context {
 	case n == 0 || p.nodes[previous].kind != kindString:
 	case n == 1 && p.nodes[i].next == p.nodes[list].next:
 		name = p.short(previous, c)
+	case p.raw(previous, c) == "-p" || p.raw(previous, c) == "-u":
+		name = p.raw(previous, c)
 	case strings.HasPrefix(p.raw(previous, c), "--"):
 		name = strings.TrimLeft(p.short(previous, c), "-")
 	}
@@ -30,14 +32,24 @@ func (p *Parser) element(list, previous, i, n int, c *context) *context {
 	named := *c
 	if s := p.word(name).shape; s != nil && s.role != noRole && c.columns == 0 && n == 1 && !sealed(c.role) {
 		named.role = s.role // ("system", "…")
-	} else if c.columns != 0 || !commandKeys[c.field] || p.raw(previous, c)[0] == '-' {
+	} else if c.columns != 0 || p.raw(previous, c)[0] == '-' || p.isPair(list, c) {
 		named.field = name
 	}
 	return &named
 }
 
-// commandKeys hold a program and its arguments, which are no pair.
-var commandKeys = map[string]bool{"command": true, "cmd": true, "args": true, "argv": true}
+// isPair reports whether a list of two is a name and its value. Directly under a key it is
+// two values of that key ("passwords", "command"), unless the key says otherwise.
+func (p *Parser) isPair(list int, c *context) bool {
+	before := strings.TrimRight(c.src.text[:p.nodes[list].start], " \t\r\n")
+	keyed := strings.HasSuffix(before, ":") || strings.HasSuffix(before, "=")
+	return !keyed || pairKeys[strings.ToLower(c.field[strings.LastIndexAny(c.field, "._")+1:])]
+}
+
+var pairKeys = map[string]bool{
+	"": true, "pair": true, "kv": true, "entry": true, "item": true, "tuple": true, "header": true, "headers": true, "param": true, "params": true,
+	"field": true, "attribute": true, "setting": true, "set": true, "env": true, "cookie": true, "data": true, "input": true, "arguments": true,
+}
 
 // isNames reports whether a node is a list of strings, and so can name the columns of a table.
 func (p *Parser) isNames(i int) bool {
@@ -53,6 +65,10 @@ func (p *Parser) isRows(i int) bool {
 // fieldOf returns the name that a member's value is stored under.
 func fieldOf(m *member, pr *profile, outer *context) string {
 	switch {
+	case m.info.name == "value" && strings.EqualFold(outer.field, "cookies"):
+		return "session.token"
+	case m.info.name == "text" && strings.Contains(strings.ToLower(pr.key), "password"): // typed into a browser's form
+		return "password"
 	case m.info.name == "value" && (pr.name != "" || pr.key != ""): // {"name":"DB_PASSWORD","value":…}
 		return cmp.Or(pr.key, pr.name)
 	case m.info.vague && outer.field != "" && len(outer.field) <= maxWord:
