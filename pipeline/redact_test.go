@@ -207,6 +207,12 @@ func TestASecretGoesWhereverTheRecordRepeatsIt(t *testing.T) {
 	wantOnly(t, out, []string{"tried ", " twice"}, "plum7")
 }
 
+func TestAUserNameGoesWhereverTheRecordRepeatsIt(t *testing.T) {
+	e := engineOf(t, trace.LevelLow, "")
+	wantOnly(t, redacted(t, e, `{"cwd":"/home/tvesterby/app","gitBranch":"tvesterby/fix-tax","owner":"tvesterby"}`), []string{"/fix-tax"}, "tvesterby")
+	wantOnly(t, redacted(t, e, `{"cwd":"/home/build/app","msg":"the build failed"}`), []string{"the build failed"})
+}
+
 func TestPrivateKeyLoggedLineByLine(t *testing.T) {
 	rng := rand.NewChaCha8([32]byte{1})
 	body := make([]byte, 100)

@@ -10,7 +10,7 @@ import (
 	"github.com/traceveil/traceveil/trace"
 )
 
-// A known is a name or secret that was found in one place in a record. Its other
+// A known is a name, user name or secret that was found in one place in a record. Its other
 // mentions have no context to be found by, and go with it.
 type known struct {
 	text    string
@@ -36,6 +36,8 @@ const sureName = 0.85
 func (s *knownSet) learn(names *people.Detector, traceID, text string, f trace.Finding) {
 	switch value := text[f.Start:f.End]; {
 	case f.Kind == "secret" && f.Confidence >= trace.Sure && len(value) >= 8 && len(value) <= 256 && strings.ContainsAny(value, "0123456789"):
+		s.add(known{value, traceID, f})
+	case f.Kind == "username" && len(value) >= 4 && names.Identifies(value):
 		s.add(known{value, traceID, f})
 	case f.Kind == people.KindName && f.Confidence >= sureName && len(value) >= 2 && len(value) <= 80:
 		if !s.add(known{value, traceID, f}) {
