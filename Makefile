@@ -1,7 +1,7 @@
 export CGO_ENABLED := 0
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: build demo test lint gate integration bench
+.PHONY: build demo test lint gate integration bench release
 
 build:
 	go build -o bin/traceveil ./cmd/traceveil
@@ -31,3 +31,6 @@ bench:
 	go test -run '^$$' -bench . ./pipeline/... ./rules/... ./classifier/... ./internal/gateway ./internal/skill/...
 	go test -run '^$$' -bench Million -benchtime 20x ./internal/access
 	scripts/integration bench
+
+release:
+	scripts/release
