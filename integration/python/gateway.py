@@ -90,12 +90,13 @@ def messages(stream: bool) -> str:
                 message = events.get_final_message()
         else:
             message = claude.messages.create(**request)
-        calls = [block for block in message.content if block.type == "tool_use"]
+        content = message.content or []  # Ollama sends null when the model says nothing
+        calls = [block for block in content if block.type == "tool_use"]
         if not calls:
             break
         results = [{"type": "tool_result", "tool_use_id": call.id, "content": run_tool(call.input)} for call in calls]
-        history.extend([{"role": "assistant", "content": message.content}, {"role": "user", "content": results}])
-    return "".join(block.text for block in message.content if block.type == "text")
+        history.extend([{"role": "assistant", "content": content}, {"role": "user", "content": results}])
+    return "".join(block.text for block in content if block.type == "text")
 
 
 @tool(description=DESCRIPTION)
