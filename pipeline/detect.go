@@ -72,9 +72,7 @@ func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, dep
 	if guard {
 		dst = w.procedure.Detect(dst, s)
 	}
-	dst = append(dst[:from], slices.DeleteFunc(dst[from:], func(f trace.Finding) bool {
-		return w.rules.Allowed(f.Kind, s.Text[f.Start:f.End]) || inMarker(s.Text, f.Start, f.End)
-	})...)
+	dst = append(dst[:from], w.dropExempt(dst[from:], s.Text)...)
 	if depth == maxDisguises {
 		return dst, false
 	}
@@ -149,4 +147,11 @@ func (w *worker) label(name, fallback string) string {
 
 func inert(name string) bool {
 	return !strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r == 0x7f || strings.ContainsRune(`"'<>&`+"`", r) })
+}
+
+// dropExempt deletes the findings in text that an allow list covers, or that lie within a marker.
+func (w *worker) dropExempt(findings []trace.Finding, text string) []trace.Finding {
+	return slices.DeleteFunc(findings, func(f trace.Finding) bool {
+		return w.rules.Allowed(f.Kind, text[f.Start:f.End]) || inMarker(text, f.Start, f.End)
+	})
 }

@@ -71,9 +71,7 @@ func (w *worker) consult(ctx context.Context, it *item, knowns *knownSet) {
 	}
 	for i := range w.plans {
 		s := &it.doc.Segments[i]
-		added := slices.DeleteFunc(append(swept[i], alike[i]...), func(f trace.Finding) bool {
-			return w.rules.Allowed(f.Kind, s.Text[f.Start:f.End]) || inMarker(s.Text, f.Start, f.End)
-		})
+		added := w.dropExempt(append(swept[i], alike[i]...), s.Text)
 		for _, f := range added {
 			f.Confidence = sureName
 			knowns.learn(w.people, it.view(s.Scope).id, s.Text, f)
