@@ -3,9 +3,9 @@ package rules
 import "strings"
 
 // serviceAccounts own files and run shells on behalf of a program or a role.
-var serviceAccounts = newWordSet(`postgres mysql redis mongodb nginx apache httpd www web nobody daemon bin sys adm syslog
-	deploy deployer dev developer devops ops ci build builder buildkite gitlab-runner test tester service svc worker
-	operator system staff wheel owner group pi kali centos fedora alpine azureuser core airflow spark hadoop kafka
+var serviceAccounts = newWordSet(`mysql redis mongodb nginx apache httpd www web nobody daemon bin sys adm syslog
+	deploy deployer dev developer devops ops ci build builder buildkite test tester service svc worker
+	operator system staff wheel owner group pi kali centos fedora alpine azureuser core spark hadoop kafka
 	elasticsearch grafana prometheus tomcat oracle backup bot nonroot python coder codex gitpod workspace`)
 
 func isPersonalAccount(name string) bool {
