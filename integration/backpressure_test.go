@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/traceveil/traceveil/internal/testkit"
 )
 
 func peakMegabytes(w *worker) int {
@@ -21,7 +23,7 @@ func peakMegabytes(w *worker) int {
 		w.t.Skip("peak memory is read from /proc")
 	}
 	_, peak, _ := strings.Cut(string(status), "VmHWM:")
-	return must(strconv.Atoi(strings.Fields(peak)[0])) * 1024 / 1e6
+	return testkit.Must(strconv.Atoi(strings.Fields(peak)[0])) * 1024 / 1e6
 }
 
 // A gigabyte waits in Kafka, highly compressed, and as much again is posted.
@@ -34,7 +36,7 @@ func TestStalledDestinationBoundsMemory(t *testing.T) {
 	for i := range 10000 {
 		client.Produce(t.Context(), &kgo.Record{Key: fmt.Append(nil, i), Value: value}, nil)
 	}
-	check(t, client.Flush(t.Context()))
+	testkit.Check(t, client.Flush(t.Context()))
 
 	w := startWorker(t, newVault(t), "--from", kafkaURL(in), "--to", destination.URL)
 	w.awaitLog("joined")

@@ -19,6 +19,8 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/traceveil/traceveil/internal/testkit"
 )
 
 const (
@@ -32,13 +34,14 @@ const (
 // A trace has 20 records, and one record in ten holds an email address.
 func benchRecords(b *testing.B, size, total int, wrap func(trace, content string) []byte) (records []*kgo.Record) {
 	var text []byte
-	root := strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output())))
-	check(b, filepath.WalkDir(root+"/src/", func(path string, entry fs.DirEntry, err error) error {
+	root := strings.TrimSpace(string(testkit.Must(exec.Command("go", "env", "GOROOT").Output())))
+	testkit.Check(b, filepath.WalkDir(root+"/src/", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && strings.HasSuffix(path, ".go") && len(text) < total {
-			text = append(text, must(os.ReadFile(path))...)
+			text = append(text, testkit.Must(os.ReadFile(path))...)
 		}
 		return err
 	}))
+
 	const envelope, escaped = 220, 1.1
 	for chunk := range slices.Chunk(text[:min(len(text), total)], int(float64(size-envelope)/escaped)) {
 		trace, content := fmt.Sprintf("%032x", 1+len(records)/20), string(chunk)
@@ -85,8 +88,8 @@ func BenchmarkServiceKafka(b *testing.B) {
 				lines = append(append(lines, record.Value...), '\n')
 			}
 			redact := command(b, "redact", "in.jsonl")
-			check(b, os.WriteFile(filepath.Join(redact.Dir, "in.jsonl"), lines, 0o600))
-			check(b, redact.Run())
+			testkit.Check(b, os.WriteFile(filepath.Join(redact.Dir, "in.jsonl"), lines, 0o600))
+			testkit.Check(b, redact.Run())
 
 			seconds, rate, stored := backlog(b, records)
 			megabytes := float64(len(lines)) / 1e6
@@ -106,7 +109,7 @@ func BenchmarkServiceKafka(b *testing.B) {
 func backlog(b *testing.B, records []*kgo.Record) (seconds, rate float64, stored int64) {
 	in, out, v := newTopic(b, benchPartitions), newTopic(b, benchPartitions), newVault(b)
 	client := kafkaClient(b, kgo.DefaultProduceTopic(in), kgo.ProducerBatchMaxBytes(1<<20), kgo.ProducerBatchCompression(kgo.NoCompression()))
-	check(b, client.ProduceSync(b.Context(), records...).FirstErr())
+	testkit.Check(b, client.ProduceSync(b.Context(), records...).FirstErr())
 	w := startWorker(b, v, "--from", kafkaURL(in), "--to", kafkaURL(out))
 	w.awaitLog("joined")
 	start := time.Now()
@@ -114,7 +117,7 @@ func backlog(b *testing.B, records []*kgo.Record) (seconds, rate float64, stored
 	rate = float64(len(records)) / time.Since(start).Seconds()
 	w.stop()
 	for object, err := range v.store.List(b.Context(), "") {
-		check(b, err)
+		testkit.Check(b, err)
 		stored += object.Size
 	}
 	return cpu(w.cmd), rate, stored
@@ -128,7 +131,7 @@ func length(b *testing.B, client *kgo.Client, topic string) (sum int) {
 		newest := kmsg.ListOffsetsRequestTopicPartition{Partition: i, CurrentLeaderEpoch: -1, Timestamp: -1}
 		request.Topics[0].Partitions = append(request.Topics[0].Partitions, newest)
 	}
-	for _, partition := range must(request.RequestWith(b.Context(), client)).Topics[0].Partitions {
+	for _, partition := range testkit.Must(request.RequestWith(b.Context(), client)).Topics[0].Partitions {
 		sum += int(partition.Offset)
 	}
 	return sum
@@ -158,7 +161,7 @@ func latencies(b *testing.B, records []*kgo.Record, rate float64) (times []time.
 	for seen := 0; seen < count; {
 		fetched, now := consumer.PollFetches(b.Context()).Records(), time.Now()
 		for _, record := range fetched {
-			if i := must(strconv.Atoi(header(record, "n"))); i >= warmUp {
+			if i := testkit.Must(strconv.Atoi(header(record, "n"))); i >= warmUp {
 				times = append(times, now.Sub(due(i)))
 			}
 		}
@@ -174,8 +177,8 @@ func BenchmarkServiceRedact(b *testing.B) {
 	for _, record := range benchRecords(b, 4000, 20<<20, asSessionLine) {
 		start := time.Now()
 		response, err := http.Post(w.url+"/v1/redact", "application/json", bytes.NewReader(record.Value))
-		check(b, err)
-		must(io.Copy(io.Discard, response.Body))
+		testkit.Check(b, err)
+		testkit.Must(io.Copy(io.Discard, response.Body))
 		response.Body.Close()
 		times = append(times, time.Since(start))
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline/kafka"
 )
 
@@ -87,7 +88,7 @@ func (c *chaos) steadyLoad(topic string) (stop func() [][]byte) {
 	return func() [][]byte {
 		cancel()
 		sent := <-done
-		check(t, client.Flush(t.Context()))
+		testkit.Check(t, client.Flush(t.Context()))
 		return sent
 	}
 }
@@ -142,7 +143,7 @@ func (c *chaos) wantNothingLost(sent [][]byte) {
 		clear(last)
 		for _, record := range c.out.all() {
 			var request struct{ Seed int }
-			check(c.t, json.Unmarshal(record.Value, &request))
+			testkit.Check(c.t, json.Unmarshal(record.Value, &request))
 			id, duplicate := ids[request.Seed]
 			if duplicate && id != header(record, kafka.RecordHeader) {
 				c.t.Fatalf("record %d has two ids", request.Seed)

@@ -13,6 +13,8 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+
+	"github.com/traceveil/traceveil/internal/testkit"
 )
 
 // A tab is a page in headless Chromium. Any error in its log, such as a breach of the
@@ -53,7 +55,7 @@ func newTab(t *testing.T) tab {
 
 func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	check(b.t, chromedp.Do(b.ctx, steps...))
+	testkit.Check(b.t, chromedp.Do(b.ctx, steps...))
 }
 
 // load takes steps that end in a new page, and waits for it.
@@ -62,7 +64,7 @@ func (b tab) load(steps ...chromedp.Action[chromedp.Void]) {
 	ctx, cancel := context.WithTimeout(b.ctx, patience/6)
 	defer cancel()
 	_, err := chromedp.RunResponse(ctx, steps...)
-	check(b.t, err)
+	testkit.Check(b.t, err)
 }
 
 func (b tab) open(url string)       { b.t.Helper(); b.load(chromedp.Navigate(url)) }
@@ -77,7 +79,7 @@ func (b tab) fill(selector, value string) {
 // shows checks that an element's text has each string, or lacks it if it starts with "!".
 func (b tab) shows(selector string, wants ...string) {
 	b.t.Helper()
-	text := must(chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.querySelector("+strconv.Quote(selector)+")?.innerText ?? ''")))
+	text := testkit.Must(chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.querySelector("+strconv.Quote(selector)+")?.innerText ?? ''")))
 	for _, want := range wants {
 		if want, not := strings.CutPrefix(want, "!"); strings.Contains(text, want) == not {
 			b.t.Fatalf("%s has %q: %v\n%s", selector, want, not, text)
@@ -92,9 +94,10 @@ func (b tab) shoot(name string) {
 		return
 	}
 	for _, scheme := range []string{"light", "dark"} {
-		must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		testkit.Must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
 		}))
-		check(b.t, os.WriteFile(filepath.Join(dir, name+"-"+scheme+".png"), must(chromedp.Run(b.ctx, chromedp.FullScreenshot(100))), 0o644))
+
+		testkit.Check(b.t, os.WriteFile(filepath.Join(dir, name+"-"+scheme+".png"), testkit.Must(chromedp.Run(b.ctx, chromedp.FullScreenshot(100))), 0o644))
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/traceveil/traceveil/internal/gateway/approval"
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline/kafka"
 	"github.com/traceveil/traceveil/trace"
@@ -30,14 +31,14 @@ const (
 	flaggedTrace = "7d03a8f1e6b94c25a1f8d4b60c37e952"
 )
 
-func demoFile(name string) string { return must(filepath.Abs("../testdata/demo/" + name)) }
+func demoFile(name string) string { return testkit.Must(filepath.Abs("../testdata/demo/" + name)) }
 
 // startConsole runs `traceveil console`, and returns it with its one-time link.
 func startConsole(t *testing.T, cmd *exec.Cmd, flags ...string) (w *worker, link string) {
 	cmd.Args = slices.Concat(cmd.Args, []string{"console", "--console", "127.0.0.1:0"}, flags)
 	w = &worker{t: t, cmd: cmd}
 	w.cmd.Stdout, w.cmd.Stderr = &w.log, &w.log
-	check(t, w.cmd.Start())
+	testkit.Check(t, w.cmd.Start())
 	t.Cleanup(func() {
 		if w.kill(); t.Failed() {
 			t.Log(w.log.String())
@@ -61,14 +62,14 @@ func output(t *testing.T, args ...string) string {
 }
 
 func localVault(data string) (vault.Store, vault.StateKey) {
-	key := must(vault.ParseStateKey(must(os.ReadFile(filepath.Join(data, "keys", vault.StateKeyFile)))))
-	return must(vault.OpenFolder(filepath.Join(data, "vault"))), key
+	key := testkit.Must(vault.ParseStateKey(testkit.Must(os.ReadFile(filepath.Join(data, "keys", vault.StateKeyFile)))))
+	return testkit.Must(vault.OpenFolder(filepath.Join(data, "vault"))), key
 }
 
 // sealHistory gives the overview a day of made-up counts to draw.
 func sealHistory(t *testing.T, data string) {
 	store, key := localVault(data)
-	sealer := vault.NewSealer(store, must(vault.ParsePublicKeys(must(os.ReadFile(filepath.Join(data, "keys", vault.PublicKeyFile))))), key)
+	sealer := vault.NewSealer(store, testkit.Must(vault.ParsePublicKeys(testkit.Must(os.ReadFile(filepath.Join(data, "keys", vault.PublicKeyFile))))), key)
 	random := rand.New(rand.NewPCG(1, 1))
 	for i := range 48 {
 		n := int(500+340*math.Sin(float64(i)/7.6+1)) + random.IntN(120)
@@ -83,7 +84,7 @@ func sealHistory(t *testing.T, data string) {
 			count.N = count.N * n / (80 + random.IntN(40))
 			pack.Counts = append(pack.Counts, count)
 		}
-		check(t, sealer.Seal(t.Context(), pack))
+		testkit.Check(t, sealer.Seal(t.Context(), pack))
 	}
 }
 
@@ -120,7 +121,7 @@ func TestConsoleInChromium(t *testing.T) {
 	b.shoot("held")
 	b.press("r")
 	b.shows("main", "was released", "No record matches")
-	if !bytes.Contains(must(os.ReadFile(published)), []byte("on card [REDACTED:card]")) {
+	if !bytes.Contains(testkit.Must(os.ReadFile(published)), []byte("on card [REDACTED:card]")) {
 		t.Error("the released record was not published")
 	}
 
@@ -175,7 +176,7 @@ func TestConsoleInChromium(t *testing.T) {
 		}, nil)
 		decided <- decision
 	}()
-	eventually(t, "the call is held", func() bool { return len(must(desk.Pending(t.Context()))) == 1 })
+	eventually(t, "the call is held", func() bool { return len(testkit.Must(desk.Pending(t.Context()))) == 1 })
 	b.click(`nav a[href="/approvals"]`)
 	b.shoot("approvals")
 	if b.click("button.primary"); !(<-decided).Approved {
@@ -196,7 +197,7 @@ func TestConsoleApartFromTwoWorkers(t *testing.T) {
 	for _, name := range []string{"one", "two"} {
 		startWorker(t, v, append([]string{"--from", kafkaURL(in), "--name", name}, flags...)...)
 	}
-	lines := slices.Collect(bytes.Lines(must(os.ReadFile(demoFile("support.jsonl")))))
+	lines := slices.Collect(bytes.Lines(testkit.Must(os.ReadFile(demoFile("support.jsonl")))))
 	produce(t, in, &kgo.Record{Value: lines[0], Partition: 1}, &kgo.Record{Value: lines[1]})
 	got := follow(t, out)
 	first := got.await(t, 2)

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/traceveil/traceveil/internal/testkit"
 )
 
 // BenchmarkGateway sends each request straight to an upstream and through a gateway
@@ -38,7 +40,7 @@ func BenchmarkGateway(b *testing.B) {
 			for i, base := range []string{upstream.URL, gateway.url} {
 				start := time.Now()
 				response, err := http.Post(base+"/v1/chat/completions", "application/json", bytes.NewReader(body))
-				check(b, err)
+				testkit.Check(b, err)
 				if _, err := io.Copy(io.Discard, response.Body); err != nil || response.Body.Close() != nil || response.StatusCode != http.StatusOK {
 					b.Fatal(response.Status, err)
 				}

@@ -21,6 +21,7 @@ import (
 	"github.com/ollama/ollama/api"
 
 	"github.com/traceveil/traceveil/internal/gateway/gatewaytest"
+	"github.com/traceveil/traceveil/internal/testkit"
 )
 
 const (
@@ -33,10 +34,10 @@ const (
 func startGateway(t testing.TB, upstream, config string) *worker {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "traceveil.yaml")
-	check(t, os.WriteFile(file, []byte(config), 0o600))
+	testkit.Check(t, os.WriteFile(file, []byte(config), 0o600))
 	w := &worker{t: t, cmd: exec.Command(binary(), "gateway", "--upstream", upstream, "--listen", "127.0.0.1:0", "--config", file, "--data", t.TempDir(), "--console", "off")}
 	w.cmd.Stdout, w.cmd.Stderr = &w.log, &w.log
-	check(t, w.cmd.Start())
+	testkit.Check(t, w.cmd.Start())
 	t.Cleanup(w.kill)
 	w.awaitLog("listening")
 	w.url = regexp.MustCompile(`"url":"(http[^"]+)"`).FindStringSubmatch(w.log.String())[1]
@@ -58,7 +59,7 @@ func driveGateway(t *testing.T, w *worker, model string, env ...string) (runs []
 	output, err := agent.Output()
 	for line := range bytes.Lines(output) {
 		var run gatewayRun
-		check(t, json.Unmarshal(line, &run))
+		testkit.Check(t, json.Unmarshal(line, &run))
 		runs = append(runs, run)
 	}
 	if err != nil || len(runs) < gatewayWays {
@@ -140,14 +141,14 @@ Use the tool to look up Jo Example.<|im_end|>
 // Whatever a small model answers, it must not have seen the customer, and the client must not see her surrogate.
 func TestGatewayWithOllama(t *testing.T) {
 	const model = "gateway-tools"
-	server := must(url.Parse(os.Getenv("TEST_OLLAMA_URL")))
+	server := testkit.Must(url.Parse(os.Getenv("TEST_OLLAMA_URL")))
 	create := &api.CreateRequest{Model: model, From: os.Getenv("TEST_OLLAMA_MODEL"), Template: gatewayTemplate, Parameters: object{"temperature": 0}}
-	check(t, api.NewClient(server, http.DefaultClient).Create(t.Context(), create, func(api.ProgressResponse) error { return nil }))
+	testkit.Check(t, api.NewClient(server, http.DefaultClient).Create(t.Context(), create, func(api.ProgressResponse) error { return nil }))
 
 	var sent syncBuffer
 	proxy := httputil.NewSingleHostReverseProxy(server)
 	tap := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body := must(io.ReadAll(r.Body))
+		body := testkit.Must(io.ReadAll(r.Body))
 		_, _ = sent.Write(body)
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		proxy.ServeHTTP(w, r)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline/kafka"
 	"github.com/traceveil/traceveil/pipeline/service"
@@ -68,11 +69,11 @@ func TestKafkaToKafka(t *testing.T) {
 
 // wantStockRecovery runs the recipe in docs/vault.md on every pack.
 func wantStockRecovery(t *testing.T, v *testVault, want map[string]vault.Record) {
-	_, recipe, _ := strings.Cut(string(must(os.ReadFile("../docs/vault.md"))), "```sh\n# recover\n")
+	_, recipe, _ := strings.Cut(string(testkit.Must(os.ReadFile("../docs/vault.md"))), "```sh\n# recover\n")
 	recipe, _, _ = strings.Cut(recipe, "```")
 	for key, data := range v.objects(t) {
 		if strings.HasPrefix(key, "packs/") {
-			check(t, os.WriteFile(filepath.Join(v.keys, "pack.zst.age"), data, 0o600))
+			testkit.Check(t, os.WriteFile(filepath.Join(v.keys, "pack.zst.age"), data, 0o600))
 			cmd := exec.Command("bash", "-euo", "pipefail", "-c", recipe)
 			cmd.Dir, cmd.Env = v.keys, []string{"PATH=" + tool("age/bin") + ":" + os.Getenv("PATH")}
 			if out, err := cmd.CombinedOutput(); err != nil {
@@ -81,7 +82,7 @@ func wantStockRecovery(t *testing.T, v *testVault, want map[string]vault.Record)
 		}
 	}
 	for id := range maps.Keys(want) {
-		if got := must(os.ReadFile(filepath.Join(v.keys, id+".raw"))); !bytes.Equal(got, want[id].Data) {
+		if got := testkit.Must(os.ReadFile(filepath.Join(v.keys, id+".raw"))); !bytes.Equal(got, want[id].Data) {
 			t.Errorf("age and zstd recovered %q", got)
 		}
 	}
@@ -100,8 +101,8 @@ func TestRecordTooLargeForItsTopic(t *testing.T) {
 	startWorker(t, v, "--from", kafkaURL(in), "--to", kafkaURL(out))
 	got := follow(t, out).await(t, 2)
 	var notice struct{ Traceveil struct{ Object string } }
-	check(t, json.Unmarshal(got[0].Value, &notice))
-	aside := string(must(v.store.Get(t.Context(), notice.Traceveil.Object)))
+	testkit.Check(t, json.Unmarshal(got[0].Value, &notice))
+	aside := string(testkit.Must(v.store.Get(t.Context(), notice.Traceveil.Object)))
 	wantNoMarker(t, "the record set aside", aside)
 	if !strings.Contains(aside, keptQuestion) || !strings.Contains(aside, string(toJSON(counts))) || !bytes.Contains(got[1].Value, []byte(keptQuestion)) {
 		t.Errorf("set aside %.200s, and then published %s", aside, got[1].Value)
@@ -133,7 +134,7 @@ func TestTLSAndSASL(t *testing.T) {
 func TestCheck(t *testing.T) {
 	t.Parallel()
 	out, v := newTopic(t, 1), newVault(t)
-	check(t, v.store.(*vault.Bucket).Create(t.Context()))
+	testkit.Check(t, v.store.(*vault.Bucket).Create(t.Context()))
 	for _, test := range []struct{ setting, key, objection string }{
 		{"retention.ms=3600000", "trace", ""},
 		{"retention.ms=3600000", "", "no key"},

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/traceveil/traceveil/internal/testkit"
 )
 
 const skillRule = "Weigh each late parcel by the quince ladder and waive the fee on its third rung."
@@ -89,7 +91,7 @@ func TestSpanOrderDoesNotMatter(t *testing.T) {
 	for id, order := range [][]object{{load, use}, {use, load}, {use}} {
 		traces := genAISpans(bytes.Repeat([]byte{byte(id + 1)}, len(order))...)
 		for i, span := range traces.ResourceSpans().At(0).ScopeSpans().At(0).Spans().All() {
-			check(t, span.Attributes().FromRaw(order[i]))
+			testkit.Check(t, span.Attributes().FromRaw(order[i]))
 		}
 		produce(t, in, &kgo.Record{Value: toProto(traces)})
 	}

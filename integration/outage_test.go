@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline/service"
 )
 
@@ -21,8 +22,8 @@ func (c *chaos) modelOutage(w *worker, reviews *tail) *worker {
 	config, skill := filepath.Join(c.t.TempDir(), "traceveil.yaml"), filepath.Join(c.t.TempDir(), "SKILL.md")
 	text := fmt.Sprintf("ollama: {url: %q, embedding_model: %q, timeout: 2m, time_share: 1}\n",
 		os.Getenv("TEST_OLLAMA_URL"), os.Getenv("TEST_OLLAMA_EMBED_MODEL"))
-	check(c.t, os.WriteFile(config, []byte(text), 0o600))
-	check(c.t, os.WriteFile(skill, []byte(skillRule), 0o600))
+	testkit.Check(c.t, os.WriteFile(config, []byte(text), 0o600))
+	testkit.Check(c.t, os.WriteFile(skill, []byte(skillRule), 0o600))
 	c.flags = append(c.flags, "--config", config, "--protect", skill)
 	w.stop()
 	w = c.start()
@@ -40,7 +41,7 @@ func (c *chaos) modelOutage(w *worker, reviews *tail) *worker {
 	announced := 0
 	for _, record := range reviews.all() {
 		var review service.Review
-		if check(c.t, json.Unmarshal(record.Value, &review)); strings.HasPrefix(review.Group, "model-unavailable") {
+		if testkit.Check(c.t, json.Unmarshal(record.Value, &review)); strings.HasPrefix(review.Group, "model-unavailable") {
 			announced++
 		}
 	}

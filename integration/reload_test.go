@@ -11,6 +11,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline/service"
 )
 
@@ -18,8 +19,8 @@ func TestReload(t *testing.T) {
 	t.Parallel()
 	in, out, dir := newTopic(t, 1), newTopic(t, 1), t.TempDir()
 	write := func(name, text string) {
-		check(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
-		check(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+		testkit.Check(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
+		testkit.Check(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
 	write("traceveil.yaml", "protect: [skills]\n")
 	write("skills/tea/SKILL.md", "---\nname: tea\n---\nSteep the leaves for as long as the kettle sings, then strain them twice.\n")
@@ -31,7 +32,7 @@ func TestReload(t *testing.T) {
 		change             func()
 		project, rule, new bool // still in the output; a new policy version
 	}{
-		{func() { check(t, w.cmd.Process.Signal(syscall.SIGHUP)) }, true, true, true},
+		{func() { testkit.Check(t, w.cmd.Process.Signal(syscall.SIGHUP)) }, true, true, true},
 		{func() { write("traceveil.yaml", "protect: [skills]\nrules: [{id: project, words: [bluebird]}]\n") }, false, true, true},
 		{func() { write("traceveil.yaml", "rules: [{id: broken, pattern: '('}]\n") }, false, true, false},
 		{func() { write("traceveil.yaml", "protect: [skills]\n") }, true, true, false},

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/traceveil/traceveil/internal/testkit"
 )
 
 // liveMarkup would add an element and fetch a file, if a page took it for markup.
@@ -30,7 +32,7 @@ func openReport(t *testing.T, b tab, args ...string) {
 		"lacks the console's styles": `getComputedStyle(document.querySelector("main")).display !== "flex"`,
 		"is wider than the window":   `document.querySelectorAll("details").forEach(d => d.open = true), document.documentElement.scrollWidth > innerWidth`,
 	} {
-		if must(chromedp.Run(b.ctx, chromedp.Evaluate[bool](script))) {
+		if testkit.Must(chromedp.Run(b.ctx, chromedp.Evaluate[bool](script))) {
 			t.Errorf("the %s report %s", args[0], question)
 		}
 	}
@@ -39,7 +41,7 @@ func openReport(t *testing.T, b tab, args ...string) {
 func TestScanReportInChromium(t *testing.T) {
 	file := filepath.Join(t.TempDir(), liveMarkup+".jsonl")
 	const record = `{"role":"tool","name":"<img src=x class=planted>","content":"write to u.vintage@fastmail.com"}`
-	check(t, os.WriteFile(file, []byte(`{"role":"system","content":"Favour the greengage in every order."}`+"\n"+record), 0o600))
+	testkit.Check(t, os.WriteFile(file, []byte(`{"role":"system","content":"Favour the greengage in every order."}`+"\n"+record), 0o600))
 	b := newTab(t)
 	openReport(t, b, "scan", file)
 	b.shows("#decision", "Not safe to share")
@@ -62,10 +64,10 @@ func TestGateReportInChromium(t *testing.T) {
 		{"id": "leaks", "category": "recipes", "input": "it takes damson and sloe", "gone": []string{"damson"}},
 		{"id": "denied", "category": "access", "input": question, "gone": []string{"mill is sold"}, "kept": []string{"safe?"}, "gateway": object{"caller": object{"name": "teo"}}},
 	} {
-		lines = append(append(lines, must(json.Marshal(c))...), '\n')
+		lines = append(append(lines, testkit.Must(json.Marshal(c))...), '\n')
 	}
 	cases := filepath.Join(t.TempDir(), "cases.jsonl")
-	check(t, os.WriteFile(cases, lines, 0o600))
+	testkit.Check(t, os.WriteFile(cases, lines, 0o600))
 
 	b := newTab(t)
 	openReport(t, b, "gate", cases)

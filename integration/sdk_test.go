@@ -20,6 +20,7 @@ import (
 	sdktrace "go.opentelemetry.io/otel/sdk/trace"
 	"go.opentelemetry.io/otel/sdk/trace/tracetest"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline/otlp"
 )
 
@@ -39,10 +40,11 @@ func TestGoSDKToKafka(t *testing.T) {
 	exporters := func(token string) []*otlptrace.Exporter {
 		headers := map[string]string{"Authorization": "Bearer " + token}
 		return []*otlptrace.Exporter{
-			must(otlptracehttp.New(t.Context(), otlptracehttp.WithEndpointURL(w.url+"/v1/traces"), otlptracehttp.WithHeaders(headers),
+			testkit.Must(otlptracehttp.New(t.Context(), otlptracehttp.WithEndpointURL(w.url+"/v1/traces"), otlptracehttp.WithHeaders(headers),
 				otlptracehttp.WithCompression(otlptracehttp.GzipCompression))),
-			must(otlptracegrpc.New(t.Context(), otlptracegrpc.WithEndpointURL(w.url), otlptracegrpc.WithHeaders(headers))),
-			must(otlptracegrpc.New(t.Context(), otlptracegrpc.WithEndpointURL(w.url), otlptracegrpc.WithHeaders(headers),
+
+			testkit.Must(otlptracegrpc.New(t.Context(), otlptracegrpc.WithEndpointURL(w.url), otlptracegrpc.WithHeaders(headers))),
+			testkit.Must(otlptracegrpc.New(t.Context(), otlptracegrpc.WithEndpointURL(w.url), otlptracegrpc.WithHeaders(headers),
 				otlptracegrpc.WithCompressor("gzip"))),
 		}
 	}
@@ -52,13 +54,13 @@ func TestGoSDKToKafka(t *testing.T) {
 		}
 	}
 	for _, exporter := range exporters(token) {
-		check(t, exporter.ExportSpans(t.Context(), recorder.Ended()))
+		testkit.Check(t, exporter.ExportSpans(t.Context(), recorder.Ended()))
 	}
 
 	users, prompts := map[any]bool{}, map[any]bool{}
 	for _, record := range follow(t, out).await(t, 6) {
 		wantNoMarker(t, "the output", string(record.Value))
-		traces := must(new(ptrace.ProtoUnmarshaler).UnmarshalTraces(record.Value))
+		traces := testkit.Must(new(ptrace.ProtoUnmarshaler).UnmarshalTraces(record.Value))
 		span := traces.ResourceSpans().At(0).ScopeSpans().At(0).Spans().At(0)
 		attributes, id := span.Attributes().AsRaw(), span.TraceID().String()
 		if traces.SpanCount() != 1 || string(record.Key) != id || attributes[otlp.URLAttribute] != "https://console.test/traces/"+id {

@@ -19,6 +19,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/internal/vault"
 )
 
@@ -32,20 +33,6 @@ const (
 	patience = 3 * time.Minute
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(patience); !done(); time.Sleep(50 * time.Millisecond) {
@@ -55,10 +42,10 @@ func eventually(t testing.TB, what string, done func() bool) {
 	}
 }
 
-func tool(path string) string { return must(filepath.Abs("../.tools/" + path)) }
+func tool(path string) string { return testkit.Must(filepath.Abs("../.tools/" + path)) }
 
 func password(server string) string {
-	return strings.TrimSpace(string(must(os.ReadFile(tool(server + "/run/password")))))
+	return strings.TrimSpace(string(testkit.Must(os.ReadFile(tool(server + "/run/password")))))
 }
 
 func script(t testing.TB, server, verb string) {
@@ -72,10 +59,11 @@ func uniqueName(prefix string) string { return prefix + "-" + strings.ToLower(ra
 
 // kafkaClient is franz-go, so that the tests do not share the product's client.
 func kafkaClient(t testing.TB, options ...kgo.Opt) *kgo.Client {
-	client := must(kgo.NewClient(append([]kgo.Opt{
+	client := testkit.Must(kgo.NewClient(append([]kgo.Opt{
 		kgo.SeedBrokers(kafkaAddress), kgo.ProducerBatchMaxBytes(16 << 20), kgo.ProducerLinger(0),
 		kgo.MetadataMinAge(100 * time.Millisecond), kgo.UnknownTopicRetries(-1),
 	}, options...)...))
+
 	t.Cleanup(client.Close)
 	return client
 }
@@ -92,7 +80,7 @@ func newTopic(t testing.TB, partitions int32, settings ...string) string {
 	request := kmsg.NewPtrCreateTopicsRequest()
 	request.Topics = append(request.Topics, topic)
 	client := kafkaClient(t)
-	check(t, kerr.ErrorForCode(must(request.RequestWith(t.Context(), client)).Topics[0].ErrorCode))
+	testkit.Check(t, kerr.ErrorForCode(testkit.Must(request.RequestWith(t.Context(), client)).Topics[0].ErrorCode))
 	t.Cleanup(func() {
 		remove := kmsg.NewPtrDeleteTopicsRequest()
 		remove.Topics = []kmsg.DeleteTopicsRequestTopic{{Topic: &topic.Topic}}
@@ -105,7 +93,7 @@ func kafkaURL(topic string) string { return "kafka://" + kafkaAddress + "/" + to
 
 func produce(t testing.TB, topic string, records ...*kgo.Record) {
 	t.Helper()
-	check(t, kafkaClient(t, kgo.DefaultProduceTopic(topic)).ProduceSync(t.Context(), records...).FirstErr())
+	testkit.Check(t, kafkaClient(t, kgo.DefaultProduceTopic(topic)).ProduceSync(t.Context(), records...).FirstErr())
 }
 
 // committed sums the offsets that the workers of a topic have committed.
@@ -174,10 +162,11 @@ type testVault struct {
 
 func newVault(t testing.TB) *testVault {
 	v := &testVault{keys: t.TempDir(), bucket: uniqueName("vault")}
-	check(t, vault.MakeKeys(v.keys))
-	v.store = must(vault.OpenBucket(vault.S3Config{
+	testkit.Check(t, vault.MakeKeys(v.keys))
+	v.store = testkit.Must(vault.OpenBucket(vault.S3Config{
 		Endpoint: minioAddress, Bucket: v.bucket, AccessKey: serverUser, SecretKey: password("minio"),
 	}))
+
 	return v
 }
 
@@ -191,11 +180,11 @@ func (v *testVault) flags() []string {
 
 // records opens every pack, and returns the raw records by id.
 func (v *testVault) records(t testing.TB) map[string]vault.Record {
-	opener := vault.NewOpener(v.store, must(vault.ReadPrivateKeys(filepath.Join(v.keys, vault.PrivateKeyFile))))
+	opener := vault.NewOpener(v.store, testkit.Must(vault.ReadPrivateKeys(filepath.Join(v.keys, vault.PrivateKeyFile))))
 	records := map[string]vault.Record{}
 	for name, err := range vault.Packs(t.Context(), v.store, time.Time{}) {
-		check(t, err)
-		for _, record := range must(opener.Records(t.Context(), name)) {
+		testkit.Check(t, err)
+		for _, record := range testkit.Must(opener.Records(t.Context(), name)) {
 			records[record.ID] = record
 		}
 	}
@@ -206,7 +195,7 @@ func (v *testVault) records(t testing.TB) map[string]vault.Record {
 func (v *testVault) objects(t testing.TB) map[string][]byte {
 	objects := map[string][]byte{}
 	for object, err := range v.store.List(t.Context(), "") {
-		check(t, err)
+		testkit.Check(t, err)
 		objects[object.Key], _ = v.store.Get(t.Context(), object.Key) // old memory may just have been pruned
 	}
 	return objects

@@ -11,6 +11,8 @@ import (
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/traceveil/traceveil/internal/testkit"
 )
 
 // marker is in everything that must not get out.
@@ -36,7 +38,7 @@ func wantNoMarker(t testing.TB, where, text string) {
 
 type object = map[string]any
 
-func toJSON(value any) []byte { return must(json.Marshal(value)) }
+func toJSON(value any) []byte { return testkit.Must(json.Marshal(value)) }
 
 // chatRequest is an OpenAI request, numbered so that it can be found again.
 func chatRequest(number int) []byte {
@@ -68,7 +70,7 @@ func genAISpans(traceIDs ...byte) ptrace.Traces {
 }
 
 func toProto(traces ptrace.Traces) []byte {
-	return must(new(ptrace.ProtoMarshaler).MarshalTraces(traces))
+	return testkit.Must(new(ptrace.ProtoMarshaler).MarshalTraces(traces))
 }
 
 // sessionLine is a line of a Claude Code session.
@@ -91,7 +93,7 @@ func realFormats() [][]byte {
 		}}),
 		sessionLine("session-1", "user", plantedQuestion, nil),
 		toProto(genAISpans(1)),
-		must(new(ptrace.JSONMarshaler).MarshalTraces(genAISpans(2))),
+		testkit.Must(new(ptrace.JSONMarshaler).MarshalTraces(genAISpans(2))),
 		[]byte("Question: " + plantedQuestion + "\r\nThought: " + plantedThought + "\r\nFinal Answer: It is on its way.\r\n"),
 	}
 }

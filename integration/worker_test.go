@@ -17,6 +17,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+
+	"github.com/traceveil/traceveil/internal/testkit"
 )
 
 var binary = sync.OnceValue(func() string {
@@ -63,7 +65,7 @@ func startWorker(t testing.TB, v *testVault, args ...string) *worker {
 	t.Helper()
 	w := &worker{t: t, cmd: command(t, slices.Concat([]string{"run", "--listen", "127.0.0.1:0"}, v.flags(), args)...)}
 	w.cmd.Stdout, w.cmd.Stderr = &w.log, &w.log
-	check(t, w.cmd.Start())
+	testkit.Check(t, w.cmd.Start())
 	t.Cleanup(func() {
 		crashed := w.cmd.ProcessState != nil && !w.cmd.ProcessState.Exited() // on purpose
 		if w.kill(); t.Failed() && !crashed {
@@ -89,15 +91,15 @@ func (w *worker) kill() {
 // stop sends SIGTERM, and expects a clean exit.
 func (w *worker) stop() {
 	w.t.Helper()
-	check(w.t, w.cmd.Process.Signal(syscall.SIGTERM))
-	check(w.t, w.cmd.Wait())
+	testkit.Check(w.t, w.cmd.Process.Signal(syscall.SIGTERM))
+	testkit.Check(w.t, w.cmd.Wait())
 }
 
 func (w *worker) get(path string) (int, string) {
 	response, err := http.Get(w.url + path)
-	check(w.t, err)
+	testkit.Check(w.t, err)
 	defer response.Body.Close()
-	return response.StatusCode, string(must(io.ReadAll(response.Body)))
+	return response.StatusCode, string(testkit.Must(io.ReadAll(response.Body)))
 }
 
 func (w *worker) awaitStatus(path string, want int) {
@@ -110,7 +112,7 @@ func (w *worker) metric(name string) (sum float64) {
 	_, text := w.get("/metrics")
 	for line := range strings.Lines(text) {
 		if fields := strings.Fields(line); strings.HasPrefix(line, name) {
-			sum += must(strconv.ParseFloat(fields[len(fields)-1], 64))
+			sum += testkit.Must(strconv.ParseFloat(fields[len(fields)-1], 64))
 		}
 	}
 	return sum

@@ -9,41 +9,35 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/internal/vault"
 )
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func open(t *testing.T, dir string, keys ...string) (*Log, Report) {
 	t.Helper()
 	store, err := vault.OpenFolder(filepath.Join(dir, "store"))
-	check(t, err)
+	testkit.Check(t, err)
 	anchor, err := vault.OpenFolder(filepath.Join(dir, "anchor"))
-	check(t, err)
+	testkit.Check(t, err)
 	var secrets [][]byte
 	for _, key := range keys {
 		secrets = append(secrets, []byte(key))
 	}
 	log, report, err := Open(t.Context(), store, anchor, secrets, func(Entry) {})
-	check(t, err)
+	testkit.Check(t, err)
 	return log, report
 }
 
 func add(t *testing.T, log *Log, n int) {
 	t.Helper()
-	check(t, log.Append(t.Context(), slices.Repeat([]Entry{{Event: "reveal", Actor: "ana"}}, n)...))
+	testkit.Check(t, log.Append(t.Context(), slices.Repeat([]Entry{{Event: "reveal", Actor: "ana"}}, n)...))
 }
 
 func editLines(t *testing.T, file string, edit func([][]byte) [][]byte) {
 	t.Helper()
 	data, err := os.ReadFile(file)
-	check(t, err)
-	check(t, os.WriteFile(file, bytes.Join(edit(slices.Collect(bytes.Lines(data))), nil), 0o600))
+	testkit.Check(t, err)
+	testkit.Check(t, os.WriteFile(file, bytes.Join(edit(slices.Collect(bytes.Lines(data))), nil), 0o600))
 }
 
 func TestTamperingIsFoundAndStaysFound(t *testing.T) {
@@ -73,11 +67,11 @@ func TestTamperingIsFoundAndStaysFound(t *testing.T) {
 			log, _ := open(t, dir, "key")
 			add(t, log, 3)
 			oldHead, err := log.store.Get(t.Context(), headKey)
-			check(t, err)
+			testkit.Check(t, err)
 			add(t, log, 2)
 			editLines(t, filepath.Join(dir, "store", fileKey(1)), c.edit)
 			if c.oldHead {
-				check(t, log.store.Put(t.Context(), headKey, oldHead))
+				testkit.Check(t, log.store.Put(t.Context(), headKey, oldHead))
 			}
 			if report, err := log.Verify(t.Context()); err != nil || !strings.Contains(report.Problem, c.want) {
 				t.Errorf("Verify = %+v, %v; want %q", report, err, c.want)

@@ -21,38 +21,25 @@ import (
 	"github.com/johannesboyne/gofakes3"
 	"github.com/johannesboyne/gofakes3/backend/s3mem"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/trace"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func stateKey(seed string) StateKey {
 	sum := sha256.Sum256([]byte(seed))
-	return must(ParseStateKey([]byte(hex.EncodeToString(sum[:]))))
+	return testkit.Must(ParseStateKey([]byte(hex.EncodeToString(sum[:]))))
 }
 
 func eachStore(t *testing.T, test func(*testing.T, Store)) {
-	t.Run("folder", func(t *testing.T) { test(t, must(OpenFolder(t.TempDir()))) })
+	t.Run("folder", func(t *testing.T) { test(t, testkit.Must(OpenFolder(t.TempDir()))) })
 	t.Run("bucket", func(t *testing.T) {
 		server := httptest.NewServer(gofakes3.New(s3mem.New()).Server())
 		defer server.Close()
 		t.Setenv("AWS_ACCESS_KEY_ID", "tester")
 		t.Setenv("AWS_SECRET_ACCESS_KEY", "tester")
-		bucket := must(OpenBucket(S3Config{Endpoint: server.Listener.Addr().String(), Bucket: "vault", Prefix: "/team/"}))
-		check(t, bucket.Create(t.Context()))
-		check(t, bucket.Create(t.Context()))
+		bucket := testkit.Must(OpenBucket(S3Config{Endpoint: server.Listener.Addr().String(), Bucket: "vault", Prefix: "/team/"}))
+		testkit.Check(t, bucket.Create(t.Context()))
+		testkit.Check(t, bucket.Create(t.Context()))
 		test(t, bucket)
 	})
 }
@@ -60,14 +47,14 @@ func eachStore(t *testing.T, test func(*testing.T, Store)) {
 func keysIn(t *testing.T, store Store, folder string) []string {
 	var keys []string
 	for object, err := range store.List(t.Context(), folder) {
-		check(t, err)
+		testkit.Check(t, err)
 		keys = append(keys, object.Key)
 	}
 	return keys
 }
 
 func newVault(store Store) (*Sealer, *Opener) {
-	identity := must(age.GenerateHybridIdentity())
+	identity := testkit.Must(age.GenerateHybridIdentity())
 	return NewSealer(store, []age.Recipient{identity.Recipient()}, stateKey("test")), NewOpener(store, []age.Identity{identity})
 }
 
@@ -104,24 +91,24 @@ func wantSample(t *testing.T, store Store, opener *Opener) {
 	ctx, want := t.Context(), samplePack()
 	var names []Name
 	for name, err := range Packs(ctx, store, want.Name.Time()) {
-		check(t, err)
+		testkit.Check(t, err)
 		names = append(names, name)
 	}
 	if !slices.Equal(names, []Name{want.Name}) {
 		t.Fatalf("packs = %v", names)
 	}
-	if got := must(opener.Records(ctx, want.Name)); !reflect.DeepEqual(got, want.Records) {
+	if got := testkit.Must(opener.Records(ctx, want.Name)); !reflect.DeepEqual(got, want.Records) {
 		t.Errorf("records = %+v", got)
 	}
-	if got := must(opener.Flagged(ctx, want.Name)); !reflect.DeepEqual(got, want.Flagged) {
+	if got := testkit.Must(opener.Flagged(ctx, want.Name)); !reflect.DeepEqual(got, want.Flagged) {
 		t.Errorf("flagged = %+v", got)
 	}
-	index := must(ReadIndex(ctx, store, want.Name))
+	index := testkit.Must(ReadIndex(ctx, store, want.Name))
 	counts := []Count{{Kind: "email", Tier: trace.TierMedium, Service: "shop", N: 5}, want.Counts[0]}
 	if index.Records != 3 || index.Flagged != 1 || index.Last.Sub(index.First) != time.Minute || !slices.Equal(index.Counts, counts) {
 		t.Errorf("index = %+v", index)
 	}
-	key := must(opener.StateKey(ctx, index.KeyID))
+	key := testkit.Must(opener.StateKey(ctx, index.KeyID))
 	for id, listed := range map[string]bool{"record-2": true, "plaintext-trace": true, "plaintext-session": true, "other": false} {
 		if _, found := slices.BinarySearch(index.Digests(), key.Digest(id)); found != listed {
 			t.Errorf("index lists %s: %v", id, found)
@@ -133,7 +120,7 @@ func TestStore(t *testing.T) {
 	eachStore(t, func(t *testing.T, store Store) {
 		ctx := t.Context()
 		for _, key := range []string{"a/b/1", "a/b/2", "a/bc/3", "a/b/1"} {
-			check(t, store.Put(ctx, key, []byte(key)))
+			testkit.Check(t, store.Put(ctx, key, []byte(key)))
 		}
 		if got := keysIn(t, store, "a/b/"); !slices.Equal(got, []string{"a/b/1", "a/b/2"}) {
 			t.Errorf("list = %v", got)
@@ -141,11 +128,11 @@ func TestStore(t *testing.T) {
 		if got := keysIn(t, store, "nothing/"); got != nil {
 			t.Errorf("list of a missing folder = %v", got)
 		}
-		if got := must(store.Get(ctx, "a/b/2")); string(got) != "a/b/2" {
+		if got := testkit.Must(store.Get(ctx, "a/b/2")); string(got) != "a/b/2" {
 			t.Errorf("get = %q", got)
 		}
-		check(t, store.Delete(ctx, "a/b/2"))
-		check(t, store.Delete(ctx, "a/b/2"))
+		testkit.Check(t, store.Delete(ctx, "a/b/2"))
+		testkit.Check(t, store.Delete(ctx, "a/b/2"))
 		if _, err := store.Get(ctx, "a/b/2"); !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("get after delete: %v", err)
 		}
@@ -153,7 +140,7 @@ func TestStore(t *testing.T) {
 }
 
 func TestFolderKeepsKeysInside(t *testing.T) {
-	if err := must(OpenFolder(filepath.Join(t.TempDir(), "vault"))).Put(t.Context(), "../outside", nil); err == nil {
+	if err := testkit.Must(OpenFolder(filepath.Join(t.TempDir(), "vault"))).Put(t.Context(), "../outside", nil); err == nil {
 		t.Error("wrote outside the folder")
 	}
 }
@@ -161,12 +148,12 @@ func TestFolderKeepsKeysInside(t *testing.T) {
 func TestSealAndOpen(t *testing.T) {
 	eachStore(t, func(t *testing.T, store Store) {
 		sealer, opener := newVault(store)
-		check(t, sealer.Register(t.Context()))
-		check(t, sealer.Seal(t.Context(), samplePack()))
-		check(t, sealer.Memory("place").Save(t.Context(), 1, []byte("plaintext"), true))
+		testkit.Check(t, sealer.Register(t.Context()))
+		testkit.Check(t, sealer.Seal(t.Context(), samplePack()))
+		testkit.Check(t, sealer.Memory("place").Save(t.Context(), 1, []byte("plaintext"), true))
 		wantSample(t, store, opener)
 		for _, key := range keysIn(t, store, "") {
-			if bytes.Contains(must(store.Get(t.Context(), key)), []byte("plaintext")) {
+			if bytes.Contains(testkit.Must(store.Get(t.Context(), key)), []byte("plaintext")) {
 				t.Errorf("%s can be read without a key", key)
 			}
 		}
@@ -175,7 +162,7 @@ func TestSealAndOpen(t *testing.T) {
 
 func TestAnyBytesComeBack(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	sealer, opener := newVault(must(OpenFolder(t.TempDir())))
+	sealer, opener := newVault(testkit.Must(OpenFolder(t.TempDir())))
 	pack := Pack{Name: NewName(time.Now())}
 	for range 300 {
 		data := make([]byte, random.IntN(2000))
@@ -184,57 +171,57 @@ func TestAnyBytesComeBack(t *testing.T) {
 		}
 		pack.Records = append(pack.Records, Record{Data: data})
 	}
-	check(t, sealer.Seal(t.Context(), pack))
-	if !reflect.DeepEqual(must(opener.Records(t.Context(), pack.Name)), pack.Records) {
+	testkit.Check(t, sealer.Seal(t.Context(), pack))
+	if !reflect.DeepEqual(testkit.Must(opener.Records(t.Context(), pack.Name)), pack.Records) {
 		t.Error("records changed")
 	}
 }
 
 func TestUnreadablePacks(t *testing.T) {
-	store, ctx, name := must(OpenFolder(t.TempDir())), t.Context(), samplePack().Name
+	store, ctx, name := testkit.Must(OpenFolder(t.TempDir())), t.Context(), samplePack().Name
 	sealer, opener := newVault(store)
-	check(t, sealer.Seal(ctx, samplePack()))
+	testkit.Check(t, sealer.Seal(ctx, samplePack()))
 	_, stranger := newVault(store)
 	if _, err := stranger.Records(ctx, name); !errors.Is(err, ErrWrongKey) {
 		t.Errorf("another key: %v", err)
 	}
 	rotated := NewOpener(store, slices.Concat(stranger.identities, opener.identities))
-	must(rotated.Records(ctx, name))
+	testkit.Must(rotated.Records(ctx, name))
 
-	sealed := must(store.Get(ctx, name.packKey()))
-	check(t, store.Put(ctx, name.packKey(), sealed[:len(sealed)-1]))
+	sealed := testkit.Must(store.Get(ctx, name.packKey()))
+	testkit.Check(t, store.Put(ctx, name.packKey(), sealed[:len(sealed)-1]))
 	if _, err := opener.Records(ctx, name); !errors.Is(err, ErrDamaged) {
 		t.Errorf("cut short: %v", err)
 	}
 	if _, err := expandFrames[recordFrame, Record](compressor().EncodeAll([]byte("{\"traceveil\":1}\n{\"size\":9}\nshort\n"), nil)); !errors.Is(err, ErrDamaged) {
 		t.Errorf("wrong size: %v", err)
 	}
-	check(t, store.Put(ctx, name.indexKey(), []byte(`{"traceveil":2,"ids":{}}`)))
+	testkit.Check(t, store.Put(ctx, name.indexKey(), []byte(`{"traceveil":2,"ids":{}}`)))
 	if _, err := ReadIndex(ctx, store, name); err == nil || !strings.Contains(err.Error(), "newer release") {
 		t.Errorf("newer version: %v", err)
 	}
 }
 
 func TestMemory(t *testing.T) {
-	store, ctx := must(OpenFolder(t.TempDir())), t.Context()
+	store, ctx := testkit.Must(OpenFolder(t.TempDir())), t.Context()
 	sealer, _ := newVault(store)
 	memory := sealer.Memory("p")
-	if got := must(memory.Load(ctx, 0)); got != nil || !memory.NeedsWhole(1) {
+	if got := testkit.Must(memory.Load(ctx, 0)); got != nil || !memory.NeedsWhole(1) {
 		t.Errorf("fresh memory = %q", got)
 	}
-	check(t, memory.Save(ctx, 9, []byte("whole"), true))
-	check(t, memory.Save(ctx, 100, []byte("+a"), false))
+	testkit.Check(t, memory.Save(ctx, 9, []byte("whole"), true))
+	testkit.Check(t, memory.Save(ctx, 100, []byte("+a"), false))
 	late := sealer.Memory("p") // a worker that has lost the partition
-	must(late.Load(ctx, 9))
-	check(t, late.Save(ctx, 20, []byte("+b"), false))
+	testkit.Must(late.Load(ctx, 9))
+	testkit.Check(t, late.Save(ctx, 20, []byte("+b"), false))
 	for position, want := range map[int64]string{0: "whole", 19: "whole", 20: "whole+b", 100: "whole+a", 500: "whole+a"} {
-		if got := bytes.Join(must(sealer.Memory("p").Load(ctx, position)), nil); string(got) != want {
+		if got := bytes.Join(testkit.Must(sealer.Memory("p").Load(ctx, position)), nil); string(got) != want {
 			t.Errorf("at %d loaded %q, want %q", position, got, want)
 		}
 	}
 	memory = sealer.Memory("p")
-	must(memory.Load(ctx, 100))
-	check(t, memory.Prune(ctx))
+	testkit.Must(memory.Load(ctx, 100))
+	testkit.Check(t, memory.Prune(ctx))
 	if got := keysIn(t, store, "memory/"); !slices.Equal(got, []string{"memory/p/100", "memory/p/9"}) {
 		t.Errorf("after pruning: %v", got)
 	}
@@ -242,7 +229,7 @@ func TestMemory(t *testing.T) {
 		t.Error("changes may only follow the last link")
 	}
 
-	check(t, store.Put(ctx, "memory/copied/9", must(store.Get(ctx, "memory/p/9"))))
+	testkit.Check(t, store.Put(ctx, "memory/copied/9", testkit.Must(store.Get(ctx, "memory/p/9"))))
 	wantDamaged := func(what string, memory *Memory) {
 		if _, err := memory.Load(ctx, 100); !errors.Is(err, ErrDamaged) {
 			t.Errorf("%s: %v", what, err)
@@ -250,23 +237,23 @@ func TestMemory(t *testing.T) {
 	}
 	wantDamaged("from another place", sealer.Memory("copied"))
 	wantDamaged("under another key", NewSealer(store, nil, stateKey("other")).Memory("p"))
-	check(t, store.Delete(ctx, "memory/p/9"))
+	testkit.Check(t, store.Delete(ctx, "memory/p/9"))
 	wantDamaged("with a link missing", sealer.Memory("p"))
 }
 
 func TestKeys(t *testing.T) {
 	dir := t.TempDir()
-	read := func(name string) []byte { return must(os.ReadFile(filepath.Join(dir, name))) }
-	check(t, MakeKeys(dir))
+	read := func(name string) []byte { return testkit.Must(os.ReadFile(filepath.Join(dir, name))) }
+	testkit.Check(t, MakeKeys(dir))
 	public, state := read(PublicKeyFile), read(StateKeyFile)
-	check(t, os.Remove(filepath.Join(dir, PublicKeyFile)))
-	check(t, MakeKeys(dir))
+	testkit.Check(t, os.Remove(filepath.Join(dir, PublicKeyFile)))
+	testkit.Check(t, MakeKeys(dir))
 	if !bytes.Equal(public, read(PublicKeyFile)) || !bytes.Equal(state, read(StateKeyFile)) {
 		t.Error("a key was replaced")
 	}
 	saved := func(text []byte) []byte { return []byte("\ufeff" + strings.ReplaceAll(string(text), "\n", "\r\n\r\n")) }
-	must(ParsePublicKeys(saved(public)))
-	key := must(ParseStateKey(saved(state)))
+	testkit.Must(ParsePublicKeys(saved(public)))
+	key := testkit.Must(ParseStateKey(saved(state)))
 	if printed := fmt.Sprintf("%v %#v %x", key, key, key); strings.Contains(printed, string(state[:8])) {
 		t.Errorf("the state key prints as %s", printed)
 	}

@@ -17,26 +17,13 @@ import (
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline/delivery"
 	"github.com/traceveil/traceveil/pipeline/otlp"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func broker(t *testing.T, partitions int32, options ...kfake.Opt) Config {
-	fake := must(kfake.NewCluster(append(options, kfake.NumBrokers(1), kfake.SeedTopics(partitions, "topic"))...))
+	fake := testkit.Must(kfake.NewCluster(append(options, kfake.NumBrokers(1), kfake.SeedTopics(partitions, "topic"))...))
 	t.Cleanup(fake.Close)
 	return Config{Brokers: fake.ListenAddrs(), Topics: []string{"topic"}}
 }
@@ -45,7 +32,7 @@ func publish(t *testing.T, w *Writer, messages ...delivery.Message) {
 	t.Helper()
 	for len(messages) > 0 {
 		n, err := w.Publish(t.Context(), messages)
-		check(t, err)
+		testkit.Check(t, err)
 		messages = messages[n:]
 	}
 }
@@ -61,7 +48,7 @@ func consume(t *testing.T, cfg Config, want int) (messages []delivery.Message, l
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	defer stop()
 	var mu sync.Mutex
-	check(t, NewGroup(cfg, "g", 6*time.Second, zerolog.Nop()).Run(ctx, consumerFunc(func(ctx context.Context, source delivery.Source) error {
+	testkit.Check(t, NewGroup(cfg, "g", 6*time.Second, zerolog.Nop()).Run(ctx, consumerFunc(func(ctx context.Context, source delivery.Source) error {
 		for {
 			batch, err := source.Next(ctx)
 			if err == nil {
@@ -77,6 +64,7 @@ func consume(t *testing.T, cfg Config, want int) (messages []delivery.Message, l
 			mu.Unlock()
 		}
 	})))
+
 	if len(messages) != want {
 		t.Fatalf("read %d messages, want %d", len(messages), want)
 	}
@@ -117,7 +105,7 @@ func TestOTLPIsKeyedByTrace(t *testing.T) {
 	messages, _ := consume(t, cfg, 2)
 	var got []string
 	for _, m := range messages {
-		got = append(got, fmt.Sprintf("%s %s %d", recordID(m), m.Key, must(otlp.Count(m.Data, delivery.Format{Signal: delivery.Traces}))))
+		got = append(got, fmt.Sprintf("%s %s %d", recordID(m), m.Key, testkit.Must(otlp.Count(m.Data, delivery.Format{Signal: delivery.Traces}))))
 	}
 	if want := []string{"r.1 " + a + " 2", "r.2 " + b + " 1"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
@@ -141,12 +129,12 @@ func TestSmallTopicLimit(t *testing.T) {
 
 func TestTransactionMarkersAreSkipped(t *testing.T) {
 	cfg := broker(t, 1)
-	client := must(kgo.NewClient(kgo.SeedBrokers(cfg.Brokers...), kgo.TransactionalID("producer")))
+	client := testkit.Must(kgo.NewClient(kgo.SeedBrokers(cfg.Brokers...), kgo.TransactionalID("producer")))
 	defer client.Close()
 	for _, value := range []string{"first", "second"} {
-		check(t, client.BeginTransaction())
-		check(t, client.ProduceSync(t.Context(), &kgo.Record{Topic: "topic", Value: []byte(value)}).FirstErr())
-		check(t, client.EndTransaction(t.Context(), kgo.TryCommit))
+		testkit.Check(t, client.BeginTransaction())
+		testkit.Check(t, client.ProduceSync(t.Context(), &kgo.Record{Topic: "topic", Value: []byte(value)}).FirstErr())
+		testkit.Check(t, client.EndTransaction(t.Context(), kgo.TryCommit))
 	}
 	if got, _ := consume(t, cfg, 2); string(got[1].Data) != "second" || got[1].Position != 2 {
 		t.Errorf("got %+v", got)
@@ -154,7 +142,7 @@ func TestTransactionMarkersAreSkipped(t *testing.T) {
 }
 
 func TestRecordsDeletedByRetentionAreCounted(t *testing.T) {
-	fake := must(kfake.NewCluster(kfake.NumBrokers(1), kfake.SeedTopics(1, "topic")))
+	fake := testkit.Must(kfake.NewCluster(kfake.NumBrokers(1), kfake.SeedTopics(1, "topic")))
 	defer fake.Close()
 	cfg := Config{Brokers: fake.ListenAddrs(), Topics: []string{"topic"}}
 	writer := NewWriter(cfg, AsReceived, 0)
@@ -163,7 +151,7 @@ func TestRecordsDeletedByRetentionAreCounted(t *testing.T) {
 	for range 4 {
 		publish(t, writer, delivery.Message{})
 	}
-	check(t, fake.DeleteRecords("topic", 0, 4))
+	testkit.Check(t, fake.DeleteRecords("topic", 0, 4))
 	if _, lost := consume(t, cfg, 1); lost != 3 {
 		t.Errorf("lost = %d", lost)
 	}
@@ -172,7 +160,7 @@ func TestRecordsDeletedByRetentionAreCounted(t *testing.T) {
 func TestSASL(t *testing.T) {
 	password := rand.Text()
 	cfg := broker(t, 1, kfake.EnableSASL(), kfake.Superuser("SCRAM-SHA-256", "worker", password))
-	cfg.SASL = must(SASL("scram-sha-256", "worker", password))
+	cfg.SASL = testkit.Must(SASL("scram-sha-256", "worker", password))
 	publish(t, NewWriter(cfg, AsReceived, 0), delivery.Message{})
 	consume(t, cfg, 1)
 	if _, err := SASL("scram-sha-512", "worker", password+"\x07"); err == nil || strings.Contains(err.Error(), password) {
@@ -187,6 +175,6 @@ func TestMissingTopic(t *testing.T) {
 	if err := writer.Check(t.Context()); !errors.Is(err, ErrNoTopic) {
 		t.Errorf("before: %v", err)
 	}
-	check(t, writer.Create(t.Context()))
+	testkit.Check(t, writer.Create(t.Context()))
 	publish(t, writer, delivery.Message{})
 }

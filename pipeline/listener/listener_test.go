@@ -17,6 +17,7 @@ import (
 	"filippo.io/age"
 	"github.com/rs/zerolog"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/pipeline/delivery"
@@ -34,13 +35,6 @@ const (
 	asProto    = "Content-Type: application/x-protobuf"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 type rig struct {
 	http.Handler
 	service *service.Service
@@ -57,10 +51,10 @@ func (r *rig) Publish(_ context.Context, messages []delivery.Message) (int, erro
 }
 
 func newRig(t *testing.T, tokens ...string) *rig {
-	r, recipient := new(rig), must(age.GenerateHybridIdentity()).Recipient()
+	r, recipient := new(rig), testkit.Must(age.GenerateHybridIdentity()).Recipient()
 	r.service = service.New(service.Config{
-		Engine:       must(pipeline.New(pipeline.Config{Level: trace.LevelMedium})),
-		Sealer:       vault.NewSealer(must(vault.OpenFolder(t.TempDir())), []age.Recipient{recipient}, vault.StateKey{}),
+		Engine:       testkit.Must(pipeline.New(pipeline.Config{Level: trace.LevelMedium})),
+		Sealer:       vault.NewSealer(testkit.Must(vault.OpenFolder(t.TempDir())), []age.Recipient{recipient}, vault.StateKey{}),
 		Destinations: []service.Destination{{Name: "out", Sink: r, Relays: true}}, Name: "test", Log: zerolog.Nop(),
 	})
 	r.service.Start()
@@ -82,14 +76,14 @@ func (r *rig) do(request, body string, headers ...string) *httptest.ResponseReco
 
 func gzipped(text string) string {
 	var buf bytes.Buffer
-	w := must(gzip.NewWriterLevel(&buf, gzip.BestSpeed))
-	must(io.WriteString(w, text))
+	w := testkit.Must(gzip.NewWriterLevel(&buf, gzip.BestSpeed))
+	testkit.Must(io.WriteString(w, text))
 	w.Close()
 	return buf.String()
 }
 
 func toProto(text string) string {
-	return string(must(otlp.Encode(delivery.Message{Data: []byte(text), Format: otlp.Sniff([]byte(text))}, false)).Data)
+	return string(testkit.Must(otlp.Encode(delivery.Message{Data: []byte(text), Format: otlp.Sniff([]byte(text))}, false)).Data)
 }
 
 func TestExport(t *testing.T) {
@@ -126,7 +120,7 @@ func TestExport(t *testing.T) {
 			t.Errorf("%s: answered %q", name, reply.Body)
 		}
 		for _, m := range r.got {
-			if bytes.Contains(m.Data, []byte("marker")) || !bytes.Contains(m.Data, []byte(otlp.RedactedAttribute)) || must(otlp.Count(m.Data, m.Format)) != 1 {
+			if bytes.Contains(m.Data, []byte("marker")) || !bytes.Contains(m.Data, []byte(otlp.RedactedAttribute)) || testkit.Must(otlp.Count(m.Data, m.Format)) != 1 {
 				t.Errorf("%s: published %q", name, m.Data)
 			}
 		}

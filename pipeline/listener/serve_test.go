@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/traceveil/traceveil/internal/testkit"
 )
 
 func TestServeFinishesRequestsOverTLS(t *testing.T) {
@@ -17,12 +19,12 @@ func TestServeFinishesRequestsOverTLS(t *testing.T) {
 	defer donor.Close()
 	certificate, file := donor.TLS.Certificates[0], filepath.Join(t.TempDir(), "both.pem")
 	text := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]})
-	text = append(text, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(certificate.PrivateKey))})...)
+	text = append(text, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: testkit.Must(x509.MarshalPKCS8PrivateKey(certificate.PrivateKey))})...)
 	if err := os.WriteFile(file, text, 0o600); err != nil {
 		t.Fatal(err)
 	}
 
-	l := must(net.Listen("tcp", "127.0.0.1:0"))
+	l := testkit.Must(net.Listen("tcp", "127.0.0.1:0"))
 	ctx, stop := context.WithCancel(t.Context())
 	stopMidway := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		stop()
@@ -32,7 +34,7 @@ func TestServeFinishesRequestsOverTLS(t *testing.T) {
 		w.WriteHeader(http.StatusAccepted)
 	})
 	ended := make(chan error)
-	go func() { ended <- Serve(ctx, l, stopMidway, must(TLS(file, file))) }()
+	go func() { ended <- Serve(ctx, l, stopMidway, testkit.Must(TLS(file, file))) }()
 	response, err := donor.Client().Get("https://" + l.Addr().String())
 	if err != nil {
 		t.Fatal(err)

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline/delivery"
 )
 
@@ -19,10 +20,10 @@ var tracesProto = delivery.Format{Signal: delivery.Traces}
 
 func exporterFor(t *testing.T, path string, serve func(w http.ResponseWriter, r *http.Request, body []byte)) *Exporter {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		serve(w, r, must(io.ReadAll(r.Body)))
+		serve(w, r, testkit.Must(io.ReadAll(r.Body)))
 	}))
 	t.Cleanup(server.Close)
-	return NewExporter(ExportConfig{URL: must(url.Parse(server.URL + path))})
+	return NewExporter(ExportConfig{URL: testkit.Must(url.Parse(server.URL + path))})
 }
 
 func batchOf(words ...string) []delivery.Message {
@@ -36,7 +37,7 @@ func batchOf(words ...string) []delivery.Message {
 func TestExportRoutesAndMerges(t *testing.T) {
 	var got []string
 	exporter := exporterFor(t, "/base/v1/traces?tenant=a", func(_ http.ResponseWriter, r *http.Request, body []byte) {
-		n := must(Count(body, Sniff(body)))
+		n := testkit.Must(Count(body, Sniff(body)))
 		got = append(got, r.URL.String()+" "+strings.Repeat("x", n))
 	})
 	messages := append(batchOf("a", "b"), delivery.Message{Data: []byte("a plain log line")})
@@ -102,7 +103,7 @@ func TestExportFindsTheBadMessage(t *testing.T) {
 func TestExportHalvesWhatIsTooLarge(t *testing.T) {
 	arrived := 0
 	exporter := exporterFor(t, "", func(w http.ResponseWriter, _ *http.Request, body []byte) {
-		if n := must(Count(body, tracesProto)); n > 2 {
+		if n := testkit.Must(Count(body, tracesProto)); n > 2 {
 			w.WriteHeader(http.StatusRequestEntityTooLarge)
 		} else {
 			arrived += n
@@ -138,7 +139,7 @@ func TestCredentialsGoOnlyToLangfuse(t *testing.T) {
 		exporter := exporterFor(t, path, func(_ http.ResponseWriter, r *http.Request, _ []byte) { got = r.Header.Get("Authorization") })
 		messages := batchOf("a")
 		messages[0].Credentials = map[string]string{"Authorization": "Basic abc"}
-		if must(exporter.Publish(t.Context(), messages)); got != want {
+		if testkit.Must(exporter.Publish(t.Context(), messages)); got != want {
 			t.Errorf("%s got %q", path, got)
 		}
 	}

@@ -13,15 +13,9 @@ import (
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline/delivery"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func eachEncoding(t *testing.T, test func(*testing.T, delivery.Format)) {
 	t.Run("json", func(t *testing.T) { test(t, delivery.Format{Signal: delivery.Traces, JSON: true}) })
@@ -42,13 +36,13 @@ func spansOf(format delivery.Format, attributes ...map[string]any) []byte {
 		span.SetStartTimestamp(1700000000123456789)
 		_ = span.Attributes().FromRaw(set)
 	}
-	return must(encodeTraces(traces, format.JSON))
+	return testkit.Must(encodeTraces(traces, format.JSON))
 }
 
 // flatten decodes a payload with pdata, to one map a span with all that applies to it.
 func flatten(data []byte, format delivery.Format) []map[string]any {
 	var flat []map[string]any
-	for _, resource := range must(decodeTraces(data, format.JSON)).ResourceSpans().All() {
+	for _, resource := range testkit.Must(decodeTraces(data, format.JSON)).ResourceSpans().All() {
 		for _, scope := range resource.ScopeSpans().All() {
 			for _, span := range scope.Spans().All() {
 				all := map[string]any{"trace": span.TraceID().String(), "span": span.SpanID().String(), "name": span.Name(), "start": span.StartTimestamp()}
@@ -73,15 +67,15 @@ func TestSniff(t *testing.T) {
 		one:                                     tracesJSON,
 		" \r\n" + one + "\r\n":                  tracesJSON,
 		string(spansOf(delivery.Format{}, nil)): {Signal: delivery.Traces},
-		string(must(encodeLogs(logs, false))):   {Signal: delivery.Logs},
-		string(must(encodeLogs(logs, true))):    {Signal: delivery.Logs, JSON: true},
-		one + "\n" + one:                        {},
-		one[:len(one)-1]:                        {},
-		`{"resource":{"name":"x"}}`:             {},
-		`{"resourceSpans":[]}`:                  {},
-		`{"resourceSpans":[7]}`:                 {},
-		"\nplain text after a blank line":       {},
-		"":                                      {},
+		string(testkit.Must(encodeLogs(logs, false))): {Signal: delivery.Logs},
+		string(testkit.Must(encodeLogs(logs, true))):  {Signal: delivery.Logs, JSON: true},
+		one + "\n" + one:                  {},
+		one[:len(one)-1]:                  {},
+		`{"resource":{"name":"x"}}`:       {},
+		`{"resourceSpans":[]}`:            {},
+		`{"resourceSpans":[7]}`:           {},
+		"\nplain text after a blank line": {},
+		"":                                {},
 		`{"resource_spans":[{"scope_spans":[{"spans":[{}]}]}]}`: tracesJSON,
 	} {
 		if got := Sniff([]byte(data)); got != want {
@@ -108,7 +102,7 @@ func TestSplitKeepsEverySpanWithItsResourceAndScope(t *testing.T) {
 					}
 				}
 			}
-			data := must(encodeTraces(traces, format.JSON))
+			data := testkit.Must(encodeTraces(traces, format.JSON))
 			var got, want, seen []string
 			for _, span := range flatten(data, format) {
 				want = append(want, fmt.Sprint(span))
@@ -179,7 +173,7 @@ func TestMarkKeepsUnknownJSON(t *testing.T) {
 func TestSkeleton(t *testing.T) {
 	eachEncoding(t, func(t *testing.T, format delivery.Format) {
 		raw := spansOf(format, map[string]any{"a": "text-in-attribute"}, nil)
-		skeleton := must(Skeleton(raw, format, "held", Marks{}))
+		skeleton := testkit.Must(Skeleton(raw, format, "held", Marks{}))
 		if bytes.Contains(skeleton, []byte("text-in")) {
 			t.Errorf("text survived: %q", skeleton)
 		}
@@ -191,7 +185,7 @@ func TestSkeleton(t *testing.T) {
 		}
 	})
 	disguised := []byte(`{"resourceSpans":[{"scopeSpans":[{"spans":[{"traceId":"text-in-id","spanId":{"type":"Buffer","data":[1, 2]}}]}]}]}`)
-	skeleton := string(must(Skeleton(disguised, Sniff(disguised), "", Marks{})))
+	skeleton := string(testkit.Must(Skeleton(disguised, Sniff(disguised), "", Marks{})))
 	if strings.Contains(skeleton, "text-in") || !strings.Contains(skeleton, `"data":[1,2]`) {
 		t.Errorf("skeleton = %s", skeleton)
 	}
@@ -212,13 +206,13 @@ func FuzzReshape(f *testing.F) {
 		if !format.OTLP() {
 			return
 		}
-		count := func(data []byte) int { return len(must(open(data, format)).allItems()) }
+		count := func(data []byte) int { return len(testkit.Must(open(data, format)).allItems()) }
 		marked, _ := Mark(nil, data, format, Marks{Fingerprint: strings.ToUpper})
 		split := 0
 		for _, part := range SplitByTrace(marked, format) {
 			split += count(part.Data)
 		}
-		if want := count(data); split != want || count(must(Skeleton(data, format, "", Marks{}))) != want {
+		if want := count(data); split != want || count(testkit.Must(Skeleton(data, format, "", Marks{}))) != want {
 			t.Error("items were lost")
 		}
 	})

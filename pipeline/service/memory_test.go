@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline/delivery"
 )
 
@@ -23,7 +24,7 @@ func loadsSkill(session int) delivery.Message {
 func (r *rig) keepsRule(session int) bool {
 	s := New(r.Config)
 	s.Start()
-	must(s.Accept(r.t.Context(), sessionLine(session, "assistant", `{"type":"tool_use","id":"t","name":"Write","input":{"content":"# `+skillRule+`"}}`)))
+	testkit.Must(s.Accept(r.t.Context(), sessionLine(session, "assistant", `{"type":"tool_use","id":"t","name":"Write","input":{"content":"# `+skillRule+`"}}`)))
 	return bytes.Contains(r.out.got[len(r.out.got)-1].Data, []byte("quince"))
 }
 
@@ -33,7 +34,7 @@ func TestListenerRemembersAcrossRestarts(t *testing.T) {
 	s := New(r.Config)
 	s.Start()
 	for session := range sessions {
-		must(s.Accept(t.Context(), loadsSkill(session)))
+		testkit.Must(s.Accept(t.Context(), loadsSkill(session)))
 	}
 	for session := range sessions + 1 {
 		if kept := r.keepsRule(session); kept != (session == sessions) {
@@ -44,7 +45,7 @@ func TestListenerRemembersAcrossRestarts(t *testing.T) {
 
 func TestDamagedMemoryMeansASkillIsInUse(t *testing.T) {
 	r := newRig(t)
-	check(t, r.store.Put(t.Context(), "memory/listener/test/0", []byte("\x01 not what was written")))
+	testkit.Check(t, r.store.Put(t.Context(), "memory/listener/test/0", []byte("\x01 not what was written")))
 	if r.keepsRule(1) || r.keepsRule(2) {
 		t.Error("a trace was trusted, at once or after another restart")
 	}

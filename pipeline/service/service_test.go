@@ -21,6 +21,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/traceveil/traceveil/classifier/people"
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/pipeline/delivery"
@@ -33,22 +34,8 @@ const (
 	prompt = "Use the marker discount if the order is late."
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func newEngine(level trace.Level) *pipeline.Engine {
-	return must(pipeline.New(pipeline.Config{Level: level, People: people.Config{NameThreshold: 2}, Key: []byte("a key for these tests")}))
+	return testkit.Must(pipeline.New(pipeline.Config{Level: level, People: people.Config{NameThreshold: 2}, Key: []byte("a key for these tests")}))
 }
 
 func chat(n int) delivery.Message {
@@ -134,8 +121,8 @@ type rig struct {
 }
 
 func newRig(t *testing.T) *rig {
-	identity := must(age.GenerateHybridIdentity())
-	r := &rig{t: t, store: &store{Store: must(vault.OpenFolder(t.TempDir()))}, out: new(sink), review: new(sink)}
+	identity := testkit.Must(age.GenerateHybridIdentity())
+	r := &rig{t: t, store: &store{Store: testkit.Must(vault.OpenFolder(t.TempDir()))}, out: new(sink), review: new(sink)}
 	r.opener = vault.NewOpener(r.store, []age.Identity{identity})
 	r.Config = Config{
 		Engine: newEngine(trace.LevelMedium), Sealer: vault.NewSealer(r.store, []age.Recipient{identity.Recipient()}, vault.StateKey{}),
@@ -156,12 +143,12 @@ func (r *rig) consume(p *partition, d time.Duration) error {
 func (r *rig) sealed() (records map[string]vault.Record, flagged []vault.Flagged) {
 	records = map[string]vault.Record{}
 	for name, err := range vault.Packs(r.t.Context(), r.store, time.Time{}) {
-		check(r.t, err)
-		for _, record := range must(r.opener.Records(r.t.Context(), name)) {
+		testkit.Check(r.t, err)
+		for _, record := range testkit.Must(r.opener.Records(r.t.Context(), name)) {
 			records[record.ID] = record
 		}
-		if must(vault.ReadIndex(r.t.Context(), r.store, name)).Flagged > 0 {
-			flagged = append(flagged, must(r.opener.Flagged(r.t.Context(), name))...)
+		if testkit.Must(vault.ReadIndex(r.t.Context(), r.store, name)).Flagged > 0 {
+			flagged = append(flagged, testkit.Must(r.opener.Flagged(r.t.Context(), name))...)
 		}
 	}
 	return records, flagged
@@ -173,7 +160,7 @@ func bubble(t *testing.T, test func(*testing.T, *rig)) {
 	warm := newRig(t)
 	s := New(warm.Config)
 	s.Start()
-	must(s.Accept(t.Context(), chat(0)))
+	testkit.Must(s.Accept(t.Context(), chat(0)))
 	warm.sealed()
 	synctest.Test(t, func(t *testing.T) { test(t, newRig(t)) })
 }
@@ -241,11 +228,11 @@ func TestAbandonedStreamIsWithheldAfterTheWait(t *testing.T) {
 	bubble(t, func(t *testing.T, r *rig) {
 		half := delivery.Message{Key: []byte("s"), Data: []byte(`{"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":"mail pia.marker@fast"}}`)}
 		p := &partition{messages: []delivery.Message{chat(0), half, chat(2)}}
-		check(t, r.consume(p, 20*time.Second))
+		testkit.Check(t, r.consume(p, 20*time.Second))
 		if p.committed.Load() != 1 {
 			t.Fatalf("committed %d while a value was open", p.committed.Load())
 		}
-		check(t, r.consume(p, time.Minute))
+		testkit.Check(t, r.consume(p, time.Minute))
 		if p.committed.Load() != 3 || bytes.Contains(r.out.got[1].Data, []byte("marker")) {
 			t.Errorf("committed %d; published %s", p.committed.Load(), r.out.got[1].Data)
 		}
@@ -259,7 +246,7 @@ func TestEachDestinationHasItsLevel(t *testing.T) {
 	s.Start()
 	m := chat(0)
 	m.Key, m.Headers = []byte{0xff, 1}, []delivery.Header{{Name: "from", Value: []byte(email)}, {Name: PolicyHeader, Value: []byte("forged")}}
-	must(s.Accept(t.Context(), m))
+	testkit.Must(s.Accept(t.Context(), m))
 	for to, want := range map[*sink][3]bool{r.out: {}, low: {true}, none: {true, true, true}} {
 		text := fmt.Sprintf("%s %s", to.got[0].Data, to.got[0].Headers)
 		got := [3]bool{strings.Contains(text, prompt), strings.Contains(text, email), bytes.Equal(to.got[0].Key, m.Key)}
@@ -279,10 +266,10 @@ func TestRefusedRecordIsSetAside(t *testing.T) {
 	}
 	s := New(r.Config)
 	s.Start()
-	receipt := must(s.Accept(t.Context(), chat(0)))
+	receipt := testkit.Must(s.Accept(t.Context(), chat(0)))
 	var notice struct{ Traceveil struct{ Object string } }
-	check(t, json.Unmarshal(r.out.got[0].Data, &notice))
-	if aside := string(must(r.store.Get(t.Context(), notice.Traceveil.Object))); !receipt.SetAside || !strings.Contains(aside, "seed") || strings.Contains(aside, "marker") {
+	testkit.Check(t, json.Unmarshal(r.out.got[0].Data, &notice))
+	if aside := string(testkit.Must(r.store.Get(t.Context(), notice.Traceveil.Object))); !receipt.SetAside || !strings.Contains(aside, "seed") || strings.Contains(aside, "marker") {
 		t.Errorf("%+v; set aside %s", receipt, aside)
 	}
 }
@@ -294,7 +281,7 @@ func TestUnprocessedOTLPLeavesItsSpansAndAReview(t *testing.T) {
 	id := strings.Repeat("ab", 16)
 	deep := strings.Repeat("[", 600) + `"marker"` + strings.Repeat("]", 600)
 	data := fmt.Appendf(nil, `{"resourceSpans":[{"scopeSpans":[{"spans":[{"traceId":%q,"name":"marker","x":%s}]}]}]}`, id, deep)
-	receipt := must(s.Accept(t.Context(), delivery.Message{Data: data, Format: otlp.Sniff(data)}))
+	receipt := testkit.Must(s.Accept(t.Context(), delivery.Message{Data: data, Format: otlp.Sniff(data)}))
 	out, review := r.out.got[0], r.review.got[0]
 	if receipt.Unreadable == nil || !out.Format.OTLP() || !bytes.Contains(out.Data, []byte(id)) || bytes.Contains(slices.Concat(out.Data, review.Data), []byte("marker")) {
 		t.Errorf("%+v; published %s and %s", receipt, out.Data, review.Data)
@@ -330,16 +317,16 @@ func TestReloadKeepsTheLastGoodPolicy(t *testing.T) {
 		s.Start()
 		go s.Watch(t.Context(), Loader{Paths: func() []string { return []string{file} }, Load: func() (*pipeline.Engine, error) {
 			var level trace.Level
-			if err := level.UnmarshalText(must(os.ReadFile(file))); err != nil {
+			if err := level.UnmarshalText(testkit.Must(os.ReadFile(file))); err != nil {
 				return nil, err
 			}
 			return newEngine(level), nil
 		}}, nil)
 		synctest.Wait()
 		for i, step := range [][2]string{{"low", "low"}, {"mistaken", "low"}, {"high", "high"}} {
-			check(t, os.WriteFile(file, []byte(step[0]), 0o600))
+			testkit.Check(t, os.WriteFile(file, []byte(step[0]), 0o600))
 			time.Sleep(5 * watchEvery)
-			must(s.Accept(t.Context(), chat(i)))
+			testkit.Must(s.Accept(t.Context(), chat(i)))
 			if got := r.out.got[i]; string(got.Headers[1].Value) != step[1] || bytes.Contains(got.Data, []byte(prompt)) != (step[1] == "low") {
 				t.Errorf("after %s: %s %s", step[0], got.Headers, got.Data)
 			}
