@@ -48,7 +48,8 @@ type ledger struct {
 // result gets the tool's name and, if the call loaded a skill, the role skill.
 // It reports whether there is a new call to remember.
 func (w *worker) followCalls(it *item) bool {
-	l := ledger{byScope: map[*format.Scope]*call{}, byID: map[[2]string]*call{}}
+	l := &w.ledger
+	l.reset()
 	for _, scope := range it.doc.Calls {
 		l.enter(it.view(scope).state, scope)
 	}
@@ -62,6 +63,15 @@ func (w *worker) followCalls(it *item) bool {
 	})
 	l.eachRun(it, func(run []format.Segment, c *call, _ *state) { c.label(run) })
 	return len(it.doc.Calls) > 0
+}
+
+func (l *ledger) reset() {
+	if l.last = nil; l.byScope == nil || len(l.byScope) > 8 { // a map that has grown is slow to clear
+		l.byScope, l.byID = map[*format.Scope]*call{}, map[[2]string]*call{}
+	} else if len(l.byScope) > 0 {
+		clear(l.byScope)
+		clear(l.byID)
+	}
 }
 
 func (l *ledger) enter(state *state, scope *format.Scope) {

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/internal/format"
 )
 
@@ -27,7 +28,7 @@ func (e *Engine) Copy(ctx context.Context, dst io.Writer, src io.Reader) error {
 	var refused error
 	out := bufio.NewWriter(dst)
 	input := Input{Open: func() (io.ReadCloser, error) { return io.NopCloser(src), nil }}
-	err := e.Each(ctx, []Input{input}, func(results []Result) error {
+	err := e.Lend(ctx, []Input{input}, func(results []Result) error {
 		for _, r := range results {
 			if _, _ = out.Write(r.Data); refused == nil { // Flush reports a failure to write
 				refused = r.Err
@@ -48,11 +49,22 @@ const patience = 500 * time.Millisecond
 // Every input ends with a result that has no Data, whose Err says if it could not
 // be read to its end. Each stops early only if use fails or ctx ends.
 func (e *Engine) Each(ctx context.Context, inputs []Input, use func([]Result) error) error {
+	return e.feed(ctx, nil, inputs, use)
+}
+
+// Lend is a faster [Engine.Each] for a caller who keeps nothing. The results, and
+// the slices in them, are overwritten once use returns.
+func (e *Engine) Lend(ctx context.Context, inputs []Input, use func([]Result) error) error {
+	return e.feed(ctx, new(arena.Arena), inputs, use)
+}
+
+func (e *Engine) feed(ctx context.Context, lent *arena.Arena, inputs []Input, use func([]Result) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	s := e.NewStream()
-	s.patient = true
+	s.patient, s.lent = true, lent
 	f := &feeder{engine: e, batches: make(chan []*item, 1)}
+	f.begin()
 	go f.run(ctx, inputs)
 	stop := func() error {
 		if results := s.Expire(ctx); len(results) > 0 { // only if ctx ended
@@ -63,24 +75,24 @@ func (e *Engine) Each(ctx context.Context, inputs []Input, use func([]Result) er
 	idle := time.NewTicker(patience / 2)
 	defer idle.Stop()
 	for {
-		var results []Result
 		select {
 		case items, ok := <-f.batches:
 			if !ok {
 				return stop()
 			}
-			results = s.add(ctx, items)
+			s.add(ctx, items)
 		case <-idle.C:
 			if since := f.reading.Load(); since != nil && time.Since(*since) >= patience && len(f.batches) == 0 {
-				results = s.relax(ctx)
+				s.stopWaiting(func(b *block) bool { return b.key == format.Plain }) // and so only for deltas
 			}
 		case <-ctx.Done():
 			return stop()
 		}
-		if len(results) > 0 {
+		if results := s.take(ctx); len(results) > 0 {
 			if err := use(results); err != nil {
 				return err
 			}
+			s.reclaim()
 		}
 	}
 }
@@ -92,6 +104,10 @@ type feeder struct {
 	src     io.Reader
 	reading atomic.Pointer[time.Time] // when the read in progress began
 
+	reader format.Reader
+	// The batch being gathered:
+	arena *arena.Arena
+	room  arena.Slab[item]
 	items []*item
 	size  int
 }
@@ -125,20 +141,23 @@ func (f *feeder) feed(ctx context.Context, index int, input Input) error {
 	defer src.Close()
 	f.src = src
 	size := sizeOf(src)
-	for reader := format.NewReader(f, size); ctx.Err() == nil; {
+	for f.reader.Reset(f, size); ctx.Err() == nil; {
 		if f.size >= batchSize || len(f.items) >= format.MaxBatch || size < 0 { // a pipe's next read may take for ever
 			f.send(ctx)
 		}
-		frames, err := reader.Next()
+		f.reader.Arena = f.arena
+		frames, err := f.reader.Next()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return err
 		}
-		items := make([]item, len(frames))
+		items := f.newItems(len(frames))
 		for i, frame := range frames {
-			items[i] = item{raw: frame.Text, key: input.Name, last: true, result: Result{Input: index, Line: frame.Line, Err: frame.Err}}
-			f.items, f.size = append(f.items, &items[i]), f.size+len(frame.Text)
+			it := &items[i]
+			it.raw, it.key, it.last = frame.Text, input.Name, true
+			it.result.Input, it.result.Line, it.result.Err = index, frame.Line, frame.Err
+			f.items, f.size = append(f.items, it), f.size+len(frame.Text)
 		}
 	}
 	return nil
@@ -148,12 +167,26 @@ func (f *feeder) send(ctx context.Context) {
 	if len(f.items) == 0 {
 		return
 	}
-	f.engine.each(f.items, (*worker).parse)
+	f.engine.parseAll(f.arena, f.items)
 	select {
 	case f.batches <- f.items:
 	case <-ctx.Done():
 	}
-	f.items, f.size = nil, 0
+	f.begin()
+}
+
+// begin starts a batch.
+func (f *feeder) begin() {
+	f.arena, f.items, f.size = f.engine.newArena(), make([]*item, 0, len(f.items)), 0
+	f.room = pools.items.In(f.arena)
+}
+
+// newItems keeps the batch of a pipe that gives a line at a time from holding a whole chunk.
+func (f *feeder) newItems(n int) []item {
+	if n < 8 {
+		return make([]item, n)
+	}
+	return f.room.Make(n)
 }
 
 // sizeOf returns the size of a regular file, and -1 for anything else.

@@ -95,13 +95,15 @@ func (e *Engine) eachDraft(drafts []Draft, do func(*worker, *Draft)) error {
 func (w *worker) examine(ctx context.Context, d *Draft, depth trace.Action) {
 	it := &d.item
 	w.findings, w.plans = w.findings[:0], w.plans[:0]
+	decision := &policies.Decision{Action: depth}
 	for i := range it.doc.Segments {
-		p := plan{Decision: policies.Decision{Action: depth}, from: len(w.findings)}
+		p := plan{Decision: decision, from: len(w.findings)}
 		w.findings, p.hasViews = w.detect(w.findings, it.doc.Segments[i].Segment, depth == trace.Guard)
 		p.to = len(w.findings)
 		w.plans = append(w.plans, p)
 	}
-	w.consult(ctx, it, nil)
+	w.knowns.reset()
+	w.consult(ctx, it)
 	d.Unchecked = slices.Contains(it.result.Reasons, modelUnavailable)
 	d.Passages = make([]Passage, len(w.plans))
 	for i, p := range w.plans {

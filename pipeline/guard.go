@@ -25,6 +25,17 @@ func (w *worker) guard(j *job) {
 	}
 }
 
+// mayGuard is a quick way to know that guard will remove nothing. That is so for most short values.
+func (w *worker) mayGuard(view *traceView, s *format.Segment, p *plan) bool {
+	switch {
+	case p.Action != trace.Guard:
+		return false
+	case view.InUse() && (s.Role != trace.ToolResult || p.sign != "" || w.policy.Custom()):
+		return true
+	}
+	return !view.Ignores(s.Text, s.Role == trace.Narration || s.Role == trace.ToolArguments)
+}
+
 // spareOutcomes drops the procedure model's findings for sentences that have been
 // cut down to their outcome. The model takes a sentence whole.
 func (w *worker) spareOutcomes(findings []trace.Finding) {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/format"
-	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -62,7 +61,7 @@ type inspection struct {
 func (w *worker) inspect(j *job) {
 	step := Step{
 		Text: j.Text, Call: j.Call, Role: j.Role, Field: w.label(j.Field, ""), Tool: w.label(j.Tool, ""),
-		Key: j.Form == format.Key, FreeText: factsOf(j.Segment, false).Form == policies.FreeText,
+		Key: j.Form == format.Key, FreeText: j.Form != format.Tokens && isUnnamedProse(j.Segment),
 		Action: j.Action, Reason: j.Reason, Place: w.place(j, 0),
 	}
 	result := &j.item.result

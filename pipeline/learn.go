@@ -12,30 +12,42 @@ import (
 // a view of what was known by then. A record is learned from as a whole before
 // any of it is sanitized, so the order of its spans does not matter.
 func (s *Stream) learn(items []*item) {
-	s.engine.each(items, (*worker).survey)
+	if s.engine.index.Len() > 0 && s.engine.guards() {
+		s.engine.each(items, (*worker).survey)
+	}
 	w := s.engine.workers.Get().(*worker)
 	defer s.engine.workers.Put(w)
 	for _, it := range items {
-		if it.doc != nil && it.result.Err == nil && len(it.traces) > 0 {
+		if it.result.Err == nil && it.listTraces() {
 			it.survives(func() { s.learnFrom(w, it) })
 		}
 	}
 }
 
-// survey lists an item's traces, and the clues to registered skills in each.
+// survey finds the clues to registered skills in each of an item's traces.
 func (w *worker) survey(it *item) {
-	if it.doc == nil || len(it.doc.Segments)+len(it.doc.Calls) == 0 {
-		return
-	}
-	it.traces = []traceView{{id: it.home}}
-	scan := w.index.Len() > 0 && w.guards()
-	for i := range it.doc.Segments {
+	for i := 0; it.listTraces() && i < len(it.doc.Segments); i++ {
 		s := &it.doc.Segments[i]
-		view := it.view(s.Scope)
-		if scan {
-			w.findClues(view, s)
-		}
+		w.findClues(it.view(s.Scope), s)
 	}
+}
+
+// listTraces gives an item a view for each of its traces, and reports whether it has any.
+func (it *item) listTraces() bool {
+	if it.traces != nil || it.doc == nil || len(it.doc.Segments)+len(it.doc.Calls) == 0 {
+		return it.traces != nil
+	}
+	it.traces, it.first[0].id = it.first[:], it.home
+	if named := it.doc.Traces; it.block == nil && (len(named) == 0 || len(named) == 1 && named[0] == it.home) {
+		return true
+	}
+	for i := range it.doc.Segments {
+		it.view(it.doc.Segments[i].Scope)
+	}
+	for _, scope := range it.doc.Calls {
+		it.view(scope)
+	}
+	return true
 }
 
 // view returns the view of a segment's trace, which it adds if need be.
@@ -66,9 +78,6 @@ func (it *item) findView(scope *format.Scope) *traceView {
 func (e *Engine) guards() bool { return e.level != trace.LevelLow || e.policy.Custom() }
 
 func (s *Stream) learnFrom(w *worker, it *item) {
-	for _, scope := range it.doc.Calls {
-		it.view(scope)
-	}
 	for i := range it.traces {
 		it.traces[i].state = s.memory.get(it.traces[i].id)
 	}
@@ -111,8 +120,7 @@ func (w *worker) learnWithheld(it *item) {
 			continue
 		}
 		memory := it.view(s.Scope).state.Memory
-		facts := factsOf(s, memory.InUse())
-		if action := w.decide(&facts).Action; action == trace.Keep || action == trace.Scrub || action == trace.Guard {
+		if action := w.decideOn(s, memory.InUse(), false).Action; action == trace.Keep || action == trace.Scrub || action == trace.Guard {
 			continue
 		}
 		memory.Withhold(s.Text, origin)

@@ -53,6 +53,7 @@ type memories struct {
 	justForgot int      // how many of them since the last save
 	wasInUse   map[uint64]bool
 	doubtUntil time.Time
+	keyed      string // the name of the latest key's trace
 	changed    bool
 	streams    int // that share the bounds
 	saves      int // how often it was saved
@@ -140,7 +141,10 @@ func (m *memories) forget(name uint64) {
 // home returns the trace that a record belongs to: the one it names, else its
 // key's. Text outside the spans of a batch with several traces belongs to none of them.
 func (m *memories) home(key string, doc *format.Doc) string {
-	name := "\x00" + key
+	if m.keyed == "" || m.keyed[1:] != key {
+		m.keyed = "\x00" + key
+	}
+	name := m.keyed
 	if doc.Header {
 		s := m.get(name)
 		s.Sessions, m.changed = s.Sessions+1, true

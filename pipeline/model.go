@@ -42,8 +42,8 @@ func newLocalModel(cfg ollama.Config, skills []skill.Skill) (*localModel, error)
 }
 
 // consult has the local model settle the unsure findings of a planned item and
-// add its own. The names that the model finds join knowns.
-func (w *worker) consult(ctx context.Context, it *item, knowns *knownSet) {
+// add its own. The names that the model finds join the known ones.
+func (w *worker) consult(ctx context.Context, it *item) {
 	if w.model == nil {
 		return
 	}
@@ -74,7 +74,7 @@ func (w *worker) consult(ctx context.Context, it *item, knowns *knownSet) {
 		added := w.dropExempt(append(swept[i], alike[i]...), s.Text)
 		for _, f := range added {
 			f.Confidence = sureName
-			knowns.learn(w.people, it.view(s.Scope).id, s.Text, f)
+			w.knowns.learn(w.people, it.view(s.Scope).id, s.Text, f)
 		}
 		w.plans[i].from = len(findings)
 		findings = append(append(findings, settled[i]...), added...)

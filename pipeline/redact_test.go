@@ -20,10 +20,11 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/trace"
 )
 
-func init() { panicsPropagate = true }
+func init() { panicsPropagate, arena.WipesText = true, true }
 
 // engineOf builds an engine from YAML settings and, if given, the body of a custom policy.
 func engineOf(t testing.TB, level trace.Level, settings string, policy ...string) *Engine {

@@ -81,10 +81,13 @@ func (w *worker) replacement(ctx context.Context, j *job, c *cut, text string) s
 	case c.Action == trace.Hash && len(w.config.Key) > 0:
 		return "[REDACTED:" + c.Kind + ":" + w.Hash(text) + "]"
 	}
-	if last := &w.lastMarker; last.action != c.Action || last.kind != c.Kind {
-		last.action, last.kind, last.text = c.Action, c.Kind, marker(c.Action, c.Kind)
+	key := [2]string{string(c.Action), c.Kind}
+	text, ok := w.markers[key]
+	if !ok {
+		text = marker(c.Action, c.Kind)
+		w.markers[key] = text
 	}
-	return w.lastMarker.text
+	return text
 }
 
 const toolAlias = "private_tool_"

@@ -3,8 +3,6 @@ package pipeline
 import (
 	"context"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/policies"
@@ -13,7 +11,7 @@ import (
 
 // A plan is what the policy decided for a segment, and what was found in it.
 type plan struct {
-	policies.Decision
+	*policies.Decision
 	sign     string // the skill of which its tool result bears a sign
 	from, to int    // in the worker's findings
 	hasViews bool
@@ -23,6 +21,9 @@ type plan struct {
 func (p *plan) isIdle() bool {
 	return p.from == p.to && !p.hasViews && p.Route == trace.Publish && (p.Action == trace.Guard || p.Action == trace.Scrub)
 }
+
+// cutOff is the decision on a block of which a part is missing.
+var cutOff = &policies.Decision{Action: trace.Withhold, Route: trace.Flag, Reason: "stream-cut-off"}
 
 // A job is one segment being sanitized.
 type job struct {
@@ -37,22 +38,22 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 	if len(it.traces) == 0 {
 		return
 	}
-	w.findings, w.plans, w.removals = w.findings[:0], w.plans[:0], w.removals[:0]
+	w.findings, w.plans, w.removals = w.findings[:0], slices.Grow(w.plans[:0], len(it.doc.Segments))[:len(it.doc.Segments)], w.removals[:0]
 	signs := w.resultSigns(it)
-	var knowns knownSet
+	w.knowns.reset()
 	for i := range it.doc.Segments {
 		s := &it.doc.Segments[i]
 		view := it.view(s.Scope)
-		p := w.plan(it, s, view, signs)
+		p := &w.plans[i]
+		w.plan(p, it, s, view, signs)
 		for _, f := range w.findings[p.from:p.to] {
-			knowns.learn(w.people, view.id, s.Text, f)
+			w.knowns.learn(w.people, view.id, s.Text, f)
 		}
-		w.plans = append(w.plans, p)
 	}
-	w.consult(ctx, it, &knowns)
+	w.consult(ctx, it)
 	for i := range it.doc.Segments {
 		s := &it.doc.Segments[i]
-		if p := &w.plans[i]; p.isIdle() && len(knowns.all) == 0 && len(it.keyLines) == 0 && !w.inspects && it.view(s.Scope).Ignores(s.Text) {
+		if p := &w.plans[i]; p.isIdle() && len(it.keyLines) == 0 && !w.inspects && !w.knowns.mayBeIn(s.Text) && !w.mayGuard(it.view(s.Scope), s, p) {
 			continue
 		}
 		j := job{s, w.plans[i], it, it.view(s.Scope)}
@@ -61,7 +62,7 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 		switch j.Action {
 		case trace.Keep:
 		case trace.Scrub, trace.Guard, trace.Outline:
-			w.cutFindings(&j, &knowns, slices.Contains(it.keyLines, i))
+			w.cutFindings(&j, slices.Contains(it.keyLines, i))
 		default:
 			w.cutWhole(&j)
 		}
@@ -69,53 +70,31 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 			w.inspect(&j)
 		}
 	}
-	it.result.Removals = append(it.result.Removals, w.removals...)
+	if it.result.Removals == nil {
+		it.result.Removals = w.room.removals.Clone(w.removals)
+	} else { // a block's came first
+		it.result.Removals = append(it.result.Removals, w.removals...)
+	}
 	w.dropSteps(it)
 }
 
-func factsOf(s *format.Segment, inUse bool) policies.Facts {
-	f := policies.Facts{Role: s.Role, Form: policies.Text, Tool: s.Tool, Service: s.Service, SkillInUse: inUse}
-	if s.Form == format.Tokens {
-		f.Form = policies.Tokens
-	} else if s.Role == trace.Other && s.Form != format.Line && isFreeText(s) {
-		f.Form = policies.FreeText
-	}
-	return f
-}
-
-// isFreeText tells a sentence from a name, a path or an error's first line.
-func isFreeText(s *format.Segment) bool {
-	head := s.Text[:min(len(s.Text), 200)]
-	if len(head) < len("a b c d") || head[len(head)/2] < utf8.RuneSelf && strings.IndexByte(head, ' ') < 0 {
-		return false
-	}
-	if words := strings.Count(head, " ") + (len(head)-utf8.RuneCountInString(head))/4; words < 3 {
-		return false
-	}
-	isEvidence := s.Field == "name" || isErrorField(s.Field) || s.Field == "message" && isErrorLine(head)
-	return !isEvidence || len(s.Text) > 300
-}
-
-func (w *worker) plan(it *item, s *format.Segment, view *traceView, signs map[callKey]string) plan {
-	p := plan{from: len(w.findings)}
-	facts := factsOf(s, view.InUse())
+func (w *worker) plan(p *plan, it *item, s *format.Segment, view *traceView, signs map[callKey]string) {
+	p.from, p.sign, p.hasViews = len(w.findings), "", false
 	if s.Role == trace.ToolResult && len(signs) > 0 {
 		p.sign = signs[keyOf(s)]
-		facts.SkillSign = p.sign != ""
 	}
-	p.Decision = w.decide(&facts)
+	p.Decision = w.decideOn(s, view.InUse(), p.sign != "")
 	if it.block != nil && it.block.broken && p.Action != trace.Keep && s.Form != format.Key {
-		p.Decision = policies.Decision{Action: trace.Withhold, Route: trace.Flag, Reason: "stream-cut-off"}
+		p.Decision = cutOff
 	}
 	if p.Action == trace.Scrub || p.Action == trace.Guard {
 		w.findings, p.hasViews = w.detect(w.findings, s.Segment, p.Action == trace.Guard)
 	}
 	p.to = len(w.findings)
-	return p
 }
 
 // cutFindings plans the edits to a segment that is scrubbed, guarded or outlined.
-func (w *worker) cutFindings(j *job, knowns *knownSet, continuesKey bool) {
+func (w *worker) cutFindings(j *job, continuesKey bool) {
 	mark := len(w.findings)
 	w.findings = append(w.findings, w.findings[j.from:j.to]...)
 	switch j.Action {
@@ -124,7 +103,7 @@ func (w *worker) cutFindings(j *job, knowns *knownSet, continuesKey bool) {
 	case trace.Guard:
 		w.guard(j)
 	}
-	w.findings = knowns.mentions(w.findings, j.view.id, j.Text)
+	w.findings = w.knowns.mentions(w.findings, j.view.id, j.Text)
 	if continuesKey {
 		start, end := keyLines(j.Text)
 		w.findings = append(w.findings, trace.Finding{Start: start, End: end, Kind: "secret", Rule: "private-key", Tier: trace.TierHigh, Confidence: 1})
@@ -137,9 +116,7 @@ func (w *worker) cutFindings(j *job, knowns *knownSet, continuesKey bool) {
 
 // cutFinding asks the policy about a finding. A reason, if given, replaces the policy's in the report.
 func (w *worker) cutFinding(j *job, f trace.Finding, reason string) {
-	facts := factsOf(j.Segment, j.view.InUse())
-	facts.Kind, facts.Rule, facts.Tier, facts.Unsure, facts.Action = f.Kind, f.Rule, f.Tier, f.Confidence < trace.Sure, f.Action
-	d := w.decide(&facts)
+	d := *w.decideOnFinding(j.Segment, j.view.InUse(), &f)
 	j.item.result.reroute(d.Route, d.Reason)
 	if reason != "" {
 		d.Reason = reason
@@ -195,7 +172,7 @@ func (w *worker) dropSteps(it *item) {
 func (w *worker) dropsCalls(it *item) bool {
 	for _, scope := range it.doc.Calls {
 		facts := policies.Facts{Role: trace.ToolArguments, Form: policies.Text, Tool: scope.Tool, Service: scope.Service, SkillInUse: it.view(scope).InUse()}
-		if !w.policy.Custom() || w.decide(&facts).Action != trace.Drop {
+		if !w.policy.Custom() || w.decide(facts).Action != trace.Drop {
 			return false
 		}
 	}

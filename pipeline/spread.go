@@ -19,10 +19,23 @@ type known struct {
 }
 
 // A knownSet finds all its values in one pass over a text. The zero value is empty.
+//
+// It looks at one pair of bytes in every few, which no value is short enough to slip between.
 type knownSet struct {
-	all []known
-	// opening marks, for a first and for a second byte, the values that have it there.
-	opening *[2][256]uint64
+	all     []known
+	stride  int
+	pairs   [1 << 12]bool // by pairAt: those near the start of some value
+	opening [256]uint64   // by first byte: the values that have it
+}
+
+const maxStride = 8
+
+func pairAt(text string, at int) uint { return (uint(text[at])<<5 ^ uint(text[at+1])) & (1<<12 - 1) }
+
+func (s *knownSet) reset() {
+	if len(s.all) > 0 {
+		*s = knownSet{all: s.all[:0]}
+	}
 }
 
 // maxKnown bounds the values that are looked for all over a record. Each has a bit
@@ -58,17 +71,19 @@ func (s *knownSet) add(k known) bool {
 	if len(s.all) == maxKnown {
 		return false
 	}
-	if s.opening == nil {
-		s.opening = new([2][256]uint64)
-	}
-	for _, some := s.next(k.text[:2], 0); some != 0; some &= some - 1 {
+	for some := s.opening[k.text[0]]; some != 0; some &= some - 1 {
 		if old := &s.all[bits.TrailingZeros64(some)]; old.text == k.text && old.trace == k.trace {
 			return false
 		}
 	}
-	s.opening[0][k.text[0]] |= 1 << len(s.all)
-	s.opening[1][k.text[1]] |= 1 << len(s.all)
-	s.all = append(s.all, k)
+	if len(s.all) == 0 {
+		s.stride = maxStride
+	}
+	s.all, s.stride = append(s.all, k), min(s.stride, len(k.text)-1)
+	for at := range s.stride {
+		s.pairs[pairAt(k.text, at)] = true
+	}
+	s.opening[k.text[0]] |= 1 << (len(s.all) - 1)
 	return true
 }
 
@@ -78,32 +93,38 @@ func (s *knownSet) mentions(dst []trace.Finding, traceID, text string) []trace.F
 	if len(s.all) == 0 {
 		return dst
 	}
-	for at, some := s.next(text, 0); some != 0; at, some = s.next(text, at+1) {
-		for ; some != 0; some &= some - 1 {
-			if k := &s.all[bits.TrailingZeros64(some)]; k.standsAt(text, at) && k.trace == traceID {
-				f := k.finding
-				f.Start, f.End = at, at+len(k.text)
-				dst = append(dst, f)
+	for pair := s.next(text, s.stride-1); pair < len(text); pair = s.next(text, pair+s.stride) {
+		for at := pair - s.stride + 1; at <= pair; at++ {
+			for some := s.opening[text[at]]; some != 0; some &= some - 1 {
+				if k := &s.all[bits.TrailingZeros64(some)]; k.standsAt(text, at) && k.trace == traceID {
+					f := k.finding
+					f.Start, f.End = at, at+len(k.text)
+					dst = append(dst, f)
+				}
 			}
 		}
 	}
 	return dst
 }
 
-// next returns the first position from at on where some values may start, and marks them.
-func (s *knownSet) next(text string, at int) (int, uint64) {
-	first, second := &s.opening[0], &s.opening[1]
-	for ; at < len(text)-1; at++ {
-		if some := first[text[at]] & second[text[at+1]]; some != 0 {
-			return at, some
+// next returns the first pair from at on that may be part of a value, or len(text).
+func (s *knownSet) next(text string, at int) int {
+	for stride := s.stride; at < len(text)-1; at += stride {
+		if s.pairs[pairAt(text, at)] {
+			return at
 		}
 	}
-	return at, 0
+	return len(text)
+}
+
+// mayBeIn is a quick way to know that a text has no mentions.
+func (s *knownSet) mayBeIn(text string) bool {
+	return len(s.all) > 0 && s.next(text, s.stride-1) < len(text)
 }
 
 func (k *known) standsAt(text string, at int) bool {
 	joins := func(at int) bool {
 		return at >= 0 && at < len(text) && text[at] < utf8.RuneSelf && (unicode.IsLetter(rune(text[at])) || unicode.IsDigit(rune(text[at])))
 	}
-	return (k.text[0] >= utf8.RuneSelf || !joins(at-1) && !joins(at+len(k.text))) && strings.HasPrefix(text[at:], k.text)
+	return strings.HasPrefix(text[at:], k.text) && (k.text[0] >= utf8.RuneSelf || !joins(at-1) && !joins(at+len(k.text)))
 }

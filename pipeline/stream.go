@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -24,6 +25,8 @@ type Stream struct {
 	queued  int     // bytes
 	frames  []*item // released, of a record that has more
 	pending int     // records
+	results []Result
+	lent    *arena.Arena // that results are in, if they are only lent
 
 	blocks   map[string][]*block   // open ones, by trace
 	answers  map[string]*undecided // by trace
@@ -69,34 +72,45 @@ func (s *Stream) Push(ctx context.Context, records ...Record) []Result {
 			items[len(items)-1].result.reroute(trace.Flag, r.Flags...)
 		}
 	}
-	var results []Result
 	for part := range slices.Chunk(items, format.MaxBatch) {
-		s.engine.each(part, (*worker).parse)
-		results = append(results, s.add(ctx, part)...)
+		s.engine.parseAll(s.engine.newArena(), part)
+		s.add(ctx, part)
 	}
 	if !s.patient {
 		s.stopWaiting(func(b *block) bool { return b.key == format.Plain && !b.mayContinue() })
 	}
-	return append(results, s.release(ctx)...)
+	return s.take(ctx)
 }
 
 // Expire stops waiting, as when the input has been idle for too long. Blocks that
 // are still open are withheld, now and when they continue.
 func (s *Stream) Expire(ctx context.Context) []Result {
 	s.stopWaiting(s.cutOff)
-	return s.release(ctx)
+	return s.take(ctx)
 }
 
 // Flush returns the remaining results, once the input has ended for good.
 func (s *Stream) Flush(ctx context.Context) []Result {
 	s.stopWaiting(func(*block) bool { return true })
-	return s.release(ctx)
+	return s.take(ctx)
 }
 
-// relax stops waiting for all but the ends of delta blocks.
-func (s *Stream) relax(ctx context.Context) []Result {
-	s.stopWaiting(func(b *block) bool { return b.key == format.Plain })
-	return s.release(ctx)
+// take returns the results that are ready. Those of a stream that lends them last
+// until the next call to reclaim.
+func (s *Stream) take(ctx context.Context) []Result {
+	s.release(ctx)
+	results := s.results
+	if s.lent == nil {
+		s.results = nil
+	}
+	return results
+}
+
+// reclaim takes back what the stream has lent.
+func (s *Stream) reclaim() {
+	s.lent.Free()
+	clear(s.results)
+	s.results = s.results[:0]
 }
 
 // stopWaiting closes the chosen blocks, and takes undecided text for the answer.
@@ -105,8 +119,8 @@ func (s *Stream) stopWaiting(ends func(*block) bool) {
 	s.settleAll(trace.Answer)
 }
 
-// add queues parsed items, and returns the results that are ready.
-func (s *Stream) add(ctx context.Context, items []*item) (results []Result) {
+// add queues parsed items, and sanitizes those that are ready.
+func (s *Stream) add(ctx context.Context, items []*item) {
 	for _, it := range items {
 		if it.ends {
 			s.stopWaiting(func(*block) bool { return true })
@@ -120,12 +134,12 @@ func (s *Stream) add(ctx context.Context, items []*item) (results []Result) {
 			}
 		}
 		for s.isFull() {
-			if results = append(results, s.release(ctx)...); s.isFull() {
+			if s.release(ctx); s.isFull() {
 				s.overflow()
 			}
 		}
 	}
-	return append(results, s.release(ctx)...)
+	s.release(ctx)
 }
 
 // isFull leaves the newest item out of the count, so that one large record can wait.
@@ -165,7 +179,7 @@ func (it *item) traceOf(scope *format.Scope) string {
 }
 
 // release sanitizes the items at the head of the queue that wait for nothing.
-func (s *Stream) release(ctx context.Context) []Result {
+func (s *Stream) release(ctx context.Context) {
 	n := 0
 	for ; n < len(s.queue) && s.isDecided(s.queue[n]) && (s.queue[n].block == nil || s.queue[n].block.closed); n++ {
 		if s.queue[n].block == nil {
@@ -173,14 +187,13 @@ func (s *Stream) release(ctx context.Context) []Result {
 		}
 	}
 	if n == 0 {
-		return nil
+		return
 	}
-	ready := slices.Clone(s.queue[:n])
-	clear(s.queue[:n])
-	s.queue = s.queue[n:]
+	ready := s.queue[:n]
 	s.learn(ready)
 
-	var blocks, frames []*item
+	var blocks []*item
+	frames := ready[:0]
 	for _, it := range ready {
 		if it.block != nil {
 			blocks = append(blocks, it)
@@ -192,19 +205,20 @@ func (s *Stream) release(ctx context.Context) []Result {
 	for _, it := range blocks {
 		it.handBack()
 	}
-	s.engine.each(frames, func(w *worker, it *item) {
+	s.engine.eachIn(s.lent, frames, func(w *worker, it *item) {
 		w.sanitize(ctx, it)
 		w.splice(it)
 	})
 
-	results := make([]Result, 0, len(frames))
+	s.results = slices.Grow(s.results, len(frames))
 	for _, it := range frames {
 		it.finish()
 		it.doc, it.traces = nil, nil
 		if s.frames = append(s.frames, it); it.last {
-			results = append(results, combine(s.frames))
+			s.results = append(s.results, combine(s.frames))
 			s.frames, s.pending = s.frames[:0], s.pending-1
 		}
+		it.frees.Free()
 	}
-	return results
+	s.queue = slices.Delete(s.queue, 0, n)
 }

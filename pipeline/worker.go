@@ -5,9 +5,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/skill"
-	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -16,8 +16,9 @@ import (
 type item struct {
 	raw    string
 	key    string
-	last   bool // of its record's frames
-	ends   bool // it only marks the end of an input
+	last   bool         // of its record's frames
+	ends   bool         // it only marks the end of an input
+	frees  *arena.Arena // of its batch, if it is the last in it
 	doc    *format.Doc
 	encode format.Encoder // if it was binary
 
@@ -26,6 +27,7 @@ type item struct {
 	block     *block
 
 	traces      []traceView
+	first       [1]traceView   // room for them
 	byID        map[string]int // places in traces, if there are several
 	latest      int
 	latestScope *format.Scope
@@ -49,12 +51,10 @@ type traceView struct {
 type worker struct {
 	*Engine
 	parser *format.Parser
+	room   room
 
-	latest [32][2]struct { // by role, for segments and for findings
-		facts    policies.Facts
-		decision policies.Decision
-	}
-	labels map[string]string
+	decisions decisions
+	labels    map[string]string
 
 	findings []trace.Finding
 	views    []format.View
@@ -65,39 +65,17 @@ type worker struct {
 	plans    []plan
 	removals []Removal
 
-	lastMarker struct {
-		action     trace.Action
-		kind, text string
-	}
+	knowns  knownSet
+	ledger  ledger
+	markers map[[2]string]string // by action and kind
 
 	inspection inspection
 }
 
 func newWorker(e *Engine) *worker {
-	w := &worker{Engine: e, labels: map[string]string{}}
+	w := &worker{Engine: e, labels: map[string]string{}, markers: map[[2]string]string{}}
 	w.parser = format.NewParser(format.Options{Fields: e.config.Fields, Harmless: e.harmless, Steps: e.policy.Custom()})
 	return w
-}
-
-// roleIndex numbers the roles from 0 to 31, by letters that tell them apart.
-func roleIndex(r trace.Role) int {
-	if len(r) < 2 {
-		return 0
-	}
-	return (len(r) + int(r[0])*1 + int(r[1])*14) % 32
-}
-
-// decide asks the policy. Most questions are the same as the last of their role.
-func (w *worker) decide(f *policies.Facts) policies.Decision {
-	slot := &w.latest[roleIndex(f.Role)][min(len(f.Kind), 1)]
-	last := &slot.facts
-	if last.Role != f.Role || last.Form != f.Form || last.SkillInUse != f.SkillInUse || last.SkillSign != f.SkillSign ||
-		w.policy.Custom() && (last.Tool != f.Tool || last.Service != f.Service) ||
-		f.Kind != "" && (last.Kind != f.Kind || last.Rule != f.Rule || last.Tier != f.Tier || last.Unsure != f.Unsure || last.Action != f.Action) {
-		f.Level = w.level
-		slot.facts, slot.decision = *f, w.policy.Decide(*f)
-	}
-	return slot.decision
 }
 
 // minParallel is the least input, in bytes, that is worth sharing between cores.
@@ -105,23 +83,27 @@ const minParallel = 32 << 10
 
 // each calls do for every item that has not failed, on all cores if there is
 // enough to do. A panic fails its item alone.
-func (e *Engine) each(items []*item, do func(*worker, *item)) {
+func (e *Engine) each(items []*item, do func(*worker, *item)) { e.eachIn(nil, items, do) }
+
+// eachIn is each for workers that put what they make in an arena.
+func (e *Engine) eachIn(a *arena.Arena, items []*item, do func(*worker, *item)) {
+	if len(items) == 0 {
+		return
+	}
 	var next atomic.Int64
 	run := func() {
 		w := e.workers.Get().(*worker)
+		w.use(a)
 		for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
 			if it := items[i]; it.result.Err == nil && !it.survives(func() { do(w, it) }) {
 				w = newWorker(e)
 			}
 		}
+		w.use(nil)
 		e.workers.Put(w)
 	}
-	size := 0
-	for _, it := range items {
-		size += len(it.raw)
-	}
 	var wg sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items), size/minParallel) - 1 {
+	for range min(runtime.GOMAXPROCS(0), len(items), sizeOfAll(items)/minParallel) - 1 {
 		wg.Go(run)
 	}
 	run()
@@ -174,7 +156,7 @@ func (w *worker) splice(it *item) {
 		r.Data = []byte(it.raw)
 		return
 	}
-	if r.Data, r.Traces = it.doc.Splice(), it.doc.Traces; it.encode != nil && len(r.Data) > 0 {
+	if r.Data, r.Traces = it.doc.SpliceIn(&w.room.text), w.room.names.Clone(it.doc.Traces); it.encode != nil && len(r.Data) > 0 {
 		r.Data, r.Err = it.encode(r.Data)
 	}
 	if len(r.Traces) == 0 && it.home != "" && it.home[0] != 0 { // a session header named it

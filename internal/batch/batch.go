@@ -47,7 +47,7 @@ func (j *Job) Run(ctx context.Context, engine *pipeline.Engine) (failures int, e
 	for i, f := range files {
 		inputs[i] = pipeline.Input{Name: f.path, Open: f.open}
 	}
-	err = engine.Each(ctx, inputs, func(results []pipeline.Result) error {
+	err = engine.Lend(ctx, inputs, func(results []pipeline.Result) error {
 		for i := range results {
 			r := &results[i]
 			if r.Err != nil {

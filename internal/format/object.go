@@ -187,11 +187,14 @@ func (p *Parser) rescope(pr *profile, c *context) {
 		return
 	}
 	scope := *c.scope
-	for _, name := range [...]string{pr.trace, pr.session} {
+	for i, name := range [...]string{pr.trace, pr.session} {
 		if name == "" {
 			continue
 		}
-		if scope.Trace == "" {
+		if name != p.traces[i] {
+			p.traces[i] = strings.Clone(name)
+		}
+		if name = p.traces[i]; scope.Trace == "" {
 			scope.Trace = name
 		}
 		if recent := p.doc.Traces[max(0, len(p.doc.Traces)-16):]; !slices.Contains(recent, name) {
@@ -213,7 +216,8 @@ func (p *Parser) rescope(pr *profile, c *context) {
 		return
 	}
 	named := scope.Tool != c.scope.Tool || scope.Call != c.scope.Call
-	c.scope = new(scope)
+	c.scope = p.room.scopes.New()
+	*c.scope = scope
 	if named && (scope.Tool != "" || scope.Call != "") {
 		p.doc.Calls = append(p.doc.Calls, c.scope)
 	}

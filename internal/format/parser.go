@@ -30,7 +30,10 @@ type Parser struct {
 	words   memo[wordInfo]
 	members []member
 	path    []string
-	scratch []Segment
+	room    room
+	// spare holds the lists that a doc is built in, and traces the latest names of traces.
+	spare  Doc
+	traces [2]string
 
 	doc     *Doc
 	threads int
@@ -147,7 +150,8 @@ func (p *Parser) whole(c *context) {
 }
 
 func (p *Parser) begin(text string, role role) context {
-	p.doc = &Doc{Segments: p.scratch[:0]}
+	p.doc = p.room.docs.New()
+	p.doc.Segments, p.doc.Pieces, p.doc.Calls, p.doc.Traces = p.spare.Segments[:0], p.spare.Pieces[:0], p.spare.Calls[:0], p.spare.Traces[:0]
 	first := &p.doc.first
 	first.text, p.doc.root = text, &first.source
 	p.nodes, p.members, p.path, p.threads = p.nodes[:0], p.members[:0], p.path[:0], 0
@@ -158,10 +162,13 @@ func (p *Parser) begin(text string, role role) context {
 
 func (p *Parser) end() *Doc {
 	doc := p.doc
-	if len(doc.Segments) > 1<<14 { // not worth keeping room for the next
-		p.scratch, p.nodes, p.members, p.unescaped = nil, nil, nil, nil
+	if len(doc.Segments)+len(doc.Pieces) > 1<<14 { // not worth keeping room for the next
+		p.spare, p.nodes, p.members, p.unescaped = Doc{}, nil, nil, nil
 	} else {
-		p.scratch, doc.Segments = doc.Segments, append([]Segment(nil), doc.Segments...)
+		p.spare.Segments, doc.Segments = doc.Segments, p.room.segments.Clone(doc.Segments)
+		p.spare.Pieces, doc.Pieces = doc.Pieces, p.room.pieces.Clone(doc.Pieces)
+		p.spare.Calls, doc.Calls = doc.Calls, p.room.calls.Clone(doc.Calls)
+		p.spare.Traces, doc.Traces = doc.Traces, p.room.names.Clone(doc.Traces)
 	}
 	p.doc = nil
 	return doc

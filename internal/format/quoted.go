@@ -3,6 +3,8 @@ package format
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/internal/arena"
 )
 
 // A quoting finds where the plain part of a string stops. It holds its constants
@@ -66,18 +68,19 @@ func closingQuote(s string, from int, quote byte) int {
 type slab struct {
 	free []byte
 	size int // of the last allocation
+	room arena.Slab[byte]
 }
 
 // maxSlab bounds a slab, unless one string needs more.
-const maxSlab = 256 << 10
+const maxSlab = 64 << 10
 
 // unescape returns the text of s up to its closing quote, and how many bytes spell that.
 func (b *slab) unescape(s string, quote byte) (text string, length int) {
 	n, length := unescapeInto(b.free, s[:min(len(s), len(b.free))], quote)
 	if length == len(b.free) { // it may not have fitted
 		s = s[:closingQuote(s, 0, quote)]
-		b.size = min(2*b.size+512, maxSlab)
-		b.free = make([]byte, max(b.size, len(s)))
+		b.size = min(max(2*b.size, 512), maxSlab)
+		b.free = b.room.Make(max(b.size, len(s)))
 		n, length = unescapeInto(b.free, s, quote)
 	}
 	text, b.free = asString(b.free[:n]), b.free[n:]

@@ -13,6 +13,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/traceveil/traceveil/internal/arena"
 )
 
 // How much a Reader asks for at a time: usually, and at least.
@@ -34,6 +36,12 @@ type Frame struct {
 // A Reader cuts a file or stream into frames as it arrives. It undoes gzip and
 // byte-order marks. Binary input is a single frame.
 type Reader struct {
+	// Arena, if set, is given each buffer that no frame still to come is in.
+	Arena *arena.Arena
+
+	buffer  *arena.Chunk[byte]
+	frames  []Frame
+	head    bufio.Reader // of the input as it comes
 	src     io.Reader
 	opened  bool
 	binary  bool
@@ -47,10 +55,21 @@ type Reader struct {
 }
 
 // NewReader returns a reader of r, which has about size bytes, or -1 if that is not known.
-func NewReader(r io.Reader, size int64) *Reader { return &Reader{src: r, line: 1, left: size} }
+func NewReader(r io.Reader, size int64) *Reader {
+	reader := new(Reader)
+	reader.Reset(r, size)
+	return reader
+}
+
+// Reset makes the reader start on another input, as [NewReader] does.
+func (r *Reader) Reset(src io.Reader, size int64) {
+	r.head.Reset(src)
+	*r = Reader{head: r.head, frames: r.frames, line: 1, left: size}
+}
 
 // Next returns the frames that have arrived, at least one, or else an error:
-// [io.EOF] at the end. What was read before a failure is returned first.
+// [io.EOF] at the end. What was read before a failure is returned first. The
+// next call reuses the slice.
 func (r *Reader) Next() ([]Frame, error) {
 	if !r.opened {
 		r.opened, r.err = true, r.open()
@@ -63,13 +82,14 @@ func (r *Reader) Next() ([]Frame, error) {
 			return frames, nil
 		}
 		if r.err != nil {
+			r.use(nil)
 			return nil, r.err
 		}
 	}
 }
 
 func (r *Reader) open() error {
-	in := bufio.NewReader(r.src)
+	in := &r.head
 	if head, _ := in.Peek(2); string(head) == "\x1f\x8b" {
 		unzipped, err := gzip.NewReader(in)
 		if err != nil {
@@ -112,11 +132,21 @@ func (r *Reader) grow() {
 	if r.left >= 0 && r.left < int64(size-len(r.pending)) {
 		size = len(r.pending) + int(r.left) + minRead
 	}
-	r.pending = append(make([]byte, 0, size), r.pending...)
+	if r.Arena == nil {
+		r.use(&arena.Chunk[byte]{Items: make([]byte, size)})
+	} else {
+		r.use(arena.Bytes.Get(size))
+	}
+	r.pending = append(r.buffer.Items[:0], r.pending...)
 }
 
-func (r *Reader) cut() (frames []Frame) {
-	text := asString(r.pending)
+func (r *Reader) use(buffer *arena.Chunk[byte]) {
+	arena.Adopt(r.Arena, r.buffer)
+	r.buffer = buffer
+}
+
+func (r *Reader) cut() []Frame {
+	frames, text := r.frames[:0], asString(r.pending)
 	if r.skip {
 		text = r.skipRest(text)
 	}
@@ -148,7 +178,7 @@ func (r *Reader) cut() (frames []Frame) {
 		}
 		text = text[n:]
 	}
-	r.pending = r.pending[len(r.pending)-len(text):]
+	r.frames, r.pending = frames, r.pending[len(r.pending)-len(text):]
 	return frames
 }
 

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unsafe"
+
+	"github.com/traceveil/traceveil/internal/arena"
 )
 
 // An Edit replaces Text[Start:End] of a segment.
@@ -29,9 +30,11 @@ type source struct {
 }
 
 // derive adds a source for text, which parent.text[start:end] spells.
-func (d *Doc) derive(parent *source, start, end int, text string) *source {
-	d.latest = &source{text: text, parent: parent, before: d.latest, start: int32(start), end: int32(end)}
-	return d.latest
+func (p *Parser) derive(parent *source, start, end int, text string) *source {
+	s := p.room.sources.New()
+	s.text, s.parent, s.before, s.start, s.end = text, parent, p.doc.latest, int32(start), int32(end)
+	p.doc.latest = s
+	return s
 }
 
 type keyUse struct {
@@ -70,19 +73,19 @@ func inert(s string) string {
 
 // Apply returns text with the edits made. They must be in order and apart.
 func Apply(text string, edits []Edit) string {
+	return asString(applyIn(new(arena.Slab[byte]), text, edits))
+}
+
+func applyIn(room *arena.Slab[byte], text string, edits []Edit) []byte {
 	size, at := len(text), 0
 	for _, e := range edits {
 		size += len(e.Text) - (e.End - e.Start)
 	}
-	var out strings.Builder // unlike make, it does not clear its room first
-	out.Grow(size)
+	out := room.Make(size)[:0]
 	for _, e := range edits {
-		out.WriteString(text[at:e.Start])
-		out.WriteString(e.Text)
-		at = e.End
+		out, at = append(append(out, text[at:e.Start]...), e.Text...), e.End
 	}
-	out.WriteString(text[at:])
-	return out.String()
+	return append(out, text[at:]...)
 }
 
 // Replace records edits to one of the doc's segments. They must be in order and
@@ -169,11 +172,10 @@ func (d *Doc) DropSteps(drop func(from, to int, hasCall bool) bool) {
 const dropped = "\x00"
 
 // Splice returns the record with its edits.
-func (d *Doc) Splice() []byte {
+func (d *Doc) Splice() []byte { return d.SpliceIn(new(arena.Slab[byte])) }
+
+// SpliceIn is Splice into the given room.
+func (d *Doc) SpliceIn(room *arena.Slab[byte]) []byte {
 	d.Sink()
-	out := Apply(d.root.text, d.root.settled()) // always a copy
-	if out == "" {
-		return []byte{}
-	}
-	return unsafe.Slice(unsafe.StringData(out), len(out))
+	return applyIn(room, d.root.text, d.root.settled())
 }

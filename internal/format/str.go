@@ -22,7 +22,7 @@ func (p *Parser) str(n *node, r rule, c *context) {
 	}
 	structured := looksNested(text)
 	if n.unescaped != 0 || structured || c.streamed { // an edit to any of these may need escaping
-		inner.src = p.doc.derive(c.src, start, end, text)
+		inner.src = p.derive(c.src, start, end, text)
 		start, end = 0, len(text)
 	} else if len(text) < 24 && !c.streamed && r.is&id == 0 && c.plain == noRole && strings.IndexByte(text, '<') < 0 {
 		if r.is&direct != 0 { // too short to hold anything but itself

@@ -81,7 +81,7 @@ func (p *Parser) emit(start, end int, c *context) {
 // emitUncoloured takes colour codes for one more layer of spelling, which no detector need know of.
 func (p *Parser) emitUncoloured(start, end int, c context) {
 	v := uncoloured(c.src.text[start:end])
-	c.src = p.doc.derive(c.src, start, end, v.Text)
+	c.src = p.derive(c.src, start, end, v.Text)
 	c.src.view = &v
 	if start, end = trim(v.Text, 0, len(v.Text)); start < end {
 		p.add(start, end, &c)

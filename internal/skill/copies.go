@@ -236,7 +236,9 @@ func widen(text string, start, end int, marks uint8) (int, int) {
 	return start + len(text[start:end]) - len(strings.TrimLeft(text[start:end], " \n")), end
 }
 
-// Ignores is a quick way to know that no guard will find anything in a text.
-func (v *View) Ignores(text string) bool {
-	return len(text) < 2*minLetters && !v.InUse() && !v.named && v.thresholds == nil && (len(text) < minLetters || !strings.Contains(text, " ") && utf8.RuneCountInString(text) == len(text))
+// Ignores is a quick way to know that a text has no copies, recitals or giveaways, nor
+// any thresholds if those matter.
+func (v *View) Ignores(text string, thresholds bool) bool {
+	return len(text) < 2*minLetters && !v.named && (!thresholds || v.thresholds == nil) &&
+		(len(text) < minLetters || strings.IndexByte(text, ' ') < 0 && strings.IndexByte(text, '\n') < 0 && utf8.RuneCountInString(text) == len(text))
 }

@@ -1,0 +1,54 @@
+package pipeline
+
+import "github.com/traceveil/traceveil/internal/arena"
+
+// A room is where a worker puts the parts of results.
+type room struct {
+	arena    *arena.Arena
+	text     arena.Slab[byte]
+	names    arena.Slab[string]
+	removals arena.Slab[Removal]
+}
+
+var pools struct {
+	names    arena.Pool[string]
+	removals arena.Pool[Removal]
+	items    arena.Pool[item]
+	views    arena.Pool[traceView]
+}
+
+// use makes the worker put docs and results in an arena, or on the heap if that is nil.
+func (w *worker) use(a *arena.Arena) {
+	if a != w.room.arena {
+		w.parser.Use(a)
+		w.room = room{a, arena.Bytes.In(a), pools.names.In(a), pools.removals.In(a)}
+	}
+}
+
+// minArena is the least input, in bytes, whose docs are worth an arena. Many small
+// batches may be waiting, and each would hold whole chunks.
+const minArena = 32 << 10
+
+// newArena returns an arena for a batch, or nil if trace text may outlive its record:
+// in the steps of a result, or in a call to the model that is given up on.
+func (e *Engine) newArena() *arena.Arena {
+	if e.inspects || e.model != nil {
+		return nil
+	}
+	return new(arena.Arena)
+}
+
+// parseAll parses a batch of items into its arena, which is freed once they have left the stream.
+func (e *Engine) parseAll(a *arena.Arena, items []*item) {
+	if items[len(items)-1].frees = a; sizeOfAll(items) < minArena {
+		a = nil
+	}
+	e.eachIn(a, items, (*worker).parse)
+}
+
+func sizeOfAll(items []*item) (size int) {
+	for _, it := range items {
+		size += len(it.raw)
+	}
+	return size
+}
