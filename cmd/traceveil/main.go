@@ -9,28 +9,16 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"runtime/debug"
 	"syscall"
 )
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	ballast := newBallast()
+	ballast := shapeHeap()
 	code := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	runtime.KeepAlive(ballast)
 	os.Exit(code)
-}
-
-// newBallast returns memory that makes the collector wait for 32 MiB more
-// garbage. With the small live heap of a stream it would otherwise run every few
-// records. It is never written to, so the system never has to provide it.
-func newBallast() []byte {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return nil
-	}
-	debug.SetGCPercent(50)
-	return make([]byte, 64<<20)
 }
 
 // A usageError is a mistake in the call or the config, as opposed to in the data.
