@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // Classes of bytes.
@@ -138,6 +139,9 @@ func ColourCode(s string) int {
 	}
 	return 0
 }
+
+// asString returns b, which must not change while the string is in use, without copying it.
+func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 // normal spells a key or a discriminator the way the tables do, so that
 // tool_use, toolUse and tool-use are one word.

@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // Lengths of encoded runs: the shortest worth decoding, and the shortest that
@@ -31,10 +33,10 @@ func encodedViews(dst []View, text string) []View {
 // backwards from a run's least possible end skips most of the text.
 func nextRun(text string, at int) int {
 	for last := len(text) - minEncoded; at <= last; {
-		if marks := belowBase64(load64Unchecked(text, at+minEncoded-8)); marks != 0 {
-			at += minEncoded - 8 + throughLastMark(marks)
-		} else if marks := belowBase64(load64Unchecked(text, at+minEncoded-16)); marks != 0 {
-			at += minEncoded - 16 + throughLastMark(marks)
+		if marks := belowBase64(swar.LoadUnchecked(text, at+minEncoded-8)); marks != 0 {
+			at += minEncoded - 8 + swar.ThroughLast(marks)
+		} else if marks := belowBase64(swar.LoadUnchecked(text, at+minEncoded-16)); marks != 0 {
+			at += minEncoded - 16 + swar.ThroughLast(marks)
 		} else if run := spanBack(text[at:at+minEncoded], base64Char); run < minEncoded {
 			at += minEncoded - run
 		} else {
@@ -45,7 +47,9 @@ func nextRun(text string, at int) int {
 }
 
 // belowBase64 marks spaces, quotes and the other bytes before '+', and those beyond ASCII.
-func belowBase64(word uint64) uint64 { return (^((word | highs) - ones*'+') | word) & highs }
+func belowBase64(word uint64) uint64 {
+	return (^((word | swar.Highs) - swar.Ones*'+') | word) & swar.Highs
+}
 
 // encodedEnd returns the end of the run that holds text[start:at], following it
 // over line ends while its lines are of one full width.

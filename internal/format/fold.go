@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/width"
+
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // foldStarts are the bytes that a sequence to fold can start with.
@@ -48,7 +50,7 @@ func (f *foldFinder) search(c byte, at int) int {
 // first returns the first sequence to fold, or len(text).
 func (f *foldFinder) first() int {
 	first, starts := len(f.text), foldStarts
-	if isASCII(f.text) {
+	if swar.IsASCII(f.text) {
 		starts = asciiFoldStarts
 	}
 	for i := range f.next {

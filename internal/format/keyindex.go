@@ -1,6 +1,10 @@
 package format
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 // A keyIndex knows a key by the bytes ahead of the reader, so that most keys
 // are neither scanned for their end nor looked up again when they are labelled.
@@ -28,10 +32,10 @@ func (x *keyIndex) slot(head, tail uint64) *keySlot {
 
 // spelling clears whatever follows the first quote in two words.
 func spelling(head, tail uint64) (uint64, uint64) {
-	if marks := marksOf(head, ones*'"'); marks != 0 {
-		return throughMark(head, marks), 0
+	if marks := swar.Equal(head, '"'); marks != 0 {
+		return swar.Through(head, marks), 0
 	}
-	return head, throughMark(tail, marksOf(tail, ones*'"'))
+	return head, swar.Through(tail, swar.Equal(tail, '"'))
 }
 
 // fill makes slot stand for the key that s starts with, which is new or longer than

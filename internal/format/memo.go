@@ -1,6 +1,10 @@
 package format
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 // A memo caches a pure function of short strings. Traces use the same few keys and
 // words over and over, and a small table in front of the map finds most of them.
@@ -24,15 +28,7 @@ const memoSize = 8192
 // ends returns the first and last bytes of s. With its length, they tell apart
 // strings of up to 16 bytes.
 func ends(s string) (head, tail uint64) {
-	switch n := len(s); {
-	case n >= 8:
-		return load64Unchecked(s, 0), load64Unchecked(s, n-8)
-	case n >= 4:
-		return load32(s), load32(s[n-4:])
-	case n > 0:
-		return uint64(s[0]) | uint64(s[n/2])<<8, uint64(s[n-1])
-	}
-	return 0, 0
+	return swar.Load(s, 0), swar.Load(s, max(len(s)-8, 0))
 }
 
 func (m *memo[V]) get(text string) *V {

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/internal/arena"
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // A quoting finds where the plain part of a string stops. It holds its constants
@@ -17,7 +18,7 @@ type quoting struct {
 var doubleQuoted, singleQuoted = newQuoting('"'), newQuoting('\'')
 
 func newQuoting(quote byte) quoting {
-	return quoting{ones * uint64(quote), ones * '\\', 1<<64 - ones, highs, quote}
+	return quoting{swar.Ones * uint64(quote), swar.Ones * '\\', 1<<64 - swar.Ones, swar.Highs, quote}
 }
 
 func quotingOf(quote byte) *quoting {
@@ -109,21 +110,21 @@ func unescapeInto(dst []byte, s string, quote byte) (n, at int) {
 // escape or near the end. No escape is shorter than its text, so n never passes at.
 func unescapeWords(dst []byte, s string, n, at int, q *quoting) (int, int) {
 	for last := len(s) - 24; at <= last; {
-		word := load64Unchecked(s, at)
-		store64Unchecked(dst, n, word)
+		word := swar.LoadUnchecked(s, at)
+		swar.StoreUnchecked(dst, n, word)
 		marks := q.stops(word)
 		if marks == 0 {
-			word = load64Unchecked(s, at+8)
-			store64Unchecked(dst, n+8, word)
+			word = swar.LoadUnchecked(s, at+8)
+			swar.StoreUnchecked(dst, n+8, word)
 			if marks = q.stops(word); marks == 0 {
 				n, at = n+16, at+16
 				continue
 			}
 			n, at = n+8, at+8
 		}
-		plain := firstMark(marks)
+		plain := swar.First(marks)
 		n, at = n+plain, at+plain
-		escape := load64Unchecked(s, at)
+		escape := swar.LoadUnchecked(s, at)
 		c := shortEscapes[byte(escape>>8)]
 		if byte(escape) != '\\' || c == 0 {
 			break

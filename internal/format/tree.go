@@ -1,6 +1,10 @@
 package format
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 type kind uint8
 
@@ -135,7 +139,7 @@ func (r *reader) plainKey(at int) int {
 	if start > len(s)-spelled {
 		return r.anyKey(at, '}')
 	}
-	head, tail := spelling(load64Unchecked(s, start), load64Unchecked(s, start+8))
+	head, tail := spelling(swar.LoadUnchecked(s, start), swar.LoadUnchecked(s, start+8))
 	slot := r.index.slot(head, tail)
 	if (slot.head != head || slot.tail != tail || slot.length >= spelled) && !r.index.fill(slot, s[start:], head, tail) {
 		return r.anyKey(at, '}')
@@ -203,8 +207,8 @@ func (r *reader) quoted(start int, q *quoting) int {
 	// Most strings are short and plain, and for those a call to IndexByte costs more than the search.
 	s, at := r.input, start
 	for last := min(at+40, len(s)-8); at <= last; at += 8 {
-		if marks := q.stops(load64Unchecked(s, at)); marks != 0 {
-			if at += firstMark(marks); s[at] == q.quote {
+		if marks := q.stops(swar.LoadUnchecked(s, at)); marks != 0 {
+			if at += swar.First(marks); s[at] == q.quote {
 				r.leaf(kindString, start, at, 0)
 				return at + 1
 			}

@@ -3,6 +3,8 @@ package format
 import (
 	"sort"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // A View is part of a text with a disguise taken off.
@@ -110,7 +112,7 @@ func spacedViews(dst []View, text string) []View {
 func nextSpaced(text string, at int) int {
 	const spaces, even, odd = 0x20202020, 0x00FF00FF, 0xFF00FF00
 	for last := len(text) - 8; at <= last; at += 6 {
-		word := load64Unchecked(text, at) // half of it rules out nearly all
+		word := swar.LoadUnchecked(text, at) // half of it rules out nearly all
 		if half := uint32(word) ^ spaces; (half&even == 0 || half&odd == 0) && half != 0 && isSpaced(word) {
 			return at
 		}

@@ -3,6 +3,8 @@ package format
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 const (
@@ -141,7 +143,7 @@ func looksLikeKey(s string) bool {
 func trimDecoration(line string) int {
 	for {
 		n := len(line)
-		for n >= 8 && load64Unchecked(line, n-8) == 0x2020202020202020 {
+		for n >= 8 && swar.LoadUnchecked(line, n-8) == 0x2020202020202020 {
 			n -= 8
 		}
 		switch line = line[:n]; {
