@@ -2,32 +2,11 @@ package skill
 
 import (
 	"strings"
+	"sync"
 	"unicode/utf8"
 
-	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/swar"
 )
-
-// Withheld text is remembered as fingerprints: a rolling hash of the last 32
-// letters, stored at every eighth letter and looked up at every one. Case,
-// spacing, digits and punctuation do not enter the hash, so a copy is found when
-// it is re-wrapped, numbered, quoted or spaced out.
-const (
-	window = 32
-	stride = 8
-)
-
-// gear gives each letter a random number whose two low bits are set, and other bytes
-// 0. A letter pushes the hash on by 2 bits, so that it has left after 32 more.
-var gear = func() (gear [256]uint64) {
-	for c := range gear {
-		if lower := c | 0x20; lower >= 'a' && lower <= 'z' {
-			gear[c] = word.Mix(word.Mix(uint64(lower), 5), 6) | 3
-		} else if c >= utf8.RuneSelf {
-			gear[c] = word.Mix(word.Mix(uint64(c), 5), 6) | 3
-		}
-	}
-	return gear
-}()
 
 // An Origin says what kind of text a fingerprint came from.
 type Origin uint8
@@ -46,6 +25,8 @@ const (
 // minLetters is the length of the shortest text worth recognising again.
 const minLetters = 20
 
+var printPool = sync.Pool{New: func() any { return new([]uint32) }}
+
 // Withhold remembers a text that is not published, so that copies can be found.
 func (m *Memory) Withhold(text string, from Origin) {
 	if len(text) < minLetters || !m.isNew(text, uint64(from)) {
@@ -55,29 +36,26 @@ func (m *Memory) Withhold(text string, from Origin) {
 	if from <= Body {
 		prints = &m.prompts
 	}
-	step := stride
-	if from > Body { // a shorter copy of these would not count anyway
-		step = 2 * stride
+	sparse := from > Body // a shorter copy of these would not count anyway
+	room := printPool.Get().(*[]uint32)
+	defer printPool.Put(room)
+	keys, letters := fingerprints(*room, text[:min(len(text), 2*generation*stride<<swar.Count(sparse))], sparse)
+	if *room = keys; letters < minLetters {
+		return
 	}
-	text = text[:min(len(text), 2*generation*step)]
-	if m.printed+len(text)/step >= 4*len(m.filter) {
-		m.refilter(len(text) / step)
+	if m.printed+len(keys) >= 4*len(m.filter) {
+		m.refilter(len(keys))
 	}
 	if prints.young == nil {
 		prints.young = new(set)
 	}
-	prints.young.grow(min(prints.young.count+len(text)/(step+1), generation))
-	now, mark, forgot := m.now(), uint8(from)|opening, false
-	at, hash, letters := roll(text, 0, 0, window)
-	for more := letters >= minLetters; more; mark = uint8(from) {
-		key := uint32(hash >> 32)
-		if at, hash, letters = roll(text, at, hash, step); letters == 0 {
-			mark, more = mark|closing, false
-		}
-		forgot = prints.add(key, now, mark) || forgot
+	prints.young.grow(min(prints.young.count+len(keys), generation))
+	now, forgot := m.now(), false
+	for i, key := range keys {
+		forgot = prints.add(key, now, uint8(from)|uint8(opening*swar.Count(i == 0)|closing*swar.Count(i == len(keys)-1))) || forgot
 		m.filter.add(key)
-		m.printed++
 	}
+	m.printed += len(keys)
 	if forgot {
 		m.refilter(0)
 	}
@@ -142,7 +120,7 @@ func (v *View) Copies(dst []Copy, text string, from Origin) []Copy {
 		if !ok {
 			e, ok = v.thoughts.get(key, v.clock)
 		}
-		if !ok || Origin(e.mark())&from == 0 || key == run.key && gear[text[at-1]] == 0 {
+		if !ok || Origin(e.mark())&from == 0 || key == run.key && !isLetter(text[at-1]) {
 			continue
 		}
 		if at-run.last > 2*window+2*stride {
@@ -153,44 +131,6 @@ func (v *View) Copies(dst []Copy, text string, from Origin) []Copy {
 		}
 		run.last, run.hits, run.marks, run.key = at, run.hits+1, run.marks|e.mark(), key
 	}
-}
-
-// seek rolls the hash on from text[at], and returns the offset after the first
-// byte at which the filter may hold it, or -1. Inlined, it would lose its registers.
-//
-//go:noinline
-func (f filter) seek(text string, at int, hash uint64) (int, uint64) {
-	if len(f) == 0 {
-		return -1, hash
-	}
-	rest, mask := text[at:], len(f)-1
-	for i := range len(rest) {
-		g := gear[rest[i]]
-		hash = hash<<(g&2) + g
-		if pattern := patterns[uint8(hash>>32)]; f[int(hash>>44)&mask]&pattern == pattern {
-			return at + i + 1, hash
-		}
-	}
-	return -1, hash
-}
-
-// roll takes the hash over the next n letters from text[at], or as many as there are.
-//
-//go:noinline
-func roll(text string, at int, hash uint64, n int) (end int, next uint64, letters int) {
-	for ; at < len(text) && letters < n; at++ {
-		g := gear[text[at]]
-		hash, letters = hash<<(g&2)+g, letters+int(g&1)
-	}
-	return at, hash, letters
-}
-
-// back returns where the window that ends at end starts.
-func back(text string, end int) int {
-	for letters := 0; end > 0 && letters < window; end-- {
-		letters += int(gear[text[end-1]] & 1)
-	}
-	return end
 }
 
 // isPassage tells a copied passage from a shared path, identifier or stock phrase.
@@ -220,14 +160,14 @@ func widen(text string, start, end int, marks uint8) (int, int) {
 		}
 	}
 	for limit := min(len(text), end+reach); end < limit && !stop(end-1) && text[end] != '\n'; end++ {
-		if marks&closing != 0 && gear[text[end]] != 0 {
+		if marks&closing != 0 && isLetter(text[end]) {
 			for text[end-1] == ' ' {
 				end--
 			}
 			break
 		}
 	}
-	for start > 0 && gear[text[start-1]] != 0 && gear[text[start]] != 0 && (text[start] < utf8.RuneSelf && end-start < 1<<20 || !utf8.RuneStart(text[start])) {
+	for start > 0 && isLetter(text[start-1]) && isLetter(text[start]) && (text[start] < utf8.RuneSelf && end-start < 1<<20 || !utf8.RuneStart(text[start])) {
 		start--
 	}
 	for end < len(text) && !utf8.RuneStart(text[end]) {

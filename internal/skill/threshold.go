@@ -43,7 +43,7 @@ func eachNumber(text string, yield func(part string, tokens []word.Token, i, off
 // nextNumber returns the place of the next number that is not part of a word, or -1.
 func nextNumber(text string, at int) int {
 	for ; at < len(text); at++ {
-		if text[at]-'0' >= 10 || at > 0 && (text[at-1]-'0' < 10 || text[at-1] != 'x' && text[at-1] < 0x80 && gear[text[at-1]] != 0) {
+		if text[at]-'0' >= 10 || at > 0 && (text[at-1]-'0' < 10 || text[at-1] != 'x' && text[at-1] < 0x80 && isLetter(text[at-1])) {
 			continue
 		}
 		// One digit alone is too common to tell anything, unless it is a share.

@@ -121,6 +121,14 @@ var clauseBreaks = []string{
 	" as they ", " as we ", " as it ", " as I ", " as their ", " as there ", " porque ", " parce ", " weil ",
 }
 
+// breakStarts rules out most places by their first two bytes.
+var breakStarts = func() (table [2][256]bool) {
+	for _, b := range clauseBreaks {
+		table[0][b[0]], table[1][b[1]] = true, true
+	}
+	return table
+}()
+
 // isInNumber reports whether the "and" at text[at] is that of "a hundred and ten" or "two and a half".
 func isInNumber(text string, at int) bool {
 	start := max(0, at-16)
@@ -143,6 +151,9 @@ func (u unit) clauses(text string) (parts []unit) {
 	}
 	for at := u.start + 1; at < u.end; at++ {
 		rest := text[at:u.end]
+		if len(rest) < 2 || !breakStarts[0][rest[0]] || !breakStarts[1][rest[1]] {
+			continue
+		}
 		i := slices.IndexFunc(clauseBreaks, func(b string) bool { return rest[0] == b[0] && strings.HasPrefix(rest, b) })
 		if i < 0 || isInNumber(text, at) || rest[0] == ':' && start == u.start && isLabel(text[start:min(at, start+40)]) {
 			continue

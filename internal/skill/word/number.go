@@ -11,13 +11,18 @@ func Key(value float64) uint64 {
 	return Mix((math.Float64bits(value)+1<<19)>>20, 1) // rounded, so that 1-0.82 is 0.18
 }
 
+var currencies = []string{"$", "€", "£", "¥"}
+
 // number adds a number with the unit that follows it, and returns their end.
 func (s *scanner) number(value float64, unit Unit, start, end int) int {
 	spelled := !s.is(start, isDigit|isJoiner)
 	if found, size := s.unitAfter(end); size > 0 {
 		value, unit, end = value*found.scale, max(unit, found.unit), end+size
 	}
-	for _, sign := range [...]string{"$", "€", "£", "¥"} {
+	for _, sign := range currencies {
+		if start == 0 || s.text[start-1] != '$' && !s.is(start-1, isWide) {
+			break
+		}
 		if strings.HasSuffix(s.text[:start], sign) {
 			start, unit = start-len(sign), Money
 			if strings.HasPrefix(s.text[end:], "M") && !s.is(end+1, isAlnum) {
@@ -25,12 +30,14 @@ func (s *scanner) number(value float64, unit Unit, start, end int) int {
 			}
 		}
 	}
-	if i := s.hoursBefore(start); i >= 0 && (unit == Minutes || strings.HasPrefix(s.text[end:], "m")) {
-		start, value, unit, s.tokens = int(s.tokens[i].Start), s.tokens[i].Value*60+value, Minutes, s.tokens[:i]
+	if unit == Minutes || strings.HasPrefix(s.text[end:], "m") {
+		if i := s.hoursBefore(start); i >= 0 {
+			start, value, unit, s.tokens = int(s.tokens[i].Start), s.tokens[i].Value*60+value, Minutes, s.tokens[:i]
+		}
 	}
-	s.tokens = append(s.tokens, Token{
-		Hash: Key(value), Value: value, Start: int32(start), End: int32(end), Sentence: s.sentence, Kind: Number, Unit: unit, Spelled: spelled,
-	})
+	s.add(Number, Key(value), 0, start, end)
+	t := &s.tokens[len(s.tokens)-1]
+	t.Value, t.Unit, t.Spelled = value, unit, spelled
 	return end
 }
 
@@ -79,8 +86,12 @@ func (s *scanner) digits(start int) int {
 	if tail := s.skip(end, isAlnum); end-start > 14 || tail-end > 8 || tail-start > 6 && s.is(s.skip(end, isLetter), isDigit) {
 		return s.skip(tail, isAlnum|isJoiner)
 	}
-	value, _ := strconv.ParseFloat(strings.ReplaceAll(s.text[start:end], ",", comma), 64)
-	return s.number(value, Bare, start, end)
+	if end-start > whole {
+		value, _ := strconv.ParseFloat(strings.ReplaceAll(s.text[start:end], ",", comma), 64)
+		return s.number(value, Bare, start, end)
+	}
+	value, _ := strconv.Atoi(s.text[start:end])
+	return s.number(float64(value), Bare, start, end)
 }
 
 // before reports whether the text has the given byte at the offset, and then a digit.

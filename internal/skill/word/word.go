@@ -66,11 +66,13 @@ type scanner struct {
 	tokens   []Token
 	first    int // the first token of this text
 	sentence int32
+	known    *known
 }
 
 // Split appends the tokens of text to dst.
 func Split(dst []Token, text string) []Token {
-	s := scanner{text: text, tokens: dst, first: len(dst)}
+	s := scanner{text: text, tokens: dst, first: len(dst), known: knownPool.Get().(*known)}
+	defer knownPool.Put(s.known)
 	for at := 0; at < len(text); {
 		switch c := text[at]; {
 		case c == ' ':
@@ -95,28 +97,40 @@ func (s *scanner) is(at int, classes uint8) bool {
 }
 
 func (s *scanner) skip(at int, classes uint8) int {
-	for at < len(s.text) && class[s.text[at]]&classes != 0 {
+	for text := s.text; uint(at) < uint(len(text)) && class[text[at]]&classes != 0; {
 		at++
 	}
 	return at
 }
 
 func (s *scanner) add(kind Kind, hash uint64, rarity uint8, start, end int) {
-	s.tokens = append(s.tokens, Token{Hash: hash, Start: int32(start), End: int32(end), Sentence: s.sentence, Kind: kind, Rarity: rarity})
+	s.tokens = append(s.tokens, Token{})
+	t := &s.tokens[len(s.tokens)-1]
+	t.Hash, t.Start, t.End, t.Sentence, t.Kind, t.Rarity = hash, int32(start), int32(end), s.sentence, kind, rarity
 }
 
-func (s *scanner) word(start, end int) {
-	hash := Hash(s.text[start:end])
-	if rarity := rarityOf(hash); rarity > 0 && end-start > 2 {
-		s.add(Plain, hash, rarity, start, end)
-	} else {
-		s.add(Filler, hash, 0, start, end)
+func (s *scanner) word(start, end int) { s.addWord(s.known.find(s.text, start, end), start, end) }
+
+func (s *scanner) addWord(w *knownWord, start, end int) { s.add(w.kind, w.hash, w.rarity, start, end) }
+
+// skipSmall returns the end of the small letters from at.
+func (s *scanner) skipSmall(at int) int {
+	text := s.text
+	for uint(at) < uint(len(text)) && text[at]-'a' < 26 {
+		at++
 	}
+	return at
 }
 
 // letters reads a word, a compound or a spelled-out number.
 func (s *scanner) letters(start int) int {
-	end := s.skip(start+1, isLower)
+	end := s.skipSmall(start + 1)
+	if uint(end) >= uint(len(s.text)) || class[s.text[end]] == 0 { // as most words end
+		if w := s.known.find(s.text, start, end); !w.mayCount {
+			s.addWord(w, start, end)
+			return end
+		}
+	}
 	if mayCount(s.text[start:]) {
 		if after := s.spelled(start); after > start {
 			return after
@@ -139,23 +153,23 @@ func (s *scanner) letters(start int) int {
 const maxName = 64
 
 func (s *scanner) compound(start int) int {
-	end := s.skip(start, isAlnum)
+	end, dotted := s.skip(start, isAlnum), false
 	for s.is(end, isJoiner) && s.is(end+1, isAlnum) {
 		if s.text[end] != '_' && s.is(end+1, isDigit) && s.is(end-1, isLower) && s.isQuantity(end+1) { // above-0.35
 			break
 		}
-		end = s.skip(end+1, isAlnum)
+		end, dotted = s.skip(end+1, isAlnum), dotted || s.text[end] == '.'
 	}
 	if end-start > maxName {
 		return end
 	}
 	text := s.text[start:end]
-	if strings.IndexFunc(text, func(r rune) bool { return class[byte(r)] != isUpper }) < 0 {
+	if s.skip(start, isUpper) >= end {
 		s.word(start, end)
 		return end
 	}
 	s.name(start, end)
-	if strings.Contains(text, ".") { // a table is also known without its schema
+	if dotted && strings.Contains(text, "_") { // a table is also known without its schema
 		at := start
 		for part := range strings.SplitSeq(text, ".") {
 			if strings.Contains(part, "_") {
@@ -170,7 +184,7 @@ func (s *scanner) compound(start int) int {
 			if stop-at > 1 && s.is(stop, isLower) { // HTTPServer
 				stop--
 			} else {
-				stop = s.skip(stop, isLower)
+				stop = s.skipSmall(stop)
 			}
 			s.word(at, stop)
 			at = stop - 1
