@@ -73,7 +73,7 @@ func (e *Engine) Examine(ctx context.Context, values []Value) ([]Draft, error) {
 func newDrafts(values []Value) []Draft {
 	drafts := make([]Draft, len(values))
 	for i, v := range values {
-		drafts[i] = Draft{Value: v, item: item{traces: []traceView{{}}}}
+		drafts[i] = Draft{Value: v, item: item{traces: []traceView{{View: noMemory}}}}
 	}
 	return drafts
 }

@@ -171,7 +171,7 @@ func (e *Engine) Scrub(ctx context.Context, field, text string) string {
 	it := &item{raw: text}
 	e.each([]*item{it}, func(w *worker, it *item) {
 		it.doc = w.parser.Loose(field, text)
-		it.traces = []traceView{{}}
+		it.traces = []traceView{{View: noMemory}}
 		w.sanitize(ctx, it)
 		w.splice(it)
 	})

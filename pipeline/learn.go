@@ -68,7 +68,7 @@ func (it *item) findView(scope *format.Scope) *traceView {
 	}
 	n, ok := it.byID[id]
 	if !ok {
-		n, it.byID[id], it.traces = len(it.traces), len(it.traces), append(it.traces, traceView{id: id})
+		n, it.byID[id], it.traces = len(it.traces), len(it.traces), append(it.traces, traceView{id: id, View: noMemory})
 	}
 	it.latest = n
 	return &it.traces[n]

@@ -39,11 +39,14 @@ func (e *Engine) newArena() *arena.Arena {
 }
 
 // parseAll parses a batch of items into its arena, which is freed once they have left the stream.
-func (e *Engine) parseAll(a *arena.Arena, items []*item) {
+func (e *Engine) parseAll(a *arena.Arena, items []*item, share int) {
+	if len(items) == 0 {
+		return
+	}
 	if items[len(items)-1].frees = a; sizeOfAll(items) < minArena {
 		a = nil
 	}
-	e.eachIn(a, items, (*worker).parse)
+	e.eachIn(a, items, share, (*worker).parse)
 }
 
 func sizeOfAll(items []*item) (size int) {

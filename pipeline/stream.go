@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -23,10 +22,9 @@ type Stream struct {
 
 	queue   []*item
 	queued  int     // bytes
-	frames  []*item // released, of a record that has more
+	ready   []*item // that wait for nothing, and have been learned from
+	frames  []*item // sanitized, of a record that has more
 	pending int     // records
-	results []Result
-	lent    *arena.Arena // that results are in, if they are only lent
 
 	blocks   map[string][]*block   // open ones, by trace
 	answers  map[string]*undecided // by trace
@@ -72,45 +70,42 @@ func (s *Stream) Push(ctx context.Context, records ...Record) []Result {
 			items[len(items)-1].result.reroute(trace.Flag, r.Flags...)
 		}
 	}
+	var results []Result
+	s.pending += len(records)
 	for part := range slices.Chunk(items, format.MaxBatch) {
-		s.engine.parseAll(s.engine.newArena(), part)
-		s.add(ctx, part)
+		s.engine.parseAll(s.engine.newArena(), part, eager)
+		s.add(part)
+		results = s.take(ctx, results)
 	}
 	if !s.patient {
 		s.stopWaiting(func(b *block) bool { return b.key == format.Plain && !b.mayContinue() })
 	}
-	return s.take(ctx)
+	return s.take(ctx, results)
 }
 
 // Expire stops waiting, as when the input has been idle for too long. Blocks that
 // are still open are withheld, now and when they continue.
 func (s *Stream) Expire(ctx context.Context) []Result {
 	s.stopWaiting(s.cutOff)
-	return s.take(ctx)
+	return s.take(ctx, nil)
 }
 
 // Flush returns the remaining results, once the input has ended for good.
 func (s *Stream) Flush(ctx context.Context) []Result {
 	s.stopWaiting(func(*block) bool { return true })
-	return s.take(ctx)
+	return s.take(ctx, nil)
 }
 
-// take returns the results that are ready. Those of a stream that lends them last
-// until the next call to reclaim.
-func (s *Stream) take(ctx context.Context) []Result {
-	s.release(ctx)
-	results := s.results
-	if s.lent == nil {
-		s.results = nil
-	}
+// take sanitizes what is ready, and appends the results.
+func (s *Stream) take(ctx context.Context, results []Result) []Result {
+	r := s.release()
+	s.engine.sanitizeBlocks(ctx, r, eager)
+	r.handBack()
+	s.engine.sanitizeFrames(ctx, r, nil, eager)
+	from := len(results)
+	results = s.collect(results, r)
+	s.pending -= len(results) - from
 	return results
-}
-
-// reclaim takes back what the stream has lent.
-func (s *Stream) reclaim() {
-	s.lent.Free()
-	clear(s.results)
-	s.results = s.results[:0]
 }
 
 // stopWaiting closes the chosen blocks, and takes undecided text for the answer.
@@ -119,8 +114,8 @@ func (s *Stream) stopWaiting(ends func(*block) bool) {
 	s.settleAll(trace.Answer)
 }
 
-// add queues parsed items, and sanitizes those that are ready.
-func (s *Stream) add(ctx context.Context, items []*item) {
+// add queues parsed items.
+func (s *Stream) add(items []*item) {
 	for _, it := range items {
 		if it.ends {
 			s.stopWaiting(func(*block) bool { return true })
@@ -128,18 +123,15 @@ func (s *Stream) add(ctx context.Context, items []*item) {
 			it.survives(func() { s.admit(it) })
 		}
 		s.queue, s.queued = append(s.queue, it), s.queued+len(it.raw)
-		if it.last {
-			if s.pending++; !s.patient {
-				s.settleAll(trace.Answer)
-			}
+		if it.last && !s.patient {
+			s.settleAll(trace.Answer)
 		}
 		for s.isFull() {
-			if s.release(ctx); s.isFull() {
+			if s.advance(); s.isFull() {
 				s.overflow()
 			}
 		}
 	}
-	s.release(ctx)
 }
 
 // isFull leaves the newest item out of the count, so that one large record can wait.
@@ -178,47 +170,17 @@ func (it *item) traceOf(scope *format.Scope) string {
 	return it.home
 }
 
-// release sanitizes the items at the head of the queue that wait for nothing.
-func (s *Stream) release(ctx context.Context) {
+// advance learns from the items at the head of the queue that wait for nothing.
+func (s *Stream) advance() {
 	n := 0
 	for ; n < len(s.queue) && s.isDecided(s.queue[n]) && (s.queue[n].block == nil || s.queue[n].block.closed); n++ {
 		if s.queue[n].block == nil {
 			s.queued -= len(s.queue[n].raw)
 		}
 	}
-	if n == 0 {
-		return
+	if n > 0 {
+		s.learn(s.queue[:n])
+		s.ready = append(s.ready, s.queue[:n]...)
+		s.queue = slices.Delete(s.queue, 0, n)
 	}
-	ready := s.queue[:n]
-	s.learn(ready)
-
-	var blocks []*item
-	frames := ready[:0]
-	for _, it := range ready {
-		if it.block != nil {
-			blocks = append(blocks, it)
-		} else {
-			frames = append(frames, it)
-		}
-	}
-	s.engine.each(blocks, func(w *worker, it *item) { w.sanitize(ctx, it) })
-	for _, it := range blocks {
-		it.handBack()
-	}
-	s.engine.eachIn(s.lent, frames, func(w *worker, it *item) {
-		w.sanitize(ctx, it)
-		w.splice(it)
-	})
-
-	s.results = slices.Grow(s.results, len(frames))
-	for _, it := range frames {
-		it.finish()
-		it.doc, it.traces = nil, nil
-		if s.frames = append(s.frames, it); it.last {
-			s.results = append(s.results, combine(s.frames))
-			s.frames, s.pending = s.frames[:0], s.pending-1
-		}
-		it.frees.Free()
-	}
-	s.queue = slices.Delete(s.queue, 0, n)
 }

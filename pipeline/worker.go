@@ -40,12 +40,15 @@ type item struct {
 // A traceView is what one trace knew when it had learned from an item.
 type traceView struct {
 	id string
-	skill.View
+	*skill.View
 	substitute Substitute // made on first use
 	// While it learns:
 	state *state
 	clues skill.Clues
 }
+
+// noMemory is the view of a trace that has not been learned from.
+var noMemory = new(skill.View)
 
 // A worker is the scratch space of one goroutine.
 type worker struct {
@@ -78,15 +81,19 @@ func newWorker(e *Engine) *worker {
 	return w
 }
 
-// minParallel is the least input, in bytes, that is worth sharing between cores.
-const minParallel = 32 << 10
+// Shares of input, in bytes, that are worth a core of their own: if the cores have
+// nothing else to do, and if they have.
+const (
+	eager     = 32 << 10
+	reluctant = 512 << 10
+)
 
 // each calls do for every item that has not failed, on all cores if there is
 // enough to do. A panic fails its item alone.
-func (e *Engine) each(items []*item, do func(*worker, *item)) { e.eachIn(nil, items, do) }
+func (e *Engine) each(items []*item, do func(*worker, *item)) { e.eachIn(nil, items, eager, do) }
 
-// eachIn is each for workers that put what they make in an arena.
-func (e *Engine) eachIn(a *arena.Arena, items []*item, do func(*worker, *item)) {
+// eachIn is each with a core for each share of bytes, and workers that put what they make in an arena.
+func (e *Engine) eachIn(a *arena.Arena, items []*item, share int, do func(*worker, *item)) {
 	if len(items) == 0 {
 		return
 	}
@@ -103,7 +110,7 @@ func (e *Engine) eachIn(a *arena.Arena, items []*item, do func(*worker, *item)) 
 		e.workers.Put(w)
 	}
 	var wg sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items), sizeOfAll(items)/minParallel) - 1 {
+	for range min(runtime.GOMAXPROCS(0), len(items), sizeOfAll(items)/share) - 1 {
 		wg.Go(run)
 	}
 	run()

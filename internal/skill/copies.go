@@ -46,9 +46,6 @@ func (m *Memory) Withhold(text string, from Origin) {
 	if m.printed+len(keys) >= 4*len(m.filter) {
 		m.refilter(len(keys))
 	}
-	if prints.young == nil {
-		prints.young = new(set)
-	}
 	prints.young.grow(min(prints.young.count+len(keys), generation))
 	now, forgot := m.now(), false
 	for i, key := range keys {
@@ -63,12 +60,10 @@ func (m *Memory) Withhold(text string, from Origin) {
 
 // refilter builds a new filter, with room to grow. Views keep the old one.
 func (m *Memory) refilter(more int) {
-	sets := [...]*set{m.prompts.young, m.prompts.old, m.thoughts.young, m.thoughts.old}
+	sets := [...]*set{&m.prompts.young, &m.prompts.old, &m.thoughts.young, &m.thoughts.old}
 	m.printed = 0
 	for _, s := range sets {
-		if s != nil {
-			m.printed += s.count
-		}
+		m.printed += s.count
 	}
 	if m.printed+more == 0 {
 		return
@@ -90,7 +85,7 @@ type Copy struct {
 
 // Copies appends the ranges of text that repeat withheld text of the given origins.
 func (v *View) Copies(dst []Copy, text string, from Origin) []Copy {
-	if len(v.filter) == 0 || len(text) < minLetters || from <= Prompt|Body && v.prompts.young == nil {
+	if len(v.filter) == 0 || len(text) < minLetters || from <= Prompt|Body && v.prompts.young.count == 0 {
 		return dst
 	}
 	var run struct {
@@ -179,6 +174,6 @@ func widen(text string, start, end int, marks uint8) (int, int) {
 // Ignores is a quick way to know that a text has no copies, recitals or giveaways, nor
 // any thresholds if those matter.
 func (v *View) Ignores(text string, thresholds bool) bool {
-	return len(text) < 2*minLetters && !v.named && (!thresholds || v.thresholds == nil) &&
+	return len(text) < 2*minLetters && !v.named && (!thresholds || v.thresholds.count == 0) &&
 		(len(text) < minLetters || strings.IndexByte(text, ' ') < 0 && strings.IndexByte(text, '\n') < 0 && utf8.RuneCountInString(text) == len(text))
 }

@@ -37,9 +37,6 @@ func (m *Memory) Load(x *Index, name, text string) {
 	}
 	m.dirty = false // a time of its own tells its features from those of other skills
 	m.use(name)
-	if m.loaded == nil {
-		m.loaded = new(set)
-	}
 	if len(text) > 4*maxLoaded || m.loaded.count > maxLoaded {
 		m.Lose()
 		return
@@ -51,7 +48,7 @@ func (m *Memory) Load(x *Index, name, text string) {
 		for _, i := range x.byName[name] {
 			s.KeepEdits(*x.skills[i].Skill)
 		}
-		s.addSigns(m.loaded, tokens, m.now())
+		s.addSigns(&m.loaded, tokens, m.now())
 	})
 }
 

@@ -15,12 +15,13 @@ import (
 type Memory struct {
 	View
 	evidence evidence
-	printed  int  // fingerprints in the filter
-	dirty    bool // something was added at the present time
+	latest   *View // snapshot
+	printed  int   // fingerprints in the filter
+	dirty    bool  // something was added at the present time
 }
 
-// A View is a memory as it was at one moment. It may be read by many goroutines
-// while the memory is not being changed.
+// A View is a memory as it was at one moment. It may be read by many goroutines,
+// while the memory goes on learning.
 type View struct {
 	clock  uint32
 	skills []use
@@ -28,12 +29,12 @@ type View struct {
 	lost bool
 	// named means that the latest record has an internal name or a quotation of a registered skill.
 	named      bool
-	loaded     *set
+	loaded     set
 	said       recent // features of the user's words, and hashes of texts already learned
 	prompts    recent
 	thoughts   recent
 	filter     filter // of prompts and thoughts
-	thresholds *set
+	thresholds set
 }
 
 // A use is a skill in use. Features that were added at its time are its own.
@@ -51,9 +52,12 @@ const (
 )
 
 // Snapshot returns the memory as it is now. Later additions do not show in it.
-func (m *Memory) Snapshot() View {
+func (m *Memory) Snapshot() *View {
+	if m.dirty || m.latest == nil || m.latest.clock != m.clock || m.latest.named != m.named {
+		m.latest = new(m.View)
+	}
 	m.dirty = false
-	return m.View
+	return m.latest
 }
 
 // Changed reports whether anything was added since the last snapshot.
@@ -109,15 +113,15 @@ func (m *Memory) isNew(text string, way uint64) bool {
 	return true
 }
 
-func (v *View) sets() []**set {
-	return []**set{&v.loaded, &v.thresholds, &v.said.young, &v.said.old, &v.prompts.young, &v.prompts.old, &v.thoughts.young, &v.thoughts.old}
+func (v *View) sets() [8]*set {
+	return [...]*set{&v.loaded, &v.thresholds, &v.said.young, &v.said.old, &v.prompts.young, &v.prompts.old, &v.thoughts.young, &v.thoughts.old}
 }
 
 // Size returns about how many bytes the memory takes.
 func (m *Memory) Size() int {
 	size := 300 + 8*len(m.filter) + 200*len(m.evidence.tallies)
 	for _, s := range m.sets() {
-		size += (*s).size()
+		size += 8 * len(s.slots)
 	}
 	return size
 }
@@ -136,7 +140,7 @@ type stored struct {
 func (m *Memory) MarshalJSON() ([]byte, error) {
 	s := stored{Clock: m.clock, Skills: m.skills, Lost: m.lost}
 	for _, set := range m.sets() {
-		s.Sets = append(s.Sets, (*set).marshal())
+		s.Sets = append(s.Sets, set.marshal())
 	}
 	return json.Marshal(s)
 }
@@ -148,7 +152,7 @@ func (m *Memory) UnmarshalJSON(data []byte) error {
 	*m = Memory{View: View{clock: s.Clock, skills: s.Skills, lost: s.Lost}}
 	for i, set := range m.sets() {
 		if err == nil && i < len(s.Sets) && len(s.Sets[i]) > 0 {
-			*set, err = unmarshalSet(s.Sets[i])
+			err = set.unmarshal(s.Sets[i])
 		}
 	}
 	m.refilter(0)

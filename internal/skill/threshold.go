@@ -64,9 +64,6 @@ func (m *Memory) Prompt(text string) {
 		if !isThreshold(line, tokens, i) {
 			return
 		}
-		if m.thresholds == nil {
-			m.thresholds = new(set)
-		}
 		if m.thresholds.count >= maxThresholds {
 			return
 		}
@@ -104,7 +101,7 @@ func isThreshold(line string, tokens []word.Token, i int) bool {
 
 // Thresholds appends the numbers in text that a system prompt set, unless the user gave them too.
 func (v *View) Thresholds(dst []Sign, text string) []Sign {
-	if v.thresholds == nil {
+	if v.thresholds.count == 0 {
 		return dst
 	}
 	eachNumber(text, func(_ string, tokens []word.Token, i, offset int) {

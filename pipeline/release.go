@@ -1,0 +1,60 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+
+	"github.com/traceveil/traceveil/internal/arena"
+)
+
+// A release is the items that left a stream's queue together. They can be
+// sanitized while the stream goes on.
+type release struct{ blocks, frames []*item }
+
+func (s *Stream) release() release {
+	s.advance()
+	r := release{frames: s.ready[:0]}
+	for _, it := range s.ready {
+		if it.block != nil {
+			r.blocks = append(r.blocks, it)
+		} else {
+			r.frames = append(r.frames, it)
+		}
+	}
+	s.ready = nil
+	return r
+}
+
+func (e *Engine) sanitizeBlocks(ctx context.Context, r release, share int) {
+	e.eachIn(nil, r.blocks, share, func(w *worker, it *item) { w.sanitize(ctx, it) })
+}
+
+// handBack gives the blocks' edits to their frames, some of which may be in later releases.
+func (r release) handBack() {
+	for _, it := range r.blocks {
+		it.handBack()
+	}
+}
+
+// sanitizeFrames makes the frames' results, in an arena if there is one.
+func (e *Engine) sanitizeFrames(ctx context.Context, r release, a *arena.Arena, share int) {
+	e.eachIn(a, r.frames, share, func(w *worker, it *item) {
+		w.sanitize(ctx, it)
+		w.splice(it)
+	})
+}
+
+// collect appends a result for each record that a release completes. Releases come to it in order.
+func (s *Stream) collect(results []Result, r release) []Result {
+	results = slices.Grow(results, len(r.frames))
+	for _, it := range r.frames {
+		it.finish()
+		it.doc, it.traces = nil, nil
+		if s.frames = append(s.frames, it); it.last {
+			results = append(results, combine(s.frames))
+			s.frames = slices.Delete(s.frames, 0, len(s.frames))
+		}
+		it.frees.Free()
+	}
+	return results
+}
