@@ -26,25 +26,28 @@ type roster struct {
 // mentions appends the other places where text has a word of a name in found,
 // which must be in order.
 func (d *Detector) mentions(dst []trace.Finding, text string, found []trace.Finding) []trace.Finding {
-	r := roster{words: map[uint64]bool{}}
+	if spreadFrom < d.thresholds[tagger.Name] {
+		return dst
+	}
+	r := roster{words: make(map[uint64]bool, min(2*len(found), 1024))}
 	for _, f := range found {
 		if f.Kind == KindName && f.Confidence >= spreadFrom {
 			r.add(text[f.Start:f.End], d.model.Lexicon)
 		}
 	}
-	if len(r.words) == 0 || spreadFrom < d.thresholds[tagger.Name] {
+	if len(r.words) == 0 {
 		return dst
 	}
-	for t := r.sieve.Next(text, 0); t.Shape != tagger.Edge; t = r.sieve.Next(text, t.End) {
-		for len(found) > 0 && found[0].End <= t.Start {
+	done := 0 // the end of the last mention
+	for at := range r.sieve.Starts(text) {
+		for len(found) > 0 && found[0].End <= at {
 			found = found[1:]
 		}
-		if len(found) > 0 && found[0].Start <= t.Start {
+		if at < done || len(found) > 0 && found[0].Start <= at {
 			continue
 		}
-		if end, ok := r.match(text, t); ok {
-			dst = append(dst, finding(tagger.Name, t.Start, end, spreadFrom, ruleMention))
-			t.End = end
+		if end, ok := r.match(text, tagger.Read(text, at)); ok {
+			dst, done = append(dst, finding(tagger.Name, at, end, spreadFrom, ruleMention)), end
 		}
 	}
 	return dst

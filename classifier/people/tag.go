@@ -45,9 +45,12 @@ func (d *Detector) tag(dst []trace.Finding, s trace.Segment, first tagger.Call) 
 	for w.Next() {
 		t := w.Token()
 		label, confidence := d.judge(d.model.Score(w.Features()), t, s.Role)
+		if label == tagger.Neither && open.label == tagger.Neither {
+			continue
+		}
 		if label != open.label || !open.joins(s.Text, t) {
 			known := len(dst)
-			dst = d.emit(dst, s.Text, open)
+			dst = d.emit(dst, s.Text, &open)
 			next := span{label: label, start: t.Start}
 			if len(dst) > known && open.label == tagger.Address {
 				next.follows = (open.follows + 1) % maxPieces
@@ -59,7 +62,7 @@ func (d *Detector) tag(dst []trace.Finding, s trace.Segment, first tagger.Call) 
 			w.Mark(label)
 		}
 	}
-	return d.emit(dst, s.Text, open)
+	return d.emit(dst, s.Text, &open)
 }
 
 // judge picks a token's label. Doubt about the kind is no doubt that the word must
@@ -96,7 +99,7 @@ func (s *span) add(t *tagger.Token, confidence float32) {
 
 // emit appends s if it is sure enough. A name is as sure as its surest word. An
 // address must convince as a whole.
-func (d *Detector) emit(dst []trace.Finding, text string, s span) []trace.Finding {
+func (d *Detector) emit(dst []trace.Finding, text string, s *span) []trace.Finding {
 	var confidence float32
 	switch s.label {
 	case tagger.Name:
@@ -121,7 +124,7 @@ func (s *span) nameConfidence(text string) float32 {
 	switch {
 	case s.end-s.start == 1:
 		return 0
-	case s.han && (s.tokens == 1 && s.best < convincing || companyAfter.MatchString(text[s.end:])):
+	case s.han && (s.tokens == 1 && s.best < convincing || startsCompany(text[s.end:])):
 		return 0
 	case s.tokens <= 2 && startsDate(text[s.start:]):
 		return 0
@@ -167,8 +170,15 @@ const loneConfidence = 0.8
 // certain is the confidence at which the context outweighs any doubt about a word.
 const certain = 0.998
 
-// companyAfter leaves out words like 公司 and 银行, which follow people too.
-var companyAfter = regexp.MustCompile(`^(?:电器|食品|精密|科技|集团|实业|控股|能源|化工|传媒|重工|机械|制药|有限)`)
+// startsCompany reports whether text starts with what follows a firm's name. It leaves
+// out words like 公司 and 银行, which follow people too.
+func startsCompany(text string) bool {
+	switch text[:min(len(text), len("电器"))] {
+	case "电器", "食品", "精密", "科技", "集团", "实业", "控股", "能源", "化工", "传媒", "重工", "机械", "制药", "有限":
+		return true
+	}
+	return false
+}
 
 // convincing is the confidence that lets a weak shape stand: a name of one Han
 // character, or an address with neither a number nor a street word.
@@ -183,7 +193,7 @@ var (
 // addressStart takes in the house number and the flat before an address.
 func addressStart(text string, start int) int {
 	const reach = 20
-	if !strings.ContainsAny(text[max(0, start-reach):start], "0123456789") {
+	if start == 0 || text[start-1] != ' ' || !strings.ContainsAny(text[max(0, start-reach):start], "0123456789") {
 		return start
 	}
 	if m := houseBefore.FindStringSubmatch(text[max(0, start-reach):start]); m != nil && tagger.Read(text, start).Shape != tagger.Number {
@@ -195,11 +205,13 @@ func addressStart(text string, start int) int {
 // joins reports whether the gap before t may lie inside one finding. Quotes,
 // brackets, cell borders and line ends never do, so the text keeps its structure.
 func (s *span) joins(text string, t *tagger.Token) bool {
-	switch gap := text[s.end:t.Start]; s.label {
-	case tagger.Name:
+	switch gap := text[s.end:t.Start]; {
+	case gap == "", gap == " ":
+		return s.label != tagger.Neither
+	case s.label == tagger.Name:
 		endsSentence := strings.HasPrefix(gap, ".") && s.end-s.last > len("Prof")
-		return len(gap) <= 3 && strings.Trim(gap, " .-'’·\u00a0") == "" && !endsSentence
-	case tagger.Address:
+		return len(gap) <= 3 && gap[0] != ',' && strings.Trim(gap, " .-'’·\u00a0") == "" && !endsSentence
+	case s.label == tagger.Address:
 		return gap != "," && len(gap) <= 6 && strings.Trim(gap, " .,-–'’/#º°ª\u00a0") == ""
 	}
 	return false

@@ -33,10 +33,11 @@ func (v *vocabulary) set(word string, trait tagger.Trait, level int) {
 	if entry.Level(trait) == 0 {
 		v.entries[hash] = entry.With(trait, level)
 	}
-	if trait == tagger.Given || trait == tagger.Surname || trait == tagger.Personal && level >= 4 {
+	han := tagger.Read(word, 0).Shape == tagger.Han
+	if trait == tagger.Given || trait == tagger.Surname || trait == tagger.Personal && (level >= 4 || han) {
 		v.people = append(v.people, recase(word, '^'), recase(word, '!'))
 	}
-	if trait == tagger.Lone || trait == tagger.Cue {
+	if trait == tagger.Lone || trait == tagger.Cue || trait == tagger.Place && han {
 		v.spellings = append(v.spellings, word)
 	}
 }

@@ -33,9 +33,6 @@ func alphanumerics(x uint64) uint64 {
 // leading counts the marked bytes before the first unmarked one.
 func leading(marks uint64) int { return bits.TrailingZeros64(marks^highs) / 8 }
 
-// gather moves the marks into the low eight bits.
-func gather(marks uint64) uint64 { return marks * 0x0002040810204081 >> 56 }
-
 // loadPadded reads eight bytes at a position, with zeros past the end.
 func loadPadded(text string, at int) uint64 {
 	if at+8 <= len(text) {

@@ -4,34 +4,37 @@ import "math/bits"
 
 // Features describe a token in its context, as row numbers of the network.
 type Features struct {
-	Head  int         // the output layer to use
-	ids   [256]uint16 // more than needed, so that count is always in bounds
-	count uint8
+	Head  int // the output layer to use
+	ids   [80]uint16
+	count int
 }
 
 // IDs returns the row numbers.
 func (f *Features) IDs() []uint16 { return f.ids[:f.count] }
 
-// add hashes a value with the number of its slot, so that one word gets
-// different rows in different places.
-func (f *Features) add(slot int, value uint64) {
-	high, low := bits.Mul64(value+uint64(slot*Heads+f.Head+1)*hashSeed, golden)
-	f.ids[f.count] = uint16((high ^ low) >> (64 - rowBits))
-	f.count++
+// A salt stands for an output layer and a slot, so that one word gets different
+// rows in different places.
+type salt uint64
+
+// plus returns the salt that is some slots further on.
+func (s salt) plus(slots salt) salt { return s + slots*Heads*hashSeed }
+
+func (s salt) row(slot salt, value uint64) uint16 {
+	high, low := bits.Mul64(value+uint64(s.plus(slot)), golden)
+	return uint16((high ^ low) >> (64 - rowBits))
 }
 
 func join(a, b uint64) uint64 { return a*hashPrime + b }
 
-// word identifies a frequent word, and gives rare ones a value by shape.
+// word identifies a frequent word. A rare one goes by its shape, with a rough length
+// for numbers, acronyms and short words.
 func (t *Token) word() uint64 {
+	word, hash := uint64(t.Shape)|uint64(min(t.End-t.Start, 7))<<4, t.Hash
 	if t.Entry.has(Frequent) {
-		return t.Hash
+		word = hash
 	}
-	return t.size()
+	return word
 }
-
-// size is the shape, with a rough length for numbers, acronyms and short words.
-func (t *Token) size() uint64 { return uint64(t.Shape) | uint64(min(t.End-t.Start, 7))<<4 }
 
 // nameness and wordness split an entry in two, to keep the values few.
 func (t *Token) nameness() uint64 {
@@ -46,62 +49,61 @@ func (t *Token) wordness() uint64 {
 // next call.
 func (w *Walker) Features() *Features {
 	f, t := &w.feats, w.Token()
-	f.count, f.Head = 0, 0
-	if t.Shape == Han {
-		f.Head = 1
-	}
-	for i := -behind; i <= ahead; i++ {
-		near, slot := w.token(i), 8*(i+behind)
-		f.add(slot, near.word())
-		if i > -behind {
-			f.add(slot+1, uint64(near.gap))
+	f.Head = int(bitOf(t.Shape == Han))
+	head := salt(f.Head+1) * hashSeed
+	ids, s := append(f.ids[:0], head.row(0, w.token(-behind).word())), head
+	for i := 1 - behind; i <= ahead; i++ {
+		near := w.token(i)
+		s = s.plus(8)
+		ids = append(ids, s.row(0, near.word()), s.row(1, uint64(near.gap)))
+		if i == ahead && t.Shape != Han {
+			break
 		}
-		if i == -behind || i == ahead && t.Shape != Han {
-			continue
-		}
-		f.add(slot+2, near.nameness())
-		f.add(slot+3, near.wordness())
+		ids = append(ids, s.row(2, near.nameness()), s.row(3, near.wordness()))
 		if near.Shape == Han {
-			f.add(slot+4, uint64(near.pair&^Entry(Frequent)))
-			f.add(slot+5, uint64(near.triple&^Entry(Frequent)))
+			ids = append(ids, s.row(4, uint64(near.pair&^Entry(Frequent))), s.row(5, uint64(near.triple&^Entry(Frequent))))
 		}
 	}
 	before, after := w.token(-1), w.token(1)
 	history := uint64(w.label(-1))
-	f.add(64, history|uint64(w.label(-2))<<2|uint64(w.label(-3))<<4)
-	f.add(65, join(uint64(t.gap), history<<4|uint64(t.Shape)))
-	f.add(66, join(w.token(-2).word(), before.word()))
-	f.add(67, join(after.word(), w.token(2).word()))
-	f.add(68, uint64(byte(t.gap))<<8|uint64(firstMark(after.gap)))
-	f.add(69, uint64(t.Entry&Entry(Personal|Common))<<4|uint64(t.Shape))
+	ids = append(ids,
+		head.row(64, history|uint64(w.label(-2))<<2|uint64(w.label(-3))<<4),
+		head.row(65, join(uint64(t.gap), history<<4|uint64(t.Shape))),
+		head.row(66, join(w.token(-2).word(), before.word())),
+		head.row(67, join(after.word(), w.token(2).word())),
+		head.row(68, uint64(byte(t.gap))<<8|uint64(firstMark(after.gap))),
+		head.row(69, uint64(t.Entry&Entry(Personal|Common))<<4|uint64(t.Shape)))
 	if t.Shape != Han {
-		f.add(70, uint64(before.Shape)<<8|uint64(t.Shape)<<4|uint64(after.Shape))
-		f.add(71, ending(w.text[after.Start:after.End], 3))
-		f.add(72, ending(w.text[before.Start:before.End], 3))
-		f.spell(w.text[t.Start:t.End], t.Entry)
+		ids = append(ids,
+			head.row(70, uint64(before.Shape)<<8|uint64(t.Shape)<<4|uint64(after.Shape)),
+			head.row(71, ending(w.text, after.Start, after.End)&threeBytes),
+			head.row(72, ending(w.text, before.Start, before.End)&threeBytes))
+		ids = spell(ids, head, w.text, t)
 	}
+	f.count = len(ids)
 	return f
 }
 
-// spell adds a word's letters, which carry rare names and street words.
-func (f *Features) spell(word string, e Entry) {
-	f.add(73, ending(word, 2))
-	f.add(74, ending(word, 3))
-	if e.has(Frequent | Common) {
-		return
+const threeBytes = 1<<24 - 1
+
+// spell appends a word's letters, which carry rare names and street words.
+func spell(ids []uint16, head salt, text string, t *Token) []uint16 {
+	last := ending(text, t.Start, t.End)
+	ids = append(ids, head.row(73, last&0xffff), head.row(74, last&threeBytes))
+	if t.Entry.has(Frequent | Common) {
+		return ids
 	}
-	f.add(75, ending(word, 4))
-	f.add(76, ending(word[:min(len(word), 3)], 3))
-	for end := 4; end < min(len(word), 12); end++ {
-		f.add(77, ending(word[:end], 3))
+	three := ending(text, t.Start, min(t.End, t.Start+3))
+	ids = append(ids, head.row(75, last), head.row(76, three))
+	for at := t.Start + 3; at < min(t.End-1, t.Start+11); at++ {
+		three = three<<8&threeBytes | uint64(text[at]|0x20)
+		ids = append(ids, head.row(77, three))
 	}
+	return ids
 }
 
-// ending packs the last n bytes of a word, ignoring ASCII case.
-func ending(word string, n int) uint64 {
-	var packed uint64
-	for i := max(0, len(word)-n); i < len(word); i++ {
-		packed = packed<<8 | uint64(word[i]|0x20)
-	}
-	return packed
+// ending packs the last four bytes of text[start:end], ignoring ASCII case.
+func ending(text string, start, end int) uint64 {
+	start = max(start, end-4)
+	return bits.ReverseBytes64(loadPadded(text, start)|0x20*ones) >> (64 - 8*uint(end-start))
 }

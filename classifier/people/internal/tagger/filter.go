@@ -3,33 +3,43 @@ package tagger
 import (
 	"encoding/binary"
 	"math/bits"
+	"unicode/utf8"
 )
 
 const (
-	loudBits   = 18
-	loudSize   = 1 << loudBits / 8
+	setBits    = 18
+	setSize    = 1 << setBits / 8
 	quietBits  = 13
-	filterSize = loudSize + 2<<quietBits
+	quietAt    = setSize
+	openersAt  = quietAt + 2<<quietBits
+	filterSize = openersAt + setSize
 )
 
-// A Filter spares most words a lookup in the lexicon. Its first part is a bit set
-// of the lower-case words that matter. Its second holds 16-bit fingerprints of
-// capitalised words that do not. Both go by a word's first eight bytes.
+// A Filter spares most words a lookup in the lexicon. It has three parts:
+//
+//	loud     a bit set of the lower-case words that matter
+//	quiet    16-bit fingerprints of the capitalised words that do not
+//	openers  a bit set of the runes beyond ASCII, and the pairs of Han characters, that matter
+//
+// The first two go by a word's first eight bytes.
 type Filter string
 
 // NewFilter returns the filter for words, spelled as in text, most frequent first.
 func NewFilter(lexicon Lexicon, words []string) Filter {
-	loud, quiet := make([]byte, loudSize), make([]uint16, 1<<quietBits)
+	loud, quiet, openers := make([]byte, setSize), make([]uint16, 1<<quietBits), make([]byte, setSize)
 	needed := map[uint64]bool{} // the keys of capitalised words that do matter
 	for _, word := range words {
-		t := Read(word, 0)
-		entry, key := lexicon.Lookup(t.Hash), filterKey(loadPadded(word, 0))
+		t, x := Read(word, 0), loadPadded(word, 0)
+		entry := lexicon.Lookup(Hash(word))
 		switch {
 		case t.Shape == Lower && entry.has(Lone|Cue):
-			bit := key >> (64 - loudBits)
-			loud[bit/8] |= 1 << (bit % 8)
+			addKey(loud, filterKey(x))
 		case t.Capitalised() && (entry.has(Cue) || mayBeName(word, t.Shape, entry)):
-			needed[key] = true
+			needed[filterKey(x)] = true
+		case t.Shape == Han && t.End == len(word) && entry.has(Cue|Surname):
+			addKey(openers, runeKey(x))
+		case t.Shape == Han && t.End < len(word) && (entry.Level(Personal) > 1 || entry.Level(Place) == 3):
+			addKey(openers, pairKey(x))
 		}
 	}
 	for _, word := range words {
@@ -39,8 +49,27 @@ func NewFilter(lexicon Lexicon, words []string) Filter {
 			*slot = uint16(key >> 32)
 		}
 	}
-	return Filter(appendBinary(loud, quiet))
+	for r := range rune(1 << 16) {
+		if r >= utf8.RuneSelf && isLatin(string(r)) {
+			addKey(openers, runeKey(loadPadded(string(r), 0)))
+		}
+	}
+	return Filter(append(appendBinary(loud, quiet), openers...))
 }
+
+func addKey(set []byte, key uint64) { set[key>>(64-setBits+3)] |= 1 << (key >> (64 - setBits) & 7) }
+
+// holds returns all ones if the key is in a bit set, and else zero.
+func holds(set *[setSize]byte, key uint64) uint64 {
+	return uint64(-int64(set[key>>(64-setBits+3)]&siftTables.bit[key>>(64-setBits)&7]) >> 63)
+}
+
+func (f Filter) part(at int) *[setSize]byte { return (*[setSize]byte)([]byte(f[at : at+setSize])) }
+
+// runeKey hashes the rune of two or three bytes that x starts with, and pairKey the
+// two Han characters.
+func runeKey(x uint64) uint64 { return x & (0xffff | x&0x20*(0xff0000/0x20)) * golden }
+func pairKey(x uint64) uint64 { return x & (1<<(16*hanSize) - 1) * golden }
 
 // filterKey hashes the word that x starts with, and whether the next byte is ASCII.
 func filterKey(x uint64) uint64 { return x & siftTables.keyMask[leading(alphanumerics(x))] * golden }
@@ -50,7 +79,7 @@ func filterKey(x uint64) uint64 { return x & siftTables.keyMask[leading(alphanum
 // first word of no interest. It is much quicker than [Model.Skim] on such text.
 func (f Filter) Dismisses(text string) bool {
 	x := loadPadded(text, 0)
-	if bit := filterKey(x) >> (64 - loudBits); f[bit/8]>>(bit%8)&1 != 0 {
+	if holds(f.part(0), filterKey(x)) != 0 {
 		return false
 	}
 	var carry uint64
@@ -70,7 +99,8 @@ func (f Filter) Dismisses(text string) bool {
 // Text is read in blocks, each with enough of the next to load any word in it.
 const (
 	blockSize = 56
-	overlap   = 24
+	overlap   = 32
+	inBlock   = 1<<blockSize - 1
 )
 
 type block [blockSize + overlap]byte
@@ -88,20 +118,61 @@ func (f Filter) sift(text string, at int) uint64 {
 
 // siftBlock does not branch on the words, since that would be unpredictable.
 func (f Filter) siftBlock(b *block, size int) uint64 {
-	table, t := (*[filterSize]byte)([]byte(f)), &siftTables
-	words, sifted := b.masks(size)
-	for starts := words &^ (words << 1) & (1<<blockSize - 1); starts != 0; starts &= starts - 1 {
-		start := starts & -starts
-		at := uint(t.position[start*deBruijn>>58]) & 63
-		n := uint(t.run[uint8(words>>at)]) & 15
-		key := binary.LittleEndian.Uint64(b[at:]) & t.keyMask[n] * golden
-		loud := table[key>>(64-loudBits+3)] & t.bit[key>>(64-loudBits)&7]
-		slot := loudSize + key>>(64-quietBits)*2
-		unusual := bitOf(uint16(table[slot])|uint16(table[slot+1])<<8 != uint16(key>>32))
-		pass := loud | t.opens[b[at]]&(t.closes[b[at+n]]|uint8(unusual))
-		sifted |= start & uint64(-int64(pass)>>63)
+	words, raised, leads := b.masks(size)
+	starts := wordStarts(words)
+	sifted := b.loud(f.part(0), words, starts&^raised)
+	if starts&raised != 0 {
+		sifted |= b.unusual(f.part(quietAt), words, starts&raised)
+	}
+	if leads != 0 {
+		sifted |= b.openers(f.part(openersAt), leads)
 	}
 	return sifted
+}
+
+func wordStarts(words uint64) uint64 { return words &^ (words << 1) & inBlock }
+
+// position returns the number of a lone bit.
+func position(bit uint64) uint { return uint(siftTables.position[bit*deBruijn>>58]) & 63 }
+
+// key returns the [filterKey] of the word at a position, and its length up to eight.
+func (b *block) key(words uint64, at uint) (key uint64, n uint) {
+	n = uint(siftTables.run[uint8(words>>at)]) & 15
+	return binary.LittleEndian.Uint64(b[at:]) & siftTables.keyMask[n] * golden, n
+}
+
+// loud picks from the starts of lower-case words.
+func (b *block) loud(set *[setSize]byte, words, starts uint64) (picked uint64) {
+	for ; starts != 0; starts &= starts - 1 {
+		start := starts & -starts
+		key, _ := b.key(words, position(start))
+		picked |= start & holds(set, key)
+	}
+	return picked
+}
+
+// unusual picks the capitalised words that are not quiet, and the numbers that could
+// be a house's.
+func (b *block) unusual(quiet *[setSize]byte, words, starts uint64) (picked uint64) {
+	for t := &siftTables; starts != 0; starts &= starts - 1 {
+		start := starts & -starts
+		at := position(start)
+		key, n := b.key(words, at)
+		unknown := bitOf(binary.LittleEndian.Uint16(quiet[key>>(64-quietBits)*2:]) != uint16(key>>32))
+		pass := t.opens[b[at]] & (t.closes[b[at+n]]&t.follows[b[at+n+1]] | uint8(unknown))
+		picked |= start & uint64(-int64(pass)>>63)
+	}
+	return picked
+}
+
+// openers picks from the runes beyond ASCII.
+func (b *block) openers(set *[setSize]byte, leads uint64) (picked uint64) {
+	for ; leads != 0; leads &= leads - 1 {
+		lead := leads & -leads
+		x := binary.LittleEndian.Uint64(b[position(lead):])
+		picked |= lead & (holds(set, runeKey(x)) | holds(set, pairKey(x)))
+	}
+	return picked
 }
 
 const deBruijn = 0x03f79d71b4ca8b09
@@ -113,37 +184,44 @@ var siftTables = func() (t struct {
 	run      [256]uint8 // the number of trailing ones
 	bit      [8]uint8
 	keyMask  [16]uint64 // n bytes, and the high bit of the next
-	opens    [256]uint8 // 1 for a capital, 2 for a digit
-	closes   [256]uint8 // 2 for what may follow a house number
+	opens    [256]uint8 // 1 for a capital, 6 for a digit
+	closes   [256]uint8 // what may follow a house number: 2 for a space, 4 for a comma
+	follows  [256]uint8 // and what may follow that
 }) {
 	for i := range 256 {
 		t.position[uint64(deBruijn)<<(i%64)>>58] = uint8(i % 64)
 		t.run[i] = uint8(bits.TrailingZeros8(^uint8(i)))
 		t.bit[i%8] = 1 << (i % 8)
 		t.keyMask[i%16] = 1<<(i%16*8) - 1 | 0x80<<(i%16*8)
-		t.opens['A'+i%26], t.opens['0'+i%10] = 1, 2
+		t.opens['A'+i%26], t.opens['0'+i%10] = 1, 6
+		t.follows['A'+i%26], t.follows['a'+i%26] = 2, 2
 	}
-	t.closes[' '], t.closes[','] = 2, 2
+	t.closes[' '], t.closes[','], t.follows[' '] = 2, 4, 4
 	return t
 }()
 
-// masks has a bit for each ASCII letter or digit in the first 64 bytes, and one
-// for the first byte of each longer rune in the block.
-func (b *block) masks(size int) (words, leads uint64) {
-	var all uint64
-	for i := min(size, 63) &^ 7; i >= 0; i -= 8 {
-		x := binary.LittleEndian.Uint64(b[i&63:])
-		words = words<<8 | gather(alphanumerics(x))
-		all |= x
+// masks has a bit for each ASCII letter or digit in the first 64 bytes, one for each
+// that is no small letter, and one for the first byte of each longer rune in the block.
+func (b *block) masks(size int) (words, raised, leads uint64) {
+	for i := min(size, 63) &^ 15; i >= 0; i -= 16 {
+		q := (*[16]byte)(b[i&48:])
+		x := classes4((*[4]byte)(q[:])) + classes4((*[4]byte)(q[4:]))<<4 + classes4((*[4]byte)(q[8:]))<<8 + classes4((*[4]byte)(q[12:]))<<12
+		words, raised, leads = words<<16|uint64(uint16(x)), raised<<16|uint64(uint32(x)>>16), leads<<16|x>>32
 	}
-	if all&highs != 0 {
-		for i := 0; i < blockSize; i += 8 {
-			x := binary.LittleEndian.Uint64(b[i:])
-			leads |= gather(x&(x<<1)&highs) << i
-		}
-	}
-	return words, leads
+	return words, raised, leads & inBlock
 }
+
+func classes4(b *[4]byte) uint64 {
+	return classes[b[0]] + 2*classes[b[1]] + 4*(classes[b[2]]+2*classes[b[3]])
+}
+
+// classes has a lane of 16 bits for each of the masks.
+var classes = func() (lanes [256]uint64) {
+	for c, kind := range asciiKinds {
+		lanes[c] = bitOf(kind != gapRune) | bitOf(kind > lower)<<16 | bitOf(c >= 0xc0)<<32
+	}
+	return lanes
+}()
 
 func bitOf(yes bool) uint64 {
 	if yes {

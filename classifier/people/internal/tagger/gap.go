@@ -1,16 +1,19 @@
 package tagger
 
-import "unicode/utf8"
+import (
+	"math/bits"
+	"unicode/utf8"
+)
 
 // gapCode packs a gap into four bytes: its first two and last two marks, with
 // look-alikes merged and repeats dropped. The last mark is the low byte.
 func gapCode(gap string) uint32 {
-	if gap == " " {
-		return ' '
-	}
 	var code uint32
 	for _, r := range gap {
-		mark := markOf(r)
+		mark := byte(r)
+		if r >= utf8.RuneSelf || r == '\r' {
+			mark = markOf(r)
+		}
 		switch last := byte(code); {
 		case mark == ' ' && last == ' ': // a run of spaces parts columns, like a tab
 			code = code&^0xff | '\t'
@@ -46,8 +49,6 @@ func markOf(r rune) byte {
 		return '|'
 	}
 	switch {
-	case r < utf8.RuneSelf:
-		return byte(r)
 	case 'ぁ' <= r && r <= 'ヿ': // Japanese, whose Han characters follow other rules
 		return utf8.RuneSelf + 2
 	case '！' <= r && r <= '～':
@@ -56,9 +57,4 @@ func markOf(r rune) byte {
 	return utf8.RuneSelf
 }
 
-func firstMark(gap uint32) byte {
-	for gap > 0xff {
-		gap >>= 8
-	}
-	return byte(gap)
-}
+func firstMark(gap uint32) byte { return byte(gap >> ((bits.Len32(gap|1) - 1) & 24)) }

@@ -3,26 +3,41 @@ package tagger
 import (
 	"math/bits"
 	"strings"
-	"unicode/utf8"
 )
 
 // A Call asks for the tokens around text[at:end] to be scored.
 type Call struct {
 	at, end       int
 	before, after int // counts of tokens
+
+	// The gate goes on from here: the end of its block, and what is left to consider in it.
+	blockEnd int
+	sifted   uint64
 }
 
 // Skim is the gate. It returns the first call at or after from, which must not
 // lie inside a token.
-func (m *Model) Skim(text string, from int) (Call, bool) {
-	for ; from < len(text); from += blockSize {
-		for sifted := m.Filter.sift(text, from); sifted != 0; sifted &= sifted - 1 {
-			if c, ok := m.consider(text, from+bits.TrailingZeros64(sifted)); ok {
+func (m *Model) Skim(text string, from int) (Call, bool) { return m.resume(text, from, 0, 0) }
+
+// resume skims on, without sifting the last call's block again.
+func (m *Model) resume(text string, from, blockEnd int, sifted uint64) (Call, bool) {
+	if from < blockEnd {
+		sifted &^= 1<<max(0, from-blockEnd+blockSize) - 1
+	} else {
+		blockEnd, sifted = from, 0
+	}
+	for ; ; blockEnd += blockSize {
+		for ; sifted != 0; sifted &= sifted - 1 {
+			if c, ok := m.consider(text, blockEnd-blockSize+bits.TrailingZeros64(sifted)); ok {
+				c.blockEnd, c.sifted = blockEnd, sifted
 				return c, true
 			}
 		}
+		if blockEnd >= len(text) {
+			return Call{}, false
+		}
+		sifted = m.Filter.sift(text, blockEnd)
 	}
-	return Call{}, false
 }
 
 // longestWord is in bytes.
@@ -33,10 +48,10 @@ func (m *Model) consider(text string, at int) (Call, bool) {
 	switch {
 	case asciiKinds[text[at]] == digit:
 		return m.considerNumber(text, at)
+	case hanAt(text, at) != 0:
+		return m.considerHan(text, at)
 	case !startsToken(text, at):
 		return Call{}, false
-	case text[at] >= utf8.RuneSelf && !isLatin(text[at:]):
-		return m.considerHan(text, at)
 	}
 	end, hash, shape := readWord(text, at)
 	if shape >= Identifier || shape == Initial || end-at > longestWord {

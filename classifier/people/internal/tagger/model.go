@@ -30,17 +30,19 @@ const Step = 1.0 / 96
 
 // magic starts a weights file. It ends with the size of the network and the version
 // of the format, which covers the features too.
-const magic = "traceveil-ppl" + string(rune(rowBits)) + string(rune(Width)) + "\x01"
+const magic = "traceveil-ppl" + string(rune(rowBits)) + string(rune(Width)) + "\x02"
 
 const (
 	headsSize = Heads * Labels * Width * 4
 	headScale = 1 << 16
+	padding   = Width - len(magic) // keeps each row within one cache line
 )
 
 // A Model reads a weights file in place. The file holds, in little-endian order:
 //
 //	magic    16 bytes
 //	heads    Heads × Labels × Width float32 output weights
+//	padding  16 zero bytes
 //	filter   the gate's [Filter]
 //	rows     Rows × Width feature weights, each a byte of 128 + weight/Step
 //	lexicon  the rest of the file
@@ -56,7 +58,7 @@ type Model struct {
 
 // Open returns the model stored in weights.
 func Open(weights string) (*Model, error) {
-	const filterAt = len(magic) + headsSize
+	const filterAt = len(magic) + headsSize + padding
 	const rowsAt = filterAt + filterSize
 	const lexiconAt = rowsAt + Rows*Width
 	if len(weights) < lexiconAt+4 || weights[:len(magic)] != magic {
@@ -78,7 +80,8 @@ func Open(weights string) (*Model, error) {
 
 // Encode returns the weights file for a trained network.
 func Encode(lexicon Lexicon, filter Filter, rows *[Rows][Width]float32, heads *[Heads][Labels][Width]float32) []byte {
-	file := append(appendBinary([]byte(magic), heads), filter...)
+	file := append(appendBinary([]byte(magic), heads), make([]byte, padding)...)
+	file = append(file, filter...)
 	for i := range rows {
 		for _, weight := range rows[i] {
 			file = append(file, byte(128+max(-127, min(127, math.Round(float64(weight/Step))))))
@@ -135,8 +138,13 @@ func sumHalves(rows *halves, ids []uint16) (even0, odd0, even1, odd1 uint64) {
 
 // Softmax turns scores into probabilities.
 func Softmax(scores [Labels]float32) [Labels]float32 {
-	top := max(scores[Neither], scores[Name], scores[Address])
 	var total float32
+	top := scores[Neither]
+	for _, score := range scores[Name:] {
+		if score > top { // max is slower, for the sake of NaN
+			top = score
+		}
+	}
 	for i, score := range scores {
 		switch {
 		case score == top:

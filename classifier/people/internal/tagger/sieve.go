@@ -2,6 +2,7 @@ package tagger
 
 import (
 	"encoding/binary"
+	"iter"
 	"math/bits"
 )
 
@@ -16,18 +17,26 @@ func (s *Sieve) Add(word string) {
 	s[key/64] |= 1 << (key % 64)
 }
 
-// Next returns the first token at or after from that may start like a word in
-// the sieve, as [Read] would.
-func (s *Sieve) Next(text string, from int) Token {
-	for ; from < len(text); from += blockSize {
-		var b block
-		words, leads := b.masks(copy(b[:], text[from:]))
-		for starts := words&^(words<<1)&(1<<blockSize-1) | leads; starts != 0; starts &= starts - 1 {
-			i := bits.TrailingZeros64(starts) & 63
-			if key := sieveKey(binary.LittleEndian.Uint64(b[i:])); s[key/64]>>(key%64)&1 != 0 && startsToken(text, from+i) {
-				return Read(text, from+i)
+// Starts yields, in order, where the tokens start that begin like a word in the sieve.
+func (s *Sieve) Starts(text string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for from := 0; from < len(text); from += blockSize {
+			for sifted := s.sift(text, from); sifted != 0; sifted &= sifted - 1 {
+				if at := from + bits.TrailingZeros64(sifted); startsToken(text, at) && !yield(at) {
+					return
+				}
 			}
 		}
 	}
-	return Read(text, len(text))
+}
+
+func (s *Sieve) sift(text string, from int) (sifted uint64) {
+	var b block
+	words, _, leads := b.masks(copy(b[:], text[from:]))
+	for starts := wordStarts(words) | leads; starts != 0; starts &= starts - 1 {
+		start := starts & -starts
+		key := sieveKey(binary.LittleEndian.Uint64(b[position(start):]))
+		sifted |= start & -(s[key/64] >> (key % 64) & 1)
+	}
+	return sifted
 }

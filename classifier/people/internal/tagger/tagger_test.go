@@ -1,12 +1,14 @@
 package tagger
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func TestRead(t *testing.T) {
@@ -46,6 +48,40 @@ func TestStepBackAgreesWithRead(t *testing.T) {
 	}
 }
 
+func TestHanAtAgreesWithUTF8(t *testing.T) {
+	for n := range 1 << 24 {
+		text := string([]byte{byte(n >> 16), byte(n >> 8), byte(n)})
+		want, _ := utf8.DecodeRuneInString(text)
+		if !isHan(want) {
+			want = 0
+		}
+		if got := hanAt(text, 0); got != want {
+			t.Fatalf("%q: got %U, want %U", text, got, want)
+		}
+	}
+}
+
+func TestTheFilterPassesOnlyWhatMatters(t *testing.T) {
+	entries := map[uint64]Entry{}
+	var order []uint64
+	words := map[string]Entry{
+		"priya": Entry(Lone), "Then": Entry(Quiet), "王": Entry(Surname), "明": Entry(Given),
+		"克林顿": Entry(0).With(Personal, 3), "北京": Entry(Place),
+	}
+	for word, e := range words {
+		entries[Hash(word)], order = e, append(order, Hash(word))
+	}
+	f := NewFilter(NewLexicon(entries, order), slices.Collect(maps.Keys(words)))
+	for text, want := range map[string]bool{
+		"priya": true, "Anna": true, "É": true, "Ạ": true, "王明": true, "克林顿": true, "北京": true, "12 Mill": true, "12, x": true,
+		"prior": false, "Then": false, "→": false, "Жук": false, "明天": false, "北方": false, "12 34": false, "12,5": false,
+	} {
+		if got := f.sift("- "+text, 0) != 0; got != want {
+			t.Errorf("%s: got %v", text, got)
+		}
+	}
+}
+
 func TestLexicon(t *testing.T) {
 	entries := map[uint64]Entry{}
 	var order []uint64
@@ -67,9 +103,9 @@ func TestLexicon(t *testing.T) {
 func TestScoreMatchesPlainArithmetic(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	rows, heads := new([Rows][Width]float32), new([Heads][Labels][Width]float32)
-	f := Features{Head: 1}
-	for slot := range 60 {
-		f.add(slot, rng.Uint64())
+	f := Features{Head: 1, count: 60}
+	for i := range f.IDs() {
+		f.ids[i] = uint16(rng.IntN(Rows))
 	}
 	var want [Labels]float32
 	for unit := range Width {

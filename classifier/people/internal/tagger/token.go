@@ -56,6 +56,20 @@ const (
 
 func isHan(r rune) bool { return 0x3400 <= r && r <= 0x9fff }
 
+// hanSize is the length of a Han character in bytes.
+const hanSize = 3
+
+// hanAt returns the Han character at this position, or zero if there is none.
+func hanAt(text string, at int) rune {
+	if at+hanSize <= len(text) {
+		a, b, c := rune(text[at]^0xe0), rune(text[at+1]^0x80), rune(text[at+2]^0x80)
+		if r := a<<12 | b<<6 | c; b|c < 0x40 && isHan(r) {
+			return r
+		}
+	}
+	return 0
+}
+
 // asciiKinds is zero for the bytes of longer runes.
 var asciiKinds = func() (kinds [256]uint8) {
 	for c := range 26 {
@@ -97,34 +111,44 @@ func Hash(word string) uint64 {
 	return hashRunes(word)
 }
 
+func extend(hash uint64, r rune) uint64 { return (hash ^ uint64(r)) * hashPrime }
+
 func hashRunes(word string) uint64 {
 	h := uint64(hashSeed)
 	for _, r := range word {
-		h = (h ^ uint64(unicode.ToLower(r))) * hashPrime
+		h = extend(h, unicode.ToLower(r))
 	}
 	return h
 }
 
 // Read returns the first token at or after from, without its lexicon entry. At
 // the end of the text the token is empty and has the shape [Edge].
-func Read(text string, from int) Token {
+func Read(text string, from int) (t Token) {
+	t.read(text, from)
+	return t
+}
+
+func (t *Token) read(text string, from int) {
+	*t = Token{}
 	for from < len(text) {
-		r, size, kind := rune(0), 1, asciiKinds[text[from]]
+		size, kind := 1, asciiKinds[text[from]]
 		if text[from] >= utf8.RuneSelf {
+			r := hanAt(text, from)
+			if r != 0 {
+				t.Start, t.End, t.Hash, t.Shape = from, from+hanSize, extend(hashSeed, r), Han
+				return
+			}
 			r, size = utf8.DecodeRuneInString(text[from:])
 			kind = kindOf(r)
 		}
-		switch kind {
-		case gapRune:
-			from += size
-		case han:
-			return Token{Start: from, End: from + size, Hash: (hashSeed ^ uint64(r)) * hashPrime, Shape: Han}
-		default:
-			end, hash, shape := readWord(text, from)
-			return Token{Start: from, End: end, Hash: hash, Shape: shape}
+		if kind != gapRune {
+			t.Start = from
+			t.End, t.Hash, t.Shape = readWord(text, from)
+			return
 		}
+		from += size
 	}
-	return Token{Start: len(text), End: len(text)}
+	t.Start, t.End = len(text), len(text)
 }
 
 // readWord reads the run of Latin letters and digits at start, eight bytes at a time.
@@ -181,6 +205,9 @@ var shapes = [digit + 1][8]Shape{
 func kindBefore(text string, at int) (kind uint8, size int) {
 	if c := text[at-1]; c < utf8.RuneSelf {
 		return asciiKinds[c], 1
+	}
+	if at >= hanSize && hanAt(text, at-hanSize) != 0 {
+		return han, hanSize
 	}
 	r, size := utf8.DecodeLastRuneInString(text[:at])
 	return kindOf(r), size

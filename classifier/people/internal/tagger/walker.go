@@ -73,7 +73,7 @@ func (w *Walker) step() bool {
 		w.due.after--
 	case w.label(0) != Neither, w.label(-1) == Address:
 	default:
-		c, ok := w.model.Skim(w.text, end)
+		c, ok := w.model.resume(w.text, end, w.due.blockEnd, w.due.sifted)
 		if !ok {
 			return false
 		}
@@ -115,7 +115,11 @@ func (w *Walker) read() {
 	from := w.token(ahead).End
 	w.at++
 	t := w.token(ahead)
-	*t = Read(w.text, from)
-	t.gap = gapCode(w.text[from:t.Start])
+	t.read(w.text, from)
+	if gap := w.text[from:t.Start]; gap == " " {
+		t.gap = ' '
+	} else if gap != "" {
+		t.gap = gapCode(gap)
+	}
 	w.labels[(w.at+ahead)&(window-1)] = Neither
 }
