@@ -14,7 +14,7 @@ type block struct {
 	key    format.Block
 	trace  string
 	item   *item
-	pieces []format.Piece
+	pieces []*format.Piece
 	frames []*item // that its pieces are in
 	size   int
 	closed bool
@@ -35,8 +35,10 @@ func (b *block) mayContinue() bool { return format.MayContinue(b.pieces[len(b.pi
 
 // gather adds an item's pieces to their blocks, and closes the blocks that it ends.
 func (s *Stream) gather(it *item) {
-	doc := it.doc
-	for _, piece := range doc.Pieces {
+	doc, hasLines := it.doc, false
+	for i := range doc.Pieces {
+		piece := &doc.Pieces[i]
+		hasLines = hasLines || piece.Block == format.Plain
 		b := s.blockFor(it, piece)
 		b.pieces, b.size = append(b.pieces, piece), b.size+len(piece.Text)
 		if n := len(b.frames); n == 0 || b.frames[n-1] != it {
@@ -49,8 +51,7 @@ func (s *Stream) gather(it *item) {
 	if len(s.blocks) == 0 {
 		return
 	}
-	hasLines := slices.ContainsFunc(doc.Pieces, func(p format.Piece) bool { return p.Block == format.Plain })
-	movesOn := slices.ContainsFunc(doc.Segments, func(s format.Segment) bool { return s.Role == trace.User || s.Role == trace.ToolResult })
+	movesOn := hasRole(doc, trace.User, trace.ToolResult)
 	ends := func(b *block) bool {
 		if b.key == format.Plain {
 			return !hasLines || b.size >= maxPlainBlock || b.size >= plainBlock && !b.mayContinue()
@@ -63,7 +64,16 @@ func (s *Stream) gather(it *item) {
 	}
 }
 
-func (s *Stream) blockFor(it *item, piece format.Piece) *block {
+func hasRole(doc *format.Doc, one, other trace.Role) bool {
+	for i := range doc.Segments {
+		if role := doc.Segments[i].Role; role == one || role == other {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Stream) blockFor(it *item, piece *format.Piece) *block {
 	name := it.traceOf(piece.Scope)
 	for _, b := range s.blocks[name] {
 		if b.key == piece.Block {
@@ -139,12 +149,20 @@ func (it *item) handBack() {
 		it.survives(it.doc.Sink)
 	}
 	first := &it.block.frames[0].result
-	first.Removals, first.Steps = append(first.Removals, it.result.Removals...), append(first.Steps, it.result.Steps...)
+	first.Removals, first.Steps = joined(first.Removals, it.result.Removals), joined(first.Steps, it.result.Steps)
 	for _, frame := range it.block.frames {
 		frame.result.reroute(it.result.Route, it.result.Reasons...)
 		frame.result.Err = cmp.Or(frame.result.Err, it.result.Err)
 		frame.notice = cmp.Or(frame.notice, it.notice)
 	}
+}
+
+// joined returns a followed by b. It may use the room of either.
+func joined[T any](a, b []T) []T {
+	if len(a) == 0 {
+		return b
+	}
+	return append(a, b...)
 }
 
 // continueSection relates a JSON record to the plain text around it. JSON printed

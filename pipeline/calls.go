@@ -142,8 +142,8 @@ func (c *call) loadsSkills() bool {
 
 // call returns the remembered call with the given id, or else a new one.
 func (s *state) call(id string) *call {
-	for _, c := range slices.Backward(s.Calls) {
-		if id != "" && c.ID == id {
+	for i := len(s.Calls) - 1; i >= 0 && id != ""; i-- {
+		if c := s.Calls[i]; len(c.ID) == len(id) && c.ID[len(id)-1] == id[len(id)-1] && c.ID == id { // ids start alike
 			return c
 		}
 	}

@@ -28,7 +28,8 @@ func (w *worker) outline(j *job) {
 		}
 	}
 	at := 0
-	for _, kept := range evidence(j) {
+	w.spans = evidence(w.spans[:0], j)
+	for _, kept := range w.spans {
 		remove(at, kept.start)
 		w.checkKept(j, kept)
 		at = kept.end
@@ -104,17 +105,17 @@ var (
 	pathFields    = wordSet("path file_path filePath filename file cwd workdir directory")
 )
 
-// evidence returns the parts of a tool's input or output that an auditor needs, in order.
-func evidence(j *job) []span {
+// evidence returns, in the empty slice kept, the parts of a tool's input or output that an auditor needs, in order.
+func evidence(kept []span, j *job) []span {
 	switch {
 	case len(j.Text) <= maxLine && isEvidence(j):
-		return []span{{0, len(j.Text)}}
+		return append(kept, span{0, len(j.Text)})
 	case j.Role == trace.ToolResult:
-		return resultEvidence(j.Text)
+		return resultEvidence(kept, j.Text)
 	case commandFields[j.Field] && len(j.Text) < 64<<10:
-		return commandEvidence(j)
+		return commandEvidence(kept, j)
 	}
-	return paths(nil, j.Text, 0)
+	return paths(kept, j.Text, 0)
 }
 
 // isEvidence reports whether all of a short value stays.

@@ -9,7 +9,7 @@ var (
 )
 
 // commandEvidence keeps each program, its flags' names, paths, and what the user supplied.
-func commandEvidence(j *job) (kept []span) {
+func commandEvidence(kept []span, j *job) []span {
 	text := j.Text
 	for _, words := range commands(text) {
 		if n := len(kept); n > 0 {

@@ -3,24 +3,27 @@ package pipeline
 import (
 	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/format"
 )
 
 // Bounds on what is kept of one result. Its status stands in its first or last lines.
 const (
-	maxLine       = 300
-	maxErrorLines = 4
-	firstLines    = 6
-	lastLines     = 12
-	shortResult   = 5 // lines
+	maxLine        = 300
+	maxErrorLines  = 4
+	firstLines     = 6
+	lastLines      = 12
+	maxStatusLines = 4 * (firstLines + lastLines)
+	shortResult    = 5 // lines
 )
 
 // resultEvidence keeps status and error lines, timings, and the paths of files written.
-func resultEvidence(text string) (kept []span) {
+func resultEvidence(kept []span, text string) []span {
 	header := shellHeader(text)
 	if header > 0 {
 		kept = append(kept, span{0, header})
 	}
-	lines := statusLines(text, header)
+	lines := statusLines(make([]span, 0, maxStatusLines), text, header)
 	failed := header > 0 && !strings.Contains(text[:header], "code 0") && !strings.Contains(text[:header], "code: 0")
 	errors, afterFailure := 0, false
 	for i, line := range lines {
@@ -49,15 +52,15 @@ func resultEvidence(text string) (kept []span) {
 	return kept
 }
 
-// statusLines returns the first and last lines of text from at, and any between
+// statusLines appends the first and last lines of text from at, and any between
 // that open as an error does. It leaves out those that are blank or long.
-func statusLines(text string, at int) (lines []span) {
+func statusLines(lines []span, text string, at int) []span {
 	tail := len(text)
 	for n := 0; n < lastLines && tail > at; n++ {
 		tail = max(at, strings.LastIndexByte(text[:tail], '\n'))
 	}
-	for count := 0; at < len(text) && len(lines) < 4*(firstLines+lastLines); count++ {
-		end := skipPast(text, at, "\n")
+	for count := 0; at < len(text) && len(lines) < maxStatusLines; count++ {
+		end := format.LineEnd(text, at)
 		line := text[at:end]
 		if count < firstLines || at >= tail || len(lines) < 2*firstLines && opensError(line) {
 			if body := strings.TrimRight(line, layout); body != "" && len(body) <= maxLine {

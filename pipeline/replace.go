@@ -33,7 +33,9 @@ func (w *worker) apply(ctx context.Context, j *job) {
 	if len(w.cuts) == 0 {
 		return
 	}
-	slices.SortStableFunc(w.cuts, func(a, b cut) int { return a.Start - b.Start })
+	if len(w.cuts) > 1 {
+		slices.SortStableFunc(w.cuts, func(a, b cut) int { return a.Start - b.Start })
+	}
 	w.edits, w.removals = w.edits[:0], slices.Grow(w.removals, len(w.cuts))
 	for rest := w.cuts; len(rest) > 0; {
 		lead, start, end := &rest[0], rest[0].Start, rest[0].End
@@ -59,7 +61,7 @@ func (w *worker) removal(j *job, c *cut) Removal {
 	if j.item.encode == nil {
 		r.Start, r.End = j.Extent()
 	}
-	if len(j.Span) <= 32 && strings.Trim(j.Span, "0123456789abcdefABCDEF") == "" {
+	if j.Span != "" && len(j.Span) <= 32 && strings.Trim(j.Span, "0123456789abcdefABCDEF") == "" {
 		r.Span = strings.Clone(j.Span)
 	}
 	if j.Role == trace.System && c.End-c.Start == len(j.Text) && len(w.config.Key) > 0 {

@@ -70,11 +70,7 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 			w.inspect(&j)
 		}
 	}
-	if it.result.Removals == nil {
-		it.result.Removals = w.room.removals.Clone(w.removals)
-	} else { // a block's came first
-		it.result.Removals = append(it.result.Removals, w.removals...)
-	}
+	it.result.Removals = joined(it.result.Removals, w.room.removals.Clone(w.removals))
 	w.dropSteps(it)
 }
 

@@ -64,6 +64,7 @@ type worker struct {
 	copies   []skill.Copy
 	signs    []skill.Sign
 	cuts     []cut
+	spans    []span
 	edits    []format.Edit
 	plans    []plan
 	removals []Removal

@@ -117,8 +117,8 @@ func trim(s string, start, end int) (int, int) {
 	return start, end
 }
 
-// lineEnd returns the offset after the line that holds s[at].
-func lineEnd(s string, at int) int {
+// LineEnd returns the offset after the line that holds s[at].
+func LineEnd(s string, at int) int {
 	if n := strings.IndexByte(s[at:], '\n'); n >= 0 {
 		return at + n + 1
 	}

@@ -83,7 +83,7 @@ func foldedViews(dst []View, text string) []View {
 		start += strings.LastIndexByte(text[start:at], '\n') + 1
 		end := at
 		for ; at < len(text) && at <= end+reach; at = f.from(end) {
-			end = lineEnd(text[:min(len(text), at+8*reach)], at)
+			end = LineEnd(text[:min(len(text), at+8*reach)], at)
 		}
 		dst = append(dst, fold(text, start, end))
 	}

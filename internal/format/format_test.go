@@ -18,7 +18,7 @@ func newTestParser(fields map[string]trace.Role) *Parser {
 // segments parses a whole text, joining its pieces block by block.
 func segments(t *testing.T, p *Parser, text string) (all []Segment) {
 	t.Helper()
-	blocks := map[Block][]Piece{}
+	blocks := map[Block][]*Piece{}
 	for _, frame := range Split(text) {
 		doc, err := p.Parse(frame)
 		if err != nil {
@@ -26,7 +26,7 @@ func segments(t *testing.T, p *Parser, text string) (all []Segment) {
 		}
 		all = append(all, doc.Segments...)
 		for _, piece := range doc.Pieces {
-			blocks[piece.Block] = append(blocks[piece.Block], piece)
+			blocks[piece.Block] = append(blocks[piece.Block], &piece)
 		}
 	}
 	for _, pieces := range blocks {
@@ -273,7 +273,11 @@ func FuzzSplice(f *testing.F) {
 			}
 			docs := []*Doc{doc}
 			if len(doc.Pieces) > 0 {
-				docs = []*Doc{p.Join(doc.Pieces, ""), doc}
+				var pieces []*Piece
+				for i := range doc.Pieces {
+					pieces = append(pieces, &doc.Pieces[i])
+				}
+				docs = []*Doc{p.Join(pieces, ""), doc}
 			}
 			for _, d := range docs {
 				for i, s := range d.Segments {

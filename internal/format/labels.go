@@ -158,7 +158,7 @@ func (p *Parser) labelled(start, end int, outer *context, role role) role {
 	}
 	for at, next, feed := start, 0, start; at < end; at = next {
 		if feed <= at {
-			feed = lineEnd(s, at)
+			feed = LineEnd(s, at)
 		}
 		next = feed
 		if n := strings.IndexByte(s[at:feed], '\r'); n >= 0 && at+n+2 < feed { // a line may end with a return alone

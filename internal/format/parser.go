@@ -107,15 +107,15 @@ func (p *Parser) Parse(text string) (*Doc, error) {
 
 // Join makes one doc of the pieces of a block. Plain text is read as going on
 // from a section with the given role.
-func (p *Parser) Join(pieces []Piece, open trace.Role) *Doc {
-	parts, texts := make([]Segment, len(pieces)), make([]string, len(pieces))
+func (p *Parser) Join(pieces []*Piece, open trace.Role) *Doc {
+	texts := make([]string, len(pieces))
 	for i, piece := range pieces {
-		parts[i], texts[i] = piece.Segment, piece.Text+piece.lineBreak()
+		texts[i] = piece.Text + piece.lineBreak()
 	}
 	first := pieces[0]
 	c := p.begin(strings.Join(texts, ""), roleNamed(first.Role))
 	src := c.src
-	src.pieces, c.scope = parts, first.Scope
+	src.pieces, c.scope = pieces, first.Scope
 	c.field, c.final, c.joined = first.Field, pieces[len(pieces)-1].Final, true
 	if first.Block == Plain {
 		c.field, c.form = "", Line
@@ -123,12 +123,16 @@ func (p *Parser) Join(pieces []Piece, open trace.Role) *Doc {
 	} else {
 		p.whole(&c)
 	}
-	doc := p.end()
-	for _, piece := range doc.Pieces { // a stream logged inside text has no later piece to wait for
-		doc.Segments = append(doc.Segments, piece.Segment)
+	return p.endWhole() // a stream logged inside text has no later piece to wait for
+}
+
+// endWhole is end for a doc whose pieces are all the text there is.
+func (p *Parser) endWhole() *Doc {
+	for i := range p.doc.Pieces {
+		p.doc.Segments = append(p.doc.Segments, p.doc.Pieces[i].Segment)
 	}
-	doc.Pieces = nil
-	return doc
+	p.doc.Pieces = p.doc.Pieces[:0]
+	return p.end()
 }
 
 // Loose makes a doc of one value, such as a header, that is stored under field.
@@ -225,9 +229,9 @@ func (p *Parser) wreckage(start, end int, c *context) {
 // event reads the lines of a server-sent event.
 func (p *Parser) event(c *context) error {
 	text := c.src.text
-	for at := 0; at < len(text); at = lineEnd(text, at) {
-		name, value, _ := strings.Cut(text[at:lineEnd(text, at)], ":")
-		start, end := trim(text, min(at+len(name)+1, len(text)), lineEnd(text, at))
+	for at := 0; at < len(text); at = LineEnd(text, at) {
+		name, value, _ := strings.Cut(text[at:LineEnd(text, at)], ":")
+		start, end := trim(text, min(at+len(name)+1, len(text)), LineEnd(text, at))
 		value = strings.TrimSpace(value)
 		switch {
 		case value == "" || value == "[DONE]":

@@ -186,7 +186,7 @@ func (r *Reader) cut() []Frame {
 // document of several lines, everything up to the line that closes it.
 func (r *Reader) skipRest(text string) string {
 	for at := 0; at < len(text) && !r.binary; {
-		end := lineEnd(text, at)
+		end := LineEnd(text, at)
 		if text[end-1] != '\n' {
 			break
 		}

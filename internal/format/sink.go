@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -59,7 +60,7 @@ func (s *source) sinkToPieces() {
 			if piece.Form == Line && e.End > end { // a record keeps its line end
 				to = max(from, at+len(strings.TrimRight(piece.Text, "\r\n")))
 			}
-			piece.src.edits = append(piece.src.edits, Edit{from + shift, max(from, to) + shift, e.Text})
+			piece.src.edit(Edit{from + shift, max(from, to) + shift, e.Text})
 			if e.Text = ""; e.End > end {
 				break
 			}
@@ -84,12 +85,9 @@ func (s *Segment) lineBreak() string {
 
 // settled returns the edits in order, without those that lie inside another.
 func (s *source) settled() []Edit {
-	slices.SortStableFunc(s.edits, func(a, b Edit) int {
-		if a.Start != b.Start {
-			return a.Start - b.Start
-		}
-		return b.End - a.End
-	})
+	if order := func(a, b Edit) int { return cmp.Or(a.Start-b.Start, b.End-a.End) }; !slices.IsSortedFunc(s.edits, order) {
+		slices.SortStableFunc(s.edits, order)
+	}
 	out, at := s.edits[:0], 0
 	for _, e := range s.edits {
 		if e.Start < at && e.End <= at {

@@ -26,7 +26,15 @@ type source struct {
 	start, end int32   // where the parent spells text
 	view       *View   // how text maps to that spelling, if not by escapes
 
-	pieces []Segment
+	pieces []*Piece
+	first  [1]Edit // room for edits, since most sources have no more
+}
+
+func (s *source) edit(e Edit) {
+	if s.edits == nil {
+		s.edits = s.first[:0]
+	}
+	s.edits = append(s.edits, e)
 }
 
 // derive adds a source for text, which parent.text[start:end] spells.
@@ -95,7 +103,7 @@ func (d *Doc) Replace(s *Segment, edits []Edit) {
 		edits[i].Text = inert(edits[i].Text)
 	}
 	whole := func(before, after string) {
-		s.src.edits = append(s.src.edits, Edit{int(s.start), int(s.end), before + inert(Apply(s.Text, edits)) + after})
+		s.src.edit(Edit{int(s.start), int(s.end), before + inert(Apply(s.Text, edits)) + after})
 	}
 	switch {
 	case s.Form == Number:
@@ -110,9 +118,11 @@ func (d *Doc) Replace(s *Segment, edits []Edit) {
 		if s.Form == Key {
 			edits[len(edits)-1].Text += d.keySuffix(s, edits)
 		}
-		s.src.edits = slices.Grow(s.src.edits, len(edits))
+		if len(edits) > 1 {
+			s.src.edits = slices.Grow(s.src.edits, len(edits))
+		}
 		for _, e := range edits {
-			s.src.edits = append(s.src.edits, Edit{int(s.start) + e.Start, int(s.start) + e.End, e.Text})
+			s.src.edit(Edit{int(s.start) + e.Start, int(s.start) + e.End, e.Text})
 		}
 	}
 }
@@ -158,12 +168,12 @@ func (s *Segment) Offset(at int) int {
 // removed whole. It needs [Options.Steps].
 func (d *Doc) DropSteps(drop func(from, to int, hasCall bool) bool) {
 	if d.root.pieces == nil && len(d.Pieces) == 0 && drop(0, len(d.Segments), len(d.Calls) > 0) {
-		d.root.edits = append(d.root.edits, Edit{0, len(d.root.text), ""})
+		d.root.edit(Edit{0, len(d.root.text), ""})
 		return
 	}
 	for _, s := range d.steps {
 		if drop(s.from, s.to, s.hasCall) {
-			s.src.edits = append(s.src.edits, Edit{s.start, s.end, dropped})
+			s.src.edit(Edit{s.start, s.end, dropped})
 		}
 	}
 }

@@ -21,7 +21,7 @@ func isEventField(s string) bool {
 		return startsJSON(rest) || strings.HasPrefix(rest, "[DONE]")
 	}
 	rest, ok := strings.CutPrefix(s, "event:")
-	return ok && only(strings.TrimSpace(rest[:lineEnd(rest, 0)]), wordChar)
+	return ok && only(strings.TrimSpace(rest[:LineEnd(rest, 0)]), wordChar)
 }
 
 // A splitter cuts text into frames: a JSON value with the rest of its last line,
@@ -46,7 +46,7 @@ func (sp *splitter) next(s string, atEnd bool) int {
 	for first < len(s) && (s[first] == '\n' || s[first] == '\r') {
 		first++
 	}
-	end := lineEnd(s, first)
+	end := LineEnd(s, first)
 	start, stop := trim(s, first, end)
 	switch line := s[start:stop]; {
 	case strings.HasPrefix(line, `{"`) && strings.HasSuffix(line, "}") && !goesOn(s[end:]):
@@ -57,12 +57,12 @@ func (sp *splitter) next(s string, atEnd bool) int {
 		return sp.document(s, atEnd)
 	case isEventField(line):
 		if line[0] == 'e' && strings.HasPrefix(s[end:], "data:") {
-			return lineEnd(s, end)
+			return LineEnd(s, end)
 		}
 		return end
 	}
 	for end < min(len(s), maxPlainFrame) {
-		next := lineEnd(s, end)
+		next := LineEnd(s, end)
 		if line := s[end:next]; startsJSON(line) || isEventField(line) {
 			break
 		}
@@ -81,7 +81,7 @@ func goesOn(s string) bool {
 // is followed by what can only be a new record, was cut short and ends the frame.
 func (sp *splitter) document(s string, atEnd bool) int {
 	for sp.scanned < len(s) {
-		from, end := sp.scanned, lineEnd(s, sp.scanned)
+		from, end := sp.scanned, LineEnd(s, sp.scanned)
 		if c := s[from]; sp.depth > 0 && (c == '{' && strings.IndexByte("[,:", sp.last) < 0 || class[c]&(letter|digit) != 0 && sp.last != ',' && sp.last != '[') {
 			return sp.finish(from)
 		}

@@ -8,10 +8,5 @@ func (p *Parser) Value(role trace.Role, field, text string) (*Doc, error) {
 	c := p.begin(text, roleNamed(role))
 	c.field, c.joined, c.verbatim = field, true, true
 	err := p.document(0, len(text), &c)
-	doc := p.end()
-	for _, piece := range doc.Pieces {
-		doc.Segments = append(doc.Segments, piece.Segment)
-	}
-	doc.Pieces = nil
-	return doc, err
+	return p.endWhole(), err
 }

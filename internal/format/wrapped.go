@@ -87,7 +87,7 @@ func unwrap(text, head string, at, stop, next int) (v *View, last int) {
 			out, v.Seam, v.Doubtful = []byte(v.Text), len(v.Text), !sure
 		}
 		out, last = v.copy(out, text, start, end), next
-		if next = lineEnd(text, next); last+trimDecoration(text[last:next]) != end {
+		if next = LineEnd(text, next); last+trimDecoration(text[last:next]) != end {
 			break
 		}
 	}

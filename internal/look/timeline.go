@@ -76,7 +76,7 @@ func Timeline(data []byte, removals []pipeline.Removal) []Step {
 		data, _, _ = format.DecodeBinary(data) // what cannot be read has no steps
 	}
 	parser := format.NewParser(format.Options{Harmless: func(text string) bool { return !strings.Contains(text, "[") }})
-	var pieces []format.Piece // of one block of streamed or plain text
+	var pieces []*format.Piece // of one block of streamed or plain text
 	flush := func() {
 		if len(pieces) > 0 {
 			t.add(parser.Join(pieces, "").Segments)
@@ -96,7 +96,7 @@ func Timeline(data []byte, removals []pipeline.Removal) []Step {
 			if len(pieces) > 0 && pieces[0].Block != piece.Block {
 				flush()
 			}
-			pieces = append(pieces, piece)
+			pieces = append(pieces, &piece)
 		}
 	}
 	flush()
