@@ -15,7 +15,7 @@ import (
 // repeat themselves. It holds hashes under a random seed, and no text.
 type findingCache struct {
 	clean [1 << 16]atomic.Uint64 // texts with neither findings nor disguises, which most are
-	other [1 << 10]atomic.Pointer[cached]
+	other [1 << 13]atomic.Pointer[cached]
 }
 
 type cached struct {
@@ -118,8 +118,8 @@ func blobFinding(start, end int) trace.Finding {
 }
 
 // harmless reports whether a key or a word of metadata holds nothing to remove.
-func (e *Engine) harmless(text string) bool {
-	return !strings.ContainsAny(text, `%\&`) && len(e.rules.Detect(e.private.tools(nil, text), trace.Segment{Text: text, Role: trace.Metadata})) == 0 &&
+func (p *parts) harmless(text string) bool {
+	return !strings.ContainsAny(text, `%\&`) && len(p.rules.Detect(p.private.tools(nil, text), trace.Segment{Text: text, Role: trace.Metadata})) == 0 &&
 		len(format.Views(nil, text)) == 0
 }
 

@@ -27,6 +27,7 @@ import (
 	"github.com/traceveil/traceveil/classifier/ollama"
 	"github.com/traceveil/traceveil/classifier/people"
 	"github.com/traceveil/traceveil/classifier/procedure"
+	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/internal/surrogate"
 	"github.com/traceveil/traceveil/policies"
@@ -80,6 +81,7 @@ type parts struct {
 	index     *skill.Index
 	public    *patterns
 	private   *patterns
+	parsers   *format.Family
 	cache     findingCache
 	levels    map[trace.Level]*Engine
 	version   func() string
@@ -126,6 +128,7 @@ func New(cfg Config) (*Engine, error) {
 		return nil, err
 	}
 	p.index, p.version = skill.NewIndex(p.skills), sync.OnceValue(p.digest)
+	p.parsers = format.NewFamily(format.Options{Fields: cfg.Fields, Harmless: p.harmless, Steps: p.policy.Custom()})
 	for _, level := range trace.Levels {
 		e := &Engine{parts: p, level: level}
 		e.workers.New = func() any { return newWorker(e) }

@@ -77,9 +77,7 @@ type worker struct {
 }
 
 func newWorker(e *Engine) *worker {
-	w := &worker{Engine: e, labels: map[string]string{}, markers: map[[2]string]string{}}
-	w.parser = format.NewParser(format.Options{Fields: e.config.Fields, Harmless: e.harmless, Steps: e.policy.Custom()})
-	return w
+	return &worker{Engine: e, parser: e.parsers.NewParser(), labels: map[string]string{}, markers: map[[2]string]string{}}
 }
 
 // Shares of input, in bytes, that are worth a core of their own: if the cores have

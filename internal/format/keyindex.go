@@ -21,7 +21,7 @@ type keySlot struct {
 
 const (
 	keyBits  = 11
-	maxKnown = 8192
+	maxKnown = 1 << 15
 	// spelled is how many bytes of a key, with its closing quote, a slot holds.
 	spelled = 16
 )
@@ -45,23 +45,17 @@ func (x *keyIndex) fill(slot *keySlot, s string, head, tail uint64) bool {
 		return true
 	}
 	length := plainEnd(s, 0, '"')
-	if length > maxKey || !strings.HasPrefix(s[length:], `"`) {
+	if length > maxKey || !strings.HasPrefix(s[length:], `"`) || len(x.known) == maxKnown {
 		return false
 	}
-	info := x.study(s[:length])
-	if int(info.number) >= len(x.known) || x.known[info.number] != info {
-		if len(x.known) == maxKnown {
-			return false
-		}
-		info.number, x.known = uint16(len(x.known)), append(x.known, info)
-	}
-	*slot = keySlot{head, tail, info.number, uint16(length)}
+	*slot = keySlot{head, tail, uint16(len(x.known)), uint16(length)}
+	x.known = append(x.known, x.study(s[:length]))
 	return true
 }
 
-// makeRoom starts the index again if it is full. No node may be using its numbers.
+// makeRoom starts the index again if it is filling up. No node may be using its numbers.
 func (x *keyIndex) makeRoom() {
-	if len(x.known) == maxKnown {
+	if len(x.known) > maxKnown/2 {
 		clear(x.slots[:])
 		x.known = x.known[:1]
 	}

@@ -160,14 +160,17 @@ func index(rows []row) map[string]rule {
 // keys nested in one another would.
 func ruleFor(key string) rule {
 	var all rule
-	for parts := strings.Split(key, "."); len(parts) > 0; parts = parts[1:] {
-		r := keyRules[parts[0]]
-		if len(parts) > 1 {
-			if pair, ok := keyRules[parts[0]+"."+parts[1]]; ok {
-				r, parts = pair, parts[1:]
+	for more := true; more; {
+		var part string
+		from := key
+		part, key, more = strings.Cut(key, ".")
+		r := keyRules[part]
+		if next, rest, after := strings.Cut(key, "."); more {
+			if pair, ok := keyRules[from[:len(part)+1+len(next)]]; ok {
+				r, part, key, more = pair, next, rest, after
 			}
 		}
-		if only(parts[0], digit) {
+		if only(part, digit) {
 			continue
 		}
 		const ofRole = direct | prose | everywhere | final | load | tokens | vector

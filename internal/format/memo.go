@@ -2,14 +2,21 @@ package format
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // A memo caches a pure function of short strings. Traces use the same few keys and
-// words over and over, and a small table in front of the map finds most of them.
+// words over and over, and a small table of each parser's own finds most of them.
 type memo[V any] struct {
-	recent  [1 << memoBits]*remembered[V]
+	recent [1 << memoBits]*remembered[V]
+	shared *glossary[V]
+}
+
+// A glossary holds all that the parsers of one family have worked out.
+type glossary[V any] struct {
+	mu      sync.Mutex
 	all     map[string]*remembered[V]
 	compute func(string) V
 }
@@ -22,13 +29,19 @@ type remembered[V any] struct {
 
 const memoBits = 12
 
-// memoSize bounds a memo, which starts again when it is full.
+// memoSize bounds a glossary, which starts again when it is full.
 const memoSize = 8192
 
 // ends returns the first and last bytes of s. With its length, they tell apart
 // strings of up to 16 bytes.
 func ends(s string) (head, tail uint64) {
-	return swar.Load(s, 0), swar.Load(s, max(len(s)-8, 0))
+	if len(s) >= 8 {
+		return swar.LoadUnchecked(s, 0), swar.LoadUnchecked(s, len(s)-8)
+	}
+	if len(s) >= 4 {
+		return uint64(swar.Load4(s)), uint64(swar.Load4(s[len(s)-4:]))
+	}
+	return swar.Load(s, 0), 0
 }
 
 func (m *memo[V]) get(text string) *V {
@@ -36,22 +49,27 @@ func (m *memo[V]) get(text string) *V {
 	slot := &m.recent[(head*31+tail+uint64(len(text)))*0x9E3779B97F4A7C15>>(64-memoBits)]
 	r := *slot
 	if r == nil || r.head != head || r.tail != tail || len(r.text) != len(text) || len(text) > 16 && r.text != text {
-		r = m.remember(text)
+		r = m.shared.remember(text)
 		*slot = r
 	}
 	return &r.value
 }
 
-func (m *memo[V]) remember(text string) *remembered[V] {
-	r := m.all[text]
-	if r == nil {
-		if m.all == nil || len(m.all) >= memoSize {
-			m.all = map[string]*remembered[V]{}
-		}
-		text = strings.Clone(text) // it points into a record
-		r = &remembered[V]{text: text, value: m.compute(text)}
-		r.head, r.tail = ends(text)
-		m.all[text] = r
+func (g *glossary[V]) remember(text string) *remembered[V] {
+	g.mu.Lock()
+	r := g.all[text]
+	g.mu.Unlock()
+	if r != nil {
+		return r
 	}
+	text = strings.Clone(text) // it points into a record
+	r = &remembered[V]{text: text, value: g.compute(text)}
+	r.head, r.tail = ends(text)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.all == nil || len(g.all) >= memoSize {
+		g.all = map[string]*remembered[V]{}
+	}
+	g.all[text] = r
 	return r
 }

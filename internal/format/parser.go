@@ -39,51 +39,8 @@ type Parser struct {
 	threads int
 }
 
-type field struct {
-	path string
-	role role
-}
-
-// keyInfo is all that can be known of a key by its spelling.
-type keyInfo struct {
-	text     string
-	number   uint16 // that it last had in the keyIndex
-	name     string // in normal spelling
-	rule     rule
-	flags    bool   // it has key=value rows in shapes
-	present  *shape // its key=* row
-	group    string // of a dotted discriminator: the prefix of the keys it speaks for
-	fields   []field
-	inShapes bool // some shape gives it a meaning of its own
-	vague    bool // it means little without its parent
-	dotted   bool
-	telling  bool // its value may say something of its object
-	fixed    bool // it gives no role, and no shape changes what it means
-	harmless bool
-}
-
-// wordInfo is the same for a short value.
-type wordInfo struct {
-	name     string
-	shape    *shape
-	keyed    map[string]*shape // its key=value rows, by key
-	tool     rule              // its row in toolRoles
-	harmless bool
-	nameLike bool // it is capitalised, and gives no shape
-}
-
 // NewParser returns a parser with the given options.
-func NewParser(opts Options) *Parser {
-	p := &Parser{opts: opts, fields: map[string][]field{}}
-	p.keys.compute, p.words.compute = p.studyKey, p.studyWord
-	p.index.known, p.index.study = []*keyInfo{nil}, p.key
-	for path, role := range opts.Fields {
-		path = normal(path)
-		last := path[strings.LastIndexByte(path, '.')+1:]
-		p.fields[last] = append(p.fields[last], field{"." + path, roleNamed(role)})
-	}
-	return p
-}
+func NewParser(opts Options) *Parser { return NewFamily(opts).NewParser() }
 
 // Parse reads one frame, as [Split] or a [Reader] cuts them. The doc refers to
 // text, and to nothing in the parser.
@@ -250,47 +207,3 @@ func (p *Parser) event(c *context) error {
 
 // line adds plain text, which waits for the lines around it.
 func (p *Parser) line(start, end int, c *context) { p.addPiece(start, end, Plain, c).Form = Line }
-
-// maxKey is the length of the longest key that can have a meaning.
-const maxKey = 200
-
-func (p *Parser) key(key string) *keyInfo {
-	if len(key) > maxKey {
-		return &keyInfo{text: key}
-	}
-	return p.keys.get(key)
-}
-
-func (p *Parser) studyKey(key string) keyInfo {
-	name := normal(key)
-	last := name[strings.LastIndexByte(name, '.')+1:]
-	info := keyInfo{text: key, name: name, rule: ruleFor(name), flags: flagKeys[name], present: shapes[name+"=*"], fields: p.fields[last]}
-	if isCount(key) {
-		info.rule.is |= count
-	}
-	info.harmless = !IsProse(key) && p.opts.Harmless(key)
-	info.inShapes, info.vague, info.dotted = shapeKeys[name], vagueKeys[name], last != name
-	info.telling = info.flags || info.rule.is&(noted|describes|columns) != 0
-	info.fixed = info.rule.role == noRole && len(info.fields) == 0 && (!info.inShapes || info.rule.is&id != 0)
-	if (last == "role" || last == "type") && info.dotted {
-		info.group = strings.TrimSuffix(name, last)
-	}
-	return info
-}
-
-// maxWord is the length of the longest value that can pass for a metadata word.
-const maxWord = 80
-
-func (p *Parser) word(text string) *wordInfo { return p.words.get(text) }
-
-func (p *Parser) studyWord(text string) wordInfo {
-	name := text
-	if _, quoted, ok := strings.Cut(text, ": '"); ok && text[0] == '<' {
-		name = strings.TrimSuffix(quoted, "'>")
-	}
-	name = normal(strings.Trim(name, `"`))
-	info := wordInfo{name: name, shape: shapes[name], keyed: keyedShapes[name], tool: toolRoles[name]}
-	info.harmless = only(text, wordChar) && p.opts.Harmless(text)
-	info.nameLike = info.shape == nil && len(text) > 1 && class[text[0]]&upper != 0 && only(text[1:], lower)
-	return info
-}

@@ -22,7 +22,7 @@ type gearbox struct {
 	gear [256]uint64
 	// A letter pushes the hash on by 2 bits, so that it has left after 32 more.
 	push     [256]uint64
-	patterns [256]uint64
+	patterns [patternCount]uint64
 }
 
 var gears = func() *gearbox {
@@ -72,7 +72,7 @@ func (f filter) seek(text string, at int, hash uint64) (int, uint64) {
 		return -1, hash
 	}
 	g, mask := gears, uint64(len(f)-1)
-	holds := func() bool { return g.patterns[uint8(hash>>32)]&^f[hash>>32>>12&mask].Load() == 0 }
+	holds := func() bool { return g.patterns[hash>>32%patternCount]&^f[hash>>32>>12&mask].Load() == 0 }
 	for ; at < len(text)-3; at += 4 {
 		four := text[at : at+4]
 		if hash = g.roll(hash, four[0]); holds() {

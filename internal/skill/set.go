@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math/bits"
 	"sync/atomic"
+
+	"github.com/traceveil/traceveil/internal/skill/word"
 )
 
 // A filter answers "no" quickly for most keys that were never added. It can be read while it is added to.
@@ -14,13 +16,18 @@ type filter []atomic.Uint64
 func newFilter(n int) filter { return make(filter, 1<<bits.Len(uint(n/4+63))) }
 
 func (f filter) place(key uint32) (*atomic.Uint64, uint64) {
-	return &f[int(key>>12)&(len(f)-1)], patterns[uint8(key)]
+	return &f[int(key>>12)&(len(f)-1)], patterns[key%patternCount]
 }
 
-// patterns are the sets of three bits that a key can have in its word of a filter.
-var patterns = func() (all [256]uint64) {
+const patternCount = 1 << 10
+
+// patterns are the sets of four bits that a key can have in its word of a filter.
+var patterns = func() (all [patternCount]uint64) {
 	for i := range all {
-		all[i] = 1<<(i&63) | 1<<((i>>2+i>>6*13+21)&63) | 1<<((i*11+i>>6*29+40)&63)
+		for random := uint64(i); bits.OnesCount64(all[i]) < 4; {
+			random = word.Mix(random, uint64(i)+1)
+			all[i] |= 1 << (random >> 58)
+		}
 	}
 	return all
 }()

@@ -31,6 +31,12 @@ func LoadUnchecked(s string, at int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))[:])
 }
 
+// Load4 returns the first four bytes of s.
+func Load4(s string) uint32 {
+	_ = s[3]
+	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
+}
+
 // StoreUnchecked writes the eight bytes of b from at, which must be there.
 func StoreUnchecked(b []byte, at int, word uint64) {
 	binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at))[:], word)

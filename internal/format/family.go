@@ -1,0 +1,107 @@
+package format
+
+import "strings"
+
+// A Family is the parsers that have the same options. They share what they learn of keys and words.
+type Family struct {
+	opts   Options
+	fields map[string][]field // by their last key
+	keys   glossary[keyInfo]
+	words  glossary[wordInfo]
+}
+
+// NewFamily returns a family with the given options. It is safe for concurrent use.
+func NewFamily(opts Options) *Family {
+	f := &Family{opts: opts, fields: map[string][]field{}}
+	f.keys.compute, f.words.compute = f.studyKey, f.studyWord
+	for path, role := range opts.Fields {
+		path = normal(path)
+		last := path[strings.LastIndexByte(path, '.')+1:]
+		f.fields[last] = append(f.fields[last], field{"." + path, roleNamed(role)})
+	}
+	return f
+}
+
+// NewParser returns another parser of the family.
+func (f *Family) NewParser() *Parser {
+	p := &Parser{opts: f.opts, fields: f.fields}
+	p.keys.shared, p.words.shared = &f.keys, &f.words
+	p.index.known, p.index.study = []*keyInfo{nil}, p.key
+	return p
+}
+
+type field struct {
+	path string
+	role role
+}
+
+// keyInfo is all that can be known of a key by its spelling.
+type keyInfo struct {
+	text     string
+	name     string // in normal spelling
+	rule     rule
+	flags    bool   // it has key=value rows in shapes
+	present  *shape // its key=* row
+	group    string // of a dotted discriminator: the prefix of the keys it speaks for
+	fields   []field
+	inShapes bool // some shape gives it a meaning of its own
+	vague    bool // it means little without its parent
+	dotted   bool
+	telling  bool // its value may say something of its object
+	fixed    bool // it gives no role, and no shape changes what it means
+	harmless bool
+}
+
+// wordInfo is the same for a short value.
+type wordInfo struct {
+	name     string
+	shape    *shape
+	keyed    map[string]*shape // its key=value rows, by key
+	tool     rule              // its row in toolRoles
+	harmless bool
+	nameLike bool // it is capitalised, and gives no shape
+}
+
+// maxKey is the length of the longest key that can have a meaning.
+const maxKey = 200
+
+func (p *Parser) key(key string) *keyInfo {
+	if len(key) > maxKey {
+		return &keyInfo{text: key}
+	}
+	return p.keys.get(key)
+}
+
+func (f *Family) studyKey(key string) keyInfo {
+	name := normal(key)
+	last := name[strings.LastIndexByte(name, '.')+1:]
+	info := keyInfo{text: key, name: name, rule: ruleFor(name), flags: flagKeys[name], present: shapes[name+"=*"], fields: f.fields[last]}
+	if isCount(key) {
+		info.rule.is |= count
+	}
+	info.harmless = !IsProse(key) && f.opts.Harmless(key)
+	info.inShapes, info.vague, info.dotted = shapeKeys[name], vagueKeys[name], last != name
+	info.telling = info.flags || info.rule.is&(noted|describes|columns) != 0
+	info.fixed = info.rule.role == noRole && len(info.fields) == 0 && (!info.inShapes || info.rule.is&id != 0)
+	if (last == "role" || last == "type") && info.dotted {
+		info.group = strings.TrimSuffix(name, last)
+	}
+	return info
+}
+
+// maxWord is the length of the longest value that can pass for a metadata word.
+const maxWord = 80
+
+func (p *Parser) word(text string) *wordInfo { return p.words.get(text) }
+
+func (f *Family) studyWord(text string) wordInfo {
+	name := text
+	if _, quoted, ok := strings.Cut(text, ": '"); ok && text[0] == '<' {
+		name = strings.TrimSuffix(quoted, "'>")
+	}
+	name = normal(strings.Trim(name, `"`))
+	info := wordInfo{name: name, shape: shapes[name], keyed: keyedShapes[name], tool: toolRoles[name]}
+	info.harmless = only(text, wordChar) && f.opts.Harmless(text)
+	info.nameLike = info.shape == nil && len(text) > 1 && class[text[0]]&upper != 0 && only(text[1:], lower)
+	return info
+}
