@@ -20,6 +20,8 @@ type block struct {
 	closed bool
 	// broken means that part of it could not be waited for, so no part can be trusted alone.
 	broken bool
+	// drifts means that each of its chunks has an id of its own.
+	drifts bool
 }
 
 // Sizes at which plain text is cut into blocks: where nothing seems to continue, and anywhere.
@@ -56,7 +58,11 @@ func (s *Stream) gather(it *item) {
 		if b.key == format.Plain {
 			return !hasLines || b.size >= maxPlainBlock || b.size >= plainBlock && !b.mayContinue()
 		}
-		return b.key.Thread != 0 || movesOn && b.key.Stream == "" || slices.Contains(doc.Ends, "") || slices.Contains(doc.Ends, b.key.Stream)
+		return b.key.Thread != 0 || movesOn && b.key.Stream == "" || slices.Contains(doc.Ends, "") || slices.Contains(doc.Ends, b.key.Stream) ||
+			b.drifts && (movesOn || len(doc.Ends) > 0)
+	}
+	if len(doc.Ends) > 0 && !s.knowsStream(it) {
+		s.mergeDrifting(it.home, minDrifting)
 	}
 	s.closeIn(it.home, ends)
 	for _, name := range doc.Traces {
@@ -75,8 +81,14 @@ func hasRole(doc *format.Doc, one, other trace.Role) bool {
 
 func (s *Stream) blockFor(it *item, piece *format.Piece) *block {
 	name := it.traceOf(piece.Scope)
-	for _, b := range s.blocks[name] {
+	for _, b := range slices.Backward(s.blocks[name]) {
 		if b.key == piece.Block {
+			return b
+		}
+	}
+	s.mergeDrifting(name, maxOpenBlocks)
+	for _, b := range s.blocks[name] {
+		if b.drifts && b.key == withoutStream(piece.Block) {
 			return b
 		}
 	}
@@ -145,7 +157,7 @@ func (s *Stream) close(b *block) {
 
 // handBack gives a block's edits, and all that was decided about it, to its frames.
 func (it *item) handBack() {
-	if it.result.Err == nil {
+	if it.doc != nil && it.result.Err == nil {
 		it.survives(it.doc.Sink)
 	}
 	first := &it.block.frames[0].result

@@ -92,7 +92,7 @@ func (s *Stream) Expire(ctx context.Context) []Result {
 
 // Flush returns the remaining results, once the input has ended for good.
 func (s *Stream) Flush(ctx context.Context) []Result {
-	s.stopWaiting(func(*block) bool { return true })
+	s.end()
 	return s.take(ctx, nil)
 }
 
@@ -108,6 +108,14 @@ func (s *Stream) take(ctx context.Context, results []Result) []Result {
 	return results
 }
 
+// end closes all blocks, since their input has ended.
+func (s *Stream) end() {
+	for name := range s.blocks {
+		s.mergeDrifting(name, minDrifting)
+	}
+	s.stopWaiting(func(*block) bool { return true })
+}
+
 // stopWaiting closes the chosen blocks, and takes undecided text for the answer.
 func (s *Stream) stopWaiting(ends func(*block) bool) {
 	s.closeBlocks(ends)
@@ -118,7 +126,7 @@ func (s *Stream) stopWaiting(ends func(*block) bool) {
 func (s *Stream) add(items []*item) {
 	for _, it := range items {
 		if it.ends {
-			s.stopWaiting(func(*block) bool { return true })
+			s.end()
 		} else if it.doc != nil && it.result.Err == nil {
 			it.survives(func() { s.admit(it) })
 		}

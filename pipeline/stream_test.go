@@ -3,6 +3,7 @@ package pipeline
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -196,5 +197,90 @@ func TestCopyWritesLinesAsTheyArrive(t *testing.T) {
 	}
 	if in.Close(); <-done != nil {
 		t.Error("Copy failed")
+	}
+}
+
+func TestChunksWithIdsOfTheirOwn(t *testing.T) {
+	e, token := engineOf(t, "", ""), inventToken(rand.New(rand.NewPCG(8, 8)))
+	for _, tc := range []struct {
+		name, finish string
+		filler       int
+	}{{"finished", "stop", 0}, {"cut short", "", 0}, {"longer than the open blocks can be", "stop", 2 * maxOpenBlocks}} {
+		var lines []string
+		text := strings.Repeat("so ", tc.filler) + "the key is " + token + " for now"
+		for chunk := range slices.Chunk([]byte(text), 3) {
+			lines = append(lines, chatChunk(fmt.Sprint("c", len(lines)), string(chunk), ""))
+		}
+		lines = append(lines, chatChunk("last", "", tc.finish))
+		outputs := []string{redacted(t, e, strings.Join(lines, ""))}
+		if tc.finish != "" { // the service does not wait for the end of the input
+			outputs = append(outputs, pushLines(t, e.NewStream(), "k", lines...))
+		}
+		for _, out := range outputs {
+			got := ""
+			for i := range lines {
+				got += joinChunks(t, out, fmt.Sprint("c", i))
+			}
+			if want := strings.Replace(text, token, "[REDACTED:secret]", 1); got != want {
+				t.Errorf("%s: got %q", tc.name, got)
+			}
+		}
+	}
+}
+
+func TestStreamsThatStartTogetherStayApart(t *testing.T) {
+	token, input := inventToken(rand.New(rand.NewPCG(9, 9))), ""
+	for _, chunk := range [][2]string{{"use " + token[:9], ""}, {token[9:] + " now", ""}, {"", "stop"}} {
+		for id := range 20 {
+			input += chatChunk(fmt.Sprint(id), chunk[0], chunk[1])
+		}
+	}
+	out := redacted(t, engineOf(t, "", ""), input)
+	for id := range 20 {
+		if got := joinChunks(t, out, fmt.Sprint(id)); got != "use [REDACTED:secret] now" {
+			t.Errorf("stream %d: got %q", id, got)
+		}
+	}
+}
+
+func TestVercelDataStream(t *testing.T) {
+	token := inventToken(rand.New(rand.NewPCG(10, 10)))
+	out := redacted(t, engineOf(t, "", ""), strings.Join([]string{
+		`f:{"messageId":"m1"}`, `g:"The cheap depot "`, `g:"wins on Fridays."`, `j:{"signature":"c2lnbmVk"}`,
+		`0:"Trying ` + token[:11] + `"`, `0:"` + token[11:] + `\n"`,
+		`b:{"toolCallId":"t1","toolName":"mail"}`,
+		`c:{"toolCallId":"t1","argsTextDelta":"{\"to\":\"ines.varga@"}`, `c:{"toolCallId":"t1","argsTextDelta":"quay.example\"}"}`,
+		`9:{"toolCallId":"t1","toolName":"mail","args":{"to":"ines.varga@quay.example"}}`, `a:{"toolCallId":"t1","result":"queued"}`,
+		`e:{"finishReason":"tool-calls"}`, `0:"It is sent."`, `d:{"finishReason":"stop","usage":{"promptTokens":41}}`, "",
+	}, "\n"))
+	kept := []string{`0:"Trying [REDACTED:secret]"`, `0:"\n"`, `g:"[WITHHELD:reasoning]"`, `"result":"queued"`, `0:"It is sent."`, `"promptTokens":41`}
+	wantOnly(t, out, kept, token[:11], token[11:], "depot", "Fridays", "c2lnbmVk", "varga", "quay")
+}
+
+func TestLendGivesWhatEachDoes(t *testing.T) {
+	var input strings.Builder
+	rng := rand.New(rand.NewPCG(11, 11))
+	for n := 0; input.Len() < 3<<20; n++ {
+		for _, shape := range []string{"chat", "deltas", "json-log", "dense-findings", "plain-log"} {
+			input.WriteString(shapesOfInput[shape](rng, n) + "\n")
+		}
+	}
+	inputs := []Input{{Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(input.String())), nil }}}
+	describe := func(results []Result) (text string) {
+		var all strings.Builder
+		for _, r := range results {
+			fmt.Fprintln(&all, string(r.Data), r.Traces, r.Removals, r.Line)
+		}
+		return all.String()
+	}
+	var lent strings.Builder
+	var kept []Result
+	e := engineOf(t, "", "")
+	err := errors.Join(
+		e.Each(t.Context(), inputs, func(results []Result) error { kept = append(kept, results...); return nil }),
+		e.Lend(t.Context(), inputs, func(results []Result) error { lent.WriteString(describe(results)); return nil }),
+	)
+	if err != nil || describe(kept) != lent.String() || strings.Contains(lent.String(), "\x00") {
+		t.Errorf("the results differ, or hold freed memory (error: %v)", err)
 	}
 }

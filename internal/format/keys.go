@@ -133,7 +133,7 @@ var keyRows = []row{
 }
 
 // vagueKeys say what they hold only together with the key above them, as in passport.number.
-var vagueKeys = map[string]bool{"number": true, "no": true, "num": true, "value": true, "amount": true, "date": true}
+var vagueKeys = map[string]bool{"number": true, "no": true, "num": true, "value": true, "amount": true, "date": true, "day": true, "month": true, "year": true}
 
 // countWords end the keys of numbers that are metadata.
 var countWords = []string{"tokens", "count", "nano", "timestamp", "time", "ms", "duration", "cost", "index"}

@@ -56,6 +56,8 @@ func (p *Parser) Parse(text string) (*Doc, error) {
 		err = p.document(start, len(text), &c)
 	case isEventField(rest):
 		err = p.event(&c)
+	case isStreamPart(rest):
+		err = p.part(start, &c)
 	default:
 		p.line(0, len(text), &c)
 	}
@@ -181,28 +183,6 @@ func (p *Parser) wreckage(start, end int, c *context) {
 	rest := *c
 	rest.role = roleBlob
 	p.emit(start, end, &rest)
-}
-
-// event reads the lines of a server-sent event.
-func (p *Parser) event(c *context) error {
-	text := c.src.text
-	for at := 0; at < len(text); at = LineEnd(text, at) {
-		name, value, _ := strings.Cut(text[at:LineEnd(text, at)], ":")
-		start, end := trim(text, min(at+len(name)+1, len(text)), LineEnd(text, at))
-		value = strings.TrimSpace(value)
-		switch {
-		case value == "" || value == "[DONE]":
-		case name == "data" && startsJSON(value):
-			if err := p.document(start, end, c); err != nil {
-				return err
-			}
-		case name == "data":
-			p.line(start, end, c)
-		case len(value) > maxWord || !p.word(value).harmless:
-			p.emit(start, end, c)
-		}
-	}
-	return nil
 }
 
 // line adds plain text, which waits for the lines around it.

@@ -15,17 +15,8 @@ func startsJSON(s string) bool {
 	return next == len(s) || strings.IndexByte(`"'{[}]`, s[next]) >= 0
 }
 
-func isEventField(s string) bool {
-	if rest, ok := strings.CutPrefix(s, "data:"); ok {
-		rest = strings.TrimPrefix(rest, " ")
-		return startsJSON(rest) || strings.HasPrefix(rest, "[DONE]")
-	}
-	rest, ok := strings.CutPrefix(s, "event:")
-	return ok && only(strings.TrimSpace(rest[:LineEnd(rest, 0)]), wordChar)
-}
-
 // A splitter cuts text into frames: a JSON value with the rest of its last line,
-// a server-sent event, or a run of plain lines. Frames keep their line ends, so
+// a server-sent event, a part of a data stream, or a run of plain lines. Frames keep their line ends, so
 // that together they are the text.
 type splitter struct {
 	// The scan of an unfinished document, so that more text resumes it.
@@ -60,10 +51,12 @@ func (sp *splitter) next(s string, atEnd bool) int {
 			return LineEnd(s, end)
 		}
 		return end
+	case isStreamPart(line):
+		return end
 	}
 	for end < min(len(s), maxPlainFrame) {
 		next := LineEnd(s, end)
-		if line := s[end:next]; startsJSON(line) || isEventField(line) {
+		if line := s[end:next]; startsJSON(line) || isEventField(line) || isStreamPart(line) {
 			break
 		}
 		end = next
