@@ -1,18 +1,71 @@
 package rules
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// serviceAccounts own files and run shells on behalf of a program or a role.
-var serviceAccounts = newWordSet(`mysql redis mongodb nginx apache httpd www web nobody daemon bin sys adm syslog
-	deploy deployer dev developer devops ops ci build builder buildkite test tester service svc worker
-	operator system staff wheel owner group pi kali centos fedora alpine azureuser core spark hadoop kafka
-	elasticsearch grafana prometheus tomcat oracle backup bot nonroot python coder codex gitpod workspace`)
+var (
+	// sharedAccounts belong to nobody in particular.
+	sharedAccounts = newWordSet(`user users username name me you runner runneradmin ubuntu debian ec2-user admin
+		administrator root node app appuser shared public default guest all vscode codespace jovyan linuxbrew www-data
+		git docker vagrant jenkins circleci sandbox agent claude openhands postgres airflow gitlab-runner`)
 
-func isPersonalAccount(name string) bool {
-	return len(name) >= 2 && is(name[0], letter) && !sharedAccounts.has(name) && !serviceAccounts.has(name) && !isPlaceholder(name)
+	// serviceWords name, or are part of the name of, an account that serves a program or a role.
+	serviceWords = newWordSet(`mysql redis mongodb nginx apache httpd www web nobody daemon bin sys adm syslog
+		deploy deployer dev developer devops ops ci build builder buildkite test tester service svc worker
+		operator system staff wheel owner group pi kali centos fedora alpine azureuser core spark hadoop kafka
+		elasticsearch grafana prometheus tomcat oracle backup bot nonroot python coder codex gitpod workspace
+		anonymous testuser myuser dbuser superuser user app agent runner server srv api db sql etl batch cron job mail proxy
+		exporter monitor monitoring systemd messagebus sshd ftp sftp ntp chrony postfix dovecot haproxy caddy traefik envoy
+		rabbitmq clickhouse cassandra zookeeper memcache memcached mongod mariadb mssql influxdb telegraf opensearch kibana
+		logstash solr minio etcd consul vault nomad zabbix nagios splunk datadog loki keycloak gitlab github gitea
+		ansible puppet terraform hdfs yarn hive ollama polkitd tss lp uucp lxd libvirt qemu snap nixbld bitnami`)
+)
+
+const longestAccount = 40
+
+// IsPersonalAccount reports whether an account of this name could be one person's,
+// unlike root, svc_billing or $USER.
+func IsPersonalAccount(name string) bool {
+	if len(name) < 2 || !is(name[0], letter) || sharedAccounts.has(name) {
+		return false
+	}
+	for i := 0; i < len(name); i++ {
+		part := name[i:skipAll(name, i, letter)]
+		// Dev is a first name too, and dots mostly join the parts of people's names.
+		if i += len(part); serviceWords.has(part) && count(name, dot) == 0 {
+			return false
+		}
+	}
+	return !isPlaceholder(name)
 }
 
-func accountEnd(text string, start int) int { return skip(text, start, start+32, tokenByte|dot) }
+func accountEnd(text string, start int) int {
+	return skip(text, start, start+longestAccount, tokenByte|dot)
+}
+
+var (
+	serviceFolders = []string{"/var/lib/", "/var/log/", "/var/cache/", "/var/spool/", "/run/", "/etc/", "/opt/", "/srv/"}
+	serviceFiles   = []string{".log", ".pid", ".sock", ".conf", ".service", ".db"}
+)
+
+// namesProgram reports whether the owner at text[start:end] of a listed file shares
+// its name with a program's folder or file nearby.
+func namesProgram(text string, start, end int) bool {
+	near, name := window(text, start-512, end+512), text[start:end]
+	for i := 0; ; {
+		n := strings.Index(near[i:], name)
+		if n < 0 {
+			return false
+		}
+		i += n + len(name)
+		if before := near[:i-len(name)]; prefixAt(near, i, serviceFiles...) > 0 ||
+			at(before, len(before)-1) == '/' && slices.ContainsFunc(serviceFolders, func(f string) bool { return strings.HasSuffix(before, f) }) {
+			return true
+		}
+	}
+}
 
 // findFileOwner reads a line of ls -l, given the start of its mode. The group goes
 // too if it has the owner's name.
@@ -25,7 +78,7 @@ func (s *scanner) findFileOwner(m mention) {
 	links := skipAny(text, mode+10, 8, "@+. ")
 	start := skipAny(text, skip(text, links, links+6, digit), 8, " ")
 	end := accountEnd(text, start)
-	if !is(at(text, links), digit) || at(text, end) != ' ' || !isPersonalAccount(text[start:end]) {
+	if !is(at(text, links), digit) || at(text, end) != ' ' || !IsPersonalAccount(text[start:end]) || namesProgram(text, start, end) {
 		return
 	}
 	s.report(ruleUsername, start, end)
@@ -39,7 +92,7 @@ func (s *scanner) findFileOwner(m mention) {
 func (s *scanner) findPromptUser(i int) {
 	text := s.text
 	start, host := skipBack(text, i, i-32, tokenByte|dot), skip(text, i+1, i+64, tokenByte)
-	if host == i+1 || !oneOf(at(text, host), ": ") || !isPersonalAccount(text[start:i]) {
+	if host == i+1 || !oneOf(at(text, host), ": ") || !IsPersonalAccount(text[start:i]) {
 		return
 	}
 	end := skip(text, host+1, host+128, visible|wide)
@@ -58,7 +111,8 @@ func (s *scanner) findPromptUser(i int) {
 func (s *scanner) findUserID(m mention) {
 	open := skip(s.text, m.end, m.end+10, digit)
 	end := accountEnd(s.text, open+1)
-	if m.start < s.done.userID || open == m.end || at(s.text, open) != '(' || at(s.text, end) != ')' || !isPersonalAccount(s.text[open+1:end]) {
+	system := open-m.end < 4 && decimal(s.text[m.end:open]) < 500 || hasFold(s.text, m.end, "99") && open-m.end == 3
+	if m.start < s.done.userID || system || at(s.text, open) != '(' || at(s.text, end) != ')' || !IsPersonalAccount(s.text[open+1:end]) {
 		return
 	}
 	name, line := s.text[open:end+1], s.text[:lineEnd(s.text, end, end+longestValue)]

@@ -34,10 +34,16 @@ func (s *scanner) findCredential(m mention) {
 		return // the name of a resource follows
 	}
 	if isAmbiguous(text[m.start:m.end]) && !isPasswordName(text, name, m) {
+		if strings.HasPrefix(text[name:], "PASS:") && !strings.Contains(window(text, name-48, name), "USER") {
+			return // a test's result
+		}
 		m.weak = true
 	}
 	if m.topic == aboutToken || m.topic == aboutSecret {
 		s.findLoginPair(m)
+	}
+	if m.topic == aboutPIN && m.start >= s.done.codes && containsAny(text[m.start:m.end], pluralCodes) {
+		s.findCodes(m)
 	}
 	if v, ok := distantValue(text, name, m.end); ok {
 		s.readValue(m.label, v.start, v.end, v.form)
@@ -47,7 +53,10 @@ func (s *scanner) findCredential(m mention) {
 	switch {
 	case !assigned && at(text, m.end) == '(':
 		if v, ok := readQuoted(text, m.end+1); ok && at(text, v.next) == ')' && !isLookup(text[name:m.start]) {
-			s.readValue(m.label, v.start, v.end, spoken)
+			if m.topic != aboutPassword || m.weak || isName(text[v.start:v.end]) || !oneWord(text[v.start:v.end]) {
+				v.form = spoken
+			}
+			s.readValue(m.label, v.start, v.end, v.form)
 		}
 	case !assigned && m.topic < aboutAuthorization && (!m.weak || m.topic != aboutPassword):
 		s.findSpoken(m)
@@ -145,7 +154,7 @@ func afterSeparator(text string, name, end int) (i int, ok bool) {
 	case at(text, i) == '>' && (at(text, name-1) == '<' || quoted || at(text, name-1) == ':'):
 		return i + 1 + prefixAt(text, i+1, "<![cdata["), true
 	case at(text, i) == ',' && quoted && at(text, name-2) == '(':
-		i = skip(text, i+1, i+4, blank)
+		i = skip(text, i+1, i+16, blank)
 		v, ok := readQuoted(text, i)
 		return i, ok && at(text, v.next) == ')'
 	case at(text, i) == '|' && i > closed && at(text, i+1) == ' ' && strings.Contains(window(text, name-32, name), "|"):
@@ -176,11 +185,11 @@ func isKeywordLine(text string, name, end int) bool {
 		return false
 	}
 	switch text[name:end] {
-	case "requirepass", "masterauth", "rootpw":
+	case "requirepass", "masterauth", "rootpw", "auth_pass", "IDENTIFIED BY", "isakmp key":
 		return true
 	case "password":
 		before := window(text, name-96, name)
-		return strings.Contains(before, "login ") && (strings.Contains(before, "machine ") || strings.Contains(before, "default"))
+		return strings.Contains(before, "nmcli ") || strings.Contains(before, "login ") && (strings.Contains(before, "machine ") || strings.Contains(before, "default"))
 	}
 	before := window(text, name-5, name)
 	return strings.HasSuffix(before, "ENV ") || strings.HasSuffix(before, "setx ") || before == " set " && strings.ContainsAny(text[name:end], "_.")

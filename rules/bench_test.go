@@ -34,6 +34,8 @@ func BenchmarkDense(b *testing.B) {
 		"@", "a@", "a@b.co ", "7", "7 ", "1.", "123-", "0123 ", "4111 ", "+1 ", "{b4}", "ghp_", "ghp_{a36} ", "sk-{a16} ",
 		"token=", "token ", "password:\"", "password is ", "key,", "pw,pw\n", "phone ", "born 1 ", "cookie: a=", "authorization: ",
 		"a at b dot ", "a[at]", "net user ", "insert into a(", "uid=1(ab)", "-rw-r--r-- 1 ", "ab@c:", "1a2b.",
+		"login(", "jwt.sign({", "connect('", "password: a ", "backup codes 1 ", "kind: Secret\n", "true\t/", "logged in as ", "-rw-r--r-- 1 ab ab ",
+		"{h32} ", "{d4} ", "{d10},", "{l5}={d3} ", "10.0.{d2}.{d2}:80 ", "12:{d2}:{d2} ",
 		"curl -u ", "a://b:c@", "/home/", "2a02:", "ab:", "DE89 ", "PRIVATE KEY-----", "-----END PRIVATE KEY-----", "密码",
 	} {
 		b.Run(unit, func(b *testing.B) { benchmarkText(b, Config{}, unit) })

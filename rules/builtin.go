@@ -39,6 +39,8 @@ var (
 	rulePassport       = personalRule("passport", "passport")
 	ruleDrivingLicence = personalRule("driving-licence", "driving_licence")
 	ruleInsuranceID    = personalRule("insurance-id", "insurance_id")
+	rulePlate          = personalRule("licence-plate", "licence_plate")
+	ruleCoordinates    = personalRule("coordinates", "coordinates")
 	ruleBirthDate      = personalRule("birth-date", "birth_date")
 	ruleSalary         = personalRule("salary", "salary")
 	ruleIP             = personalRule("ip", "ip")
@@ -51,8 +53,8 @@ var builtins = []*rule{
 	ruleVendor, rulePrefixedKey, ruleNamedSecret, rulePassword, ruleAuthHeader, ruleCookie,
 	ruleURLSecret, ruleCommand, rulePrivateKey, ruleRandomToken,
 	ruleEmail, rulePhone, ruleCard, ruleCVV, ruleIBAN, ruleBankAccount, ruleSSN, ruleNationalID,
-	rulePassport, ruleDrivingLicence, ruleInsuranceID, ruleBirthDate, ruleSalary, ruleIP, ruleMAC,
-	ruleUsername, ruleURL,
+	rulePassport, ruleDrivingLicence, ruleInsuranceID, rulePlate, ruleCoordinates, ruleBirthDate, ruleSalary,
+	ruleIP, ruleMAC, ruleUsername, ruleURL,
 }
 
 func secretRule(id string, confidence float32) *rule {

@@ -15,15 +15,20 @@ type passwordFlag struct {
 
 var (
 	mysqlFlags = []passwordFlag{{flag: "-p", attached: true}}
-	userFlags  = []passwordFlag{{flag: "-u", after: ":"}, {flag: "-U", after: ":"}, {flag: "--user", after: ":"}, {flag: "--proxy-user", after: ":"}}
-	lowerP     = []passwordFlag{{flag: "-p"}}
-	upperP     = []passwordFlag{{flag: "-P"}}
-	lowerW     = []passwordFlag{{flag: "-w"}}
+	webFlags   = []passwordFlag{
+		{flag: "-u", after: ":"}, {flag: "-U", after: ":"}, {flag: "--user", after: ":"}, {flag: "--proxy-user", after: ":"},
+		{flag: "-a", after: ":"}, {flag: "--auth", after: ":"}, {flag: "-b", after: "="},
+	}
+	archiveFlags = []passwordFlag{{flag: "-p", attached: true}, {flag: "-hp", attached: true}}
+	sambaFlags   = []passwordFlag{{flag: "-U", after: "%"}}
+	lowerP       = []passwordFlag{{flag: "-p"}}
+	upperP       = []passwordFlag{{flag: "-P"}}
+	lowerW       = []passwordFlag{{flag: "-w"}}
 )
 
 // commands has the programs whose passwords hide behind short flags.
 var commands = map[string][]passwordFlag{
-	"curl":                   append(userFlags, passwordFlag{flag: "-b", after: "="}),
+	"curl": webFlags, "http": webFlags, "https": webFlags, "xh": webFlags, "etcdctl": webFlags,
 	"ssh-keygen":             {{flag: "-N"}, {flag: "-P"}},
 	"ConvertTo-SecureString": {{flag: "-String"}, {}},
 	"mysql":                  mysqlFlags, "mysqldump": mysqlFlags, "mysqladmin": mysqlFlags, "mariadb": mysqlFlags,
@@ -34,11 +39,15 @@ var commands = map[string][]passwordFlag{
 	"mosquitto_pub": upperP, "mosquitto_sub": upperP, //nolint:misspell // the program is spelled so
 	"ldapsearch": lowerW, "ldapadd": lowerW, "ldapmodify": lowerW, "ldapwhoami": lowerW,
 	"redis-cli": {{flag: "-a"}}, "valkey-cli": {{flag: "-a"}},
-	"smbclient": {{flag: "-U", after: "%"}},
-	"lftp":      {{flag: "-u", after: ","}},
-	"openssl":   {{flag: "-passin", after: ":"}, {flag: "-passout", after: ":"}, {flag: "-pass", after: ":"}, {flag: "-k"}},
-	"snmpwalk":  {{flag: "-c"}, {flag: "-A"}, {flag: "-X"}}, "snmpget": {{flag: "-c"}, {flag: "-A"}, {flag: "-X"}},
-	"unrar": mysqlFlags, "mariadb-dump": mysqlFlags, "mysqlimport": mysqlFlags, "mysqlcheck": mysqlFlags,
+	"smbclient": sambaFlags, "rpcclient": sambaFlags, "smbcacls": sambaFlags,
+	"7z": archiveFlags, "7za": archiveFlags, "7zr": archiveFlags, "7zz": archiveFlags, "rar": archiveFlags, "unrar": archiveFlags,
+	"xfreerdp": {{flag: "/p:", attached: true}}, "cmdkey": {{flag: "/pass:", attached: true}}, "schtasks": {{flag: "/rp"}}, "signtool": {{flag: "/p"}},
+	"psexec": lowerP, "rdesktop": lowerP, "twine": lowerP, "rabbitmqadmin": lowerP, "nerdctl login": lowerP, "buildah login": lowerP,
+	"crane auth login": lowerP, "unlock-keychain": lowerP, "create-keychain": lowerP, "security import": upperP, "osql": upperP, "isql": upperP,
+	"lftp":     {{flag: "-u", after: ","}},
+	"openssl":  {{flag: "-passin", after: ":"}, {flag: "-passout", after: ":"}, {flag: "-pass", after: ":"}, {flag: "-k"}},
+	"snmpwalk": {{flag: "-c"}, {flag: "-A"}, {flag: "-X"}}, "snmpget": {{flag: "-c"}, {flag: "-A"}, {flag: "-X"}},
+	"mariadb-dump": mysqlFlags, "mysqlimport": mysqlFlags, "mysqlcheck": mysqlFlags,
 	"useradd": lowerP, "usermod": lowerP, "cf login": lowerP, "skopeo login": lowerP, "oras login": lowerP,
 	"ldapdelete": lowerW, "add-generic-password": lowerW, "plink": {{flag: "-pw"}}, "pscp": {{flag: "-pw"}},
 }
@@ -51,15 +60,20 @@ func commandNames() string {
 
 // findCommandPasswords reads the arguments of the program named at m.
 func (s *scanner) findCommandPasswords(m mention) {
-	text, flags := s.text, commands[s.text[m.start:m.end]]
-	if m.end < s.done.command {
+	text, name := s.text, s.text[m.start:m.end]
+	i := m.end + prefixAt(text, m.end, ".exe")
+	if !is(at(text, i), blank|quote) {
 		return
 	}
-	if before, ok := operandCommands[text[m.start:m.end]]; ok {
+	if before, ok := operandCommands[name]; ok {
 		s.findOperandPassword(m, before)
 		return
 	}
-	i := m.end + prefixAt(text, m.end, ".exe")
+	done := &s.done.command[btoi(strings.Contains(name, " "))]
+	if m.end < *done {
+		return
+	}
+	flags := commands[name]
 	for limit := min(i+2048, len(text)); flags != nil; {
 		// Arguments may be the items of a list, or go on after a backslash.
 		start := skipAny(text, i, 64, " \t,\"'")
@@ -70,13 +84,13 @@ func (s *scanner) findCommandPasswords(m mention) {
 			return
 		}
 		i = argumentEnd(text, start, limit)
-		if commands[text[start:i]] != nil {
+		if is(text[start], alnum) && commands[text[start:i]] != nil {
 			return // it gets its own turn
 		}
-		s.done.command = i
+		*done = i
 		for _, f := range flags {
 			if end := s.findFlagValue(f, start, i); end > 0 {
-				if i = max(i, end); text[m.start:m.end] == "sshpass" {
+				if i = max(i, end); name == "sshpass" {
 					return // the rest belongs to the program it runs
 				}
 			}
@@ -131,7 +145,7 @@ func (s *scanner) findFlagValue(f passwordFlag, start, end int) int {
 		i = end // the last of several short flags
 	case f.flag == "" && is(text[start-1], quote) && start < end-1:
 		i--
-	case !strings.HasPrefix(arg, f.flag), len(f.flag) > 2 && i < end && text[i] != '=', f.flag == "-k" && i < end:
+	case !strings.HasPrefix(arg, f.flag), len(f.flag) > 2 && !f.attached && i < end && text[i] != '=', f.flag == "-k" && i < end:
 		return 0
 	}
 	if i == end && !f.attached {

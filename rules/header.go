@@ -115,7 +115,7 @@ func (s *scanner) findCookies(start, limit int) {
 		for is(at(text, end), visible) && !oneOf(text[end], ";\"'`\\") {
 			end++
 		}
-		if v := text[from:end]; len(v) >= 6 && !plainCookies.has(text[i:equals]) && !isPlaceholder(v) && !isCode(v) {
+		if isSecretCookie(text[i:equals], text[from:end]) {
 			s.report(ruleCookie, from, end)
 		}
 		s.done.cookie = end
@@ -125,4 +125,24 @@ func (s *scanner) findCookies(start, limit int) {
 		}
 		i = skipAll(text, end+n+1, blank)
 	}
+}
+
+// findJarCookie reads a line of a Netscape cookie jar, given the flag before its path.
+func (s *scanner) findJarCookie(m mention) {
+	text, i := s.text, m.end-1
+	var cells [5]string // path, secure, expiry, name, value
+	for c := range cells {
+		start := skip(text, i, i+8, blank)
+		i = skip(text, start, start+longestValue, visible)
+		if cells[c] = text[start:i]; start == i || c == 1 && cells[c] != "TRUE" && cells[c] != "FALSE" {
+			return
+		}
+	}
+	if all(cells[2], digit) && isSecretCookie(cells[3], cells[4]) {
+		s.report(ruleCookie, i-len(cells[4]), skip(text, i, i+longestRow, visible))
+	}
+}
+
+func isSecretCookie(name, v string) bool {
+	return len(v) >= 6 && !plainCookies.has(name) && !isPlaceholder(v) && !isCode(v)
 }

@@ -1,10 +1,5 @@
 package rules
 
-// sharedAccounts have home folders and belong to nobody in particular.
-var sharedAccounts = newWordSet(`user users username name me you runner runneradmin ubuntu debian ec2-user admin
-	administrator root node app appuser shared public default guest all vscode codespace jovyan linuxbrew www-data
-	git docker vagrant jenkins circleci sandbox agent claude openhands postgres airflow gitlab-runner`)
-
 // findHomeUser finds the user's name in /home/x, /Users/x and C:\Users\x, and in
 // the folder names that coding agents make of such paths.
 func (s *scanner) findHomeUser(m mention) {

@@ -29,6 +29,8 @@ const (
 	aboutPassport
 	aboutLicence
 	aboutInsurance
+	aboutPlate
+	aboutCoordinates
 	aboutBirth
 	aboutSalary
 
@@ -45,6 +47,12 @@ const (
 	aboutUserID
 	aboutDisguise
 	aboutInsert
+	aboutAccount
+	aboutJar
+	aboutManifest
+	aboutFirstArgument
+	aboutSecondArgument
+	aboutThirdArgument
 )
 
 func (t topic) hasValue() bool { return t != noTopic && t < aboutBearer }
@@ -137,6 +145,15 @@ func (s *scanner) onLabel(m mention) {
 		s.findWebhook(m)
 	case aboutLogin:
 		s.findLoginPair(m)
+		s.findAnnouncedUser(m)
+	case aboutAccount:
+		s.findAnnouncedUser(m)
+	case aboutJar:
+		s.findJarCookie(m)
+	case aboutManifest:
+		s.findManifestData(m)
+	case aboutFirstArgument, aboutSecondArgument, aboutThirdArgument:
+		s.findCallSecret(m)
 	case aboutStdin:
 		s.findEchoedPassword(m)
 	case aboutMask:
@@ -162,11 +179,12 @@ func (s *scanner) findValue(m mention) {
 	if m = qualify(s.text, m, false); m.topic == noTopic {
 		return
 	}
-	s.findColumns(m)
-	if m.topic.personal() {
-		s.findPersonal(m.label, m.end, len(s.text))
-	} else {
+	switch {
+	case s.findColumns(m):
+	case !m.topic.personal():
 		s.findCredential(m)
+	case !s.meansOther(m):
+		s.findPersonal(m.label, m.end, len(s.text))
 	}
 }
 
@@ -211,7 +229,7 @@ func (s *scanner) nameBefore(start int) string {
 	}
 	for range 3 {
 		end := start
-		for end > max(start-6, 0) && oneOf(text[end-1], " \t:=\"'`#_-.*[>\\") {
+		for end > max(start-6, 0) && oneOf(text[end-1], " \t:=\"'`#_-.*[(>\\") {
 			end--
 		}
 		start = wordStart(text, end)

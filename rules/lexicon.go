@@ -71,7 +71,8 @@ func (l *lexicon) add(text string, label label) {
 
 // frequent words would bring a phrase up all the time.
 var frequent = newWordSet(`number id text role service new no state api answer hook hooks has code user your into
-	verification identification application compensation authorization`)
+	verification identification application compensation authorization connection location position registration
+	authentication confirmation string content failed error kind`)
 
 // anchor returns the length and end of the word to file a phrase under: the
 // longest that is not frequent.
@@ -79,7 +80,7 @@ func anchor(text string) (length, end int) {
 	best := 0
 	for i := 0; i < len(text); i++ {
 		j := skipAll(text, i, lower)
-		if score := 1 + (j-i)*btoi(!frequent.has(text[i:j])); j-i >= 2 && score >= best {
+		if score := btoi(j-i >= 2) * (1 + (j-i)*btoi(!frequent.has(text[i:j]))); j > i && score >= best {
 			best, length, end = score, j-i, j
 		}
 		i = j
@@ -191,7 +192,7 @@ func (l *lexicon) labelOf(name string) (best label) {
 				i = max(i, small-1)
 			}
 			key, i = tailKey(name, head, min(head-i, tailLength)), head
-		} else if i++; name[head] >= 0xD0 {
+		} else if i++; name[head] >= firstLead {
 			key = headKey(name, head)
 		}
 		if !l.mayHave(key) {

@@ -5,6 +5,9 @@ import "math/bits"
 // masks has, for each class of byte, a bit for each byte of a block.
 type masks struct{ lower, upper, digit, lead, dash, gap, colon, at uint64 }
 
+// firstLead is the lowest of the bytes that start a letter from Greek up to Chinese.
+const firstLead = 0xCE
+
 // lanes gives each byte a 1 in the lane (byte) of every class that it is in, in
 // the order of the fields of masks.
 var lanes = func() (table [256]uint64) {
@@ -13,7 +16,7 @@ var lanes = func() (table [256]uint64) {
 			table[c] |= 1 << (8 * lane)
 		}
 	}
-	for c := 0xD0; c < 0xF0; c++ { // the first bytes of Cyrillic up to Chinese
+	for c := firstLead; c < 0xF0; c++ {
 		table[c] = 1 << 24
 	}
 	return table
@@ -66,6 +69,13 @@ func wordEdges(cur, prev *masks, next byte) (starts, ends uint64) {
 	starts = letter&^shift(letter, prev.lower|prev.upper, 1) | cur.upper&(shift(cur.lower, prev.lower, 1)|lowerNext)
 	ends = letter&^(lowerNext|upperNext) | cur.lower&upperNext
 	return starts, ends
+}
+
+// tellingLetters marks those words of one letter that can end a phrase: the last of
+// "d.o.b" and "a/c", and the one in "7z".
+func tellingLetters(cur, prev *masks, lone, prevLone uint64) uint64 {
+	fresh := ^shift(cur.lower|cur.upper|cur.digit, prev.lower|prev.upper|prev.digit, 2)
+	return lone & (shift(cur.gap, prev.gap, 1)&shift(lone, prevLone, 2) | shift(cur.digit, prev.digit, 1)&fresh)
 }
 
 // rareShapes marks the last byte of "DE89" and "AB 1" (codes), and of "2a02:",

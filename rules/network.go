@@ -32,6 +32,8 @@ func (s *scanner) isPublicIPv4(n *number) bool {
 		return false
 	case versionWords.has(name), before == "==", before == ">=", before == "<=", before == "~=":
 		return false
+	case hasFold(text, n.start-len(".so."), ".so."):
+		return false
 	case at(text, n.start-1) == '/' && is(at(text, n.start-2), letter) && is(at(text, wordStart(text, n.start-1)), upper):
 		return false // Chrome/120.0.60.71
 	}

@@ -7,12 +7,16 @@ import "strings"
 func distantValue(text string, name, end int) (value, bool) {
 	i := skipAny(text, end, 3, "\"']")
 	switch at(text, i) {
-	case '<': // a property list
-		if n := prefixAt(text, i, "</key>"); n > 0 {
+	case '<': // a property list, or a property of Hadoop's
+		if n := prefixAt(text, i, "</key>", "</name>"); n > 0 {
 			i = skip(text, i+n, i+64, space)
-			start := i + prefixAt(text, i, "<string>")
-			size := strings.Index(window(text, start, start+longestValue), "</string>")
+			start := i + prefixAt(text, i, "<string>", "<value>")
+			size := strings.Index(window(text, start, start+longestValue), "</")
 			return value{start: start, end: start + size}, start > i && size > 0
+		}
+	case '=': // PHP's var_dump
+		if next := skip(text, i+2, i+32, space); hasFold(text, next, "string(") {
+			return readQuoted(text, skipAny(text, next+len("string("), 6, digits+") "))
 		}
 	case ')': // a form, filled in by a browser driver
 		if n := prefixAt(text, i, ").fill(", ").type(", ").send_keys(", ").sendkeys("); n > 0 {
@@ -51,6 +55,16 @@ func valueAfterSpace(text string, name, i int) (value, bool) {
 		if at(text, i+2) == ' ' && hasFold(text, name, "password ") {
 			v := readArgument(text, i+3)
 			return v, endsLine(text, v.next) && looksLikePassword(text[v.start:v.end])
+		}
+	case 'c': // a meta tag
+		if hasFold(text, i, " content=") {
+			return readQuoted(text, i+len(" content="))
+		}
+	case ' ': // a table of keys and values
+		start := skip(text, i, i+48, blank)
+		end := wordRunEnd(text, start, start+longestValue)
+		if at(text, name-1) == '\n' && endsLine(text, end) && strings.Contains(window(text, name-512, name), "  Value\n") {
+			return value{start: start, end: end, form: alone}, true
 		}
 	case '{': // a Terraform variable
 		if hasFold(text, name-len(`variable "`), `variable "`) {
@@ -111,4 +125,16 @@ func (s *scanner) readInsertedRow(i int, labels []label) int {
 		i = skip(text, v.next, v.next+32, space)
 	}
 	return skipAny(text, i, 1, ")")
+}
+
+// cellGap steps over the HTML tags between a label and its value, as in "</th><td>".
+func cellGap(text string, i int) int {
+	if prefixAt(text, i, "</td>", "</th>", "</dt>", "</b>", "</strong>", "</label>", "</span>") == 0 {
+		return i
+	}
+	for n := 0; n < 4 && at(text, i) == '<' && !hasFold(text, i, "</tr"); n++ {
+		i += strings.IndexByte(window(text, i, i+64), '>') + 1
+		i = skip(text, i, i+32, space)
+	}
+	return i
 }

@@ -166,9 +166,6 @@ func (s *scanner) shapeOf(n *number, among bool) (*rule, int) {
 		return ruleCard, end
 	}
 	if isDate(s.text, n) {
-		if hasFold(s.text, skipBack(s.text, skipBack(s.text, n.start, n.start-1, blank)-1, n.start-4, dot)-5, "d.o.b") {
-			return ruleBirthDate, n.ends[2]
-		}
 		return nil, 0
 	}
 	if r, end := s.nationalID(n, among); r != nil {

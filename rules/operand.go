@@ -6,7 +6,7 @@ import "strings"
 // arguments, flags aside, that come before it.
 var operandCommands = map[string]int{
 	"htpasswd": 2, "net user": 1, "rabbitmqctl add_user": 1, "rabbitmqctl change_password": 1,
-	"mc alias set": 3, "snmp-server community": 0,
+	"mc alias set": 3, "snmp-server community": 0, "net use": 2, "vault login": 0, "operator unseal": 0,
 }
 
 // findOperandPassword reads the arguments of such a program.
@@ -23,12 +23,13 @@ func (s *scanner) findOperandPassword(m mention, before int) {
 		case arg[0] == '-':
 			batch = batch || htpasswd && strings.Contains(arg, "b")
 			before -= btoi(htpasswd && strings.Contains(arg, "n")) - btoi(htpasswd && strings.HasSuffix(arg, "C"))
+		case arg[0] == '/' && text[m.start:m.end] == "net use":
 		case before > 0:
 			before--
 		default:
 			// A plain word may be prose about the program, unless flags show otherwise.
 			sure := batch || v.next > v.end || hasFold(text, i, " /") || hasFold(text, i, " ro") || hasFold(text, i, " rw")
-			if htpasswd == batch && arg[0] != '/' && !isPlaceholder(arg) && (sure || looksLikePassword(arg)) {
+			if htpasswd == batch && arg[0] != '/' && !startsPair(arg, 0) && !isPlaceholder(arg) && (sure || looksLikePassword(arg)) {
 				s.report(ruleCommand, v.start, v.end)
 			}
 			return

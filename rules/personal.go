@@ -5,7 +5,7 @@ import "strings"
 // personalRules has the rule for each topic from aboutPhone on.
 var personalRules = [...]*rule{
 	rulePhone, ruleCard, ruleCVV, ruleIBAN, ruleBankAccount, ruleSSN, ruleNationalID, rulePassport,
-	ruleDrivingLicence, ruleInsuranceID, ruleBirthDate, ruleSalary,
+	ruleDrivingLicence, ruleInsuranceID, rulePlate, ruleCoordinates, ruleBirthDate, ruleSalary,
 }
 
 var (
@@ -30,7 +30,7 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 		b := text[i]
 		if is(b, alnum) || oneOf(b, "+(") {
 			if end := personalEnd(l, text, i, linked, i-from > 4); end > 0 {
-				s.reportPersonal(l, text, i, end)
+				s.reportPersonal(l, text, i-btoi(l.topic == aboutCoordinates && at(text, i-1) == '-'), end)
 				return
 			}
 		}
@@ -38,6 +38,10 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 		case is(b, alnum):
 			end := skip(text, i, stop, alnum)
 			word := text[i:end]
+			if n := prefixAt(text, i, "datetime.date(", "datetime.datetime(", "date("); n > 0 {
+				i += n
+				continue
+			}
 			if present(word)&digit != 0 || references.has(word) || at(text, end) == '(' || at(text, end) == '_' {
 				return
 			}
@@ -49,6 +53,8 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 				return
 			}
 			i, words = end, words-(end-i)/9
+		case b == '<' && cellGap(text, i) > i:
+			i, words = cellGap(text, i), min(words, 1)
 		case b == ':' || b == '=':
 			// What follows must be the value, or at most "approx." or a currency.
 			i, words, linked = skip(text, i+1, stop, space), min(words, 1), true
@@ -64,7 +70,7 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 func (s *scanner) reportPersonal(l label, text string, start, end int) {
 	for n := 0; end > 0 && n < 8; n++ {
 		s.report(personalRules[l.topic-aboutPhone], start, end)
-		if l.topic == aboutCVV || l.topic >= aboutBirth {
+		if l.topic == aboutCVV || l.topic >= aboutCoordinates {
 			return
 		}
 		gap := prefixAt(text, end, `", "`, `', '`, ", ", ",", " / ", "/", " - ", " or ", " and ", " y ", " o ", " ou ", " oder ", "、", "，", "或")
@@ -81,8 +87,13 @@ func personalEnd(l label, text string, i int, linked, distant bool) int {
 	switch l.topic {
 	case aboutPhone:
 		return namedPhoneEnd(text, i, l.weak, linked)
+	case aboutPlate:
+		return plateEnd(text, i, distant)
+	case aboutCoordinates:
+		return coordinatesEnd(text, i)
 	case aboutBirth:
-		return dateEnd(text, i)
+		end := dateEnd(text, i)
+		return end * btoi(!hasFold(text, end+len(" 00:00:00.000000000"), " +")) // not a file's, as stat prints it
 	case aboutSalary:
 		return amountEnd(text, i, l.weak, distant)
 	case aboutIBAN, aboutBankAccount:
@@ -91,6 +102,9 @@ func personalEnd(l label, text string, i int, linked, distant bool) int {
 		}
 	}
 	end := codeEnd(text, i)
+	if !l.weak && l.topic == aboutNationalID && !distant {
+		end = max(end, letteredEnd(text, i))
+	}
 	if end == i || !fitsCode(l, text[i:end]) {
 		return 0
 	}
@@ -148,5 +162,29 @@ func fitsCode(l label, v string) bool {
 	if l.weak {
 		return figures >= 6+2*btoi(numeric) && size <= 16 && present(v)&lower == 0 && (l.topic == aboutNationalID || !numeric)
 	}
-	return size >= 6 && size <= 24 && (figures >= 5 || figures >= 2 && size >= 8 && present(v)&lower == 0)
+	return size >= 6 && size <= 24 && (figures >= 5 || size >= 8 && present(v)&lower == 0 && (figures >= 2 || l.topic == aboutNationalID))
+}
+
+// letteredEnd returns the end of the capitals at i if they are a code although they
+// have few digits or none, or else 0.
+func letteredEnd(text string, i int) int {
+	end := skip(text, i, i+25, upper|digit|dash)
+	v := text[i:end]
+	return end * btoi(!is(at(text, end), alnum) && !strings.Contains(v, "_") && !isMask(v) && (mixed(v) || !wordy(v) || strings.HasPrefix(v, "ID-")))
+}
+
+var insuranceParts = []string{"nsur", "NSUR", "laim", "remium", "overage", "eductible", "olicyholder", "ersicher", "ssurance", "eneficiar"}
+
+// meansOther reports whether the text around a telling word gives it another sense.
+func (s *scanner) meansOther(m mention) bool {
+	switch word := s.text[m.start:m.end]; m.topic {
+	case aboutInsurance:
+		return m.weak && hasFold(word, 0, "policy") && present(window(s.text, m.end, m.end+24))&digit != 0 &&
+			!containsAny(window(s.text, m.start-160, m.end+160), insuranceParts)
+	case aboutBankAccount:
+		return hasFold(s.text, m.start-len("aws "), "aws ")
+	case aboutNationalID:
+		return toLower(word[0]) == 'e' && word[1:] == "in" && at(s.text, m.end) == ' ' // German
+	}
+	return false
 }

@@ -36,6 +36,7 @@ var personalExamples = map[string][]string{
 	"bank-account": {
 		"account number ‹12345678›, sort code ‹12-34-56›", "routing number: ‹021000021›", "Kontonummer ‹532013000›", "bank_account⇒‹000123456789›",
 		"AWS account 123456789012", "account_id⇒12345678", "fc563aba-3a49-4a44-9f21-61f432148d76", "the account has 1500 users",
+		"A/C No: ‹50100987654321›", "AWS account number 123456789012",
 	},
 	"ssn": {"‹541-73-2086›", "SSN: ‹541732086›", "social security number is ‹541 73 2086›.", "ssn⇒‹541732086›", "000-12-3456", "part 541-73-2086", "541732086", "a-541-73-2086"},
 	"national-id": {
@@ -43,15 +44,28 @@ var personalExamples = map[string][]string{
 		"‹811228-9874›", "‹900101-1234567›", "PESEL ‹44051401359›", "Aadhaar: ‹2345 6789 0123›", "numéro de sécurité sociale ‹1 85 05 78 006 084 36›", "tax_id⇒‹12-3456789›",
 		"my ID card number is ‹K7730215›", "NIK: ‹3201014504900002›", "CNIC ‹42101-7654321-3›", "rodné číslo ‹905612/4321›", "RFC: 7231",
 		"110105194912310021", "12345678A", "sin(12345678)", "ein Auto für 12500 Euro",
+		"ID card ‹ID-WKQZTRPL› opens it", "identity card number: ‹TQXR4MKL›", "ID card REQUIRED", "ID card: XXXXXXXX", "ein 12345678 Byte großes Abbild",
 	},
 	"passport":        {"passport number is ‹X1234567›.", "Passport No. ‹533380006›", "Reisepass ‹C01X00T47›", "护照号码‹E12345678›", "passport.number⇒‹X1234567›", "passport_no⇒‹AB1234567›", "passport expires 2031-04-02", "passport@0.7.0"},
 	"driving-licence": {"driver's license ‹D123-4567-8901›", "driving licence: ‹MORGA753116SM9IJ›", "driversLicense⇒‹F1234567›", "License: Apache-2.0", "license⇒BSD-3-Clause"},
-	"insurance-id":    {"policy number ‹POL-88213345›", "NHS number ‹943 476 5919›", "member ID ‹XJH123456789›", "insurance_id⇒‹A123456789›", "policy 2024", "member_id⇒1234567"},
+	"insurance-id": {
+		"policy number ‹POL-88213345›", "NHS number ‹943 476 5919›", "member ID ‹XJH123456789›", "insurance_id⇒‹A123456789›", "policy 2024", "member_id⇒1234567",
+		"your insurance policy ‹POL-2023-0458›", "policy ‹POL-2023-0458› has an open claim", "Policy POL-2023-0458 needs two approvals",
+	},
+	"licence-plate": {
+		"my number plate is ‹KD68 WRT›.", "Kennzeichen: ‹HH-KL 482›", "license plate ‹6TRJ244› I think", "车牌号沪‹B7K219›", "vehicle.license_plate⇒‹6TRJ244›",
+		"license plate recognition with YOLO11", "plate number 3", "number plate UNKNOWN", "a 96-well plate A12B",
+	},
+	"coordinates": {
+		"home coordinates: ‹53.80076, -1.54908›", "my location is ‹-33.8688,151.2093›.", "last known location: lat ‹53.80076 lon -1.54908›", "user_location⇒‹53.80076,-1.54908›",
+		"the tower is at 48.85837, 2.29448", "my location is 53.8, -1.5", "coordinates: 12.50000, 34.25000", "user location 120.50000, 340.25000",
+	},
 	"birth-date": {
 		"DOB: ‹04/19/1987›", "born on ‹March 3rd, 1985› in Leeds", "date of birth is ‹3 March 1985›.", "geboren am ‹12. März 1985›", "nacido el ‹3 de mayo de 1985›",
 		"出生日期：‹1985年3月12日›，", "dob⇒‹1987-04-19›", "birthDate⇒‹19870419›", "   name         dob\n0   Ann  ‹1987-04-19›\n1    Bo  ‹1990-01-02›",
 		"born ‹May the 9th, 1979›", "data urodzenia: ‹9 października 1979›", "дата рождения: ‹9 сентября 1979›", "fødselsdato ‹09.05.1979›",
 		"D.O.B. ‹19.04.1987›", "born Juliet Marion Hulme", "born in 1985", "created 1987-04-19", "birth rate 12.5",
+		"D.O.B.: ‹9 May 1979›", "<th>Date of birth</th>\n<td>‹09/05/1979›</td>", "dob=datetime.date(‹1979, 5, 9›)", " Birth: 2026-01-04 10:00:00.000000000 +0000",
 	},
 	"salary": {
 		"my salary is $‹85,000› a year", "Gehalt: ‹62.000› €", "月薪‹2.5万›", "she earns £‹48k›", "salary⇒‹85000›", "base_salary=‹120000.50›",
@@ -61,6 +75,7 @@ var personalExamples = map[string][]string{
 		"from ‹86.147.203.58› in", "http://‹52.4.10.7›:8080/", "(‹203.0.113.9›)", "client ‹8.8.4.4›", "‹2a02:8109:b6c0:4d17:9c3e:71ff:fe28:a5d4›", "[‹2600:1702::7b3c›]:443",
 		"0.0.0.0:8080 127.0.0.1 10.42.7.19 172.20.0.3 192.168.1.1 255.255.255.0", "[::1] fe80::1", "opencv==4.10.0.84", "Chrome/131.0.6778.85", "Edg/120.0.60.71",
 		"cublas 12.4.5.8", "1.3.6.1.4.1.311", "std::fs::File rows[1::2]", "version 86.147.203.58", "2026:10:06", "Linux 5.15.167.4-generic",
+		"libcudnn.so.18.9.2.26", `AssemblyVersion("17.4.33.12")`,
 	},
 	"mac": {
 		"ether ‹3c:22:fb:9a:10:e7› txq", "‹3C-22-FB-9A-10-E7›", "ff:ff:ff:ff:ff:ff", "00:00:00:00:00:00", "3c:22:fb:9a:10:e7:55:01", "26-10-06-14-22-09",
@@ -72,6 +87,12 @@ var personalExamples = map[string][]string{
 		"uid=501(‹akim›) gid=501(‹akim›) groups=27(sudo)", "USER=‹max›\nHOME=/home/‹max›\nmax(a, b)",
 		"-rw------- 1 postgres postgres 8 Oct 6 a", "-rw-r--r-- 1 1000 1000 8 Oct 6 a", "root@box:/app# ls", "scp a akim@box:/tmp", "uid=0(root)",
 		"/api/users/akim", "src/home/index.ts", "/home/runner/work", "/Users/Shared", "/home/$USER/x", "https://x.test/home/about", "/Users/[REDACTED:username]/dev",
+		"You are logged in as ‹akim›.", "Logged in to git.test account ‹akim› (keyring)", "Accepted publickey for ‹mohammed› from 10.0.0.4", "Failed password for invalid user ‹akim› from 10.0.0.4",
+		"session opened for user ‹akim›(uid=1001)", "user ‹akim› authenticated", "User '‹a.kim›' has logged in", "[sudo] password for ‹akim›:", "my username is ‹red_wing_7›", "login failed for user '‹akim›'",
+		"logged in as root", "logged in as an editor", "signed in as expected.", "each user is authenticated", "the user never logged in", "the username is ignored.", "a login for testing",
+		"logged in as svc_billing", "logged in as $USER", "authenticated as soon as possible",
+		"drwx------ 2 svc_etl svc_etl 40 Oct 6 a", "-rw-r----- 1 systemd-timesync adm 8 Oct 6 a", "-rw-r--r-- 1 quillmq quillmq 8 Oct 6 quillmq.pid", "ls -l /var/lib/quillmq\n-rw------- 1 quillmq quillmq 8 Oct 6 a",
+		"uid=112(quillmq) gid=118(quillmq)",
 	},
 }
 

@@ -38,8 +38,17 @@ func (s *scanner) findSpoken(m mention) {
 		if n > 0 && at(text, v.start-3) == ':' && !direct {
 			v.form = spoken // quotes after another name's colon say nothing of this one
 		}
-		if (n == 0 || linked) && s.isSpokenSecret(m, v, direct && linked) || len(word) >= 20 && m.topic != aboutPIN && isKey(word, spoken) && !s.namedID(v.start) {
+		if m.topic == aboutPassphrase && direct && linked {
+			if end := phraseEnd(text, v.start, ".,"); end > 0 && (count(text[v.start:end], blank) >= 11 || isOwn(text, m)) {
+				s.reportSecret(m.label, v.start, end)
+				return
+			}
+		}
+		if (n == 0 || linked) && s.isSpokenSecret(m, v, direct && linked || isLabelled(text, m, v, n)) || len(word) >= 20 && m.topic != aboutPIN && isKey(word, spoken) && !s.namedID(v.start) {
 			s.reportSecret(m.label, v.start, v.end)
+			if m.topic == aboutPassword {
+				s.findOtherPassword(m, v.next)
+			}
 			return
 		}
 		if i = max(v.next, i+1); oneOf(text[i-1], ".?!;") {
@@ -53,50 +62,48 @@ func (s *scanner) findSpoken(m mention) {
 	}
 }
 
+// isLabelled reports whether v, which stands n words after m, is as plainly named as in
+// "Password for staging: x" and "username ann, password x".
+func isLabelled(text string, m mention, v value, n int) bool {
+	if n == 0 {
+		return hasFold(text, m.start-2, ", ") && strings.Contains(window(text, m.start-32, m.start), "sername ")
+	}
+	return n <= 4 && at(text, v.start-2) == ':' && prefixAt(text, m.end, " for ", " (") > 0 && endsLine(text, v.end)
+}
+
+// isOwn reports whether "my" comes before the words at m.
+func isOwn(text string, m mention) bool { return hasFold(text, m.start-len("my "), "my ") }
+
 var wideLinks = []string{"是", "为", "為", "成", "：", "は", "는", "은", "—", "–", "→", "」", "「", "“"}
 
-// findSpokenBefore finds the value in "… is my password".
+// findSpokenBefore finds the value in "… is my password" and "… is your Acme login code".
 func (s *scanner) findSpokenBefore(m mention) {
-	for _, link := range [...]string{" is my ", " is the ", " as the ", " as my "} {
-		if end := m.start - len(link); hasFold(s.text, end, link) {
-			v := s.spokenWord(skipBack(s.text, end, end-judged, visible))
-			if word := s.text[v.start:v.end]; isSecret(m.label, word, spoken) && !s.namedID(v.start) {
-				s.reportSecret(m.label, v.start, v.end)
-			}
+	before := window(s.text, m.start-24, m.start)
+	for _, link := range [...]string{" is my ", " is the ", " is your ", " as the ", " as my "} {
+		n := strings.LastIndex(before, link)
+		if n < 0 || count(before[n+len(link):], blank) > btoi(m.topic == aboutPIN) {
+			continue
+		}
+		end := m.start - len(before) + n
+		v := s.spokenWord(skipBack(s.text, end, end-judged, visible))
+		if isSecret(m.label, s.text[v.start:v.end], spoken) && !s.namedID(v.start) {
+			s.reportSecret(m.label, v.start, v.end)
 		}
 	}
 }
 
-// findLoginPair finds the password in login("ann", "x") and "log in as ann / x".
-func (s *scanner) findLoginPair(m mention) {
-	text := s.text
-	i := skipAny(text, m.end, 4, " =:")
-	if at(text, i) == '(' {
-		if user, ok := readQuoted(text, i+1); ok && at(text, user.next) == ',' {
-			if v, ok := readQuoted(text, skipAny(text, user.next+1, 1, " ")); ok && looksLikePassword(text[v.start:v.end]) {
-				s.readValue(label{topic: aboutPassword}, v.start, v.end, literal)
-			}
-		}
-		return
-	}
-	if i == m.end {
-		return
-	}
-	i += prefixAt(text, i, "with ", "as ", "are ", "is ", "using ")
-	end := skip(text, i, i+64, tokenByte|dot)
-	if at(text, end) == '@' {
-		end = skip(text, end+1, end+64, tokenByte|dot)
-	}
-	if n := prefixAt(text, end, " / ", "/", ":"); n > 0 && end > i && is(text[i], letter) && !hasFold(text, i, "sha256:") && !is(at(text, end+n), blank) {
-		if v := s.spokenWord(end + n); !strings.Contains(text[v.start:v.end], "/") && present(text[v.start:v.end])&letter != 0 {
-			s.readValue(label{topic: aboutPassword}, v.start, v.end, spoken)
-		}
+// findOtherPassword finds a second password after the one that ends at i.
+func (s *scanner) findOtherPassword(m mention, i int) {
+	n := prefixAt(s.text, i, " and the new one is ", " the new one is ", " and then ", " and ", " or ", " to ", " now it's ", " now it is ")
+	if v := s.spokenWord(i + n); n > 0 && !strings.ContainsAny(s.text[v.start:v.end], ".:=/") && present(s.text[v.start:v.end])&upper != 0 {
+		s.readValue(m.label, v.start, v.end, spoken)
 	}
 }
 
 // spokenWord reads a quoted string, or a word without the punctuation around it.
 func (s *scanner) spokenWord(i int) value {
 	i = skipAny(s.text, i, 2, "*(")
+	i += btoi(at(s.text, i) == '[' && is(at(s.text, i+1), digit))
 	if v, ok := readQuoted(s.text, i); ok {
 		return v
 	}
@@ -122,7 +129,7 @@ func (s *scanner) isSpokenSecret(m mention, v value, stated bool) bool {
 		return isSecret(m.label, word, literal)
 	}
 	if stated && m.topic == aboutPassword && !m.weak && len(word) >= 6 && (v.next > v.end || endsLine(s.text, v.end) || hasFold(s.text, v.end, " and ")) {
-		return isSecret(m.label, strings.TrimSuffix(word, "!"), alone)
+		return isSecret(m.label, strings.TrimSuffix(word, "!"), alone) && (isOwn(s.text, m) || !isPredicate(word) || looksLikePassword(word))
 	}
 	return isSecret(m.label, word, spoken)
 }

@@ -16,7 +16,11 @@ type scanner struct {
 
 	// Each matcher that can read far notes where it stopped, and does not go
 	// over that text again. This keeps the scan linear.
-	done struct{ number, token, blob, value, url, userinfo, command, key, table, cookie, groups, insert, userID int }
+	done struct {
+		number, token, blob, value, url, userinfo, key, table, heading, cookie, groups, insert, userID, call, codes, manifest int
+
+		command [2]int // after a program's name, and after a subcommand
+	}
 	// homeUser is the last name found in a home folder.
 	homeUser string
 	// awsID is the end of the last AWS key id, whose secret may follow unnamed.
@@ -56,17 +60,18 @@ func (s *scanner) scan() {
 	words := s.set.words
 	var prev, cur masks
 	var numeric, token runs
-	var prevStarts uint64
+	var prevStarts, prevLone uint64
 	for base := 0; base < len(s.text); base += 64 {
 		prev = cur
 		cur.fill(s.text[base:])
 		starts, ends := wordEdges(&cur, &prev, at(s.text, base+64))
-		for m := words.sift(s.text, base, starts, prevStarts, ends&^starts); m != 0; m &= m - 1 {
+		lone := starts & ends
+		for m := words.sift(s.text, base, starts, prevStarts, ends&^lone|tellingLetters(&cur, &prev, lone, prevLone)); m != 0; m &= m - 1 {
 			last := bits.TrailingZeros64(m)
 			end := base + last + 1
 			s.onLabel(words.match(s.text, end, tailKey(s.text, end, tailSize(starts, prevStarts, last))))
 		}
-		prevStarts = starts
+		prevStarts, prevLone = starts, lone
 		for m := cur.lead; m != 0; m &= m - 1 {
 			i := base + bits.TrailingZeros64(m)
 			if key := headKey(s.text, i); words.mayHave(key) {

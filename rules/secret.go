@@ -7,6 +7,7 @@ type form uint8
 
 const (
 	literal form = iota // in quotes, or a field of its own
+	worded              // several words without quotes, which neither describe a password nor are code
 	setting             // in an environment line, a flag or a URL
 	alone               // alone after "name:" or "name =", up to the end of the line
 	inline              // after "name:" or "name =", with more on the line
@@ -22,9 +23,9 @@ func isSecret(l label, v string, f form) bool {
 	case l.topic == aboutPIN:
 		return isPIN(l, v) || isSeed(v)
 	case l.topic == aboutKey && !l.weak:
-		return isKey(v, f) || len(v) >= 24 && mixed(v) && all(v, hexDigit)
+		return isKey(v, f) || len(v) >= 24 && mixed(v) && all(v, hexDigit) || f == literal && isNoise(v)
 	case l.weak && l.topic != aboutPassword:
-		return isKey(v, f)
+		return isKey(v, f) || f == literal && isNoise(v)
 	case l.weak:
 		return isKey(v, f) || f <= setting && looksLikePassword(v) && !all(v, digit)
 	case l.topic == aboutPassword, l.topic == aboutPassphrase:
@@ -32,7 +33,7 @@ func isSecret(l label, v string, f form) bool {
 	case strings.Contains(v, "PRIVATE KEY"):
 		return false // left to the rule for key blocks
 	case l.topic == aboutSecret && f <= setting:
-		return len(v) >= 6 && oneWord(v) && !isLocation(v) && !isConstant(v) && (f == setting || !isName(v))
+		return isNoise(v) || len(v) >= 6 && oneWord(v) && !isLocation(v) && !isConstant(v) && (f == setting || !isName(v))
 	case l.topic == aboutSecret && f == alone && all(v, lower|dash) && !strings.Contains(v, "_"):
 		return len(v) >= 10 && !isName(v)
 	}
@@ -59,6 +60,11 @@ func isKey(v string, f form) bool {
 	return random(v) || f == setting && longestGenerated(v) >= 8 && count(v, dash|dot) <= 4
 }
 
+// isNoise reports whether v is drawn from every key of the keyboard, as WordPress's salts are.
+func isNoise(v string) bool {
+	return len(v) >= 32 && len(v) <= judged && count(v, blank) <= 4 && strings.ContainsAny(v, "!#%^~|") && mixed(v) && random(v) && !isLocation(v) && !strings.Contains(v, "ABCD")
+}
+
 func isToken(v string, f form) bool {
 	if len(v) < 8 || !oneWord(v) || isLocation(v) {
 		return false
@@ -68,6 +74,9 @@ func isToken(v string, f form) bool {
 	}
 	if f <= setting {
 		return mixed(v) || !wordy(v) && len(v) >= 12
+	}
+	if last := v[wordStart(v, len(v)):]; is(v[0], digit) && v[1] == '.' && len(v) < 16 || is(at(last, 0), upper) && commonValues.has(last) && wordy(v) {
+		return false // a version, or a variable
 	}
 	return mixed(v) && (!wordy(v) || count(v, digit) >= 3) || len(v) >= 16 && random(v)
 }
@@ -82,13 +91,15 @@ func isPassword(l label, v string, f form) bool {
 			return !isConstant(v)
 		}
 		return !isMessage(v)
+	case worded:
+		return true
 	case setting:
 		return !isConstant(v)
 	case alone:
-		return looksLikePassword(v) || len(v) >= 4 && all(v, alnum|dash) && !isName(v) && !isPredicate(v) &&
+		return looksLikePassword(v) || len(v) >= 4 && all(v, alnum|dash) && !isName(v) && !isState(v) &&
 			(mixed(v) || count(v, upper) <= 1 && !strings.Contains(v, "_"))
 	}
-	return looksLikePassword(v) || f == inline && (len(v) >= 4 && all(v, digit) || len(v) >= 6 && all(v, lower) && !isPredicate(v))
+	return looksLikePassword(v) || f == inline && (len(v) >= 4 && all(v, digit) || len(v) >= 6 && all(v, lower) && !isState(v))
 }
 
 // isMessage reports whether v, which has spaces or is not ASCII, is about a
@@ -113,19 +124,28 @@ func looksLikePassword(v string) bool {
 	if all(v, digit) {
 		return true
 	}
-	if present(v)&letter == 0 || strings.Trim(v, digits+".e+-") == "" {
+	if c := present(v); c&letter == 0 {
+		return c&digit != 0 && alphabetic(v[0])
+	}
+	if strings.Trim(v, digits+".e+-") == "" {
 		return false
 	}
 	return mixed(v) || strings.ContainsAny(window(v, 1, min(len(v)-1, judged)), "!@#$%^&*+~") || len(v) >= 8 && all(v, base64Byte) && !wordy(v)
 }
 
-// isPredicate reports whether word could say something about a password, as in
-// "the password is expired".
-func isPredicate(word string) bool {
+var states = newWordSet(`broken chosen forgotten given stolen taken written rewritten overwritten forbidden open seen
+	often then when only usually normally typically currently automatically randomly simply probably exactly actually
+	really likely correctly successfully securely directly manually readonly session version expression pending
+	nothing something anything everything existing matching following using working loading expiring`)
+
+// isState reports whether word could say something about a password, as in "password: expired".
+func isState(word string) bool {
 	n := len(word)
-	return hasFold(word, n-2, "ed") || hasFold(word, n-3, "ing") || hasFold(word, n-2, "ly") ||
-		hasFold(word, n-3, "ble") || hasFold(word, n-2, "en") || hasFold(word, n-3, "ion")
+	return hasFold(word, n-2, "ed") || hasFold(word, n-3, "ble") || hasFold(word, n-4, "tion") || states.has(word)
 }
+
+// isPredicate is isState for sentences, where any verb may follow "is".
+func isPredicate(word string) bool { return isState(word) || hasFold(word, len(word)-3, "ing") }
 
 func (s *scanner) reportSecret(l label, start, end int) {
 	r := ruleNamedSecret

@@ -90,7 +90,7 @@ func isPlaceholder(v string) bool {
 	switch {
 	case prefixAt(v, 0, "$(", "{{", "#{", "%(", "%{", "<%", "\\$", "$env:", "op://", "vault:", "arn:", "env:", "env(", "os.environ") > 0:
 		return true
-	case strings.Contains(v, "${"), first == '{' && at(v, skipAll(v, 1, letter|dash|dot)) == '}':
+	case strings.Contains(v, "${"), first == '{' && at(v, skipAll(v, 1, letter|dash|dot)) == '}' && prefixAt(v, 0, passwordEncodings...) == 0:
 		return true
 	case first == '$':
 		name := strings.TrimRight(v[1:], `\`)
@@ -102,6 +102,9 @@ func isPlaceholder(v string) bool {
 	}
 	return isMask(v) || isInstruction(v) || isPattern(v) || first == '*' && commonValues.has(strings.Trim(v, "*"))
 }
+
+// passwordEncodings start the passwords of LDAP, Apache and Spring, and are no template slots.
+var passwordEncodings = []string{"{ssha}", "{sha}", "{md5}", "{noop}"}
 
 // isMask reports whether v is a row of filler, perhaps with a few real characters
 // at either end, as in sk-****abcd.
@@ -164,7 +167,7 @@ func readsAsName(v string) bool { return count(v, digit) <= 2 && (len(v) <= 3 ||
 // isLocation reports whether v is a path or a URL.
 func isLocation(v string) bool {
 	return prefixAt(v, 0, "./", "../", "~/", "http://", "https://", "localhost:", "file:", `c:\`) > 0 ||
-		strings.Contains(window(v, 0, judged), "/") && wordy(v) && (v[0] == '/' || strings.Contains(v, "."))
+		strings.Contains(window(v, 0, judged), "/") && wordy(v) && (v[0] == '/' || strings.Contains(v, ".") || strings.Count(v, "/") >= 3 && present(v)&upper == 0)
 }
 
 // isConstant reports whether v is the name of a variable, such as DB_PASSWORD.

@@ -14,20 +14,30 @@ type row struct {
 }
 
 // findColumns checks whether the name at m heads a column of CSV, Markdown or
-// aligned text. If so, it judges the cells under every telling heading.
-func (s *scanner) findColumns(m mention) {
+// aligned text. If so, it judges the cells under every telling heading. It reports
+// whether a ruled line below shows that the name has no value beside it.
+func (s *scanner) findColumns(m mention) bool {
 	if m.start < s.done.table {
-		return
+		return m.start < s.done.heading
 	}
 	sep := separatorAround(s.text, m)
 	if sep == 0 {
-		return
+		return false
 	}
 	start := lineStart(s.text, m.start, max(s.done.table, m.start-longestRow))
 	s.done.table = lineEnd(s.text, m.end, m.end+longestRow)
 	if is(at(s.text, s.done.table), newline) {
 		s.readTable(start, s.done.table, sep)
 	}
+	return m.start < s.done.heading
+}
+
+// barAt returns the length of the upright line at i, plain or drawn, or 0.
+func barAt(text string, i int) int {
+	if at(text, i) == "│"[0] {
+		return prefixAt(text, i, "│", "┃", "┆")
+	}
+	return btoi(at(text, i) == '|')
 }
 
 // separatorAround returns the byte that sets the cell at m apart, ' ' for aligned
@@ -36,7 +46,7 @@ func separatorAround(text string, m mention) byte {
 	i := m.end
 	for range 3 { // the rest of a heading such as "Phone number (work)"
 		i = skipAny(text, i, 3, "\"*`.#)")
-		if next := skipAny(text, i, 2, " ("); is(at(text, next), letter|wide) && at(text, i+1) != ' ' {
+		if next := skipAny(text, i, 2, " ("); is(at(text, next), letter|wide) && at(text, i+1) != ' ' && barAt(text, next) == 0 {
 			i = skip(text, next, next+12, letter|wide)
 		}
 	}
@@ -44,7 +54,9 @@ func separatorAround(text string, m mention) byte {
 	switch {
 	case at(text, i) == '\t':
 		return '\t'
-	case oneOf(at(text, next), ",;|"):
+	case barAt(text, next) > 0:
+		return '|'
+	case oneOf(at(text, next), ",;"):
 		return text[next]
 	case !endsLine(text, next):
 		return ' ' * byte(btoi(next-i >= 2))
@@ -85,10 +97,13 @@ func (s *scanner) readTable(start, end int, sep byte) {
 	if sep == '|' {
 		f = alone
 	}
-	for is(at(s.text, end), newline) && nextLine(s.text, end) > end {
+	for heading := end; is(at(s.text, end), newline) && nextLine(s.text, end) > end; {
 		start = nextLine(s.text, end)
 		end = lineEnd(s.text, start, start+longestRow)
-		if line := s.text[start:end]; line != "" && strings.Trim(line, "|+-=: ") == "" {
+		if line := s.text[start:end]; line != "" && isRuled(line) {
+			if start <= heading+2 && head.n > 2 {
+				s.done.heading = heading
+			}
 			continue
 		}
 		// Data frames print an index that has no heading.
@@ -108,6 +123,11 @@ func (s *scanner) readTable(start, end int, sep byte) {
 	}
 }
 
+// isRuled reports whether line only sets rows apart.
+func isRuled(line string) bool {
+	return strings.Trim(line, "|+-=: ") == "" || present(line)&alnum == 0 && strings.ContainsAny(line, "─━═")
+}
+
 func isHeading(name string) bool {
 	return (is(at(name, 0), letter|wide) || oneOf(at(name, 0), "#*_")) && len(name) <= 48 && count(name, blank) <= 4 && count(name, digit) <= 2 && !strings.ContainsAny(name, "=:{}[]<>@$\"!")
 }
@@ -119,7 +139,8 @@ func (r *row) split(text string, start, end int, sep byte) {
 		start = skipLineNumber(text, start)
 	}
 	if sep == '|' {
-		start, text = skipAny(text, skipAll(text, start, blank), 1, "|"), strings.TrimRight(text, " |")
+		start = skipAll(text, start, blank)
+		start, text = start+barAt(text, start), strings.TrimRight(text, " |│┃")
 	}
 	for r.n = 0; r.n < maxColumns && start <= len(text); r.n++ {
 		start = skipAny(text, start, longestRow, " ")
@@ -127,7 +148,7 @@ func (r *row) split(text string, start, end int, sep byte) {
 		if at(text, start) == '"' {
 			next += strings.IndexByte(text[start+1:], '"') + 1
 		}
-		for next < len(text) && (text[next] != sep || sep == ' ' && at(text, next+1) != ' ') {
+		for next < len(text) && (text[next] != sep || sep == ' ' && at(text, next+1) != ' ') && (sep != '|' || barAt(text, next) == 0) {
 			next++
 		}
 		from, to := start, skipBack(text, next, start, blank)
@@ -135,6 +156,6 @@ func (r *row) split(text string, start, end int, sep byte) {
 			from, to = from+1, to-1
 		}
 		r.cells[r.n].start, r.cells[r.n].end = from, to
-		start = next + 1
+		start = next + max(barAt(text, next), 1)
 	}
 }

@@ -52,11 +52,11 @@ func isDiscordToken(text string, start, end int) bool {
 		skip(text, end+8, end+40, tokenByte) >= end+35 && random(text[start:end])
 }
 
-var hashSchemes = []string{"$2a$", "$2b$", "$2y$", "$1$", "$5$", "$6$", "$y$", "$apr1$", "$argon2", "$pbkdf2", "$scrypt$"}
+var hashSchemes = []string{"$2a$", "$2b$", "$2y$", "$1$", "$5$", "$6$", "$y$", "$apr1$", "$argon2", "$pbkdf2", "$scrypt$", "$P$", "pbkdf2_sha256$", "pbkdf2:sha256:", "scrypt:", "SCRAM-SHA-256$"}
 
 // findPasswordHash finds a hash as crypt(3) writes it, as in /etc/shadow.
 func (s *scanner) findPasswordHash(start int) bool {
-	if !oneOf(at(s.text, start-1), "$./") {
+	if !oneOf(at(s.text, start-1), "$./:+") {
 		return false
 	}
 	before := window(s.text, start-64, start)
@@ -66,7 +66,7 @@ func (s *scanner) findPasswordHash(start int) bool {
 	for _, scheme := range hashSchemes {
 		if n := strings.LastIndex(before, scheme); n >= 0 && all(before[n:], visible) {
 			end := start
-			for is(at(s.text, end), base64Byte|dot) || at(s.text, end) == '$' {
+			for is(at(s.text, end), base64Byte|dot) || at(s.text, end) == '$' || at(s.text, end) == ':' && scheme[0] == 'S' {
 				end++
 			}
 			s.report(rulePassword, start-len(before)+n, end)

@@ -8,9 +8,7 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 	if end := skipAny(text, i, 2, "|>-"); endsLine(text, end) && oneOf(at(text, skipBack(text, i, i-4, blank)-1), ":=") && i > m.end+btoi(at(text, m.end) == '=') {
 		return readNextLine(text, end)
 	}
-	if n := prefixAt(text, i, wrappers...); n > 0 && is(at(text, i+n), quote) && !is(at(text, i+n+1), quote) {
-		i += n
-	}
+	i = unwrap(text, i)
 	i += prefixAt(text, i, "!!str ")
 	if v, ok := readQuoted(text, skipAny(text, i, 1, "[(")); ok && (i > m.end+1 || !isOpenString(text, name, i)) {
 		return v
@@ -39,16 +37,11 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 	case endsLine(text, v.end), hasFold(text, v.end, " #"), tight && oneOf(at(text, v.end), " \"'&;"):
 		v.form = alone
 	}
-	if m.topic == aboutPassphrase && !isCode(text[i:v.end]) {
-		if end := lineEnd(text, i, i+longestValue); end > v.end && all(text[i:end], alnum|blank) && !isMessage(window(text, i, min(end, i+judged))) {
-			v.end, v.form = end, literal
-		}
+	if end := spacedPasswordEnd(text, m, name, v); end > 0 {
+		v.end, v.form = end, worded
 	}
 	return v
 }
-
-// wrappers stand between the sign and a string literal, and do not change its sense.
-var wrappers = []string{`""`, `''`, "buffer.from(", "new string(", "secretstr(", "string::from(", "[]byte(", "some("}
 
 // isLookupCode is isCode for places where code is rare, and Summer.Rain is likelier
 // a password than a member.
@@ -104,10 +97,10 @@ func readQuoted(text string, i int) (value, bool) {
 	return value{}, false
 }
 
-// wordRunEnd returns the end of the run of visible ASCII and accented letters at i.
+// wordRunEnd returns the end of the run of visible ASCII and Latin, Greek or Cyrillic letters at i.
 func wordRunEnd(text string, i, limit int) int {
 	for {
-		if i = skip(text, i, limit, visible); i >= limit || at(text, i) < 0xC2 || text[i] > 0xC5 || at(text, i+1) == 0xA0 && text[i] == 0xC2 || i+2 > len(text) {
+		if i = skip(text, i, limit, visible); i >= limit || at(text, i) < 0xC2 || text[i] > 0xD3 || at(text, i+1) == 0xA0 && text[i] == 0xC2 || i+2 > len(text) {
 			return i
 		}
 		i += 2

@@ -2,7 +2,7 @@ package rules
 
 // vocabulary lists the telling words, in lower case. A space stands for a space,
 // '_', '-', '.' or nothing. A leading '*' lets the phrase end a longer word. A
-// phrase needs two ASCII letters in a row, or else six bytes.
+// phrase needs two ASCII letters in a row, the build of "d.o.b" or "7z", or else six bytes.
 var vocabulary = []struct {
 	label   label
 	phrases string
@@ -13,20 +13,25 @@ var vocabulary = []struct {
 		security answer, secret answer,
 		*passwort, *kennwort, mot de passe, mdp, contraseña, contrasena, clave, senha, palavra-passe,
 		*wachtwoord, hasło, haslo, lösenord, adgangskode, passord, salasana, heslo, parola, şifre, ароль,
-		密码, 密碼, 口令, パスワード, 비밀번호`},
+		jelszó, şifrem, şifresi, kata sandi, mật khẩu, key content, isakmp key, ωδικός πρόσβασης, סיסמה, סיסמא,
+		كلمة المرور, كلمة السر, رمز عبور, पासवर्ड, รหัสผ่าน, 密码, 密碼, 口令, パスワード, 비밀번호`},
 	{label{topic: aboutPassphrase}, `*passphrase, pass phrase, mnemonic, seed phrase, recovery phrase, secret phrase,
 		app password, 助记词`},
 	{label{topic: aboutPIN}, `pin, pin code, otp, totp, mfa code, 2fa code, verification code, one time code,
-		recovery code, recovery codes, backup code, backup codes, access code, authorization code, your code is, login code, sms code, geheimzahl, 验证码, 驗證碼, 暗証番号`},
+		recovery code, recovery codes, backup code, backup codes, scratch codes, 2fa codes, access code, authorization code,
+		your code is, login code, sms code, door code, gate code, alarm code, authentication code, puk, geheimzahl,
+		bestätigungscode, verifizierungscode, einmalcode, code de vérification, código de verificación, código de verificação,
+		wiederherstellungscodes, codes de secours, codes de récupération, códigos de respaldo, códigos de recuperación, 恢复码, 备用码,
+		codice di verifica, verificatiecode, од подтверждения, 验证码, 驗證碼, 暗証番号, 認証コード, 確認コード, 인증번호`},
 	{label{topic: aboutSecret}, `*secret, *apikey, api key, api keys, secret key, secret key base, access key,
 		access key id, private key, priv key, account key, app key, application key, auth key, master key,
 		admin key, signing key, encryption key, license key, licence key, subscription key, consumer key,
 		client key, shared key, service key, session key, security key, hmac key, jwt key, aes key, role key,
 		api token, access token, auth token, refresh token, id token, bearer token, bot token, session token,
 		security token, private token, secret token, oauth token, personal token, csrf token, xsrf token,
-		credential, dockerconfigjson, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
+		credential, code verifier, dockerconfigjson, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
 		密钥, 密鑰, 秘钥, 金鑰, 私钥, 令牌, 凭证, apiキー, シークレット, トークン, окен`},
-	{label{topic: aboutToken}, `*token, credentials, creds, auth, jwt, hmac, phpsessid, jsessionid, connect.sid`},
+	{label{topic: aboutToken}, `*token, credentials, creds, zugangsdaten, identifiants, credenciales, credenciais, auth, jwt, hmac, phpsessid, jsessionid, connect.sid`},
 	{label{topic: aboutKey}, `key, pat, salt, pepper, schlüssel, キー`},
 	{label{aboutKey, true}, `keys, tokens, secrets`},
 	{label{topic: aboutParameter}, `sig, signature, code, ticket, sid, sessionid, session, appid`},
@@ -41,7 +46,7 @@ var vocabulary = []struct {
 	{label{aboutPhone, true}, `call, called, calling, ring, dial, text me, text us, reach, reached, contact, callback, caller, sms,
 		mobile, cell, mob, ph, my number, his number, her number, new number, handy, mobil, portable, appelez,
 		joindre, joignable, erreichbar, erreichen, anrufen, llame, llamar, llámame, chiama, chiamami, ligue,
-		numéro, número, numero, nummer, 号码, 拨打, 致电, 联系`},
+		numéro, número, numero, nummer, звоните, 号码, 拨打, 致电, 联系`},
 	{label{topic: aboutCard}, `card number, card no, card num, credit card, debit card, cc number, cc num, ccn,
 		mastercard, amex, *kartennummer, kreditkarte, carte bancaire, carte de crédit, numéro de carte, tarjeta,
 		cartão, carta di credito, 卡号, 卡號, 信用卡, 银行卡, カード番号, 카드번호`},
@@ -50,11 +55,11 @@ var vocabulary = []struct {
 		prüfnummer, prüfziffer, cryptogramme, código de seguridad, 安全码, セキュリティコード`},
 	{label{topic: aboutIBAN}, `iban`},
 	{label{topic: aboutBankAccount}, `account number, account no, account num, acct, bank account, checking account,
-		savings account, routing number, routing no, aba number, aba:, sort code, bsb, clabe, transit number, *kontonummer,
+		savings account, routing number, routing no, aba number, aba:, a/c no, a/c number, chave pix, sort code, bsb, clabe, transit number, *kontonummer,
 		bankleitzahl, blz, numéro de compte, compte bancaire, rib, número de cuenta, cuenta bancaria,
 		numero di conto, conto corrente, conta bancária, rekeningnummer, numer konta,
 		银行账号, 银行账户, 银行帐号, 收款账号, 收款账户, 銀行帳號, 口座番号, 계좌`},
-	{label{aboutBankAccount, true}, `account, routing, konto, 账号, 帐号, 账户`},
+	{label{aboutBankAccount, true}, `account, routing, a/c, konto, 账号, 帐号, 账户`},
 	{label{topic: aboutSSN}, `ssn, ssns, social security, ss number, ss#`},
 	{label{aboutSSN, true}, `social`},
 	{label{topic: aboutNationalID}, `national id, national identity, national identification, national number,
@@ -66,11 +71,11 @@ var vocabulary = []struct {
 		resident id, government id, state id, tax id, tax number, tax no, taxpayer, tax file number, itin, ein,
 		national insurance, ni number, nino, social insurance, aadhaar, aadhar, pan card, pan number, pan no, nric, hkid,
 		*ausweis, *ausweisnummer, steuer id, steuernummer, *identifikationsnummer, sozialversicherungsnummer, ahv,
-		sécurité sociale, securite sociale, carte d'identité, numéro fiscal, nir, dni, nif, curp, cédula,
+		numéro de sécu, sécurité sociale, securite sociale, carte d'identité, numéro fiscal, nir, dni, nif, curp, cédula,
 		seguridad social, nass, codice fiscale, carta d'identità, cpf, bsn, burgerservicenummer, pesel,
 		personnummer, fødselsnummer, cpr, henkilötunnus, kimlik, снилс, СНИЛС, ИНН,
 		身份证, 身份證, 身分證, 证件号, 税号, マイナンバー, 個人番号, 주민등록번호, 주민번호`},
-	{label{aboutNationalID, true}, `sin, tin, nie, rut, nik, ktp, nin, bvn, rg:, rfc:, cni, cccd, tfn number, my id, his id, her id, photo id`},
+	{label{aboutNationalID, true}, `sin, tin, nie, rut, nik, ktp, nin, bvn, rg, rfc:, utr, cni, cccd, tfn number, my id, his id, her id, photo id`},
 	{label{topic: aboutPassport}, `passport, reisepass, *passnummer, passeport, pasaporte, passaporto, passaporte,
 		paspoort, paspoortnummer, paszport, paszportu, аспорт, 护照, 護照, パスポート, 旅券, 여권`},
 	{label{topic: aboutLicence}, `driver's license, driver's licence, driver’s license, driver’s licence,
@@ -81,11 +86,19 @@ var vocabulary = []struct {
 	{label{aboutLicence, true}, `dl, license, licence`},
 	{label{topic: aboutInsurance}, `insurance id, insurance number, insurance no, insurance policy, insurance card,
 		policy number, policy no, member number, subscriber id, subscriber number, health plan, health card,
-		health insurance, medicare, medicaid, nhs, mrn, medical record, *versicherungsnummer,
+		health insurance, medicare, medicaid, nhs, mrn, medical record, patient id, patient number, *versicherungsnummer,
 		*versichertennummer, numéro d'assuré, carte vitale, póliza, polizza, tessera sanitaria, tarjeta sanitaria,
 		polisnummer, 医保, 社保, 保单号, 保险号, 保険証`},
 	{label{aboutInsurance, true}, `insurance, member id, policy`},
-	{label{topic: aboutBirth}, `dob, birth, birth date, birthday, bday, born, date of birth, geburtsdatum, geboren,
+	{label{topic: aboutPlate}, `license plate, licence plate, number plate, plate number, plate no, registration plate,
+		vehicle registration, car registration, vehicle plate, car plate, *kennzeichen, nummernschild, immatriculation, matrícula del,
+		placa del, placa do, targa, kenteken, numer rejestracyjny, осномер, 车牌, 車牌, 차량번호`},
+	{label{topic: aboutCoordinates}, `home coordinates, my coordinates, his coordinates, her coordinates, user coordinates,
+		customer coordinates, home location, my location, my current location, his location, her location, user location,
+		user's location, customer location, customer's location, patient location, driver location, device location,
+		live location, last known location, last known position, home gps, i live at, mein standort, ma position,
+		mi ubicación, minha localização, 我的位置`},
+	{label{topic: aboutBirth}, `dob, d.o.b, birth, birth date, birthday, bday, born, date of birth, geburtsdatum, geboren,
 		geburtstag, geb, naissance, né le, née le, nacimiento, nacido, nacida, nací, nascita, nato il, nata il,
 		nascimento, nascido, nascida, geboortedatum, urodzenia, födelsedatum, рождения,
 		född, født, fødselsdato, syntymäaika, urodzony, urodzona, narození, doğum tarihi,
@@ -100,7 +113,23 @@ var vocabulary = []struct {
 	{label{topic: aboutBearer}, `bearer, basic`},
 	{label{topic: aboutKeyBlock}, `private key-----, private key block-----, private key ----, private-lines:`},
 	{label{topic: aboutCommand}, commandNames()},
-	{label{topic: aboutLogin}, `login, log in, logon, sign in, basic auth`},
+	{label{topic: aboutLogin}, `login, log in, logon, sign in, logged in, logged on, logged out, signed in, authenticated, authenticate`},
+	{label{topic: aboutAccount}, `accepted publickey for, accepted password for, keyboard-interactive/pam for, failed password for,
+		failed publickey for, session opened for, session closed for, [sudo] password for, ]: invalid user, authenticating user,
+		username is, user name is, login name is, screen name is, gamertag is, benutzername ist, angemeldet als,
+		connecté en tant que, nombre de usuario es`},
+	{label{topic: aboutJar}, "true\t/, false\t/, true /, false /"},
+	{label{topic: aboutManifest}, `kind: secret`},
+	{label{topic: aboutFirstArgument}, `hmac.new(, hmac.digest(, fernet(, secret key spec(, cookie parser(, aes.new(, aes.new cipher(,
+		algorithm.hmac256(, algorithm.hmac512(, hmac sha key for(, signed string(, symmetric security key(, timed serializer(,
+		bcrypt.hash(, bcrypt.compare(, bcrypt.hash sync(, bcrypt.compare sync(, hashpw(, checkpw(, password hash(,
+		generate from password(, make password(, crypt(`},
+	{label{topic: aboutSecondArgument}, `jwt.sign(, jwt.verify(, jwt.encode(, jwt.decode(, jwt::encode(, create hmac(, aes encrypt(,
+		aes decrypt(, hmac sha256(, sym encrypt(, sym decrypt(, email and password(, password authentication(,
+		password authentication token(, simple bind s(`},
+	{label{topic: aboutThirdArgument}, `driver manager.get connection(, mysqli connect(, mysqli(, new pdo(, new sequelize(, plain auth(,
+		create superuser(, objects.create user(, hash hmac(`},
+	{label{aboutThirdArgument, true}, `connect(`},
 	{label{topic: aboutStdin}, `sudo -s, chpasswd, -password-stdin`},
 	{label{topic: aboutHome}, `users, home`},
 	{label{topic: aboutMask}, `::add-mask::`},
@@ -124,7 +153,7 @@ var (
 		length len limit size expiry expires expiration expired ttl at env var ref arn prefix suffix field policy
 		usage used fingerprint version source mode method provider format label placeholder prompt error status
 		enabled required index idx pattern regex last stdin helper scope scopes cost budget brand country
-		details digest alias py js ts go rs json yaml yml txt md pem html`)
+		encode decode details digest alias py js ts go rs json yaml yml txt md pem html`)
 
 	// harmlessKeys come before a "key" or "token" that is no credential.
 	harmlessKeys = newWordSet(`public pub publishable cache primary foreign sort partition idempotency object row
@@ -147,7 +176,7 @@ var (
 	wideReferences = []string{"订单", "单号", "编号", "流水", "注文"}
 
 	// linkWords lead from a telling word to its value in a sentence.
-	linkWords = newWordSet(`is was are be to as now it's its use using try reads equals ist lautet war est es era
+	linkWords = newWordSet(`is was are be to as now it's its use using try reads equals ist lautet war adalah là est es era
 		sería é è to jest är er`)
 
 	// commonValues are what code and prose put where a secret could stand.
@@ -159,7 +188,7 @@ var (
 		invalid incorrect wrong correct valid weak strong secure insecure safe blank different the and for not
 		present absent available sensitive mandatory necessary unchanged short long here below above ok error
 		failed fail passed reset prompt ask base64 sha256 sha512 sha-256 sha-512 pbkdf2 argon2 argon2id bcrypt scrypt
-		aes256 aes-256 oauth2 scram-sha-256 n/a`)
+		verifier aes256 aes-256 oauth2 scram-sha-256 n/a`)
 
 	// messageWords show that a phrase is about a password, and is not one.
 	messageWords = newWordSet(`password passwords passphrase enter your must required invalid please not the is`)

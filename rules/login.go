@@ -1,0 +1,117 @@
+package rules
+
+import "strings"
+
+var (
+	// notAccounts stand in sentences where a user's name could.
+	notAccounts = newWordSet(`a an the this that these those it he she they we him her them us his their its my our your
+		is was are were be been has have had gets got get can could will would may must should does did not never and or
+		who which when while if once then also just still already now first last ever always again soon well long usual such
+		before after with without to from in on at by for of as any some each every another other someone somebody anyone
+		everyone yourself myself itself one two both same different normal regular local remote current new second
+		customer customers client member employee manager staff editor viewer owner superuser nonroot non-root part
+		account accounts session sessions id ids input access request requests identity role roles token login
+		successful success failure x foo bar whose expected described shown specified required needed intended follows
+		below above becomes needs being getting stays remains recently actually`)
+	// afterAccount may follow a user's name in a sentence.
+	afterAccount = newWordSet(`from on at in with via using by and but to port since now`)
+)
+
+// findAnnouncedUser finds the name in "logged in as ann", "Accepted publickey for ann"
+// and "user ann authenticated", given the words that speak of logging in.
+func (s *scanner) findAnnouncedUser(m mention) {
+	text := s.text
+	if strings.Contains(text[m.start:m.end], "ed") {
+		s.findUserBefore(m.start)
+	}
+	i := m.end
+	if hasFold(text, i, " to ") { // a host
+		i = skip(text, i+len(" to "), i+64, visible)
+	}
+	i += prefixAt(text, i, " successfully", " successful", " succeeded", " failed")
+	link := prefixAt(text, i, " as: ", " as ", " account ", " for user ", " for ", " by user ")
+	switch {
+	case m.topic == aboutAccount && at(text, i) == ' ':
+		link = max(link, 1)
+	case link == 0, link == len(" for ") && i == m.end, hasFold(text, i, " account ") && i == m.end:
+		return
+	}
+	i += link
+	i += prefixAt(text, i, "invalid user ", "the user ", "user ")
+	start, end := AccountAt(text, i)
+	name, next := text[start:end], window(text, end+1, wordEnd(text, end+1))
+	if hasFold(text, m.end-len(" is"), " is") && !isOwn(text, m) && (isPredicate(name) || is(at(name, 0), upper) && !isHandle(name)) {
+		return // "the user name is ignored", "the user name is Ann"
+	}
+	if start > i || at(text, end) != ' ' || next == "" || afterAccount.has(next) || isHandle(name) {
+		s.reportAccount(start, end)
+	}
+}
+
+// findUserBefore finds "user ann" before the verb at i.
+func (s *scanner) findUserBefore(i int) {
+	text := s.text
+	for _, word := range [...]string{" successfully ", " has ", " was ", " is "} {
+		if hasFold(text, i-len(word), word) {
+			i -= len(word) - 1
+		}
+	}
+	end := skipBack(text, i-1, i-2, quote)
+	start := skipBack(text, end, end-longestAccount, tokenByte|dot)
+	before := skipBack(text, start, start-1, quote)
+	if at(text, i-1) == ' ' && (hasFold(text, before-5, "user ") || hasFold(text, before-5, "user=") || hasFold(text, before-6, "user: ")) && start < end {
+		s.reportAccount(start, end)
+	}
+}
+
+func (s *scanner) reportAccount(start, end int) {
+	name := s.text[start:end]
+	if IsPersonalAccount(name) && !notAccounts.has(name) && !isUUID(name) && !hasIDPrefix(name) && !isConstant(name) && !isAdverb(name) {
+		s.report(ruleUsername, start, end)
+	}
+}
+
+func isAdverb(word string) bool {
+	return len(word) >= 9 && strings.HasSuffix(word, "ly") && all(word, lower)
+}
+
+// isHandle reports whether name is built as people's accounts are: a.kim, ann_kim, ann47.
+func isHandle(name string) bool {
+	return mixed(name) || count(name, dot) == 1 || strings.Contains(name, "_")
+}
+
+// AccountAt returns the range of the account name at text[i], inside any quote. It
+// is empty if an email address, a path or a call starts there.
+func AccountAt(text string, i int) (start, end int) {
+	start = skipAny(text, min(i, len(text)), 2, "\"'`@*")
+	end = skip(text, start, start+longestAccount+1, tokenByte|dot)
+	if end > start+longestAccount || oneOf(at(text, end), `@/\([=`) && !hasFold(text, end, "(uid=") || alphabetic(at(text, end)) {
+		return start, start
+	}
+	return start, skipBack(text, end, start, dash|dot)
+}
+
+// findLoginPair finds the password in "log in as ann / x" and auth=("ann", "x").
+func (s *scanner) findLoginPair(m mention) {
+	text := s.text
+	i := skipAny(text, m.end, 4, " =:")
+	if oneOf(at(text, i), "([") {
+		if !m.weak && (m.topic == aboutLogin || prefixAt(text, m.start, "auth", "cred") > 0) && (text[i] == '(' || i > m.end) {
+			s.findCallSecret(mention{label{aboutSecondArgument, true}, m.start, i + 1})
+		}
+		return
+	}
+	if i == m.end {
+		return
+	}
+	i += prefixAt(text, i, "with ", "as ", "are ", "is ", "using ")
+	end := skip(text, i, i+64, tokenByte|dot)
+	if at(text, end) == '@' {
+		end = skip(text, end+1, end+64, tokenByte|dot)
+	}
+	if n := prefixAt(text, end, " / ", "/", ":"); n > 0 && end > i && is(text[i], letter) && !hasFold(text, i, "sha256:") && !is(at(text, end+n), blank) {
+		if v := s.spokenWord(end + n); !strings.Contains(text[v.start:v.end], "/") && present(text[v.start:v.end])&letter != 0 {
+			s.readValue(label{topic: aboutPassword}, v.start, v.end, spoken)
+		}
+	}
+}

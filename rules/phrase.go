@@ -1,0 +1,95 @@
+package rules
+
+import "strings"
+
+var (
+	// describingWords show that words after a name are about a password, or are code.
+	describingWords = newWordSet(`password passwords passwd passphrase pwd user users username login account character
+		characters chars letters digits length string str bytes bool none null nil true false empty blank optional required
+		default must should cannot can will not no too see same ask enter leave use used using set if else or await new
+		lambda return value field file error invalid incorrect wrong failed denied found missing unknown updated changed
+		expired stored provided specified given sent please authentication encrypted hashed hash env variable
+		forgot forgotten min max minimum least files compat`)
+	// openingWords start a description.
+	openingWords = newWordSet(`the a an your for to as in from via only`)
+	// programs follow a variable that is set for one command.
+	programs = newWordSet(`psql pg_dump pg_restore pg_dumpall createdb mysql mysqldump npm npx yarn pnpm node bun deno python python3
+		pytest uv poetry make go cargo java mvn gradle docker bash sh sudo ssh sshpass restic borg bundle rails rake php
+		terraform ansible helm kubectl git curl exec`)
+)
+
+// phraseEnd returns the end of the words at start if they could be a password with
+// spaces in it, or else 0. They must reach the end of the line or one of the closers.
+func phraseEnd(text string, start int, closers string) int {
+	const mostWords = 24
+	for i, words := start, 1; words <= mostWords; words++ {
+		end := i
+		for limit := wordRunEnd(text, i, i+32); end < limit && !oneOf(text[end], closers); {
+			end++
+		}
+		word := text[i:end]
+		if !is(at(word, 0), alnum) && (words == 1 || word != "&") || describingWords.has(word) || words == 1 && openingWords.has(word) ||
+			strings.ContainsAny(word, "\"`(){}[]<>=:;,./\\|_?") {
+			return 0
+		}
+		if endsLine(text, end) || oneOf(text[end], closers) || hasFold(text, skip(text, end, end+16, blank)-1, " # ") {
+			return end * btoi(words > 1)
+		}
+		if i = end + 1; text[end] != ' ' {
+			return 0
+		}
+	}
+	return 0
+}
+
+// spacedPasswordEnd returns the end of the unquoted value v of the name at m if it
+// goes on after a space, or else 0.
+func spacedPasswordEnd(text string, m mention, name int, v value) int {
+	if m.weak || m.topic != aboutPassword && m.topic != aboutPassphrase || at(text, v.end) != ' ' || at(text, name) == '-' {
+		return 0
+	}
+	if at(text, name-1) == ';' { // a connection string
+		return phraseEnd(text, v.start, `;"'`)
+	}
+	line := lineStart(text, name, name-80)
+	lead := text[min(skipLineNumber(text, line), name):name]
+	if count(lead, blank) > 2 || !all(lead, letter|wide|dash|blank) {
+		return 0
+	}
+	next := text[v.end+1 : skipAll(text, v.end+1, tokenByte)]
+	if v.start == m.end+1 && programs.has(next) || linkWords.has(next) && looksLikePassword(text[v.start:v.end]) {
+		return 0
+	}
+	return phraseEnd(text, v.start, "")
+}
+
+// pluralCodes occur in the telling words for a list of codes.
+var pluralCodes = []string{"odes", "ODES", "digos", "恢复码", "备用码"}
+
+// findCodes finds a list of backup codes: the first soon after the words at m, and
+// the others by having its length.
+func (s *scanner) findCodes(m mention) {
+	text, size := s.text, 0
+	for i, limit := m.end, m.end+96; i < min(limit, len(text)); {
+		end := skip(text, i, i+64, tokenByte)
+		if n := end - i; n >= 3 && n <= 5 && at(text, end) == ' ' && skip(text, end+1, end+7, digit) == end+1+n && all(text[i:end], digit) {
+			end += 1 + n // a code in two halves
+		}
+		switch word := text[i:end]; {
+		case size == 0 && isBackupCode(word) && !s.namedID(i), size > 0 && len(word) == size && (isBackupCode(word) || word[size/2] == '-'):
+			s.report(rulePassword, i, end)
+			size, limit, s.done.codes = len(word), end+24, end
+		case len(word) > 4 && (size > 0 || hasFold(word, 0, "codes")):
+			return
+		}
+		i = max(end, i+1)
+	}
+}
+
+func isBackupCode(v string) bool {
+	if len(v) < 6 || len(v) > 40 || isUUID(v) || isMask(v) || strings.Contains(v, "_") || dateEnd(v, 0) > 0 && isYear(v) {
+		return false
+	}
+	half := len(v) / 2
+	return count(v, digit) >= 4 || mixed(v) && !wordy(v) || len(v) >= 9 && v[half] == '-' && len(v)%2 == 1 && (!wordy(v) || present(v)&lower == 0)
+}
