@@ -7,20 +7,23 @@ import (
 
 var (
 	// sharedAccounts belong to nobody in particular.
-	sharedAccounts = newWordSet(`user users username name me you runner runneradmin ubuntu debian ec2-user admin
+	sharedAccounts = newWordSet(`sa user users username name me you runner runneradmin ubuntu debian ec2-user admin
 		administrator root node app appuser shared public default guest all vscode codespace jovyan linuxbrew www-data
 		git docker vagrant jenkins circleci sandbox agent claude openhands postgres airflow gitlab-runner`)
 
-	// serviceWords name, or are part of the name of, an account that serves a program or a role.
-	serviceWords = newWordSet(`mysql redis mongodb nginx apache httpd www web nobody daemon bin sys adm syslog
-		deploy deployer dev developer devops ops ci build builder buildkite test tester service svc worker
-		operator system staff wheel owner group pi kali centos fedora alpine azureuser core spark hadoop kafka
-		elasticsearch grafana prometheus tomcat oracle backup bot nonroot python coder codex gitpod workspace
-		anonymous testuser myuser dbuser superuser user app agent runner server srv api db sql etl batch cron job mail proxy
-		exporter monitor monitoring systemd messagebus sshd ftp sftp ntp chrony postfix dovecot haproxy caddy traefik envoy
-		rabbitmq clickhouse cassandra zookeeper memcache memcached mongod mariadb mssql influxdb telegraf opensearch kibana
-		logstash solr minio etcd consul vault nomad zabbix nagios splunk datadog loki keycloak gitlab github gitea
-		ansible puppet terraform hdfs yarn hive ollama polkitd tss lp uucp lxd libvirt qemu snap nixbld bitnami`)
+	// serviceMarks show, as any part of its name, that an account serves a program.
+	serviceMarks = newWordSet(`svc service srv server bot daemon systemd exporter runner agent worker etl batch cron proxy`)
+
+	// serviceWords make up the names of accounts that serve a program or a role.
+	serviceWords = newWordSet(`mysql redis mongodb nginx apache httpd www web nobody bin sys adm syslog deploy deployer dev developer
+		devops ops ci build builder buildkite test tester operator system staff wheel owner group pi kali centos
+		fedora alpine azureuser core spark hadoop kafka elasticsearch grafana prometheus tomcat oracle backup
+		nonroot python coder codex gitpod workspace anonymous testuser myuser dbuser superuser user app api db sql
+		job mail monitor monitoring messagebus sshd ftp sftp ntp chrony postfix dovecot haproxy caddy traefik envoy
+		rabbitmq clickhouse cassandra zookeeper memcache memcached mongod mariadb mssql influxdb telegraf opensearch
+		kibana logstash solr minio etcd consul vault nomad zabbix nagios splunk datadog loki keycloak gitlab github
+		gitea ansible puppet terraform hdfs yarn hive ollama polkitd tss lp uucp lxd libvirt qemu snap nixbld
+		bitnami`)
 )
 
 const longestAccount = 40
@@ -31,14 +34,16 @@ func IsPersonalAccount(name string) bool {
 	if len(name) < 2 || !is(name[0], letter) || sharedAccounts.has(name) {
 		return false
 	}
+	own := false // some part could be a person's name
 	for i := 0; i < len(name); i++ {
 		part := name[i:skipAll(name, i, letter)]
-		// Dev is a first name too, and dots mostly join the parts of people's names.
-		if i += len(part); serviceWords.has(part) && count(name, dot) == 0 {
+		if serviceMarks.has(part) {
 			return false
 		}
+		own = own || !serviceWords.has(part) && (len(part) > 2 || i == 0)
+		i += len(part)
 	}
-	return !isPlaceholder(name)
+	return own && !isPlaceholder(name)
 }
 
 func accountEnd(text string, start int) int {
@@ -78,7 +83,13 @@ func (s *scanner) findFileOwner(m mention) {
 	links := skipAny(text, mode+10, 8, "@+. ")
 	start := skipAny(text, skip(text, links, links+6, digit), 8, " ")
 	end := accountEnd(text, start)
-	if !is(at(text, links), digit) || at(text, end) != ' ' || !IsPersonalAccount(text[start:end]) || namesProgram(text, start, end) {
+	if !is(at(text, links), digit) || at(text, end) != ' ' || end == start {
+		return
+	}
+	if name := text[start:end]; name != s.owner {
+		s.owner, s.ownerIsPerson = name, IsPersonalAccount(name) && !namesProgram(text, start, end)
+	}
+	if !s.ownerIsPerson {
 		return
 	}
 	s.report(ruleUsername, start, end)

@@ -34,7 +34,7 @@ func (s *scanner) findCredential(m mention) {
 		return // the name of a resource follows
 	}
 	if isAmbiguous(text[m.start:m.end]) && !isPasswordName(text, name, m) {
-		if strings.HasPrefix(text[name:], "PASS:") && !strings.Contains(window(text, name-48, name), "USER") {
+		if strings.HasPrefix(text[name:], "PASS:") {
 			return // a test's result
 		}
 		m.weak = true
@@ -113,7 +113,7 @@ func (s *scanner) findFurther(l label, v value) {
 // before the telling word.
 func isLookup(prefix string) bool {
 	prefix = prefix[strings.LastIndexByte(prefix, '.')+1:]
-	return prefix != "" && prefixAt(prefix, 0, "set", "with") == 0
+	return prefix != "" && prefixAt(prefix, 0, "set", "with", "check", "verify") == 0
 }
 
 // isAmbiguous reports whether word means a password only as part of a name.
@@ -125,11 +125,13 @@ func isPasswordName(text string, name int, m mention) bool {
 		return !passKinds.has(text[name:skipBack(text, m.start, name, dash|dot)])
 	}
 	next := at(text, m.end)
-	if before := window(text, m.start-40, m.start); text[m.start] == 'p' && (strings.Contains(before, "user") || strings.Contains(before, "login")) {
+	if (text[m.start] == 'p' || next == ':') && containsAny(window(text, m.start-40, m.start), userLabels) || isKeywordLine(text, name, m.end) {
 		return true
 	}
 	return next == '=' || is(next, quote) || next == ':' && text[m.start] == 'p' && !is(at(text, m.start-2), letter)
 }
+
+var userLabels = []string{"user", "User", "USER", "login", "Login", "mail:"}
 
 var passKinds = newWordSet(`first second third last next single one two multi forward backward render all test tests
 	should must will did is to fail_to pass_to num n low high band`)
@@ -185,12 +187,16 @@ func isKeywordLine(text string, name, end int) bool {
 		return false
 	}
 	switch text[name:end] {
-	case "requirepass", "masterauth", "rootpw", "auth_pass", "IDENTIFIED BY", "isakmp key":
+	case "requirepass", "masterauth", "rootpw", "auth_pass", "wpa-psk", "IDENTIFIED BY", "isakmp key":
 		return true
+	case "PASS": // FTP and POP3
+		return is(at(text, name-1), newline) && strings.Contains(window(text, name-96, name), "USER ")
+	case "AUTH": // Redis
+		return hasFold(text, name-2, "> ")
 	case "password":
 		before := window(text, name-96, name)
 		return strings.Contains(before, "nmcli ") || strings.Contains(before, "login ") && (strings.Contains(before, "machine ") || strings.Contains(before, "default"))
 	}
 	before := window(text, name-5, name)
-	return strings.HasSuffix(before, "ENV ") || strings.HasSuffix(before, "setx ") || before == " set " && strings.ContainsAny(text[name:end], "_.")
+	return strings.HasSuffix(before, "ENV ") || before == "setx " || before == "tenv " || before == " set " && strings.ContainsAny(text[name:end], "_.")
 }

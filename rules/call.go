@@ -4,7 +4,8 @@ import "strings"
 
 // wrappers stand before a string literal, and do not change its sense.
 var wrappers = []string{
-	`""`, `''`, "buffer.from(", "new string(", "secretstr(", "string::from(", "[]byte(", "some(", "encoding.utf8.getbytes(", "encoding.ascii.getbytes(",
+	`""`, `''`, "buffer.from(", "new string(", "secretstr(", "string::from(", "[]byte(", "some(", "field(default=",
+	"encoding.utf8.getbytes(", "encoding.ascii.getbytes(",
 }
 
 // unwrap returns the start of the literal that is wrapped at i, or else i.

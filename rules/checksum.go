@@ -70,6 +70,11 @@ func isFiscalCode(v string) bool {
 		is(v[11], upper) && all(v[12:15], digit) && is(v[15], upper)
 }
 
+// isCURP knows the 18 characters of a Mexican population code.
+func isCURP(v string) bool {
+	return all(v[:4], upper) && all(v[4:10], digit) && isMonthDay(v[6:10]) && oneOf(v[10], "HMX") && all(v[11:16], upper) && is(v[17], digit)
+}
+
 // ibanLengths gives the length of each country's IBAN.
 const ibanLengths = "AD24 AE23 AL28 AT20 AZ28 BA20 BE16 BG22 BH22 BR29 BY28 CH21 CR22 CY28 CZ24 DE22 DK18 DO28 EE20 " +
 	"EG29 ES24 FI18 FO18 FR27 GB22 GE22 GI23 GL18 GR27 GT28 HR21 HU28 IE22 IL23 IQ23 IS26 IT27 JO30 KW30 KZ20 " +

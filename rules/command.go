@@ -103,18 +103,28 @@ func (s *scanner) findEchoedPassword(m mention) {
 	if s.text[m.end-1] == 's' {
 		return // sudo -s opens a shell; only sudo -S reads
 	}
+	if n := strings.Index(s.text[m.end:lineEnd(s.text, m.end, m.end+96)], "<<< "); n >= 0 {
+		s.reportArgument(readArgument(s.text, m.end+n+len("<<< ")))
+		return
+	}
 	from := lineStart(s.text, m.start, m.start-longestValue)
-	n := strings.LastIndex(s.text[from:m.start], "echo ")
+	n := max(strings.LastIndex(s.text[from:m.start], "echo "), strings.LastIndex(s.text[from:m.start], "printf "))
 	if n < 0 {
 		return
 	}
-	i := from + n + len("echo ")
-	i += prefixAt(s.text, i, "-n ")
+	i := skipAll(s.text, from+n, lower) + 1
+	i += prefixAt(s.text, i, "-n ", "'%s' ", `"%s" `, "%s ")
 	v := readArgument(s.text, i)
 	if hasFold(s.text, m.start, "chpasswd") {
 		v.start += strings.IndexByte(s.text[v.start:v.end], ':') + 1
 	}
-	if at(s.text, skipAny(s.text, v.next, 1, " ")) == '|' && !isPlaceholder(s.text[v.start:v.end]) {
+	if at(s.text, skipAny(s.text, v.next, 1, " ")) == '|' {
+		s.reportArgument(v)
+	}
+}
+
+func (s *scanner) reportArgument(v value) {
+	if password := s.text[v.start:v.end]; !isPlaceholder(password) && password[0] != '-' {
 		s.report(ruleCommand, v.start, v.end)
 	}
 }
@@ -169,8 +179,6 @@ func (s *scanner) findFlagValue(f passwordFlag, start, end int) int {
 			v = inner
 		}
 	}
-	if password := text[v.start:v.end]; !isPlaceholder(password) && password[0] != '-' {
-		s.report(ruleCommand, v.start, v.end)
-	}
+	s.reportArgument(v)
 	return v.next
 }

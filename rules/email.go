@@ -36,6 +36,12 @@ func (s *scanner) findEmail(i int) {
 		return
 	}
 	s.report(ruleEmail, start, end)
+	if at(text, end) == ':' { // a line of leaked logins, or of Postfix's
+		last := wordRunEnd(text, end+1, end+64)
+		if v := text[end+1 : last]; endsLine(text, last) && isEvidentPassword(v) && !strings.ContainsAny(v, "./") && !all(v, digit) {
+			s.report(rulePassword, end+1, last)
+		}
+	}
 }
 
 // alphabetic reports whether b starts a Latin, Greek or Cyrillic letter outside ASCII.

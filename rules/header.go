@@ -17,7 +17,10 @@ func (s *scanner) findHeader(l label, i int) {
 	}
 	v, quoted := readQuoted(s.text, skipAny(s.text, i, 1, "[("))
 	if !quoted {
-		v = value{start: i, end: lineEnd(s.text, i, i+32*longestValue)}
+		if i >= s.done.line {
+			s.done.line = lineEnd(s.text, i, len(s.text))
+		}
+		v = value{start: i, end: min(s.done.line, i+32*longestValue)}
 	}
 	if l.topic == aboutAuthorization {
 		s.findAuthorization(l, v.start, v.end)

@@ -33,6 +33,7 @@ const (
 	aboutCoordinates
 	aboutBirth
 	aboutSalary
+	aboutUser
 
 	// Words that are part of a construct, not the name of a value.
 	aboutBearer
@@ -48,6 +49,8 @@ const (
 	aboutDisguise
 	aboutInsert
 	aboutAccount
+	aboutUserFlag
+	aboutCopy
 	aboutJar
 	aboutManifest
 	aboutFirstArgument
@@ -56,7 +59,7 @@ const (
 )
 
 func (t topic) hasValue() bool { return t != noTopic && t < aboutBearer }
-func (t topic) personal() bool { return t >= aboutPhone && t <= aboutSalary }
+func (t topic) personal() bool { return t >= aboutPhone && t <= aboutUser }
 
 // A label is what a word or name says about the value that goes with it.
 type label struct {
@@ -87,6 +90,9 @@ func qualify(text string, m mention, spaced bool) mention {
 			return mention{}
 		}
 		m.weak = m.weak || m.topic == aboutKey && (whose == "" || harmlessKeys.has(whose))
+	}
+	if m.topic == aboutUser && is(at(text, m.start-1), letter|dash) {
+		return mention{} // a program's, as in DB_USERNAME
 	}
 	for n := 0; n < 6 && (spaced || !is(text[m.end-1], wide)); n++ {
 		start := skip(text, m.end, m.end+2, dash|dot)
@@ -148,6 +154,10 @@ func (s *scanner) onLabel(m mention) {
 		s.findAnnouncedUser(m)
 	case aboutAccount:
 		s.findAnnouncedUser(m)
+	case aboutUserFlag:
+		s.findUserFlag(m)
+	case aboutCopy:
+		s.findCopied(m)
 	case aboutJar:
 		s.findJarCookie(m)
 	case aboutManifest:
@@ -181,10 +191,13 @@ func (s *scanner) findValue(m mention) {
 	}
 	switch {
 	case s.findColumns(m):
+	case m.topic == aboutUser:
+		s.findNamedUser(m)
 	case !m.topic.personal():
 		s.findCredential(m)
 	case !s.meansOther(m):
 		s.findPersonal(m.label, m.end, len(s.text))
+		s.findPersonalBefore(m)
 	}
 }
 
@@ -208,6 +221,10 @@ func (s *scanner) readField(l label) {
 // readValue judges a value whose bounds are known.
 func (s *scanner) readValue(l label, start, end int, f form) {
 	switch {
+	case l.topic == aboutUser:
+		if from, to := AccountAt(s.text[:end], start); to == end && !l.weak {
+			s.reportAccount(from, to)
+		}
 	case l.topic.personal():
 		s.findPersonal(l, start, end)
 	case l.topic == aboutAuthorization:

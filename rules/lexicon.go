@@ -2,9 +2,11 @@ package rules
 
 import (
 	"encoding/binary"
+	"hash/maphash"
 	"math/bits"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // A lexicon finds the phrases of the vocabulary. Each phrase is filed under the
@@ -14,6 +16,9 @@ type lexicon struct {
 	filter  [1 << hashBits / 64]uint64 // a bit for the hash of each key
 	slots   [1 << slotBits]uint16      // the first phrase of each chain
 	phrases []phrase                   // the entry at 0 is unused
+
+	seed   maphash.Seed
+	fields [1 << 10]atomic.Uint64 // the hash of a field's name, with its label in the low bits
 }
 
 // A phrase is matched in any case. A space in it stands for at most one joiner.
@@ -22,6 +27,7 @@ type phrase struct {
 	last       uint64 // the letters that head ends with, up to eight, as tailKey packs them
 	lastSize   int
 	head, tail string // head ends with the word that the phrase is filed under
+	lead       byte   // what comes before last in head, past any space, or 0
 	glued      bool   // may end a longer word, as in PGPASSWORD
 	label      label
 	next       uint16
@@ -35,13 +41,13 @@ type mention struct {
 
 const (
 	hashBits   = 17
-	slotBits   = 12
+	slotBits   = 13
 	tailLength = 5 // letters in the key of an ASCII word
 	headLength = 6 // bytes in the key of any other phrase
 )
 
 var loadLexicon = sync.OnceValue(func() *lexicon {
-	l := &lexicon{phrases: make([]phrase, 1, 1536)}
+	l := &lexicon{phrases: make([]phrase, 1, 2048), seed: maphash.MakeSeed()}
 	for _, group := range vocabulary {
 		for text := range strings.SplitSeq(group.phrases, ",") {
 			text = strings.TrimSpace(text)
@@ -63,8 +69,15 @@ func (l *lexicon) add(text string, label label) {
 		p.key = tailKey(text, end, min(length, tailLength))
 		p.lastSize = min(length, 8)
 		p.last = tailKey(text, end, p.lastSize)
+		if rest := strings.TrimSuffix(text[:end-p.lastSize], " "); rest != "" {
+			p.lead = rest[len(rest)-1] | 0x20
+		}
 	}
-	l.filter[hash(p.key)/64] |= 1 << (hash(p.key) % 64)
+	l.admit(p.key)
+	if p.lastSize == 8 { // too many long words end alike for one chain
+		p.key = p.last
+		l.admit(p.key)
+	}
 	p.next, l.slots[slot(p.key)] = l.slots[slot(p.key)], uint16(len(l.phrases))
 	l.phrases = append(l.phrases, p)
 }
@@ -72,7 +85,7 @@ func (l *lexicon) add(text string, label label) {
 // frequent words would bring a phrase up all the time.
 var frequent = newWordSet(`number id text role service new no state api answer hook hooks has code user your into
 	verification identification application compensation authorization connection location position registration
-	authentication confirmation string content failed error kind`)
+	authentication confirmation string content failed error kind name is use file time total current create`)
 
 // anchor returns the length and end of the word to file a phrase under: the
 // longest that is not frequent.
@@ -80,7 +93,7 @@ func anchor(text string) (length, end int) {
 	best := 0
 	for i := 0; i < len(text); i++ {
 		j := skipAll(text, i, lower)
-		if score := btoi(j-i >= 2) * (1 + (j-i)*btoi(!frequent.has(text[i:j]))); j > i && score >= best {
+		if score := j - i + longestWord*btoi(j-i >= 2 && !frequent.has(text[i:j])); j > i && score >= best {
 			best, length, end = score, j-i, j
 		}
 		i = j
@@ -90,6 +103,8 @@ func anchor(text string) (length, end int) {
 
 func hash(key uint64) uint64 { return key * 0x9E3779B97F4A7C15 >> (64 - hashBits) }
 func slot(key uint64) uint64 { return hash(key) >> (hashBits - slotBits) }
+
+func (l *lexicon) admit(key uint64) { l.filter[hash(key)/64] |= 1 << (hash(key) % 64) }
 
 // mayHave reports whether a phrase could be filed under key.
 func (l *lexicon) mayHave(key uint64) bool { return l.filter[hash(key)/64]&(1<<(hash(key)%64)) != 0 }
@@ -125,18 +140,29 @@ func headKey(text string, i int) uint64 {
 }
 
 // sift returns those of the word ends in the block at base that may end the head
-// of a phrase. It is the hottest loop, and has no calls and no branches on words.
-func (l *lexicon) sift(text string, base int, starts, prevStarts, ends uint64) (hits uint64) {
-	var block [8 + 64]byte // and the bytes before it
-	if base > 0 && base+64 <= len(text) {
-		copy(block[:], text[base-8:base+64])
-	} else {
-		copy(block[max(8-base, 0):], text[max(base-8, 0):])
+// of a phrase.
+func (l *lexicon) sift(text string, base int, starts, prevStarts, ends uint64) uint64 {
+	if ends == 0 {
+		return 0
 	}
-	for ; ends != 0; ends &= ends - 1 {
-		last := bits.TrailingZeros64(ends) & 63
+	if base > 0 && base+64 <= len(text) {
+		return l.siftBlock((*[8 + 64]byte)([]byte(text[base-8:base+64])), starts, prevStarts, ends)
+	}
+	var block [8 + 64]byte
+	copy(block[max(8-base, 0):], text[max(base-8, 0):])
+	return l.siftBlock(&block, starts, prevStarts, ends)
+}
+
+// siftBlock is the hottest loop, and has no calls and no branches on words. The
+// block starts with the eight bytes before it.
+func (l *lexicon) siftBlock(block *[8 + 64]byte, starts, prevStarts, ends uint64) (hits uint64) {
+	passes := func(last int, prevStarts uint64) uint64 {
 		h := hash(lastLetters(binary.LittleEndian.Uint64(block[last+1:]), tailSize(starts, prevStarts, last)))
-		hits |= l.filter[h/64] >> (h % 64) & 1 << last
+		return l.filter[h/64] >> (h % 64) & 1 << last
+	}
+	hits = passes(bits.TrailingZeros64(ends)&63, prevStarts) // only the first word can start in the block before
+	for ends &= ends - 1; ends != 0; ends &= ends - 1 {
+		hits |= passes(bits.TrailingZeros64(ends)&63, 0)
 	}
 	return hits
 }
@@ -144,16 +170,25 @@ func (l *lexicon) sift(text string, base int, starts, prevStarts, ends uint64) (
 // match returns the longest phrase filed under key whose head ends at i.
 func (l *lexicon) match(text string, i int, key uint64) (best mention) {
 	before := eightBefore(text, i)
-	for n := l.slots[slot(key)]; n != 0; n = l.phrases[n].next {
-		p := &l.phrases[n]
-		if p.key != key || p.lastSize > 0 && lastLetters(before, p.lastSize) != p.last {
-			continue
+	for {
+		for n := l.slots[slot(key)]; n != 0; n = l.phrases[n].next {
+			p := &l.phrases[n]
+			if p.key != key || p.lastSize > 0 && lastLetters(before, p.lastSize) != p.last {
+				continue
+			}
+			if first := i - p.lastSize; p.lead != 0 && at(text, first-1)|0x20 != p.lead && at(text, first-2)|0x20 != p.lead {
+				continue
+			}
+			if start, end := p.around(text, i); end-start > best.end-best.start {
+				best = mention{p.label, start, end}
+			}
 		}
-		if start, end := p.around(text, i); end-start > best.end-best.start {
-			best = mention{p.label, start, end}
+		long := lastLetters(before, 8)
+		if key == long || !l.mayHave(long) {
+			return best
 		}
+		key = long
 	}
-	return best
 }
 
 // around returns the range of p if its head ends at i, or else an empty range. The
@@ -179,6 +214,19 @@ func (p *phrase) around(text string, i int) (start, end int) {
 		return 0, 0
 	}
 	return start, end
+}
+
+// fieldLabel is labelOf with a memory, since a few names make up nearly all fields.
+func (l *lexicon) fieldLabel(name string) label {
+	const labelBits = 0x1FF
+	h := maphash.String(l.seed, name)
+	entry := &l.fields[h%uint64(len(l.fields))]
+	if known := entry.Load(); known&^labelBits == h&^labelBits {
+		return label{topic(known), known&0x100 != 0}
+	}
+	found := l.labelOf(name)
+	entry.Store(h&^labelBits | uint64(btoi(found.weak))<<8 | uint64(found.topic))
+	return found
 }
 
 // labelOf returns what a field name or column heading says about its value.

@@ -40,8 +40,8 @@ func (s *scanner) findAnnouncedUser(m mention) {
 	i += prefixAt(text, i, "invalid user ", "the user ", "user ")
 	start, end := AccountAt(text, i)
 	name, next := text[start:end], window(text, end+1, wordEnd(text, end+1))
-	if hasFold(text, m.end-len(" is"), " is") && !isOwn(text, m) && (isPredicate(name) || is(at(name, 0), upper) && !isHandle(name)) {
-		return // "the user name is ignored", "the user name is Ann"
+	if hasFold(text, m.end-len(" is"), " is") && !isOwn(text, m) && !hasFold(text, m.start, "my ") && (isPredicate(name) || is(at(name, 0), upper) && !isHandle(name)) {
+		return // "the username is ignored", "the username is Ann"
 	}
 	if start > i || at(text, end) != ' ' || next == "" || afterAccount.has(next) || isHandle(name) {
 		s.reportAccount(start, end)
@@ -61,6 +61,37 @@ func (s *scanner) findUserBefore(i int) {
 	before := skipBack(text, start, start-1, quote)
 	if at(text, i-1) == ' ' && (hasFold(text, before-5, "user ") || hasFold(text, before-5, "user=") || hasFold(text, before-6, "user: ")) && start < end {
 		s.reportAccount(start, end)
+	}
+}
+
+// connectionParts stand near the user name that a program connects with.
+var connectionParts = []string{"host", "Host", "port", "database", "url", "server", "registry"}
+
+// findNamedUser finds the value of "Username:" and LOGNAME=.
+func (s *scanner) findNamedUser(m mention) {
+	text := s.text
+	i, assigned := afterSeparator(text, m.start, m.end)
+	if !assigned || m.weak {
+		return
+	}
+	start, end := AccountAt(text, i)
+	// In code, a word without quotes is a variable.
+	bare := start == i && endsLine(text, end) && (text[m.end] != '=' || isEnvName(text[m.start:m.end])) && text[m.end] != ' ' &&
+		!isName(text[start:end]) && (!is(text[m.start], lower) || count(text[start:end], upper) == 0)
+	if (bare || start > i && at(text, end) == text[i]) && !containsAny(window(text, m.start-96, end+96), connectionParts) {
+		s.reportAccount(start, end)
+		if hasFold(text, m.start, "logname=") && IsPersonalAccount(text[start:end]) {
+			s.homeUser = text[start:end]
+		}
+	}
+}
+
+// findLoggedUser finds the name in a web server's log, given the end of the address.
+func (s *scanner) findLoggedUser(i int) {
+	if hasFold(s.text, i, " - ") {
+		if start, end := AccountAt(s.text, i+len(" - ")); hasFold(s.text, end, " [") && at(s.text, end+4) == '/' {
+			s.reportAccount(start, end)
+		}
 	}
 }
 

@@ -72,21 +72,26 @@ func wordEdges(cur, prev *masks, next byte) (starts, ends uint64) {
 }
 
 // tellingLetters marks those words of one letter that can end a phrase: the last of
-// "d.o.b" and "a/c", and the one in "7z".
+// "d.o.b" and "a/c", and the one in "7z" and "-u".
 func tellingLetters(cur, prev *masks, lone, prevLone uint64) uint64 {
-	fresh := ^shift(cur.lower|cur.upper|cur.digit, prev.lower|prev.upper|prev.digit, 2)
-	return lone & (shift(cur.gap, prev.gap, 1)&shift(lone, prevLone, 2) | shift(cur.digit, prev.digit, 1)&fresh)
+	fresh := ^shift(cur.lower|cur.upper|cur.digit|cur.dash, prev.lower|prev.upper|prev.digit|prev.dash, 2)
+	return lone & (shift(cur.gap, prev.gap, 1)&shift(lone, prevLone, 2) | shift(cur.digit|cur.dash, prev.digit|prev.dash, 1)&fresh)
 }
 
 // rareShapes marks the last byte of "DE89" and "AB 1" (codes), and of "2a02:",
 // "-4f-9a-3c-" and "b.54c2." (colons).
 func rareShapes(cur, prev *masks) (codes, colons uint64) {
 	alnum, prevAlnum := cur.lower|cur.upper|cur.digit, prev.lower|prev.upper|prev.digit
+	joint, prevJoint := cur.colon|cur.dash, prev.colon|prev.dash
+	if colons = joint & shift(joint, prevJoint, 3); colons != 0 {
+		colons &= shift(joint, prevJoint, 6) & shift(joint, prevJoint, 9) & shift(alnum, prevAlnum, 1)
+	}
+	if cur.digit|prev.digit>>56 == 0 {
+		return 0, colons
+	}
 	fresh := ^shift(alnum, prevAlnum, 4)
 	codes = fresh & shift(cur.upper, prev.upper, 3) & shift(cur.upper, prev.upper, 2) & cur.digit
-	joint, prevJoint := cur.colon|cur.dash, prev.colon|prev.dash
-	colons = cur.colon&shift(cur.digit, prev.digit, 4)&^shift(alnum, prevAlnum, 5)&shift(alnum, prevAlnum, 3)&shift(alnum, prevAlnum, 2) |
-		joint&shift(joint, prevJoint, 3)&shift(joint, prevJoint, 6)&shift(joint, prevJoint, 9)&shift(alnum, prevAlnum, 1)
+	colons |= cur.colon & shift(cur.digit, prev.digit, 4) &^ shift(alnum, prevAlnum, 5) & shift(alnum, prevAlnum, 3) & shift(alnum, prevAlnum, 2)
 	figure, prevFigure := cur.digit|shift(cur.digit, prev.digit, 1), prev.digit|prev.digit<<1
 	colons |= cur.gap &^ cur.dash & shift(cur.gap, prev.gap, 5) & shift(alnum, prevAlnum, 6) & shift(alnum, prevAlnum, 3) & shift(alnum, prevAlnum, 2) &
 		(shift(figure, prevFigure, 1) | shift(figure, prevFigure, 3))

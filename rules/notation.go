@@ -18,13 +18,22 @@ func distantValue(text string, name, end int) (value, bool) {
 		if next := skip(text, i+2, i+32, space); hasFold(text, next, "string(") {
 			return readQuoted(text, skipAny(text, next+len("string("), 6, digits+") "))
 		}
-	case ')': // a form, filled in by a browser driver
-		if n := prefixAt(text, i, ").fill(", ").type(", ").send_keys(", ").sendkeys("); n > 0 {
+	case ')': // a form, filled in by a browser driver, or the default of a look-up
+		if n := prefixAt(text, i, ").fill(", ").type(", ").send_keys(", ").sendkeys(", ") or ", ") || ", ") ?? ", ") { "); n > 0 {
 			return readQuoted(text, i+n)
 		}
 	case ',':
-		if before := window(text, name-24, name); i > end && (strings.Contains(before, ".fill(") || strings.Contains(before, ".type(")) {
-			return readQuoted(text, skipAny(text, i+1, 1, " "))
+		next := skipAny(text, i+1, 1, " ")
+		if n := prefixAt(text, next, "default="); n > 0 || i > end && containsAny(window(text, name-24, name), pairOpenings) {
+			return readQuoted(text, next+n)
+		}
+	case ':': // a script that answers a prompt
+		if is(at(text, skipAny(text, i+1, 1, " ")), quote) && strings.Contains(window(text, name-24, name), "expect") {
+			if n := strings.Index(window(text, i, i+48), "send"); n > 0 {
+				v, ok := readQuoted(text, skipAny(text, skipAll(text, i+n, lower), 3, "( -"))
+				v.end -= prefixAt(text, v.end-2, `\r`, `\n`)
+				return v, ok && v.start < v.end
+			}
 		}
 	case '[': // an array in C
 		if i = skip(text, i+1, i+5, digit); hasFold(text, i, "] = ") {
@@ -41,11 +50,17 @@ func distantValue(text string, name, end int) (value, bool) {
 	return value{}, false
 }
 
+// pairOpenings come before a quoted name whose value is the next item.
+var pairOpenings = []string{".fill(", ".type(", "flag.String(", `[["`, `], ["`}
+
 func valueAfterSpace(text string, name, i int) (value, bool) {
 	switch at(text, i+1) {
-	case '<', '|', '?': // R's arrow, and a default in JavaScript
+	case '<', '|', '?': // R's arrow, a default in JavaScript and a shell's here-string
 		if n := prefixAt(text, i, " <- ", " || ", " ?? "); n > 0 {
 			return readQuoted(text, i+n)
+		}
+		if hasFold(text, i, " <<< ") {
+			return readArgument(text, i+len(" <<< ")), true
 		}
 	case '-': // the command line of a secret store
 		if n := prefixAt(text, i, " --value ", " --value=", " --body "); n > 0 {
@@ -96,7 +111,8 @@ func (s *scanner) findInserted(m mention) {
 		return
 	}
 	for i += len("values"); ; {
-		if i = skipAny(text, i, 32, ", \t\r\n"); at(text, i) != '(' {
+		i = skipAny(text, i, 32, ", \t\r\n")
+		if i += prefixAt(text, i, "]\n[parameters: "); at(text, i) != '(' { // SQLAlchemy logs them apart
 			return
 		}
 		i = s.readInsertedRow(i, labels[:columns])
@@ -114,13 +130,14 @@ func (s *scanner) readInsertedRow(i int, labels []label) int {
 		start := skip(text, i+1, i+32, space)
 		v, quoted := readQuoted(text, start)
 		if !quoted {
-			end := skip(text, start, start+64, tokenByte|dot)
+			end := skip(text, skipAny(text, start, 1, "%?$:"), start+64, tokenByte|dot)
 			v = value{start: start, end: end, next: end + prefixAt(text, end, "()"), form: inline}
+			if oneOf(at(text, start), "%?$:") {
+				v.end = start // a slot
+			}
 		}
 		if l.topic != noTopic && v.start < v.end {
-			before := s.done.value
-			s.readValue(l, v.start, v.end, v.form)
-			s.done.value = before // the scan has yet to reach the other values
+			s.readCell(l, v.start, v.end, v.form)
 		}
 		i = skip(text, v.next, v.next+32, space)
 	}

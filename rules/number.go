@@ -117,6 +117,11 @@ func (s *scanner) findNumber(i int, among bool) int {
 	start -= btoi(at(text, start) == '+' && at(text, start-1) == '(' && at(text, first) == ')')
 	var n number
 	small := first-i <= 2 && at(text, first) == ' ' && start == i && (among || text[i] != '0')
+	if among && start == i && first-i < 8 && at(text, first) == ' ' && (first-i != 4 || text[i] < '2' || text[i] > '6') {
+		// In a row of numbers, only a card is written with nothing but spaces.
+		second := skip(text, first+1, first+9, digit)
+		small = small || second > first+1 && at(text, second) == ' ' && is(at(text, second+1), digit)
+	}
 	if !small && first-i < 20 && (start < i || startsNumber(text, i)) && n.read(text, start) {
 		n.cutAtSpace()
 		if r, end := s.shapeOf(&n, among); r != nil {
@@ -155,8 +160,11 @@ func endsNumber(text string, start, end int) bool {
 
 // shapeOf returns the rule that knows n by its shape alone, and where it ends.
 func (s *scanner) shapeOf(n *number, among bool) (*rule, int) {
-	if n.groups >= 4 && n.gaps[1] == '.' && !n.plus && s.isPublicIPv4(n) {
-		return ruleIP, n.ends[3]
+	if n.groups >= 4 && n.gaps[1] == '.' && !n.plus {
+		s.findLoggedUser(n.ends[3])
+		if s.isPublicIPv4(n) {
+			return ruleIP, n.ends[3]
+		}
 	}
 	if n.total < 8 {
 		return nil, 0

@@ -6,7 +6,7 @@ import "strings"
 // arguments, flags aside, that come before it.
 var operandCommands = map[string]int{
 	"htpasswd": 2, "net user": 1, "rabbitmqctl add_user": 1, "rabbitmqctl change_password": 1,
-	"mc alias set": 3, "snmp-server community": 0, "net use": 2, "vault login": 0, "operator unseal": 0,
+	"mc alias set": 3, "snmp-server community": 0, "net use": 2, "vault login": 0, "wandb login": 0, "operator unseal": 0,
 }
 
 // findOperandPassword reads the arguments of such a program.
@@ -54,14 +54,37 @@ func (s *scanner) findLonePassword() {
 	default:
 		return
 	}
-	if looksLikePassword(v) && !strings.ContainsAny(v, ":=") && !strings.HasPrefix(v, "/") && !isLocation(v) && !isPlaceholder(v) {
+	if isEvidentPassword(v) {
 		s.report(ruleCommand, len(s.text)-len(v), len(s.text))
+	}
+}
+
+// isEvidentPassword judges a value that only its place suggests to be a password.
+func isEvidentPassword(v string) bool {
+	return looksLikePassword(v) && !strings.ContainsAny(v, ":=") && v[0] != '/' && !isLocation(v) && !isPlaceholder(v)
+}
+
+// findUserFlag finds the password in "-u ann:x" and "-u ann -p x", whatever the program.
+func (s *scanner) findUserFlag(m mention) {
+	text := s.text
+	if at(text, m.start-1) != ' ' || !oneOf(at(text, m.end), " =") {
+		return
+	}
+	user := readArgument(text, m.end+1)
+	v := user
+	if n := strings.IndexByte(text[user.start:user.end], ':'); n >= 0 {
+		v.start += n + 1
+	} else if hasFold(text, user.next, " -p ") {
+		v = readArgument(text, user.next+len(" -p "))
+	} else {
+		return
+	}
+	if password := text[v.start:v.end]; isEvidentPassword(password) && (present(password)&upper != 0 || all(password, alnum) && mixed(password)) {
+		s.report(ruleCommand, v.start, v.end)
 	}
 }
 
 // findMaskedValue finds what a CI job asks to have hidden from its log.
 func (s *scanner) findMaskedValue(m mention) {
-	if end := unquotedEnd(s.text, m.end, m.end, false); !isPlaceholder(s.text[m.end:end]) {
-		s.report(ruleCommand, m.end, end)
-	}
+	s.reportArgument(value{start: m.end, end: unquotedEnd(s.text, m.end, m.end, false)})
 }

@@ -38,8 +38,8 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 		case is(b, alnum):
 			end := skip(text, i, stop, alnum)
 			word := text[i:end]
-			if n := prefixAt(text, i, "datetime.date(", "datetime.datetime(", "date("); n > 0 {
-				i += n
+			if word == "datetime" || linked && at(text, end) == '(' && (is(at(text, end+1), quote) || word == "date") {
+				i = end + 1 // a type, as in ISODate("…")
 				continue
 			}
 			if present(word)&digit != 0 || references.has(word) || at(text, end) == '(' || at(text, end) == '_' {
@@ -66,6 +66,17 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 	}
 }
 
+// findPersonalBefore finds the value in "… is my passport number" and "1985年9月4日出生".
+func (s *scanner) findPersonalBefore(m mention) {
+	if m.topic == aboutBirth && hasFold(s.text, m.start-len("日"), "日") {
+		if year := strings.LastIndex(window(s.text, m.start-16, m.start), "年"); year > 0 {
+			s.findPersonal(m.label, skipBack(s.text, max(m.start-16, 0)+year, m.start-20, digit), m.start)
+		}
+	} else if !m.weak && isOwn(s.text, m) {
+		s.findSpokenBefore(m)
+	}
+}
+
 // reportPersonal reports a value, and others of its kind that are listed after it.
 func (s *scanner) reportPersonal(l label, text string, start, end int) {
 	for n := 0; end > 0 && n < 8; n++ {
@@ -73,7 +84,7 @@ func (s *scanner) reportPersonal(l label, text string, start, end int) {
 		if l.topic == aboutCVV || l.topic >= aboutCoordinates {
 			return
 		}
-		gap := prefixAt(text, end, `", "`, `', '`, ", ", ",", " / ", "/", " - ", " or ", " and ", " y ", " o ", " ou ", " oder ", "、", "，", "或")
+		gap := prefixAt(text, end, `", "`, `', '`, `','`, ", ", ",", " / ", "/", " - ", " or ", " and ", " y ", " o ", " ou ", " oder ", "、", "，", "或")
 		if start = end + gap; gap == 0 {
 			return
 		}
@@ -184,7 +195,8 @@ func (s *scanner) meansOther(m mention) bool {
 	case aboutBankAccount:
 		return hasFold(s.text, m.start-len("aws "), "aws ")
 	case aboutNationalID:
-		return toLower(word[0]) == 'e' && word[1:] == "in" && at(s.text, m.end) == ' ' // German
+		german := toLower(word[0]) == 'e' && word[1:] == "in" && at(s.text, m.end) == ' '
+		return german || hasFold(word, 0, "pan:") && is(at(s.text, m.end+1), digit) // a card's, not India's
 	}
 	return false
 }

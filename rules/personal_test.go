@@ -45,8 +45,12 @@ var personalExamples = map[string][]string{
 		"my ID card number is ‹K7730215›", "NIK: ‹3201014504900002›", "CNIC ‹42101-7654321-3›", "rodné číslo ‹905612/4321›", "RFC: 7231",
 		"110105194912310021", "12345678A", "sin(12345678)", "ein Auto für 12500 Euro",
 		"ID card ‹ID-WKQZTRPL› opens it", "identity card number: ‹TQXR4MKL›", "ID card REQUIRED", "ID card: XXXXXXXX", "ein 12345678 Byte großes Abbild",
+		"‹LOPM790509MDFRRN04›", "PAN: ‹BKTPS4821M›",
 	},
-	"passport":        {"passport number is ‹X1234567›.", "Passport No. ‹533380006›", "Reisepass ‹C01X00T47›", "护照号码‹E12345678›", "passport.number⇒‹X1234567›", "passport_no⇒‹AB1234567›", "passport expires 2031-04-02", "passport@0.7.0"},
+	"passport": {
+		"passport number is ‹X1234567›.", "Passport No. ‹533380006›", "Reisepass ‹C01X00T47›", "护照号码‹E12345678›", "passport.number⇒‹X1234567›", "passport_no⇒‹AB1234567›", "passport expires 2031-04-02", "passport@0.7.0",
+		"‹K4820173› is my passport number",
+	},
 	"driving-licence": {"driver's license ‹D123-4567-8901›", "driving licence: ‹MORGA753116SM9IJ›", "driversLicense⇒‹F1234567›", "License: Apache-2.0", "license⇒BSD-3-Clause"},
 	"insurance-id": {
 		"policy number ‹POL-88213345›", "NHS number ‹943 476 5919›", "member ID ‹XJH123456789›", "insurance_id⇒‹A123456789›", "policy 2024", "member_id⇒1234567",
@@ -66,6 +70,7 @@ var personalExamples = map[string][]string{
 		"born ‹May the 9th, 1979›", "data urodzenia: ‹9 października 1979›", "дата рождения: ‹9 сентября 1979›", "fødselsdato ‹09.05.1979›",
 		"D.O.B. ‹19.04.1987›", "born Juliet Marion Hulme", "born in 1985", "created 1987-04-19", "birth rate 12.5",
 		"D.O.B.: ‹9 May 1979›", "<th>Date of birth</th>\n<td>‹09/05/1979›</td>", "dob=datetime.date(‹1979, 5, 9›)", " Birth: 2026-01-04 10:00:00.000000000 +0000",
+		"我是‹1979年5月9日›出生的", `dob: ISODate("‹1979-05-09›T00:00:00Z")`, "id,dob\n1,‹1979-05-09›\n...\n9,‹1980-01-02›", "id  city  dob\n1   York  ‹1979-05-09›\n2         ‹1980-01-02›",
 	},
 	"salary": {
 		"my salary is $‹85,000› a year", "Gehalt: ‹62.000› €", "月薪‹2.5万›", "she earns £‹48k›", "salary⇒‹85000›", "base_salary=‹120000.50›",
@@ -93,6 +98,11 @@ var personalExamples = map[string][]string{
 		"logged in as svc_billing", "logged in as $USER", "authenticated as soon as possible",
 		"drwx------ 2 svc_etl svc_etl 40 Oct 6 a", "-rw-r----- 1 systemd-timesync adm 8 Oct 6 a", "-rw-r--r-- 1 quillmq quillmq 8 Oct 6 quillmq.pid", "ls -l /var/lib/quillmq\n-rw------- 1 quillmq quillmq 8 Oct 6 a",
 		"uid=112(quillmq) gid=118(quillmq)",
+		"Username: ‹akim›\n", "USER=‹akim›\nLOGNAME=‹akim›", "username⇒‹a.kim›", "id,username\n1,‹akim›", `10.0.0.4 - ‹akim› [04/Jan/2026:10:00:00 +0000]`,
+		"DB_USERNAME=billing", "host: db\nusername: billing", "username = form.name", "username: string", "username=who", "db_username⇒billing",
+		"type T struct {\n\tusername  string\n\tgroups    []string\n}",
+		"-rw-r--r-- 1 ‹akim-dev› staff 8 Oct 6 a", "userName⇒‹akim›",
+		"I am logged in as ‹Zorblat›; ask", "whose username is '‹red_wing_7›'.",
 	},
 }
 

@@ -9,9 +9,11 @@ var (
 		default must should cannot can will not no too see same ask enter leave use used using set if else or await new
 		lambda return value field file error invalid incorrect wrong failed denied found missing unknown updated changed
 		expired stored provided specified given sent please authentication encrypted hashed hash env variable
-		forgot forgotten min max minimum least files compat`)
+		forgot forgotten database passe passwort zeichen caracteres caractères caratteri ok min max minimum least files compat`)
 	// openingWords start a description.
 	openingWords = newWordSet(`the a an your for to as in from via only`)
+	// actions come before "password" in the name of a step or a test.
+	actions = newWordSet(`reset forgot change test enter confirm check update verify show`)
 	// programs follow a variable that is set for one command.
 	programs = newWordSet(`psql pg_dump pg_restore pg_dumpall createdb mysql mysqldump npm npx yarn pnpm node bun deno python python3
 		pytest uv poetry make go cargo java mvn gradle docker bash sh sudo ssh sshpass restic borg bundle rails rake php
@@ -45,22 +47,30 @@ func phraseEnd(text string, start int, closers string) int {
 // spacedPasswordEnd returns the end of the unquoted value v of the name at m if it
 // goes on after a space, or else 0.
 func spacedPasswordEnd(text string, m mention, name int, v value) int {
-	if m.weak || m.topic != aboutPassword && m.topic != aboutPassphrase || at(text, v.end) != ' ' || at(text, name) == '-' {
+	if m.weak || m.topic < aboutSecret || at(text, v.end) != ' ' || at(text, name) == '-' {
 		return 0
 	}
 	if at(text, name-1) == ';' { // a connection string
 		return phraseEnd(text, v.start, `;"'`)
 	}
-	line := lineStart(text, name, name-80)
-	lead := text[min(skipLineNumber(text, line), name):name]
-	if count(lead, blank) > 2 || !all(lead, letter|wide|dash|blank) {
-		return 0
-	}
-	next := text[v.end+1 : skipAll(text, v.end+1, tokenByte)]
+	next := text[v.end+1 : skip(text, v.end+1, v.end+32, tokenByte)]
 	if v.start == m.end+1 && programs.has(next) || linkWords.has(next) && looksLikePassword(text[v.start:v.end]) {
 		return 0
 	}
-	return phraseEnd(text, v.start, "")
+	end := phraseEnd(text, v.start, "")
+	if end == 0 {
+		return 0
+	}
+	first := min(skipLineNumber(text, lineStart(text, name, name-80)), name)
+	lead, phrase := text[first:name], text[v.start:end]
+	switch {
+	case count(lead, blank) > 2, !all(lead, alnum|wide|dash|blank), actions.has(text[first:wordEnd(text, first)]):
+		return 0
+	case m.topic < aboutPassword: // only a seed, in groups
+		return end * btoi(len(phrase) >= 19 && v.end-v.start == 4 && all(phrase, upper|digit|blank) && mixed(phrase))
+	}
+	remark := is(phrase[0], upper) && all(phrase[1:], lower|blank) && count(phrase, blank) < 3
+	return end * btoi(!remark)
 }
 
 // pluralCodes occur in the telling words for a list of codes.

@@ -27,7 +27,7 @@ func (s *scanner) findSpoken(m mention) {
 				return
 			}
 			i, linked = end, linked || containsAny(window(text, end-6, end), wideLinks)
-			direct = false
+			direct = direct && n == 0 && linked && end-m.end <= 6
 			continue
 		}
 		if name := text[m.start:m.end]; strings.HasPrefix(text[i:], name) && at(text, i+len(name)) == ' ' {
@@ -66,7 +66,7 @@ func (s *scanner) findSpoken(m mention) {
 // "Password for staging: x" and "username ann, password x".
 func isLabelled(text string, m mention, v value, n int) bool {
 	if n == 0 {
-		return hasFold(text, m.start-2, ", ") && strings.Contains(window(text, m.start-32, m.start), "sername ")
+		return v.start == m.end && endsLine(text, v.end) || hasFold(text, m.start-2, ", ") && strings.Contains(window(text, m.start-32, m.start), "sername ")
 	}
 	return n <= 4 && at(text, v.start-2) == ':' && prefixAt(text, m.end, " for ", " (") > 0 && endsLine(text, v.end)
 }
@@ -79,15 +79,18 @@ var wideLinks = []string{"是", "为", "為", "成", "：", "は", "는", "은",
 // findSpokenBefore finds the value in "… is my password" and "… is your Acme login code".
 func (s *scanner) findSpokenBefore(m mention) {
 	before := window(s.text, m.start-24, m.start)
-	for _, link := range [...]string{" is my ", " is the ", " is your ", " as the ", " as my "} {
+	if !strings.Contains(before, "s ") {
+		return
+	}
+	for _, link := range [...]string{" is my ", " is the ", " is your ", " as the ", " as my ", " as "} {
 		n := strings.LastIndex(before, link)
 		if n < 0 || count(before[n+len(link):], blank) > btoi(m.topic == aboutPIN) {
 			continue
 		}
 		end := m.start - len(before) + n
 		v := s.spokenWord(skipBack(s.text, end, end-judged, visible))
-		if isSecret(m.label, s.text[v.start:v.end], spoken) && !s.namedID(v.start) {
-			s.reportSecret(m.label, v.start, v.end)
+		if !s.namedID(v.start) {
+			s.readValue(m.label, v.start, v.end, spoken)
 		}
 	}
 }

@@ -17,12 +17,15 @@ type scanner struct {
 	// Each matcher that can read far notes where it stopped, and does not go
 	// over that text again. This keeps the scan linear.
 	done struct {
-		number, token, blob, value, url, userinfo, key, table, heading, cookie, groups, insert, userID, call, codes, manifest int
+		number, token, blob, value, url, userinfo, key, table, heading, line, cookie, groups, insert, userID, call, codes, manifest int
 
 		command [2]int // after a program's name, and after a subcommand
 	}
 	// homeUser is the last name found in a home folder.
 	homeUser string
+	// owner is that of the last file listed.
+	owner         string
+	ownerIsPerson bool
 	// awsID is the end of the last AWS key id, whose secret may follow unnamed.
 	awsID int
 	// blobStart is the start of the run of base64 that ends at done.blob.
@@ -44,14 +47,12 @@ func isPlainName(text string) bool {
 	if len(text) > 64 {
 		return false
 	}
-	capitals := 0
 	for i := range len(text) {
 		if !is(text[i], nameByte) {
 			return false
 		}
-		capitals += int(classes[text[i]]&upper) / int(upper)
 	}
-	return len(text) < 16 || capitals*6 < len(text) && !hasKeyPrefix(text)
+	return len(text) < 16 || count(text, upper)*6 < len(text) && !hasKeyPrefix(text)
 }
 
 // scan reads the text 64 bytes at a time. It works on masks with a bit for each
@@ -66,7 +67,10 @@ func (s *scanner) scan() {
 		cur.fill(s.text[base:])
 		starts, ends := wordEdges(&cur, &prev, at(s.text, base+64))
 		lone := starts & ends
-		for m := words.sift(s.text, base, starts, prevStarts, ends&^lone|tellingLetters(&cur, &prev, lone, prevLone)); m != 0; m &= m - 1 {
+		if lone != 0 {
+			ends &^= lone &^ tellingLetters(&cur, &prev, lone, prevLone)
+		}
+		for m := words.sift(s.text, base, starts, prevStarts, ends); m != 0; m &= m - 1 {
 			last := bits.TrailingZeros64(m)
 			end := base + last + 1
 			s.onLabel(words.match(s.text, end, tailKey(s.text, end, tailSize(starts, prevStarts, last))))

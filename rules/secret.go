@@ -20,6 +20,8 @@ func isSecret(l label, v string, f form) bool {
 		return false
 	}
 	switch {
+	case f == worded:
+		return true
 	case l.topic == aboutPIN:
 		return isPIN(l, v) || isSeed(v)
 	case l.topic == aboutKey && !l.weak:
@@ -70,7 +72,7 @@ func isToken(v string, f form) bool {
 		return false
 	}
 	if all(v, digit|dot|dash) || v[0] == 'v' && is(v[1], digit) && v[2] == '.' && len(v) < 16 {
-		return f <= setting && all(v, digit)
+		return f <= setting && all(v, digit) || len(v) >= 40
 	}
 	if f <= setting {
 		return mixed(v) || !wordy(v) && len(v) >= 12
@@ -91,8 +93,6 @@ func isPassword(l label, v string, f form) bool {
 			return !isConstant(v)
 		}
 		return !isMessage(v)
-	case worded:
-		return true
 	case setting:
 		return !isConstant(v)
 	case alone:

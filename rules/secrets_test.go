@@ -63,6 +63,7 @@ var secretExamples = map[string][]string{
 		"kind: Secret\nstringData:\n  billing: \"‹bluebird›\"\n  other: ${OTHER}", "kind: SecretStore\ndata:\n  mode: live", `<meta name="csrf-token" content="‹{a40}›">`,
 		"define('NONCE_SALT',   '‹x#9 k|@+!{a40}›');", "secret: projects/1234/secrets/db/versions/3",
 		"{PrivateKey: testRSA2048PrivateKey}", "libsecret (0.20-1ubuntu3) stable",
+		`const API_KEY: &str = "‹{h32}›";`, "2FA secret: ‹KRUG S4ZA NFZS A3TP›", "Product key: ‹{u5}-7{u4}-{u5}-2{u4}›", "login --with-token <<< ‹{h40}›", "Sec-WebSocket-Key: {a22}==",
 	},
 	"password": {
 		"PGPASSWORD=‹{a14}› psql -h db", "POSTGRES_PASSWORD=‹postgres›", "SMTP_PASS='‹a b&c 9›'", "DB_PWD=‹Tr0ub4dor&3›",
@@ -111,6 +112,11 @@ var secretExamples = map[string][]string{
 		"Key        Value\n---        -----\ndb_pass    ‹bluebird›", "│ id │ password │\n├────┼──────────┤\n│ 1  │ ‹Blue8ird› │", " id | password | role\n----+----+----\n 1 | ‹bluebird› | dev",
 		"userPassword: ‹{SSHA}{a32}›", "‹pbkdf2_sha256$600000${a22}${a43}=›",
 		"PASS: net/retry-2a", "USER: anna\nPASS: ‹Blue8ird›", "ssh_pass=‹redwing›", "username anna, password ‹bluebird›", `password.encode("latin1")`, "the password is changing.",
+		`os.environ.get("DB_PASSWORD") or "‹bluebird›"`, "add_argument('--password', default='‹bluebird›')", `flag.String("password", "‹bluebird›", "for the database")`,
+		`user, password = "anna", "‹bluebird›"`, `password.equals("‹bluebird›")`, "expect \"password:\"\nsend \"‹bluebird›\\r\"", "USER anna\r\n331 ok\r\nPASS ‹bluebird›", "PASS src/login2.test.js",
+		"setenv DB_PASSWORD ‹bluebird›", "‹ann@post.de›:‹Blue8ird!›", "密码是 ‹bluebird›", `[["password", "‹bluebird›"]]`, `["password", "nickname"]`,
+		"COPY staff (id, password) FROM stdin;\n1\t‹bluebird›\n\\.\n", "[SQL: INSERT INTO staff (id, password) VALUES (%s, %s)]\n[parameters: (1, '‹bluebird›')]",
+		"Password: Strong enough", "Reset password: opens a dialog",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
@@ -145,6 +151,8 @@ var secretExamples = map[string][]string{
 		"openssl req -new -key server.key", "echo $PW | docker login --password-stdin", "mysql -u root -p ledger", "curl -u $USER:$PASS x", "docker run -p 8080:80 mysql", "mkdir -p out && zip -r a.zip out", "curl x | sort -u a:b",
 		"7z a -p‹bluebird› out.7z src", "7z.exe x a.7z -p'‹blue bird›'", "rar a -hp‹bluebird› a.rar", "http POST api.test/x -a anna:‹bluebird›", "xfreerdp /u:anna /p:‹bluebird› /v:box",
 		`net use Z: \\box\docs /user:anna ‹Blue8ird›`, "vault login ‹s.{a24}›", "over http we docker login -p ‹bluebird›", "7z x -p a.7z", "http -a anna api.test", "vault login role=ci2024",
+		"sync -u anna -p ‹Blue8ird›", "sync --user anna:‹Blue8ird›", "printf '%s' '‹bluebird›' | helm registry login --password-stdin", "sudo -S ls <<< '‹bluebird›'",
+		"run -u 1000:1000 -p 8080:80", "journalctl -u shop -p warning", "ps -u anna -p 123456",
 	},
 	"private-key": {
 		"see:\n" + beginKey + "\n‹{b64}\n{b64}\n{a10}==›\n" + endKey + "\nWhy?", beginKey + "\n‹{b64}\n{b64}\n{a9}›", "‹{b64}\n{b64}\n{a12}›\n" + endKey,

@@ -9,9 +9,12 @@ const (
 
 // A row holds the ranges of the cells in one line of a table.
 type row struct {
-	cells [maxColumns]struct{ start, end int }
+	cells [maxColumns]cell
 	n     int
+	start int // of the line
 }
+
+type cell struct{ start, end int }
 
 // findColumns checks whether the name at m heads a column of CSV, Markdown or
 // aligned text. If so, it judges the cells under every telling heading. It reports
@@ -75,7 +78,7 @@ func separatorAround(text string, m mention) byte {
 }
 
 func (s *scanner) readTable(start, end int, sep byte) {
-	var head, body row
+	var head row
 	var labels [maxColumns]label
 	head.split(s.text, start, end, sep)
 	if head.n < 2+btoi(head.cells[0].start == head.cells[0].end) {
@@ -84,7 +87,8 @@ func (s *scanner) readTable(start, end int, sep byte) {
 	f := literal
 	for c, cell := range head.cells[:head.n] {
 		name := s.text[cell.start:cell.end]
-		if c > 0 && !isHeading(name) {
+		// A prompt or a log prefix may come first, but not a hex dump. A type shows a struct.
+		if !isHeading(name) && (c > 0 || count(name, digit) > 20) || c == 1 && sep == ' ' && name == "string" {
 			return
 		}
 		if isHeading(name) {
@@ -97,30 +101,85 @@ func (s *scanner) readTable(start, end int, sep byte) {
 	if sep == '|' {
 		f = alone
 	}
-	for heading := end; is(at(s.text, end), newline) && nextLine(s.text, end) > end; {
-		start = nextLine(s.text, end)
+	s.readRows(&head, labels[:head.n], end, sep, f)
+}
+
+// readRows judges the cells in the lines after the heading that ends at end.
+func (s *scanner) readRows(head *row, labels []label, end int, sep byte, f form) {
+	var body row
+	heading, spare := end, 0 // spare is how many odd lines the table may still have
+	for is(at(s.text, end), newline) {
+		start := nextLine(s.text, end)
 		end = lineEnd(s.text, start, start+longestRow)
-		if line := s.text[start:end]; line != "" && isRuled(line) {
+		if line := s.text[start:end]; line == "" {
+			return
+		} else if isRuled(line) {
 			if start <= heading+2 && head.n > 2 {
 				s.done.heading = heading
 			}
 			continue
 		}
-		// Data frames print an index that has no heading.
 		body.split(s.text, start, end, sep)
 		extra := body.n - head.n
-		if extra != 0 && (extra != 1 || sep != ' ') {
+		// Data frames print an index that has no heading.
+		if extra == 0 || extra == 1 && sep == ' ' {
+			spare, s.done.table = 2*btoi(is(at(s.text, head.cells[0].start), letter|wide)), end
+		} else if spare--; spare < 0 {
 			return
 		}
-		for c, cell := range body.cells[extra:body.n] {
-			if labels[c].topic != noTopic && cell.start < cell.end {
-				before := s.done.value
-				s.readValue(labels[c], cell.start, cell.end, f)
-				s.done.value = before // the scan has yet to reach the other cells
+		for c, l := range labels {
+			if l.topic == noTopic {
+				continue
+			}
+			if cell := body.under(head, c, sep); cell.start < cell.end {
+				s.readCell(l, cell.start, cell.end, f)
 			}
 		}
-		s.done.table = end
 	}
+}
+
+// under returns the cell below column c of head. In a row with too few cells, that
+// is the one that lines up with it.
+func (r *row) under(head *row, c int, sep byte) cell {
+	extra := r.n - head.n
+	switch {
+	case extra == 0, extra == 1 && sep == ' ':
+		return r.cells[c+extra]
+	case extra < 0 && sep == ' ':
+		for _, own := range r.cells[:r.n] {
+			if own.start-r.start == head.cells[c].start-head.start {
+				return own
+			}
+		}
+	}
+	return cell{}
+}
+
+// readCell is readValue for a place that the scan has yet to reach.
+func (s *scanner) readCell(l label, start, end int, f form) {
+	before := s.done.value
+	s.readValue(l, start, end, f)
+	s.done.value = before
+}
+
+// findCopied reads the rows of a PostgreSQL dump, given the end of its COPY line.
+func (s *scanner) findCopied(m mention) {
+	if m.start < s.done.insert || !is(at(s.text, m.end), newline) {
+		return
+	}
+	line := lineStart(s.text, m.start, m.start-longestRow)
+	open := strings.LastIndexByte(window(s.text, line, m.start), '(')
+	if open < 0 {
+		return
+	}
+	var head row
+	var labels [maxColumns]label
+	head.split(s.text, line+open+1, m.start, ',')
+	for c, cell := range head.cells[:head.n] {
+		labels[c] = s.set.words.labelOf(s.text[cell.start:cell.end])
+	}
+	s.readRows(&head, labels[:head.n], m.end, '\t', literal)
+	s.done.insert = s.done.table
 }
 
 // isRuled reports whether line only sets rows apart.
@@ -134,7 +193,7 @@ func isHeading(name string) bool {
 
 // split fills r with the cells of text[start:end], less spaces and quotes.
 func (r *row) split(text string, start, end int, sep byte) {
-	text = text[:end]
+	text, r.start = text[:end], start
 	if sep != '\t' && sep != '|' {
 		start = skipLineNumber(text, start)
 	}

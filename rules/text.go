@@ -180,8 +180,9 @@ func hasFold(text string, i int, prefix string) bool {
 
 // prefixAt returns the length of the first of prefixes that text has at i, or 0.
 func prefixAt(text string, i int, prefixes ...string) int {
+	first := toLower(at(text, i))
 	for _, prefix := range prefixes {
-		if hasFold(text, i, prefix) {
+		if prefix[0] == first && hasFold(text, i, prefix) {
 			return len(prefix)
 		}
 	}

@@ -10,14 +10,13 @@ func (s *scanner) onToken(i int) {
 		return
 	}
 	var has class
-	end, capitals := start, 0
+	end := start
 	for ; end < len(text) && is(text[end], tokenByte); end++ {
 		has |= classes[text[end]]
-		capitals += btoi(is(text[end], upper))
 	}
 	s.done.token = end
 	token := text[start:end]
-	if has&digit == 0 && (capitals*6 < len(token) || has&dash != 0 && has&lower == 0) && !hasKeyPrefix(token) {
+	if has&digit == 0 && (has&upper == 0 || has&dash != 0 && has&lower == 0 || count(token, upper)*6 < len(token)) && !hasKeyPrefix(token) {
 		return // a name
 	}
 	if len(token) == 36 && token[8] == '-' && token[13] == '-' && token[18] == '-' {

@@ -37,7 +37,7 @@ func (s *scanner) findUnprefixed(start, end int) {
 	case s.findPasswordHash(start), s.findAWSSecret(start):
 	case len(token) == len(text) && len(token) >= 43 && privateKeyMembers.has(s.field) && random(token):
 		s.report(rulePrivateKey, start, end)
-	case len(token) == 16 && isFiscalCode(token):
+	case len(token) == 16 && isFiscalCode(token), len(token) == 18 && isCURP(token):
 		s.report(ruleNationalID, start, end)
 	case len(token) >= 20 && s.isLoneToken(start, end):
 		s.report(ruleRandomToken, start, end)

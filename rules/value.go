@@ -11,6 +11,11 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 	i = unwrap(text, i)
 	i += prefixAt(text, i, "!!str ")
 	if v, ok := readQuoted(text, skipAny(text, i, 1, "[(")); ok && (i > m.end+1 || !isOpenString(text, name, i)) {
+		if hasFold(text, name-2, ", ") && hasFold(text, m.end, " = ") && hasFold(text, v.next, ", ") {
+			if second, ok := readQuoted(text, v.next+2); ok && endsLine(text, second.next) { // user, password = "ann", "x"
+				return second
+			}
+		}
 		return v
 	}
 	if at(text, i-1) == '>' && at(text, i-2) != '=' || hasFold(text, i-6, "cdata[") {
@@ -148,10 +153,10 @@ func startsPair(text string, i int) bool {
 
 // findDefault looks past a type for a literal, as in `password: str = "x"`.
 func (s *scanner) findDefault(l label, v value) {
-	if !commonValues.has(s.text[v.start:v.end]) || !hasFold(s.text, v.end, " = ") {
+	if !commonValues.has(strings.TrimPrefix(s.text[v.start:v.end], "&")) || !hasFold(s.text, v.end, " = ") {
 		return
 	}
-	if v, ok := readQuoted(s.text, v.end+len(" = ")); ok {
+	if v, ok := readQuoted(s.text, unwrap(s.text, v.end+len(" = "))); ok {
 		s.readValue(l, v.start, v.end, literal)
 	}
 }

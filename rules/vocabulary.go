@@ -14,7 +14,7 @@ var vocabulary = []struct {
 		*passwort, *kennwort, mot de passe, mdp, contraseña, contrasena, clave, senha, palavra-passe,
 		*wachtwoord, hasło, haslo, lösenord, adgangskode, passord, salasana, heslo, parola, şifre, ароль,
 		jelszó, şifrem, şifresi, kata sandi, mật khẩu, key content, isakmp key, ωδικός πρόσβασης, סיסמה, סיסמא,
-		كلمة المرور, كلمة السر, رمز عبور, पासवर्ड, รหัสผ่าน, 密码, 密碼, 口令, パスワード, 비밀번호`},
+		كلمة المرور, كلمة السر, رمز عبور, पासवर्ड, รหัสผ่าน, 密码, 密碼, 口令, パスワード, 비밀번호, 비번`},
 	{label{topic: aboutPassphrase}, `*passphrase, pass phrase, mnemonic, seed phrase, recovery phrase, secret phrase,
 		app password, 助记词`},
 	{label{topic: aboutPIN}, `pin, pin code, otp, totp, mfa code, 2fa code, verification code, one time code,
@@ -29,7 +29,7 @@ var vocabulary = []struct {
 		client key, shared key, service key, session key, security key, hmac key, jwt key, aes key, role key,
 		api token, access token, auth token, refresh token, id token, bearer token, bot token, session token,
 		security token, private token, secret token, oauth token, personal token, csrf token, xsrf token,
-		credential, code verifier, dockerconfigjson, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
+		product key, recovery key, stream key, activation key, unseal key, vault secret id, credential, code verifier, dockerconfigjson, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
 		密钥, 密鑰, 秘钥, 金鑰, 私钥, 令牌, 凭证, apiキー, シークレット, トークン, окен`},
 	{label{topic: aboutToken}, `*token, credentials, creds, zugangsdaten, identifiants, credenciales, credenciais, auth, jwt, hmac, phpsessid, jsessionid, connect.sid`},
 	{label{topic: aboutKey}, `key, pat, salt, pepper, schlüssel, キー`},
@@ -42,24 +42,25 @@ var vocabulary = []struct {
 		cell number, contact number, callback number, msisdn, whatsapp, wa.me, landline, hotline, *telefon,
 		*telefonnummer, *rufnummer, *handynummer, *mobilnummer, téléphone, teléfono, teléfonos, telefono,
 		telefone, telemóvel, móvil, movil, celular, cellulare, telefoon, telefoonnummer, telefonu, puhelin, елефон,
+		điện thoại, no hp, nomor hp, رقم الهاتف, رقم الجوال, טלפון, เบอร์โทร, ηλέφωνο,
 		电话, 電話, 手机, 手機, 座机, 传真, 联系方式, 携帯, 전화, 연락처, 휴대폰`},
 	{label{aboutPhone, true}, `call, called, calling, ring, dial, text me, text us, reach, reached, contact, callback, caller, sms,
 		mobile, cell, mob, ph, my number, his number, her number, new number, handy, mobil, portable, appelez,
 		joindre, joignable, erreichbar, erreichen, anrufen, llame, llamar, llámame, chiama, chiamami, ligue,
-		numéro, número, numero, nummer, звоните, 号码, 拨打, 致电, 联系`},
+		numéro, número, numero, nummer, звоните, cel, gsm, kom., 号码, 拨打, 致电, 联系`},
 	{label{topic: aboutCard}, `card number, card no, card num, credit card, debit card, cc number, cc num, ccn,
 		mastercard, amex, *kartennummer, kreditkarte, carte bancaire, carte de crédit, numéro de carte, tarjeta,
 		cartão, carta di credito, 卡号, 卡號, 信用卡, 银行卡, カード番号, 카드번호`},
 	{label{aboutCard, true}, `card, cards, visa, pan, cc, carte, karte`},
-	{label{topic: aboutCVV}, `cvv, cvc, cvv2, cvc2, csc, cvn, security code, card code, card verification, on the back,
+	{label{topic: aboutCVV}, `cvv, cvc, cvv2, cvc2, csc, cvn, sec code, security code, card code, card verification, on the back,
 		prüfnummer, prüfziffer, cryptogramme, código de seguridad, 安全码, セキュリティコード`},
 	{label{topic: aboutIBAN}, `iban`},
 	{label{topic: aboutBankAccount}, `account number, account no, account num, acct, bank account, checking account,
-		savings account, routing number, routing no, aba number, aba:, a/c no, a/c number, chave pix, sort code, bsb, clabe, transit number, *kontonummer,
+		savings account, routing number, routing no, aba number, aba:, a/c no, a/c number, acc no, acc number, cbu, chave pix, sort code, bsb, clabe, transit number, *kontonummer,
 		bankleitzahl, blz, numéro de compte, compte bancaire, rib, número de cuenta, cuenta bancaria,
 		numero di conto, conto corrente, conta bancária, rekeningnummer, numer konta,
 		银行账号, 银行账户, 银行帐号, 收款账号, 收款账户, 銀行帳號, 口座番号, 계좌`},
-	{label{aboutBankAccount, true}, `account, routing, a/c, konto, 账号, 帐号, 账户`},
+	{label{aboutBankAccount, true}, `account, routing, a/c, acc:, conta, konto, 账号, 帐号, 账户`},
 	{label{topic: aboutSSN}, `ssn, ssns, social security, ss number, ss#`},
 	{label{aboutSSN, true}, `social`},
 	{label{topic: aboutNationalID}, `national id, national identity, national identification, national number,
@@ -74,7 +75,8 @@ var vocabulary = []struct {
 		numéro de sécu, sécurité sociale, securite sociale, carte d'identité, numéro fiscal, nir, dni, nif, curp, cédula,
 		seguridad social, nass, codice fiscale, carta d'identità, cpf, bsn, burgerservicenummer, pesel,
 		personnummer, fødselsnummer, cpr, henkilötunnus, kimlik, снилс, СНИЛС, ИНН,
-		身份证, 身份證, 身分證, 证件号, 税号, マイナンバー, 個人番号, 주민등록번호, 주민번호`},
+		pan:, nip, sozialversicherungsnr, green card number, alien number, visa number, african id, known traveler,
+		رقم الهوية, תעודת זהות, บัตรประชาชน, 身份证, 身份證, 身分證, 证件号, 税号, マイナンバー, 個人番号, 주민등록번호, 주민번호`},
 	{label{aboutNationalID, true}, `sin, tin, nie, rut, nik, ktp, nin, bvn, rg, rfc:, utr, cni, cccd, tfn number, my id, his id, her id, photo id`},
 	{label{topic: aboutPassport}, `passport, reisepass, *passnummer, passeport, pasaporte, passaporto, passaporte,
 		paspoort, paspoortnummer, paszport, paszportu, аспорт, 护照, 護照, パスポート, 旅券, 여권`},
@@ -99,16 +101,17 @@ var vocabulary = []struct {
 		live location, last known location, last known position, home gps, i live at, mein standort, ma position,
 		mi ubicación, minha localização, 我的位置`},
 	{label{topic: aboutBirth}, `dob, d.o.b, birth, birth date, birthday, bday, born, date of birth, geburtsdatum, geboren,
-		geburtstag, geb, naissance, né le, née le, nacimiento, nacido, nacida, nací, nascita, nato il, nata il,
+		geburtstag, geb, naissance, né le, née le, nacimiento, fecha de nac, nacido, nacida, nací, nascita, nato il, nata il,
 		nascimento, nascido, nascida, geboortedatum, urodzenia, födelsedatum, рождения,
 		född, født, fødselsdato, syntymäaika, urodzony, urodzona, narození, doğum tarihi,
 		tanggal lahir, ngày sinh, родился, родилась, народження,
-		出生, 生日, 生于, 生年月日, 誕生日, 생년월일`},
+		出生, 生日, 生于, 生年月日, 生まれ, 誕生日, 생년월일`},
 	{label{topic: aboutSalary}, `*salary, salaries, wage, wages, base pay, gross pay, net pay, annual pay, monthly pay,
 		annual income, monthly income, yearly income, household income, my income, annual compensation,
-		total compensation, *gehalt, salaire, salario, salário, sueldo, stipendio, loonstrook, wynagrodzenie, арплата,
+		total compensation, hourly pay, take home pay, *gehalt, salaire, salario, salário, sueldo, stipendio, loonstrook, wynagrodzenie, арплата,
 		工资, 工資, 薪资, 薪水, 薪酬, 月薪, 年薪, 月收入, 年收入, 年収, 月給, 給与, 연봉`},
 	{label{aboutSalary, true}, `earn, earns, earning, i make, compensation, paycheck, verdiene, verdient`},
+	{label{topic: aboutUser}, `user name, logname, screen name, sam account name, benutzername, nom d'utilisateur, nombre de usuario, 用户名`},
 
 	{label{topic: aboutBearer}, `bearer, basic`},
 	{label{topic: aboutKeyBlock}, `private key-----, private key block-----, private key ----, private-lines:`},
@@ -116,8 +119,10 @@ var vocabulary = []struct {
 	{label{topic: aboutLogin}, `login, log in, logon, sign in, logged in, logged on, logged out, signed in, authenticated, authenticate`},
 	{label{topic: aboutAccount}, `accepted publickey for, accepted password for, keyboard-interactive/pam for, failed password for,
 		failed publickey for, session opened for, session closed for, [sudo] password for, ]: invalid user, authenticating user,
-		username is, user name is, login name is, screen name is, gamertag is, benutzername ist, angemeldet als,
+		user name is, username is, my login is, login name is, screen name is, gamertag is, benutzername ist, angemeldet als,
 		connecté en tant que, nombre de usuario es`},
+	{label{topic: aboutUserFlag}, `-u, --user`},
+	{label{topic: aboutCopy}, `) from stdin;`},
 	{label{topic: aboutJar}, "true\t/, false\t/, true /, false /"},
 	{label{topic: aboutManifest}, `kind: secret`},
 	{label{topic: aboutFirstArgument}, `hmac.new(, hmac.digest(, fernet(, secret key spec(, cookie parser(, aes.new(, aes.new cipher(,
@@ -126,11 +131,12 @@ var vocabulary = []struct {
 		generate from password(, make password(, crypt(`},
 	{label{topic: aboutSecondArgument}, `jwt.sign(, jwt.verify(, jwt.encode(, jwt.decode(, jwt::encode(, create hmac(, aes encrypt(,
 		aes decrypt(, hmac sha256(, sym encrypt(, sym decrypt(, email and password(, password authentication(,
-		password authentication token(, simple bind s(`},
+		password authentication token(, simple bind s(,
+		wifi.begin(, algoliasearch(`},
 	{label{topic: aboutThirdArgument}, `driver manager.get connection(, mysqli connect(, mysqli(, new pdo(, new sequelize(, plain auth(,
 		create superuser(, objects.create user(, hash hmac(`},
 	{label{aboutThirdArgument, true}, `connect(`},
-	{label{topic: aboutStdin}, `sudo -s, chpasswd, -password-stdin`},
+	{label{topic: aboutStdin}, `sudo -s, chpasswd, -password-stdin, | gh secret set`},
 	{label{topic: aboutHome}, `users, home`},
 	{label{topic: aboutMask}, `::add-mask::`},
 	{label{topic: aboutFileMode}, `rw-, rwx, rwxr, rwxrwxr, rwxrwxrwx, drwx, drwxr, drwxrwx, drwxrwxr, drwxrwxrwx, lrwxr, lrwxrwxrwx`},
@@ -146,7 +152,7 @@ var (
 	fillers = newWordSet(`value values val str string text plain plaintext raw b base hex enc encoded encrypted
 		number numbers no num nr code key token secret data hash header prod production dev staging stage test live
 		old new current confirm confirmation again primary secondary backup v amount usd eur gbp annual monthly
-		date home work mobile e`)
+		date home work mobile e equals`)
 
 	// properties follow a telling word in the name of something else.
 	properties = newWordSet(`id ids name names file filename path dir url uri endpoint host type kind count counts
@@ -160,7 +166,7 @@ var (
 		routing lookup group dedup dedupe unique hash index map message span trace storage host ssh project
 		issue page next prev previous continuation pagination cursor sync resume progress max min num eos bos pad
 		unk stop start end first last cancellation design file blob bucket content entity doc item record run
-		thread state lock node edge event job task metric crew agent`)
+		thread state lock node edge event job task metric crew agent socket`)
 
 	// numberWords stand between a name and its number.
 	numberWords = newWordSet(`number numbers no num nr is was code value`)
@@ -171,12 +177,12 @@ var (
 	references = newWordSet(`order orders invoice tracking ticket sku part item product serial isbn issn doi ref
 		reference transaction txn confirmation booking reservation shipment parcel case batch build version commit
 		revision sha hash checksum digest etag integrity nonce seed bytes size length count total offset inode epoch
-		timestamp time ts ms ns us nano tokens line lines port cursor imei ean upc bestellnummer rechnungsnummer
+		timestamp time ts ms ns us nano tokens line lines limit port cursor imei ean upc bestellnummer rechnungsnummer
 		bestellung rechnung commande facture pedido factura ordine`)
 	wideReferences = []string{"订单", "单号", "编号", "流水", "注文"}
 
 	// linkWords lead from a telling word to its value in a sentence.
-	linkWords = newWordSet(`is was are be to as now it's its use using try reads equals ist lautet war adalah là est es era
+	linkWords = newWordSet(`is was are be to as now it's c'est its use using try reads equals ist lautet war adalah là est es era
 		sería é è to jest är er`)
 
 	// commonValues are what code and prose put where a secret could stand.

@@ -8,11 +8,13 @@ import (
 	"sync"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/rules"
 	"github.com/traceveil/traceveil/trace"
 )
 
-// An accountCue is what stands before an account's name. The less it says, the more
-// the name must look like one.
+// An accountCue is a word that may stand before an account's name. The less it says,
+// the more the name must look like one. Words that leave no doubt, such as "logged in
+// as", are the rules' to find.
 type accountCue struct {
 	text  string
 	takes func(name string) bool
@@ -23,7 +25,7 @@ func cueSlot(text string) int { return int(text[len(text)-2]&31)<<5 | int(text[l
 
 var accountCues = sync.OnceValue(func() *[32 * 32][]accountCue {
 	var cues [32 * 32][]accountCue
-	for section, takes := range map[string]func(string) bool{"firm account cues": isAccount, "account cues": isHandle, "faint account cues": spellsName} {
+	for section, takes := range map[string]func(string) bool{"account cues": isHandle, "faint account cues": spellsName} {
 		for _, text := range lists().sections[section] {
 			cues[cueSlot(text)] = append(cues[cueSlot(text)], accountCue{text, takes})
 		}
@@ -31,9 +33,7 @@ var accountCues = sync.OnceValue(func() *[32 * 32][]accountCue {
 	return &cues
 })
 
-const maxHandle = 40
-
-// findAccounts appends the user names that the words before them announce.
+// findAccounts appends the user names that look the part and follow a cue.
 func findAccounts(dst []trace.Finding, text string) []trace.Finding {
 	cues := accountCues()
 	for at := 2; at < len(text); at++ {
@@ -56,24 +56,17 @@ func findAccounts(dst []trace.Finding, text string) []trace.Finding {
 	return dst
 }
 
-// handleAt returns the range of the name at text[start], inside any quote. It is
-// empty if that is the start of an email address, a path or a call.
-func handleAt(text string, start int) (from, end int) {
-	if start < len(text) && strings.IndexByte("\"'`@", text[start]) >= 0 {
-		start++
-	}
-	for end = start; end < len(text) && end <= start+maxHandle && (folded[text[end]] != 0 || strings.IndexByte("._-", text[end]) >= 0); {
-		end++
-	}
-	if end > start+maxHandle || end < len(text) && strings.IndexByte("@/([=", text[end]) >= 0 || !endsWord(text, end) {
+// handleAt is [rules.AccountAt] for names that must end a word in any script.
+func handleAt(text string, at int) (start, end int) {
+	if start, end = rules.AccountAt(text, at); !endsWord(text, end) {
 		return start, start
 	}
-	return start, start + len(strings.TrimRight(text[start:end], "._-"))
+	return start, end
 }
 
 // isAccount reports whether a name that is known to be an account's could be one person's.
 func isAccount(name string) bool {
-	if len(name) < 3 || isDigit(name[0]) || lists().sharedAccounts[fold(name)] {
+	if len(name) < 3 || !rules.IsPersonalAccount(name) {
 		return false
 	}
 	for w := range words(name) {

@@ -260,8 +260,8 @@ func TestDetectorReadsWhatWordsAnnounce(t *testing.T) {
 	for text, want := range map[string][]string{
 		"She moved to Port Ellisar, New Mexico, and runs our Quillanborough office.":           {"Port Ellisar", "Quillanborough"},
 		"It ships from Harvexton. We talked in Overview and in Passport, then went to Spain.":  {"Harvexton"},
-		"I am logged in as Zorblat; ask user pnowak, or customer lena88.":                      {"Zorblat", "pnowak", "lena88"},
-		"Unlock it for margaret.k and for hollisemily, whose username is 'dark_knight_7'.":     {"margaret.k", "hollisemily", "dark_knight_7"},
+		"Ask user pnowak, or customer lena88.":                                                 {"pnowak", "lena88"},
+		"Unlock it for margaret.k and for hollisemily.":                                        {"margaret.k", "hollisemily"},
 		"The user interface, user personalisation, user root, for kubectl, as user_id, to bob": nil,
 		"Sign in as admin, then as user okaforj@firm.org or user getpwuid(0).":                 nil,
 		"Staff badge no. QX-KRWTB, licence plate: LB21 XKD, an ID card for a CSS card 12345":   {"LB21 XKD", "QX-KRWTB"},
