@@ -23,7 +23,8 @@ var (
 		rabbitmq clickhouse cassandra zookeeper memcache memcached mongod mariadb mssql influxdb telegraf opensearch
 		kibana logstash solr minio etcd consul vault nomad zabbix nagios splunk datadog loki keycloak gitlab github
 		gitea ansible puppet terraform hdfs yarn hive ollama polkitd tss lp uucp lxd libvirt qemu snap nixbld
-		bitnami`)
+		bitnami
+		pgbouncer nexus sonarqube celery gunicorn uwsgi supervisor unbound bind dnsmasq squid varnish couchdb flink trino nifi`)
 )
 
 const longestAccount = 40
@@ -51,6 +52,7 @@ func accountEnd(text string, start int) int {
 }
 
 var (
+	serviceGroups  = newWordSet(`adm nogroup nobody daemon`)
 	serviceFolders = []string{"/var/lib/", "/var/log/", "/var/cache/", "/var/spool/", "/run/", "/etc/", "/opt/", "/srv/"}
 	serviceFiles   = []string{".log", ".pid", ".sock", ".conf", ".service", ".db"}
 )
@@ -86,14 +88,16 @@ func (s *scanner) findFileOwner(m mention) {
 	if !is(at(text, links), digit) || at(text, end) != ' ' || end == start {
 		return
 	}
+	group := skip(text, end, end+32, blank)
 	if name := text[start:end]; name != s.owner {
-		s.owner, s.ownerIsPerson = name, IsPersonalAccount(name) && !namesProgram(text, start, end)
+		s.owner = name
+		s.ownerIsPerson = IsPersonalAccount(name) && !serviceGroups.has(text[group:accountEnd(text, group)]) && !namesProgram(text, start, end)
 	}
 	if !s.ownerIsPerson {
 		return
 	}
 	s.report(ruleUsername, start, end)
-	if group := skip(text, end, end+32, blank); text[group:accountEnd(text, group)] == text[start:end] {
+	if text[group:accountEnd(text, group)] == text[start:end] {
 		s.report(ruleUsername, group, group+end-start)
 	}
 }

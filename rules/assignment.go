@@ -42,7 +42,7 @@ func (s *scanner) findCredential(m mention) {
 	if m.topic == aboutToken || m.topic == aboutSecret {
 		s.findLoginPair(m)
 	}
-	if m.topic == aboutPIN && m.start >= s.done.codes && containsAny(text[m.start:m.end], pluralCodes) {
+	if m.topic == aboutPIN && m.start >= s.done.codes && containsAny(text[m.start:m.end], listedCodes) {
 		s.findCodes(m)
 	}
 	if v, ok := distantValue(text, name, m.end); ok {

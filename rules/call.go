@@ -1,7 +1,5 @@
 package rules
 
-import "strings"
-
 // wrappers stand before a string literal, and do not change its sense.
 var wrappers = []string{
 	`""`, `''`, "buffer.from(", "new string(", "secretstr(", "string::from(", "[]byte(", "some(", "field(default=",
@@ -22,7 +20,7 @@ func (s *scanner) readArguments(i int, args []value) bool {
 	text := s.text[:min(i+2*longestValue, len(s.text))]
 	for n := range args {
 		start := skipAll(text, i, space)
-		v, quoted := readQuoted(text, unwrap(text, start))
+		v, quoted := readQuoted(text, unwrap(text, start+prefixAt(text, start, "key=")))
 		if quoted && n == len(args)-1 {
 			args[n] = v
 			return !oneOf(at(text, skipAny(text, v.next, 1, " ")), "+%:")
@@ -62,7 +60,7 @@ func (s *scanner) findCallSecret(m mention) {
 	}
 	last := args[len(args)-1]
 	v := s.text[last.start:last.end]
-	if len(v) < 4 || isAlgorithm(v) || isName(v) && !strings.Contains(v, "-") && !all(v, lower) || isCode(v) && m.weak && !mixed(v) {
+	if len(v) < 4 || isAlgorithm(v) || m.weak && (isName(v) || isCode(v) && !mixed(v)) {
 		return
 	}
 	if (!m.weak || s.isLogin(args)) && isSecret(label{topic: aboutPassword}, v, literal) {
@@ -83,7 +81,8 @@ var (
 func (s *scanner) isLogin(args []value) bool {
 	user, last := args[len(args)-2], args[len(args)-1]
 	name, password := s.text[user.start:user.end], s.text[last.start:last.end]
-	if user.form != literal && !containsAny(name, userParts) || name != "" && all(name, digit) || !oneWord(name) || !oneWord(password) {
+	if user.form != literal && !containsAny(name, userParts) || name != "" && all(name, digit) || !oneWord(name) ||
+		!oneWord(password) && (len(args) > 2 || isMessage(password) || !all(password, lower|digit|blank)) {
 		return false
 	}
 	return len(args) == 2 || looksLikePassword(password) || containsAny(s.text[args[0].start:user.end], loginParts)

@@ -222,7 +222,7 @@ func (s *scanner) readField(l label) {
 func (s *scanner) readValue(l label, start, end int, f form) {
 	switch {
 	case l.topic == aboutUser:
-		if from, to := AccountAt(s.text[:end], start); to == end && !l.weak {
+		if from, to := AccountAt(s.text[:end], start); to == end && !l.weak && (f != spoken || present(s.text[from:to])&lower != 0) {
 			s.reportAccount(from, to)
 		}
 	case l.topic.personal():

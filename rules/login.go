@@ -14,14 +14,15 @@ var (
 		successful success failure x foo bar whose expected described shown specified required needed intended follows
 		below above becomes needs being getting stays remains recently actually`)
 	// afterAccount may follow a user's name in a sentence.
-	afterAccount = newWordSet(`from on at in with via using by and but to port since now`)
+	afterAccount = newWordSet(`from on at in with via using by and but to port since now successfully`)
 )
 
 // findAnnouncedUser finds the name in "logged in as ann", "Accepted publickey for ann"
 // and "user ann authenticated", given the words that speak of logging in.
 func (s *scanner) findAnnouncedUser(m mention) {
 	text := s.text
-	if strings.Contains(text[m.start:m.end], "ed") {
+	past := strings.Contains(text[m.start:m.end], "ed")
+	if past {
 		s.findUserBefore(m.start)
 	}
 	i := m.end
@@ -33,17 +34,25 @@ func (s *scanner) findAnnouncedUser(m mention) {
 	switch {
 	case m.topic == aboutAccount && at(text, i) == ' ':
 		link = max(link, 1)
-	case link == 0, link == len(" for ") && i == m.end, hasFold(text, i, " account ") && i == m.end:
+	case link == 0, i == m.end && link != len(" for user ") && hasFold(text, i, " for "), i == m.end && hasFold(text, i, " account "):
 		return
 	}
 	i += link
-	i += prefixAt(text, i, "invalid user ", "the user ", "user ")
+	i += prefixAt(text, i, "invalid user ", "the user ", "user ", "user: ")
+	if domain := skip(text, i, i+16, upper|digit); at(text, domain) == '\\' && domain > i {
+		i = skipAny(text, domain, 2, `\`)
+	}
 	start, end := AccountAt(text, i)
 	name, next := text[start:end], window(text, end+1, wordEnd(text, end+1))
 	if hasFold(text, m.end-len(" is"), " is") && !isOwn(text, m) && !hasFold(text, m.start, "my ") && (isPredicate(name) || is(at(name, 0), upper) && !isHandle(name)) {
 		return // "the username is ignored", "the username is Ann"
 	}
-	if start > i || at(text, end) != ' ' || next == "" || afterAccount.has(next) || isHandle(name) {
+	if hasFold(text, m.start, "invalid") && next != "from" {
+		return // not sshd's
+	}
+	// In "logged in as domain admin", the first word is no name.
+	plain := past && m.topic == aboutLogin && !isPredicate(name) && !is(at(next, 0), upper) && IsPersonalAccount(next) && !hasFold(next, 0, "account")
+	if plain || start > i || at(text, end) != ' ' || next == "" || afterAccount.has(next) || isHandle(name) {
 		s.reportAccount(start, end)
 	}
 }

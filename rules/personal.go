@@ -184,7 +184,7 @@ func letteredEnd(text string, i int) int {
 	return end * btoi(!is(at(text, end), alnum) && !strings.Contains(v, "_") && !isMask(v) && (mixed(v) || !wordy(v) || strings.HasPrefix(v, "ID-")))
 }
 
-var insuranceParts = []string{"nsur", "NSUR", "laim", "remium", "overage", "eductible", "olicyholder", "ersicher", "ssurance", "eneficiar"}
+var insuranceParts = []string{"nsur", "NSUR", "a claim", "n claim", "laim number", "remium", "overage", "eductible", "olicyholder", "ersicher", "ssurance", "eneficiar"}
 
 // meansOther reports whether the text around a telling word gives it another sense.
 func (s *scanner) meansOther(m mention) bool {

@@ -103,6 +103,8 @@ var personalExamples = map[string][]string{
 		"type T struct {\n\tusername  string\n\tgroups    []string\n}",
 		"-rw-r--r-- 1 ‹akim-dev› staff 8 Oct 6 a", "userName⇒‹akim›",
 		"I am logged in as ‹Zorblat›; ask", "whose username is '‹red_wing_7›'.",
+		"I'm logged in as ‹akim› right now", "logged in as: ‹akim›", `logged in as CORP\‹akim›`, "logged in as domain admin", "-rw-r----- 1 quillmq adm 8 Oct 6 a",
+		"Invalid user ‹akim› from 10.0.0.4", "error: invalid user token2",
 	},
 }
 

@@ -6,12 +6,14 @@ var (
 	// describingWords show that words after a name are about a password, or are code.
 	describingWords = newWordSet(`password passwords passwd passphrase pwd user users username login account character
 		characters chars letters digits length string str bytes bool none null nil true false empty blank optional required
-		default must should cannot can will not no too see same ask enter leave use used using set if else or await new
-		lambda return value field file error invalid incorrect wrong failed denied found missing unknown updated changed
-		expired stored provided specified given sent please authentication encrypted hashed hash env variable
-		forgot forgotten database passe passwort zeichen caracteres caractères caratteri ok min max minimum least files compat`)
-	// openingWords start a description.
-	openingWords = newWordSet(`the a an your for to as in from via only`)
+		default if else or await new lambda return value field file error invalid incorrect denied missing unknown
+		updated changed expired stored provided specified authentication encrypted hashed hash env variable min max
+		minimum files compat database passe passwort zeichen caracteres caractères caratteri`)
+	// remarkWords show the same after a colon, which prose uses too.
+	remarkWords = newWordSet(`must should cannot can will not no too see same ask enter leave use used using set wrong failed
+		found given sent please forgot forgotten least ok`)
+	// openingWords start a remark.
+	openingWords = newWordSet(`the a an your for to as in from via only it is`)
 	// actions come before "password" in the name of a step or a test.
 	actions = newWordSet(`reset forgot change test enter confirm check update verify show`)
 	// programs follow a variable that is set for one command.
@@ -24,14 +26,15 @@ var (
 // spaces in it, or else 0. They must reach the end of the line or one of the closers.
 func phraseEnd(text string, start int, closers string) int {
 	const mostWords = 24
+	prose := at(text, skipBack(text, start, start-40, blank)-1) != '='
 	for i, words := start, 1; words <= mostWords; words++ {
 		end := i
 		for limit := wordRunEnd(text, i, i+32); end < limit && !oneOf(text[end], closers); {
 			end++
 		}
 		word := text[i:end]
-		if !is(at(word, 0), alnum) && (words == 1 || word != "&") || describingWords.has(word) || words == 1 && openingWords.has(word) ||
-			strings.ContainsAny(word, "\"`(){}[]<>=:;,./\\|_?") {
+		if !is(at(word, 0), alnum) && (words == 1 || word != "&") || describingWords.has(word) ||
+			prose && (remarkWords.has(word) || words == 1 && openingWords.has(word)) || strings.ContainsAny(word, "\"`(){}[]<>=:;,./\\|_?") {
 			return 0
 		}
 		if endsLine(text, end) || oneOf(text[end], closers) || hasFold(text, skip(text, end, end+16, blank)-1, " # ") {
@@ -61,20 +64,21 @@ func spacedPasswordEnd(text string, m mention, name int, v value) int {
 	if end == 0 {
 		return 0
 	}
-	first := min(skipLineNumber(text, lineStart(text, name, name-80)), name)
-	lead, phrase := text[first:name], text[v.start:end]
+	lead := text[min(skipLineNumber(text, lineStart(text, name, name-80)), name):name]
+	verb := skipBack(text, m.start, m.start-1, joiner)
+	phrase, short := text[v.start:end], count(text[v.start:end], blank) < 2
 	switch {
-	case count(lead, blank) > 2, !all(lead, alnum|wide|dash|blank), actions.has(text[first:wordEnd(text, first)]):
+	case actions.has(text[wordStart(text, verb):verb]), short && (count(lead, blank) > 2 || !all(lead, alnum|wide|dash|blank)):
 		return 0
-	case m.topic < aboutPassword: // only a seed, in groups
-		return end * btoi(len(phrase) >= 19 && v.end-v.start == 4 && all(phrase, upper|digit|blank) && mixed(phrase))
+	case m.topic < aboutPassword: // the word has other senses, so it takes a setting's name or a seed in groups
+		return end * btoi(!short && (is(at(text, m.start-1), dash|dot) && m.topic == aboutSecret || all(phrase, upper|digit|blank) && mixed(phrase)))
 	}
 	remark := is(phrase[0], upper) && all(phrase[1:], lower|blank) && count(phrase, blank) < 3
 	return end * btoi(!remark)
 }
 
-// pluralCodes occur in the telling words for a list of codes.
-var pluralCodes = []string{"odes", "ODES", "digos", "恢复码", "备用码"}
+// listedCodes occur in the telling words for codes that come in lists.
+var listedCodes = []string{"odes", "ODES", "ackup", "ecovery", "digos", "恢复码", "备用码"}
 
 // findCodes finds a list of backup codes: the first soon after the words at m, and
 // the others by having its length.
@@ -100,6 +104,7 @@ func isBackupCode(v string) bool {
 	if len(v) < 6 || len(v) > 40 || isUUID(v) || isMask(v) || strings.Contains(v, "_") || dateEnd(v, 0) > 0 && isYear(v) {
 		return false
 	}
-	half := len(v) / 2
-	return count(v, digit) >= 4 || mixed(v) && !wordy(v) || len(v) >= 9 && v[half] == '-' && len(v)%2 == 1 && (!wordy(v) || present(v)&lower == 0)
+	group := skipAll(v, 0, alnum)
+	grouped := group >= 4 && group < len(v) && (len(v)+1)%(group+1) == 0 && v[len(v)-group-1] == '-'
+	return count(v, digit) >= 4 || (mixed(v) && len(v) >= 8 || grouped) && !wordy(v) || grouped && present(v)&lower == 0
 }

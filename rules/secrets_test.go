@@ -64,6 +64,7 @@ var secretExamples = map[string][]string{
 		"define('NONCE_SALT',   '‹x#9 k|@+!{a40}›');", "secret: projects/1234/secrets/db/versions/3",
 		"{PrivateKey: testRSA2048PrivateKey}", "libsecret (0.20-1ubuntu3) stable",
 		`const API_KEY: &str = "‹{h32}›";`, "2FA secret: ‹KRUG S4ZA NFZS A3TP›", "Product key: ‹{u5}-7{u4}-{u5}-2{u4}›", "login --with-token <<< ‹{h40}›", "Sec-WebSocket-Key: {a22}==",
+		"client_secret: ‹oak lamp river 42›", "the secret: slow and steady heat",
 	},
 	"password": {
 		"PGPASSWORD=‹{a14}› psql -h db", "POSTGRES_PASSWORD=‹postgres›", "SMTP_PASS='‹a b&c 9›'", "DB_PWD=‹Tr0ub4dor&3›",
@@ -117,6 +118,7 @@ var secretExamples = map[string][]string{
 		"setenv DB_PASSWORD ‹bluebird›", "‹ann@post.de›:‹Blue8ird!›", "密码是 ‹bluebird›", `[["password", "‹bluebird›"]]`, `["password", "nickname"]`,
 		"COPY staff (id, password) FROM stdin;\n1\t‹bluebird›\n\\.\n", "[SQL: INSERT INTO staff (id, password) VALUES (%s, %s)]\n[parameters: (1, '‹bluebird›')]",
 		"Password: Strong enough", "Reset password: opens a dialog",
+		"password=‹the slow green door›", "12:00 DEBUG password: ‹oak lamp river›", "recovery codes: ‹KQTR-WMBZ-HDPL›, ‹ZXNC-RTVB-LKQW›", `imap.login("anna", "‹qwtz rplk mnbv›")`,
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
