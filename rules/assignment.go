@@ -34,10 +34,16 @@ func (s *scanner) findCredential(m mention) {
 		return // the name of a resource follows
 	}
 	if isAmbiguous(text[m.start:m.end]) && !isPasswordName(text, name, m) {
+		if strings.HasPrefix(text[name:], "PASS:") {
+			return // a test's result
+		}
 		m.weak = true
 	}
 	if m.topic == aboutToken || m.topic == aboutSecret {
 		s.findLoginPair(m)
+	}
+	if m.topic == aboutPIN && m.start >= s.done.codes && containsAny(text[m.start:m.end], listedCodes) {
+		s.findCodes(m)
 	}
 	if v, ok := distantValue(text, name, m.end); ok {
 		s.readValue(m.label, v.start, v.end, v.form)
@@ -47,7 +53,10 @@ func (s *scanner) findCredential(m mention) {
 	switch {
 	case !assigned && at(text, m.end) == '(':
 		if v, ok := readQuoted(text, m.end+1); ok && at(text, v.next) == ')' && !isLookup(text[name:m.start]) {
-			s.readValue(m.label, v.start, v.end, spoken)
+			if m.topic != aboutPassword || m.weak || isName(text[v.start:v.end]) || !oneWord(text[v.start:v.end]) {
+				v.form = spoken
+			}
+			s.readValue(m.label, v.start, v.end, v.form)
 		}
 	case !assigned && m.topic < aboutAuthorization && (!m.weak || m.topic != aboutPassword):
 		s.findSpoken(m)
@@ -104,7 +113,7 @@ func (s *scanner) findFurther(l label, v value) {
 // before the telling word.
 func isLookup(prefix string) bool {
 	prefix = prefix[strings.LastIndexByte(prefix, '.')+1:]
-	return prefix != "" && prefixAt(prefix, 0, "set", "with") == 0
+	return prefix != "" && prefixAt(prefix, 0, "set", "with", "check", "verify") == 0
 }
 
 // isAmbiguous reports whether word means a password only as part of a name.
@@ -116,11 +125,13 @@ func isPasswordName(text string, name int, m mention) bool {
 		return !passKinds.has(text[name:skipBack(text, m.start, name, dash|dot)])
 	}
 	next := at(text, m.end)
-	if before := window(text, m.start-40, m.start); text[m.start] == 'p' && (strings.Contains(before, "user") || strings.Contains(before, "login")) {
+	if (text[m.start] == 'p' || next == ':') && containsAny(window(text, m.start-40, m.start), userLabels) || isKeywordLine(text, name, m.end) {
 		return true
 	}
 	return next == '=' || is(next, quote) || next == ':' && text[m.start] == 'p' && !is(at(text, m.start-2), letter)
 }
+
+var userLabels = []string{"user", "User", "USER", "login", "Login", "mail:"}
 
 var passKinds = newWordSet(`first second third last next single one two multi forward backward render all test tests
 	should must will did is to fail_to pass_to num n low high band`)
@@ -145,7 +156,7 @@ func afterSeparator(text string, name, end int) (i int, ok bool) {
 	case at(text, i) == '>' && (at(text, name-1) == '<' || quoted || at(text, name-1) == ':'):
 		return i + 1 + prefixAt(text, i+1, "<![cdata["), true
 	case at(text, i) == ',' && quoted && at(text, name-2) == '(':
-		i = skip(text, i+1, i+4, blank)
+		i = skip(text, i+1, i+16, blank)
 		v, ok := readQuoted(text, i)
 		return i, ok && at(text, v.next) == ')'
 	case at(text, i) == '|' && i > closed && at(text, i+1) == ' ' && strings.Contains(window(text, name-32, name), "|"):
@@ -176,12 +187,16 @@ func isKeywordLine(text string, name, end int) bool {
 		return false
 	}
 	switch text[name:end] {
-	case "requirepass", "masterauth", "rootpw":
+	case "requirepass", "masterauth", "rootpw", "auth_pass", "wpa-psk", "IDENTIFIED BY", "isakmp key":
 		return true
+	case "PASS": // FTP and POP3
+		return is(at(text, name-1), newline) && strings.Contains(window(text, name-96, name), "USER ")
+	case "AUTH": // Redis
+		return hasFold(text, name-2, "> ")
 	case "password":
 		before := window(text, name-96, name)
-		return strings.Contains(before, "login ") && (strings.Contains(before, "machine ") || strings.Contains(before, "default"))
+		return strings.Contains(before, "nmcli ") || strings.Contains(before, "login ") && (strings.Contains(before, "machine ") || strings.Contains(before, "default"))
 	}
 	before := window(text, name-5, name)
-	return strings.HasSuffix(before, "ENV ") || strings.HasSuffix(before, "setx ") || before == " set " && strings.ContainsAny(text[name:end], "_.")
+	return strings.HasSuffix(before, "ENV ") || before == "setx " || before == "tenv " || before == " set " && strings.ContainsAny(text[name:end], "_.")
 }

@@ -29,8 +29,11 @@ const (
 	aboutPassport
 	aboutLicence
 	aboutInsurance
+	aboutPlate
+	aboutCoordinates
 	aboutBirth
 	aboutSalary
+	aboutUser
 
 	// Words that are part of a construct, not the name of a value.
 	aboutBearer
@@ -45,10 +48,18 @@ const (
 	aboutUserID
 	aboutDisguise
 	aboutInsert
+	aboutAccount
+	aboutUserFlag
+	aboutCopy
+	aboutJar
+	aboutManifest
+	aboutFirstArgument
+	aboutSecondArgument
+	aboutThirdArgument
 )
 
 func (t topic) hasValue() bool { return t != noTopic && t < aboutBearer }
-func (t topic) personal() bool { return t >= aboutPhone && t <= aboutSalary }
+func (t topic) personal() bool { return t >= aboutPhone && t <= aboutUser }
 
 // A label is what a word or name says about the value that goes with it.
 type label struct {
@@ -79,6 +90,9 @@ func qualify(text string, m mention, spaced bool) mention {
 			return mention{}
 		}
 		m.weak = m.weak || m.topic == aboutKey && (whose == "" || harmlessKeys.has(whose))
+	}
+	if m.topic == aboutUser && is(at(text, m.start-1), letter|dash) {
+		return mention{} // a program's, as in DB_USERNAME
 	}
 	for n := 0; n < 6 && (spaced || !is(text[m.end-1], wide)); n++ {
 		start := skip(text, m.end, m.end+2, dash|dot)
@@ -137,6 +151,19 @@ func (s *scanner) onLabel(m mention) {
 		s.findWebhook(m)
 	case aboutLogin:
 		s.findLoginPair(m)
+		s.findAnnouncedUser(m)
+	case aboutAccount:
+		s.findAnnouncedUser(m)
+	case aboutUserFlag:
+		s.findUserFlag(m)
+	case aboutCopy:
+		s.findCopied(m)
+	case aboutJar:
+		s.findJarCookie(m)
+	case aboutManifest:
+		s.findManifestData(m)
+	case aboutFirstArgument, aboutSecondArgument, aboutThirdArgument:
+		s.findCallSecret(m)
 	case aboutStdin:
 		s.findEchoedPassword(m)
 	case aboutMask:
@@ -162,11 +189,15 @@ func (s *scanner) findValue(m mention) {
 	if m = qualify(s.text, m, false); m.topic == noTopic {
 		return
 	}
-	s.findColumns(m)
-	if m.topic.personal() {
-		s.findPersonal(m.label, m.end, len(s.text))
-	} else {
+	switch {
+	case s.findColumns(m):
+	case m.topic == aboutUser:
+		s.findNamedUser(m)
+	case !m.topic.personal():
 		s.findCredential(m)
+	case !s.meansOther(m):
+		s.findPersonal(m.label, m.end, len(s.text))
+		s.findPersonalBefore(m)
 	}
 }
 
@@ -190,6 +221,10 @@ func (s *scanner) readField(l label) {
 // readValue judges a value whose bounds are known.
 func (s *scanner) readValue(l label, start, end int, f form) {
 	switch {
+	case l.topic == aboutUser:
+		if from, to := AccountAt(s.text[:end], start); to == end && !l.weak && (f != spoken || present(s.text[from:to])&lower != 0) {
+			s.reportAccount(from, to)
+		}
 	case l.topic.personal():
 		s.findPersonal(l, start, end)
 	case l.topic == aboutAuthorization:
@@ -211,7 +246,7 @@ func (s *scanner) nameBefore(start int) string {
 	}
 	for range 3 {
 		end := start
-		for end > max(start-6, 0) && oneOf(text[end-1], " \t:=\"'`#_-.*[>\\") {
+		for end > max(start-6, 0) && oneOf(text[end-1], " \t:=\"'`#_-.*[(>\\") {
 			end--
 		}
 		start = wordStart(text, end)

@@ -5,6 +5,9 @@ import "math/bits"
 // masks has, for each class of byte, a bit for each byte of a block.
 type masks struct{ lower, upper, digit, lead, dash, gap, colon, at uint64 }
 
+// firstLead is the lowest of the bytes that start a letter from Greek up to Chinese.
+const firstLead = 0xCE
+
 // lanes gives each byte a 1 in the lane (byte) of every class that it is in, in
 // the order of the fields of masks.
 var lanes = func() (table [256]uint64) {
@@ -13,7 +16,7 @@ var lanes = func() (table [256]uint64) {
 			table[c] |= 1 << (8 * lane)
 		}
 	}
-	for c := 0xD0; c < 0xF0; c++ { // the first bytes of Cyrillic up to Chinese
+	for c := firstLead; c < 0xF0; c++ {
 		table[c] = 1 << 24
 	}
 	return table
@@ -68,15 +71,27 @@ func wordEdges(cur, prev *masks, next byte) (starts, ends uint64) {
 	return starts, ends
 }
 
+// tellingLetters marks those words of one letter that can end a phrase: the last of
+// "d.o.b" and "a/c", and the one in "7z" and "-u".
+func tellingLetters(cur, prev *masks, lone, prevLone uint64) uint64 {
+	fresh := ^shift(cur.lower|cur.upper|cur.digit|cur.dash, prev.lower|prev.upper|prev.digit|prev.dash, 2)
+	return lone & (shift(cur.gap, prev.gap, 1)&shift(lone, prevLone, 2) | shift(cur.digit|cur.dash, prev.digit|prev.dash, 1)&fresh)
+}
+
 // rareShapes marks the last byte of "DE89" and "AB 1" (codes), and of "2a02:",
 // "-4f-9a-3c-" and "b.54c2." (colons).
 func rareShapes(cur, prev *masks) (codes, colons uint64) {
 	alnum, prevAlnum := cur.lower|cur.upper|cur.digit, prev.lower|prev.upper|prev.digit
+	joint, prevJoint := cur.colon|cur.dash, prev.colon|prev.dash
+	if colons = joint & shift(joint, prevJoint, 3); colons != 0 {
+		colons &= shift(joint, prevJoint, 6) & shift(joint, prevJoint, 9) & shift(alnum, prevAlnum, 1)
+	}
+	if cur.digit|prev.digit>>56 == 0 {
+		return 0, colons
+	}
 	fresh := ^shift(alnum, prevAlnum, 4)
 	codes = fresh & shift(cur.upper, prev.upper, 3) & shift(cur.upper, prev.upper, 2) & cur.digit
-	joint, prevJoint := cur.colon|cur.dash, prev.colon|prev.dash
-	colons = cur.colon&shift(cur.digit, prev.digit, 4)&^shift(alnum, prevAlnum, 5)&shift(alnum, prevAlnum, 3)&shift(alnum, prevAlnum, 2) |
-		joint&shift(joint, prevJoint, 3)&shift(joint, prevJoint, 6)&shift(joint, prevJoint, 9)&shift(alnum, prevAlnum, 1)
+	colons |= cur.colon & shift(cur.digit, prev.digit, 4) &^ shift(alnum, prevAlnum, 5) & shift(alnum, prevAlnum, 3) & shift(alnum, prevAlnum, 2)
 	figure, prevFigure := cur.digit|shift(cur.digit, prev.digit, 1), prev.digit|prev.digit<<1
 	colons |= cur.gap &^ cur.dash & shift(cur.gap, prev.gap, 5) & shift(alnum, prevAlnum, 6) & shift(alnum, prevAlnum, 3) & shift(alnum, prevAlnum, 2) &
 		(shift(figure, prevFigure, 1) | shift(figure, prevFigure, 3))

@@ -8,11 +8,14 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 	if end := skipAny(text, i, 2, "|>-"); endsLine(text, end) && oneOf(at(text, skipBack(text, i, i-4, blank)-1), ":=") && i > m.end+btoi(at(text, m.end) == '=') {
 		return readNextLine(text, end)
 	}
-	if n := prefixAt(text, i, wrappers...); n > 0 && is(at(text, i+n), quote) && !is(at(text, i+n+1), quote) {
-		i += n
-	}
+	i = unwrap(text, i)
 	i += prefixAt(text, i, "!!str ")
 	if v, ok := readQuoted(text, skipAny(text, i, 1, "[(")); ok && (i > m.end+1 || !isOpenString(text, name, i)) {
+		if hasFold(text, name-2, ", ") && hasFold(text, m.end, " = ") && hasFold(text, v.next, ", ") {
+			if second, ok := readQuoted(text, v.next+2); ok && endsLine(text, second.next) { // user, password = "ann", "x"
+				return second
+			}
+		}
 		return v
 	}
 	if at(text, i-1) == '>' && at(text, i-2) != '=' || hasFold(text, i-6, "cdata[") {
@@ -39,16 +42,11 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 	case endsLine(text, v.end), hasFold(text, v.end, " #"), tight && oneOf(at(text, v.end), " \"'&;"):
 		v.form = alone
 	}
-	if m.topic == aboutPassphrase && !isCode(text[i:v.end]) {
-		if end := lineEnd(text, i, i+longestValue); end > v.end && all(text[i:end], alnum|blank) && !isMessage(window(text, i, min(end, i+judged))) {
-			v.end, v.form = end, literal
-		}
+	if end := spacedPasswordEnd(text, m, name, v); end > 0 {
+		v.end, v.form = end, worded
 	}
 	return v
 }
-
-// wrappers stand between the sign and a string literal, and do not change its sense.
-var wrappers = []string{`""`, `''`, "buffer.from(", "new string(", "secretstr(", "string::from(", "[]byte(", "some("}
 
 // isLookupCode is isCode for places where code is rare, and Summer.Rain is likelier
 // a password than a member.
@@ -104,10 +102,10 @@ func readQuoted(text string, i int) (value, bool) {
 	return value{}, false
 }
 
-// wordRunEnd returns the end of the run of visible ASCII and accented letters at i.
+// wordRunEnd returns the end of the run of visible ASCII and Latin, Greek or Cyrillic letters at i.
 func wordRunEnd(text string, i, limit int) int {
 	for {
-		if i = skip(text, i, limit, visible); i >= limit || at(text, i) < 0xC2 || text[i] > 0xC5 || at(text, i+1) == 0xA0 && text[i] == 0xC2 || i+2 > len(text) {
+		if i = skip(text, i, limit, visible); i >= limit || at(text, i) < 0xC2 || text[i] > 0xD3 || at(text, i+1) == 0xA0 && text[i] == 0xC2 || i+2 > len(text) {
 			return i
 		}
 		i += 2
@@ -155,10 +153,10 @@ func startsPair(text string, i int) bool {
 
 // findDefault looks past a type for a literal, as in `password: str = "x"`.
 func (s *scanner) findDefault(l label, v value) {
-	if !commonValues.has(s.text[v.start:v.end]) || !hasFold(s.text, v.end, " = ") {
+	if !commonValues.has(strings.TrimPrefix(s.text[v.start:v.end], "&")) || !hasFold(s.text, v.end, " = ") {
 		return
 	}
-	if v, ok := readQuoted(s.text, v.end+len(" = ")); ok {
+	if v, ok := readQuoted(s.text, unwrap(s.text, v.end+len(" = "))); ok {
 		s.readValue(l, v.start, v.end, literal)
 	}
 }
