@@ -144,9 +144,13 @@ func (s *Stream) close(b *block) {
 	it := b.item
 	s.engine.each([]*item{it}, func(w *worker, _ *item) {
 		if b.key == format.Plain {
-			state := s.memory.get(b.trace)
-			it.doc = w.parser.Join(b.pieces, state.Open)
-			s.memory.setOpen(state, it.doc.Open)
+			var open trace.Role
+			if state := s.memory.peek(b.trace); state != nil {
+				open = state.Open
+			}
+			if it.doc = w.parser.Join(b.pieces, open); open != "" || it.doc.Open != trace.Other {
+				s.memory.setOpen(s.memory.get(b.trace), it.doc.Open)
+			}
 		} else {
 			it.doc = w.parser.Join(b.pieces, "")
 		}

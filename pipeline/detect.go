@@ -152,6 +152,6 @@ func inert(name string) bool {
 // dropExempt deletes the findings in text that an allow list covers, or that lie within a marker.
 func (w *worker) dropExempt(findings []trace.Finding, text string) []trace.Finding {
 	return slices.DeleteFunc(findings, func(f trace.Finding) bool {
-		return w.rules.Allowed(f.Kind, text[f.Start:f.End]) || inMarker(text, f.Start, f.End)
+		return w.rules.Allowed(f.Kind, text[f.Start:f.End]) || trace.InMarker(text, f.Start, f.End)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/traceveil/traceveil/classifier/ollama"
+	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/internal/surrogate"
 	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/rules"
@@ -64,7 +65,7 @@ func (e *Engine) Examine(ctx context.Context, values []Value) ([]Draft, error) {
 	for i := range drafts {
 		for j := range drafts[i].Passages {
 			p := &drafts[i].Passages[j]
-			p.Findings = secrets.mentions(p.Findings, "", p.Text)
+			p.Findings = slices.AppendSeq(p.Findings, secrets.mentions("", p.Text))
 		}
 	}
 	return drafts, err
@@ -73,7 +74,7 @@ func (e *Engine) Examine(ctx context.Context, values []Value) ([]Draft, error) {
 func newDrafts(values []Value) []Draft {
 	drafts := make([]Draft, len(values))
 	for i, v := range values {
-		drafts[i] = Draft{Value: v, item: item{traces: []traceView{{View: noMemory}}}}
+		drafts[i] = Draft{Value: v, item: item{traces: []traceView{{View: skill.Blank}}}}
 	}
 	return drafts
 }

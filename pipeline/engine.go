@@ -174,12 +174,12 @@ func (e *Engine) Scrub(ctx context.Context, field, text string) string {
 	it := &item{raw: text}
 	e.each([]*item{it}, func(w *worker, it *item) {
 		it.doc = w.parser.Loose(field, text)
-		it.traces = []traceView{{View: noMemory}}
+		it.traces = []traceView{{View: skill.Blank}}
 		w.sanitize(ctx, it)
 		w.splice(it)
 	})
 	if it.result.Err != nil || it.notice != "" {
-		return marker(trace.Withhold, string(trace.Other))
+		return trace.Marker(trace.Withhold, string(trace.Other))
 	}
 	return string(it.result.Data)
 }

@@ -21,7 +21,7 @@ func (w *worker) guard(j *job) {
 		}
 	}
 	if j.Role == trace.Answer && j.view.InUse() {
-		w.spareOutcomes(w.findings[len(w.findings)-(j.to-j.from):])
+		w.spareOutcomes(w.findings[j.from:j.to])
 	}
 }
 
@@ -57,7 +57,7 @@ func (w *worker) guardText(j *job, text string, disguise *format.View) {
 		if disguise != nil {
 			start, end = disguise.Source(start, end)
 		}
-		if !inMarker(j.Text, start, end) {
+		if !trace.InMarker(j.Text, start, end) {
 			w.cutFinding(j, trace.Finding{Start: start, End: end, Kind: string(kind), Rule: rule, Tier: trace.TierHigh, Confidence: 1}, reason)
 		}
 	}

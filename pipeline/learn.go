@@ -68,7 +68,7 @@ func (it *item) findView(scope *format.Scope) *traceView {
 	}
 	n, ok := it.byID[id]
 	if !ok {
-		n, it.byID[id], it.traces = len(it.traces), len(it.traces), append(it.traces, traceView{id: id, View: noMemory})
+		n, it.byID[id], it.traces = len(it.traces), len(it.traces), append(it.traces, traceView{id: id, View: skill.Blank})
 	}
 	it.latest = n
 	return &it.traces[n]
@@ -79,7 +79,7 @@ func (e *Engine) guards() bool { return e.level != trace.LevelLow || e.policy.Cu
 
 func (s *Stream) learnFrom(w *worker, it *item) {
 	for i := range it.traces {
-		it.traces[i].state = s.memory.get(it.traces[i].id)
+		it.traces[i].state = s.memory.borrow(it.traces[i].id)
 	}
 	s.continueKey(it)
 	if w.guards() {

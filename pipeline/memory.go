@@ -30,9 +30,9 @@ type state struct {
 	Session  string `json:",omitempty"`
 	Sessions int    `json:",omitempty"`
 
-	size  int  // as last counted
-	fresh bool // made for the record at hand
-	saves int  // memories.saves when it was last used
+	size     int  // as last counted
+	borrowed bool // it is not yet among the memories
+	saves    int  // memories.saves when it was last used
 }
 
 // Bounds on a stream's memory. When a trace that uses a skill is forgotten, that
@@ -48,6 +48,7 @@ const (
 type memories struct {
 	byName     map[string]*list.Element
 	order      list.List // the most recently used first
+	spare      *state    // borrowed before, and still empty
 	size       int
 	forgotten  []uint64 // hashes of names, oldest first
 	justForgot int      // how many of them since the last save
@@ -75,15 +76,33 @@ func (m *memories) peek(name string) *state {
 }
 
 func (m *memories) get(name string) *state {
-	if s := m.peek(name); s != nil {
+	s := m.borrow(name)
+	if s.borrowed {
+		m.keep(s)
+	}
+	return s
+}
+
+// borrow is get for a state that may well stay empty, as most do in a log with a
+// trace id for each request. It must be given to update.
+func (m *memories) borrow(name string) *state {
+	s := m.peek(name)
+	if s != nil {
 		return s
 	}
-	s := &state{Name: strings.Clone(name), Memory: new(skill.Memory), fresh: true}
-	if m.wasInUse[xxhash.Sum64String(name)] || !m.doubtUntil.IsZero() && time.Now().Before(m.doubtUntil) {
+	if s, m.spare = m.spare, nil; s == nil {
+		s = &state{Memory: new(skill.Memory), borrowed: true}
+	}
+	s.Name = name
+	if len(m.wasInUse) > 0 && m.wasInUse[xxhash.Sum64String(name)] || !m.doubtUntil.IsZero() && time.Now().Before(m.doubtUntil) {
 		s.Memory.Lose()
 	}
-	m.put(s)
 	return s
+}
+
+func (m *memories) keep(s *state) {
+	s.Name, s.borrowed = strings.Clone(s.Name), false
+	m.put(s)
 }
 
 func (m *memories) put(s *state) {
@@ -102,17 +121,16 @@ func (m *memories) recount(s *state) {
 	m.size, s.size = m.size+size-s.size, size
 }
 
-// update counts a state that may have changed. One that holds nothing is dropped:
-// in a log with a trace id for each request, most do.
+// update counts a state that may have changed, and keeps a borrowed one if it holds anything.
 func (m *memories) update(s *state) {
-	m.recount(s)
-	if s.Memory.Size() == new(skill.Memory).Size() && !s.Memory.InUse() &&
-		len(s.Calls)+len(s.Folders)+len(s.Broken)+len(s.Open)+s.Sessions == 0 && s.OpenKey == nil && s.fresh {
-		m.order.Remove(m.byName[s.Name])
-		delete(m.byName, s.Name)
-		m.size -= s.size
+	switch {
+	case !s.borrowed:
+		m.recount(s)
+	case s.Memory.IsEmpty() && len(s.Calls)+len(s.Folders) == 0 && s.OpenKey == nil:
+		*s.Memory, m.spare = skill.Memory{}, s
+	default:
+		m.keep(s)
 	}
-	s.fresh = false
 }
 
 // trim forgets the traces that have been quiet for longest.
@@ -165,7 +183,6 @@ func (m *memories) setOpen(s *state, role trace.Role) {
 	if role == trace.Other {
 		role = ""
 	}
-	s.fresh = s.fresh && role == ""
 	s.Open, s.Cut, m.changed = role, false, m.changed || s.Open != role
 }
 

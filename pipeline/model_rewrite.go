@@ -21,7 +21,7 @@ func (w *worker) rewrite(ctx context.Context, j *job, c *cut, passage string) st
 		j.item.result.reroute(trace.Flag, modelUnavailable)
 	}
 	c.Action = trace.Withhold
-	return marker(c.Action, c.Kind)
+	return trace.Marker(c.Action, c.Kind)
 }
 
 func (w *worker) summarize(ctx context.Context, j *job, passage string) (string, error) {

@@ -23,7 +23,7 @@ func (w *worker) outline(j *job) {
 		text := j.Text[start:end]
 		gap.Start = start + len(text) - len(strings.TrimLeft(text, layout))
 		gap.End = max(gap.Start, start+len(strings.TrimRight(text, layout)))
-		if strings.Trim(text, layout+";|&()<>=\"'`\\") != "" && !inMarker(j.Text, gap.Start, gap.End) {
+		if strings.Trim(text, layout+";|&()<>=\"'`\\") != "" && !trace.InMarker(j.Text, gap.Start, gap.End) {
 			w.cuts = append(w.cuts, cut{gap, j.Reason})
 		}
 	}

@@ -193,8 +193,18 @@ func TestValuesNamedByANeighbour(t *testing.T) {
 		`{"selector":"#password","value":"%s","page":"kept"}`,
 		`{"secrets":{"billing":"%s"},"mode":"kept"}`,
 		`{"columns":["mode","password"],"rows":[["kept","%s"]]}`,
+		`{"Item":{"password":{"S":"%s"},"mode":{"S":"kept"}}}`,
+		`{"form":[{"label":"Password","value":"%s"},{"label":"Mode","value":"kept"}]}`,
+		`{"role":"tool","content":{"kind":"Secret","metadata":{"zone":"kept"},"stringData":{"billing":"%s"}}}`,
 	} {
 		wantOnly(t, redacted(t, e, fmt.Sprintf(record, "plum7Harbour9x")), []string{"kept"}, "plum7")
+	}
+	for record, gone := range map[string][]string{
+		`{"telecom":[{"system":"phone","value":"6175550188"}],"mode":"kept"}`:              {"6175"},
+		`{"ssn":{"N":"529481736"},"mode":"kept"}`:                                          {"5294"},
+		`{"dob":{"day":7,"month":"03","year":1968},"mode":"kept","since":{"year":"kept"}}`: {"7", "03", "1968"},
+	} {
+		wantOnly(t, redacted(t, e, record), []string{`"mode":"kept"`}, gone...)
 	}
 }
 

@@ -36,7 +36,10 @@ func (w *worker) apply(ctx context.Context, j *job) {
 	if len(w.cuts) > 1 {
 		slices.SortStableFunc(w.cuts, func(a, b cut) int { return a.Start - b.Start })
 	}
-	w.edits, w.removals = w.edits[:0], slices.Grow(w.removals, len(w.cuts))
+	w.edits = slices.Grow(w.edits[:0], len(w.cuts))
+	if more := len(w.cuts); cap(w.removals)-len(w.removals) < more {
+		w.removals = slices.Grow(w.removals, max(more, len(w.removals)))
+	}
 	for rest := w.cuts; len(rest) > 0; {
 		lead, start, end := &rest[0], rest[0].Start, rest[0].End
 		for rest = rest[1:]; len(rest) > 0 && rest[0].Start < end; rest = rest[1:] {
@@ -86,20 +89,13 @@ func (w *worker) replacement(ctx context.Context, j *job, c *cut, text string) s
 	key := [2]string{string(c.Action), c.Kind}
 	text, ok := w.markers[key]
 	if !ok {
-		text = marker(c.Action, c.Kind)
+		text = trace.Marker(c.Action, c.Kind)
 		w.markers[key] = text
 	}
 	return text
 }
 
 const toolAlias = "private_tool_"
-
-func marker(action trace.Action, kind string) string {
-	if action == trace.Redact || action == trace.Hash {
-		return "[REDACTED:" + kind + "]"
-	}
-	return "[WITHHELD:" + kind + "]"
-}
 
 // mask hides every letter and digit but the last four, and never shows more than a third.
 func mask(text string) string {
@@ -118,36 +114,4 @@ func mask(text string) string {
 		}
 	}
 	return string(runes)
-}
-
-// maxMarker is the length of the longest marker.
-const maxMarker = 64
-
-// inMarker reports whether text[start:end] lies within one of our own markers.
-// Only lower-case words and a hash can be inside one, so none can hide a secret.
-func inMarker(text string, start, end int) bool {
-	floor := max(0, start-maxMarker)
-	open := strings.LastIndexByte(text[floor:min(start+1, len(text))], '[')
-	if open < 0 {
-		return false
-	}
-	open += floor
-	body, _, closed := strings.Cut(text[open+1:min(len(text), open+maxMarker)], "]")
-	label, rest, _ := strings.Cut(body, ":")
-	kind, hash, _ := strings.Cut(rest, ":")
-	return closed && end <= open+len(body)+2 && (label == "REDACTED" || label == "WITHHELD") &&
-		len(kind) <= 24 && strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz_-") == "" &&
-		(hash == "" || len(hash) == 16 && strings.Trim(hash, "0123456789abcdef") == "" && strings.ContainsAny(hash, "abcdef"))
-}
-
-// onlyMarkers reports whether text is nothing but markers and white space.
-func onlyMarkers(text string) bool {
-	for text = strings.TrimSpace(text); text != ""; {
-		end := strings.IndexByte(text[:min(len(text), maxMarker)], ']') + 1
-		if end == 0 || text[0] != '[' || !inMarker(text, 0, end) {
-			return false
-		}
-		text = strings.TrimSpace(text[end:])
-	}
-	return true
 }

@@ -29,6 +29,9 @@ func (w *worker) use(a *arena.Arena) {
 // batches may be waiting, and each would hold whole chunks.
 const minArena = 32 << 10
 
+// perItem is what an item costs beside its text, in bytes of text.
+const perItem = 128
+
 // newArena returns an arena for a batch, or nil if trace text may outlive its record:
 // in the steps of a result, or in a call to the model that is given up on.
 func (e *Engine) newArena() *arena.Arena {
@@ -43,7 +46,7 @@ func (e *Engine) parseAll(a *arena.Arena, items []*item, share int) {
 	if len(items) == 0 {
 		return
 	}
-	if items[len(items)-1].frees = a; sizeOfAll(items) < minArena {
+	if items[len(items)-1].frees = a; sizeOfAll(items)+perItem*len(items) < minArena {
 		a = nil
 	}
 	e.eachIn(a, items, share, (*worker).parse)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/trace"
@@ -70,7 +71,11 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 			w.inspect(&j)
 		}
 	}
-	it.result.Removals = joined(it.result.Removals, w.room.removals.Clone(w.removals))
+	if removals := w.removals; len(removals) > 1<<14 { // not worth keeping room for the next
+		it.result.Removals, w.removals, w.findings, w.cuts = joined(it.result.Removals, removals), nil, nil, nil
+	} else {
+		it.result.Removals = joined(it.result.Removals, w.room.removals.Clone(removals))
+	}
 	w.dropSteps(it)
 }
 
@@ -92,22 +97,33 @@ func (w *worker) plan(p *plan, it *item, s *format.Segment, view *traceView, sig
 // cutFindings plans the edits to a segment that is scrubbed, guarded or outlined.
 func (w *worker) cutFindings(j *job, continuesKey bool) {
 	mark := len(w.findings)
-	w.findings = append(w.findings, w.findings[j.from:j.to]...)
 	switch j.Action {
 	case trace.Outline:
 		w.outline(j)
 	case trace.Guard:
 		w.guard(j)
 	}
-	w.findings = w.knowns.mentions(w.findings, j.view.id, j.Text)
-	if continuesKey {
-		start, end := keyLines(j.Text)
-		w.findings = append(w.findings, trace.Finding{Start: start, End: end, Kind: "secret", Rule: "private-key", Tier: trace.TierHigh, Confidence: 1})
-	}
-	for _, f := range w.findings[mark:] {
-		w.cutFinding(j, f, "")
+	w.cuts = slices.Grow(w.cuts, j.to-j.from)
+	for _, findings := range [...][]trace.Finding{w.findings[j.from:j.to], w.findings[mark:]} {
+		for _, f := range findings {
+			w.cutFinding(j, f, "")
+		}
 	}
 	w.findings = w.findings[:mark]
+	found := w.cuts
+	for f := range w.knowns.mentions(j.view.id, j.Text) {
+		// Most mentions are, or are part of, what was found in the first place.
+		for len(found) > 0 && found[0].End < f.End {
+			found = found[1:]
+		}
+		if len(found) == 0 || found[0].Start > f.Start || found[0].Kind != f.Kind || found[0].Rule != f.Rule || found[0].Confidence < trace.Sure {
+			w.cutFinding(j, f, "")
+		}
+	}
+	if continuesKey {
+		start, end := keyLines(j.Text)
+		w.cutFinding(j, trace.Finding{Start: start, End: end, Kind: "secret", Rule: "private-key", Tier: trace.TierHigh, Confidence: 1}, "")
+	}
 }
 
 // cutFinding asks the policy about a finding. A reason, if given, replaces the policy's in the report.
@@ -118,7 +134,7 @@ func (w *worker) cutFinding(j *job, f trace.Finding, reason string) {
 		d.Reason = reason
 	}
 	if f.Action = d.Action; d.Action != trace.Keep && f.Start < f.End {
-		w.cuts = append(w.cuts, cut{f, d.Reason})
+		w.cuts = arena.Push(w.cuts, cut{f, d.Reason})
 	} else if w.inspects && f.Start < f.End {
 		w.inspection.kept = append(w.inspection.kept, cut{f, d.Reason})
 	}
@@ -137,7 +153,7 @@ func (w *worker) cutWhole(j *job) {
 			f.Rule = j.view.Skill()
 		}
 	}
-	if !onlyMarkers(j.Text[f.Start:]) {
+	if !trace.OnlyMarkers(j.Text[f.Start:]) {
 		w.cuts = append(w.cuts, cut{f, j.Reason})
 	}
 }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"iter"
 	"math/bits"
 	"strings"
 	"unicode"
@@ -87,29 +88,33 @@ func (s *knownSet) add(k known) bool {
 	return true
 }
 
-// mentions appends a finding for each place where text has one of a trace's values
+// mentions yields a finding for each place where text has one of a trace's values
 // as a whole word.
-func (s *knownSet) mentions(dst []trace.Finding, traceID, text string) []trace.Finding {
-	if len(s.all) == 0 {
-		return dst
-	}
-	for pair := s.next(text, s.stride-1); pair < len(text); pair = s.next(text, pair+s.stride) {
-		for at := pair - s.stride + 1; at <= pair; at++ {
-			for some := s.opening[text[at]]; some != 0; some &= some - 1 {
-				if k := &s.all[bits.TrailingZeros64(some)]; k.standsAt(text, at) && k.trace == traceID {
-					f := k.finding
-					f.Start, f.End = at, at+len(k.text)
-					dst = append(dst, f)
+func (s *knownSet) mentions(traceID, text string) iter.Seq[trace.Finding] {
+	return func(yield func(trace.Finding) bool) {
+		for pair := s.next(text, s.stride-1); pair < len(text); pair = s.next(text, pair+s.stride) {
+			for at := pair - s.stride + 1; at <= pair; at++ {
+				for some := s.opening[text[at]]; some != 0; some &= some - 1 {
+					if k := &s.all[bits.TrailingZeros64(some)]; k.standsAt(text, at) && k.trace == traceID && !yield(k.at(at)) {
+						return
+					}
 				}
 			}
 		}
 	}
-	return dst
 }
 
-// next returns the first pair from at on that may be part of a value, or len(text).
+func (k *known) at(start int) trace.Finding {
+	f := k.finding
+	f.Start, f.End = start, start+len(k.text)
+	return f
+}
+
+// next returns the first pair from at on that may be part of a value, or len(text). Inlined, it would lose its registers.
+//
+//go:noinline
 func (s *knownSet) next(text string, at int) int {
-	for stride := s.stride; at < len(text)-1; at += stride {
+	for stride := uint(s.stride); stride > 0 && uint(at) < uint(len(text)) && uint(at+1) < uint(len(text)); at += int(stride) {
 		if s.pairs[pairAt(text, at)] {
 			return at
 		}

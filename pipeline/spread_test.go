@@ -19,7 +19,7 @@ func TestMentionsOfKnownNames(t *testing.T) {
 	}
 	const text = "Imre sent Pizza to Okpelumo, Quillon and the Thackerays, 给周文博的, not to Thackeray"
 	var got []string
-	for _, f := range knowns.mentions(nil, "a", text) {
+	for f := range knowns.mentions("a", text) {
 		got = append(got, text[f.Start:f.End])
 	}
 	if want := []string{"Imre", "周文博", "Thackeray"}; !slices.Equal(got, want) {

@@ -22,7 +22,7 @@ func (w *worker) disguise(j *job, c *cut, text string) string {
 		fake, ok = j.view.substitute(c.Kind, text)
 	}
 	if !ok {
-		return marker(trace.Redact, c.Kind)
+		return trace.Marker(trace.Redact, c.Kind)
 	}
 	return fake
 }

@@ -47,9 +47,6 @@ type traceView struct {
 	clues skill.Clues
 }
 
-// noMemory is the view of a trace that has not been learned from.
-var noMemory = new(skill.View)
-
 // A worker is the scratch space of one goroutine.
 type worker struct {
 	*Engine
@@ -149,7 +146,7 @@ func (w *worker) parse(it *item) {
 	}
 	it.doc, it.result.Err = w.parser.Parse(text)
 	for i := range it.doc.Segments {
-		if s := &it.doc.Segments[i]; s.Load && onlyMarkers(s.Text) { // it was sanitized before
+		if s := &it.doc.Segments[i]; s.Load && trace.OnlyMarkers(s.Text) { // it was sanitized before
 			s.Load = false
 		}
 	}

@@ -13,6 +13,8 @@ var months = newWordSet(`jan feb mar apr may jun jul aug sep sept oct nov dec ok
 	ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık
 	января февраля марта апреля мая июня июля августа сентября октября ноября декабря`)
 
+var dateParts = newWordSet(`day month year`)
+
 var dateWords = newWordSet(`st nd rd th er of the de del`)
 
 // dateEnd returns the end of the day, month and year at i, in any order, or 0.

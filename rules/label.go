@@ -212,7 +212,9 @@ func insideRandom(text string, m mention) bool {
 
 // readField reports the text as a whole if its field names it as sensitive.
 func (s *scanner) readField(l label) {
-	if l.topic != noTopic {
+	if l.topic == aboutBirth && len(s.text) <= len("September") && dateParts.has(s.field[wordStart(s.field, len(s.field)):]) {
+		s.report(ruleBirthDate, 0, len(s.text))
+	} else if l.topic != noTopic {
 		start := skipAll(s.text, 0, space)
 		s.readValue(l, start, skipBack(s.text, len(s.text), start, space), literal)
 	}

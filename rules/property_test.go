@@ -96,7 +96,7 @@ func TestRedactedTextHasNoFindings(t *testing.T) {
 	set, rng := newSet(t, Config{}), rand.New(rand.NewPCG(1, 2))
 	for _, example := range allExamples() {
 		seg, marked := parseExample(expand(rng, example))
-		for _, marker := range []string{"[REDACTED:secret]", "[REDACTED:phone:412345678901]", "[WITHHELD:passport]"} {
+		for _, marker := range []string{"[REDACTED:secret]", "[REDACTED:phone:41234567890123ab]", "[WITHHELD:passport]"} {
 			seg.Text = markedValue.ReplaceAllString(marked, marker)
 			if found := set.Detect(nil, seg); len(found) > 0 {
 				t.Errorf("found again: %q", mark(seg.Text, found))

@@ -1,15 +1,15 @@
 package rules
 
 import (
-	"strings"
 	"unicode/utf8"
 
+	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/trace"
 )
 
 // report adds a finding, unless it is switched off, allowed or part of a marker.
 func (s *scanner) report(r *rule, start, end int) {
-	if start >= end || s.set.off[r.id] || inMarker(s.text, start, end) {
+	if start >= end || s.set.off[r.id] || trace.InMarker(s.text, start, end) {
 		return
 	}
 	for n := 1; n < utf8.UTFMax && start > 0 && !utf8.RuneStart(s.text[start]); n++ {
@@ -33,33 +33,5 @@ func (s *scanner) report(r *rule, start, end int) {
 			return
 		}
 	}
-	s.found = append(s.found, finding)
-}
-
-// inMarker reports whether text[start:end] lies within one of our own markers.
-func inMarker(text string, start, end int) bool {
-	const longest = 128
-	open := skipBack(text, start, max(start-longest, 0), markerByte) - 1
-	if at(text, start) == '[' {
-		open = start
-	}
-	return open >= 0 && open+markerLength(text[open:]) >= end
-}
-
-// markerLength returns the length of the marker that text starts with, or 0.
-func markerLength(text string) int {
-	if !strings.HasPrefix(text, "[REDACTED") && !strings.HasPrefix(text, "[WITHHELD") {
-		return 0
-	}
-	end := len("[REDACTED")
-	if at(text, end) == ':' {
-		end = skip(text, end+1, end+64, kindByte)
-	}
-	if at(text, end) == ':' {
-		end = skip(text, end+1, end+33, hexDigit)
-	}
-	if at(text, end) != ']' {
-		return 0
-	}
-	return end + 1
+	s.found = arena.Push(s.found, finding)
 }

@@ -61,7 +61,7 @@ func New(cfg Config) (*Set, error) {
 // unless they find something.
 func (set *Set) Detect(dst []trace.Finding, seg trace.Segment) []trace.Finding {
 	var named label
-	if len(seg.Text) >= 3 && seg.Field != "" {
+	if seg.Field != "" {
 		named = set.words.fieldLabel(seg.Field)
 	}
 	plain := named.topic == noTopic && isPlainName(seg.Text)

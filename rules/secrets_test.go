@@ -58,7 +58,7 @@ var secretExamples = map[string][]string{
 		"auth.go:123: undefined: Token", "AUTH_PROVIDER=auth0", "SECRET_MANAGER_PROJECT=acme-prod-123456", "token = ed25519.GenerateKey(r)",
 		"TOKEN=$(cat /run/token)", "SSH_KEY=~/.ssh/id_ed25519", "Unexpected token '<' at position 12345678", `KEY_PATTERN = "[A-Z0-9]{20}"`,
 		"token⇒Hello", "next_page_token⇒{a40}", "key⇒gen_ai.usage.input_tokens", "key⇒{h32}", "tokenizer⇒o200k_base",
-		"max_tokens⇒32000", "idempotency_key⇒{a32}", "api_key⇒[REDACTED:secret:0a1b2c3d]", "api_key_id⇒{h16}", "eos_token⇒<|endoftext|>",
+		"max_tokens⇒32000", "idempotency_key⇒{a32}", "api_key⇒[REDACTED:secret:0a1b2c3d4e5f6071]", "api_key_id⇒{h16}", "eos_token⇒<|endoftext|>",
 		"apiVersion: v1\ndata:\n  billing: ‹Ymx1ZWJpcmQ=›\n  tls.crt: |\n    a: text\nkind: Secret\nmetadata:\n  name: shop\n---\nkind: ConfigMap\ndata:\n  mode: live",
 		"kind: Secret\nstringData:\n  billing: \"‹bluebird›\"\n  other: ${OTHER}", "kind: SecretStore\ndata:\n  mode: live", `<meta name="csrf-token" content="‹{a40}›">`,
 		"define('NONCE_SALT',   '‹x#9 k|@+!{a40}›');", "secret: projects/1234/secrets/db/versions/3",

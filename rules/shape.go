@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/trace"
+)
 
 // judged is how much of a long value is read to tell what it is.
 const judged = 96
@@ -82,7 +86,7 @@ func isUUID(v string) bool {
 // isPlaceholder reports whether v stands in for a value: a variable, a template
 // slot, a mask or a marker.
 func isPlaceholder(v string) bool {
-	if n := markerLength(v); v == "" || n > 0 && present(v[n:])&alnum == 0 || commonValues.has(v) {
+	if n := trace.MarkerLength(v); v == "" || n > 0 && present(v[n:])&alnum == 0 || commonValues.has(v) {
 		return true
 	}
 	v = window(v, 0, judged)

@@ -32,8 +32,6 @@ const (
 	visible // ASCII that is neither space nor control
 	urlByte
 	mailByte
-	markerByte
-	kindByte
 	numberGap
 	nameByte
 	keyByte // may be part of a vendor's key
@@ -51,7 +49,7 @@ var classes = func() (table [256]class) {
 		blank: " \t", newline: "\r\n", quote: "\"'`", dash: "-_", dot: ".", joiner: " _-.",
 		base64Byte: alnums + "+/=", visible: alnums + "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~",
 		urlByte: alnums + "!#$%&()*+,-./:;=?@[]^_{|}~", mailByte: alnums + "._%+-'",
-		markerByte: alnums + ":_-", kindByte: lowers + "_-", numberGap: " .-/()", nameByte: lowers + uppers + "_.", keyByte: alnums + "_-.+/=:~",
+		numberGap: " .-/()", nameByte: lowers + uppers + "_.", keyByte: alnums + "_-.+/=:~",
 	} {
 		for _, b := range []byte(members) {
 			table[b] |= c

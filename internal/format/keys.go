@@ -38,10 +38,12 @@ const (
 	toolName
 	serviceName
 	streamID
-	secrets  // all that it holds is secret
-	columns  // names the columns of the rows beside it
-	pairKey  // names the value beside it
-	position // tells the parallel blocks of a stream apart
+	secrets    // all that it holds is secret
+	columns    // names the columns of the rows beside it
+	pairKey    // names the value beside it
+	typedValue // only says of what type its object's one value is
+	label      // names the value beside it, unless something else does
+	position   // tells the parallel blocks of a stream apart
 )
 
 type row struct {
@@ -58,7 +60,7 @@ var keyRows = []row{
 	{"attributes tags", rule{is: wrapper | describes}},
 	{"resource info part author", rule{is: describes}},
 
-	{"system", rule{role: roleSystem, is: prose | everywhere}},
+	{"system", rule{role: roleSystem, is: prose | everywhere | label}},
 	{"system_prompt system_prompts system_instruction system_instructions system_message system_template sys_prompt " +
 		"developer_instructions base_instructions developer_prompt append_system_prompt", rule{role: roleSystem, is: everywhere}},
 	{"instructions instruction_prompt preamble backstory prompt_template templates template dynamic_context global_instruction " +
@@ -97,6 +99,8 @@ var keyRows = []row{
 	{"secrets passwords password api_keys secret_data", rule{is: secrets}},
 	{"columns column_names header", rule{is: columns}},
 	{"key keyname element selector", rule{is: pairKey}},
+	{"label field", rule{is: label}},
+	{"s n ss ns number_long number_int integer_value timestamp_value #text", rule{is: typedValue}},
 	{"agent agents", rule{shape: newShape(noRole, 0, row{"instruction goal description", rule{role: roleSystem, is: prose}}).ranked(0)}},
 	{"trajectory", rule{shape: turn}},
 	{"prompt_template.variables", rule{role: roleOther}},
@@ -108,7 +112,8 @@ var keyRows = []row{
 	{"embedding embeddings", rule{role: roleBlob, is: vector}},
 	{"logprobs top_logprobs logprobs_result prompt_logprobs prompt_token_ids completion_token_ids token_ids input_ids", rule{role: roleBlob, is: tokens}},
 
-	{"type subtype kind role source object method run_type session_update action event event_name event.name span.kind " +
+	{"type", rule{is: tells | word | label}},
+	{"subtype kind role source object method run_type session_update action event event_name event.name span.kind " +
 		"span_type operation.name operation_id observation.type message_type phase channel from speaker sender part_kind block_type " +
 		"finish_reason stop_reason done_reason", rule{is: tells | word}},
 	{"name function_name", rule{is: tells | word | toolName}},

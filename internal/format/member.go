@@ -5,7 +5,7 @@ import "strings"
 // member labels a member's value.
 func (p *Parser) member(m *member, pr *profile, outer *context) {
 	c := *outer
-	c.field, c.secrets, c.columns = fieldOf(m, pr, outer), m.info.rule.is&secrets != 0, 0
+	c.field, c.secrets, c.columns = fieldOf(m, pr, outer), m.info.rule.is&secrets != 0 || pr.is&aSecret != 0 && strings.HasSuffix(m.info.name, "data") && m.info.name != "metadata", 0
 	if pr.columns != 0 && pr.columns != m.value && p.isRows(m.value) {
 		c.columns = pr.columns
 	}

@@ -71,6 +71,10 @@ func fieldOf(m *member, pr *profile, outer *context) string {
 		return "password"
 	case m.info.name == "value" && (pr.name != "" || pr.key != ""): // {"name":"DB_PASSWORD","value":…}
 		return cmp.Or(pr.key, pr.name)
+	case m.info.name == "value" && pr.label != "" && !outer.secrets && len(outer.field) <= maxWord: // {"system":"phone","value":…}
+		return outer.field + "." + pr.label + "." + m.info.text
+	case m.info.rule.is&typedValue != 0 && outer.field != "" && pr.members == 1: // {"ssn":{"S":…}}
+		return outer.field
 	case m.info.vague && outer.field != "" && len(outer.field) <= maxWord:
 		return outer.field + "." + m.info.text
 	case outer.secrets && m.info.rule.is&(word|id) == 0:

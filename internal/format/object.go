@@ -14,8 +14,8 @@ type profile struct {
 
 	trace, session, span, service string
 	name, tool, id, call          string
-	key                           string
-	columns                       int
+	key, label                    string
+	members, columns              int
 	index                         int
 	groups                        map[string]*shape // by prefix, for flattened lists of messages
 }
@@ -27,6 +27,7 @@ func (p *Parser) object(i int, outer *context) {
 	pr := profile{shape: c.shape}
 	base := len(p.members)
 	p.gather(i, &pr, &c, 0)
+	pr.members = len(p.members) - base
 	p.enter(&pr, &c)
 	members, inTool := p.members[base:], ofTool(c.role)
 	for j := range members {
@@ -42,7 +43,7 @@ func (p *Parser) object(i int, outer *context) {
 }
 
 // noted are the traits of the members that go into a profile.
-const noted = tells | id | toolName | serviceName | position | pairKey
+const noted = tells | id | toolName | serviceName | position | pairKey | label
 
 // study reads a member that may be a discriminator or an id, or hold some.
 func (p *Parser) study(info *keyInfo, value int, pr *profile, c *context, level int) {
@@ -94,6 +95,8 @@ func (p *Parser) note(info *keyInfo, is trait, value int, pr *profile, c *contex
 		first(&pr.id)
 	case is&pairKey != 0 && own:
 		first(&pr.key)
+	case is&label != 0 && own && len(text) <= maxWord:
+		first(&pr.label)
 	case is&position != 0:
 		for _, d := range []byte(p.raw(value, c)) {
 			pr.index = pr.index*31 + int(d)
@@ -118,7 +121,7 @@ func (p *Parser) tell(info *keyInfo, text string, value int, pr *profile, c *con
 		s = info.present
 	}
 	switch {
-	case s == nil || sealed(c.role) && !hidden(s.role) && !c.streamed:
+	case s == nil || sealed(c.role) && !hidden(s.role) && !c.streamed && s.is&aSecret == 0:
 	case info.group != "":
 		if level == 0 && s.role != noRole {
 			if pr.groups == nil {

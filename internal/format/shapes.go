@@ -22,6 +22,7 @@ const (
 	aSubAgent                    // its user is another agent
 	aThread                      // it is a span, in no order with its neighbours
 	aHeader                      // it starts a session
+	aSecret                      // its data is secret
 	aLogLine                     // its content is a line of plain text
 )
 
@@ -125,6 +126,8 @@ var shapeRows = []struct {
 	{"tool=* tool_name=*", newShape(noRole, aCall, toolFields...).ranked(0)},
 	{"chain type=span task workflow parser run_type=prompt span_id=* dotted_order=* parent_observation_id=*", chain},
 	{"generation llm type=agent invoke_agent openinference.span.kind=agent", newShape(noRole, aThread)},
+
+	{"kind=Secret", mark(aSecret)},
 
 	// Media.
 	{"type=base64 type=blob input_audio redacted_image", newShape(roleBlob, 0).ranked(3)},

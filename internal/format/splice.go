@@ -34,7 +34,7 @@ func (s *source) edit(e Edit) {
 	if s.edits == nil {
 		s.edits = s.first[:0]
 	}
-	s.edits = append(s.edits, e)
+	s.edits = arena.Push(s.edits, e)
 }
 
 // derive adds a source for text, which parent.text[start:end] spells.

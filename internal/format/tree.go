@@ -1,6 +1,7 @@
 package format
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/swar"
@@ -104,6 +105,9 @@ func (r *reader) container(k kind, closer byte, start, at, depth int) int {
 // elements reads what a container holds, and its closing bracket.
 func (r *reader) elements(k kind, closer byte, at, depth int) int {
 	for {
+		if cap(r.nodes)-len(r.nodes) < 2 { // double the room, where append would add a quarter
+			r.nodes = slices.Grow(r.nodes, len(r.nodes))
+		}
 		var c byte
 		if c, at = peek(r.input, at); c == closer {
 			return at + 1

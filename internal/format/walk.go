@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/arena"
 )
 
 // A context is what a value inherits from everything around it.
@@ -45,7 +47,7 @@ func (c *context) describe(s *Segment, start, end int) {
 
 // add adds src.text[start:end] as one segment.
 func (p *Parser) add(start, end int, c *context) *Segment {
-	p.doc.Segments = append(p.doc.Segments, Segment{})
+	p.doc.Segments = append(arena.Spare(p.doc.Segments), Segment{})
 	s := &p.doc.Segments[len(p.doc.Segments)-1]
 	c.describe(s, start, end)
 	return s
@@ -53,7 +55,7 @@ func (p *Parser) add(start, end int, c *context) *Segment {
 
 // addPiece adds src.text[start:end] as a piece of a block.
 func (p *Parser) addPiece(start, end int, block Block, c *context) *Piece {
-	p.doc.Pieces = append(p.doc.Pieces, Piece{Block: block})
+	p.doc.Pieces = append(arena.Spare(p.doc.Pieces), Piece{Block: block})
 	piece := &p.doc.Pieces[len(p.doc.Pieces)-1]
 	c.describe(&piece.Segment, start, end)
 	return piece

@@ -51,14 +51,23 @@ const (
 	maxSaid       = 16 << 10 // bytes of one message
 )
 
+// Blank is the view of a memory that has learned nothing.
+var Blank = new(View)
+
 // Snapshot returns the memory as it is now. Later additions do not show in it.
 func (m *Memory) Snapshot() *View {
+	if m.clock == 0 && !m.named {
+		return Blank
+	}
 	if m.dirty || m.latest == nil || m.latest.clock != m.clock || m.latest.named != m.named {
 		m.latest = new(m.View)
 	}
 	m.dirty = false
 	return m.latest
 }
+
+// IsEmpty reports whether the memory holds nothing that a later record could use.
+func (m *Memory) IsEmpty() bool { return m.clock == 0 && len(m.evidence.tallies) == 0 }
 
 // Changed reports whether anything was added since the last snapshot.
 func (m *Memory) Changed() bool { return m.dirty }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/internal/skill/word"
 )
 
@@ -84,7 +85,7 @@ func (v *View) skillAt(time uint32) string {
 func (f *finder) append(dst []Sign, tokens []word.Token, offset int) []Sign {
 	add := func(s Sign, first, last int) {
 		s.Start, s.End = offset+int(tokens[first].Start), offset+int(tokens[last].End)
-		dst = append(dst, s)
+		dst = arena.Push(dst, s)
 	}
 	try := func(hash uint64, _ float32, first, last int) {
 		if s, ok := f.find(hash); ok {

@@ -3,6 +3,7 @@ package skill
 import (
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/internal/skill/word"
 )
 
@@ -107,7 +108,7 @@ func (v *View) Thresholds(dst []Sign, text string) []Sign {
 	eachNumber(text, func(_ string, tokens []word.Token, i, offset int) {
 		t := tokens[i]
 		if _, ok := v.thresholds.get(uint32(t.Hash), v.clock); ok && !v.said.has(uint32(t.Hash), v.clock) {
-			dst = append(dst, Sign{Start: offset + int(t.Start), End: offset + int(t.End), class: number})
+			dst = arena.Push(dst, Sign{Start: offset + int(t.Start), End: offset + int(t.End), class: number})
 		}
 	})
 	return dst
