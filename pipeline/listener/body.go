@@ -81,14 +81,13 @@ func (b *budget) read(ctx context.Context, body io.Reader, encoding string, leng
 		return nil, c.release, tooLarge
 	}
 	reader, refused := decompress(body, encoding)
-	step := firstRead
-	if reader == body && length >= 0 {
-		step = int(min(length+1, firstRead)) // one more, to meet the end
+	if reader != body || length < 0 {
+		length = pipeline.MaxRecord
 	}
 	for refused == nil {
 		if len(data) == cap(data) {
-			step = min(max(step, len(data)), pipeline.MaxRecord+1-len(data))
-			if !c.grow(ctx, max(step, firstRead)) { // a small request still costs a connection
+			step := max(1, min(max(firstRead, len(data)), int(length)+1-len(data))) // one more, to meet the end
+			if !c.grow(ctx, max(step, firstRead)) {                                 // a small request still costs a connection
 				return nil, c.release, overloaded
 			}
 			data = slices.Grow(data, step)

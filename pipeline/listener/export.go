@@ -96,7 +96,7 @@ func (h *handler) accept(r *http.Request, format delivery.Format, body io.Reader
 	case err != nil || items == 0:
 		return nil, &refusal{status: http.StatusBadRequest, text: "the body is not an OTLP export request for " + string(format.Signal)}
 	}
-	return h.ship(r.Context(), delivery.Message{Data: data, Format: format, Credentials: langfuseCredentials(r)}, int64(items))
+	return h.ship(r.Context(), delivery.Message{Data: data, Format: format, Credentials: langfuseCredentials(r)})
 }
 
 // foreign tells some other JSON from an empty request. OTLP ignores unknown fields,
@@ -106,24 +106,30 @@ func foreign(data []byte, format delivery.Format) bool {
 	return format.JSON && bytes.ContainsRune(data, '"') && !gjson.GetBytes(data, signal).Exists()
 }
 
-func (h *handler) ship(ctx context.Context, m delivery.Message, items int64) ([]byte, *refusal) {
-	// Shipping outlives a client that gives up. Its share of the budget stays taken,
-	// and a destination that hangs is seen to fail.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shipTimeout)
-	defer cancel()
-	receipt, err := h.Service.Accept(ctx, m)
-	switch {
-	case errors.Is(err, service.ErrCredentials):
-		return nil, &refusal{status: http.StatusUnauthorized, text: service.ErrCredentials.Error()}
-	case err != nil:
-		busy, _ := errors.AsType[delivery.Busy](err)
-		return nil, &refusal{http.StatusServiceUnavailable, "the vault or a destination is unavailable; try again", busy.Wait}
-	case receipt.Unreadable != nil:
-		return otlp.Success(m.Format, items, "sealed, but only a notice was published: "+receipt.Unreadable.Error()), nil
-	case receipt.SetAside:
-		return otlp.Success(m.Format, items, "sealed, but a destination refused it"), nil
-	case receipt.Rejected > 0:
-		return otlp.Success(m.Format, receipt.Rejected, "sealed, but a destination dropped some of it"), nil
+// ship takes a large batch as several records, one after another, which bounds the
+// memory that it needs.
+func (h *handler) ship(ctx context.Context, m delivery.Message) ([]byte, *refusal) {
+	rejected, why := int64(0), ""
+	for slice, items := range otlp.Slices(m.Data, m.Format) {
+		// Shipping outlives a client that gives up. Its share of the budget stays taken,
+		// and a destination that hangs is seen to fail.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shipTimeout)
+		m.Data = slice
+		receipt, err := h.Service.Accept(ctx, m)
+		cancel()
+		switch {
+		case errors.Is(err, service.ErrCredentials):
+			return nil, &refusal{status: http.StatusUnauthorized, text: service.ErrCredentials.Error()}
+		case err != nil:
+			busy, _ := errors.AsType[delivery.Busy](err)
+			return nil, &refusal{http.StatusServiceUnavailable, "the vault or a destination is unavailable; try again", busy.Wait}
+		case receipt.Unreadable != nil:
+			rejected, why = rejected+int64(items), "sealed, but only a notice was published: "+receipt.Unreadable.Error()
+		case receipt.SetAside:
+			rejected, why = rejected+int64(items), "sealed, but a destination refused it"
+		case receipt.Rejected > 0:
+			rejected, why = rejected+receipt.Rejected, "sealed, but a destination dropped some of it"
+		}
 	}
-	return otlp.Success(m.Format, 0, ""), nil
+	return otlp.Success(m.Format, rejected, why), nil
 }

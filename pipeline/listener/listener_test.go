@@ -232,3 +232,33 @@ func TestBudget(t *testing.T) {
 		}
 	})
 }
+
+func TestALargeBatchIsShippedInSlicesOfWholeTraces(t *testing.T) {
+	const traces, perTrace = 5, 20
+	var items []string
+	for i := range traces * perTrace {
+		items = append(items, fmt.Sprintf(`{"traceId":"%032x","name":%q,%s}`, 1+i%traces, strings.Repeat("a b ", 20_000), attributes))
+	}
+	batch := `{"resourceSpans":[{"scopeSpans":[{"spans":[` + strings.Join(items, ",") + `]}]}]}`
+	for header, body := range map[string]string{asJSON: batch, asProto: toProto(batch)} {
+		r := newRig(t)
+		if reply := r.do("POST /v1/traces", body, header); reply.Code != http.StatusOK || reply.Body.Len() > 2 || len(r.got) != 3 {
+			t.Fatalf("%s: %d %s, and %d records", header, reply.Code, reply.Body, len(r.got))
+		}
+		whole := 0
+		for _, m := range r.got {
+			for _, part := range otlp.SplitByTrace(m.Data, m.Format) {
+				if bytes.Count(part.Data, []byte("[REDACTED:email]")) == perTrace {
+					whole++
+				}
+			}
+		}
+		if whole != traces {
+			t.Errorf("%s: %d traces are whole", header, whole)
+		}
+	}
+	r := newRig(t)
+	if reply := r.do("POST /v1/traces", strings.Replace(batch, "0005", "000z", 1), asJSON); reply.Code != http.StatusBadRequest || len(r.got) > 0 {
+		t.Errorf("a batch whose last slice is malformed: %d, and %d records", reply.Code, len(r.got))
+	}
+}

@@ -73,15 +73,18 @@ func Count(data []byte, format delivery.Format) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if format.Signal == delivery.Logs {
-		_, err = decodeLogs(data, format.JSON)
-	} else {
-		_, err = decodeTraces(data, format.JSON)
+	total := 0
+	for slice, items := range p.slices(data) {
+		if format.Signal == delivery.Logs {
+			_, err = decodeLogs(slice, format.JSON)
+		} else {
+			_, err = decodeTraces(slice, format.JSON)
+		}
+		if total += items; err != nil {
+			return 0, ErrMalformed
+		}
 	}
-	if err != nil {
-		return 0, ErrMalformed
-	}
-	return len(p.allItems()), nil
+	return total, nil
 }
 
 func asLog(m delivery.Message) plog.Logs {

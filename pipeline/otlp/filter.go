@@ -1,10 +1,14 @@
 package otlp
 
 import (
-	"strconv"
+	"iter"
 
 	"github.com/traceveil/traceveil/pipeline/delivery"
 )
+
+// sliceBytes is the most that OpenTelemetry's gRPC servers take by default, so that
+// ordinary batches stay whole.
+const sliceBytes = 4 << 20
 
 // Filter returns the payload with only the items of the traces that keep picks, or
 // nil if there are none. Keep gets a [Part.Trace]. A payload that cannot be divided
@@ -14,13 +18,80 @@ func Filter(data []byte, format delivery.Format, keep func(trace string) bool) (
 	if err != nil {
 		return nil, ErrMalformed
 	}
-	for _, part := range p.split(func(_ int, item node) string { return strconv.FormatBool(keep(p.id(item.data, p.traceID))) }) {
-		switch part.Trace {
-		case "true":
-			return part.Data, nil
-		case "":
-			return nil, ErrMalformed
+	data, _ = p.only(func(_ int, item node) bool { return keep(p.id(item.data, p.traceID)) })
+	return data, nil
+}
+
+// Slices yields a payload as payloads of about 4 MiB, each with the number of its
+// items. Decoding one takes many times its size, so they are made one at a time. A
+// trace is never divided, since a later span may show that an earlier one used a skill.
+// A small or malformed payload is yielded as it is.
+func Slices(data []byte, format delivery.Format) iter.Seq2[[]byte, int] {
+	p, err := open(data, format)
+	if err != nil {
+		return func(yield func([]byte, int) bool) { yield(data, 0) }
+	}
+	return p.slices(data)
+}
+
+func (p payload) slices(data []byte) iter.Seq2[[]byte, int] {
+	return func(yield func([]byte, int) bool) {
+		items := p.allItems()
+		if len(data) <= sliceBytes || len(items) == 0 {
+			yield(data, len(items))
+			return
+		}
+		traces, sizes := make([]string, len(items)), map[string]int{}
+		for i, item := range items {
+			traces[i] = p.id(item.data, p.traceID)
+			sizes[traces[i]] += len(item.data)
+		}
+		sliceOf, last, filled := map[string]int{}, 0, 0
+		for _, trace := range traces {
+			if _, placed := sliceOf[trace]; placed {
+				continue
+			}
+			if filled > 0 && filled+sizes[trace] > sliceBytes {
+				last, filled = last+1, 0
+			}
+			sliceOf[trace], filled = last, filled+sizes[trace]
+		}
+		if last == 0 {
+			yield(data, len(items))
+			return
+		}
+		for slice := range last + 1 {
+			if !yield(p.only(func(i int, _ node) bool { return sliceOf[traces[i]] == slice })) {
+				return
+			}
 		}
 	}
-	return nil, nil
+}
+
+// only encodes the payload with the items that keep picks, and counts them. It returns
+// nil if there are none.
+func (p payload) only(keep func(i int, item node) bool) (data []byte, kept int) {
+	seen := 0
+	var prune func(n node, path ...field) []byte
+	prune = func(n node, path ...field) []byte {
+		var children [][]byte
+		for _, child := range n.children {
+			if len(path) > 1 {
+				if pruned := prune(child, path[1:]...); pruned != nil {
+					children = append(children, pruned)
+				}
+				continue
+			}
+			if keep(seen, child) {
+				children, kept = append(children, child.data), kept+1
+			}
+			seen++
+		}
+		if children == nil {
+			return nil
+		}
+		return p.join(n, path[0], children)
+	}
+	data = prune(p.root, p.resources, p.scopes, p.items)
+	return data, kept
 }
