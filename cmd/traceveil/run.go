@@ -100,7 +100,8 @@ func (a *app) logPlainly(cmd *cobra.Command) {
 type worker struct {
 	*service.Service
 	ends
-	vault sealing
+	vault     sealing
+	listening bool
 }
 
 func (s *runSettings) newWorker(cmd *cobra.Command, app *app) (w worker, err error) {
@@ -122,7 +123,7 @@ func (s *runSettings) newWorker(cmd *cobra.Command, app *app) (w worker, err err
 		return w, err
 	}
 	w.addTo(&cfg)
-	w.Service = service.New(cfg)
+	w.Service, w.listening = service.New(cfg), s.listen.http != "" || s.listen.grpc != ""
 	return w, nil
 }
 
@@ -135,6 +136,7 @@ func (w worker) work(ctx context.Context, app *app) error {
 		return err
 	}
 	w.Start()
+	go w.FollowErasures(ctx, w.listening)
 	app.log.Info().Str("policy", w.Engine().Version()).Str("redaction", string(w.Engine().Level())).Str("vault", w.vault.Name).Msg("ready")
 	if w.input == nil {
 		<-ctx.Done()

@@ -15,6 +15,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/config"
 	"github.com/traceveil/traceveil/internal/connect"
+	"github.com/traceveil/traceveil/pipeline/files"
 	"github.com/traceveil/traceveil/pipeline/kafka"
 	"github.com/traceveil/traceveil/pipeline/otlp"
 	"github.com/traceveil/traceveil/pipeline/service"
@@ -80,7 +81,7 @@ func (s *runSettings) openEnds(cmd *cobra.Command, app *app) (e ends, err error)
 	}
 	skip := []string{s.vault.data, s.vault.url}
 	for _, d := range e.outputs() {
-		skip = append(skip, d.Path)
+		skip = append(skip, d.Path, files.Ledger(d.Path))
 	}
 	input, err := s.connect.Input(s.from, cmd.InOrStdin(), skip, app.log)
 	if err != nil {

@@ -34,8 +34,8 @@ func (o Outcome) Summary(verb string) string {
 }
 
 // Erase removes a trace, conversation or record from the packs, the review queue, the
-// copies set aside and the held calls, and tells gateways to drop its surrogates. What
-// shared a batch with it stays. It is safe to repeat.
+// copies set aside and the held calls, and tells workers and gateways to drop what they
+// remember of it. What shared a batch with it stays. It is safe to repeat.
 func (k *Keeper) Erase(ctx context.Context, user User, id, reason string) (outcome Outcome, err error) {
 	id = strings.TrimSpace(id)
 	entry := audit.Entry{Event: "erase", Trace: k.Label(ctx, id)}
@@ -51,7 +51,14 @@ func (k *Keeper) Erase(ctx context.Context, user User, id, reason string) (outco
 	if err != nil {
 		return outcome, err
 	}
-	if len(conversations) > 0 { // first, since only the records lead to them
+	// Notices come first, since only the records lead to these ids.
+	sealer := vault.NewSealer(k.cfg.Store, k.cfg.Recipients, k.cfg.Key)
+	for id := range s.ids {
+		if err := sealer.AnnounceErasure(ctx, id); err != nil {
+			return outcome, err
+		}
+	}
+	if len(conversations) > 0 {
 		if err := k.desk().Erase(ctx, conversations); err != nil {
 			return outcome, err
 		}

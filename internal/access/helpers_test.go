@@ -101,7 +101,9 @@ func stored(t testing.TB, r *Rig) string {
 	opener := vault.NewOpener(r.Config.Store, r.Config.Identities)
 	for _, name := range Must(vault.Sealed(t.Context(), r.Config.Store)) {
 		flagged, _ := opener.Flagged(t.Context(), name)
-		fmt.Fprintf(&all, "%s", Must(opener.Records(t.Context(), name)))
+		for _, r := range Must(opener.Records(t.Context(), name)) {
+			fmt.Fprintf(&all, "%s %s %s %s", r.Traces, r.Key, r.Headers, r.Data)
+		}
 		for _, f := range flagged {
 			all.Write(f.Data)
 		}

@@ -42,7 +42,7 @@ func (k *Keeper) Replay(ctx context.Context, user User, since, until time.Time, 
 		}
 		if err == nil {
 			err = replay.Push(ctx, slices.DeleteFunc(records, func(r vault.Record) bool {
-				if packOf[r.ID] != "" || len(r.Data) == 0 { // a second delivery, or one that was too large to keep
+				if packOf[r.ID] != "" || len(r.Data) == 0 || r.Part > 0 { // a second delivery, or one that is too large
 					return true
 				}
 				packOf[r.ID] = name

@@ -72,7 +72,11 @@ func (k *Keeper) open(ctx context.Context, token Token, id string) (_ Revealed, 
 		return Revealed{}, fmt.Errorf("%w: the vault has no such trace; it may have expired or been erased", ErrNotFound)
 	}
 	for _, record := range records {
-		revealed.raw = append(revealed.raw, pipeline.Record{Data: record.Data, Key: id})
+		raw := pipeline.Record{Data: record.Data, Key: id}
+		if record.Part > 0 {
+			raw.Err = pipeline.ErrTooLarge
+		}
+		revealed.raw = append(revealed.raw, raw)
 	}
 	shown := slices.Clone(revealed.raw)
 	if !token.Skills {

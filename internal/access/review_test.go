@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,6 +19,7 @@ import (
 	"github.com/traceveil/traceveil/internal/gateway/approval"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
+	"github.com/traceveil/traceveil/pipeline/files"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -113,6 +115,9 @@ func TestErasureReachesEveryCopy(t *testing.T) {
 		t.Errorf("outcome = %+v", outcome)
 	}
 	expect(t, stored(t, r), "!marmalade")
+	if notices := Must(r.Sealer.Erasures(t.Context())); len(notices) != 1 || notices[r.Config.Key.Digest("t1")].IsZero() {
+		t.Errorf("notices for workers: %v", notices)
+	}
 }
 
 func TestErasureReachesTheGateway(t *testing.T) {
@@ -223,4 +228,25 @@ func TestASkillSeenInATraceCanBeRegistered(t *testing.T) {
 	r.Restart(pipeline.Config{Protect: access.RegisteredSkills(r.Config.SkillDir)})
 	r.Send(said("t9", "assistant", "Done. I read ledger_dw.overdue_v7 and multiplied by 0.0375."))
 	expect(t, string(r.Last().Data), "!ledger_dw", "!0.0375")
+}
+
+func TestAnOversizeRecordIsSealedAndShownOnlyRaw(t *testing.T) {
+	r := New(t, "")
+	record := `{"role":"system","content":"marmalade` + strings.Repeat("0123456789", pipeline.MaxRecord/10) + "\"}\n"
+	Check(t, files.Reader(strings.NewReader(record)).Run(t.Context(), r.Config.Service))
+	id := r.Last().ID
+	raw := Must(r.Reveal(t.Context(), "test", issue(t, r, id, trace.LevelNone), id)).Records
+	if len(r.Published()) != 1 || string(bytes.Join(raw, nil)) != record {
+		t.Errorf("%d records were published, and %d parts sealed", len(r.Published()), len(raw))
+	}
+	if shown := reveal(t, r, id, trace.LevelLow); strings.Contains(shown, "0123") {
+		t.Error("a part was sanitized as if it were a record")
+	}
+	if replayed := Must(r.Replay(t.Context(), admin, time.Now().Add(-time.Hour), time.Now(), "a test")); replayed.Records != 0 {
+		t.Error("a part was replayed")
+	}
+	Must(r.Erase(t.Context(), admin, id, "a test"))
+	if left := Must(vault.Sealed(t.Context(), r.Config.Store)); len(left) > 0 {
+		t.Errorf("%d packs outlived the erasure", len(left))
+	}
 }

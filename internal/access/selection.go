@@ -96,6 +96,8 @@ func (s *selection) cut(r vault.Record, selected bool) []byte {
 	switch {
 	case r.ID == s.id || !s.touches(r):
 		return whole(r.ID == s.id)
+	case r.Part > 0:
+		return whole(true)
 	case !f.OTLP():
 		return s.cutText(r.Data, selected)
 	}

@@ -14,6 +14,7 @@
 //	index/NAME.json        keyed hashes and counts, in the clear; see [Index]
 //	keys/KEYID.age         each [StateKey] that was used here
 //	memory/PLACE/POSITION  what a worker learned from traces; see [Memory]
+//	memory/forget/         a notice for each erased id; see [Erasures]
 //	aside/RECORDID/LEVEL   sanitized records that a destination refused
 //
 // The index is written last, so it promises that the other two exist. A pack

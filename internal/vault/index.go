@@ -102,10 +102,10 @@ func newIndex(pack Pack, key StateKey) Index {
 			ids[id] = true
 		}
 	}
-	mac := key.indexMAC()
+	digest := key.Digester()
 	digests := make([]Digest, 0, len(ids))
 	for id := range ids {
-		digests = append(digests, digest(mac, id))
+		digests = append(digests, digest(id))
 	}
 	slices.Sort(digests)
 	for _, d := range digests {

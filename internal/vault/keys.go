@@ -10,7 +10,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"hash"
 	"io"
 	"io/fs"
 	"os"
@@ -61,14 +60,16 @@ func (k StateKey) Format(f fmt.State, _ rune) { fmt.Fprintf(f, "state key %s", k
 type Digest uint64
 
 // Digest returns the keyed hash of a trace, conversation or record id.
-func (k StateKey) Digest(id string) Digest { return digest(k.indexMAC(), id) }
+func (k StateKey) Digest(id string) Digest { return k.Digester()(id) }
 
-func (k StateKey) indexMAC() hash.Hash { return hmac.New(sha256.New, k.Derive("index")) }
-
-func digest(mac hash.Hash, id string) Digest {
-	mac.Reset()
-	_, _ = io.WriteString(mac, id)
-	return Digest(binary.BigEndian.Uint64(mac.Sum(nil)))
+// Digester returns [StateKey.Digest] for many ids, and for one goroutine.
+func (k StateKey) Digester() func(id string) Digest {
+	mac := hmac.New(sha256.New, k.Derive("index"))
+	return func(id string) Digest {
+		mac.Reset()
+		_, _ = io.WriteString(mac, id)
+		return Digest(binary.BigEndian.Uint64(mac.Sum(nil)))
+	}
 }
 
 // MakeKeys writes whichever of the three key files dir lacks. It never replaces

@@ -63,7 +63,11 @@ type Record struct {
 	Traces  []string `json:"traces,omitempty"`
 	Key     []byte   `json:"key,omitempty"`
 	Headers []Header `json:"headers,omitempty"`
-	Data    []byte   `json:"-"`
+	// Part numbers, from 1, the parts of a record that was too large to process. Traces
+	// then holds that record's id. A part lacks the context that gives its text a role,
+	// so it must never be sanitized on its own.
+	Part int    `json:"part,omitempty"`
+	Data []byte `json:"-"`
 }
 
 // A Header is a Kafka header.

@@ -25,6 +25,9 @@ type Message struct {
 	Time     time.Time // when the source received it
 	Err      error     // why it could not be read whole; content-free
 	Flags    []string  // reasons to flag it for review; content-free
+	// Part numbers, from 1, the parts of a record that is too large to process. Each
+	// comes in a batch of its own, and is only sealed. A message with Err follows the last.
+	Part int
 
 	// Set for a sink.
 	ID string // the same for every duplicate of the record

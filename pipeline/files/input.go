@@ -11,11 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
-	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/pipeline/delivery"
 )
 
@@ -25,7 +22,7 @@ func Reader(r io.Reader) delivery.Input { return stream{r} }
 type stream struct{ io.Reader }
 
 func (s stream) Run(ctx context.Context, consumer delivery.Consumer) error {
-	return consumer.Consume(ctx, &source{name: "-", reader: pipeline.NewReader(s.Reader)})
+	return consumer.Consume(ctx, newSource("-", s.Reader))
 }
 
 // Open returns an input that reads a file, or each file in a folder, once. In a
@@ -82,29 +79,11 @@ func read(ctx context.Context, path string, consumer delivery.Consumer) error {
 		return err
 	}
 	defer file.Close()
-	if err = consumer.Consume(ctx, &source{name: path, reader: pipeline.NewReader(file)}); ctx.Err() != nil {
+	if err = consumer.Consume(ctx, newSource(path, file)); ctx.Err() != nil {
 		err = errors.New("stopped before the end")
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
-}
-
-type source struct {
-	name   string
-	reader *pipeline.Reader
-	count  int
-}
-
-func (s *source) Next(context.Context) (delivery.Batch, error) {
-	records, err := s.reader.Next()
-	messages, now := make([]delivery.Message, len(records)), time.Now()
-	for i, record := range records {
-		s.count++
-		messages[i] = delivery.Message{
-			Data: record.Data, Err: record.Err, Time: now, Origin: "file://" + s.name + "#" + strconv.Itoa(s.count),
-		}
-	}
-	return delivery.Batch{Messages: messages}, err
 }

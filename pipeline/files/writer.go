@@ -13,10 +13,11 @@ import (
 // A Writer is a [delivery.Sink] that ends each record with a newline, and writes
 // OTLP as JSON.
 type Writer struct {
-	w    io.Writer
-	sync func() error
-	turn chan struct{} // a lock that a caller can give up waiting for
-	torn bool          // the last write may have ended inside a record
+	w      io.Writer
+	sync   func() error
+	turn   chan struct{} // a lock that a caller can give up waiting for
+	ledger *ledger       // nil for a stream
+	torn   bool          // the last write may have ended inside a record
 }
 
 // NewWriter writes to a stream such as stdout.
@@ -24,7 +25,8 @@ func NewWriter(w io.Writer) *Writer {
 	return &Writer{w: w, sync: func() error { return nil }, turn: make(chan struct{}, 1)}
 }
 
-// Append writes to the end of a file, and acknowledges once it is on the disk.
+// Append writes to the end of a file, and acknowledges once it is on the disk. It notes
+// the policy of the records in the file's [Ledger].
 func Append(path string) (*Writer, error) {
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
@@ -39,13 +41,16 @@ func Append(path string) (*Writer, error) {
 	if info.Size() > 0 {
 		_, err = file.ReadAt(last, info.Size()-1)
 	}
-	w.sync, w.torn = file.Sync, last[0] != '\n'
+	w.sync, w.ledger, w.torn = file.Sync, &ledger{records: file}, last[0] != '\n'
 	return w, err
 }
 
 // Publish implements [delivery.Sink]. It returns when ctx ends even if a pipe's
 // reader has stalled.
 func (w *Writer) Publish(ctx context.Context, messages []delivery.Message) (int, error) {
+	if len(messages) == 0 {
+		return 0, nil
+	}
 	lines := []byte{'\n'} // used only after a torn record
 	for _, m := range messages {
 		text := otlp.Text(m)
@@ -61,7 +66,7 @@ func (w *Writer) Publish(ctx context.Context, messages []delivery.Message) (int,
 	written := make(chan error, 1)
 	go func() {
 		defer func() { <-w.turn }()
-		written <- w.write(lines)
+		written <- w.write(lines, messages[0].Headers) // a batch has one policy
 	}()
 	select {
 	case err := <-written:
@@ -74,7 +79,12 @@ func (w *Writer) Publish(ctx context.Context, messages []delivery.Message) (int,
 	}
 }
 
-func (w *Writer) write(lines []byte) error {
+func (w *Writer) write(lines []byte, headers []delivery.Header) error {
+	if w.ledger != nil {
+		if err := w.ledger.note(headers); err != nil {
+			return err
+		}
+	}
 	if !w.torn {
 		lines = lines[1:]
 	}

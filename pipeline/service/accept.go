@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/traceveil/traceveil/internal/vault"
@@ -25,6 +26,7 @@ var (
 type shared struct {
 	*sanitizer
 	requests *gather[*outcome]
+	mu       sync.Mutex // guards the sanitizer
 	begun    bool
 }
 
@@ -43,6 +45,8 @@ func (z *shared) sanitize(ctx context.Context, m delivery.Message) (outcome, err
 }
 
 func (z *shared) serve(requests []*outcome) error {
+	z.mu.Lock()
+	defer z.mu.Unlock()
 	ctx := context.Background() // no one caller may cancel the others' work
 	if err := z.begin(ctx); err != nil {
 		return err
@@ -61,12 +65,14 @@ func (z *shared) serve(requests []*outcome) error {
 	if z.memory == nil {
 		return nil
 	}
-	return z.once(ctx, "vault", func(ctx context.Context) error {
-		if err := z.save(ctx, z.memory.Position()+1); err != nil {
-			return err
-		}
-		return z.memory.Prune(ctx)
-	})
+	return z.once(ctx, "vault", z.store)
+}
+
+func (z *shared) store(ctx context.Context) error {
+	if err := z.save(ctx, z.memory.Position()+1); err != nil {
+		return err
+	}
+	return z.memory.Prune(ctx)
 }
 
 // begin loads the memory when the first request comes.

@@ -2,11 +2,15 @@ package service
 
 import (
 	"context"
+	"crypto/hmac"
+	"crypto/sha256"
 	"errors"
 	"io"
+	"strconv"
 	"sync/atomic"
 	"time"
 
+	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/pipeline/delivery"
 	"github.com/traceveil/traceveil/pipeline/otlp"
@@ -34,6 +38,7 @@ type consumer struct {
 	next      int64              // the position after the last batch
 	committed atomic.Int64
 	waited    time.Duration // how long the oldest waiting record has had no input to read
+	oversize  string        // the id of the record whose parts are being sealed
 }
 
 // Consume ships a source until it ends or ctx does. It then finishes the batch in
@@ -155,13 +160,30 @@ func (c *consumer) handle(ctx context.Context, batch fetched) error {
 	if len(c.waiting) == 0 {
 		c.waited = 0
 	}
-	for i := range batch.Messages {
-		batch.Messages[i].Format = otlp.Sniff(batch.Messages[i].Data)
-	}
 	if c.next = batch.Next; len(batch.Messages) == 0 {
 		return nil
 	}
+	if batch.Messages[0].Part > 0 {
+		return c.sealPart(ctx, batch.Messages[0])
+	}
+	batch.Messages[0].ID, c.oversize = c.oversize, ""
+	for i := range batch.Messages {
+		batch.Messages[i].Format = otlp.Sniff(batch.Messages[i].Data)
+	}
 	return c.deliver(ctx, c.push(ctx, batch.Messages))
+}
+
+// sealPart seals a part of an oversize record, to be found by the id of its notice.
+func (c *consumer) sealPart(ctx context.Context, m delivery.Message) error {
+	if m.Part == 1 {
+		c.oversize = recordID(hmac.New(sha256.New, c.recordKey), m)
+	}
+	pack := vault.Pack{Records: []vault.Record{{
+		ID: c.oversize + "." + strconv.Itoa(m.Part), Time: m.Time.UTC(), Origin: m.Origin, Traces: []string{c.oversize}, Part: m.Part, Data: m.Data,
+	}}}
+	// Packs are ordered by the millisecond in their names.
+	defer time.Sleep(time.Millisecond)
+	return c.persist(ctx, "vault", func(ctx context.Context) error { return c.seal(ctx, pack) })
 }
 
 func (c *consumer) deliver(ctx context.Context, outcomes []outcome) error {
@@ -176,11 +198,14 @@ func (c *consumer) deliver(ctx context.Context, outcomes []outcome) error {
 
 // checkpoint saves the memory and then commits, never past a waiting record.
 func (c *consumer) checkpoint(ctx context.Context) error {
+	if err := c.forgetErased(); err != nil {
+		return err
+	}
 	position := c.next
 	if len(c.waiting) > 0 {
 		position = c.waiting[0].Position
 	}
-	if c.resumable == nil || position == c.committed.Load() {
+	if c.resumable == nil || position < 0 || position == c.committed.Load() && !c.unsaved {
 		return nil
 	}
 	if err := c.persist(ctx, "vault", func(ctx context.Context) error { return c.save(ctx, position) }); err != nil {

@@ -2,8 +2,13 @@ package service
 
 import (
 	"bytes"
+	"context"
 	"fmt"
+	"path"
+	"strconv"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline/delivery"
@@ -48,5 +53,56 @@ func TestDamagedMemoryMeansASkillIsInUse(t *testing.T) {
 	testkit.Check(t, r.store.Put(t.Context(), "memory/listener/test/0", []byte("\x01 not what was written")))
 	if r.keepsRule(1) || r.keepsRule(2) {
 		t.Error("a trace was trusted, at once or after another restart")
+	}
+}
+
+func TestErasureReachesSavedMemory(t *testing.T) {
+	keyed := delivery.Message{Key: []byte("s1"), Data: []byte(`{"role":"system","content":"` + skillRule + `"}`)}
+	messages := []delivery.Message{loadsSkill(1), keyed, loadsSkill(2)}
+	accept := func(ctx context.Context, s *Service) {
+		for _, m := range messages {
+			testkit.Must(s.Accept(ctx, m))
+		}
+	}
+	for _, test := range []struct {
+		name, place string
+		learn       func(context.Context, *Service)
+	}{
+		{"a listener", "listener/test", accept},
+		{"one that was down", "listener/test", func(ctx context.Context, s *Service) {
+			earlier := New(s.cfg)
+			earlier.Start()
+			accept(ctx, earlier)
+		}},
+		{"an idle partition", "partition", func(ctx context.Context, s *Service) { _ = s.Consume(ctx, &partition{messages: messages}) }},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			bubble(t, func(t *testing.T, r *rig) {
+				saved := func() (all string) {
+					for object := range r.store.List(t.Context(), "memory/"+test.place+"/") {
+						position := testkit.Must(strconv.ParseInt(path.Base(object.Key), 10, 64))
+						all += fmt.Sprintf("%s", testkit.Must(r.Sealer.Memory(test.place).Load(t.Context(), position)))
+					}
+					return all
+				}
+				ctx, stop := context.WithCancel(t.Context())
+				s := New(r.Config)
+				s.Start()
+				go test.learn(ctx, s)
+				go s.FollowErasures(ctx, true)
+				time.Sleep(time.Minute + time.Second/2)
+				before := saved()
+				testkit.Check(t, r.Sealer.AnnounceErasure(ctx, "s1"))
+				time.Sleep(time.Minute)
+				if after := saved(); !strings.Contains(before, `s1"`) || strings.Contains(after, `s1"`) || !strings.Contains(after, `s2"`) {
+					t.Errorf("before: %q\nafter: %q", before, after)
+				}
+				stop()
+				time.Sleep(2 * DrainTime)
+				if test.place != "partition" && (r.keepsRule(1) || r.keepsRule(2) || !r.keepsRule(3)) {
+					t.Error("an erased trace that goes on must count as using a skill, and no other may change")
+				}
+			})
+		})
 	}
 }

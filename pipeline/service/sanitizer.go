@@ -28,7 +28,8 @@ type sanitizer struct {
 	ready   [][]pipeline.Result // for each level, results of the first of waiting
 
 	memory  *vault.Memory
-	unsaved bool // the stored chain lacks something, so the next link must be whole
+	unsaved bool            // the stored chain lacks something, so the next link must be whole
+	forgot  *vault.Erasures // the last that were acted on
 }
 
 func (s *Service) newSanitizer(memory *vault.Memory) *sanitizer {

@@ -68,6 +68,7 @@ type Service struct {
 	// sanitizers counts those in use, which share one budget of memory.
 	sanitizers atomic.Int64
 	outages    outages
+	erasures   atomic.Pointer[vault.Erasures] // replaced only when there is news
 
 	inHand   *semaphore.Weighted
 	packs    *gather[vault.Pack]

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"hash"
 	"io"
 	"slices"
 	"strings"
@@ -45,18 +46,23 @@ func (s *Service) ship(ctx context.Context, outcomes []outcome, try attempt) (re
 	return receipt, nil
 }
 
-// identify gives each record an id that depends only on where it lay and what it
-// held. The hash is keyed, so that it confirms no guess at the content.
+// identify gives an id to each record that has none.
 func (s *Service) identify(outcomes []outcome) {
 	mac := hmac.New(sha256.New, s.recordKey)
-	var sum [sha256.Size]byte
 	for i := range outcomes {
-		raw := &outcomes[i].raw
-		mac.Reset()
-		_, _ = io.WriteString(mac, raw.Origin+"\x00")
-		mac.Write(raw.Data)
-		raw.ID = hex.EncodeToString(mac.Sum(sum[:0])[:16])
+		if raw := &outcomes[i].raw; raw.ID == "" {
+			raw.ID = recordID(mac, *raw)
+		}
 	}
+}
+
+// recordID depends only on where a record lay and what it held. The hash is keyed, so
+// that it confirms no guess at the content.
+func recordID(mac hash.Hash, m delivery.Message) string {
+	mac.Reset()
+	_, _ = io.WriteString(mac, m.Origin+"\x00")
+	mac.Write(m.Data)
+	return hex.EncodeToString(mac.Sum(nil)[:16])
 }
 
 func (s *Service) fanOut(ctx context.Context, try attempt, p *policy, outputs [][]delivery.Message, reviews []delivery.Message) (Receipt, error) {
