@@ -1,7 +1,7 @@
 export CGO_ENABLED := 0
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: build demo test lint gate integration bench release
+.PHONY: build demo test lint gate integration bench bench-peers release
 
 build:
 	go build -o bin/traceveil ./cmd/traceveil
@@ -27,9 +27,16 @@ gate: build
 integration:
 	scripts/integration
 
-bench:
-	go test -run '^$$' -bench . ./pipeline/... ./rules/... ./classifier/... ./internal/gateway ./internal/skill/...
-	go test -run '^$$' -bench Million -benchtime 20x ./internal/access
+# TRACES names files or folders of your own, to time beside the generated inputs.
+bench-peers: build
+	scripts/peers
+	go run ./bench -table peers $(TRACES)
+
+bench: bench-peers
+	go run ./bench -table features $(TRACES)
+	go test -p 1 -run '^$$' -bench . ./pipeline/... ./rules/... ./classifier/... ./policies ./internal/gate ./internal/gateway
+	go test -run '^$$' -bench Million -benchtime 20x -v ./internal/access
+	go test -tags integration -run '^$$' -bench Gateway -benchtime 200x ./integration
 	scripts/integration bench
 
 release:

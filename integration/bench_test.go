@@ -6,20 +6,19 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"io/fs"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
+	"github.com/traceveil/traceveil/internal/shapes"
 	"github.com/traceveil/traceveil/internal/testkit"
 )
 
@@ -32,16 +31,8 @@ const (
 // benchRecords makes records in which a tool returns Go's own source code: real
 // text that is on every machine and does not repeat, so that no cache serves it.
 // A trace has 20 records, and one record in ten holds an email address.
-func benchRecords(b *testing.B, size, total int, wrap func(trace, content string) []byte) (records []*kgo.Record) {
-	var text []byte
-	root := strings.TrimSpace(string(testkit.Must(exec.Command("go", "env", "GOROOT").Output())))
-	testkit.Check(b, filepath.WalkDir(root+"/src/", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && strings.HasSuffix(path, ".go") && len(text) < total {
-			text = append(text, testkit.Must(os.ReadFile(path))...)
-		}
-		return err
-	}))
-
+func benchRecords(size, total int, wrap func(trace, content string) []byte) (records []*kgo.Record) {
+	text := shapes.GoSource()
 	const envelope, escaped = 220, 1.1
 	for chunk := range slices.Chunk(text[:min(len(text), total)], int(float64(size-envelope)/escaped)) {
 		trace, content := fmt.Sprintf("%032x", 1+len(records)/20), string(chunk)
@@ -82,7 +73,7 @@ func BenchmarkServiceKafka(b *testing.B) {
 		wrap func(trace, content string) []byte
 	}{{"1KB", 1000, asSessionLine}, {"200KB", 200_000, asSessionLine}, {"1KB-OTLP", 1000, asSpan}} {
 		b.Run(test.name, func(b *testing.B) {
-			records := benchRecords(b, test.size, benchBytes, test.wrap)
+			records := benchRecords(test.size, benchBytes, test.wrap)
 			var lines []byte
 			for _, record := range records {
 				lines = append(append(lines, record.Value...), '\n')
@@ -174,15 +165,21 @@ func latencies(b *testing.B, records []*kgo.Record, rate float64) (times []time.
 func BenchmarkServiceRedact(b *testing.B) {
 	w := startWorker(b, newVault(b))
 	var times []time.Duration
-	for _, record := range benchRecords(b, 4000, 20<<20, asSessionLine) {
-		start := time.Now()
-		response, err := http.Post(w.url+"/v1/redact", "application/json", bytes.NewReader(record.Value))
-		testkit.Check(b, err)
-		testkit.Must(io.Copy(io.Discard, response.Body))
-		response.Body.Close()
-		times = append(times, time.Since(start))
+	for _, record := range benchRecords(4000, 20<<20, asSessionLine) {
+		times = append(times, roundTrip(b, w.url+"/v1/redact", "application/json", record.Value))
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(percentile(times, 50), "median-ms")
 	b.ReportMetric(percentile(times, 99), "p99-ms")
+}
+
+func roundTrip(b *testing.B, url, contentType string, body []byte) time.Duration {
+	start := time.Now()
+	response, err := http.Post(url, contentType, bytes.NewReader(body))
+	testkit.Check(b, err)
+	defer response.Body.Close()
+	if _, err := io.Copy(io.Discard, response.Body); err != nil || response.StatusCode != http.StatusOK {
+		b.Fatal(response.Status, err)
+	}
+	return time.Since(start)
 }

@@ -3,7 +3,6 @@
 package integration
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,18 +11,22 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/traceveil/traceveil/internal/testkit"
 )
 
-// BenchmarkGateway sends each request straight to an upstream and through a gateway
-// process, which also seals and publishes it, and reports the difference of the medians.
-func BenchmarkGateway(b *testing.B) {
+// newModel returns an upstream that answers at once.
+func newModel(b *testing.B) *httptest.Server {
 	upstream := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		fmt.Fprint(w, `{"id":"chatcmpl-1","choices":[{"index":0,"finish_reason":"stop","message":{"role":"assistant","content":"The booking is confirmed."}}]}`)
 	}))
 	b.Cleanup(upstream.Close)
+	return upstream
+}
+
+// BenchmarkGateway sends each request straight to an upstream and through a gateway
+// process, which also seals and publishes it, and reports the difference of the medians.
+func BenchmarkGateway(b *testing.B) {
+	upstream := newModel(b)
 	gateway := startGateway(b, upstream.URL, "")
 	message := func(role string, n, size int) object {
 		const sentence = "The order was held at our depot because a label had come off, so we asked for it to be checked again.\n"
@@ -38,13 +41,7 @@ func BenchmarkGateway(b *testing.B) {
 		for n := 0; b.Loop(); n++ {
 			body := toJSON(object{"model": "mock", "messages": next(n)})
 			for i, base := range []string{upstream.URL, gateway.url} {
-				start := time.Now()
-				response, err := http.Post(base+"/v1/chat/completions", "application/json", bytes.NewReader(body))
-				testkit.Check(b, err)
-				if _, err := io.Copy(io.Discard, response.Body); err != nil || response.Body.Close() != nil || response.StatusCode != http.StatusOK {
-					b.Fatal(response.Status, err)
-				}
-				times[i] = append(times[i], time.Since(start))
+				times[i] = append(times[i], roundTrip(b, base+"/v1/chat/completions", "application/json", body))
 			}
 			time.Sleep(pause) // a model takes far longer
 		}
