@@ -15,9 +15,10 @@ func newAuditCommand() *cobra.Command {
 	cmd := newGroup("audit", "Check the vault's audit log")
 	client.addFlags(cmd.PersistentFlags())
 	cmd.AddCommand(&cobra.Command{
-		Use:   "verify",
-		Short: "Check the audit log for edits, gaps and a cut-off tail",
-		Args:  noArgs,
+		Use:     "verify",
+		Short:   "Check the audit log for edits, gaps and a cut-off tail",
+		Example: "  traceveil audit verify",
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var report audit.Report
 			if err := client.call(cmd.Context(), "audit/verify", console.Call{}, &report); err != nil {

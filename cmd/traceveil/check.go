@@ -28,8 +28,9 @@ func newCheckCommand(app *app) *cobra.Command {
 It reads no further than the newest records of the input topic, commits nothing and
 publishes nothing. It objects to an input topic that is not keyed, or that keeps its
 plaintext longer than the vault would.`,
-		Args: noArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return settings.check(cmd, app, retention) },
+		Example: "  traceveil check --config traceveil.yaml",
+		Args:    noArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return settings.check(cmd, app, retention) },
 	}
 	settings.addFlags(cmd.Flags())
 	cmd.Flags().DurationVar(&retention, "retention", 7*24*time.Hour, "how long the vault keeps raw records")

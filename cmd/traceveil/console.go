@@ -90,9 +90,10 @@ func publicKey(identity age.Identity) string {
 func newLinkCommand() *cobra.Command {
 	var client consoleClient
 	cmd := &cobra.Command{
-		Use:   "link",
-		Short: "Print a one-time link that signs you in to the running console",
-		Args:  noArgs,
+		Use:     "link",
+		Short:   "Print a one-time link that signs you in to the running console",
+		Example: "  traceveil console link",
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var link string
 			if err := client.call(cmd.Context(), "link", console.Call{}, &link); err != nil {
@@ -116,7 +117,8 @@ the old one in vault.pub beside it. It prints the public key.
 
 Restart the console first, and then give workers the new public key. An old private
 key can be deleted from the file once the packs sealed to it have expired.`,
-		Args: noArgs,
+		Example: "  traceveil console rotate --private-key vault.key",
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			public, err := rotate(cmd, cmp.Or(file, filepath.Join(data, "keys", vault.PrivateKeyFile)))
 			if err != nil {

@@ -27,7 +27,9 @@ func newInitCommand() *cobra.Command {
 		Use:   "init",
 		Short: "Write a commented " + configName + " and make the vault's keys",
 		Long:  "Init writes a commented " + configName + " in this folder, and makes the vault's keys.\nIt never replaces a file.",
-		Args:  noArgs,
+		Example: `  traceveil init
+  traceveil init --keys-only --data /etc/traceveil`,
+		Args: noArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			keys, err := keysIn(data)
 			if err == nil {

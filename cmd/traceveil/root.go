@@ -73,6 +73,7 @@ Every flag can also be set as TRACEVEIL_NAME, or under its name in the --config 
 	for _, name := range []string{"protect", "policy", "hash-key-file"} {
 		flags.Lookup(name).Annotations = map[string][]string{config.PathFlag: {}}
 	}
+	_ = root.RegisterFlagCompletionFunc("level", cobra.FixedCompletions([]string{"none", "low", "medium", "high"}, cobra.ShellCompDirectiveNoFileComp))
 	root.AddCommand(
 		newRedactCommand(app),
 		newScanCommand(app),

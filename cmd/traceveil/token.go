@@ -69,9 +69,10 @@ personal data and protected skills. With --level none it gives the raw bytes.`,
 
 func newListCommand(client *consoleClient) *cobra.Command {
 	return &cobra.Command{
-		Use:   "list",
-		Short: "List tokens, newest first",
-		Args:  noArgs,
+		Use:     "list",
+		Short:   "List tokens, newest first",
+		Example: "  traceveil token list",
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var tokens []access.Token
 			if err := client.call(cmd.Context(), "tokens/list", console.Call{}, &tokens); err != nil {
@@ -91,9 +92,10 @@ func newListCommand(client *consoleClient) *cobra.Command {
 func newChangeCommand(client *consoleClient, verb, short string) *cobra.Command {
 	var call console.Call
 	cmd := &cobra.Command{
-		Use:   verb + " TOKEN|ID",
-		Short: short,
-		Args:  cobra.MaximumNArgs(1),
+		Use:     verb + " TOKEN|ID",
+		Short:   short,
+		Example: "  traceveil token " + verb + ` "$token"`,
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if call.Token = cmp.Or(append(args, call.Token)...); call.Token == "" {
 				return usageError{errors.New("give the token, or its id from `traceveil token list`")}
