@@ -33,7 +33,7 @@ plaintext longer than the vault would.`,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return settings.check(cmd, app, retention) },
 	}
 	settings.addFlags(cmd.Flags())
-	cmd.Flags().DurationVar(&retention, "retention", 7*24*time.Hour, "how long the vault keeps raw records")
+	addRetentionFlag(cmd.Flags(), &retention)
 	return cmd
 }
 
@@ -70,7 +70,7 @@ func (s *runSettings) check(cmd *cobra.Command, app *app, retention time.Duratio
 			if err := v.Check(ctx); err != nil {
 				return err
 			}
-			return v.checkKey(ctx)
+			return errors.Join(v.checkKey(ctx), v.CheckDeletes(ctx))
 		})
 	}
 	if e, err := s.openEnds(cmd, app); c.note("URLs", err) {

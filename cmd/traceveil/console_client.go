@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,14 +25,17 @@ type consoleClient struct{ address, data string }
 
 func (c *consoleClient) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.address, "console", "", "the console's `ADDRESS` or URL (default: that of the console on --data)")
-	flags.StringVar(&c.data, "data", ".traceveil", "the console's data `FOLDER`, which holds the local admin's credential")
+	flags.StringVar(&c.data, "data", defaultData, "the console's data `FOLDER`, which holds the local admin's credential")
 	markPaths(flags, "data")
 }
+
+// isOwn reports whether the console is the one that runs on --data.
+func (c *consoleClient) isOwn() bool { return c.address == "" || c.address == consoleOff }
 
 // base takes an address beyond loopback to mean HTTPS, so that no secret goes out in the clear unasked.
 func (c *consoleClient) base() string {
 	address := c.address
-	if address == "" || address == consoleOff {
+	if c.isOwn() {
 		announced, _ := readLine(filepath.Join(c.data, urlFile))
 		address = cmp.Or(announced, defaultConsole)
 	}
@@ -53,7 +57,12 @@ func (c *consoleClient) send(ctx context.Context, method, path, bearer string, b
 	if bearer != "" {
 		request.Header.Set("Authorization", "Bearer "+bearer)
 	}
-	response, err := http.DefaultClient.Do(request)
+	client := http.DefaultClient
+	if c.isOwn() && connect.IsLoopback(request.URL.Host) {
+		// Its certificate names how others reach it. Loopback is trusted without TLS too.
+		client = &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true}}
+	}
+	response, err := client.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		return nil, fmt.Errorf("no console answers at %s (%w); `traceveil run` or `traceveil console` starts one", request.URL.Host, failure.Err)
 	}

@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,10 +55,14 @@ func addPrivateKeyFlag(flags *pflag.FlagSet, file *string) {
 	markPaths(flags, "private-key")
 }
 
+func addRetentionFlag(flags *pflag.FlagSet, retention *time.Duration) {
+	flags.DurationVar(retention, "retention", 7*24*time.Hour, "how long the vault keeps raw records")
+}
+
 func (c *consoleSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.address, "console", "", "serve the console at this `ADDRESS`, or off (default: "+defaultConsole+"; in run, only with the default vault)")
 	addPrivateKeyFlag(flags, &c.privateKey)
-	flags.DurationVar(&c.retention, "retention", 7*24*time.Hour, "how long the vault keeps raw records")
+	addRetentionFlag(flags, &c.retention)
 	flags.StringArrayVar(&c.policies, "access-policy", nil, "Rego `FILE` or folder to layer on the default access policy")
 	flags.StringVar(&c.oidc.Issuer, "oidc-issuer", "", "sign people in with the OIDC provider at this `URL`")
 	flags.StringVar(&c.oidc.ClientID, "oidc-client-id", "", "the console's `ID` at the provider")
@@ -145,6 +150,7 @@ func (c *consoleSettings) identities(s *runSettings) ([]age.Identity, error) {
 // start serves the console in the group, once the vault can be read.
 func (c *consoleSettings) start(ctx context.Context, group *errgroup.Group, s *runSettings, w worker, log zerolog.Logger, publishes bool) (err error) {
 	if c.socket == nil {
+		c.warnOfOverdue(ctx, w.vault, log)
 		return nil
 	}
 	cfg := access.Config{
@@ -175,6 +181,17 @@ func (c *consoleSettings) start(ctx context.Context, group *errgroup.Group, s *r
 	return nil
 }
 
+// warnOfOverdue says so if a local vault has raw data that a console would have deleted.
+func (c *consoleSettings) warnOfOverdue(ctx context.Context, v sealing, log zerolog.Logger) {
+	if v.Remote {
+		return
+	}
+	names, _ := vault.Sealed(ctx, v.Store) // sealing reports a vault that cannot be used
+	if len(names) > 0 && time.Since(slices.Min(names).Time()) > c.retention+time.Hour {
+		log.Warn().Str("vault", v.Name).Msg("the vault has raw data that is older than --retention; `traceveil console` deletes it")
+	}
+}
+
 func (c *consoleSettings) serve(ctx context.Context, s *runSettings, w worker, cfg access.Config) error {
 	if err := w.Await(ctx, "vault", w.vault.Prepare); err != nil {
 		return err
@@ -191,15 +208,23 @@ func (c *consoleSettings) serve(ctx context.Context, s *runSettings, w worker, c
 	c.oidc.Client = &http.Client{Timeout: 15 * time.Second}
 	c.oidc.Groups = map[string][]string{access.Viewer: c.viewers, access.Reviewer: c.reviewers, access.Admin: c.admins}
 	handler := console.New(console.Config{Keeper: keeper, URL: s.consoleURL, AdminSecret: secret, OIDC: c.oidc, Log: cfg.Log})
-	if c.oidc.Issuer == "" {
+	if c.logsLink(c.socket.Addr().String()) {
 		cfg.Log.Info().Str("link", handler.Link()).Msg("the console is up; this link signs you in once")
 	} else {
-		cfg.Log.Info().Str("link", s.consoleURL).Msg("the console is up")
+		cfg.Log.Info().Str("link", s.consoleURL).Msg("the console is up; sign in by OIDC if it is set, or else by `traceveil console link`")
+	}
+	if err := w.vault.CheckDeletes(ctx); err != nil {
+		cfg.Log.Warn().Err(err).Msg("expired and erased data stays in the vault")
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { keeper.Tend(ctx); return nil })
 	group.Go(func() error { return listener.Serve(ctx, c.socket, handler, c.tls) })
 	return group.Wait()
+}
+
+// logsLink is false beyond loopback, since a server's log has more readers than its vault should.
+func (c *consoleSettings) logsLink(address string) bool {
+	return c.oidc.Issuer == "" && connect.IsLoopback(address)
 }
 
 // announce writes the console's URL, and returns the admin's credential, which it makes once.

@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"testing"
@@ -112,4 +114,26 @@ func TestATraceCannotSteerATerminal(t *testing.T) {
 	if got := spellControls("a\x1b[2J\u009b\u202e\r\tb\r\n"); got != `a\u001b[2J\u009b\u202e\u000d`+"\tb\n" {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestOnlyAConsoleOnLoopbackLogsASignInLink(t *testing.T) {
+	if c := new(consoleSettings); !c.logsLink("127.0.0.1:4320") || c.logsLink("[::]:4320") {
+		t.Error("the link is logged in the wrong place")
+	}
+}
+
+func TestTheAdminReachesItsOwnConsoleWhateverItsCertificateNames(t *testing.T) {
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, `"a link"`) }))
+	defer server.Close()
+	inNewFolder(t, map[string]string{".traceveil/" + urlFile: server.URL, ".traceveil/" + secretFile: "secret"})
+	expectRun(t, "console link", 0, "a link")
+	expectRun(t, "console link --console "+server.URL, 1, "certificate")
+}
+
+func TestARunWithoutAConsoleTellsOfOverdueData(t *testing.T) {
+	inNewFolder(t, nil)
+	expectRun(t, "run --from -", 0, "!older than")
+	wantFile(t, ".traceveil/.gitignore", "*\n")
+	inNewFolder(t, map[string]string{".traceveil/vault/packs/2020-01-02T09/093015.123-K4ZQ7XW2M6RD3HNB.zst.age": ""})
+	expectRun(t, "run --from -", 0, "older than --retention")
 }

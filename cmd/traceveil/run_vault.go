@@ -17,13 +17,15 @@ import (
 	"github.com/traceveil/traceveil/internal/vault"
 )
 
+const defaultData = ".traceveil"
+
 type vaultSettings struct {
 	url, data, stateKey string
 	publicKeys          []string
 }
 
 func addDataFlag(flags *pflag.FlagSet, data *string) {
-	flags.StringVar(data, "data", ".traceveil", "the `FOLDER` for local keys and the local vault")
+	flags.StringVar(data, "data", defaultData, "the `FOLDER` for local keys and the local vault")
 	markPaths(flags, "data")
 }
 
@@ -34,16 +36,21 @@ func (s *vaultSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.stateKey, "state-key", "", "the `FILE` (or 64 hex digits) of the secret that a vault's workers share (default: made in --data)")
 }
 
-// keysIn returns the folder of keys in a data folder, which it keeps out of git.
+// keysIn returns the folder of keys in a data folder. It keeps that out of git, or all of
+// the default data folder, which also has raw records and the text of registered skills.
 func keysIn(data string) (string, error) {
 	keys := filepath.Join(data, "keys")
+	ignore := filepath.Join(keys, ".gitignore")
+	if filepath.Base(data) == defaultData {
+		ignore = filepath.Join(data, ".gitignore")
+	}
 	if _, err := os.Stat(keys); err == nil {
 		return keys, nil
 	}
 	if err := os.MkdirAll(keys, 0o700); err != nil {
 		return "", err
 	}
-	return keys, os.WriteFile(filepath.Join(keys, ".gitignore"), []byte("*\n"), 0o600)
+	return keys, os.WriteFile(ignore, []byte("*\n"), 0o600)
 }
 
 // A sealing is a vault as a worker has it: for writing only.

@@ -44,7 +44,7 @@ services:
       s3: {condition: service_started}
 
   # The one holder of the private key. It also deletes raw data when it expires.
-  # Its log has the link that signs you in.
+  # To sign in: docker compose exec console traceveil console link
   console:
     build: *build
     command: [console, --config, /etc/traceveil/traceveil.yaml, --console, "0.0.0.0:4320", --private-key, /run/secrets/vault.key]

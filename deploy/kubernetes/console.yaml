@@ -1,6 +1,14 @@
 # The one holder of the private key. It also deletes raw data when it expires, so a
 # vault needs exactly one. Nothing in the cluster may reach it until you add a policy
 # for your ingress; until then, use `kubectl port-forward`.
+apiVersion: v1
+kind: PersistentVolumeClaim # for registered skills, and the copy of the audit log's head
+metadata: {name: console, namespace: traceveil}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources:
+    requests: {storage: 5Gi}
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: console, namespace: traceveil}
@@ -46,7 +54,7 @@ spec:
             - {name: keys, mountPath: /run/traceveil/keys}
             - {name: tls, mountPath: /run/traceveil/tls}
             - {name: private, mountPath: /run/traceveil/private}
-            - {name: cache, mountPath: /data}
+            - {name: data, mountPath: /data}
       volumes:
         - name: config
           configMap: {name: traceveil}
@@ -56,5 +64,5 @@ spec:
           secret: {secretName: traceveil-tls, defaultMode: 0440}
         - name: private
           secret: {secretName: traceveil-private-key, defaultMode: 0440}
-        - name: cache
-          emptyDir: {}
+        - name: data
+          persistentVolumeClaim: {claimName: console}

@@ -82,6 +82,15 @@ func (b *Bucket) Create(ctx context.Context) error {
 	return b.explain("open", "", err)
 }
 
+// Versioned reports whether the bucket keeps what is deleted or replaced. It is false
+// if the service does not say.
+func (b *Bucket) Versioned(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, s3Timeout)
+	defer cancel()
+	versioning, _ := b.client.GetBucketVersioning(ctx, b.name)
+	return versioning.Enabled()
+}
+
 // Put implements [Store].
 func (b *Bucket) Put(ctx context.Context, key string, data []byte) error {
 	ctx, cancel := context.WithTimeout(ctx, s3Timeout)

@@ -41,6 +41,10 @@ func eachStore(t *testing.T, test func(*testing.T, Store)) {
 		testkit.Check(t, bucket.Create(t.Context()))
 		testkit.Check(t, bucket.Create(t.Context()))
 		test(t, bucket)
+		before := bucket.Versioned(t.Context())
+		if testkit.Check(t, bucket.client.EnableVersioning(t.Context(), "vault")); before || !bucket.Versioned(t.Context()) {
+			t.Error("versioning is not noticed")
+		}
 	})
 }
 
