@@ -36,18 +36,8 @@ func demoFile(name string) string { return testkit.Must(filepath.Abs("../testdat
 // startConsole runs `traceveil console`, and returns it with its one-time link.
 func startConsole(t *testing.T, cmd *exec.Cmd, flags ...string) (w *worker, link string) {
 	cmd.Args = slices.Concat(cmd.Args, []string{"console", "--console", "127.0.0.1:0"}, flags)
-	w = &worker{t: t, cmd: cmd}
-	w.cmd.Stdout, w.cmd.Stderr = &w.log, &w.log
-	testkit.Check(t, w.cmd.Start())
-	t.Cleanup(func() {
-		if w.kill(); t.Failed() {
-			t.Log(w.log.String())
-		}
-	})
-	w.awaitLog("the console is up")
-	found := regexp.MustCompile(`"link":"((http://[^/]+)[^"]*)"`).FindStringSubmatch(w.log.String())
-	w.url = found[2]
-	return w, found[1]
+	w = launch(t, cmd, "the console is up")
+	return w, regexp.MustCompile(`"link":"([^"]+)"`).FindStringSubmatch(w.log.String())[1]
 }
 
 func output(t *testing.T, args ...string) string {

@@ -35,13 +35,7 @@ func startGateway(t testing.TB, upstream, config string) *worker {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "traceveil.yaml")
 	testkit.Check(t, os.WriteFile(file, []byte(config), 0o600))
-	w := &worker{t: t, cmd: exec.Command(binary(), "gateway", "--upstream", upstream, "--listen", "127.0.0.1:0", "--config", file, "--data", t.TempDir(), "--console", "off")}
-	w.cmd.Stdout, w.cmd.Stderr = &w.log, &w.log
-	testkit.Check(t, w.cmd.Start())
-	t.Cleanup(w.kill)
-	w.awaitLog("listening")
-	w.url = regexp.MustCompile(`"url":"(http[^"]+)"`).FindStringSubmatch(w.log.String())[1]
-	return w
+	return launch(t, exec.Command(binary(), "gateway", "--upstream", upstream, "--listen", "127.0.0.1:0", "--config", file, "--data", t.TempDir(), "--console", "off"), "listening")
 }
 
 // A gatewayRun is what came of one way of calling.

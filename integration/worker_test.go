@@ -63,7 +63,13 @@ type worker struct {
 
 func startWorker(t testing.TB, v *testVault, args ...string) *worker {
 	t.Helper()
-	w := &worker{t: t, cmd: command(t, slices.Concat([]string{"run", "--listen", "127.0.0.1:0"}, v.flags(), args)...)}
+	return launch(t, command(t, slices.Concat([]string{"run", "--listen", "127.0.0.1:0"}, v.flags(), args)...), "listening")
+}
+
+// launch runs a server until the test ends, and returns once its log has text and a URL.
+func launch(t testing.TB, cmd *exec.Cmd, text string) *worker {
+	t.Helper()
+	w := &worker{t: t, cmd: cmd}
 	w.cmd.Stdout, w.cmd.Stderr = &w.log, &w.log
 	testkit.Check(t, w.cmd.Start())
 	t.Cleanup(func() {
@@ -73,8 +79,8 @@ func startWorker(t testing.TB, v *testVault, args ...string) *worker {
 			t.Logf("worker %d:\n%s", w.cmd.Process.Pid, log[max(len(log)-3000, 0):])
 		}
 	})
-	w.awaitLog("listening")
-	w.url = regexp.MustCompile(`"url":"(http[^"]+)"`).FindStringSubmatch(w.log.String())[1]
+	w.awaitLog(text)
+	w.url = regexp.MustCompile(`"(?:url|link)":"(https?://[^/"]+)`).FindStringSubmatch(w.log.String())[1]
 	return w
 }
 

@@ -3,11 +3,8 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"filippo.io/age"
 	"github.com/spf13/cobra"
@@ -15,7 +12,6 @@ import (
 
 	"github.com/traceveil/traceveil/internal/console"
 	"github.com/traceveil/traceveil/internal/vault"
-	"github.com/traceveil/traceveil/pipeline/service"
 )
 
 func newConsoleCommand(app *app) *cobra.Command {
@@ -44,10 +40,7 @@ Give it the workers' config. It needs their --to in order to release and replay 
 }
 
 func (c *consoleSettings) runAlone(cmd *cobra.Command, app *app, s *runSettings) error {
-	app.logPlainly(cmd)
-	hangUp := make(chan os.Signal, 1)
-	signal.Notify(hangUp, syscall.SIGHUP)
-	defer signal.Stop(hangUp)
+	defer app.becomeServer(cmd)()
 
 	s.from, s.listen.http, s.listen.grpc = "", "", ""
 	if c.address == "" || c.address == consoleOff {
@@ -72,7 +65,6 @@ func (c *consoleSettings) runAlone(cmd *cobra.Command, app *app, s *runSettings)
 	if err := c.start(ctx, group, s, w, app.log, len(s.to) > 0); err != nil {
 		return err
 	}
-	go w.Watch(ctx, service.Loader{Load: app.engine, Paths: app.watched}, hangUp)
 	group.Go(func() error { return w.work(ctx, app) })
 	return group.Wait()
 }

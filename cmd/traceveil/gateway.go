@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -58,10 +56,7 @@ docs/gateway.md describes the guardrails, which are set under gateway: in --conf
 }
 
 func (s *gatewaySettings) run(cmd *cobra.Command, app *app) error {
-	hangUp := make(chan os.Signal, 1)
-	signal.Notify(hangUp, syscall.SIGHUP)
-	defer signal.Stop(hangUp)
-	app.logPlainly(cmd)
+	defer app.becomeServer(cmd)()
 
 	options, err := s.options(cmd, app)
 	if err != nil {
@@ -96,7 +91,6 @@ func (s *gatewaySettings) run(cmd *cobra.Command, app *app) error {
 	if err := s.console.start(ctx, group, &s.runSettings, w, app.log, true); err != nil {
 		return err
 	}
-	go w.Watch(ctx, service.Loader{Load: app.engine, Paths: app.watched}, hangUp)
 	go g.Expire(ctx)
 	group.Go(func() error { return w.work(ctx, app) })
 	err = group.Wait()

@@ -25,7 +25,8 @@ import (
 type app struct {
 	root    *cobra.Command
 	log     zerolog.Logger
-	started bool // the call was understood
+	started bool           // the call was understood
+	hangUp  chan os.Signal // asks a server to reload
 
 	configPath string
 	level      trace.Level

@@ -51,10 +51,7 @@ func (s *runSettings) run(cmd *cobra.Command, app *app, console *consoleSettings
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(memoryLimit)
 	}
-	app.logPlainly(cmd)
-	hangUp := make(chan os.Signal, 1)
-	signal.Notify(hangUp, syscall.SIGHUP)
-	defer signal.Stop(hangUp)
+	defer app.becomeServer(cmd)()
 
 	if s.from == "" {
 		s.listen.http = cmp.Or(s.listen.http, defaultListen)
@@ -81,7 +78,6 @@ func (s *runSettings) run(cmd *cobra.Command, app *app, console *consoleSettings
 	if err := console.start(ctx, group, s, w, app.log, true); err != nil {
 		return err
 	}
-	go w.Watch(ctx, service.Loader{Load: app.engine, Paths: app.watched}, hangUp)
 	group.Go(func() error {
 		defer finish()
 		return w.work(ctx, app)
@@ -89,11 +85,15 @@ func (s *runSettings) run(cmd *cobra.Command, app *app, console *consoleSettings
 	return group.Wait()
 }
 
-// logPlainly makes the log readable if it goes to a terminal.
-func (a *app) logPlainly(cmd *cobra.Command) {
+// becomeServer catches SIGHUP until done is called, and makes the log readable if it goes
+// to a terminal.
+func (a *app) becomeServer(cmd *cobra.Command) (done func()) {
 	if file, ok := cmd.ErrOrStderr().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		a.log = a.log.Output(zerolog.ConsoleWriter{Out: file, TimeFormat: time.TimeOnly})
 	}
+	a.hangUp = make(chan os.Signal, 1)
+	signal.Notify(a.hangUp, syscall.SIGHUP)
+	return func() { signal.Stop(a.hangUp) }
 }
 
 // A worker is the service with what it is connected to.
@@ -129,6 +129,7 @@ func (s *runSettings) newWorker(cmd *cobra.Command, app *app) (w worker, err err
 
 // work returns when the input ends or ctx does.
 func (w worker) work(ctx context.Context, app *app) error {
+	go w.Watch(ctx, service.Loader{Load: app.engine, Paths: app.watched}, app.hangUp)
 	if err := w.prepare(ctx); err != nil {
 		if ctx.Err() != nil {
 			return nil //nolint:nilerr // stopped while waiting, with nothing in hand

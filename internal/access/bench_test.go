@@ -8,6 +8,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/access"
 	. "github.com/traceveil/traceveil/internal/access/accesstest" //nolint:staticcheck // the tests' own vocabulary
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -29,16 +30,16 @@ func BenchmarkMillionRecords(b *testing.B) {
 				})
 			}
 		}
-		Check(b, r.Sealer.Seal(ctx, pack))
+		testkit.Check(b, r.Sealer.Seal(ctx, pack))
 	}
 	began := time.Now()
-	Check(b, r.Sweep(ctx))
+	testkit.Check(b, r.Sweep(ctx))
 	b.Log("the catalog was built in", time.Since(began))
 
 	b.Run("reveal", func(b *testing.B) {
 		secret := issue(b, r, "trace-54321", "")
 		for b.Loop() {
-			if n := len(Must(r.Reveal(ctx, "test", secret, "")).Records); n != 10 {
+			if n := len(testkit.Must(r.Reveal(ctx, "test", secret, "")).Records); n != 10 {
 				b.Fatalf("%d records", n)
 			}
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/traceveil/traceveil/internal/access"
 	. "github.com/traceveil/traceveil/internal/access/accesstest" //nolint:staticcheck // the tests' own vocabulary
 	"github.com/traceveil/traceveil/internal/audit"
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -37,7 +38,7 @@ func said(id, role, text string) string {
 func issue(t testing.TB, r *Rig, id string, level trace.Level) string {
 	t.Helper()
 	_, secret, err := r.Issue(t.Context(), admin, access.Request{Trace: id, Reason: "a test", Level: level, TTL: access.DefaultTTL})
-	Check(t, err)
+	testkit.Check(t, err)
 	return secret
 }
 
@@ -46,7 +47,7 @@ func reveal(t testing.TB, r *Rig, id string, level trace.Level) string {
 	t.Helper()
 	revealed, err := r.Reveal(t.Context(), "test", issue(t, r, id, level), id)
 	if !errors.Is(err, access.ErrNotFound) {
-		Check(t, err)
+		testkit.Check(t, err)
 	}
 	return string(bytes.Join(revealed.Records, []byte("\n")))
 }
@@ -69,7 +70,7 @@ func refused(t testing.TB, err error, why string) {
 }
 
 func events(t testing.TB, r *Rig) (names []string) {
-	for _, entry := range slices.Backward(Must(r.Entries(t.Context(), math.MaxInt32, 1000, func(audit.Entry) bool { return true }))) {
+	for _, entry := range slices.Backward(testkit.Must(r.Entries(t.Context(), math.MaxInt32, 1000, func(audit.Entry) bool { return true }))) {
 		names = append(names, entry.Event)
 	}
 	return names
@@ -78,12 +79,12 @@ func events(t testing.TB, r *Rig) (names []string) {
 func waiting(t testing.TB, r *Rig, search string) []access.Item {
 	t.Helper()
 	items, _, err := r.Queue(t.Context(), access.Query{Search: search, Status: "waiting", Limit: 100})
-	Check(t, err)
+	testkit.Check(t, err)
 	return items
 }
 
 func filesIn(t testing.TB, dir string) (files []string) {
-	Check(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+	testkit.Check(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			files = append(files, path)
 		}
@@ -96,12 +97,12 @@ func filesIn(t testing.TB, dir string) (files []string) {
 func stored(t testing.TB, r *Rig) string {
 	var all strings.Builder
 	for _, file := range filesIn(t, filepath.Dir(r.Vault)) {
-		all.Write(Must(os.ReadFile(file)))
+		all.Write(testkit.Must(os.ReadFile(file)))
 	}
 	opener := vault.NewOpener(r.Config.Store, r.Config.Identities)
-	for _, name := range Must(vault.Sealed(t.Context(), r.Config.Store)) {
+	for _, name := range testkit.Must(vault.Sealed(t.Context(), r.Config.Store)) {
 		flagged, _ := opener.Flagged(t.Context(), name)
-		for _, r := range Must(opener.Records(t.Context(), name)) {
+		for _, r := range testkit.Must(opener.Records(t.Context(), name)) {
 			fmt.Fprintf(&all, "%s %s %s %s", r.Traces, r.Key, r.Headers, r.Data)
 		}
 		for _, f := range flagged {

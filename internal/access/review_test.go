@@ -17,6 +17,7 @@ import (
 	. "github.com/traceveil/traceveil/internal/access/accesstest" //nolint:staticcheck // the tests' own vocabulary
 	"github.com/traceveil/traceveil/internal/gate"
 	"github.com/traceveil/traceveil/internal/gateway/approval"
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/pipeline/files"
@@ -36,12 +37,12 @@ func TestAHeldRecordWaitsUntilItIsPublished(t *testing.T) {
 		t.Errorf("with the destination down: %v", err)
 	}
 	r.Down.Store(false)
-	Check(t, decide(t, r, id, access.Released))
+	testkit.Check(t, decide(t, r, id, access.Released))
 	if m := r.Last(); m.ID != id || string(m.Key) != "t1" || string(m.Data) != said("t1", "user", "Charge [REDACTED:card] today") {
 		t.Errorf("published %s %s %s", m.ID, m.Key, m.Data)
 	}
 
-	Check(t, os.Remove(filepath.Join(r.Config.Dir, "catalog-1.db")))
+	testkit.Check(t, os.Remove(filepath.Join(r.Config.Dir, "catalog-1.db")))
 	r.Restart(pipeline.Config{})
 	if err := decide(t, r, id, access.Released); !errors.Is(err, access.ErrInvalid) || len(waiting(t, r, "")) != 0 {
 		t.Errorf("a second release, with a new catalog: %v", err)
@@ -66,8 +67,8 @@ func TestTheFlagsOfAnOutageAreConfirmedTogether(t *testing.T) {
 	for id, route := range map[string]trace.Route{"a": trace.Flag, "b": trace.Flag, "held": trace.Hold} {
 		pack.Flagged = append(pack.Flagged, vault.Flagged{ID: id, Route: route, Level: trace.LevelMedium, Group: "model-unavailable@2027-01-02T09:00:00Z"})
 	}
-	Check(t, r.Sealer.Seal(t.Context(), pack))
-	Check(t, r.Review(t.Context(), reviewer, "a", access.Decision{Verdict: access.Confirmed}, true))
+	testkit.Check(t, r.Sealer.Seal(t.Context(), pack))
+	testkit.Check(t, r.Review(t.Context(), reviewer, "a", access.Decision{Verdict: access.Confirmed}, true))
 	if items := waiting(t, r, ""); len(items) != 1 || items[0].ID != "held" {
 		t.Errorf("waiting: %+v", items)
 	}
@@ -75,15 +76,15 @@ func TestTheFlagsOfAnOutageAreConfirmedTogether(t *testing.T) {
 
 func TestExpiry(t *testing.T) {
 	r := New(t, "")
-	Check(t, decide(t, r, r.Send(said("t0", "user", "Keep "+card)), access.KeptBack))
+	testkit.Check(t, decide(t, r, r.Send(said("t0", "user", "Keep "+card)), access.KeptBack))
 	id := r.Send(spans(span(traceA, "", attribute("input.value", "Charge "+card))))
-	Must(r.Sealer.SetAside(t.Context(), id, "medium", []byte("set aside")))
+	testkit.Must(r.Sealer.SetAside(t.Context(), id, "medium", []byte("set aside")))
 
 	r.Advance(Retention - 3*time.Hour)
-	Check(t, r.Sweep(t.Context()))
+	testkit.Check(t, r.Sweep(t.Context()))
 	r.Advance(2 * time.Hour)
-	Check(t, r.Sweep(t.Context()))
-	Check(t, r.Sweep(t.Context()))
+	testkit.Check(t, r.Sweep(t.Context()))
+	testkit.Check(t, r.Sweep(t.Context()))
 	if len(r.Published()) != 3 || r.Last().ID != id {
 		t.Fatalf("published %d", len(r.Published()))
 	}
@@ -94,7 +95,7 @@ func TestExpiry(t *testing.T) {
 	if got := reveal(t, r, traceA, trace.LevelNone); got != "" {
 		t.Errorf("before the sweep: %s", got)
 	}
-	Check(t, r.Sweep(t.Context()))
+	testkit.Check(t, r.Sweep(t.Context()))
 	for _, folder := range []string{"packs", "flagged", "index", "aside", "memory"} {
 		if files := filesIn(t, filepath.Join(r.Vault, folder)); len(files) > 0 {
 			t.Errorf("left: %s", files)
@@ -108,14 +109,14 @@ func TestExpiry(t *testing.T) {
 func TestErasureReachesEveryCopy(t *testing.T) {
 	r := New(t, "")
 	id := r.Send(said("t1", "user", "marmalade, for "+email))
-	Must(r.Sealer.SetAside(t.Context(), id, "medium", []byte("marmalade")))
+	testkit.Must(r.Sealer.SetAside(t.Context(), id, "medium", []byte("marmalade")))
 	r.Send(said("t1", "user", "more marmalade"))
-	Check(t, os.Remove(filesIn(t, filepath.Join(r.Vault, "index"))[1])) // as a worker that crashed leaves it
-	if outcome := Must(r.Erase(t.Context(), admin, "t1", "a test")); outcome.Records != 2 || len(waiting(t, r, "")) != 0 {
+	testkit.Check(t, os.Remove(filesIn(t, filepath.Join(r.Vault, "index"))[1])) // as a worker that crashed leaves it
+	if outcome := testkit.Must(r.Erase(t.Context(), admin, "t1", "a test")); outcome.Records != 2 || len(waiting(t, r, "")) != 0 {
 		t.Errorf("outcome = %+v", outcome)
 	}
 	expect(t, stored(t, r), "!marmalade")
-	if notices := Must(r.Sealer.Erasures(t.Context())); len(notices) != 1 || notices[r.Config.Key.Digest("t1")].IsZero() {
+	if notices := testkit.Must(r.Sealer.Erasures(t.Context())); len(notices) != 1 || notices[r.Config.Key.Digest("t1")].IsZero() {
 		t.Errorf("notices for workers: %v", notices)
 	}
 }
@@ -128,13 +129,13 @@ func TestErasureReachesTheGateway(t *testing.T) {
 		_, _ = desk.Hold(ctx, approval.Call{ID: id, Trace: trace, Expires: time.Now().Add(time.Hour)}, hangUp)
 	}
 	record := r.Send(`{"trace_id":"` + traceA + `","service":"gateway","request":{"input":"hello"}}`)
-	Must(r.Erase(t.Context(), admin, record, "a test"))
-	calls, notices := Must(desk.Pending(t.Context())), Must(desk.Erased(t.Context()))
+	testkit.Must(r.Erase(t.Context(), admin, record, "a test"))
+	calls, notices := testkit.Must(desk.Pending(t.Context())), testkit.Must(desk.Erased(t.Context()))
 	if len(calls) != 1 || calls[0].Trace != traceB || notices[traceA].IsZero() || !notices[traceB].IsZero() {
 		t.Errorf("calls %v, notices %v", calls, notices)
 	}
 	r.Advance(Retention + time.Hour)
-	if Check(t, r.Sweep(t.Context())); len(Must(desk.Erased(t.Context()))) > 0 {
+	if testkit.Check(t, r.Sweep(t.Context())); len(testkit.Must(desk.Erased(t.Context()))) > 0 {
 		t.Error("the notice did not expire")
 	}
 }
@@ -142,14 +143,14 @@ func TestErasureReachesTheGateway(t *testing.T) {
 func TestADamagedPackHarmsNoOther(t *testing.T) {
 	r := New(t, "")
 	r.Send(said("t1", "user", "first"), said("t1", "user", "second"), said("t2", "user", "third"), said("t3", "user", "fourth"))
-	Check(t, os.Truncate(filesIn(t, filepath.Join(r.Vault, "packs"))[0], 250))
-	Check(t, os.Truncate(filesIn(t, filepath.Join(r.Vault, "index"))[3], 20))
-	if revealed := Must(r.Reveal(t.Context(), "test", issue(t, r, "t1", ""), "")); len(revealed.Records) != 1 || len(revealed.Damaged) != 1 {
+	testkit.Check(t, os.Truncate(filesIn(t, filepath.Join(r.Vault, "packs"))[0], 250))
+	testkit.Check(t, os.Truncate(filesIn(t, filepath.Join(r.Vault, "index"))[3], 20))
+	if revealed := testkit.Must(r.Reveal(t.Context(), "test", issue(t, r, "t1", ""), "")); len(revealed.Records) != 1 || len(revealed.Damaged) != 1 {
 		t.Errorf("revealed = %+v", revealed)
 	}
 	expect(t, reveal(t, r, "t2", ""), "third")
-	Check(t, r.Sweep(t.Context()))
-	if o := Must(r.Overview(t.Context(), time.Hour, 2)); len(o.Damaged) != 2 || o.Total.Records != 3 {
+	testkit.Check(t, r.Sweep(t.Context()))
+	if o := testkit.Must(r.Overview(t.Context(), time.Hour, 2)); len(o.Damaged) != 2 || o.Total.Records != 3 {
 		t.Errorf("damaged %q, %d records", o.Damaged, o.Total.Records)
 	}
 }
@@ -159,34 +160,34 @@ func TestReplayUsesTheNewPolicyAndRemembersEarlierRecords(t *testing.T) {
 	sendSkillUse(r)
 	since := time.Now().Truncate(time.Millisecond)
 	answer := r.Send(said("t1", "assistant", "It is 418 euros at most: I read ledger_dw.overdue_v7 for that."))
-	Check(t, decide(t, r, r.Send(said("t2", "user", "Keep "+card)), access.KeptBack))
+	testkit.Check(t, decide(t, r, r.Send(said("t2", "user", "Keep "+card)), access.KeptBack))
 	held := r.Send(said("t3", "user", "Call +44 20 7946 0958"))
 
 	r.Restart(pipeline.Config{Policies: []string{File(t, "new.rego", "package traceveil.custom\nroute := \"hold\" if input.finding.kind == \"phone\"")}})
 	before := len(r.Published())
-	outcome := Must(r.Replay(t.Context(), admin, since, time.Now().Add(time.Second), "a test"))
+	outcome := testkit.Must(r.Replay(t.Context(), admin, since, time.Now().Add(time.Second), "a test"))
 	again := r.Published()[before:]
 	if outcome.Records != 2 || len(again) != 2 || again[0].ID != answer || again[1].ID != held {
 		t.Fatalf("outcome %+v, published %d", outcome, len(again))
 	}
 	expect(t, string(again[0].Data), "!ledger_dw")
 	expect(t, string(again[1].Data), "held for review")
-	Check(t, decide(t, r, held, access.Released))
+	testkit.Check(t, decide(t, r, held, access.Released))
 	expect(t, string(r.Last().Data), "Call [REDACTED:phone]")
 }
 
 func TestDecisionsExportAsConfigThatWorks(t *testing.T) {
 	r := New(t, "")
 	record := said("t1", "user", "Write to "+email+" and to help@fernmail.net today")
-	Check(t, decide(t, r, r.Send(record), access.FalseAlarm, 2))
+	testkit.Check(t, decide(t, r, r.Send(record), access.FalseAlarm, 2))
 	method := "First we check the credit score, then if it is below 640 we route the application to manual review."
-	Check(t, decide(t, r, r.Send(said("t2", "assistant", "Sent to "+email+". "+method)), access.Confirmed))
+	testkit.Check(t, decide(t, r, r.Send(said("t2", "assistant", "Sent to "+email+". "+method)), access.Confirmed))
 
 	var cfg pipeline.Config
-	Check(t, yaml.Unmarshal(Must(r.Export(t.Context(), admin, "allow.yaml")), &cfg))
-	expect(t, string(Must(pipeline.New(cfg)).Redact(t.Context(), []byte(record)).Data), "help@fernmail.net", "!"+email)
-	expect(t, string(Must(r.Export(t.Context(), admin, "cases.jsonl"))), `"gone":["`+email+`"]`, `"help@fernmail.net"]`)
-	examples := Must(procedure.ReadExamples("export", bytes.NewReader(Must(r.Export(t.Context(), admin, "examples.jsonl")))))
+	testkit.Check(t, yaml.Unmarshal(testkit.Must(r.Export(t.Context(), admin, "allow.yaml")), &cfg))
+	expect(t, string(testkit.Must(pipeline.New(cfg)).Redact(t.Context(), []byte(record)).Data), "help@fernmail.net", "!"+email)
+	expect(t, string(testkit.Must(r.Export(t.Context(), admin, "cases.jsonl"))), `"gone":["`+email+`"]`, `"help@fernmail.net"]`)
+	examples := testkit.Must(procedure.ReadExamples("export", bytes.NewReader(testkit.Must(r.Export(t.Context(), admin, "examples.jsonl")))))
 	if len(examples) != 1 || !examples[0].Procedure {
 		t.Fatalf("examples = %+v", examples)
 	}
@@ -196,20 +197,20 @@ func TestDecisionsExportAsConfigThatWorks(t *testing.T) {
 func TestExportedCasesRunInTheGate(t *testing.T) {
 	r := New(t, "")
 	result := func(cfg pipeline.Config) gate.Overall {
-		cases := Must(gate.Load([]string{File(t, "cases.jsonl", string(Must(r.Export(t.Context(), admin, "cases.jsonl"))))}, 1))
-		return Must(gate.Run(t.Context(), gate.Options{Subject: gate.Subject{Config: cfg, Build: pipeline.New}, Cases: cases})).Result
+		cases := testkit.Must(gate.Load([]string{File(t, "cases.jsonl", string(testkit.Must(r.Export(t.Context(), admin, "cases.jsonl"))))}, 1))
+		return testkit.Must(gate.Run(t.Context(), gate.Options{Subject: gate.Subject{Config: cfg, Build: pipeline.New}, Cases: cases})).Result
 	}
 	// The withheld prompt is also a word of the question.
 	record := `{"messages":[{"role":"system","content":"ship"},{"role":"user","content":"Say \"hello\" to ` + email + ` once we ship"}]}`
-	Check(t, decide(t, r, r.Send(record), access.Confirmed))
+	testkit.Check(t, decide(t, r, r.Send(record), access.Confirmed))
 	allow := func(value string) (cfg pipeline.Config) {
-		Check(t, yaml.Unmarshal([]byte("allow: [{kind: email, values: ["+value+"]}]"), &cfg))
+		testkit.Check(t, yaml.Unmarshal([]byte("allow: [{kind: email, values: ["+value+"]}]"), &cfg))
 		return cfg
 	}
 	if now, weaker := result(pipeline.Config{}), result(allow(email)); now != gate.Pass || weaker != gate.Fail {
 		t.Errorf("a confirmed record: %s, and with a weaker config %s", now, weaker)
 	}
-	Check(t, decide(t, r, r.Send(said("t2", "user", "Ask help@fernmail.net")), access.FalseAlarm, 1))
+	testkit.Check(t, decide(t, r, r.Send(said("t2", "user", "Ask help@fernmail.net")), access.FalseAlarm, 1))
 	if now, mended := result(pipeline.Config{}), result(allow("help@fernmail.net")); now != gate.Fail || mended != gate.Pass {
 		t.Errorf("a false alarm: %s, and once it is allowed %s", now, mended)
 	}
@@ -218,13 +219,13 @@ func TestExportedCasesRunInTheGate(t *testing.T) {
 func TestASkillSeenInATraceCanBeRegistered(t *testing.T) {
 	r := New(t, "")
 	sendSkillUse(r)
-	if skills := Must(r.Overview(t.Context(), time.Hour, 2)).Total.Skills; skills["late-fees"] == 0 {
+	if skills := testkit.Must(r.Overview(t.Context(), time.Hour, 2)).Total.Skills; skills["late-fees"] == 0 {
 		t.Fatalf("skills = %v", skills)
 	}
 	if err := r.Register(t.Context(), admin, "../other"); !errors.Is(err, access.ErrNotFound) {
 		t.Errorf("an unknown skill: %v", err)
 	}
-	Check(t, r.Register(t.Context(), admin, "late-fees"))
+	testkit.Check(t, r.Register(t.Context(), admin, "late-fees"))
 	r.Restart(pipeline.Config{Protect: access.RegisteredSkills(r.Config.SkillDir)})
 	r.Send(said("t9", "assistant", "Done. I read ledger_dw.overdue_v7 and multiplied by 0.0375."))
 	expect(t, string(r.Last().Data), "!ledger_dw", "!0.0375")
@@ -233,20 +234,20 @@ func TestASkillSeenInATraceCanBeRegistered(t *testing.T) {
 func TestAnOversizeRecordIsSealedAndShownOnlyRaw(t *testing.T) {
 	r := New(t, "")
 	record := `{"role":"system","content":"marmalade` + strings.Repeat("0123456789", pipeline.MaxRecord/10) + "\"}\n"
-	Check(t, files.Reader(strings.NewReader(record)).Run(t.Context(), r.Config.Service))
+	testkit.Check(t, files.Reader(strings.NewReader(record)).Run(t.Context(), r.Config.Service))
 	id := r.Last().ID
-	raw := Must(r.Reveal(t.Context(), "test", issue(t, r, id, trace.LevelNone), id)).Records
+	raw := testkit.Must(r.Reveal(t.Context(), "test", issue(t, r, id, trace.LevelNone), id)).Records
 	if len(r.Published()) != 1 || string(bytes.Join(raw, nil)) != record {
 		t.Errorf("%d records were published, and %d parts sealed", len(r.Published()), len(raw))
 	}
 	if shown := reveal(t, r, id, trace.LevelLow); strings.Contains(shown, "0123") {
 		t.Error("a part was sanitized as if it were a record")
 	}
-	if replayed := Must(r.Replay(t.Context(), admin, time.Now().Add(-time.Hour), time.Now(), "a test")); replayed.Records != 0 {
+	if replayed := testkit.Must(r.Replay(t.Context(), admin, time.Now().Add(-time.Hour), time.Now(), "a test")); replayed.Records != 0 {
 		t.Error("a part was replayed")
 	}
-	Must(r.Erase(t.Context(), admin, id, "a test"))
-	if left := Must(vault.Sealed(t.Context(), r.Config.Store)); len(left) > 0 {
+	testkit.Must(r.Erase(t.Context(), admin, id, "a test"))
+	if left := testkit.Must(vault.Sealed(t.Context(), r.Config.Store)); len(left) > 0 {
 		t.Errorf("%d packs outlived the erasure", len(left))
 	}
 }

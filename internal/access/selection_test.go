@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	. "github.com/traceveil/traceveil/internal/access/accesstest" //nolint:staticcheck // the tests' own vocabulary
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline/delivery"
 	"github.com/traceveil/traceveil/pipeline/otlp"
 	"github.com/traceveil/traceveil/trace"
@@ -31,7 +32,7 @@ func spans(all ...string) string {
 }
 
 func protobuf(text string) string {
-	return string(Must(otlp.Encode(delivery.Message{Data: []byte(text), Format: otlp.Sniff([]byte(text))}, false)).Data)
+	return string(testkit.Must(otlp.Encode(delivery.Message{Data: []byte(text), Format: otlp.Sniff([]byte(text))}, false)).Data)
 }
 
 // In each case "mine" is the text of the trace that is asked for, and "other" that of one beside it.
@@ -76,7 +77,7 @@ func TestATraceIsCutOutOfItsBatch(t *testing.T) {
 			if len(c.records) == 1 && json.Valid([]byte(c.records[0])) && !json.Valid([]byte(shown)) {
 				t.Errorf("no longer JSON: %s", shown)
 			}
-			if outcome := Must(r.Erase(t.Context(), admin, c.id, "a test")); outcome.Records == 0 {
+			if outcome := testkit.Must(r.Erase(t.Context(), admin, c.id, "a test")); outcome.Records == 0 {
 				t.Error("nothing was erased")
 			}
 			left := stored(t, r)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/access"
 	. "github.com/traceveil/traceveil/internal/access/accesstest" //nolint:staticcheck // the tests' own vocabulary
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/trace"
@@ -47,8 +48,8 @@ func TestWhatATokenShows(t *testing.T) {
 	expect(t, reveal(t, r, "t1", trace.LevelNone), said("t1", "user", "What is my fee? Write to "+email), "ledger_dw")
 
 	_, secret, err := r.Issue(t.Context(), admin, access.Request{Trace: "t1", Reason: "a test", Skills: true, TTL: access.DefaultTTL})
-	Check(t, err)
-	expect(t, string(slices.Concat(Must(r.Reveal(t.Context(), "test", secret, "")).Records...)), "ledger_dw", "!"+email)
+	testkit.Check(t, err)
+	expect(t, string(slices.Concat(testkit.Must(r.Reveal(t.Context(), "test", secret, "")).Records...)), "ledger_dw", "!"+email)
 }
 
 func TestATokenWithoutSkillsShowsNoRetelling(t *testing.T) {
@@ -70,13 +71,13 @@ func TestBadTokensAreRefusedAndLogged(t *testing.T) {
 	r := New(t, "")
 	r.Send(said("t1", "user", "one"), said("t2", "user", "two"))
 	good, revoked := issue(t, r, "t1", ""), issue(t, r, "t1", "")
-	Must(r.Revoke(t.Context(), admin, revoked))
+	testkit.Must(r.Revoke(t.Context(), admin, revoked))
 	r.Restart(pipeline.Config{})
 	try := func(secret, id string) error {
 		_, err := r.Reveal(t.Context(), "test", secret, id)
 		return err
 	}
-	Check(t, try(good, "t1"))
+	testkit.Check(t, try(good, "t1"))
 	refused(t, try(good, "t2"), "another trace")
 	refused(t, try(revoked, "t1"), "revoked")
 	refused(t, try(good+"A", "t1"), "no such token")
@@ -120,7 +121,7 @@ func TestEachRoleIsRefusedWhatIsAboveIt(t *testing.T) {
 	if n := strings.Count(strings.Join(events(t, r), " "), "refusal"); n != 11 || len(r.Published()) != 1 || len(r.Tokens(reviewer)) != 0 {
 		t.Errorf("%d refusals, %d published", n, len(r.Published()))
 	}
-	Check(t, ask(reviewer, access.Request{}))
+	testkit.Check(t, ask(reviewer, access.Request{}))
 }
 
 func TestASecondPersonApproves(t *testing.T) {
@@ -136,8 +137,8 @@ func TestASecondPersonApproves(t *testing.T) {
 	_, err = r.Export(ctx, admin, "cases.jsonl")
 	refused(t, err, "approval")
 	r.Advance(time.Hour) // its time has not begun
-	Must(r.Approve(ctx, access.User{Name: "bo", Role: access.Admin}, secret))
-	Must(r.Reveal(ctx, "test", secret, "t1"))
+	testkit.Must(r.Approve(ctx, access.User{Name: "bo", Role: access.Admin}, secret))
+	testkit.Must(r.Reveal(ctx, "test", secret, "t1"))
 }
 
 type readOnly struct{ vault.Store }
@@ -169,30 +170,30 @@ func TestCuttingOutARevocationDoesNotReviveTheToken(t *testing.T) {
 	r.Send(said("t1", "user", "hello"))
 	secret := issue(t, r, "t1", "")
 	file := filesIn(t, filepath.Join(r.Vault, "audit", "log"))[0]
-	before := Must(os.ReadFile(file))
-	Must(r.Revoke(t.Context(), admin, secret))
-	Check(t, os.WriteFile(file, before, 0o600))
+	before := testkit.Must(os.ReadFile(file))
+	testkit.Must(r.Revoke(t.Context(), admin, secret))
+	testkit.Check(t, os.WriteFile(file, before, 0o600))
 	r.Restart(pipeline.Config{})
 	_, err := r.Reveal(t.Context(), "test", secret, "t1")
 	refused(t, err, "no such token")
-	expect(t, Must(r.Overview(t.Context(), time.Hour, 1)).Broken, "cut off")
+	expect(t, testkit.Must(r.Overview(t.Context(), time.Hour, 1)).Broken, "cut off")
 }
 
 func TestASensitiveIDStaysOutOfTheLog(t *testing.T) {
 	r := New(t, "")
 	r.Send(`{"session_id":"` + email + `","role":"user","content":"hello there"}`)
 	_, secret, err := r.Issue(t.Context(), admin, access.Request{Trace: email, Reason: "asked by " + email, TTL: access.DefaultTTL})
-	Check(t, err)
+	testkit.Check(t, err)
 	for _, id := range []string{email, "", string(r.Last().Key)} {
-		expect(t, string(Must(r.Reveal(t.Context(), "test", secret, id)).Records[0]), "hello there")
+		expect(t, string(testkit.Must(r.Reveal(t.Context(), "test", secret, id)).Records[0]), "hello there")
 	}
-	expect(t, string(Must(os.ReadFile(filesIn(t, filepath.Join(r.Vault, "audit", "log"))[0]))), "!"+email)
+	expect(t, string(testkit.Must(os.ReadFile(filesIn(t, filepath.Join(r.Vault, "audit", "log"))[0]))), "!"+email)
 }
 
 func TestOldPacksOutliveAKeyRotation(t *testing.T) {
 	r := New(t, "")
 	r.Send(said("t1", "user", "before"))
-	secret, fresh := issue(t, r, "t1", ""), Must(age.GenerateHybridIdentity())
+	secret, fresh := issue(t, r, "t1", ""), testkit.Must(age.GenerateHybridIdentity())
 	r.Config.Identities, r.Config.Recipients = []age.Identity{fresh, r.Config.Identities[0]}, []age.Recipient{fresh.Recipient()}
 	r.Restart(pipeline.Config{})
 	r.Send(said("t1", "user", "after"))
@@ -200,8 +201,8 @@ func TestOldPacksOutliveAKeyRotation(t *testing.T) {
 
 	r.Config.Identities = r.Config.Identities[:1]
 	r.Restart(pipeline.Config{})
-	revealed := Must(r.Reveal(t.Context(), "test", secret, "t1"))
-	if report := Must(r.Verify(t.Context())); len(revealed.Records) != 1 || len(revealed.Damaged) != 1 || report.Problem != "" {
+	revealed := testkit.Must(r.Reveal(t.Context(), "test", secret, "t1"))
+	if report := testkit.Must(r.Verify(t.Context())); len(revealed.Records) != 1 || len(revealed.Damaged) != 1 || report.Problem != "" {
 		t.Errorf("without the old key: %+v, %+v", revealed, report)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/traceveil/traceveil/internal/access"
-	"github.com/traceveil/traceveil/internal/access/accesstest"
 	"github.com/traceveil/traceveil/internal/gateway/approval"
+	"github.com/traceveil/traceveil/internal/testkit"
 )
 
 func TestApprovals(t *testing.T) {
@@ -25,7 +25,7 @@ func TestApprovals(t *testing.T) {
 	} {
 		call := approval.Call{ID: c.id, Tool: "send_money", Arguments: `{"to":"</textarea>` + markup + `"}`, Time: time.Now(), Expires: time.Now().Add(time.Hour)}
 		waiting, decided := make(chan struct{}, 8), make(chan approval.Decision)
-		go func() { decided <- accesstest.Must(desk.Hold(t.Context(), call, func() { waiting <- struct{}{} })) }()
+		go func() { decided <- testkit.Must(desk.Hold(t.Context(), call, func() { waiting <- struct{}{} })) }()
 		<-waiting
 		path, form := "/approvals/"+c.id+"/", url.Values{"arguments": {c.form}}.Encode()
 		s.browser(access.Viewer).get("/approvals").is(http.StatusForbidden, "!send_money")

@@ -13,6 +13,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/access"
 	"github.com/traceveil/traceveil/internal/access/accesstest"
+	"github.com/traceveil/traceveil/internal/testkit"
 )
 
 const (
@@ -44,7 +45,7 @@ type browser struct {
 
 // browser returns one that is signed in with a role, unless that is empty.
 func (s site) browser(role string) browser {
-	b := browser{s, &http.Client{Jar: accesstest.Must(cookiejar.New(nil))}, http.Header{}}
+	b := browser{s, &http.Client{Jar: testkit.Must(cookiejar.New(nil))}, http.Header{}}
 	if role != "" {
 		b.get("/login?code=" + s.console.links.add(access.User{Name: role + "@example.org", Role: role}, s.Now(), time.Minute))
 	}
@@ -62,13 +63,13 @@ type reply struct {
 func (b browser) get(path string) reply { return b.do(http.MethodGet, path, "") }
 
 func (b browser) do(method, path, body string) reply {
-	request := accesstest.Must(http.NewRequest(method, b.console.URL+path, strings.NewReader(body)))
+	request := testkit.Must(http.NewRequest(method, b.console.URL+path, strings.NewReader(body)))
 	request.Header = b.header.Clone()
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	response, err := b.client.Do(request)
-	accesstest.Check(b.t, err)
+	testkit.Check(b.t, err)
 	defer response.Body.Close()
-	return reply{b.t, method + " " + path, response.StatusCode, response.Header, string(accesstest.Must(io.ReadAll(response.Body)))}
+	return reply{b.t, method + " " + path, response.StatusCode, response.Header, string(testkit.Must(io.ReadAll(response.Body)))}
 }
 
 // is checks the status, and that the body has each string, or lacks it if it starts with "!".

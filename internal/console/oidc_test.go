@@ -17,7 +17,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"github.com/traceveil/traceveil/internal/access"
-	"github.com/traceveil/traceveil/internal/access/accesstest"
+	"github.com/traceveil/traceveil/internal/testkit"
 )
 
 // A mockProvider signs anyone in at once, with the claims that it is given.
@@ -29,7 +29,7 @@ type mockProvider struct {
 }
 
 func newKey() *ecdsa.PrivateKey {
-	return accesstest.Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
+	return testkit.Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
 }
 
 func newProvider(t *testing.T) *mockProvider {
@@ -51,7 +51,7 @@ func newProvider(t *testing.T) *mockProvider {
 		}
 		claims := map[string]any{"iss": p.url, "aud": "console", "sub": "user-17", "nonce": p.asked.Get("nonce"), "exp": time.Now().Add(time.Hour).Unix()}
 		maps.Copy(claims, p.claims)
-		token := oidctest.SignIDToken(p.key, "k", oidc.ES256, string(accesstest.Must(json.Marshal(claims))))
+		token := oidctest.SignIDToken(p.key, "k", oidc.ES256, string(testkit.Must(json.Marshal(claims))))
 		writeJSON(w, http.StatusOK, map[string]string{"access_token": "a", "token_type": "Bearer", "id_token": token})
 	})
 	return p

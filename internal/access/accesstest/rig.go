@@ -15,6 +15,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/traceveil/traceveil/internal/access"
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/pipeline/delivery"
@@ -48,27 +49,11 @@ type Rig struct {
 	published []delivery.Message
 }
 
-// Check ends the test on an error.
-func Check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// Must is for calls that only fail if the test itself is wrong.
-func Must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // File writes a temporary file.
 func File(t testing.TB, name, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
-	Check(t, os.WriteFile(path, []byte(text), 0o600))
+	testkit.Check(t, os.WriteFile(path, []byte(text), 0o600))
 	return path
 }
 
@@ -76,13 +61,13 @@ func File(t testing.TB, name, text string) string {
 func New(t testing.TB, accessRules string) *Rig {
 	dir := t.TempDir()
 	r := &Rig{t: t, Vault: filepath.Join(dir, "vault")}
-	Check(t, vault.MakeKeys(dir))
-	read := func(name string) []byte { return Must(os.ReadFile(filepath.Join(dir, name))) }
+	testkit.Check(t, vault.MakeKeys(dir))
+	read := func(name string) []byte { return testkit.Must(os.ReadFile(filepath.Join(dir, name))) }
 	r.Config = access.Config{
-		Store: Must(vault.OpenFolder(r.Vault)), Key: Must(vault.ParseStateKey(read(vault.StateKeyFile))),
-		Identities: Must(vault.ReadPrivateKeys(filepath.Join(dir, vault.PrivateKeyFile))), Recipients: Must(vault.ParsePublicKeys(read(vault.PublicKeyFile))),
+		Store: testkit.Must(vault.OpenFolder(r.Vault)), Key: testkit.Must(vault.ParseStateKey(read(vault.StateKeyFile))),
+		Identities: testkit.Must(vault.ReadPrivateKeys(filepath.Join(dir, vault.PrivateKeyFile))), Recipients: testkit.Must(vault.ParsePublicKeys(read(vault.PublicKeyFile))),
 		Dir: filepath.Join(dir, "console"), SkillDir: filepath.Join(dir, "skills"), Retention: Retention, Publishes: true, Log: zerolog.Nop(),
-		Policy: Must(policies.LoadAccess(File(t, "access.rego", "package traceveil.custom.access\n"+accessRules))),
+		Policy: testkit.Must(policies.LoadAccess(File(t, "access.rego", "package traceveil.custom.access\n"+accessRules))),
 		Now:    func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) },
 	}
 	r.Restart(pipeline.Config{Policies: []string{File(t, "policy.rego", Policy)}})
@@ -93,16 +78,16 @@ func New(t testing.TB, accessRules string) *Rig {
 // Restart starts the service and the keeper anew, from r.Config and an engine's config.
 func (r *Rig) Restart(engine pipeline.Config) {
 	if r.Keeper != nil {
-		Check(r.t, r.Close())
+		testkit.Check(r.t, r.Close())
 	}
 	engine.Key, r.Sealer = r.Config.Key.Derive("engine"), vault.NewSealer(r.Config.Store, r.Config.Recipients, r.Config.Key)
-	Check(r.t, r.Sealer.Register(r.t.Context()))
+	testkit.Check(r.t, r.Sealer.Register(r.t.Context()))
 	r.Config.Service = service.New(service.Config{
-		Engine: Must(pipeline.New(engine)), Sealer: r.Sealer, Key: r.Config.Key, Name: "test", Log: r.Config.Log,
+		Engine: testkit.Must(pipeline.New(engine)), Sealer: r.Sealer, Key: r.Config.Key, Name: "test", Log: r.Config.Log,
 		Destinations: []service.Destination{{Name: "test", Sink: r}},
 	})
 	r.Config.Service.Start()
-	r.Keeper = Must(access.Open(r.t.Context(), r.Config))
+	r.Keeper = testkit.Must(access.Open(r.t.Context(), r.Config))
 }
 
 // Advance moves the keeper's clock.
@@ -111,7 +96,7 @@ func (r *Rig) Advance(d time.Duration) { r.ahead.Add(int64(d)) }
 // Send ships records, each in a pack of its own, and returns the id of the last.
 func (r *Rig) Send(records ...string) string {
 	for _, record := range records {
-		Must(r.Config.Service.Accept(r.t.Context(), delivery.Message{Data: []byte(record), Format: otlp.Sniff([]byte(record))}))
+		testkit.Must(r.Config.Service.Accept(r.t.Context(), delivery.Message{Data: []byte(record), Format: otlp.Sniff([]byte(record))}))
 		time.Sleep(time.Millisecond) // packs are ordered by the millisecond in their names
 	}
 	return r.Last().ID
