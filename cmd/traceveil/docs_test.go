@@ -39,8 +39,8 @@ func readText(path ...string) string {
 // TestDocs tries the examples of each page in order, in a folder with the files that they
 // name. It connects to nothing that it did not start, and runs no other program.
 func TestDocs(t *testing.T) {
-	for _, page := range append(testkit.Must(filepath.Glob(repository+"/docs/*.md")), repository+"/README.md") {
-		t.Run(filepath.Base(page), func(t *testing.T) {
+	for _, page := range append(testkit.Must(filepath.Glob(repository+"/docs/*.md")), repository+"/README.md", repository+"/bench/README.md") {
+		t.Run(strings.TrimPrefix(page, repository+"/"), func(t *testing.T) {
 			text := readText(page)
 			inExampleFolder(t)
 			if strings.Contains(text, "With `traceveil run` going") {
