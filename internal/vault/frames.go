@@ -39,12 +39,18 @@ type versionLine struct {
 	Version int `json:"traceveil"`
 }
 
+const maxPooled = 16 << 20
+
 var plainBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // compressFrames returns the zstd of the version line and a frame for each item.
 func compressFrames[F, T any, P frame[T, F]](items []T) ([]byte, error) {
 	plain := plainBuffers.Get().(*bytes.Buffer)
-	defer plainBuffers.Put(plain)
+	defer func() {
+		if plain.Cap() <= maxPooled {
+			plainBuffers.Put(plain)
+		}
+	}()
 	plain.Reset()
 	lines, next := json.NewEncoder(plain), P(new(F))
 	if err := lines.Encode(versionLine{Version}); err != nil {
@@ -55,6 +61,7 @@ func compressFrames[F, T any, P frame[T, F]](items []T) ([]byte, error) {
 		if err := lines.Encode(next); err != nil {
 			return nil, err
 		}
+		plain.Grow(len(data) + 1)
 		plain.Write(data)
 		plain.WriteByte('\n')
 	}

@@ -10,6 +10,8 @@ import (
 	"github.com/traceveil/traceveil/pipeline/otlp"
 )
 
+var newline = []byte("\n")
+
 // A Writer is a [delivery.Sink] that ends each record with a newline, and writes
 // OTLP as JSON.
 type Writer struct {
@@ -51,13 +53,14 @@ func (w *Writer) Publish(ctx context.Context, messages []delivery.Message) (int,
 	if len(messages) == 0 {
 		return 0, nil
 	}
-	lines := []byte{'\n'} // used only after a torn record
+	texts := [][]byte{newline} // used only after a torn record
 	for _, m := range messages {
 		text := otlp.Text(m)
-		if lines = append(lines, text...); !bytes.HasSuffix(text, []byte("\n")) {
-			lines = append(lines, '\n')
+		if texts = append(texts, text); !bytes.HasSuffix(text, newline) {
+			texts = append(texts, newline)
 		}
 	}
+	lines := bytes.Join(texts, nil)
 	select {
 	case w.turn <- struct{}{}:
 	case <-ctx.Done():

@@ -2,6 +2,7 @@ package otlp
 
 import (
 	"bytes"
+	"strconv"
 	"time"
 	"unicode/utf8"
 
@@ -74,7 +75,7 @@ func Count(data []byte, format delivery.Format) (int, error) {
 		return 0, err
 	}
 	total := 0
-	for slice, items := range p.slices(data) {
+	for slice, items := range p.slices(data, func(i int, _ node) string { return strconv.Itoa(i) }) {
 		if format.Signal == delivery.Logs {
 			_, err = decodeLogs(slice, format.JSON)
 		} else {

@@ -31,37 +31,38 @@ func Slices(data []byte, format delivery.Format) iter.Seq2[[]byte, int] {
 	if err != nil {
 		return func(yield func([]byte, int) bool) { yield(data, 0) }
 	}
-	return p.slices(data)
+	return p.slices(data, func(_ int, item node) string { return p.id(item.data, p.traceID) })
 }
 
-func (p payload) slices(data []byte) iter.Seq2[[]byte, int] {
+// slices keeps together the items that have the same name.
+func (p payload) slices(data []byte, name func(i int, item node) string) iter.Seq2[[]byte, int] {
 	return func(yield func([]byte, int) bool) {
 		items := p.allItems()
 		if len(data) <= sliceBytes || len(items) == 0 {
 			yield(data, len(items))
 			return
 		}
-		traces, sizes := make([]string, len(items)), map[string]int{}
+		names, sizes := make([]string, len(items)), map[string]int{}
 		for i, item := range items {
-			traces[i] = p.id(item.data, p.traceID)
-			sizes[traces[i]] += len(item.data)
+			names[i] = name(i, item)
+			sizes[names[i]] += len(item.data)
 		}
 		sliceOf, last, filled := map[string]int{}, 0, 0
-		for _, trace := range traces {
-			if _, placed := sliceOf[trace]; placed {
+		for _, group := range names {
+			if _, placed := sliceOf[group]; placed {
 				continue
 			}
-			if filled > 0 && filled+sizes[trace] > sliceBytes {
+			if filled > 0 && filled+sizes[group] > sliceBytes {
 				last, filled = last+1, 0
 			}
-			sliceOf[trace], filled = last, filled+sizes[trace]
+			sliceOf[group], filled = last, filled+sizes[group]
 		}
 		if last == 0 {
 			yield(data, len(items))
 			return
 		}
 		for slice := range last + 1 {
-			if !yield(p.only(func(i int, _ node) bool { return sliceOf[traces[i]] == slice })) {
+			if !yield(p.only(func(i int, _ node) bool { return sliceOf[names[i]] == slice })) {
 				return
 			}
 		}

@@ -8,6 +8,7 @@ package otlp
 import (
 	"bytes"
 	"errors"
+	"slices"
 
 	"github.com/traceveil/traceveil/pipeline/delivery"
 )
@@ -103,7 +104,11 @@ func (p payload) allItems() []node {
 	var items []node
 	for _, resource := range p.root.children {
 		for _, scope := range resource.children {
-			items = append(items, scope.children...)
+			if items == nil { // usually the only scope, whose list may be long
+				items = slices.Clip(scope.children)
+			} else {
+				items = append(items, scope.children...)
+			}
 		}
 	}
 	return items
