@@ -3,11 +3,8 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"filippo.io/age"
 	"github.com/spf13/cobra"
@@ -15,7 +12,6 @@ import (
 
 	"github.com/traceveil/traceveil/internal/console"
 	"github.com/traceveil/traceveil/internal/vault"
-	"github.com/traceveil/traceveil/pipeline/service"
 )
 
 func newConsoleCommand(app *app) *cobra.Command {
@@ -44,10 +40,7 @@ Give it the workers' config. It needs their --to in order to release and replay 
 }
 
 func (c *consoleSettings) runAlone(cmd *cobra.Command, app *app, s *runSettings) error {
-	app.logPlainly(cmd)
-	hangUp := make(chan os.Signal, 1)
-	signal.Notify(hangUp, syscall.SIGHUP)
-	defer signal.Stop(hangUp)
+	defer app.becomeServer(cmd)()
 
 	s.from, s.listen.http, s.listen.grpc = "", "", ""
 	if c.address == "" || c.address == consoleOff {
@@ -72,7 +65,6 @@ func (c *consoleSettings) runAlone(cmd *cobra.Command, app *app, s *runSettings)
 	if err := c.start(ctx, group, s, w, app.log, len(s.to) > 0); err != nil {
 		return err
 	}
-	go w.Watch(ctx, service.Loader{Load: app.engine, Paths: app.watched}, hangUp)
 	group.Go(func() error { return w.work(ctx, app) })
 	return group.Wait()
 }
@@ -90,9 +82,10 @@ func publicKey(identity age.Identity) string {
 func newLinkCommand() *cobra.Command {
 	var client consoleClient
 	cmd := &cobra.Command{
-		Use:   "link",
-		Short: "Print a one-time link that signs you in to the running console",
-		Args:  noArgs,
+		Use:     "link",
+		Short:   "Print a one-time link that signs you in to the running console",
+		Example: "  traceveil console link",
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var link string
 			if err := client.call(cmd.Context(), "link", console.Call{}, &link); err != nil {
@@ -116,7 +109,8 @@ the old one in vault.pub beside it. It prints the public key.
 
 Restart the console first, and then give workers the new public key. An old private
 key can be deleted from the file once the packs sealed to it have expired.`,
-		Args: noArgs,
+		Example: "  traceveil console rotate --private-key vault.key",
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			public, err := rotate(cmd, cmp.Or(file, filepath.Join(data, "keys", vault.PrivateKeyFile)))
 			if err != nil {
