@@ -2,8 +2,6 @@ package pipeline
 
 import (
 	"container/list"
-	"encoding/json"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -136,11 +134,31 @@ func (m *memories) update(s *state) {
 // trim forgets the traces that have been quiet for longest.
 func (m *memories) trim() {
 	for m.size > maxMemory/m.share() && m.order.Len() > 1 {
-		s := m.order.Remove(m.order.Back()).(*state)
-		delete(m.byName, s.Name)
-		if m.size -= s.size; s.Memory.InUse() {
-			m.forget(xxhash.Sum64String(s.Name))
-			m.justForgot++
+		s := m.order.Back().Value.(*state)
+		m.drop(s, s.Memory.InUse())
+	}
+}
+
+// drop removes a state. If strict, its trace counts as using a skill should it come back.
+func (m *memories) drop(s *state, strict bool) {
+	m.order.Remove(m.byName[s.Name])
+	delete(m.byName, s.Name)
+	if m.size -= s.size; strict {
+		m.forget(xxhash.Sum64String(s.Name))
+		m.justForgot++
+	}
+}
+
+// Forget drops all that the stream remembers of the traces, sessions and keys whose
+// ids are chosen, but for a hash by which it treats them strictly if they go on.
+// Only the next [Stream.MarshalBinary] is free of them: earlier saves stay as they are.
+func (s *Stream) Forget(chosen func(id string) bool) {
+	for name, element := range s.memory.byName {
+		// A trace that names no id is "\0KEY", or "\0KEY\0SESSION".
+		id, _, _ := strings.Cut(strings.TrimPrefix(name, "\x00"), "\x00")
+		if state := element.Value.(*state); chosen(id) || state.Session != "" && chosen(state.Session) {
+			s.memory.drop(state, true)
+			s.memory.changed = true
 		}
 	}
 }
@@ -204,69 +222,4 @@ func (m *memories) mend(name string, ends []string) {
 		s.Broken = slices.DeleteFunc(s.Broken, func(b format.Block) bool { return slices.Contains(ends, "") || slices.Contains(ends, b.Stream) })
 		m.changed = true
 	}
-}
-
-// saved is the stored form of a stream's memory, as JSON.
-type saved struct {
-	Version    int
-	Traces     []*state // the least recently used first
-	Forgotten  []uint64
-	DoubtUntil time.Time
-}
-
-const savedVersion = 1
-
-// Changed reports whether the memory differs from what was last saved.
-func (s *Stream) Changed() bool { return s.memory.changed }
-
-// MarshalBinary saves the stream's memory. It holds hashes of trace text, and must
-// be kept secret. Pending records are not in it: push them again after a restart.
-func (s *Stream) MarshalBinary() ([]byte, error) { return s.memory.marshal(s.memory.forgotten, 0) }
-
-// MarshalChanges saves only the traces that were used since the last save.
-func (s *Stream) MarshalChanges() ([]byte, error) {
-	m := &s.memory
-	return m.marshal(m.forgotten[max(0, len(m.forgotten)-m.justForgot):], m.saves)
-}
-
-func (m *memories) marshal(forgotten []uint64, since int) ([]byte, error) {
-	all := saved{Version: savedVersion, Forgotten: forgotten, DoubtUntil: m.doubtUntil}
-	for e := m.order.Front(); e != nil && e.Value.(*state).saves >= since; e = e.Next() {
-		all.Traces = append(all.Traces, e.Value.(*state))
-	}
-	slices.Reverse(all.Traces)
-	m.changed, m.saves, m.justForgot = false, m.saves+1, 0
-	return json.Marshal(all)
-}
-
-// UnmarshalBinary restores a saved memory. If it cannot, every trace that the
-// stream meets in the next hour counts as using a skill.
-func (s *Stream) UnmarshalBinary(data []byte) error {
-	s.memory.reset()
-	return s.ApplyChanges(data)
-}
-
-func (m *memories) reset() {
-	*m = memories{byName: map[string]*list.Element{}, wasInUse: map[uint64]bool{}, streams: m.streams}
-}
-
-// ApplyChanges restores what [Stream.MarshalChanges] saved, on top of what came
-// before it. It fails as [Stream.UnmarshalBinary] does.
-func (s *Stream) ApplyChanges(data []byte) error {
-	var all saved
-	if err := json.Unmarshal(data, &all); err != nil || all.Version != savedVersion ||
-		slices.ContainsFunc(all.Traces, func(t *state) bool { return t == nil || t.Memory == nil }) {
-		s.memory.reset()
-		s.memory.doubtUntil, s.memory.changed = time.Now().Add(doubtFor), true
-		return errors.New("the saved memory of traces is damaged, or is from a newer Traceveil")
-	}
-	s.memory.doubtUntil = all.DoubtUntil
-	for _, name := range all.Forgotten {
-		s.memory.forget(name)
-	}
-	for _, state := range all.Traces {
-		s.memory.put(state)
-	}
-	s.memory.saves++
-	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/traceveil/traceveil/internal/shapes"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -259,10 +260,9 @@ func TestVercelDataStream(t *testing.T) {
 
 func TestLendGivesWhatEachDoes(t *testing.T) {
 	var input strings.Builder
-	rng := rand.New(rand.NewPCG(11, 11))
-	for n := 0; input.Len() < 3<<20; n++ {
-		for _, shape := range []string{"chat", "deltas", "json-log", "dense-findings", "plain-log"} {
-			input.WriteString(shapesOfInput[shape](rng, n) + "\n")
+	for _, shape := range shapes.All {
+		if shape.Name != shapes.Document.Name {
+			input.Write(shape.Text(300 << 10))
 		}
 	}
 	inputs := []Input{{Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(input.String())), nil }}}

@@ -19,9 +19,10 @@ import (
 
 // Limits on one record.
 const (
-	MaxRecord = 64 << 20 // bytes, after decompression
-	MaxDepth  = 512      // levels of nesting
-	maxLayers = 16       // strings within strings; anything deeper is a blob
+	MaxRecord = 64 << 20      // bytes, after decompression
+	MaxDepth  = 512           // levels of nesting
+	maxText   = 8 * MaxRecord // of the JSON that a binary record is decoded to
+	maxLayers = 16            // strings within strings; anything deeper is a blob
 )
 
 // The reasons for which a record is refused. None of them quotes it.

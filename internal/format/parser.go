@@ -49,7 +49,7 @@ func (p *Parser) Parse(text string) (*Doc, error) {
 	start, _ := trim(text, 0, len(text))
 	var err error
 	switch rest := text[start:]; {
-	case len(text) > MaxRecord:
+	case len(text) > maxText:
 		err = ErrTooLarge
 	case rest == "":
 	case startsJSON(rest):

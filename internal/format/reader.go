@@ -31,6 +31,8 @@ type Frame struct {
 	Text string
 	Line int   // where it starts, from 1
 	Err  error // ErrTooLarge, in which case Text is empty
+	// Part marks the next of the text of the record that was just refused. See [Reader.KeepsRefused].
+	Part bool
 }
 
 // A Reader cuts a file or stream into frames as it arrives. It undoes gzip and
@@ -38,6 +40,8 @@ type Frame struct {
 type Reader struct {
 	// Arena, if set, is given each buffer that no frame still to come is in.
 	Arena *arena.Arena
+	// KeepsRefused makes the text of an oversize record follow its refusal, in parts.
+	KeepsRefused bool
 
 	buffer  *arena.Chunk[byte]
 	frames  []Frame
@@ -78,7 +82,7 @@ func (r *Reader) Next() ([]Frame, error) {
 		for r.err == nil && !r.more && !r.fill() {
 		}
 		frames := r.cut()
-		if r.more = len(frames) == MaxBatch; len(frames) > 0 {
+		if r.more = len(frames) >= MaxBatch; len(frames) > 0 {
 			return frames, nil
 		}
 		if r.err != nil {
@@ -147,8 +151,18 @@ func (r *Reader) use(buffer *arena.Chunk[byte]) {
 
 func (r *Reader) cut() []Frame {
 	frames, text := r.frames[:0], asString(r.pending)
+	keep := func(part string) {
+		if r.KeepsRefused && part != "" {
+			frames = append(frames, Frame{Text: part, Part: true})
+		}
+	}
 	if r.skip {
-		text = r.skipRest(text)
+		rest := r.skipRest(text)
+		if r.err != nil && r.skip { // no next line will decide
+			rest = ""
+		}
+		keep(text[:len(text)-len(rest)])
+		text = rest
 	}
 	partial := 0 // the length of a last line that is still arriving
 	if r.err == nil {
@@ -166,6 +180,7 @@ func (r *Reader) cut() []Frame {
 			if n == 0 {
 				n, r.skip = len(text), true
 			}
+			keep(text[:n])
 		} else if n == 0 {
 			break
 		} else {

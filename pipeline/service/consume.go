@@ -198,9 +198,7 @@ func (c *consumer) deliver(ctx context.Context, outcomes []outcome) error {
 
 // checkpoint saves the memory and then commits, never past a waiting record.
 func (c *consumer) checkpoint(ctx context.Context) error {
-	if err := c.forgetErased(); err != nil {
-		return err
-	}
+	c.forgetErased()
 	position := c.next
 	if len(c.waiting) > 0 {
 		position = c.waiting[0].Position
