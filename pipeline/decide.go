@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -120,7 +121,7 @@ func isFreeText(s *format.Segment) bool {
 	if len(head) < len("a b c d") || head[len(head)/2] < utf8.RuneSelf && strings.IndexByte(head, ' ') < 0 {
 		return false
 	}
-	if words := strings.Count(head, " ") + (len(head)-utf8.RuneCountInString(head))/4; words < 3 {
+	if words := strings.Count(head, " "); words < 3 && (swar.IsASCII(head) || words+(len(head)-utf8.RuneCountInString(head))/4 < 3) {
 		return false
 	}
 	isEvidence := s.Field == "name" || isErrorField(s.Field) || s.Field == "message" && isErrorLine(head)

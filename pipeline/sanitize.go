@@ -104,10 +104,11 @@ func (w *worker) cutFindings(j *job, continuesKey bool) {
 		w.guard(j)
 	}
 	w.cuts = slices.Grow(w.cuts, j.to-j.from)
-	for _, findings := range [...][]trace.Finding{w.findings[j.from:j.to], w.findings[mark:]} {
-		for _, f := range findings {
-			w.cutFinding(j, f, "")
-		}
+	for i := j.from; i < j.to; i++ {
+		w.cutFinding(j, w.findings[i], "")
+	}
+	for i := mark; i < len(w.findings); i++ { // in what an outline keeps
+		w.cutFinding(j, w.findings[i], "")
 	}
 	w.findings = w.findings[:mark]
 	found := w.cuts

@@ -25,13 +25,18 @@ type known struct {
 type knownSet struct {
 	all     []known
 	stride  int
-	pairs   [1 << 12]bool // by pairAt: those near the start of some value
-	opening [256]uint64   // by first byte: the values that have it
+	pairs   [1 << pairBits]bool // by pairAt: those near the start of some value
+	opening [256]uint64         // by first byte: the values that have it
 }
 
-const maxStride = 8
+const (
+	maxStride = 8
+	pairBits  = 12
+)
 
-func pairAt(text string, at int) uint { return (uint(text[at])<<5 ^ uint(text[at+1])) & (1<<12 - 1) }
+func pairAt(text string, at int) uint32 {
+	return (uint32(text[at]) | uint32(text[at+1])<<8) * 0x9E3779B1 >> (32 - pairBits)
+}
 
 func (s *knownSet) reset() {
 	if len(s.all) > 0 {

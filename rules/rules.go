@@ -86,6 +86,9 @@ func (set *Set) Detect(dst []trace.Finding, seg trace.Segment) []trace.Finding {
 	return s.found
 }
 
+// Heeds reports whether the name of a field can change what is found in running text under it.
+func (set *Set) Heeds(field string) bool { return set.words.fieldLabel(field).topic != noTopic }
+
 // Allowed reports whether an allow list exempts text that another detector
 // found to be of the given kind. Lists that name a rule do not apply.
 func (set *Set) Allowed(kind, text string) bool {

@@ -72,28 +72,32 @@ type slab struct {
 	room arena.Slab[byte]
 }
 
+const longestEscape = len(`\ud83d\ude00`)
+
 // maxSlab bounds a slab, unless one string needs more.
 const maxSlab = 64 << 10
 
 // unescape returns the text of s up to its closing quote, and how many bytes spell that.
 func (b *slab) unescape(s string, quote byte) (text string, length int) {
-	n, length := unescapeInto(b.free, s[:min(len(s), len(b.free))], quote)
-	if length == len(b.free) { // it may not have fitted
-		s = s[:closingQuote(s, 0, quote)]
+	// An escape that the end of the room cuts short would be misread, so the last bytes are not trusted.
+	n, length := unescapeInto(b.free, s[:min(len(s), len(b.free))], 0, 0, len(b.free)-longestEscape, quote)
+	if length >= len(b.free)-longestEscape {
+		s = s[:closingQuote(s, length, quote)]
+		done := b.free[:n]
 		b.size = min(max(2*b.size, 512), maxSlab)
 		b.free = b.room.Make(max(b.size, len(s)))
-		n, length = unescapeInto(b.free, s, quote)
+		n, length = unescapeInto(b.free, s, copy(b.free, done), length, len(s), quote)
 	}
 	text, b.free = asString(b.free[:n]), b.free[n:]
 	return text, length
 }
 
-// unescapeInto decodes s up to its closing quote, and returns the bytes written
-// and read. It may write to any of dst[:len(s)].
-func unescapeInto(dst []byte, s string, quote byte) (n, at int) {
+// unescapeInto decodes s[at:] into dst[n:], up to the closing quote or until it has passed
+// limit. It returns how far it got in each, and may write to any of dst[n:len(s)].
+func unescapeInto(dst []byte, s string, n, at, limit int, quote byte) (int, int) {
 	dst, q := dst[:len(s)], quotingOf(quote)
 	for {
-		if n, at = unescapeWords(dst, s, n, at, q); at == len(s) || s[at] == quote {
+		if n, at = unescapeWords(dst, s, n, at, q); at == len(s) || at >= limit || s[at] == quote {
 			return n, at
 		}
 		if s[at] == '\\' {

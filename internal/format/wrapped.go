@@ -99,10 +99,12 @@ func unwrap(text, head string, at, stop, next int) (v *View, last int) {
 }
 
 func mayBeCut(head string) bool {
-	if strings.IndexByte(head, '@') > 0 {
-		return true
+	for i, c := range []byte(head) {
+		if c == '@' && i > 0 || (c == '_' || c == '-') && len(head) >= 4 {
+			return true
+		}
 	}
-	return len(head) >= 4 && (strings.IndexByte(head, '_') >= 0 || strings.IndexByte(head, '-') >= 0 || isJumble(head))
+	return isJumble(head)
 }
 
 func inToken(c byte) bool { return class[c]&(base64Char|bareChar) != 0 || c == '@' }

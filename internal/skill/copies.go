@@ -175,5 +175,5 @@ func widen(text string, start, end int, marks uint8) (int, int) {
 // any thresholds if those matter.
 func (v *View) Ignores(text string, thresholds bool) bool {
 	return len(text) < 2*minLetters && !v.named && (!thresholds || v.thresholds.count == 0) &&
-		(len(text) < minLetters || strings.IndexByte(text, ' ') < 0 && strings.IndexByte(text, '\n') < 0 && utf8.RuneCountInString(text) == len(text))
+		(len(text) < minLetters || strings.IndexByte(text, ' ') < 0 && strings.IndexByte(text, '\n') < 0 && swar.IsASCII(text))
 }

@@ -12,6 +12,8 @@ import (
 
 // An Index holds the features of the registered skills. It is safe for concurrent use.
 type Index struct {
+	itemless itemless
+
 	skills []registered
 	byName map[string][]uint32
 

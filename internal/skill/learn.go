@@ -37,6 +37,7 @@ func (m *Memory) Load(x *Index, name, text string) {
 	}
 	m.dirty = false // a time of its own tells its features from those of other skills
 	m.use(name)
+	m.newEra()
 	if len(text) > 4*maxLoaded || m.loaded.count > maxLoaded {
 		m.Lose()
 		return
@@ -57,7 +58,8 @@ func (m *Memory) Hear(text string) {
 	if text = text[:min(len(text), maxSaid)]; !m.isNew(text, 'h') {
 		return
 	}
-	add := func(hash uint64, _ float32, _, _ int) { m.said.add(uint32(hash), m.now(), 0) }
+	m.newEra()
+	add := func(hash uint64, _ float32, _, _ int) { m.say(uint32(hash)) }
 	eachChunk(text, func(tokens []word.Token, _ int) {
 		for i := range tokens {
 			if tokens[i].Kind != word.Filler {
@@ -91,7 +93,7 @@ func (m *Memory) Witness(text string) {
 		for i := range tokens {
 			if t := &tokens[i]; t.Kind >= word.Name || t.Kind == word.Plain && len(text) <= shortValue {
 				if key := witnessKey(t); !m.said.has(key, m.clock) {
-					m.said.add(key, m.now(), 0)
+					m.say(key)
 				}
 			}
 		}

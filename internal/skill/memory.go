@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -28,7 +29,9 @@ type View struct {
 	// lost means that a skill is in use whose features are not known, so anything may be a sign of it.
 	lost bool
 	// named means that the latest record has an internal name or a quotation of a registered skill.
-	named      bool
+	named bool
+	// era is the same only for views in which every text has the same signs.
+	era        uint64
 	loaded     set
 	said       recent // features of the user's words, and hashes of texts already learned
 	prompts    recent
@@ -102,8 +105,13 @@ func (m *Memory) use(name string) {
 		m.Lose()
 	default:
 		m.skills = append(m.skills, use{strings.Clone(name), m.now()})
+		m.newEra()
 	}
 }
+
+var eras atomic.Uint64
+
+func (m *Memory) newEra() { m.era = eras.Add(1) }
 
 // Lose marks the trace as using a skill of which nothing is known.
 func (m *Memory) Lose() {
@@ -117,9 +125,15 @@ func (m *Memory) isNew(text string, way uint64) bool {
 	if m.said.has(uint32(hash), m.clock) && m.said.has(uint32(hash>>32), m.clock) {
 		return false
 	}
-	m.said.add(uint32(hash), m.now(), 0)
-	m.said.add(uint32(hash>>32), m.now(), 0)
+	m.say(uint32(hash))
+	m.say(uint32(hash >> 32))
 	return true
+}
+
+func (m *Memory) say(key uint32) {
+	if m.said.add(key, m.now(), 0) {
+		m.newEra() // some of the user's words were forgotten
+	}
 }
 
 func (v *View) sets() [8]*set {
@@ -165,5 +179,6 @@ func (m *Memory) UnmarshalJSON(data []byte) error {
 		}
 	}
 	m.refilter(0)
+	m.newEra()
 	return err
 }

@@ -1,8 +1,10 @@
 package skill
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/internal/skill/word"
@@ -174,6 +176,27 @@ const recital = 8
 // Items appends the key items in a short text: what must go even from evidence.
 // If the text is in the skill's own words, that is all of it.
 func (v *View) Items(dst []Sign, x *Index, text string) []Sign {
+	if len(v.skills) == 0 {
+		return dst
+	}
+	key := word.Mix(maphash.String(itemlessSeed, text), v.era)
+	slot := &x.itemless[key%uint64(len(x.itemless))]
+	if slot.Load() == key {
+		return dst
+	}
+	from := len(dst)
+	if dst = v.items(dst, x, text); len(dst) == from {
+		slot.Store(key)
+	}
+	return dst
+}
+
+// itemless holds hashes of texts that had no items in some era. Every record of a session repeats a few.
+type itemless [1 << 10]atomic.Uint64
+
+var itemlessSeed = maphash.MakeSeed()
+
+func (v *View) items(dst []Sign, x *Index, text string) []Sign {
 	from := len(dst)
 	dst = v.Signs(dst, x, text)
 	wording := float32(0)
