@@ -4,32 +4,36 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
 // shapeHeap fits the heap to a stream, unless the user has tuned the collector.
-//
-// It returns ballast that makes the collector wait for 32 MiB more garbage. With
-// the small live heap of a stream it would otherwise run every few records. The
-// ballast is never written to, so the system never has to provide it.
-func shapeHeap() [][]byte {
+func shapeHeap() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return nil
+		return
 	}
 	debug.SetGCPercent(-1)
-	for _, piece := range untouched() { // once collected, they are where the heap grows
-		preferHugePages(piece)
+	// Once collected, these are where the heap grows. They come in pieces, since the
+	// runtime clears all of an allocation that starts on a page that was used before.
+	for range 20 {
+		preferHugePages(make([]byte, 4<<20))
 	}
-	ballast := untouched()
 	runtime.GC()
-	debug.SetGCPercent(50)
-	return ballast
+	pace(struct{}{})
 }
 
-// untouched returns 64 MiB of new memory. It comes in pieces, since the runtime
-// clears all of an allocation that starts on a page that was used before.
-func untouched() (pieces [][]byte) {
-	for range 16 {
-		pieces = append(pieces, make([]byte, 4<<20))
-	}
-	return pieces
+// The collector waits until the heap has grown by half, by some slack, and to a floor.
+// With the small live heap of a stream it would otherwise run every few records.
+const (
+	heapSlack = 32 << 20
+	heapFloor = 64 << 20
+)
+
+// pace sets when the next collection starts, and runs again after it.
+func pace(struct{}) {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := max(int(sample[0].Value.Uint64()), 4<<20) // the runtime counts a smaller heap as that
+	debug.SetGCPercent(100 * max(live/2, heapSlack, heapFloor-live) / live)
+	runtime.AddCleanup(new(*int), pace, struct{}{})
 }
