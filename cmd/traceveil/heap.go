@@ -15,8 +15,8 @@ func shapeHeap() {
 	debug.SetGCPercent(-1)
 	// Once collected, these are where the heap grows. They come in pieces, since the
 	// runtime clears all of an allocation that starts on a page that was used before.
-	for range 20 {
-		preferHugePages(make([]byte, 4<<20))
+	for range heapFloor >> 22 {
+		preferHugePages(make([]byte, 1<<22))
 	}
 	runtime.GC()
 	pace(struct{}{})
@@ -26,7 +26,7 @@ func shapeHeap() {
 // With the small live heap of a stream it would otherwise run every few records.
 const (
 	heapSlack = 32 << 20
-	heapFloor = 64 << 20
+	heapFloor = 80 << 20
 )
 
 // pace sets when the next collection starts, and runs again after it.
