@@ -35,7 +35,7 @@ const maxValue = 200
 // detect appends what the rules and the embedded models find in s, under any
 // disguise. It reports whether s has disguised parts.
 func (w *worker) detect(dst []trace.Finding, s trace.Segment, guard bool) ([]trace.Finding, bool) {
-	if len(s.Text) > maxValue && s.Field != "" && format.IsProse(s.Text) && !w.rules.Heeds(s.Field) {
+	if len(s.Text) > maxValue && s.Field != "" && format.IsProse(s.Text[:maxValue]) && !w.rules.Heeds(s.Field) {
 		s.Field = "" // formats often hold one text under two keys
 	}
 	hash := word.Mix(maphash.String(cacheSeed, s.Text), maphash.String(cacheSeed, s.Field)) ^ uint64(roleIndex(s.Role))<<1

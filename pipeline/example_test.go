@@ -3,6 +3,7 @@ package pipeline_test
 import (
 	"context"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"strings"
@@ -60,4 +61,36 @@ func ExampleStream() {
 	// Output:
 	// {"message":{"role":"assistant","content":"Write to [REDACTED:email]"},"done":false}
 	// {"message":{"role":"assistant","content":" today."},"done":true}
+}
+
+func ExampleEngine_Lend() {
+	engine, err := pipeline.New(pipeline.Config{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	input := pipeline.Input{Open: func() (io.ReadCloser, error) {
+		return io.NopCloser(strings.NewReader(`{"to":"noor@quay.example"}` + "\n")), nil
+	}}
+	err = engine.Lend(context.Background(), []pipeline.Input{input}, func(results []pipeline.Result) error {
+		for _, r := range results {
+			fmt.Print(string(r.Data)) // r.Data is overwritten once this function returns
+		}
+		return nil
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output: {"to":"[REDACTED:email]"}
+}
+
+func ExampleReader() {
+	reader := pipeline.NewReader(strings.NewReader("{\n  \"step\": 1\n}\n{\"step\": 2}\n"))
+	for records, err := reader.Next(); err == nil; records, err = reader.Next() {
+		for _, record := range records {
+			fmt.Printf("%q\n", record.Data)
+		}
+	}
+	// Output:
+	// "{\n  \"step\": 1\n}\n"
+	// "{\"step\": 2}\n"
 }

@@ -13,10 +13,11 @@ import (
 // A relay runs a stream on all cores. One goroutine takes each batch all the way,
 // so that the batch stays in one core's cache. Only the stream's own steps take turns.
 type relay struct {
-	stream *Stream
-	lends  bool
-	legs   []*leg // under way, in order
-	latest *leg
+	stream  *Stream
+	lends   bool
+	legs    []*leg // under way, in order
+	latest  *leg
+	runners chan func()
 }
 
 // A leg is one goroutine's part. It closes each channel as it passes that step.
@@ -34,7 +35,8 @@ const patience = 500 * time.Millisecond
 func (e *Engine) relay(ctx context.Context, inputs []Input, use func([]Result) error, lends bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	r := &relay{stream: e.NewStream(), lends: lends}
+	r := &relay{stream: e.NewStream(), lends: lends, runners: make(chan func())}
+	defer close(r.runners)
 	r.stream.patient = true
 	f := &feeder{engine: e, batches: make(chan batch, 1)}
 	go f.run(ctx, inputs)
@@ -106,7 +108,7 @@ func (r *relay) start(ctx context.Context, b batch, ends func(*block) bool) {
 		l.results = new(arena.Arena)
 	}
 	r.legs, r.latest = append(r.legs, l), l
-	go func() {
+	r.run(func() {
 		e.parseAll(b.arena, b.items, share)
 		if before != nil {
 			<-before.learned
@@ -126,5 +128,19 @@ func (r *relay) start(ctx context.Context, b batch, ends func(*block) bool) {
 
 		e.sanitizeFrames(ctx, l.release, l.results, share)
 		close(l.done)
-	}()
+	})
+}
+
+// run gives a leg to a goroutine that has finished one, and whose stack has grown, or else to a new one.
+func (r *relay) run(leg func()) {
+	select {
+	case r.runners <- leg:
+	default:
+		go func() {
+			leg()
+			for leg := range r.runners {
+				leg()
+			}
+		}()
+	}
 }
