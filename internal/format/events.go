@@ -36,6 +36,24 @@ func (p *Parser) event(c *context) error {
 	return nil
 }
 
+// recorded labels a whole event stream that is kept in a string, as in a proxy's log or a HAR file.
+func (p *Parser) recorded(start, end int, outer *context) {
+	c, text := *outer, outer.src.text[:end]
+	p.rescope(&profile{is: aThread}, &c)
+	for at := start; at < end; at = LineEnd(text, at) {
+		if !strings.HasPrefix(text[at:], "data:") {
+			continue
+		}
+		// What lies between the events is labelled first, to keep the segments in order.
+		from, to := trim(text, at+len("data:"), LineEnd(text, at))
+		if p.tagged(start, from, outer); p.nested(from, to, rule{}, &c) {
+			from = to
+		}
+		start = from
+	}
+	p.tagged(start, end, outer)
+}
+
 // A streamPart is a kind of line in the data stream of Vercel's AI SDK: a code, a colon and JSON.
 type streamPart struct {
 	key   string // that its object has; a part without one is a string

@@ -102,6 +102,37 @@ var labelled = map[string]string{
 	"chat stream":        `data: {"id":"a","choices":[{"delta":{"reasoning_content":"is reaso"}}]}` + "\n\n" + `data: {"id":"a","choices":[{"delta":{"reasoning_content":"ning here"}}]}` + "\n\ndata: [DONE]\n",
 	"acp stream":         `{"params":{"update":{"sessionUpdate":"agent_thought_chunk","content":{"type":"text","text":"is reas"}}}}` + "\n" + `{"params":{"update":{"sessionUpdate":"agent_thought_chunk","content":{"type":"text","text":"oning here"}}}}`,
 	"ollama stream":      `{"message":{"role":"assistant","content":"is ans"},"done":false}` + "\n" + `{"message":{"role":"assistant","content":"wer here"},"done":true}`,
+
+	"keys by their ending": `{"router_system_prompt":"is system here","llmReasoningText":"is reasoning here","thought_12":"is reasoning here",
+		"user_memories":["is memory here"],"reasoning_effort":"is other here","show_thinking":"is-other-here"}`,
+	"types by their stem": `[{"event":"planner.thinking","msg":"is reasoning here"},{"step_type":"thought","text":"is reasoning here"},
+		{"event_type":"system_prompt_set","payload":{"text":"is system here"}},{"source":"reasoning_bot","type":"TextMessage","content":"is answer here"}]`,
+	"role in an object":   `[{"Role":{"Label":"system"},"Items":[{"Text":"is system here"}]},{"role":{"type":"role","value":"user"},"contents":[{"text":"is user here"}]},{"role":{},"text":"is other here"}]`,
+	"llamaindex":          `{"role":"system","blocks":[{"block_type":"text","text":"is system here"}]}`,
+	"tools that ran":      `{"tools":[{"tool_call_id":"c","tool_name":"f","tool_args":{"q":"is tool_arguments here"},"result":"is tool_result here"}]}`,
+	"a lone definition":   `{"spec":{"name":"f","description":"is tool_description here","parameters":{"type":"object"}},"description":"is other here"}`,
+	"smolagents":          `[{"model_input_messages":[1],"plan":"is reasoning here"},{"action_output":"is answer here","is_final_answer":true},{"plan":"is other here"}]`,
+	"copilot":             `[{"type":"system.message","data":{"content":"is system here"}},{"type":"skill.invoked","data":{"content":"is skill here"}},{"type":"user.message","data":{"content":"is user here"}}]`,
+	"bedrock agents":      `{"orchestrationTrace":{"modelInvocationInput":{"text":"is system here"},"observation":{"knowledgeBaseLookupOutput":{"text":"is tool_result here"},"finalResponse":{"text":"is answer here"}}}}`,
+	"dspy":                `{"role":"assistant","content":"[[ ## next_thought ## ]]\nis reasoning here\n\n[[ ## verdict ## ]]\nis answer here"}`,
+	"a collapsed thought": `{"role":"assistant","content":"<details><summary>Thought for 2s</summary>is reasoning here</details>is answer here"}`,
+	"system in XML":       `[{"role":"tool","content":"<system>is tool_result here</system>"},{"x":"<message role=\"system\">is system here</message>"}]`,
+	"a wrapped log line":  `[{"message":"2027-01-02 10:00:00 INFO Thought: is reasoning here"},{"message":"System prompt: is system here"},{"message":"No Thought: is other here"}]`,
+	"collected lines":     "bot-1  | Thought: is reasoning here\n2027-01-02T10:00:00Z stdout F Question: is user here\nJan  2 10:00:00 box bot[7]: Thought: is reasoning here\n",
+	"javascript":          "sent { role: 'system', content: 'is system here' } and { colour: 'is other here' }\n",
+	"java":                `sent SystemMessage { text = "is system here" } and Order{note='is other here'}`,
+	"autogen console":     "---------- ThoughtEvent (a) ----------\nis reasoning here\n---------- TextMessage (a) ----------\nis other here\n",
+	"aider":               "TO LLM\n-------\nSYSTEM is system here\n-------\nUSER is user here\nSYSTEM is user here\n",
+	"printed chat":        "system: this is system here and more\nand is system here\nuser: is other here\n",
+	"markdown":            "## System\nis system here\n### Reasoning\nis system here\n## User (10:00)\nis user here\n**Thinking**\n```\nis reasoning here\n```\n## Assistant\nis answer here\n## System design\nis answer here\n",
+	"sorted yaml": "- content: is system here\n  role: system\n- content:\n  - text: is user here\n    type: text\n  role: user\n" +
+		"- content: 'is answer here'\n  reasoning: |-\n    is reasoning here\n\n    User: is reasoning here\n  role: assistant\n" +
+		"tools:\n- function:\n    description: is tool_description here\n    name: is-other-here\nnote: is other here\n",
+	"unindented turns": "role: system\ncontent: is system here\nand is system here\nrole: user\ncontent: is user here\n",
+	"yaml settings":    "system: is-other-here\nmemory: is other here\nthinking:\n  mode: is-other-here\ntools: [ls, cat, this is other here]\ntext: is other here\n",
+	"csv":              "id,system_prompt,question,note\n1,\"is system here,\nand \"\"is system here\"\"\",is user here,is other here\n",
+	"tsv of turns":     "role\tcontent\nsystem\tis system here\nadmin\tis other here\n",
+	"json in csv":      `7,"[{""role"":""system"",""content"":""is system here""}]",is other here`,
 }
 
 func TestRoles(t *testing.T) {

@@ -54,7 +54,8 @@ type row struct {
 // keyRows gives keys their meaning in every format. Case, '_' and '-' do not
 // matter. A dotted key is read part by part, and a row may name two parts.
 var keyRows = []row{
-	{"content contents text message parts body value kwargs data chunk summary_text partial_json llm_message stream_chunk", rule{is: content}},
+	{"content contents text message parts body value kwargs data chunk summary_text partial_json llm_message stream_chunk " +
+		"payload blocks items delta_content content_delta", rule{is: content}},
 	{"delta content_block_delta", rule{is: content | streamed}},
 	{"function fields state tool_call_delta", rule{is: wrapper}},
 	{"attributes tags", rule{is: wrapper | describes}},
@@ -64,7 +65,8 @@ var keyRows = []row{
 	{"system_prompt system_prompts system_instruction system_instructions system_message system_template sys_prompt " +
 		"developer_instructions base_instructions developer_prompt append_system_prompt", rule{role: roleSystem, is: everywhere}},
 	{"instructions instruction_prompt preamble backstory prompt_template templates template dynamic_context global_instruction " +
-		"agent.description host_skills available_commands skill_listing demonstrations", rule{role: roleSystem, is: prose}},
+		"agent.description host_skills available_commands skill_listing demonstrations pre_prompt agent_goal agent_prompt " +
+		"agent_instructions additional_instructions", rule{role: roleSystem, is: prose}},
 	{"thinking thought thoughts reasoning", rule{role: roleReasoning, is: everywhere}},
 	{"reasoning_content reasoning_text reasoning_details thinking_blocks reasoning_content_blocks redacted_thinking " +
 		"redacted_content encrypted_content thought_signature thinking_signature text_signature protected_data chain_of_thought " +
@@ -72,29 +74,34 @@ var keyRows = []row{
 	{"signature", rule{role: roleReasoning, is: prose | everywhere}},
 	{"internal_log internal_logs internal_notes internal_thoughts internal_reasoning internal_monologue inner_monologue " +
 		"inner_thoughts scratchpad agent_scratchpad cot rationale reflection reflections reasoning_steps reasoning_trace " +
-		"reasoning_summary thought_process thinking_process deliberation tool_plan intermediate_steps decision_logic 思考 思考过程 推理 推理过程",
+		"reasoning_summary thought_process thinking_process deliberation tool_plan intermediate_steps decision_logic " +
+		"next_goal evaluation_previous_goal 思考 思考过程 推理 推理过程",
 		rule{role: roleReasoning}},
-	{"memory memories memory_scratchpad agents_md user_instructions long_term_memory repo_instructions", rule{role: roleMemory, is: prose}},
+	{"memory memories memory_scratchpad agents_md user_instructions long_term_memory repo_instructions custom_instructions " +
+		"working_memory core_memory archival_memory memory_blocks memory_context model_set_context user_rules cursor_rules applied_rules", rule{role: roleMemory, is: prose}},
 	{"microagent_knowledge extended_content skill_content skill_body", rule{role: roleSkill, is: load | everywhere}},
 	{"tools functions tool_definitions tool.definitions function_declarations function_tools output_tools tool_config " +
-		"tool_spec tool.description tool_description tool.json_schema input_schema command_docs", rule{role: roleToolDescription}},
+		"tool_spec tool.description tool_description tool.json_schema input_schema command_docs available_tools tool_schemas tool_specs " +
+		"tool_descriptions action_groups", rule{role: roleToolDescription}},
 
-	{"tool_calls tool_call function_call function_calls tool_use invalid_tool_calls", rule{shape: call}},
+	{"tool_calls tool_call function_call function_calls tool_use invalid_tool_calls tool_invocation tool_invocations used_tools", rule{shape: call}},
 	{"tool_call_chunks", rule{shape: call, is: streamed}},
 	{"tool_result tool_results function_response", rule{shape: result}},
 	{"arguments args raw_input tool_input tool_args tool_arguments tool_parameters tool_call_args action_input " +
-		"executable_code", rule{role: roleToolArguments}},
+		"executable_code action_group_invocation_input knowledge_base_lookup_input", rule{role: roleToolArguments}},
 	{"tool_use_result tool_output tool_response raw_output result_display aggregated_output formatted_output stdout stderr " +
 		"observation call.result tool_call.result structured_content code_execution_result retrieval.documents " +
-		"retrieved_documents page_content source_documents search_results submission git_patch edited_files30 edited_files50 edited_files70",
+		"retrieved_documents page_content source_documents search_results submission git_patch edited_files30 edited_files50 edited_files70 " +
+		"tool_return action_group_invocation_output knowledge_base_lookup_output",
 		rule{role: roleToolResult}},
 
 	{"input prompt instruction", rule{role: roleUser, is: direct | thread}},
-	{"question query user_input user_message user_query user_prompt user_request last_prompt task problem_statement 问题",
+	{"question query user_input user_message user_query user_prompt user_request last_prompt task problem_statement " +
+		"user_question chat_input input_text input_content 问题",
 		rule{role: roleUser, is: direct}},
 	{"output completion", rule{role: roleAnswer, is: direct | thread}},
 	{"inputs outputs", rule{is: thread}},
-	{"answer response reply assistant_response output_text 回答", rule{role: roleAnswer, is: direct}},
+	{"answer response reply assistant_message assistant_response output_text 回答", rule{role: roleAnswer, is: direct}},
 	{"final_answer final_output final_response final_result final_thought last_agent_message 最终答案", rule{role: roleAnswer, is: final}},
 	{"secrets passwords password api_keys secret_data", rule{is: secrets}},
 	{"columns column_names header", rule{is: columns}},
@@ -105,6 +112,8 @@ var keyRows = []row{
 	{"trajectory", rule{shape: turn}},
 	{"prompt_template.variables", rule{role: roleOther}},
 	{"choices generations", rule{shape: assistant}},
+	{"model_invocation_input", rule{shape: newShape(noRole, 0, row{"text", rule{role: roleSystem, is: direct}}).ranked(3)}},
+	{"orchestration_trace", rule{shape: newShape(noRole, 0, row{"observation", rule{shape: result}}).ranked(3)}},
 	{"candidates", rule{shape: assistant, is: streamed}},
 	{"trace", rule{shape: newShape(noRole, aThread, row{"id", rule{is: id | traceID}})}},
 
@@ -115,7 +124,7 @@ var keyRows = []row{
 	{"type", rule{is: tells | word | label}},
 	{"subtype kind role source object method run_type session_update action event event_name event.name span.kind " +
 		"span_type operation.name operation_id observation.type message_type phase channel from speaker sender part_kind block_type " +
-		"finish_reason stop_reason done_reason", rule{is: tells | word}},
+		"event_type event_kind step_type content_type part_delta_kind finish_reason stop_reason done_reason", rule{is: tells | word}},
 	{"name function_name", rule{is: tells | word | toolName}},
 	{"tool tool_name tool.name entity.name", rule{is: word | toolName}},
 	{"service.name service_name service", rule{is: word | serviceName}},
@@ -135,6 +144,32 @@ var keyRows = []row{
 	{"usage usage_metadata token_usage token_count tokens cost cost_details usage_details model_stats model_usage flags " +
 		"severity_number sequence_number duration exit_code temperature top_p seed low high", rule{is: count}},
 	{"input_tokens output_tokens prompt_tokens completion_tokens total_tokens", rule{is: count | everywhere}},
+}
+
+// keyEndings give a meaning to keys that have no row, such as planner_system_prompt.
+var keyEndings = index([]row{
+	{"system_prompt system_prompts system_message system_instruction system_instructions", rule{role: roleSystem, is: prose | everywhere}},
+	{"backstory", rule{role: roleSystem, is: prose}},
+	{"reasoning thinking thought thoughts monologue scratchpad", rule{role: roleReasoning, is: prose}},
+	{"memories", rule{role: roleMemory, is: prose}},
+})
+
+// fillers may follow such an ending, as in thinking_text. So may a number.
+var fillers = []string{"text", "content", "prompt", "template", "summary", "delta", "blocks", "messages", "steps", "log", "output"}
+
+func ruleByEnding(key string) rule {
+	key = strings.TrimRight(key, "0123456789")
+	for i := range key {
+		if r, ok := keyEndings[key[i:]]; ok {
+			return r
+		}
+	}
+	for _, filler := range fillers {
+		if stem, ok := strings.CutSuffix(key, filler); ok {
+			return ruleByEnding(stem)
+		}
+	}
+	return rule{}
 }
 
 // vagueKeys say what they hold only together with the key above them, as in passport.number.
@@ -169,7 +204,10 @@ func ruleFor(key string) rule {
 		var part string
 		from := key
 		part, key, more = strings.Cut(key, ".")
-		r := keyRules[part]
+		r, known := keyRules[part]
+		if !known {
+			r = ruleByEnding(part)
+		}
 		if next, rest, after := strings.Cut(key, "."); more {
 			if pair, ok := keyRules[from[:len(part)+1+len(next)]]; ok {
 				r, part, key, more = pair, next, rest, after

@@ -1,13 +1,16 @@
 package format
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // labels start the sections of ReAct, LangChain and CrewAI logs. A label is
 // followed by an optional number and a colon, and its section runs to the next.
 var labels = func() map[string]role {
 	byName := map[string]role{}
 	for role, names := range map[role]string{
-		roleUser:          "Question,Human,User,Task,问题,用户",
+		roleUser:          "Question,Human,User,User message,Task,问题,用户",
 		roleSystem:        "System prompt,System Prompt,SYSTEM PROMPT,System message,System,系统提示,系统提示词",
 		roleReasoning:     "Thought,THOUGHT,Thoughts,Thinking,Reasoning,Reflection,Reflections,Internal reasoning,思考,想法,推理",
 		roleMetadata:      "Action,ACTION,Using Tool,Using tool,行动,动作",
@@ -27,14 +30,33 @@ var logLevels = map[string]bool{
 	"TRACE": true, "DEBUG": true, "INFO": true, "NOTICE": true, "WARN": true, "WARNING": true, "ERROR": true, "FATAL": true, "CRITICAL": true,
 }
 
-func hasThought(s string) bool {
+// hasLabels reports whether a string, whose role is given, is a transcript with a prompt or a thought in it.
+func hasLabels(s string, role role) bool {
+	if strings.HasPrefix(s, "System: ") || strings.HasPrefix(s, fieldOpen) {
+		return true
+	}
+	if role == roleOther && s[0] >= 'R' && s[0] <= 'T' {
+		if name, _, ok := strings.Cut(s[:min(len(s), 16)], ":"); ok && hidden(labels[name]) {
+			return true
+		}
+	}
+	return hasThought(s, role == roleOther)
+}
+
+// hasThought looks for the label at the start of a line or, in a log entry, after the logger's prefix.
+func hasThought(s string, logged bool) bool {
 	for _, label := range [...]string{"Thought", "THOUGHT"} {
 		for rest := s; ; {
 			before, after, ok := strings.Cut(rest, label)
 			if !ok {
 				break
 			}
-			if (before == "" || before[len(before)-1] == '\n') && strings.HasPrefix(strings.TrimLeft(after[:min(len(after), 6)], " 0123456789"), ":") {
+			starts := before == "" || before[len(before)-1] == '\n'
+			if !starts && logged && len(rest) == len(s) {
+				at, _ := skipLogPrefix(s, 0)
+				starts = at == len(before)
+			}
+			if starts && strings.HasPrefix(strings.TrimLeft(after[:min(len(after), 6)], " 0123456789"), ":") {
 				return true
 			}
 			rest = after
@@ -65,6 +87,7 @@ func skipDecoration(s string, at int) int {
 // whether there was a level: a line with one is a new entry.
 func skipLogPrefix(s string, at int) (int, bool) {
 	levelled := false
+	at = skipCollector(s, at)
 	for range 8 {
 		word, _, ok := strings.Cut(s[at:min(len(s), at+60)], " ")
 		if !ok || word == "" {
@@ -83,10 +106,73 @@ func skipLogPrefix(s string, at int) (int, bool) {
 	return at, levelled
 }
 
+// skipCollector returns the offset after what syslog, Kubernetes or Compose puts before a program's line.
+func skipCollector(s string, at int) int {
+	head := s[at:min(len(s), at+80)]
+	if len(head) < 16 {
+		return at
+	}
+	n := 0
+	switch {
+	case head[3] == ' ' && head[6] == ' ' && head[9] == ':' && head[12] == ':': // Jan  2 10:00:00 host program[1]:
+		n = strings.Index(head, ": ") + 1
+	case head[10] == 'T' && head[4] == '-': // 2027-01-02T10:00:00Z stdout F
+		if stamp, rest, _ := strings.Cut(head, " "); strings.HasPrefix(rest, "stdout F ") || strings.HasPrefix(rest, "stderr F ") {
+			n = len(stamp) + len(" stdout F")
+		}
+	case class[head[0]]&lower != 0: // agent-1  |
+		name := span(head, bareChar)
+		if c, bar := peek(head, name); c == '|' && bar > name && class[head[name-1]]&digit != 0 {
+			n = bar + 1
+		}
+	}
+	if n == 0 {
+		return at
+	}
+	return skipDecoration(s, at+n)
+}
+
 // A heading is a label found in the text.
 type heading struct {
 	role       role
 	start, end int
+}
+
+// fieldOpen starts the name of a field in DSPy's prompts and answers.
+const fieldOpen = "[[ ## "
+
+// titleAt reads a line, s[from:], that is only a heading: Markdown's "## System",
+// DSPy's "[[ ## reasoning ## ]]" or AutoGen's "---------- ThoughtEvent (name) ----------".
+// Its section is all of one role, where a ReAct thought may run on into an action.
+func titleAt(s string, from int, form Form) (heading, bool) {
+	line, h := s[from:], heading{roleOther, from, len(s)}
+	switch c := line[0]; {
+	case c == '[' && strings.HasPrefix(line, fieldOpen):
+		name, _, ok := strings.Cut(line[len(fieldOpen):min(len(line), maxWord)], " ## ]]")
+		if r := ruleFor(normal(strings.TrimRight(name, "0123456789"))); sealed(r.role) {
+			h.role = r.role
+		}
+		h.end = from + len(fieldOpen) + len(name) + len(" ## ]]")
+		return h, ok
+	case form != Line || len(line) > maxWord:
+	case c == '-' && strings.HasPrefix(line, "---------- "):
+		name, _, _ := strings.Cut(line[len("---------- "):], " ")
+		if s := shapes[normal(name)]; s != nil && hidden(s.role) {
+			h.role = s.role
+		}
+		return h, strings.HasSuffix(strings.TrimSpace(line), ") ----------")
+	case c == '#' || c == '*' || c == '_':
+		name, _, _ := strings.Cut(line, " (")
+		h.role = titles[strings.ToLower(strings.TrimFunc(name, func(r rune) bool { return !unicode.IsLetter(r) }))]
+		return h, h.role != noRole && (c == '#' || strings.HasPrefix(line[1:], "*")) && !strings.Contains(name, ":")
+	}
+	return h, false
+}
+
+var titles = map[string]role{
+	"system": roleSystem, "system prompt": roleSystem, "system message": roleSystem,
+	"user": roleUser, "human": roleUser, "assistant": roleAnswer, "final answer": roleAnswer,
+	"thinking": roleReasoning, "reasoning": roleReasoning, "thought process": roleReasoning,
 }
 
 // headingAt reads the label of the line s[from:], which ends s.
@@ -121,10 +207,19 @@ func headingAt(s string, from int) (heading, bool) {
 }
 
 // banners are the other ways in which a printed conversation says who speaks.
-var banners = []struct{ before, after string }{{"[", "] "}, {"role: ", "\n"}, {"role: ", "\r"}, {"= ", " Message "}}
+var banners = []struct{ before, after string }{{"[", "] "}, {"= ", " Message "}}
 
-// bannerAt reads "[system] ", YAML's "- role: system" or LangChain's "=== System Message ===".
+// bannerAt reads "[system] ", "role: system", Aider's "SYSTEM " under a rule, or LangChain's "=== System Message ===".
 func bannerAt(s string, from int) (heading, bool) {
+	if from > 8 && s[from-2] == '-' && strings.HasSuffix(s[:from], "\n-------\n") {
+		if name, _, ok := strings.Cut(s[from:], " "); ok && only(name, upper) && speakers[strings.ToLower(name)] != noRole {
+			return heading{speakers[strings.ToLower(name)], from, from + len(name)}, true
+		}
+	}
+	if name, ok := strings.CutPrefix(s[from:], "role: "); ok { // an indented one is YAML's
+		role := speakers[strings.TrimSpace(name)]
+		return heading{role, from, len(s)}, role != noRole
+	}
 	line := strings.TrimLeft(s[from:], " -")
 	if strings.HasPrefix(line, "==") {
 		line = line[len(line)-len(strings.TrimLeft(line, "="))-1:]
@@ -150,11 +245,23 @@ var speakers = map[string]role{
 
 // labelled labels text in sections, the first of which has the given role. It
 // returns the role of the last.
-func (p *Parser) labelled(start, end int, outer *context, role role) role {
+func (p *Parser) labelled(start, end int, outer *context, open role) role {
 	s := outer.src.text[:end]
 	c := *outer
-	if role == noRole {
-		role = roleOther
+	if open == noRole {
+		open = roleOther
+	}
+	var keys yamlKeys
+	titled := false
+	finish := func(end int, next role) {
+		if titled && hidden(open) {
+			p.emitRole(min(start, end), end, open, &c)
+		} else {
+			p.section(min(start, end), end, &c, open, next)
+		}
+	}
+	if outer.form == Line && open == roleOther {
+		start = p.table(start, end, &c)
 	}
 	for at, next, feed := start, 0, start; at < end; at = next {
 		if feed <= at {
@@ -164,29 +271,58 @@ func (p *Parser) labelled(start, end int, outer *context, role role) role {
 		if n := strings.IndexByte(s[at:feed], '\r'); n >= 0 && at+n+2 < feed { // a line may end with a return alone
 			next = at + n + 1
 		}
-		h, ok := headingAt(s[:next], at)
-		if !ok || h.role == role && h.start == h.end {
+		if outer.form == Line {
+			if v := p.yamlValue(s, at, &keys, sealed(open)); v.role != noRole {
+				finish(v.start, noRole)
+				p.emitRole(v.start, v.end, v.role, &c)
+				start, next, open, titled = v.end, LineEnd(s, v.end-1), roleOther, false
+				if next == end && hidden(v.role) && strings.Contains(s[at:v.end], "\n") { // it may go on in the next block
+					open, start = v.role, end
+					p.emit(v.end, end, &c)
+				}
+				continue
+			}
+		}
+		h, isTitle := titleAt(s[:next], at, outer.form)
+		if isTitle && open == roleSystem && h.role != roleUser && h.role != roleAnswer {
+			continue // a prompt has headings of its own
+		}
+		ok := isTitle
+		if !isTitle {
+			h, ok = headingAt(s[:next], at)
+		}
+		if !ok || h.role == open && h.start == h.end {
 			continue
 		}
-		if role == roleNarration && h.role != roleMetadata && outer.form == Line {
-			role = roleOther
+		if open == roleNarration && h.role != roleMetadata && outer.form == Line {
+			open = roleOther
 		}
-		p.section(min(start, h.start), h.start, &c, role, h.role)
+		finish(h.start, h.role)
 		label := c
 		label.role, label.form = roleOther, Line
 		if h.end-h.start > len("Observation 10: ") {
 			p.emit(h.start, h.end, &label)
 		}
-		if start, role = h.end, h.role; role == roleOther && outer.form != Line {
-			role = outer.role
+		if start, open, titled = h.end, h.role, isTitle; open == roleOther && outer.form != Line {
+			open = outer.role
 		}
 	}
 	p.doc.Open = ""
-	p.section(start, end, &c, role, noRole)
+	finish(end, noRole)
 	if p.doc.Open != "" {
 		return roleNamed(p.doc.Open)
 	}
-	return role
+	return open
+}
+
+// emitRole labels text whose role and extent are certain.
+func (p *Parser) emitRole(start, end int, role role, outer *context) {
+	c := *outer
+	if c.role, c.final = role, role == roleAnswer; hidden(role) {
+		p.emit(start, end, &c)
+	} else {
+		p.tagged(start, end, &c)
+	}
 }
 
 // section labels the text between two labels. It may change c.scope, which the

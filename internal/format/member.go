@@ -54,6 +54,9 @@ func (p *Parser) resolve(m *member, pr *profile, c *context) rule {
 	}
 	kind := p.nodes[m.value].kind
 	inTool := ofTool(c.role)
+	if r.role == roleToolDescription && kind == kindList && p.listsCalls(m.value, c) {
+		r = rule{shape: call}
+	}
 	switch {
 	case kind == kindNumber && hidden(r.role),
 		r.is&vector != 0 && !isVector(p.raw(m.value, c)),
@@ -92,6 +95,20 @@ func (p *Parser) resolve(m *member, pr *profile, c *context) rule {
 		c.streamed = false // structured arguments come whole
 	}
 	return r
+}
+
+// listsCalls reports whether a list of "tools" is of those that ran, not of their definitions.
+func (p *Parser) listsCalls(list int, c *context) bool {
+	first := list + 1
+	if first == int(p.nodes[list].next) || p.nodes[first].kind != kindObject {
+		return false
+	}
+	for k := first + 1; k < int(p.nodes[first].next); k = int(p.nodes[k+1].next) {
+		if name := p.key(p.keyText(k, c)).name; name == "toolcallid" || name == "callid" || name == "toolargs" {
+			return true
+		}
+	}
+	return false
 }
 
 func isVector(text string) bool {

@@ -60,6 +60,9 @@ func (p *Parser) study(info *keyInfo, value int, pr *profile, c *context, level 
 	if is&streamID != 0 && p.isNames(value) { // LangChain's class path ends in what the object is
 		p.tell(p.key("type"), p.short(int(p.nodes[value].next)-1, c), value, pr, c, level)
 	}
+	if n := &p.nodes[value]; n.kind == kindObject && info.name == "role" { // .NET writes {"Label":"system"}
+		value = int(n.next) - 1
+	}
 	if is&noted != 0 || info.flags {
 		p.note(info, is, value, pr, c, level)
 	}
@@ -114,7 +117,9 @@ func (p *Parser) tell(info *keyInfo, text string, value int, pr *profile, c *con
 		}
 		// A name is free text, and so tells something only if it is an event's dotted name.
 		if s == nil && info.rule.is&tells != 0 && (info.rule.is&toolName == 0 || strings.Contains(w.name, ".")) {
-			s = w.shape
+			if s = w.shape; s == nil && len(w.name) >= len("thought") && w.harmless && !w.nameLike && namesType(info.name) {
+				s = shapeByStem(w.name)
+			}
 		}
 	}
 	if s == nil && info.present != nil && p.isSet(info, text, value) {
@@ -165,7 +170,7 @@ func (p *Parser) enter(pr *profile, c *context) {
 	if sealed(c.role) && !c.streamed {
 		return
 	}
-	if pr.is&aCall == 0 && c.stream == "" {
+	if pr.is&(aCall|anEvent) == 0 && c.stream == "" {
 		c.stream = pr.id
 	}
 	if pr.is&aFragment != 0 {

@@ -24,6 +24,7 @@ const (
 	aHeader                      // it starts a session
 	aSecret                      // its data is secret
 	aLogLine                     // its content is a line of plain text
+	anEvent                      // its id is its own, not its stream's
 )
 
 // shapeKeys holds the keys in any shape's fields.
@@ -56,7 +57,8 @@ const (
 
 var (
 	toolFields = []row{{inputKeys + " prompt", as(roleToolArguments)}, {outputKeys, as(roleToolResult)}}
-	callFields = append([]row{{"description", as(roleToolDescription)}, {"metadata", as(roleToolResult)}}, toolFields...)
+	described  = row{"description", as(roleToolDescription)}
+	callFields = append([]row{described, {"metadata", as(roleToolResult)}}, toolFields...)
 
 	assistant = newShape(roleAnswer, 0)
 	call      = newShape(roleToolArguments, aCall, callFields...)
@@ -65,7 +67,34 @@ var (
 	// turn is one thought and action in a SWE-agent trajectory.
 	turn   = newShape(noRole, aStep, row{"action", as(roleToolArguments)}, row{"response", as(roleNarration)})
 	result = newShape(roleToolResult, aCall, callFields...)
+
+	prompt  = newShape(roleSystem, 0, row{"args description", as(roleSystem)}).ranked(2)
+	thought = newShape(roleReasoning, 0, thoughtFields).ranked(3)
+
+	thoughtFields = row{"summary summaries summary_text raw_content args think msg detail details description encrypted_value", as(roleReasoning)}
 )
+
+// streamOf makes the shape of an event whose name is too common to say more than
+// that the given keys, if it has them, hold a piece of the answer.
+func streamOf(keys string) *shape {
+	return newShape(noRole, 0, row{keys, rule{role: roleAnswer, is: streamed}}).ranked(-2)
+}
+
+// shapeByStem returns the shape of a type that has no row, such as agent.thinking, or nil.
+func shapeByStem(name string) *shape {
+	switch has := func(stem string) bool { return strings.Contains(name, stem) }; {
+	case has("reasoning") || has("thinking") || has("thought"):
+		return thought
+	case has("system") && (has("prompt") || has("message") || has("instruction")):
+		return prompt
+	}
+	return nil
+}
+
+// namesType reports whether a discriminator holds a type, where others may hold the name of an agent.
+func namesType(key string) bool {
+	return strings.HasSuffix(key, "type") || strings.HasSuffix(key, "kind") || strings.HasPrefix(key, "event")
+}
 
 // shapeRows maps the value of a discriminator (a key with the trait tells) to a
 // shape. A name of the form key=value holds for that key alone, and key=* for any
@@ -75,26 +104,33 @@ var shapeRows = []struct {
 	shape *shape
 }{
 	// Messages, in model APIs, LangChain, Codex, OpenHands and OpenTelemetry events.
-	{"system developer SystemMessage system_prompt system-prompt gen_ai.system.message action=system",
-		newShape(roleSystem, 0, row{"args description", as(roleSystem)}).ranked(2)},
-	{"user human HumanMessage user_message user-prompt gen_ai.user.message user_message_chunk queue-operation session/prompt",
+	{"system developer SystemMessage system_prompt system-prompt gen_ai.system.message action=system author=system", prompt},
+	{"user human HumanMessage user_message user-prompt gen_ai.user.message user_message_chunk queue-operation session/prompt " +
+		"user.message user_input author=user say=task say=user_feedback",
 		newShape(roleUser, 0, row{"args params prompt", rule{is: content}})},
 	{"assistant model ai gpt bot gemini source=agent role=agent chatbot AIMessage agent_message assistant_message output_text ChatGeneration " +
-		"gen_ai.assistant.message gen_ai.choice response.output_text.done response.refusal.done",
+		"gen_ai.assistant.message gen_ai.choice response.output_text.done response.refusal.done author=assistant apiMessage type=model_output",
 		newShape(roleAnswer, 0, row{"args refusal", rule{is: content}}, row{"action", as(roleToolArguments)})},
-	{"type=result action=finish FinishAction FinishObservation",
+	{"type=result action=finish FinishAction FinishObservation type=final_answer say=completion_result",
 		newShape(roleAnswer, aFinal, row{"result args", rule{is: content}}).ranked(2)},
 	{"action=FinalAnswer", newShape(roleAnswer, aFinal, row{"action_input", rule{is: content}})},
 	{"thinking reasoning redacted_thinking summary_text reasoning_text agent_reasoning agent_reasoning_raw_content thought=true type=think type=thought ThoughtEvent say=reasoning thinking_end " +
 		"channel=analysis action=think ThinkAction reasoning.text reasoning.summary reasoning.encrypted " +
-		"response.reasoning_summary_text.done response.reasoning_text.done",
-		newShape(roleReasoning, 0, row{"summary summary_text raw_content args think", as(roleReasoning)}).ranked(3)},
+		"response.reasoning_summary_text.done response.reasoning_text.done", thought},
+	{"assistant.message TextMessage ToolCallSummaryMessage", newShape(roleAnswer, anEnd|anEvent).ranked(0)},
+	{"RunCompleted TeamRunCompleted", newShape(roleAnswer, anEnd|aFinal)},
+	{"MemoryQueryEvent user_editable_context", newShape(roleMemory, 0, row{"user_profile", as(roleMemory)}).ranked(2)},
+	{"foundation_model=*", newShape(noRole, 0, row{"instruction", as(roleSystem)}).ranked(0)},
+	{"model_input_messages=* is_final_answer=true", newShape(noRole, 0, row{"plan", as(roleReasoning)}, row{"code_action", as(roleToolArguments)},
+		row{"observations", as(roleToolResult)}, row{"action_output", rule{role: roleAnswer, is: direct}}).ranked(0)},
 
 	// Coding agents.
 	{"isMeta=* isSynthetic=*", newShape(roleSystem, 0).ranked(2)},
 	{"isCompactSummary=* nested_memory", newShape(roleMemory, 0).ranked(2)},
 	{"skill_listing", newShape(roleSystem, 0)},
 	{"invoked_skills InvokeSkillObservation", newShape(noRole, 0, row{"skills content", rule{role: roleSkill, is: load}})},
+	{"skill.invoked", newShape(noRole, 0, row{"data", rule{shape: newShape(noRole, 0, row{"content description", rule{role: roleSkill, is: load}}).ranked(3)}})},
+	{"tool.execution_start tool.execution_complete", newShape(noRole, 0, row{"data", rule{shape: call}})},
 	{"subtype=init subtype=compact_boundary subtype=local_command subtype=api_error subtype=informational",
 		newShape(roleOther, 0).ranked(3)},
 	{"subtype=task_started agent_progress", newShape(noRole, aSubAgent, row{"prompt description", as(roleToolArguments)}).ranked(3)},
@@ -118,11 +154,13 @@ var shapeRows = []struct {
 	{"role=tool role=function role=ipython from=tool ToolMessage FunctionMessage tool_result tool-return tool_response " +
 		"tool_call_response function_call_output custom_tool_call_output shell_call_output local_shell_call_output " +
 		"mcp_tool_result web_search_tool_result web_fetch_tool_result code_execution_tool_result tool_call_update " +
-		"gen_ai.tool.message ToolCallExecutionEvent tool_call_result message_type=observation observation=*", result.ranked(2)},
+		"gen_ai.tool.message ToolCallExecutionEvent tool_call_result message_type=observation observation=* " +
+		"from=observation say=command_output FunctionResultContent", result.ranked(2)},
 	{"jsonrpc=*", newShape(noRole, 0, row{"result", rule{shape: newShape(roleToolResult, 0, row{"messages", as(roleSystem)})}}).ranked(-1)},
 
 	// Spans and runs. One of a tool has a tool's input and output.
-	{"tool execute_tool ai.toolCall retriever type=function", newShape(roleToolResult, aCall, append(toolFields, row{"state", rule{shape: result}})...).ranked(2)},
+	{"tool execute_tool ai.toolCall retriever type=function", newShape(roleToolResult, aCall, append(toolFields, described, row{"state", rule{shape: result}})...).ranked(2)},
+	{"parameters=* args_schema=* params_json_schema=* parameters_json_schema=*", newShape(noRole, 0, described).ranked(-1)},
 	{"tool=* tool_name=*", newShape(noRole, aCall, toolFields...).ranked(0)},
 	{"chain type=span task workflow parser run_type=prompt span_id=* dotted_order=* parent_observation_id=*", chain},
 	{"generation llm type=agent invoke_agent openinference.span.kind=agent", newShape(noRole, aThread)},
@@ -134,12 +172,23 @@ var shapeRows = []struct {
 
 	// Streams.
 	{"text_delta response.output_text.delta response.refusal.delta agent_message_delta agent_message_content_delta " +
-		"agent_message_chunk item/agentMessage/delta AIMessageChunk text-delta text_message_content",
+		"agent_message_chunk item/agentMessage/delta AIMessageChunk text-delta text_message_content text_message_chunk " +
+		"content-delta event_type=text-generation thread.message.delta response.text.delta response.audio_transcript.delta " +
+		"response.output_audio_transcript.delta RunContent TeamRunContent RunResponseContent ContentPart part_delta_kind=text",
 		newShape(roleAnswer, aFragment, row{"params", rule{is: wrapper}}, row{"text_delta", rule{is: content}})},
 	{"thinking_delta signature_delta response.reasoning_summary_text.delta response.reasoning_text.delta agent_thought_chunk " +
 		"agent_reasoning_delta reasoning_content_delta agent_reasoning_raw_content_delta reasoning_raw_content_delta " +
-		"thinking_text_message_content reasoning_message_content reasoning-delta item/reasoning/summaryTextDelta item/reasoning/textDelta",
+		"thinking_text_message_content reasoning_message_content reasoning-delta item/reasoning/summaryTextDelta item/reasoning/textDelta " +
+		"reasoning_message_chunk",
 		newShape(roleReasoning, aFragment, row{"params", rule{is: wrapper}}).ranked(3)},
+	{"assistant.message_delta ModelClientStreamingChunkEvent", newShape(roleAnswer, aFragment|anEvent)},
+	{"assistant.reasoning_delta", newShape(roleReasoning, aFragment|anEvent).ranked(3)},
+	{"event=message", streamOf("answer")},
+	{"mode=chat mode=advanced-chat mode=completion", newShape(noRole, 0).ranked(-1)}, // that event when it comes whole
+	{"event=agent_message", newShape(roleAnswer, 0, row{"answer", rule{role: roleAnswer, is: streamed}})},
+	{"event=token type=token", streamOf("content text data")},
+	{"stop=false", streamOf("content")},
+	{"kind=artifact-update", newShape(noRole, 0, row{"artifact", rule{shape: assistant, is: streamed}})},
 	{"input_json_delta response.function_call_arguments.delta response.custom_tool_call_input.delta tool-input-delta " +
 		"response.mcp_call_arguments.delta response.shell_call_command.delta response.code_interpreter_call_code.delta toolcall_delta tool_call_args",
 		newShape(roleToolArguments, aFragment, row{"input_text_delta", rule{is: content}})},
@@ -148,12 +197,14 @@ var shapeRows = []struct {
 	{"response.shell_call_output_content.delta item/commandExecution/outputDelta exec_command_output_delta",
 		newShape(roleToolResult, aFragment, row{"params", rule{is: wrapper}})},
 	{"response.shell_call_output_content.done", newShape(noRole, anEnd, toolFields...)},
-	{"content_block_index=*", newShape(roleAnswer, 0).ranked(-1)},
+	{"content_block_index=* step.delta", newShape(roleAnswer, 0).ranked(-1)},
 	{"done=false delta=true chat.completion.chunk text_completion", mark(aFragment)},
 	{"done=*", mark(aFragment | anEnd)},
 	{"stream=stdout stream=stderr", newShape(noRole, aLogLine, row{"log", rule{is: content}})},
 	{"content_block_stop message_stop response.output_item.done response.completed response.incomplete response.failed " +
-		"item/completed turn/completed task_complete text-end message_end text_message_end tool_call_end step-finish session.idle finish_reason=* stop_reason=*", mark(anEnd)},
+		"item/completed turn/completed task_complete text-end message_end text_message_end tool_call_end step-finish session.idle finish_reason=* stop_reason=* " +
+		"content-end stream-end step.stop part_end run_finished TurnEnd StepBegin object=thread.message event=end event=done type=end type=done " +
+		"stop=true last_chunk=true final=true", mark(anEnd)},
 	{"finish_reason=stop stop_reason=end_turn", mark(anEnd | aFinal)},
 	{"finish_reason=tool_calls finish_reason=tool_call stop_reason=tool_use", mark(anEnd | aStep)},
 	{"phase=final_answer", mark(aFinal)},

@@ -12,9 +12,12 @@ var tags = []tag{
 	{"think", roleReasoning}, {"thinking", roleReasoning}, {"thought", roleReasoning}, {"reasoning", roleReasoning},
 	{"THINK", roleReasoning}, {"THINKING", roleReasoning},
 	{"scratchpad", roleReasoning}, {"inner_monologue", roleReasoning}, {"seed:think", roleReasoning},
-	{"system-reminder", roleMemory}, {"user_instructions", roleMemory},
+	{"thoughts", roleReasoning}, {"thinking-content-7bbeb8e1441453ad999a0bbba8a46d4b", roleReasoning}, // Aider's is a constant
+	{"system-reminder", roleMemory}, {"system_reminder", roleMemory}, {"user_instructions", roleMemory}, {"custom_instructions", roleMemory},
+	{"user_rules", roleMemory}, {"always_applied_workspace_rules", roleMemory}, {"memories", roleMemory},
+	{"system", roleSystem}, {"system_prompt", roleSystem}, {"system_instructions", roleSystem},
 	{"available_skills", roleSystem}, {"skills_instructions", roleSystem}, {"SKILLS", roleSystem},
-	{"skill", roleSkill}, {"activated_skill", roleSkill}, {"skill_content", roleSkill}, {"EXTRA_INFO", roleSkill},
+	{"skill", roleSkill}, {"activated_skill", roleSkill}, {"skill_content", roleSkill}, {"skill-context", roleSkill}, {"EXTRA_INFO", roleSkill},
 	{"tool_call", roleToolArguments}, {"tool_input", roleToolArguments}, {"function_calls", roleToolArguments},
 	{"documents", noRole}, {"document", noRole}, {"context", noRole}, {"search_results", noRole}, {"sources", noRole},
 }
@@ -26,7 +29,7 @@ var startsTag = func() (table [256]bool) {
 	return table
 }()
 
-// templates are how chat templates mark roles in a prompt that was logged as one text.
+// templates are how chat templates and exports mark roles in a conversation that was logged as one text.
 var templates = []struct {
 	open, close string
 	role        role
@@ -40,6 +43,18 @@ var templates = []struct {
 	{"[THINK]", "[/THINK]", roleReasoning},
 	{"◁think▷", "◁/think▷", roleReasoning},
 	{"<<SYS>>", "<</SYS>>", roleSystem},
+	{"<|SYSTEM_TOKEN|>", "<|END_OF_TURN_TOKEN|>", roleSystem},
+	{"<|START_THINKING|>", "<|END_THINKING|>", roleReasoning},
+	{"<|begin_of_thought|>", "<|end_of_thought|>", roleReasoning},
+	{`<message role="system">`, "</message>", roleSystem},
+	{"<summary>Thought", "</details>", roleReasoning},
+	{"<summary>Thinking", "</details>", roleReasoning},
+	{"<summary>Reasoning", "</details>", roleReasoning},
+}
+
+// mayOpenTemplate is a quick look at s, which starts with '<'.
+func mayOpenTemplate(s string) bool {
+	return len(s) > 2 && (s[1] == '|' || s[1] == '<' || s[1] == 's' && s[2] == 'u' || s[1] == 'm' && s[2] == 'e' && !strings.HasPrefix(s, "<mem"))
 }
 
 // template labels the section that starts at s[at], if one does, and what lies
@@ -47,8 +62,14 @@ var templates = []struct {
 func (p *Parser) template(s string, start, at int, c *context) int {
 	for _, t := range templates {
 		if strings.HasPrefix(s[at:], t.open) && !sealed(c.role) {
-			body, _, _ := strings.Cut(s[at+len(t.open):], t.close)
 			inner, from := *c, at+len(t.open)
+			if t.close == "</details>" { // the rest of the title stays
+				title, _, ok := strings.Cut(s[from:min(len(s), from+48)], "</summary>")
+				if from += len(title) + len("</summary>"); !ok {
+					break
+				}
+			}
+			body, _, _ := strings.Cut(s[from:], t.close)
 			inner.role = t.role
 			p.embedded(start, from, c)
 			p.emit(from, from+len(body), &inner)
@@ -79,6 +100,9 @@ func tagAt(s string) (index, size int, closing bool) {
 // applies reports whether the tag means what it says in text of the given role.
 // A tool that prints source code may well print the word <think>.
 func (t tag) applies(role role, first bool) bool {
+	if t.name == "system" && sealed(role) { // XML files have one too
+		return false
+	}
 	switch t.role {
 	case noRole:
 		return role == roleSystem
@@ -94,13 +118,13 @@ func (t tag) applies(role role, first bool) bool {
 func (p *Parser) tagged(start, end int, c *context) {
 	s := c.src.text[:end]
 	spoken := c.role == roleAnswer || c.role == roleNarration || c.role == roleOther
-	var unclosed uint32 // tags known to have no closer further on
+	var unclosed uint64 // tags known to have no closer further on
 	for at, origin := start, start; ; at++ {
 		n := strings.IndexByte(s[at:], '<')
 		if n < 0 {
 			break
 		}
-		if at += n; at+1 < end && (s[at+1] == '|' || s[at+1] == '<') {
+		if at += n; mayOpenTemplate(s[at:]) {
 			start = p.template(s, start, at, c)
 			at = max(at, start-1)
 			continue

@@ -71,7 +71,9 @@ func (p *Parser) text(start, end int, c *context) {
 		p.emit(start+at, end, &inner)
 	case !sealed(inner.role) && (strings.HasPrefix(s, "[THINK]") || strings.HasPrefix(s, "◁think▷")):
 		p.tagged(p.template(c.src.text[:end], start, start, &inner), end, &inner)
-	case !sealed(inner.role) && (hasThought(s) || strings.HasPrefix(s, "System: ")):
+	case !sealed(inner.role) && (s[0] == 'd' || s[0] == 'e') && isEventField(s) && strings.Contains(s, "\ndata:"):
+		p.recorded(start, end, &inner)
+	case !sealed(inner.role) && hasLabels(s, inner.role):
 		p.labelled(start, end, &inner, inner.role)
 	default:
 		p.tagged(start, end, &inner)
@@ -133,6 +135,12 @@ func (p *Parser) embedded(start, end int, c *context) {
 		if at += spanUntil(s[at:end], opener); at == end {
 			break
 		}
+		if from, to := jsonCell(s[:end], start, at); from < to {
+			p.emit(start, from, c)
+			p.cell(from, to, true, rule{}, c)
+			start, at = to, to
+			continue
+		}
 		from, role := p.structureAt(s[:end], start, at)
 		if at++; from < 0 {
 			continue
@@ -180,11 +188,30 @@ func (p *Parser) structureAt(s string, floor, at int) (int, role) {
 		return at, noRole
 	case s[at] == '{' && at > floor && s[at-1] == '"' && strings.HasPrefix(s[at+1:], `\"`):
 		return at - 1, noRole
+	case s[at] == '{' && next < len(s) && class[s[next]]&lower != 0:
+		return p.objectAt(s, floor, at, next)
 	case s[at] == '(' && class[s[name]]&upper != 0 && isRepr(s[name:]):
 		return name, noRole
 	case s[at] == '=' && quoted && name < at:
 		if role := p.key(s[name:at]).rule.role; hidden(role) && role != roleToolDescription && IsProse(s[next:min(next+24, len(s))]) {
 			return next, role
+		}
+	}
+	return -1, noRole
+}
+
+// objectAt is structureAt for a brace before an unquoted key, at s[key]: JavaScript's
+// { role: 'system' } or Java's SystemMessage { text = "…" }.
+func (p *Parser) objectAt(s string, floor, at, key int) (int, role) {
+	name := s[key : key+span(s[key:min(len(s), key+40)], bareChar)]
+	sign, after := peek(s, key+len(name))
+	quote, value := peek(s, after+1)
+	switch {
+	case sign == '=' && (quote == '"' || quote == '\'') && strings.HasSuffix(strings.TrimSuffix(s[floor:at], " "), "SystemMessage"):
+		return value, roleSystem
+	case sign == ':' && (quote == '"' || quote == '\''):
+		if r := p.key(name).rule; r.is&(tells|content) != 0 || hidden(r.role) {
+			return at, noRole
 		}
 	}
 	return -1, noRole
