@@ -66,6 +66,11 @@ func TestCSVStaysCSV(t *testing.T) {
 	}
 }
 
+func TestYAMLValueKeepsItsKey(t *testing.T) {
+	out := redacted(t, engineOf(t, trace.LevelLow, ""), "tools:\n- name: mailer\n  password: \"wet otter 77\"\n")
+	wantOnly(t, out, []string{"mailer"}, "otter")
+}
+
 func TestYAMLStaysYAML(t *testing.T) {
 	out := redacted(t, engineOf(t, trace.LevelMedium, ""), `messages:
 - content: "Sell figs

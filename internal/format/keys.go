@@ -28,6 +28,7 @@ const (
 	final                        // an answer under it is final
 	load                         // a skill under it was loaded, not just listed
 	tells                        // its value says what the object is: see shapes
+	hints                        // its value may say that the object is a thought or a prompt, and nothing else
 	word                         // metadata: a name, a status or a time
 	id                           // metadata: an identifier
 	count                        // metadata: every number under it
@@ -65,7 +66,7 @@ var keyRows = []row{
 	{"system_prompt system_prompts system_instruction system_instructions system_message system_template sys_prompt " +
 		"developer_instructions base_instructions developer_prompt append_system_prompt", rule{role: roleSystem, is: everywhere}},
 	{"instructions instruction_prompt preamble backstory prompt_template templates template dynamic_context global_instruction " +
-		"agent.description host_skills available_commands skill_listing demonstrations pre_prompt agent_goal agent_prompt " +
+		"agent.description host_skills available_commands skill_listing demonstrations pre_prompt prompt_prefix agent_goal agent_prompt " +
 		"agent_instructions additional_instructions", rule{role: roleSystem, is: prose}},
 	{"thinking thought thoughts reasoning", rule{role: roleReasoning, is: everywhere}},
 	{"reasoning_content reasoning_text reasoning_details thinking_blocks reasoning_content_blocks redacted_thinking " +
@@ -82,7 +83,7 @@ var keyRows = []row{
 	{"microagent_knowledge extended_content skill_content skill_body", rule{role: roleSkill, is: load | everywhere}},
 	{"tools functions tool_definitions tool.definitions function_declarations function_tools output_tools tool_config " +
 		"tool_spec tool.description tool_description tool.json_schema input_schema command_docs available_tools tool_schemas tool_specs " +
-		"tool_descriptions action_groups", rule{role: roleToolDescription}},
+		"tool_descriptions ai_tools action_groups", rule{role: roleToolDescription}},
 
 	{"tool_calls tool_call function_call function_calls tool_use invalid_tool_calls tool_invocation tool_invocations used_tools", rule{shape: call}},
 	{"tool_call_chunks", rule{shape: call, is: streamed}},
@@ -108,7 +109,7 @@ var keyRows = []row{
 	{"key keyname element selector", rule{is: pairKey}},
 	{"label field", rule{is: label}},
 	{"s n ss ns number_long number_int integer_value timestamp_value #text", rule{is: typedValue}},
-	{"agent agents", rule{shape: newShape(noRole, 0, row{"instruction goal description", rule{role: roleSystem, is: prose}}).ranked(0)}},
+	{"agent agents", rule{shape: newShape(noRole, 0, row{"instruction goal description prompt", rule{role: roleSystem, is: prose}}).ranked(0)}},
 	{"trajectory", rule{shape: turn}},
 	{"prompt_template.variables", rule{role: roleOther}},
 	{"choices generations", rule{shape: assistant}},
@@ -152,6 +153,7 @@ var keyEndings = index([]row{
 	{"backstory", rule{role: roleSystem, is: prose}},
 	{"reasoning thinking thought thoughts monologue scratchpad", rule{role: roleReasoning, is: prose}},
 	{"memories", rule{role: roleMemory, is: prose}},
+	{"type kind", rule{is: hints}},
 })
 
 // fillers may follow such an ending, as in thinking_text. So may a number.
@@ -166,7 +168,10 @@ func ruleByEnding(key string) rule {
 	}
 	for _, filler := range fillers {
 		if stem, ok := strings.CutSuffix(key, filler); ok {
-			return ruleByEnding(stem)
+			if r := ruleByEnding(stem); r.role != noRole {
+				return r
+			}
+			break
 		}
 	}
 	return rule{}

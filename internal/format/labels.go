@@ -3,6 +3,7 @@ package format
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // labels start the sections of ReAct, LangChain and CrewAI logs. A label is
@@ -10,13 +11,13 @@ import (
 var labels = func() map[string]role {
 	byName := map[string]role{}
 	for role, names := range map[role]string{
-		roleUser:          "Question,Human,User,User message,Task,问题,用户",
-		roleSystem:        "System prompt,System Prompt,SYSTEM PROMPT,System message,System,系统提示,系统提示词",
-		roleReasoning:     "Thought,THOUGHT,Thoughts,Thinking,Reasoning,Reflection,Reflections,Internal reasoning,思考,想法,推理",
+		roleUser:          "Question,Human,User,USER,User message,Task,问题,用户",
+		roleSystem:        "System prompt,System Prompt,SYSTEM PROMPT,System message,System,SYSTEM,系统提示,系统提示词",
+		roleReasoning:     "Thought,THOUGHT,Thoughts,Thinking,THINKING,Reasoning,REASONING,Reflection,Reflections,Internal reasoning,思考,想法,推理",
 		roleMetadata:      "Action,ACTION,Using Tool,Using tool,行动,动作",
 		roleToolArguments: "Action Input,Tool Input,Tool Args,Invoking,Code,行动输入,动作输入",
 		roleToolResult:    "Observation,OBSERVATION,Tool Output,观察,观察结果",
-		roleAnswer:        "Final Answer,Final answer,FINAL ANSWER,Final Output,Answer,Assistant,AI,最终答案,最终回答",
+		roleAnswer:        "Final Answer,Final answer,FINAL ANSWER,Final Output,Answer,Assistant,ASSISTANT,AI,最终答案,最终回答",
 		roleOther:         "Agent,Previous Trial",
 	} {
 		for name := range strings.SplitSeq(names, ",") {
@@ -87,16 +88,21 @@ func skipDecoration(s string, at int) int {
 // whether there was a level: a line with one is a new entry.
 func skipLogPrefix(s string, at int) (int, bool) {
 	levelled := false
+	from := at
 	at = skipCollector(s, at)
-	for range 8 {
+	for range 10 {
 		word, _, ok := strings.Cut(s[at:min(len(s), at+60)], " ")
 		if !ok || word == "" {
 			break
 		}
+		if word == "|" && at > from { // Loguru's
+			at = skipDecoration(s, at+1)
+			continue
+		}
 		level, _, _ := strings.Cut(strings.Trim(word, "[]"), ":")
 		isLevel := level != "" && class[level[0]]&upper != 0 && logLevels[level]
 		stamp := word[0] == '[' || class[word[0]]&digit != 0 && len(word) >= 8 && strings.Trim(word, "0123456789-:./,+TZ") == ""
-		logger := levelled && class[word[0]]&upper == 0 && strings.ContainsAny(word, ".:-|")
+		logger := levelled && class[word[0]]&upper == 0 && strings.ContainsAny(word, ".:-|") && word != "reasoning:" && word != "thinking:" && word != "thought:" && word != "system_prompt:"
 		if !isLevel && !stamp && !logger {
 			break
 		}
@@ -181,14 +187,26 @@ func headingAt(s string, from int) (heading, bool) {
 		return h, true
 	}
 	at, levelled := skipLogPrefix(s, skipDecoration(s, from))
+	if h, ok := tagInPrefix(s, from, at); ok {
+		return h, true
+	}
+	at = skipEmoji(s, at)
 	rest := s[at:min(len(s), at+32)]
 	for _, colon := range [...]string{":", "："} {
 		name, _, ok := strings.Cut(rest, colon)
-		if role := labels[strings.TrimRight(name, " \u00a00123456789*")]; ok && role != noRole {
+		if !ok {
+			continue
+		}
+		if role := labels[strings.TrimRight(name, " \u00a00123456789*")]; role != noRole {
 			end := skipDecoration(s, at+len(name)+len(colon))
-			if name != "System" || strings.Count(s[end:], " ") >= 4 {
+			if name != "System" && name != "SYSTEM" || strings.Count(s[end:], " ") >= 4 {
 				return heading{role, from, end}, true
 			}
+		}
+	}
+	if levelled {
+		if h, ok := phraseAt(s, from, at); ok {
+			return h, true
 		}
 	}
 	switch border := s[from:at]; {
@@ -202,6 +220,56 @@ func headingAt(s string, from int) (heading, bool) {
 		return heading{roleOther, from, from}, true
 	case levelled, strings.Contains(border, "╰"), strings.HasPrefix(rest, "Finished chain"), strings.HasPrefix(rest, "-----------"):
 		return heading{roleOther, from, from}, true
+	}
+	return heading{}, false
+}
+
+// skipEmoji returns the offset after the pictures that s[at:] starts with.
+func skipEmoji(s string, at int) int {
+	for at < len(s) && s[at] >= 0xE2 {
+		r, size := utf8.DecodeRuneInString(s[at:])
+		if r != '\uFE0F' && (r < 0x2600 || !unicode.Is(unicode.So, r)) {
+			break
+		}
+		at = skipDecoration(s, at+size)
+	}
+	return at
+}
+
+// tagInPrefix reads a label such as "[THOUGHT]" at the end of a logger's prefix, s[from:at].
+func tagInPrefix(s string, from, at int) (heading, bool) {
+	if strings.IndexByte(s[from:at], '[') < 0 {
+		return heading{}, false
+	}
+	open := from + strings.LastIndexByte(s[from:at], '[') + 1
+	if open == len(s) || s[open] < 'R' || s[open] > 'T' {
+		return heading{}, false
+	}
+	name, _, ok := strings.Cut(s[open:min(len(s), open+20)], "]")
+	role := labels[name]
+	return heading{role, from, open + len(name) + 1}, ok && hidden(role) && !strings.EqualFold(name, "system")
+}
+
+// phrases end the few words with which a log entry brings in a prompt or a thought.
+var phrases = []struct {
+	end  string
+	role role
+}{
+	{"system prompt", roleSystem}, {"system_prompt", roleSystem}, {"system message", roleSystem},
+	{"reasoning", roleReasoning}, {"thinking", roleReasoning}, {"thought", roleReasoning}, {"thoughts", roleReasoning},
+}
+
+// phraseAt reads a label such as "Planner's thoughts:" at s[at], in the line s[from:].
+func phraseAt(s string, from, at int) (heading, bool) {
+	name, _, ok := strings.Cut(s[at:min(len(s), at+48)], ":")
+	if !ok {
+		return heading{}, false
+	}
+	for _, p := range phrases {
+		if n := len(name) - len(p.end); n >= 0 && name[n]|0x20 == p.end[0] && strings.EqualFold(name[n:], p.end) {
+			end := skipDecoration(s, at+len(name)+1)
+			return heading{p.role, from, end}, strings.Count(s[end:], " ") >= 2 || strings.TrimSpace(s[end:]) == "" // not "thinking: enabled"
+		}
 	}
 	return heading{}, false
 }
@@ -274,7 +342,9 @@ func (p *Parser) labelled(start, end int, outer *context, open role) role {
 		if outer.form == Line {
 			if v := p.yamlValue(s, at, &keys, sealed(open)); v.role != noRole {
 				finish(v.start, noRole)
-				p.emitRole(v.start, v.end, v.role, &c)
+				value := c
+				value.field = readYAMLLine(s, at).key
+				p.emitRole(v.start, v.end, v.role, &value)
 				start, next, open, titled = v.end, LineEnd(s, v.end-1), roleOther, false
 				if next == end && hidden(v.role) && strings.Contains(s[at:v.end], "\n") { // it may go on in the next block
 					open, start = v.role, end

@@ -116,6 +116,7 @@ type yamlKeys []yamlKey
 type yamlKey struct {
 	indent int
 	role   role
+	vague  bool // it may hold settings instead, as "template" and "memory" do
 }
 
 // yamlValue returns the text that starts in the line at s[at], if YAML's keys give it
@@ -128,19 +129,23 @@ func (p *Parser) yamlValue(s string, at int, keys *yamlKeys, messagesOnly bool) 
 	if l.key == "" && (!l.item || len(*keys) == 0) || messagesOnly && l.indent == 0 {
 		return heading{}
 	}
-	r, role, least := p.key(l.key).rule, noRole, 1
-	if n := len(*keys); n > 0 && (hidden((*keys)[n-1].role) || r.is&content != 0) {
-		role = (*keys)[n-1].role
+	r, role, least, vague := p.key(l.key).rule, noRole, 1, false
+	if n := len(*keys); n > 0 {
+		if outer := (*keys)[n-1]; r.is&content != 0 || hidden(outer.role) && (!outer.vague || l.key == "") {
+			if role, vague = outer.role, outer.vague; vague {
+				least = minSentence
+			}
+		}
 	}
 	switch {
 	case hidden(role):
 	case r.is&content != 0:
 		if own := p.yamlSpeaker(s, at, l); own != noRole {
-			role, least = own, 0
+			role, least, vague = own, 0, false
 		}
 	case hidden(r.role) && r.role != roleBlob && !messagesOnly:
-		if role = r.role; r.is&prose != 0 || role == roleToolDescription {
-			least = 4 // not "memory: 512 MB"
+		if role, vague = r.role, r.is&prose != 0; vague || role == roleToolDescription {
+			least = minSentence
 		}
 	}
 	if role == noRole {
@@ -149,7 +154,7 @@ func (p *Parser) yamlValue(s string, at int, keys *yamlKeys, messagesOnly bool) 
 	start, end := yamlScalar(s, l)
 	switch {
 	case start == end && l.key != "":
-		*keys = append(*keys, yamlKey{l.indent, role})
+		*keys = append(*keys, yamlKey{l.indent, role, vague})
 	case role == roleToolDescription && l.key == "tools": // their names
 	case start < end && (least == 0 || strings.Count(s[start:end], " ") >= least || end-start > 48 && IsProse(s[start:end])):
 		if l.indent == 0 && l.key == "system" { // a printed chat does not indent the rest of its prompt
@@ -159,6 +164,9 @@ func (p *Parser) yamlValue(s string, at int, keys *yamlKeys, messagesOnly bool) 
 	}
 	return heading{}
 }
+
+// minSentence is how many spaces tell a sentence from a setting such as "512 MB".
+const minSentence = 4
 
 // maxPrinted is how far a printed prompt is followed, and a message's role looked for.
 const maxPrinted = 32 << 10

@@ -43,7 +43,7 @@ func (p *Parser) object(i int, outer *context) {
 }
 
 // noted are the traits of the members that go into a profile.
-const noted = tells | id | toolName | serviceName | position | pairKey | label
+const noted = tells | hints | id | toolName | serviceName | position | pairKey | label
 
 // study reads a member that may be a discriminator or an id, or hold some.
 func (p *Parser) study(info *keyInfo, value int, pr *profile, c *context, level int) {
@@ -70,7 +70,7 @@ func (p *Parser) study(info *keyInfo, value int, pr *profile, c *context, level 
 
 func (p *Parser) note(info *keyInfo, is trait, value int, pr *profile, c *context, level int) {
 	text := p.short(value, c)
-	if is&tells != 0 || info.flags {
+	if is&(tells|hints) != 0 || info.flags {
 		p.tell(info, text, value, pr, c, level)
 	}
 	first := func(dst *string) {
@@ -117,9 +117,10 @@ func (p *Parser) tell(info *keyInfo, text string, value int, pr *profile, c *con
 		}
 		// A name is free text, and so tells something only if it is an event's dotted name.
 		if s == nil && info.rule.is&tells != 0 && (info.rule.is&toolName == 0 || strings.Contains(w.name, ".")) {
-			if s = w.shape; s == nil && len(w.name) >= len("thought") && w.harmless && !w.nameLike && namesType(info.name) {
-				s = shapeByStem(w.name)
-			}
+			s = w.shape
+		}
+		if s == nil && len(w.name) >= len("thought") && w.harmless && info.rule.is&(tells|hints) != 0 && namesType(info.name) {
+			s = shapeByStem(w.name)
 		}
 	}
 	if s == nil && info.present != nil && p.isSet(info, text, value) {

@@ -83,6 +83,7 @@ func streamOf(keys string) *shape {
 // shapeByStem returns the shape of a type that has no row, such as agent.thinking, or nil.
 func shapeByStem(name string) *shape {
 	switch has := func(stem string) bool { return strings.Contains(name, stem) }; {
+	case strings.IndexByte(name, 'g') < 0 && strings.IndexByte(name, 'y') < 0: // each stem has one
 	case has("reasoning") || has("thinking") || has("thought"):
 		return thought
 	case has("system") && (has("prompt") || has("message") || has("instruction")):
@@ -104,7 +105,7 @@ var shapeRows = []struct {
 	shape *shape
 }{
 	// Messages, in model APIs, LangChain, Codex, OpenHands and OpenTelemetry events.
-	{"system developer SystemMessage system_prompt system-prompt gen_ai.system.message action=system author=system", prompt},
+	{"system developer SystemMessage system_prompt system-prompt gen_ai.system.message action=system author=system role_at_backend=system", prompt},
 	{"user human HumanMessage user_message user-prompt gen_ai.user.message user_message_chunk queue-operation session/prompt " +
 		"user.message user_input author=user say=task say=user_feedback",
 		newShape(roleUser, 0, row{"args params prompt", rule{is: content}})},
@@ -114,7 +115,7 @@ var shapeRows = []struct {
 	{"type=result action=finish FinishAction FinishObservation type=final_answer say=completion_result",
 		newShape(roleAnswer, aFinal, row{"result args", rule{is: content}}).ranked(2)},
 	{"action=FinalAnswer", newShape(roleAnswer, aFinal, row{"action_input", rule{is: content}})},
-	{"thinking reasoning redacted_thinking summary_text reasoning_text agent_reasoning agent_reasoning_raw_content thought=true type=think type=thought ThoughtEvent say=reasoning thinking_end " +
+	{"thinking reasoning redacted_thinking summary_text reasoning_text agent_reasoning agent_reasoning_raw_content thought=true is_thought=true type=think type=thought ThoughtEvent say=reasoning thinking_end " +
 		"channel=analysis action=think ThinkAction reasoning.text reasoning.summary reasoning.encrypted " +
 		"response.reasoning_summary_text.done response.reasoning_text.done", thought},
 	{"assistant.message TextMessage ToolCallSummaryMessage", newShape(roleAnswer, anEnd|anEvent).ranked(0)},

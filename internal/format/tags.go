@@ -46,6 +46,9 @@ var templates = []struct {
 	{"<|SYSTEM_TOKEN|>", "<|END_OF_TURN_TOKEN|>", roleSystem},
 	{"<|START_THINKING|>", "<|END_THINKING|>", roleReasoning},
 	{"<|begin_of_thought|>", "<|end_of_thought|>", roleReasoning},
+	{"<|turn>system", "<turn|>", roleSystem},
+	{"<|channel>thought", "<channel|>", roleReasoning},
+	{"<s>[SYSTEM_PROMPT]", "[/SYSTEM_PROMPT]", roleSystem},
 	{`<message role="system">`, "</message>", roleSystem},
 	{"<summary>Thought", "</details>", roleReasoning},
 	{"<summary>Thinking", "</details>", roleReasoning},
@@ -54,7 +57,7 @@ var templates = []struct {
 
 // mayOpenTemplate is a quick look at s, which starts with '<'.
 func mayOpenTemplate(s string) bool {
-	return len(s) > 2 && (s[1] == '|' || s[1] == '<' || s[1] == 's' && s[2] == 'u' || s[1] == 'm' && s[2] == 'e' && !strings.HasPrefix(s, "<mem"))
+	return len(s) > 2 && (s[1] == '|' || s[1] == '<' || s[1] == 's' && (s[2] == 'u' || s[2] == '>') || s[1] == 'm' && s[2] == 'e' && !strings.HasPrefix(s, "<mem"))
 }
 
 // template labels the section that starts at s[at], if one does, and what lies

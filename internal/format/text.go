@@ -193,7 +193,11 @@ func (p *Parser) structureAt(s string, floor, at int) (int, role) {
 	case s[at] == '(' && class[s[name]]&upper != 0 && isRepr(s[name:]):
 		return name, noRole
 	case s[at] == '=' && quoted && name < at:
-		if role := p.key(s[name:at]).rule.role; hidden(role) && role != roleToolDescription && IsProse(s[next:min(next+24, len(s))]) {
+		r := p.key(s[name:at]).rule
+		if r.is&content != 0 && strings.HasSuffix(s[floor:name], "role=system ") {
+			r.role = roleSystem
+		}
+		if role := r.role; hidden(role) && role != roleToolDescription && IsProse(s[next:min(next+24, len(s))]) {
 			return next, role
 		}
 	}
