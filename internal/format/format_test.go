@@ -133,7 +133,7 @@ var labelled = map[string]string{
 		"- content: 'is answer here'\n  reasoning: |-\n    is reasoning here\n\n    User: is reasoning here\n  role: assistant\n" +
 		"tools:\n- function:\n    description: is tool_description here\n    name: is-other-here\nnote: is other here\n",
 	"unindented turns": "role: system\ncontent: is system here\nand is system here\nrole: user\ncontent: is user here\n",
-	"yaml settings":    "system: is-other-here\nmemory: is other here\nthinking:\n  mode: is-other-here\ntemplate:\n  spec:\n    args: [a, b, this is other here]\ntools: [ls, cat, this is other here]\ntext: is other here\n",
+	"yaml settings":    "system: is-other-here\nmemory: is other here\nthinking:\n  mode: is-other-here\ntemplate:\n  spec:\n    args: [a, b, this is other here]\n    env:\n    - {name: a, value: is other here}\ntools: [ls, cat, this is other here]\ntext: is other here\n",
 	"csv":              "id,system_prompt,question,note\n1,\"is system here,\nand \"\"is system here\"\"\",is user here,is other here\n",
 	"tsv of turns":     "role\tcontent\nsystem\tis system here\nadmin\tis other here\n",
 	"json in csv":      `7,"[{""role"":""system"",""content"":""is system here""}]",is other here`,

@@ -131,7 +131,7 @@ func (p *Parser) yamlValue(s string, at int, keys *yamlKeys, messagesOnly bool) 
 	}
 	r, role, least, vague := p.key(l.key).rule, noRole, 1, false
 	if n := len(*keys); n > 0 {
-		if outer := (*keys)[n-1]; r.is&content != 0 || hidden(outer.role) && (!outer.vague || l.key == "") {
+		if outer := (*keys)[n-1]; r.is&content != 0 || hidden(outer.role) && (!outer.vague || l.key == "" && !strings.HasPrefix(s[l.value:], "{")) {
 			if role, vague = outer.role, outer.vague; vague {
 				least = minSentence
 			}
