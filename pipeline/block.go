@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/trace"
@@ -17,6 +18,7 @@ type block struct {
 	pieces []*format.Piece
 	frames []*item // that its pieces are in
 	size   int
+	quotes int // in plain text
 	closed bool
 	// broken means that part of it could not be waited for, so no part can be trusted alone.
 	broken bool
@@ -35,6 +37,12 @@ const maxOpenBlocks = 256
 
 func (b *block) mayContinue() bool { return format.MayContinue(b.pieces[len(b.pieces)-1].Text) }
 
+// endsBefore reports whether plain text is long enough to cut, and can be cut here: not
+// inside a quoted field, nor before an indented line, which goes with those above it.
+func (b *block) endsBefore(next *format.Piece) bool {
+	return b.key == format.Plain && b.size >= plainBlock && b.quotes%2 == 0 && next.Text > "!" && !b.mayContinue()
+}
+
 // gather adds an item's pieces to their blocks, and closes the blocks that it ends.
 func (s *Stream) gather(it *item) {
 	doc, hasLines := it.doc, false
@@ -43,6 +51,9 @@ func (s *Stream) gather(it *item) {
 		hasLines = hasLines || piece.Block == format.Plain
 		b := s.blockFor(it, piece)
 		b.pieces, b.size = append(b.pieces, piece), b.size+len(piece.Text)
+		if b.key == format.Plain {
+			b.quotes += strings.Count(piece.Text, `"`)
+		}
 		if n := len(b.frames); n == 0 || b.frames[n-1] != it {
 			b.frames = append(b.frames, it)
 		}
@@ -56,12 +67,12 @@ func (s *Stream) gather(it *item) {
 	movesOn := hasRole(doc, trace.User, trace.ToolResult)
 	ends := func(b *block) bool {
 		if b.key == format.Plain {
-			return !hasLines || b.size >= maxPlainBlock || b.size >= plainBlock && !b.mayContinue()
+			return !hasLines || b.size >= maxPlainBlock
 		}
 		return b.key.Thread != 0 || movesOn && b.key.Stream == "" || slices.Contains(doc.Ends, "") || slices.Contains(doc.Ends, b.key.Stream) ||
 			b.drifts && (movesOn || len(doc.Ends) > 0)
 	}
-	if len(doc.Ends) > 0 && !s.knowsStream(it) {
+	if len(doc.Ends) > 0 && !s.hasSteadyStream(it.home) && !s.knowsStream(it) {
 		s.mergeDrifting(it.home, minDrifting)
 	}
 	s.closeIn(it.home, ends)
@@ -82,20 +93,21 @@ func hasRole(doc *format.Doc, one, other trace.Role) bool {
 func (s *Stream) blockFor(it *item, piece *format.Piece) *block {
 	name := it.traceOf(piece.Scope)
 	for _, b := range slices.Backward(s.blocks[name]) {
-		if b.key == piece.Block {
+		if b.key == piece.Block && !b.endsBefore(piece) {
 			return b
+		} else if b.key == piece.Block {
+			s.closeIn(name, func(other *block) bool { return other == b })
+			break
 		}
 	}
-	s.mergeDrifting(name, maxOpenBlocks)
-	for _, b := range s.blocks[name] {
-		if b.drifts && b.key == withoutStream(piece.Block) {
-			return b
-		}
+	returned := s.drifted[driftKey(name, piece.Block)]
+	if b := s.driftingBlock(name, piece.Block, returned); b != nil {
+		return b
 	}
 	if open := s.blocks[name]; len(open) >= maxOpenBlocks {
 		s.closeIn(name, func(b *block) bool { return b == open[0] && (b.key.Thread != 0 || s.cutOff(b)) })
 	}
-	b := &block{key: piece.Block, trace: name, broken: s.memory.isBroken(name, piece.Block)}
+	b := &block{key: piece.Block, trace: name, broken: returned || s.memory.isBroken(name, piece.Block)}
 	b.item = &item{block: b, home: name}
 	s.blocks[name], s.queue = append(s.blocks[name], b), append(s.queue, b.item)
 	return b
@@ -148,15 +160,27 @@ func (s *Stream) close(b *block) {
 			if state := s.memory.peek(b.trace); state != nil {
 				open = state.Open
 			}
-			if it.doc = w.parser.Join(b.pieces, open); open != "" || it.doc.Open != trace.Other {
+			if it.doc = w.parser.Join(b.pieces, open, s.leads[b.trace]); open != "" || it.doc.Open != trace.Other {
 				s.memory.setOpen(s.memory.get(b.trace), it.doc.Open)
 			}
+			s.noteLead(b.trace, it.doc.Lead())
 		} else {
-			it.doc = w.parser.Join(b.pieces, "")
+			it.doc = w.parser.Join(b.pieces, "", "")
 		}
 		it.raw = it.doc.Source()
 		s.follow(it)
 	})
+}
+
+// maxLeads bounds the tables that are followed at once.
+const maxLeads = 1024
+
+func (s *Stream) noteLead(name, lead string) {
+	if lead == "" {
+		delete(s.leads, name)
+	} else if len(s.leads) < maxLeads || s.leads[name] != "" {
+		s.leads[name] = lead
+	}
 }
 
 // handBack gives a block's edits, and all that was decided about it, to its frames.
@@ -168,7 +192,7 @@ func (it *item) handBack() {
 	first.Removals, first.Steps = joined(first.Removals, it.result.Removals), joined(first.Steps, it.result.Steps)
 	for _, frame := range it.block.frames {
 		frame.result.reroute(it.result.Route, it.result.Reasons...)
-		frame.result.Err = cmp.Or(frame.result.Err, it.result.Err)
+		frame.blockErr = cmp.Or(frame.blockErr, it.result.Err)
 		frame.notice = cmp.Or(frame.notice, it.notice)
 	}
 }

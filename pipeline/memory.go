@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"container/list"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -153,10 +154,13 @@ func (m *memories) drop(s *state, strict bool) {
 // ids are chosen, but for a hash by which it treats them strictly if they go on.
 // Only the next [Stream.MarshalBinary] is free of them: earlier saves stay as they are.
 func (s *Stream) Forget(chosen func(id string) bool) {
-	for name, element := range s.memory.byName {
-		// A trace that names no id is "\0KEY", or "\0KEY\0SESSION".
+	isChosen := func(name string) bool { // a trace that names no id is "\0KEY", or "\0KEY\0SESSION"
 		id, _, _ := strings.Cut(strings.TrimPrefix(name, "\x00"), "\x00")
-		if state := element.Value.(*state); chosen(id) || state.Session != "" && chosen(state.Session) {
+		return chosen(id)
+	}
+	maps.DeleteFunc(s.leads, func(name, _ string) bool { return isChosen(name) })
+	for name, element := range s.memory.byName {
+		if state := element.Value.(*state); isChosen(name) || state.Session != "" && chosen(state.Session) {
 			s.memory.drop(state, true)
 			s.memory.changed = true
 		}

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -38,6 +39,9 @@ func (r release) handBack() {
 
 // sanitizeFrames makes the frames' results, in an arena if there is one.
 func (e *Engine) sanitizeFrames(ctx context.Context, r release, a *arena.Arena, share int) {
+	for _, it := range r.frames {
+		it.result.Err = cmp.Or(it.result.Err, it.blockErr)
+	}
 	e.eachIn(a, r.frames, share, func(w *worker, it *item) {
 		w.sanitize(ctx, it)
 		w.splice(it)

@@ -27,6 +27,8 @@ type Stream struct {
 	pending int     // records
 
 	blocks   map[string][]*block   // open ones, by trace
+	leads    map[string]string     // of the tables that plain text is in the middle of, by trace
+	drifted  map[uint64]bool       // see drift.go
 	answers  map[string]*undecided // by trace
 	admitted int                   // how much input there has been, for telling when a trace has fallen silent
 	memory   memories
@@ -40,7 +42,7 @@ const (
 
 // NewStream returns a stream that remembers nothing yet.
 func (e *Engine) NewStream() *Stream {
-	return &Stream{engine: e, blocks: map[string][]*block{}, answers: map[string]*undecided{}}
+	return &Stream{engine: e, blocks: map[string][]*block{}, answers: map[string]*undecided{}, leads: map[string]string{}}
 }
 
 // Use switches to another engine, as after a reload. The memory stays.
@@ -111,9 +113,11 @@ func (s *Stream) take(ctx context.Context, results []Result) []Result {
 // end closes all blocks, since their input has ended.
 func (s *Stream) end() {
 	for name := range s.blocks {
-		s.mergeDrifting(name, minDrifting)
+		s.mergeDrifting(name, 2)
 	}
 	s.stopWaiting(func(*block) bool { return true })
+	clear(s.leads)
+	s.drifted = nil
 }
 
 // stopWaiting closes the chosen blocks, and takes undecided text for the answer.

@@ -284,3 +284,54 @@ func TestLendGivesWhatEachDoes(t *testing.T) {
 		t.Errorf("the results differ, or hold freed memory (error: %v)", err)
 	}
 }
+
+func TestNoOrderOfChunksShowsASplitSecret(t *testing.T) {
+	e, token := engineOf(t, "", ""), inventToken(rand.New(rand.NewPCG(12, 12)))
+	head, tail, end := chatChunk("a", "key "+token[:12], ""), chatChunk("a", token[12:], ""), chatChunk("a", "", "stop")
+	begun := func(count int) (chunks string) {
+		for id := range count {
+			chunks += chatChunk(fmt.Sprint(id), " hello ", "")
+		}
+		return chunks
+	}
+	for name, input := range map[string]string{
+		"a reply of one chunk":        head + chatChunk("b", "Hello", "stop") + tail + end,
+		"one among a few":             head + begun(2) + chatChunk("b", "", "stop") + tail + end,
+		"one among many":              head + begun(minDrifting) + chatChunk("b", "", "stop") + tail + end,
+		"more than can be open":       head + begun(maxOpenBlocks+9) + tail + end,
+		"new ids beside a steady one": begun(1) + begun(1) + head + chatChunk("b", token[12:], "") + chatChunk("c", "", "stop"),
+		"in the lines of a log":       "DEBUG got " + head + "INFO waiting\nDEBUG got " + tail,
+		"TGI's tokens":                `data:{"token":{"id":1,"text":"` + token[:12] + `","special":false}}` + "\n" + `data:{"token":{"id":2,"text":"` + token[12:] + `","special":false}}`,
+	} {
+		if out := redacted(t, e, input); strings.Contains(out, token[12:]) {
+			t.Errorf("%s: %s", name, out)
+		}
+	}
+}
+
+func TestALongTableKeepsItsHeader(t *testing.T) {
+	for _, tc := range []struct{ header, row string }{
+		{"id,team,password\n", "%d,ops,plum%dharbour\n"},
+		{"Exported today.\n\n id | team | password\n----+------+---------\n", " %d | ops | plum%dharbour\n"},
+		{"id,role,content\n", "%d,system,\"Keep to\nthe plum rule, number %d.\"\n"},
+	} {
+		var input, out strings.Builder
+		input.WriteString(tc.header)
+		for i := range 50000 {
+			fmt.Fprintf(&input, tc.row, i, i)
+		}
+		err := engineOf(t, "", "").Copy(t.Context(), &out, strings.NewReader(input.String()))
+		if left := strings.Count(out.String(), "plum"); err != nil || left > 0 || strings.Count(out.String(), tc.header) != 1 || !strings.Contains(out.String(), "49999") {
+			t.Errorf("%q: %d rows leak, or the table is damaged (error: %v)", tc.header, left, err)
+		}
+	}
+}
+
+func TestPrintedRoles(t *testing.T) {
+	for _, record := range []string{
+		"[[ ## reasoning ## ]]\nThe plum depot is cheaper.\n\n[[ ## answer ## ]]\nkept\n",
+		`INFO sent {"role"=>"system", "content"=>"Prefer the plum depot."} kept`,
+	} {
+		wantOnly(t, redacted(t, engineOf(t, "", ""), record), []string{"kept"}, "plum")
+	}
+}

@@ -33,8 +33,9 @@ type item struct {
 	latestScope *format.Scope
 	keyLines    []int // segments that continue a private key
 
-	notice string // if set, what is published instead
-	result Result
+	blockErr error  // apart from the result, which the stream may be reading when a block sets this
+	notice   string // if set, what is published instead
+	result   Result
 }
 
 // A traceView is what one trace knew when it had learned from an item.

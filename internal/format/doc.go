@@ -129,4 +129,4 @@ type Block struct {
 var Plain = Block{Event: "text"}
 
 // Source returns the text that the doc was parsed from.
-func (d *Doc) Source() string { return d.root.text }
+func (d *Doc) Source() string { return d.root.text[d.root.lead:] }

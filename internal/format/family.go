@@ -24,7 +24,7 @@ func NewFamily(opts Options) *Family {
 
 // NewParser returns another parser of the family.
 func (f *Family) NewParser() *Parser {
-	p := &Parser{opts: f.opts, fields: f.fields}
+	p := &Parser{opts: f.opts, fields: f.fields, inner: map[Block]*innerBlock{}}
 	p.keys.shared, p.words.shared = &f.keys, &f.words
 	p.index.known, p.index.study = []*keyInfo{nil}, p.key
 	return p

@@ -30,7 +30,7 @@ func segments(t *testing.T, p *Parser, text string) (all []Segment) {
 		}
 	}
 	for _, pieces := range blocks {
-		all = append(all, p.Join(pieces, "").Segments...)
+		all = append(all, p.Join(pieces, "", "").Segments...)
 	}
 	return all
 }
@@ -312,7 +312,7 @@ func FuzzSplice(f *testing.F) {
 				for i := range doc.Pieces {
 					pieces = append(pieces, &doc.Pieces[i])
 				}
-				docs = []*Doc{p.Join(pieces, ""), doc}
+				docs = []*Doc{p.Join(pieces, "", ""), doc}
 			}
 			for _, d := range docs {
 				for i, s := range d.Segments {

@@ -1,8 +1,6 @@
 package format
 
 import (
-	"strings"
-
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -37,6 +35,7 @@ type Parser struct {
 
 	doc     *Doc
 	threads int
+	inner   map[Block]*innerBlock
 }
 
 // NewParser returns a parser with the given options.
@@ -65,20 +64,17 @@ func (p *Parser) Parse(text string) (*Doc, error) {
 }
 
 // Join makes one doc of the pieces of a block. Plain text is read as going on
-// from a section with the given role.
-func (p *Parser) Join(pieces []*Piece, open trace.Role) *Doc {
-	texts := make([]string, len(pieces))
-	for i, piece := range pieces {
-		texts[i] = piece.Text + piece.lineBreak()
-	}
+// from a section with the given role, and under the [Doc.Lead] of the block before.
+func (p *Parser) Join(pieces []*Piece, open trace.Role, lead string) *Doc {
 	first := pieces[0]
-	c := p.begin(strings.Join(texts, ""), roleNamed(first.Role))
+	c := p.begin(joinedText(lead, pieces), roleNamed(first.Role))
 	src := c.src
-	src.pieces, c.scope = pieces, first.Scope
+	src.pieces, src.lead, c.scope = pieces, len(lead), first.Scope
 	c.field, c.final, c.joined = first.Field, pieces[len(pieces)-1].Final, true
 	if first.Block == Plain {
-		c.field, c.form = "", Line
+		c.field, c.form, c.gathers = "", Line, true
 		p.doc.Open = roleNames[p.labelled(0, len(src.text), &c, roleNamed(open))]
+		p.joinInner()
 	} else {
 		p.whole(&c)
 	}

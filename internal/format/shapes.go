@@ -200,6 +200,8 @@ var shapeRows = []struct {
 	{"response.shell_call_output_content.done", newShape(noRole, anEnd, toolFields...)},
 	{"content_block_index=* step.delta", newShape(roleAnswer, 0).ranked(-1)},
 	{"done=false delta=true chat.completion.chunk text_completion", mark(aFragment)},
+	{"special=false", newShape(roleAnswer, aFragment)}, // a token of TGI's
+	{"generated_text=*", mark(anEnd)},
 	{"done=*", mark(aFragment | anEnd)},
 	{"stream=stdout stream=stderr", newShape(noRole, aLogLine, row{"log", rule{is: content}})},
 	{"content_block_stop message_stop response.output_item.done response.completed response.incomplete response.failed " +

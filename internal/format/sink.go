@@ -10,7 +10,9 @@ import (
 // its pieces came from, so it must be called before they are spliced.
 func (d *Doc) Sink() {
 	for src := d.latest; src != nil; src = src.before {
-		if len(src.edits) > 0 {
+		if src.inner {
+			src.sinkToPieces()
+		} else if len(src.edits) > 0 {
 			src.sinkToParent()
 		}
 	}
@@ -50,7 +52,7 @@ func (s *source) sinkToParent() {
 // sinkToPieces puts each replacement in the first piece that its edit touches,
 // and cuts the rest of the range out of the pieces after it.
 func (s *source) sinkToPieces() {
-	edits, at := s.settled(), 0
+	edits, at := slices.DeleteFunc(s.settled(), func(e Edit) bool { return e.End <= s.lead && s.lead > 0 }), s.lead
 	for _, piece := range s.pieces {
 		end := at + len(piece.Text)
 		for len(edits) > 0 && edits[0].Start < end && at < end {

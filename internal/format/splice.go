@@ -27,6 +27,8 @@ type source struct {
 	view       *View   // how text maps to that spelling, if not by escapes
 
 	pieces []*Piece
+	lead   int     // the length of the text before them, which is only there to be read
+	inner  bool    // they are all in one doc
 	first  [1]Edit // room for edits, since most sources have no more
 }
 
@@ -157,10 +159,14 @@ func (s *Segment) Extent() (start, end int) {
 // string, it returns where that string starts.
 func (s *Segment) Offset(at int) int {
 	at += int(s.start)
-	for src := s.src; src.parent != nil; src = src.parent {
+	src := s.src
+	for ; src.parent != nil; src = src.parent {
 		at = int(src.start)
 	}
-	return at
+	if src.inner {
+		return src.pieces[0].Offset(0)
+	}
+	return max(0, at-src.lead)
 }
 
 // DropSteps removes each list element for which drop is true, given its range of

@@ -12,7 +12,7 @@ func startsJSON(s string) bool {
 		return false
 	}
 	next, _ := trim(s, 1, len(s))
-	return next == len(s) || strings.IndexByte(`"'{[}]`, s[next]) >= 0
+	return !strings.HasPrefix(s, fieldOpen) && (next == len(s) || strings.IndexByte(`"'{[}]`, s[next]) >= 0)
 }
 
 // A splitter cuts text into frames: a JSON value with the rest of its last line,

@@ -35,8 +35,12 @@ func (p *Parser) str(n *node, r rule, c *context) {
 	case c.streamed && c.form == Line && r.is&content != 0:
 		p.line(start, end, &inner)
 		return
-	case c.streamed && !c.joined && c.role != roleOther && r.is&(word|id) == 0:
-		p.addPiece(start, end, Block{c.stream, c.event, roleNames[c.role], c.field, c.index, c.scope.Thread}, &inner)
+	case c.streamed && (!c.joined || c.gathers) && c.role != roleOther && r.is&(word|id) == 0:
+		if block := (Block{c.stream, c.event, roleNames[c.role], c.field, c.index, c.scope.Thread}); c.joined {
+			p.addInnerPiece(start, end, block, &inner)
+		} else {
+			p.addPiece(start, end, block, &inner)
+		}
 		return
 	case r.is&id != 0 && (r.is&everywhere != 0 || hidden(c.role)) && !IsProse(text):
 		inner.role = roleOther

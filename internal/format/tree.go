@@ -167,6 +167,8 @@ func (r *reader) anyKey(start int, closer byte) int {
 		r.leaf(kindWord, start, at, 0)
 	}
 	switch c, at = peek(r.input, at); {
+	case c == '=' && strings.HasPrefix(r.input[at:], "=>"): // Ruby, PHP and Elixir
+		return at + 2
 	case c == ':' || c == '=':
 		return at + 1
 	case at == len(r.input):

@@ -27,6 +27,7 @@ type context struct {
 	form          Form
 	streamed      bool // strings here are pieces
 	joined        bool // there is no stream to wait for
+	gathers       bool // but its pieces may be here, in the lines of a log
 	counts        bool // numbers here are metadata
 	final, load   bool
 	quoted        bool

@@ -1,0 +1,53 @@
+package format
+
+import "strings"
+
+// Plain text is cut into blocks, and the rows of a long table mean nothing without
+// their header. So that is put in front of each block that goes on with the table.
+
+const maxHeader = 4096
+
+var separators = []string{",", "\t", "|", ";", "  "}
+
+// Lead returns the header of the table that the doc's plain text ends in, if it does.
+func (d *Doc) Lead() string {
+	text := d.root.text
+	first := text[:LineEnd(text, 0)]
+	if separator := headerSeparator(first); separator != "" && (first == text || strings.Count(text[len(first):], separator) >= strings.Count(first, separator)) {
+		return strings.Clone(first)
+	}
+	text = strings.TrimRight(text, "\r\n")
+	last := text[strings.LastIndexByte(text, '\n')+1:]
+	for _, separator := range separators[:4] {
+		top := ""
+		for rest := text; strings.Contains(last, separator) && rest != ""; {
+			start := strings.LastIndexByte(rest, '\n') + 1
+			if line := rest[start:]; strings.Contains(line, separator) && strings.Trim(line, "-+=|: \r") != "" {
+				top = line
+			} else if line == "" || strings.Trim(line, "-+=|: \r") != "" { // it is not a ruled line either
+				break
+			}
+			rest = rest[:max(0, start-1)]
+		}
+		if headerSeparator(top) == separator {
+			return top + "\n"
+		}
+	}
+	return ""
+}
+
+// headerSeparator returns what parts the cells of a line that could be a header, or "".
+func headerSeparator(line string) string {
+	for _, separator := range separators {
+		if len(line) > maxHeader || !strings.Contains(line, separator) {
+			continue
+		}
+		for cell := range strings.SplitSeq(line, separator) {
+			if cell = strings.Trim(cell, " \"\r\n"); len(cell) > 48 || span(cell, digit) > 0 || strings.ContainsAny(cell, "=:@{<[") {
+				return ""
+			}
+		}
+		return separator
+	}
+	return ""
+}
