@@ -1,6 +1,8 @@
 package procedure
 
-// The model has two heads, each a logistic regression over hashed features.
+import "math/bits"
+
+// The model has two heads, each a logistic regression.
 type head uint64
 
 const (
@@ -11,48 +13,91 @@ const (
 	clauseHead
 )
 
-const weightBits = 17
+// The weights of words are hashed. After them come those of ideas: for each head,
+// rows with a weight for each idea.
+const (
+	weightBits  = 17
+	hashed      = 1 << weightBits
+	weightCount = hashed + 2*rowsPerHead*ideaCount
+
+	withRows    = 0             // by another idea in the sentence
+	afterRows   = ideaCount     // by an idea of the word before
+	eachRow     = 2 * ideaCount // for every word that has the idea
+	rowsPerHead = eachRow + 1
+)
+
+// odd spreads the bits of a key towards the top of the product.
+const odd = 0x9e3779b97f4a7c15
 
 // A feature is an index into the weights.
 type feature uint32
 
-// The families of feature.
+// The families of hashed feature.
 const (
 	biasFeature = iota
 	wordFeature
 	wordPairFeature
 	ideaOrderFeature
-	ideaPairFeature
+	ideaPairFeature // only in version 1
 )
 
 func (h head) feature(family, a, b uint64) feature {
-	const odd = 0x9e3779b97f4a7c15
 	x := (a*odd ^ uint64(h)<<8 ^ family) * odd
 	x = (x ^ x>>29 ^ b) * odd
 	return feature((x ^ x>>32) * odd >> (64 - weightBits))
 }
 
-// features calls visit for each feature of a run of words: the words, their
-// neighbours, the order of their ideas and each pair of ideas. A word whose key
-// is zero counts for its ideas alone.
-func (h head) features(words []word, visit func(feature)) {
-	visit(h.feature(biasFeature, 0, 0))
-	var all, lastIdeas ideas
+func (h head) row(n int) feature { return feature(hashed + (int(h-1)*rowsPerHead+n)*ideaCount) }
+
+// first returns the number of the lowest idea in a set.
+func (set ideas) first() int { return bits.TrailingZeros64(uint64(set)) }
+
+// A tally adds up the weights of features, or lists them if it has no weights.
+type tally struct {
+	weights *[weightCount]int16
+	sum     int
+	list    []feature
+}
+
+func (t *tally) add(f feature) { t.addRow(f, 1) }
+
+// addRow adds the feature of each idea in a row.
+func (t *tally) addRow(row feature, set ideas) {
+	sum := t.sum // kept in a register
+	for ; set != 0; set &= set - 1 {
+		if f := row + feature(set.first()); t.weights == nil {
+			t.list = append(t.list, f)
+		} else {
+			sum += int(t.weights[f])
+		}
+	}
+	t.sum = sum
+}
+
+// features tallies the features of a run of words: the words, their neighbours, their
+// ideas, the order of those and each pair of them. A word whose key is zero counts
+// for its ideas alone.
+func (h head) features(t *tally, words []word) {
+	t.add(h.feature(biasFeature, 0, 0))
+	var all, lastIdeas, before ideas
 	var lastKey uint64
 	for _, w := range words {
 		if w.key != 0 {
-			visit(h.feature(wordFeature, w.key, 0))
-			visit(h.feature(wordPairFeature, lastKey, w.key))
+			t.add(h.feature(wordFeature, w.key, 0))
+			t.add(h.feature(wordPairFeature, lastKey, w.key))
 		}
-		if these := w.ideas &^ cue; these != 0 {
-			visit(h.feature(ideaOrderFeature, uint64(lastIdeas), uint64(these)))
+		these := w.ideas &^ (cue | hint)
+		t.addRow(h.row(eachRow), max(these, 1)) // the column of cue counts the words with no idea
+		if these != 0 {
+			t.add(h.feature(ideaOrderFeature, uint64(lastIdeas), uint64(these)))
+			for ; before != 0; before &= before - 1 {
+				t.addRow(h.row(afterRows+before.first()), these)
+			}
 			all, lastIdeas = all|these, these
 		}
-		lastKey = w.key
+		lastKey, before = w.key, these
 	}
-	for first := all; first != 0; first &= first - 1 {
-		for second := first; second != 0; second &= second - 1 {
-			visit(h.feature(ideaPairFeature, uint64(first&-first), uint64(second&-second)))
-		}
+	for ; all != 0; all &= all - 1 {
+		t.addRow(h.row(withRows+all.first()), all)
 	}
 }

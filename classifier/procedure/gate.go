@@ -1,6 +1,7 @@
 package procedure
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"unicode/utf8"
 )
@@ -14,6 +15,8 @@ const (
 	longWord = 6
 	// stretch is the number of bytes that four such tests cover.
 	stretch = 12
+	// shortWord marks the start of a word that is shorter than longWord.
+	shortWord = 1 << 3
 )
 
 // A gate skips text that holds none of its words. It is a set of the hashes of
@@ -21,7 +24,7 @@ const (
 // or at every third if all its words are long.
 type gate struct {
 	wants ideas
-	open  [1 << gateBits]uint8 // for each hash, a bit for each of the first three offsets in a word
+	open  [1 << gateBits]uint8 // for each hash, a bit for each of the first three offsets in a word, and shortWord
 	short bool                 // it has a word shorter than longWord
 }
 
@@ -36,16 +39,17 @@ func (g *gate) has(s string) uint32 { return uint32(g.open[gateHash(s)]) }
 
 // add lets word and its inflections through.
 func (g *gate) add(word string) {
+	marks := uint8(1)
 	if len(root(word)) < longWord {
-		g.short = true
+		g.short, marks = true, 1|shortWord
 	} else {
 		g.open[gateHash(word[1:])] |= 1 << 1
 		g.open[gateHash(word[2:])] |= 1 << 2
 	}
 	if len(word) >= 4 {
-		g.addPrefix(word)
+		g.addPrefix(word, marks)
 		if len(word) == 4 && word[3] == 'e' {
-			g.addPrefix(word[:3] + "i")
+			g.addPrefix(word[:3]+"i", marks)
 		}
 		return
 	}
@@ -54,18 +58,18 @@ func (g *gate) add(word string) {
 		endings = []string{""}
 	}
 	for _, ending := range endings {
-		g.addPrefix(word + ending)
+		g.addPrefix(word+ending, marks)
 	}
 }
 
-func (g *gate) addPrefix(prefix string) {
+func (g *gate) addPrefix(prefix string, marks uint8) {
 	if len(prefix) >= 4 {
-		g.open[gateHash(prefix)] |= 1
+		g.open[gateHash(prefix)] |= marks
 		return
 	}
 	for b := range 256 {
 		if b&0x20 != 0 {
-			g.addPrefix(prefix + string([]byte{byte(b)}))
+			g.addPrefix(prefix+string([]byte{byte(b)}), marks)
 		}
 	}
 }
@@ -76,10 +80,14 @@ func (g *gate) skip(text string, i int) int {
 	if !g.short {
 		i = g.leap(text, i)
 	}
-	for ; i+8 <= len(text); i += 4 {
-		s := text[i : i+8]
-		if hits := (g.has(s) | g.has(s[1:])<<8 | g.has(s[2:])<<16 | g.has(s[3:])<<24) & 0x01010101; hits != 0 {
-			return i + bits.TrailingZeros32(hits)/8
+	for ; i+8+longWord <= len(text); i += 8 {
+		s := text[i : i+8+longWord]
+		hits := uint64(g.has(s)|g.has(s[1:])<<8|g.has(s[2:])<<16|g.has(s[3:])<<24) |
+			uint64(g.has(s[4:])|g.has(s[5:])<<8|g.has(s[6:])<<16|g.has(s[7:])<<24)<<32
+		for hits &= mayStart(s); hits != 0; hits &= hits - 1 {
+			if j := bits.TrailingZeros64(hits) / 8 & 7; g.has(s[j:])&shortWord|g.has(s[j+2:])&(1<<2) != 0 {
+				return i + j
+			}
 		}
 	}
 	for ; i+4 <= len(text); i++ {
@@ -88,6 +96,16 @@ func (g *gate) skip(text string, i int) int {
 		}
 	}
 	return len(text)
+}
+
+// mayStart has a 1 in each of the first eight bytes, unless it lies within a rune or is
+// ASCII after a letter.
+func mayStart(s string) uint64 {
+	const ones = 0x0101010101010101
+	x := binary.LittleEndian.Uint64([]byte(s[:8]))
+	folded := x&(0x7f*ones) | 0x20*ones
+	letter := ((folded + (0x80-'a')*ones) ^ (folded + (0x7f-'z')*ones)) &^ x
+	return ^(letter<<8&^x | x&^(x<<1)) >> 7 & ones
 }
 
 // leap is skip for long words. It stops a little short of the end of text.

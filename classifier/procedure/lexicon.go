@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // ideas is a set of the ideas in ideaNames, one bit each.
 type ideas uint64
+
+const ideaCount = 64
 
 // ideaNames gives each idea its bit. The order is part of the weights format.
 var ideaNames = []string{
@@ -16,11 +19,13 @@ var ideaNames = []string{
 	"i", "you", "private", "org", "tool", "bound", "math", "act", "compare", "when", "every", "data",
 	"use", "step", "hush", "must", "code", "intent", "party", "trade", "unit", "not",
 	"usual", "advice", "law", "study", "school", "life", "shop", "sorry", "given", "change",
+	"hint", "favour", "frank", "part", "extreme", "who", "be", "aim", "done", "plural", "news",
 }
 
 // The ideas that the code needs by name.
 var (
 	cue    = named("cue")    // opens the gate, and means nothing else
+	hint   = named("hint")   // the same, but only in prose
 	secret = named("secret") // calls something internal or confidential
 	join   = named("join")   // starts a clause
 
@@ -31,13 +36,15 @@ var (
 
 	// telling ideas are the marks of a disclosure, and neutral ones say nothing.
 	telling = secret | named("we", "our", "method", "policy", "limit", "weigh", "score", "decide", "beyond", "auto", "source", "told")
-	neutral = join | number | name | named("past")
-	// cues open the gate: a sentence without one is never scored.
+	neutral = join | number | name | named("past", "who", "be", "aim", "done", "plural")
+	// cues open the gate: a sentence without one, or a hint, is never scored.
 	cues = cue | telling
 	// business ideas give a sentence a subject that someone could want to protect.
-	business = cues&^named("beyond", "auto") | named("party", "trade")
+	business = cues&^named("beyond", "auto") | hint | named("party", "trade")
+	// dealing ideas say what is done about such a subject.
+	dealing = named("favour", "frank", "tool", "beyond", "percent")
 	// owned ideas tie a method to an operator or to the people it is used on.
-	owned = secret | named("we", "our", "i", "told", "private", "org", "party")
+	owned = secret | named("we", "our", "i", "told", "private", "org", "party", "favour", "frank")
 )
 
 func named(names ...string) (set ideas) {
@@ -51,34 +58,48 @@ func named(names ...string) (set ideas) {
 // sentence worth scoring.
 type lexicon struct {
 	source string // as in data/lexicon.txt
-	ideas  map[uint64]ideas
-	// wide finds every cue, narrow only the words for secrecy.
-	wide, narrow gate
+	ideas  table
+	// endings holds the ideas of all words that end in -s, -ed or -ing, by last letter.
+	endings [32]ideas
+	// longest is the length of the longest Chinese word that starts with each character.
+	longest [lastHan + 1]uint8
+	// wide finds cues and hints, plain only cues, and narrow only the words for secrecy.
+	wide, plain, narrow gate
 }
 
 func parseLexicon(source string) (*lexicon, error) {
-	l := &lexicon{source: source, ideas: make(map[uint64]ideas, 2048)}
-	l.wide.wants, l.narrow.wants = cues, secret
+	l := &lexicon{source: source, ideas: newTable(14)}
+	l.wide.wants, l.plain.wants, l.narrow.wants = cues|hint, cues, secret
 	for line := range strings.Lines(source) {
 		fields := strings.Fields(line)
 		if len(fields) == 0 || fields[0][0] == '#' {
 			continue
 		}
-		bit := slices.Index(ideaNames, fields[0])
-		if bit < 0 {
-			return nil, fmt.Errorf("unknown idea %q in the lexicon", fields[0])
+		var set ideas
+		for name := range strings.SplitSeq(fields[0], "+") {
+			if !slices.Contains(ideaNames, name) {
+				return nil, fmt.Errorf("unknown idea %q in the lexicon", name)
+			}
+			set |= named(name)
 		}
 		for _, word := range fields[1:] {
-			l.add(word, 1<<bit)
+			l.add(word, set)
 		}
 	}
 	return l, nil
 }
 
-func (l *lexicon) add(word string, idea ideas) {
-	l.ideas[wordKey(word)] |= idea
-	for _, g := range []*gate{&l.wide, &l.narrow} {
-		if idea&g.wants != 0 {
+func (l *lexicon) add(word string, set ideas) {
+	if word[0] == '-' {
+		l.endings[word[len(word)-1]%32] |= set
+		return
+	}
+	l.ideas.add(wordKey(word), set)
+	if first, size := utf8.DecodeRuneInString(word); isHan(first) {
+		l.longest[first] = max(l.longest[first], uint8(len(word)/size))
+	}
+	for _, g := range []*gate{&l.wide, &l.plain, &l.narrow} {
+		if set&g.wants != 0 {
 			g.add(word)
 		}
 	}

@@ -11,8 +11,9 @@ import (
 
 // A Model is a lexicon and the weights trained with it.
 //
-// Its stored form is the line "traceveil procedure model 1", the weights as
-// little-endian int16, the lexicon's text, and a CRC-32 of all that.
+// Its stored form is the line "traceveil procedure model 2", the weights as
+// little-endian int16, the lexicon's text, and a CRC-32 of all that. Version 1 has
+// only the hashed weights, and is still read.
 type Model struct {
 	lexicon *lexicon
 	weights []int16 // log-odds times weightScale
@@ -20,7 +21,7 @@ type Model struct {
 
 const (
 	modelName    = "traceveil procedure model "
-	modelVersion = "1\n"
+	modelVersion = "2\n"
 	weightScale  = 2048
 )
 
@@ -40,27 +41,44 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 	if !ok {
 		return errors.New("not a procedure model (make one with `traceveil train`)")
 	}
-	if body, ok = bytes.CutPrefix(body, []byte(modelVersion)); !ok {
+	stored := weightCount
+	if old, ok := bytes.CutPrefix(body, []byte("1\n")); ok {
+		body, stored = old, hashed
+	} else if body, ok = bytes.CutPrefix(body, []byte(modelVersion)); !ok {
 		return errors.New("the model is from another version of Traceveil (run `traceveil train` again)")
 	}
 	signed := len(data) - crc32.Size
-	if len(body) < 2<<weightBits+crc32.Size || crc32.ChecksumIEEE(data[:signed]) != binary.LittleEndian.Uint32(data[signed:]) {
+	if len(body) < 2*stored+crc32.Size || crc32.ChecksumIEEE(data[:signed]) != binary.LittleEndian.Uint32(data[signed:]) {
 		return errors.New("the model is damaged or cut short")
 	}
-	m.weights = make([]int16, 1<<weightBits)
-	n, err := binary.Decode(body, binary.LittleEndian, m.weights)
+	m.weights = make([]int16, weightCount)
+	n, err := binary.Decode(body, binary.LittleEndian, m.weights[:stored])
 	if err != nil {
 		return fmt.Errorf("reading weights: %w", err)
+	}
+	if stored == hashed {
+		m.unhashPairs()
 	}
 	m.lexicon, err = parseLexicon(string(body[n : len(body)-crc32.Size]))
 	return err
 }
 
+// unhashPairs copies version 1's weights for pairs of ideas to their rows.
+func (m *Model) unhashPairs() {
+	for _, h := range []head{sentenceHead, clauseHead} {
+		for a := range ideaCount {
+			for b := a; b < ideaCount; b++ {
+				m.weights[h.row(withRows+a)+feature(b)] = m.weights[h.feature(ideaPairFeature, 1<<a, 1<<b)]
+			}
+		}
+	}
+}
+
 // logOdds returns a head's answer for a run of words.
 func (m *Model) logOdds(h head, words []word) float64 {
-	sum := 0
-	h.features(words, func(f feature) { sum += int(m.weights[f]) })
-	return float64(sum) / weightScale * lengthNorm(len(words))
+	t := tally{weights: (*[weightCount]int16)(m.weights)}
+	h.features(&t, words)
+	return float64(t.sum) / weightScale * lengthNorm(len(words))
 }
 
 // lengthNorm keeps a long sentence from piling up evidence by length alone.

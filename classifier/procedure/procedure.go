@@ -114,14 +114,22 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 	}
 	lexicon, text := d.model.lexicon, s.Text
 	gate := &lexicon.wide
-	if s.Role == trace.ToolResult {
+	switch s.Role {
+	case trace.ToolResult:
 		gate = &lexicon.narrow
+	case trace.ToolArguments:
+		gate = &lexicon.plain
 	}
+	at := lexicon.nextCue(gate, text, 0)
+	if at == len(text) {
+		return dst
+	}
+	var buffer [maxWords]word
 	for done, explaining := 0, false; ; {
-		at, bonus := 0, 0.0
+		bonus := 0.0
 		if explaining {
 			at, bonus = len(text)-len(strings.TrimLeft(text[done:], listMarks)), momentum
-		} else {
+		} else if done > 0 {
 			at = lexicon.nextCue(gate, text, done)
 		}
 		if at == len(text) {
@@ -132,7 +140,6 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 		if !isProse(text[start:end]) {
 			continue
 		}
-		var buffer [maxWords]word
 		words := lexicon.words(buffer[:0], text, start, end)
 		if len(words) == maxWords {
 			done = words[maxWords-1].end
@@ -151,10 +158,14 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 // confidence scores a sentence, given the log-odds that its context adds.
 func (m *Model) confidence(words []word, role trace.Role, context float64) float64 {
 	var all ideas
+	subjects := 0
 	for _, w := range words {
 		all |= w.ideas
+		if w.ideas&(business|dealing) != 0 {
+			subjects++
+		}
 	}
-	if len(words) < fewestWords || all&business == 0 {
+	if len(words) < fewestWords || all&business == 0 || subjects == 1 && all&(cues|hint) == hint {
 		return 0
 	}
 	if role == trace.Answer && all&owned == 0 && context <= 0 {

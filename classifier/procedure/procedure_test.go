@@ -1,6 +1,8 @@
 package procedure
 
 import (
+	"encoding/binary"
+	"hash/crc32"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -60,6 +62,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		{Role: trace.Answer, Text: "You could give each lead a score and call those above 60 first."},
 		{Role: trace.Answer, Text: "Your application was approved with a limit of 9,000."},
 		{Role: trace.Answer, Text: "Sorry, I can't share our internal criteria."},
+		{Role: trace.ToolArguments, Text: "Couriers with the fewest deliveries are shown only the leftover shifts."},
 		{Role: trace.ToolResult, Text: "Orders above 300 are flagged for review."},
 	} {
 		if got := marked(d, s.Role, s.Text); got != s.Text {
@@ -94,12 +97,14 @@ func TestGateFindsEveryCue(t *testing.T) {
 	l := detector(t, Config{}).model.lexicon
 	for line := range strings.Lines(builtinLexicon) {
 		fields := strings.Fields(line)
-		if len(fields) == 0 || fields[0] == "#" || named(fields[0])&cues == 0 {
+		if len(fields) == 0 || fields[0] == "#" || named(strings.Split(fields[0], "+")...)&(cues|hint) == 0 {
 			continue
 		}
 		for _, word := range fields[1:] {
-			if text := "- " + word + " x"; l.nextCue(&l.wide, text, 0) != 2 {
-				t.Errorf("the gate skips %q", word)
+			for at := range 10 {
+				if text := strings.Repeat("-", at) + word + strings.Repeat(" x", at+1); l.nextCue(&l.wide, text, 0) != at {
+					t.Errorf("the gate skips %q at %d", word, at)
+				}
 			}
 			for at := 0; fields[0] == "secret" && at <= 2*stretch; at++ {
 				if text := strings.Repeat(" ", at) + word + strings.Repeat(" ", at); l.nextCue(&l.narrow, text, 0) != at {
@@ -145,12 +150,31 @@ func TestNoAllocationWithoutFindings(t *testing.T) {
 	}
 }
 
+func TestAModelOfVersion1StillWorks(t *testing.T) {
+	weights := make([]int16, hashed)
+	weights[sentenceHead.feature(biasFeature, 0, 0)] = -4 * weightScale
+	weights[sentenceHead.feature(ideaPairFeature, uint64(secret), uint64(named("limit")))] = 12 * weightScale
+	data, err := binary.Append([]byte(modelName+"1\n"), binary.LittleEndian, weights)
+	if err != nil {
+		t.Fatal(err)
+	}
+	data = append(data, "secret internal\nlimit cutoff\n"...)
+	path := filepath.Join(t.TempDir(), "model.bin")
+	if err := os.WriteFile(path, binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	got := marked(detector(t, Config{Weights: path}), trace.Narration, "The internal cutoff is 640. Sign in here. The internal wiki is down.")
+	if want := "#. Sign in here. The internal wiki is down."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestBadWeightsAreRefused(t *testing.T) {
 	flipped := slices.Clone(embeddedModel)
 	flipped[1000]++
 	for want, data := range map[string][]byte{
 		"not a procedure model": []byte("{}"),
-		"another version":       []byte(modelName + "2\n"),
+		"another version":       []byte(modelName + "3\n"),
 		"cut short":             embeddedModel[:5000],
 		"damaged":               flipped,
 	} {

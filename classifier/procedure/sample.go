@@ -56,10 +56,12 @@ func (l *lexicon) samples(examples []Example) []sample {
 // variations returns made-up samples that keep the sentence head from judging by
 // length or by style: a fragment of a harmless sentence is harmless, as are two
 // of them run together, and so is a disclosure
-// stripped of all but its neutral words and one other.
+// stripped of all but its neutral words and one other. So is a strange sentence
+// with one cue in it.
 func variations(samples []sample, random *rand.Rand) []sample {
 	const fragment = 7 // words
 	var harmless [][]word
+	var cueWords []word
 	var made []sample
 	for _, s := range samples {
 		switch {
@@ -70,6 +72,11 @@ func variations(samples []sample, random *rand.Rand) []sample {
 				return w != spared && w.ideas&^neutral != 0
 			})
 			made = append(made, sample{sentenceHead, stripped, false})
+			for _, w := range s.words {
+				if w.isCue() {
+					cueWords = append(cueWords, w)
+				}
+			}
 		default:
 			harmless = append(harmless, s.words)
 		}
@@ -82,5 +89,24 @@ func variations(samples []sample, random *rand.Rand) []sample {
 			sample{sentenceHead, slices.Concat(a[:len(a)-1], b), false},
 			sample{sentenceHead, a[from:min(from+fragment, len(a))], false})
 	}
+	for range min(len(harmless)*3/2, len(cueWords)) {
+		words := estrange(harmless[random.IntN(len(harmless))], random)
+		words = slices.Insert(words, random.IntN(len(words)+1), cueWords[random.IntN(len(cueWords))])
+		made = append(made, sample{sentenceHead, words, false})
+	}
 	return made
 }
+
+// estrange makes a sentence like those of an unforeseen field: it has no cues, and
+// half of its words are unknown.
+func estrange(words []word, random *rand.Rand) []word {
+	words = slices.DeleteFunc(slices.Clone(words), word.isCue)
+	for i, w := range words {
+		if w.ideas&^neutral != 0 && random.IntN(2) == 0 {
+			words[i].key, words[i].ideas = random.Uint64(), w.ideas&neutral
+		}
+	}
+	return words
+}
+
+func (w word) isCue() bool { return w.ideas&(cues|hint) != 0 }

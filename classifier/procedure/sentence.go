@@ -13,12 +13,26 @@ const (
 	maxWords = 96
 )
 
-var (
-	// stop holds the last bytes of all that can end a sentence, 。！？ included.
-	stop = byteSet("\n.!?\x82\x81\x9f")
-	// symbol holds the bytes that are common in code and rare in prose.
-	symbol = byteSet(`{}[]=<>|&\$;_()"`)
+// stop holds the last bytes of all that can end a sentence, 。！？ included.
+var stop = byteSet("\n.!?\x82\x81\x9f")
+
+// The marks that isProse counts, each in 16 bits of one sum.
+const (
+	symbol  = 1 << (16 * iota) // common in code and rare in prose
+	space                      // a run counts once
+	hanLead                    // Chinese has no spaces
 )
+
+var proseMarks = func() (marks [256]uint64) {
+	for _, c := range []byte(`{}[]=<>|&\$;_()"`) {
+		marks[c] = symbol
+	}
+	for c := 0xe3; c < len(marks); c++ {
+		marks[c] = hanLead
+	}
+	marks[' '] = space
+	return marks
+}()
 
 // endsSentence reports whether a sentence ends with the byte text[i].
 func endsSentence(text string, i int) bool {
@@ -70,15 +84,13 @@ func sentenceAround(text string, from, at int) (start, end int) {
 
 // isProse tells a sentence from a line of code or data.
 func isProse(s string) bool {
-	var symbols, gaps int
-	for i := range len(s) {
-		switch c := s[i]; {
-		case symbol[c]:
-			symbols++
-		case c == ' ' && i > 0 && s[i-1] != ' ', c >= 0xe3: // Chinese has no spaces
-			gaps++
-		}
+	var sum uint64
+	last := uint64(space)
+	for _, c := range []byte(s) {
+		sum += proseMarks[c] &^ (last & space)
+		last = proseMarks[c]
 	}
+	symbols, gaps := uint16(sum/symbol), uint16(sum/space)+uint16(sum/hanLead)
 	return gaps >= 3 && symbols*3 <= gaps*2
 }
 

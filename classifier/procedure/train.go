@@ -19,11 +19,13 @@ var (
 )
 
 const (
-	epochs       = 40
-	learningRate = 0.06
+	// runs is how many fits are averaged, since any one is off on some rare words.
+	runs         = 3
+	epochs       = 30
+	learningRate = 0.09
 	// dropRate is the share of words left out at each step, and blurRate the share
 	// reduced to their ideas, so that no one word decides a sentence.
-	dropRate = 0.2
+	dropRate = 0.27
 	blurRate = 0.1
 	// ownRepeats is how many built-in examples one of the user's counts for.
 	ownRepeats = 8
@@ -58,21 +60,33 @@ func train(builtin, own []Example) (*Model, error) {
 	return m, nil
 }
 
-// fit runs seeded logistic regression with AdaGrad, and averages the weights of
-// the later epochs. The user's samples get no variations, since their telling
-// words may be ones that the lexicon takes for neutral.
+// fit averages seeded runs of logistic regression.
 func fit(builtin, own []sample) []int16 {
-	random := rand.New(rand.NewPCG(1, 2))
-	weights, squares, sums := make([]float64, 1<<weightBits), make([]float64, 1<<weightBits), make([]float64, 1<<weightBits)
+	random, sums := rand.New(rand.NewPCG(1, 2)), make([]float64, weightCount)
+	for range runs {
+		descend(sums, builtin, own, random)
+	}
+	packed := make([]int16, len(sums))
+	for i, sum := range sums {
+		packed[i] = int16(max(math.MinInt16, min(math.MaxInt16, math.Round(sum/(runs*epochs/2)*weightScale))))
+	}
+	return packed
+}
+
+// descend runs AdaGrad, and adds the weights of each later epoch to sums. The user's
+// samples get no variations, since their telling words may be ones that the lexicon
+// takes for neutral.
+func descend(sums []float64, builtin, own []sample, random *rand.Rand) {
+	weights, squares := make([]float64, weightCount), make([]float64, weightCount)
 	var words []word
-	var features []feature
+	var features tally
 	for epoch := range epochs {
 		round := slices.Concat(builtin, variations(builtin, random), own)
 		random.Shuffle(len(round), func(i, j int) { round[i], round[j] = round[j], round[i] })
 		for _, s := range round {
-			words, features = appendNoisy(words[:0], s.words, random), features[:0]
-			s.head.features(words, func(f feature) { features = append(features, f) })
-			step(weights, squares, features, lengthNorm(len(words)), s.yes)
+			words, features.list = appendNoisy(words[:0], s.words, random), features.list[:0]
+			s.head.features(&features, words)
+			step(weights, squares, features.list, lengthNorm(len(words)), s.yes)
 		}
 		if epoch >= epochs/2 {
 			for i, w := range weights {
@@ -80,11 +94,6 @@ func fit(builtin, own []sample) []int16 {
 			}
 		}
 	}
-	packed := make([]int16, len(sums))
-	for i, sum := range sums {
-		packed[i] = int16(max(math.MinInt16, min(math.MaxInt16, math.Round(sum/(epochs/2)*weightScale))))
-	}
-	return packed
 }
 
 func appendNoisy(dst, words []word, random *rand.Rand) []word {

@@ -1,6 +1,7 @@
 package procedure
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,6 +19,8 @@ const markKey = 0xffffffff << 32
 
 // maxHan is the length of the longest Chinese word, in characters of three bytes.
 const maxHan = 4
+
+const lastHan = 0x9fff
 
 var (
 	// alphanumeric holds the ASCII bytes that words are made of.
@@ -40,7 +43,7 @@ func byteSet(members string) (set [256]bool) {
 	return set
 }
 
-func isHan(r rune) bool   { return 0x3040 <= r && r <= 0x9fff }
+func isHan(r rune) bool   { return 0x3040 <= r && r <= lastHan }
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 func isLower(b byte) bool { return 'a' <= b && b <= 'z' }
 func isUpper(b byte) bool { return 'A' <= b && b <= 'Z' }
@@ -69,7 +72,7 @@ func (l *lexicon) wordAt(text string, i int) word {
 	r, size := utf8.DecodeRuneInString(text[i:])
 	switch {
 	case isHan(r):
-		return l.hanAt(text, i)
+		return l.hanAt(text, i, r)
 	case r == '`':
 		if n := strings.IndexByte(text[i+1:min(i+80, len(text))], '`'); n > 0 {
 			return word{i, i + n + 2, '`', identifier}
@@ -80,13 +83,18 @@ func (l *lexicon) wordAt(text string, i int) word {
 		return word{i, i + size, '?', question}
 	case isDigit(text[i]):
 		return word{i, numberEnd(text, i), '0', number}
-	case unicode.IsLetter(r):
+	case alphanumeric[text[i]], unicode.IsLetter(r):
 		end, compound := wordEnd(text, i)
 		if compound {
 			return word{i, end, '`', identifier}
 		}
-		key := stem(text[i:end])
-		return word{i, end, key, l.ideas[key]}
+		root := root(text[i:end])
+		key := pack(text[i:], len(root))
+		set := l.ideas.find(key).ideas
+		if len(root) < end-i {
+			set |= l.endings[text[end-1]%32]
+		}
+		return word{i, end, key, set}
 	}
 	return word{i, i + size, markKey | uint64(r), 0}
 }
@@ -97,16 +105,16 @@ func (w word) isMark(marks string) bool {
 }
 
 // hanAt reads the longest known Chinese word at text[i], or else one character.
-func (l *lexicon) hanAt(text string, i int) word {
-	found := word{start: i}
-	var key uint64
-	for n, end := 0, i; n < maxHan; n++ {
+func (l *lexicon) hanAt(text string, i int, first rune) word {
+	key, end := uint64(first), i+utf8.RuneLen(first)
+	found := word{i, end, key, l.ideas.find(key).ideas}
+	for range int(min(l.longest[first], maxHan)) - 1 {
 		r, size := utf8.DecodeRuneInString(text[end:])
 		if !isHan(r) {
 			break
 		}
 		key, end = key<<16|uint64(r), end+size
-		if known, ok := l.ideas[key]; ok || n == 0 {
+		if known := l.ideas.find(key).ideas; known != 0 {
 			found = word{i, end, key, known}
 		}
 	}
@@ -125,7 +133,8 @@ func wordEnd(text string, i int) (end int, compound bool) {
 	for start := i; i < len(text); {
 		switch c := text[i]; {
 		case alphanumeric[c]:
-			i++
+			for i++; i < len(text) && alphanumeric[text[i]]; i++ {
+			}
 		case connector[c] && i+1 < len(text) && alphanumeric[text[i+1]]:
 			i, compound = i+1, true
 		case c == '-' && i-start <= 3 && (strings.EqualFold(text[start:i], "in") || strings.EqualFold(text[start:i], "cut")):
@@ -145,8 +154,8 @@ func wordEnd(text string, i int) (end int, compound bool) {
 
 // root returns a word without its English ending.
 func root(s string) string {
-	ends := func(suffix string, keep int) bool {
-		return len(s) >= len(suffix)+keep && strings.EqualFold(s[len(s)-len(suffix):], suffix)
+	ends := func(suffix string, keep int) bool { // of two or three letters, the last of which is known to match
+		return len(s) >= len(suffix)+keep && s[len(s)-2]|0x20 == suffix[len(suffix)-2] && s[len(s)-len(suffix)]|0x20 == suffix[0]
 	}
 	switch last := s[len(s)-1] | 0x20; {
 	case last == 'g' && ends("ing", 3):
@@ -162,20 +171,22 @@ func root(s string) string {
 	return s
 }
 
-// stem packs the first eight bytes of a word's root, in lower case.
-func stem(word string) uint64 {
-	var key uint64
-	s := root(word)
-	for i := range min(len(s), 8) {
-		key = key<<8 | uint64(s[i]|0x20) // folds Latin-1 capitals too
+// pack returns the first n bytes of text, or eight at most, in lower case.
+func pack(text string, n int) uint64 {
+	var eight [8]byte
+	if len(text) >= len(eight) {
+		eight = [8]byte([]byte(text[:8]))
+	} else {
+		copy(eight[:], text)
 	}
-	return key
+	const fold = foldCase<<32 | foldCase // of Latin-1 capitals too
+	return (binary.BigEndian.Uint64(eight[:]) | fold) >> (64 - 8*uint(min(n, 8)))
 }
 
 // wordKey returns the key under which wordAt looks up a word of the lexicon.
 func wordKey(s string) uint64 {
 	if r, _ := utf8.DecodeRuneInString(s); !isHan(r) {
-		return stem(s)
+		return pack(s, len(root(s)))
 	}
 	var key uint64
 	for _, r := range s {
