@@ -59,19 +59,27 @@ type tally struct {
 	list    []feature
 }
 
-func (t *tally) add(f feature) { t.addRow(f, 1) }
+func (t *tally) add(f feature) {
+	if t.weights == nil {
+		t.list = append(t.list, f)
+	} else {
+		t.sum += int(t.weights[f])
+	}
+}
 
 // addRow adds the feature of each idea in a row.
 func (t *tally) addRow(row feature, set ideas) {
-	sum := t.sum // kept in a register
-	for ; set != 0; set &= set - 1 {
-		if f := row + feature(set.first()); t.weights == nil {
-			t.list = append(t.list, f)
-		} else {
-			sum += int(t.weights[f])
+	if t.weights == nil {
+		for ; set != 0; set &= set - 1 {
+			t.list = append(t.list, row+feature(set.first()))
 		}
+		return
 	}
-	t.sum = sum
+	sum, weights := 0, t.weights[row:]
+	for ; set != 0; set &= set - 1 {
+		sum += int(weights[set.first()])
+	}
+	t.sum += sum
 }
 
 // features tallies the features of a run of words: the words, their neighbours, their

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	gateBits = 16
+	gateBits = 15
 	// foldCase makes four ASCII letters lower case at once. It garbles other
 	// bytes, which costs only a few more look-ups.
 	foldCase = 0x20202020

@@ -68,7 +68,7 @@ type lexicon struct {
 }
 
 func parseLexicon(source string) (*lexicon, error) {
-	l := &lexicon{source: source, ideas: newTable(14)}
+	l := &lexicon{source: source, ideas: newTable(13)}
 	l.wide.wants, l.plain.wants, l.narrow.wants = cues|hint, cues, secret
 	for line := range strings.Lines(source) {
 		fields := strings.Fields(line)

@@ -66,12 +66,16 @@ func abbreviated(text string) bool {
 // looks no further back than from, and end is always past at.
 func sentenceAround(text string, from, at int) (start, end int) {
 	from = max(from, at-reach)
-	for start = at; start > from && (!stop[text[start-1]] || !endsSentence(text, start-1)); {
-		start--
+	for start = at; start > from; start-- {
+		if start = from + afterLastStop(text[from:start]); start == from || endsSentence(text, start-1) {
+			break
+		}
 	}
 	limit := min(at+reach, len(text))
-	for end = at + 1; end < limit && (!stop[text[end-1]] || !endsSentence(text, end-1)); {
-		end++
+	for end = at + 1; end < limit; end++ {
+		if end += beforeStop(text[end-1 : limit-1]); end == limit || endsSentence(text, end-1) {
+			break
+		}
 	}
 	for start < at && !utf8.RuneStart(text[start]) {
 		start++
@@ -80,6 +84,22 @@ func sentenceAround(text string, from, at int) (start, end int) {
 		end++
 	}
 	return start, end
+}
+
+// beforeStop and afterLastStop make no calls, which keeps their loops tight.
+func beforeStop(s string) (n int) {
+	for n < len(s) && !stop[s[n]] {
+		n++
+	}
+	return n
+}
+
+func afterLastStop(s string) int {
+	n := len(s)
+	for n > 0 && !stop[s[n-1]] {
+		n--
+	}
+	return n
 }
 
 // isProse tells a sentence from a line of code or data.

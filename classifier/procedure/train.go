@@ -31,6 +31,8 @@ const (
 	ownRepeats = 8
 	// outcomeRepeats makes up for outcomes being rare among clauses.
 	outcomeRepeats = 4
+	// outcomeLean is taken from the log-odds of every clause, to the same end.
+	outcomeLean = 1.5
 	// cuesPerSentence is how many words one of the user's sentences may add to the gate.
 	cuesPerSentence = 3
 )
@@ -52,6 +54,7 @@ func train(builtin, own []Example) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{lexicon: lexicon, weights: fit(lexicon.samples(builtin), slices.Repeat(lexicon.samples(own), ownRepeats))}
+	m.weights[clauseHead.feature(biasFeature, 0, 0)] -= outcomeLean * weightScale
 	for _, e := range own {
 		if e.Procedure {
 			m.learnCues(e.Text)

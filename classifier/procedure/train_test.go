@@ -47,8 +47,12 @@ func TestHeldOutAccuracy(t *testing.T) {
 	for _, threshold := range []float64{0.4, 0.45} {
 		t.Logf("threshold %v: %v", threshold, detector(t, Config{Threshold: threshold}).Evaluate(heldOut))
 	}
+	const firstBatch = 226
+	for i, batch := range [][]Example{heldOut[:firstBatch], heldOut[firstBatch:]} {
+		t.Logf("batch %d: %v", i+1, detector(t, Config{}).Evaluate(batch))
+	}
 	report := detector(t, Config{}).Evaluate(heldOut)
-	if t.Log(report); report.Precision() < 0.9 || report.Recall() < 0.75 {
+	if t.Log(report); report.Precision() < 0.9 || report.Recall() < 0.85 {
 		t.Error("the model got worse")
 	}
 }
@@ -70,7 +74,7 @@ func TestCrossValidation(t *testing.T) {
 		report := (&Detector{model: model, threshold: defaultThreshold}).Evaluate(parts[0])
 		precision, recall = precision+report.Precision()/folds, recall+report.Recall()/folds
 	}
-	if t.Logf("precision %.3f, recall %.3f", precision, recall); precision < 0.85 || recall < 0.8 {
+	if t.Logf("precision %.3f, recall %.3f", precision, recall); precision < 0.85 || recall < 0.83 {
 		t.Error("the model got worse")
 	}
 }
