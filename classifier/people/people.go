@@ -72,7 +72,7 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 		return dst
 	}
 	field := classify(s.Field)
-	if isKoreanName(s.Text, s.Field) {
+	if (field == personField || s.Field == "name") && isEastAsianName(s.Text, field) {
 		field = nameField
 	}
 	if label, ok := d.wholeValue(s.Text, field); ok {

@@ -72,7 +72,9 @@ func TestScriptsThatTheModelDoesNotRead(t *testing.T) {
 		"Договор подписала ⟦Ольга Сергеевна Белова⟧, копию получил ⟦Тарас Шевчук⟧.",
 		"Список Заказов пуст. Новый Плагин. Нижний Новгород и Красная Площадь.",
 	)
-	check(t, "name", "⟦박서연⟧", "보고서")
+	check(t, "name", "⟦박서연⟧", "⟦문재원⟧", "⟦남궁민수⟧", "보고서", "주문서", "배송지")
+	check(t, "name", "⟦山田太郎⟧", "⟦佐藤　花子⟧", "⟦長谷川さくら⟧", "⟦渡辺 美咲⟧", "検索", "山本ビル", "ユーザー 一覧")
+	check(t, "full_name", "⟦허준⟧", "⟦鈴木一郎⟧", "⟦東海林 翔⟧", "⟦タナカ　ケンジ⟧", "관리자", "株式会社")
 	check(t, "ФИО", "⟦Ким Ольга⟧")
 	check(t, "address", "«пр. Мира, д. 14, кв. 3»", "не указан")
 	check(t, "住所", "«大阪府大阪市北区梅田1-2-3»")
@@ -115,6 +117,21 @@ func TestThingsStay(t *testing.T) {
 		"Die Rechnung und der Vertrag wurden geprüft.",
 		"根据分析，该公司估值合理。高度和方向都没有问题，马上开始。",
 		"[REDACTED:name] lives at [REDACTED:address]",
+	)
+}
+
+func TestMethodsAndToolsNamedAfterPeople(t *testing.T) {
+	check(t, "",
+		"Use Bellman-Ford for negative edges.",
+		"I ran Floyd-Warshall and then Knuth-Morris-Pratt on the input.",
+		"The Garcia-Molina algorithm elects a leader.",
+		"Travis CI runs the tests on each push.",
+		"The Travis build failed again.",
+		"It passes on Travis but not here.",
+		"⟦Travis⟧ said he would review the build tomorrow.",
+		"Send the CI logs to ⟦Travis⟧.",
+		"⟦Mrs. Bellman-Ford⟧ called about her test.",
+		"Dear ⟦Smith-Jones⟧, your parcel is late.",
 	)
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/traceveil/traceveil/trace"
 )
 
-// The model reads neither Cyrillic nor Hangul. Names in them are known by their build.
+// The model reads no Cyrillic, Japanese or Korean. Names in them are known by their build.
 
 var (
 	// nameEndings end patronymics and surnames, and few other words. Many nouns end
@@ -68,10 +68,50 @@ func capitalisedCyrillic(text string) int {
 	return len(text) - len(rest)
 }
 
-// koreanName is a common surname and a given name of two syllables.
-var koreanName = regexp.MustCompile(`^[김이박최정강조윤장임한오서신권황안송류홍] ?\p{Hangul}{2}$`)
+// The syllables of Korean names.
+const (
+	commonKorean = `[김이박최정강조윤장임한오서신권황안송류홍]`
+	rarerKorean  = `(?:남궁|황보|제갈|선우|독고|[전고문양손배백허유남심노하곽성차주우구민진나지엄채원천방공현함변염여추도소석선설마길연위표명기반왕금옥육인맹탁모])`
+	givenKorean  = `[민서준지현수영우진은하윤재원성희정호연주예도유혜미승동경태아상훈철숙순석혁빈린나환용선종광병규건찬근옥자]`
+)
 
-// isKoreanName reports whether text, under the key "name", is a person's.
-func isKoreanName(text, key string) bool {
-	return key == "name" && text[0] >= 0xEA && koreanName.MatchString(text)
+// japaneseSurnames are the most common ones of two or three characters.
+var japaneseSurnames = setOf(`佐藤 鈴木 高橋 髙橋 田中 伊藤 渡辺 渡邊 渡部 山本 中村 小林 加藤 吉田 山田 佐々木 山口 松本 井上 木村
+	斎藤 斉藤 齋藤 清水 山崎 池田 橋本 阿部 石川 山下 中島 石井 小川 前田 岡田 長谷川 藤田 後藤 近藤 村上 遠藤 青木 坂本 福田
+	太田 西村 藤井 金子 岡本 藤原 中野 三浦 原田 中川 松田 竹内 小野 田村 中山 和田 石田 森田 上田 内田 柴田 酒井 宮崎 横山
+	高木 安藤 宮本 大野 小島 谷口 今井 工藤 高田 増田 丸山 杉山 村田 大塚 新井 小山 平野 藤本 河野 上野 野口 武田 松井 千葉
+	岩崎 菅原 木下 久保 佐野 野村 松尾 市川 菊地 菊池 杉本 古川 大西 島田 水野 桜井 高野 吉川 山内 西田 飯田 西川 小松 北村
+	安田 五十嵐 川口 平田 中田 久保田 服部 岩田 土屋 川崎 福島 本田 樋口 秋山 田口 永井 山中 中西 吉村 川上 石原 大橋 松岡
+	馬場 浜田 森本 星野 矢野 浅野 大久保 松下 吉岡 小池 野田 荒木 大谷 内藤 松浦 熊谷 黒田 尾崎 永田 川村 望月 田辺 松村 荒井`)
+
+var (
+	koreanName = regexp.MustCompile(`^(?:` + commonKorean + ` ?\p{Hangul}{2}|` + rarerKorean + ` ?` + givenKorean + `{2})$`)
+	// A person's field vouches for a shorter or less usual name.
+	koreanPerson = regexp.MustCompile(`^(?:` + commonKorean + `|` + rarerKorean + `) ?(?:` + givenKorean + `\p{Hangul}?|\p{Hangul}` + givenKorean + `)$`)
+
+	japaneseGiven = regexp.MustCompile(`^[ 　]?(?:\p{Han}{1,3}|[\p{Hiragana}\p{Katakana}ー]{2,4})$`)
+	// japaneseThing ends the names of firms and places.
+	japaneseThing = regexp.MustCompile(`(?:[県市区町村駅店社局港寺湖線屋館園院所校]|商事|工業|産業|建設|電機|銀行|大学|製作|製薬|技研|ビル|ホテル)$`)
+	// japanesePerson is two short words, as a surname and a given name are written.
+	japanesePerson = regexp.MustCompile(`^(?:\p{Han}{1,3}|[\p{Hiragana}\p{Katakana}ー]{2,5})[ 　](?:\p{Han}{1,3}|[\p{Hiragana}\p{Katakana}ー]{2,5})$`)
+)
+
+// isEastAsianName reports whether text is a Korean or Japanese name. It is the value
+// of a person's field, or of the key "name", which things have too.
+func isEastAsianName(text string, f field) bool {
+	const size, longest = len("名"), 11
+	switch {
+	case text[0] < 0xE3 || len(text) > longest*size:
+		return false
+	case text[0] >= 0xEA:
+		return koreanName.MatchString(text) || f == personField && koreanPerson.MatchString(text)
+	case japaneseThing.MatchString(text):
+		return false
+	}
+	for n := 2 * size; n <= 3*size && n < len(text); n += size {
+		if japaneseSurnames[text[:n]] && japaneseGiven.MatchString(text[n:]) {
+			return true
+		}
+	}
+	return f == personField && japanesePerson.MatchString(text)
 }

@@ -114,6 +114,9 @@ func (d *Detector) emit(dst []trace.Finding, text string, s *span) []trace.Findi
 	if confidence == 0 || confidence < d.thresholds[s.label] {
 		return dst
 	}
+	if s.label == tagger.Name && !s.han && namesAThing(text, s.start, s.end) {
+		return dst
+	}
 	if s.label == tagger.Address && s.follows == 0 {
 		s.start = addressStart(text, s.start)
 	}
