@@ -13,12 +13,26 @@ const (
 	maxWords = 96
 )
 
-var (
-	// stop holds the last bytes of all that can end a sentence, 。！？ included.
-	stop = byteSet("\n.!?\x82\x81\x9f")
-	// symbol holds the bytes that are common in code and rare in prose.
-	symbol = byteSet(`{}[]=<>|&\$;_()"`)
+// stop holds the last bytes of all that can end a sentence, 。！？ included.
+var stop = byteSet("\n.!?\x82\x81\x9f")
+
+// The marks that isProse counts, each in 16 bits of one sum.
+const (
+	symbol  = 1 << (16 * iota) // common in code and rare in prose
+	space                      // a run counts once
+	hanLead                    // Chinese has no spaces
 )
+
+var proseMarks = func() (marks [256]uint64) {
+	for _, c := range []byte(`{}[]=<>|&\$;_()"`) {
+		marks[c] = symbol
+	}
+	for c := 0xe3; c < len(marks); c++ {
+		marks[c] = hanLead
+	}
+	marks[' '] = space
+	return marks
+}()
 
 // endsSentence reports whether a sentence ends with the byte text[i].
 func endsSentence(text string, i int) bool {
@@ -52,12 +66,16 @@ func abbreviated(text string) bool {
 // looks no further back than from, and end is always past at.
 func sentenceAround(text string, from, at int) (start, end int) {
 	from = max(from, at-reach)
-	for start = at; start > from && (!stop[text[start-1]] || !endsSentence(text, start-1)); {
-		start--
+	for start = at; start > from; start-- {
+		if start = from + afterLastStop(text[from:start]); start == from || endsSentence(text, start-1) {
+			break
+		}
 	}
 	limit := min(at+reach, len(text))
-	for end = at + 1; end < limit && (!stop[text[end-1]] || !endsSentence(text, end-1)); {
-		end++
+	for end = at + 1; end < limit; end++ {
+		if end += beforeStop(text[end-1 : limit-1]); end == limit || endsSentence(text, end-1) {
+			break
+		}
 	}
 	for start < at && !utf8.RuneStart(text[start]) {
 		start++
@@ -68,17 +86,31 @@ func sentenceAround(text string, from, at int) (start, end int) {
 	return start, end
 }
 
+// beforeStop and afterLastStop make no calls, which keeps their loops tight.
+func beforeStop(s string) (n int) {
+	for n < len(s) && !stop[s[n]] {
+		n++
+	}
+	return n
+}
+
+func afterLastStop(s string) int {
+	n := len(s)
+	for n > 0 && !stop[s[n-1]] {
+		n--
+	}
+	return n
+}
+
 // isProse tells a sentence from a line of code or data.
 func isProse(s string) bool {
-	var symbols, gaps int
-	for i := range len(s) {
-		switch c := s[i]; {
-		case symbol[c]:
-			symbols++
-		case c == ' ' && i > 0 && s[i-1] != ' ', c >= 0xe3: // Chinese has no spaces
-			gaps++
-		}
+	var sum uint64
+	last := uint64(space)
+	for _, c := range []byte(s) {
+		sum += proseMarks[c] &^ (last & space)
+		last = proseMarks[c]
 	}
+	symbols, gaps := uint16(sum/symbol), uint16(sum/space)+uint16(sum/hanLead)
 	return gaps >= 3 && symbols*3 <= gaps*2
 }
 
