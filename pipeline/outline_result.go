@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/format"
 )
 
@@ -113,7 +114,7 @@ var unspacedGists = map[string]gist{"错误": fails, "失败": fails, "超时": 
 // readLine returns what a line says. Source code that only handles a failure says nothing.
 func readLine(line string) (says gist) {
 	line = line[:min(len(line), maxLine)]
-	if line == "" || line[0] <= ' ' || line[0] == '#' || containsAny(line, "→", " = ", "==", "{") || isDigit(line[0]) && strings.Contains(line, "\t") {
+	if line == "" || line[0] <= ' ' || line[0] == '#' || containsAny(line, "→", " = ", "==", "{") || ascii.IsDigit(line[0]) && strings.Contains(line, "\t") {
 		return 0
 	}
 	says = readWords(line)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill"
 )
 
@@ -88,14 +89,7 @@ func wordEnd(text string, at int) int {
 }
 
 // notInPath marks the bytes that no path of interest has.
-var notInPath = byteSet(" \t\n\"'`=()<>|{},;?*$")
-
-func byteSet(members string) (set [256]bool) {
-	for i := range len(members) {
-		set[members[i]] = true
-	}
-	return set
-}
+var notInPath = ascii.Set(" \t\n\"'`=()<>|{},;?*$")
 
 // isPath reports whether all of text is the path of a file or folder.
 func isPath(text string) bool {
@@ -112,7 +106,7 @@ func isPath(text string) bool {
 		return false
 	case skill.IsFile(text):
 		return true
-	case isDigit(text[0]), text[0] == '/' && isDigit(text[1]): // a fraction or a date
+	case ascii.IsDigit(text[0]), text[0] == '/' && ascii.IsDigit(text[1]): // a fraction or a date
 		return false
 	case text[0] == '/', text[1:3] == `:\`, strings.HasSuffix(text, "/"), hasAnyPrefix(text, "./", "../", "~/"):
 		return true
@@ -121,8 +115,6 @@ func isPath(text string) bool {
 }
 
 const digits = "0123456789"
-
-func isDigit(c byte) bool { return c-'0' < 10 }
 
 func hasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })

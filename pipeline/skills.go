@@ -3,6 +3,7 @@ package pipeline
 import (
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/trace"
@@ -133,7 +134,7 @@ func (w *worker) bears(view *traceView, s *format.Segment) (name string, ok bool
 // isArithmetic reports whether a result is only figures and truth values, with a
 // fraction or a comparison among them. A formula can be solved from those and its inputs.
 func isArithmetic(text string) bool {
-	if len(text) > maxLine || text == "" || !isDigit(text[0]) {
+	if len(text) > maxLine || text == "" || !ascii.IsDigit(text[0]) {
 		return false
 	}
 	computed := false

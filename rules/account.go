@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 var (
@@ -78,7 +80,7 @@ func namesProgram(text string, start, end int) bool {
 // too if it has the owner's name.
 func (s *scanner) findFileOwner(m mention) {
 	text := s.text
-	mode := m.start - btoi(text[m.start] == 'r')
+	mode := m.start - swar.Count(text[m.start] == 'r')
 	if is(at(text, mode-1), tokenByte) || skipAny(text, mode, 10, "-dlrwxsStT") != mode+10 {
 		return
 	}

@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 // A value is what follows a name.
 type value struct {
@@ -148,7 +152,7 @@ func afterSeparator(text string, name, end int) (i int, ok bool) {
 	case hasFold(text, i, "== "), hasFold(text, i, "=== "):
 		return i + n + 1, is(at(text, i+n+1), quote)
 	case n > 0 && !hasFold(text, i, "::") && !hasFold(text, i, "://"):
-		i = skipAny(text, i+n, 2*btoi(hasFold(text, i+n, "** ")), "*")
+		i = skipAny(text, i+n, 2*swar.Count(hasFold(text, i+n, "** ")), "*")
 		if i > end+1 || text[end] != '=' { // "NAME= next" leaves NAME empty
 			i = skip(text, i, i+40, blank)
 		}
@@ -178,7 +182,7 @@ func valueKey(text string, i int) int {
 		return 0
 	}
 	i = skipAny(text, i+len("value"), 2, "\"' ")
-	return (i + 1) * btoi(oneOf(at(text, i), ":="))
+	return (i + 1) * swar.Count(oneOf(at(text, i), ":="))
 }
 
 // isKeywordLine reports whether the name takes its value after a plain space.

@@ -1,5 +1,7 @@
 package rules
 
+import "github.com/traceveil/traceveil/internal/swar"
+
 // wrappers stand before a string literal, and do not change its sense.
 var wrappers = []string{
 	`""`, `''`, "buffer.from(", "new string(", "secretstr(", "string::from(", "[]byte(", "some(", "field(default=",
@@ -31,7 +33,7 @@ func (s *scanner) readArguments(i int, args []value) bool {
 				inner, _ := readQuoted(text, i)
 				i = max(i, inner.next-1)
 			}
-			depth += btoi(oneOf(text[i], "([{")) - btoi(oneOf(text[i], ")]}"))
+			depth += swar.Count(oneOf(text[i], "([{")) - swar.Count(oneOf(text[i], ")]}"))
 		}
 		if !quoted {
 			v = value{start: start, end: i, form: inline}

@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 // luhn checks the digits of v, and ignores all else.
 func luhn(v string) bool {
@@ -101,7 +105,7 @@ func ibanEnd(text string, i int, named bool) int {
 		end++
 	}
 	v := text[i:end]
-	if is(at(text, end), alnum) || !named && mod97(v[:4], mod97(v[4:], 0)) != 1 && count(v, letter) > 6-3*btoi(all(v, hexDigit|dash)) {
+	if is(at(text, end), alnum) || !named && mod97(v[:4], mod97(v[4:], 0)) != 1 && count(v, letter) > 6-3*swar.Count(all(v, hexDigit|dash)) {
 		return 0
 	}
 	return end

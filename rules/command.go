@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // A passwordFlag says how a program takes a password without calling it one.
@@ -69,7 +71,7 @@ func (s *scanner) findCommandPasswords(m mention) {
 		s.findOperandPassword(m, before)
 		return
 	}
-	done := &s.done.command[btoi(strings.Contains(name, " "))]
+	done := &s.done.command[swar.Count(strings.Contains(name, " "))]
 	if m.end < *done {
 		return
 	}
@@ -164,7 +166,7 @@ func (s *scanner) findFlagValue(f passwordFlag, start, end int) int {
 		}
 		i = skip(text, i, i+8, blank)
 	}
-	i = skipAny(text, i, btoi(len(f.flag) > 2), "=")
+	i = skipAny(text, i, swar.Count(len(f.flag) > 2), "=")
 	v := readArgument(text, i)
 	quoted := v.start > i
 	if f.after != "" {
@@ -173,7 +175,7 @@ func (s *scanner) findFlagValue(f passwordFlag, start, end int) int {
 			return 0
 		}
 		if v.start += n + 1; v.start == v.end && isToken(text[i:v.end-1], inline) { // a key given as the user
-			v.start, v.end = i+btoi(quoted), v.end-1
+			v.start, v.end = i+swar.Count(quoted), v.end-1
 		}
 		if inner, ok := readQuoted(text, v.start); ok && !quoted {
 			v = inner

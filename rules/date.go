@@ -1,5 +1,7 @@
 package rules
 
+import "github.com/traceveil/traceveil/internal/swar"
+
 // months has the names of months in the main European languages.
 var months = newWordSet(`jan feb mar apr may jun jul aug sep sept oct nov dec okt dez ene abr ago dic
 	january february march april june july august september october november december
@@ -25,7 +27,7 @@ func dateEnd(text string, i int) int {
 		next := skip(text, i, limit, digit)
 		switch size := next - i; {
 		case parts == 0 && size == 8:
-			return next * btoi(!is(at(text, next), alnum))
+			return next * swar.Count(!is(at(text, next), alnum))
 		case size > 4, size == 3, size == 4 && dated:
 			return 0
 		case size > 0:
@@ -46,5 +48,5 @@ func dateEnd(text string, i int) int {
 		}
 		i = skipAny(text, next, 2, " ,./-")
 	}
-	return end * btoi(parts == 3 || parts == 2 && named)
+	return end * swar.Count(parts == 3 || parts == 2 && named)
 }

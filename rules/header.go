@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 var (
 	authSchemes = newWordSet(`bearer basic token bot apikey api-key key digest negotiate ntlm oauth jwt ssws splunk dpop`)
@@ -39,7 +43,7 @@ func (s *scanner) findAuthorization(l label, start, limit int) {
 		start = skip(text, end, end+4, blank)
 	}
 	start += prefixAt(text, start, "token=")
-	start = skipAny(text, start, btoi(at(text, start-1) == '='), `"`)
+	start = skipAny(text, start, swar.Count(at(text, start-1) == '='), `"`)
 	end := unquotedEnd(text, start, start, false)
 	v := text[start:end]
 	if startsPair(text, start) && oneOf(at(text, skipAll(text, start, tokenByte|dot)+1), lowers+uppers+digits+`"\`) && !strings.HasSuffix(v, "==") {

@@ -1,5 +1,7 @@
 package rules
 
+import "github.com/traceveil/traceveil/internal/swar"
+
 // findHomeUser finds the user's name in /home/x, /Users/x and C:\Users\x, and in
 // the folder names that coding agents make of such paths.
 func (s *scanner) findHomeUser(m mention) {
@@ -7,7 +9,7 @@ func (s *scanner) findHomeUser(m mention) {
 	if !oneOf(sep, `/\-`) || at(text, m.end) != sep || !isHomeRoot(text, m) {
 		return
 	}
-	start := skipAny(text, m.end, 1+3*btoi(sep == '\\'), text[m.end:m.end+1])
+	start := skipAny(text, m.end, 1+3*swar.Count(sep == '\\'), text[m.end:m.end+1])
 	name := tokenByte | dot | wide
 	if sep == '-' {
 		name = alnum

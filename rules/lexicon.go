@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // A lexicon finds the phrases of the vocabulary. Each phrase is filed under the
@@ -93,7 +95,7 @@ func anchor(text string) (length, end int) {
 	best := 0
 	for i := 0; i < len(text); i++ {
 		j := skipAll(text, i, lower)
-		if score := j - i + longestWord*btoi(j-i >= 2 && !frequent.has(text[i:j])); j > i && score >= best {
+		if score := j - i + longestWord*swar.Count(j-i >= 2 && !frequent.has(text[i:j])); j > i && score >= best {
 			best, length, end = score, j-i, j
 		}
 		i = j
@@ -225,7 +227,7 @@ func (l *lexicon) fieldLabel(name string) label {
 		return label{topic(known), known&0x100 != 0}
 	}
 	found := l.labelOf(name)
-	entry.Store(h&^labelBits | uint64(btoi(found.weak))<<8 | uint64(found.topic))
+	entry.Store(h&^labelBits | uint64(swar.Count(found.weak))<<8 | uint64(found.topic))
 	return found
 }
 

@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 // findManifestData finds the values of a Kubernetes Secret in YAML, given its
 // "kind" line. They may come before or after it, and have any name.
@@ -28,7 +32,7 @@ func (s *scanner) findManifestData(m mention) {
 		case inBlock > 0 && indent > inBlock: // a file, whose secrets have names of their own
 		case inData:
 			start := skipAll(text, skipAll(text, i, tokenByte|dot)+1, blank)
-			if inBlock = indent * btoi(oneOf(at(text, start), "|>")); start < end && inBlock == 0 && text[i] != '#' {
+			if inBlock = indent * swar.Count(oneOf(at(text, start), "|>")); start < end && inBlock == 0 && text[i] != '#' {
 				if v := readArgument(text, start); v.end-v.start >= 4 && !isPlaceholder(text[v.start:v.end]) {
 					s.reportToken(ruleNamedSecret, v.start, v.end)
 				}

@@ -1,5 +1,7 @@
 package rules
 
+import "github.com/traceveil/traceveil/internal/swar"
+
 var (
 	currencySigns = []string{"$", "€", "£", "¥", "￥", "₹", "usd", "eur", "gbp", "chf", "rmb", "cny", "inr"}
 	currencyNames = append([]string{"dollar", "pound", "元", "块", "円", "kr", "zł", "per ", "a year", "a month"}, currencySigns...)
@@ -32,7 +34,7 @@ func amountEnd(text string, i int, weak, distant bool) int {
 	case at(text, end) == '%', is(at(text, end), alnum) && !money, oneOf(at(text, end), "-/") && figures == 4 && isYear(text[i:]):
 		return 0
 	case weak:
-		return end * btoi(money && (figures >= 4 || scale > 0))
+		return end * swar.Count(money && (figures >= 4 || scale > 0))
 	}
-	return end * btoi(money || scale > 0 || figures >= 4 && text[i] != '0' && (!distant || figures > 4 || !isYear(text[i:])))
+	return end * swar.Count(money || scale > 0 || figures >= 4 && text[i] != '0' && (!distant || figures > 4 || !isYear(text[i:])))
 }

@@ -1,5 +1,7 @@
 package rules
 
+import "github.com/traceveil/traceveil/internal/swar"
+
 // A number is up to maxGroups groups of digits, as in +1 (503) 764-2918.
 type number struct {
 	start  int
@@ -20,7 +22,7 @@ func (n *number) end() int { return n.ends[n.groups-1] }
 func (n *number) read(text string, i int) bool {
 	n.start, n.groups, n.total = i, 0, 0
 	n.paren = at(text, i) == '('
-	i += btoi(n.paren)
+	i += swar.Count(n.paren)
 	if n.plus = at(text, i) == '+'; n.plus {
 		i = skipAny(text, i+1, 2, " (")
 	}
@@ -112,9 +114,9 @@ func (s *scanner) findNumber(i int, among bool) int {
 	if at(text, start-1) == ' ' && at(text, start-2) == '+' && first-i == 2 && !is(at(text, start-4), alnum) {
 		start--
 	}
-	start -= btoi(at(text, start-1) == '(' && at(text, first) == ')')
-	start -= btoi(at(text, start-1) == '+' && !is(at(text, start-2), digit) && at(text, start-2)|0x20 != 'e')
-	start -= btoi(at(text, start) == '+' && at(text, start-1) == '(' && at(text, first) == ')')
+	start -= swar.Count(at(text, start-1) == '(' && at(text, first) == ')')
+	start -= swar.Count(at(text, start-1) == '+' && !is(at(text, start-2), digit) && at(text, start-2)|0x20 != 'e')
+	start -= swar.Count(at(text, start) == '+' && at(text, start-1) == '(' && at(text, first) == ')')
 	var n number
 	small := first-i <= 2 && at(text, first) == ' ' && start == i && (among || text[i] != '0')
 	if among && start == i && first-i < 8 && at(text, first) == ' ' && (first-i != 4 || text[i] < '2' || text[i] > '6') {

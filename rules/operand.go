@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 // operandCommands has the programs that take a password by its place: the number of
 // arguments, flags aside, that come before it.
@@ -22,7 +26,7 @@ func (s *scanner) findOperandPassword(m mention, before int) {
 			return
 		case arg[0] == '-':
 			batch = batch || htpasswd && strings.Contains(arg, "b")
-			before -= btoi(htpasswd && strings.Contains(arg, "n")) - btoi(htpasswd && strings.HasSuffix(arg, "C"))
+			before -= swar.Count(htpasswd && strings.Contains(arg, "n")) - swar.Count(htpasswd && strings.HasSuffix(arg, "C"))
 		case arg[0] == '/' && text[m.start:m.end] == "net use":
 		case before > 0:
 			before--

@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 // personalRules has the rule for each topic from aboutPhone on.
 var personalRules = [...]*rule{
@@ -30,7 +34,7 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 		b := text[i]
 		if is(b, alnum) || oneOf(b, "+(") {
 			if end := personalEnd(l, text, i, linked, i-from > 4); end > 0 {
-				s.reportPersonal(l, text, i-btoi(l.topic == aboutCoordinates && at(text, i-1) == '-'), end)
+				s.reportPersonal(l, text, i-swar.Count(l.topic == aboutCoordinates && at(text, i-1) == '-'), end)
 				return
 			}
 		}
@@ -46,7 +50,7 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 				return
 			}
 			linked, words = phoneLinks.has(word) || linked && numberWords.has(word), words-1
-			i = skipAny(text, end, btoi(abbreviations.has(word)), ".")
+			i = skipAny(text, end, swar.Count(abbreviations.has(word)), ".")
 		case is(b, wide):
 			end := skip(text, i, min(stop, i+30), wide)
 			if run := text[i:end]; strings.Contains(run, "。") || containsAny(run, wideReferences) {
@@ -104,12 +108,12 @@ func personalEnd(l label, text string, i int, linked, distant bool) int {
 		return coordinatesEnd(text, i)
 	case aboutBirth:
 		end := dateEnd(text, i)
-		return end * btoi(!hasFold(text, end+len(" 00:00:00.000000000"), " +")) // not a file's, as stat prints it
+		return end * swar.Count(!hasFold(text, end+len(" 00:00:00.000000000"), " +")) // not a file's, as stat prints it
 	case aboutSalary:
 		return amountEnd(text, i, l.weak, distant)
 	case aboutIBAN, aboutBankAccount:
 		if end := ibanEnd(text, i, true); end > 0 {
-			return end * btoi(l.topic == aboutIBAN || is(text[i], lower))
+			return end * swar.Count(l.topic == aboutIBAN || is(text[i], lower))
 		}
 	}
 	end := codeEnd(text, i)
@@ -171,7 +175,7 @@ func fitsCode(l label, v string) bool {
 		return figures >= 8 && size <= 15 && (!l.weak || numeric && figures == 9)
 	}
 	if l.weak {
-		return figures >= 6+2*btoi(numeric) && size <= 16 && present(v)&lower == 0 && (l.topic == aboutNationalID || !numeric)
+		return figures >= 6+2*swar.Count(numeric) && size <= 16 && present(v)&lower == 0 && (l.topic == aboutNationalID || !numeric)
 	}
 	return size >= 6 && size <= 24 && (figures >= 5 || size >= 8 && present(v)&lower == 0 && (figures >= 2 || l.topic == aboutNationalID))
 }
@@ -181,7 +185,7 @@ func fitsCode(l label, v string) bool {
 func letteredEnd(text string, i int) int {
 	end := skip(text, i, i+25, upper|digit|dash)
 	v := text[i:end]
-	return end * btoi(!is(at(text, end), alnum) && !strings.Contains(v, "_") && !isMask(v) && (mixed(v) || !wordy(v) || strings.HasPrefix(v, "ID-")))
+	return end * swar.Count(!is(at(text, end), alnum) && !strings.Contains(v, "_") && !isMask(v) && (mixed(v) || !wordy(v) || strings.HasPrefix(v, "ID-")))
 }
 
 var insuranceParts = []string{"nsur", "NSUR", "a claim", "n claim", "laim number", "remium", "overage", "eductible", "olicyholder", "ersicher", "ssurance", "eneficiar"}

@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 var (
 	// describingWords show that words after a name are about a password, or are code.
@@ -38,7 +42,7 @@ func phraseEnd(text string, start int, closers string) int {
 			return 0
 		}
 		if endsLine(text, end) || oneOf(text[end], closers) || hasFold(text, skip(text, end, end+16, blank)-1, " # ") {
-			return end * btoi(words > 1)
+			return end * swar.Count(words > 1)
 		}
 		if i = end + 1; text[end] != ' ' {
 			return 0
@@ -71,10 +75,10 @@ func spacedPasswordEnd(text string, m mention, name int, v value) int {
 	case actions.has(text[wordStart(text, verb):verb]), short && (count(lead, blank) > 2 || !all(lead, alnum|wide|dash|blank)):
 		return 0
 	case m.topic < aboutPassword: // the word has other senses, so it takes a setting's name or a seed in groups
-		return end * btoi(!short && (is(at(text, m.start-1), dash|dot) && m.topic == aboutSecret || all(phrase, upper|digit|blank) && mixed(phrase)))
+		return end * swar.Count(!short && (is(at(text, m.start-1), dash|dot) && m.topic == aboutSecret || all(phrase, upper|digit|blank) && mixed(phrase)))
 	}
 	remark := is(phrase[0], upper) && all(phrase[1:], lower|blank) && count(phrase, blank) < 3
-	return end * btoi(!remark)
+	return end * swar.Count(!remark)
 }
 
 // listedCodes occur in the telling words for codes that come in lists.

@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 // plateEnd returns the end of the number plate at i, or 0: up to four short groups
 // of capitals and digits. If words come before it, the last must lead up to it.
@@ -19,7 +23,7 @@ func plateEnd(text string, i int, distant bool) (end int) {
 	}
 	v := window(text, i, end)
 	size := count(v, alnum)
-	return end * btoi(size >= 4 && size <= 10 && (mixed(v) || size >= 6 && all(v, digit|dash) && dateEnd(v, 0) == 0))
+	return end * swar.Count(size >= 4 && size <= 10 && (mixed(v) || size >= 6 && all(v, digit|dash) && dateEnd(v, 0) == 0))
 }
 
 // coordinatesEnd returns the end of the latitude and longitude at i, or 0. With fewer
@@ -39,5 +43,5 @@ func coordinatesEnd(text string, i int) int {
 func degreesEnd(text string, i, most int) int {
 	point := skip(text, i, i+3, digit)
 	end := skip(text, point+1, point+20, digit)
-	return end * btoi(point > i && at(text, point) == '.' && end-point > 4 && decimal(text[i:point]) < most)
+	return end * swar.Count(point > i && at(text, point) == '.' && end-point > 4 && decimal(text[i:point]) < most)
 }

@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 const (
 	keyLine = 20  // the least base64 that makes a full line of a key
@@ -55,7 +59,7 @@ func (s *scanner) readKeyBody(r *rule, i int) {
 	var short value // the last run too short to be a full line
 	for i < min(len(text), end+keyGap) && !strings.HasPrefix(text[i:], "----") {
 		if !is(text[i], base64Byte) {
-			i += 1 + btoi(text[i] == '\\')
+			i += 1 + swar.Count(text[i] == '\\')
 			continue
 		}
 		to := skipAll(text, i, base64Byte)

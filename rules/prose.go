@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 // findSpoken looks for a credential in the next few words of a sentence.
 func (s *scanner) findSpoken(m mention) {
@@ -84,7 +88,7 @@ func (s *scanner) findSpokenBefore(m mention) {
 	}
 	for _, link := range [...]string{" is my ", " is the ", " is your ", " as the ", " as my ", " as "} {
 		n := strings.LastIndex(before, link)
-		if n < 0 || count(before[n+len(link):], blank) > btoi(m.topic == aboutPIN) {
+		if n < 0 || count(before[n+len(link):], blank) > swar.Count(m.topic == aboutPIN) {
 			continue
 		}
 		end := m.start - len(before) + n
@@ -106,7 +110,7 @@ func (s *scanner) findOtherPassword(m mention, i int) {
 // spokenWord reads a quoted string, or a word without the punctuation around it.
 func (s *scanner) spokenWord(i int) value {
 	i = skipAny(s.text, i, 2, "*(")
-	i += btoi(at(s.text, i) == '[' && is(at(s.text, i+1), digit))
+	i += swar.Count(at(s.text, i) == '[' && is(at(s.text, i+1), digit))
 	if v, ok := readQuoted(s.text, i); ok {
 		return v
 	}

@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 const (
 	longestRow = 4096
@@ -40,7 +44,7 @@ func barAt(text string, i int) int {
 	if at(text, i) == "│"[0] {
 		return prefixAt(text, i, "│", "┃", "┆")
 	}
-	return btoi(at(text, i) == '|')
+	return swar.Count(at(text, i) == '|')
 }
 
 // separatorAround returns the byte that sets the cell at m apart, ' ' for aligned
@@ -62,7 +66,7 @@ func separatorAround(text string, m mention) byte {
 	case oneOf(at(text, next), ",;"):
 		return text[next]
 	case !endsLine(text, next):
-		return ' ' * byte(btoi(next-i >= 2))
+		return ' ' * byte(swar.Count(next-i >= 2))
 	}
 	i = skipBack(text, m.start, m.start-24, tokenByte|quote|wide)
 	if at(text, i-1) == ' ' && is(at(text, i-2), letter) {
@@ -71,7 +75,7 @@ func separatorAround(text string, m mention) byte {
 	if at(text, i-1) == ' ' && at(text, i-2) == ' ' {
 		return ' '
 	}
-	if b := at(text, i-1-btoi(at(text, i-1) == ' ')); oneOf(b, ",;|\t") {
+	if b := at(text, i-1-swar.Count(at(text, i-1) == ' ')); oneOf(b, ",;|\t") {
 		return b
 	}
 	return 0
@@ -81,7 +85,7 @@ func (s *scanner) readTable(start, end int, sep byte) {
 	var head row
 	var labels [maxColumns]label
 	head.split(s.text, start, end, sep)
-	if head.n < 2+btoi(head.cells[0].start == head.cells[0].end) {
+	if head.n < 2+swar.Count(head.cells[0].start == head.cells[0].end) {
 		return
 	}
 	f := literal
@@ -123,7 +127,7 @@ func (s *scanner) readRows(head *row, labels []label, end int, sep byte, f form)
 		extra := body.n - head.n
 		// Data frames print an index that has no heading.
 		if extra == 0 || extra == 1 && sep == ' ' {
-			spare, s.done.table = 2*btoi(is(at(s.text, head.cells[0].start), letter|wide)), end
+			spare, s.done.table = 2*swar.Count(is(at(s.text, head.cells[0].start), letter|wide)), end
 		} else if spare--; spare < 0 {
 			return
 		}

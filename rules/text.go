@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 const (
@@ -56,7 +58,7 @@ var classes = func() (table [256]class) {
 		}
 	}
 	for b := 0x80; b <= 0xFF; b++ {
-		table[b] = wide | han*class(btoi(b >= 0xE3 && b <= 0xE9))
+		table[b] = wide | han*class(swar.Count(b >= 0xE3 && b <= 0xE9))
 	}
 	return table
 }()
@@ -112,7 +114,7 @@ func all(text string, c class) bool { return skipAll(text, 0, c) == len(text) }
 
 func count(text string, c class) (n int) {
 	for i := range len(text) {
-		n += btoi(is(text[i], c))
+		n += swar.Count(is(text[i], c))
 	}
 	return n
 }
@@ -247,11 +249,4 @@ func (w *wordSet) has(word string) bool {
 
 func containsAny(text string, parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
-func btoi(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -12,7 +13,7 @@ var dottedPrefixes = []string{"ya29.", "ya29.c.", "hvs.", "dp.st.", "sl.", "1//"
 // prefixBefore returns where a dotted prefix of the token at start begins, or start.
 func prefixBefore(text string, start int) int {
 	if oneOf(at(text, start-1), "./") {
-		from := skipBack(text, start-1-btoi(at(text, start-2) == '/'), start-24, alnum|dot)
+		from := skipBack(text, start-1-swar.Count(at(text, start-2) == '/'), start-24, alnum|dot)
 		if prefixAt(text, from, dottedPrefixes...) > 0 {
 			return from
 		}

@@ -1,11 +1,15 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 // readAssigned reads the value at i.
 func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 	text := s.text
-	if end := skipAny(text, i, 2, "|>-"); endsLine(text, end) && oneOf(at(text, skipBack(text, i, i-4, blank)-1), ":=") && i > m.end+btoi(at(text, m.end) == '=') {
+	if end := skipAny(text, i, 2, "|>-"); endsLine(text, end) && oneOf(at(text, skipBack(text, i, i-4, blank)-1), ":=") && i > m.end+swar.Count(at(text, m.end) == '=') {
 		return readNextLine(text, end)
 	}
 	i = unwrap(text, i)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 // Methods and tools that are named after people look just like them to the model.
@@ -56,7 +57,7 @@ func namesAThing(text string, start, end int) bool {
 	return strings.Contains(compound, "-") && (jointEponyms[compound] || methodNouns[wordAfter(text, end)])
 }
 
-func inCompound(c byte) bool { return c == '-' || isUpper(c&^0x20) }
+func inCompound(c byte) bool { return c == '-' || ascii.IsUpper(c&^0x20) }
 
 // wordAfter returns the word that follows this position after one space.
 func wordAfter(text string, at int) string {

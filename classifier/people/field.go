@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // fieldConfidence is the confidence of a finding that rests on its field's name.
@@ -90,11 +92,11 @@ func classify(key string) field {
 		if isSeparator(c) {
 			continue
 		}
-		if at--; isUpper(c) {
+		if at--; ascii.IsUpper(c) {
 			c += 'a' - 'A'
 		}
 		buffer[at] = c
-		if i == 0 || isSeparator(key[i-1]) || isUpper(key[i]) && !isUpper(key[i-1]) {
+		if i == 0 || isSeparator(key[i-1]) || ascii.IsUpper(key[i]) && !ascii.IsUpper(key[i-1]) {
 			if f, ok := fields[string(buffer[at:])]; ok {
 				found = f
 			}
@@ -103,7 +105,6 @@ func classify(key string) field {
 	return found
 }
 
-func isUpper(c byte) bool     { return c-'A' < 26 }
 func isSeparator(c byte) bool { return c == '_' || c == '.' || c == '-' || c == ' ' }
 
 // placeholders stand in a field that has no value, or describe it in a schema.
@@ -156,14 +157,14 @@ func (d *Detector) survey(text string) (v survey) {
 		listed := e.Level(tagger.Given) > 1 || e.Level(tagger.Surname) > 1
 		personal, common := e.Level(tagger.Personal), e.Level(tagger.Common)
 		v.words++
-		v.han += count(t.Shape == tagger.Han)
-		v.capitalised += count(t.Capitalised())
-		v.everyday += count(t.Shape == tagger.Lower && common > 1 && !listed)
-		v.things += count(!listed && (personal == 1 || personal == 2 || common > 0 && personal < 4) && t.Shape != tagger.Initial)
+		v.han += swar.Count(t.Shape == tagger.Han)
+		v.capitalised += swar.Count(t.Capitalised())
+		v.everyday += swar.Count(t.Shape == tagger.Lower && common > 1 && !listed)
+		v.things += swar.Count(!listed && (personal == 1 || personal == 2 || common > 0 && personal < 4) && t.Shape != tagger.Initial)
 		if t.Shape == tagger.Han {
-			v.personal += count(t.Start == 0 && listed)
+			v.personal += swar.Count(t.Start == 0 && listed)
 		} else {
-			v.personal += count(personal >= 5 && (t.Capitalised() || common == 0))
+			v.personal += swar.Count(personal >= 5 && (t.Capitalised() || common == 0))
 		}
 	}
 	first, _ := utf8.DecodeRuneInString(text)
@@ -192,11 +193,4 @@ func (v survey) namesAPerson(text string) bool {
 		return false
 	}
 	return v.foreign || v.words > 1 && v.things == 0 && (v.personal > 0 || v.capitalised == v.words)
-}
-
-func count(yes bool) int {
-	if yes {
-		return 1
-	}
-	return 0
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -155,7 +156,7 @@ func loneWordConfidence(e tagger.Entry, score float32) float32 {
 // endsInThing reports whether the last word is an everyday one that suggests a
 // title or a phrase, as in "Viola Concertos" and "Milo export".
 func (s *span) endsInThing(text string) bool {
-	dropsCase := isUpper(text[s.start]) && text[s.last]-'a' < 26
+	dropsCase := ascii.IsUpper(text[s.start]) && text[s.last]-'a' < 26
 	return s.entry.Level(tagger.Common) > 0 && (dropsCase || s.entry.Level(tagger.Given)+s.entry.Level(tagger.Surname) == 0)
 }
 

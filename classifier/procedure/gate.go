@@ -4,6 +4,9 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 const (
@@ -29,8 +32,8 @@ type gate struct {
 }
 
 func gateHash(s string) uint32 {
-	_ = s[3]
-	four := uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
+
+	four := swar.Load4(s, 0)
 	return (four | foldCase) * 0x9e3779b1 >> (32 - gateBits)
 }
 
@@ -135,7 +138,7 @@ func (l *lexicon) nextCue(g *gate, text string, i int) int {
 		if word.ideas&g.wants != 0 {
 			return i
 		}
-		if isDigit(text[i]) { // a long list of numbers is one word, and is read once
+		if ascii.IsDigit(text[i]) { // a long list of numbers is one word, and is read once
 			i = word.end - 1
 		}
 	}

@@ -3,6 +3,8 @@ package procedure
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 const (
@@ -14,7 +16,7 @@ const (
 )
 
 // stop holds the last bytes of all that can end a sentence, 。！？ included.
-var stop = byteSet("\n.!?\x82\x81\x9f")
+var stop = ascii.Set("\n.!?\x82\x81\x9f")
 
 // The marks that isProse counts, each in 16 bits of one sum.
 const (

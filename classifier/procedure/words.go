@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 // A word is one token of a sentence.
@@ -24,11 +26,11 @@ const lastHan = 0x9fff
 
 var (
 	// alphanumeric holds the ASCII bytes that words are made of.
-	alphanumeric = byteSet(letters + digits)
+	alphanumeric = ascii.Set(letters + digits)
 	// glued holds the bytes that make the next letter part of something longer.
-	glued = byteSet(letters + digits + `_/\@$`)
+	glued = ascii.Set(letters + digits + `_/\@$`)
 	// connector holds the bytes that join words into an identifier or a number.
-	connector = byteSet(`_/\.@`)
+	connector = ascii.Set(`_/\.@`)
 )
 
 const (
@@ -36,17 +38,8 @@ const (
 	digits  = "0123456789"
 )
 
-func byteSet(members string) (set [256]bool) {
-	for _, b := range []byte(members) {
-		set[b] = true
-	}
-	return set
-}
-
 func isHan(r rune) bool   { return 0x3040 <= r && r <= lastHan }
-func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 func isLower(b byte) bool { return 'a' <= b && b <= 'z' }
-func isUpper(b byte) bool { return 'A' <= b && b <= 'Z' }
 
 // words appends the words and punctuation of text[start:end] to dst, up to the
 // capacity of dst.
@@ -58,7 +51,7 @@ func (l *lexicon) words(dst []word, text string, start, end int) []word {
 			continue
 		}
 		w := l.wordAt(text, i)
-		if isUpper(text[i]) && len(dst) > 0 && w.end > i+1 {
+		if ascii.IsUpper(text[i]) && len(dst) > 0 && w.end > i+1 {
 			w.ideas |= name
 		}
 		dst = append(dst, w)
@@ -81,7 +74,7 @@ func (l *lexicon) wordAt(text string, i int) word {
 		return word{i, i + size, '%', percent}
 	case r == '?' || r == '？':
 		return word{i, i + size, '?', question}
-	case isDigit(text[i]):
+	case ascii.IsDigit(text[i]):
 		return word{i, numberEnd(text, i), '0', number}
 	case alphanumeric[text[i]], unicode.IsLetter(r):
 		end, compound := wordEnd(text, i)
@@ -122,7 +115,7 @@ func (l *lexicon) hanAt(text string, i int, first rune) word {
 }
 
 func numberEnd(text string, i int) int {
-	for i < len(text) && (isDigit(text[i]) || (text[i] == '.' || text[i] == ',') && i+1 < len(text) && isDigit(text[i+1])) {
+	for i < len(text) && (ascii.IsDigit(text[i]) || (text[i] == '.' || text[i] == ',') && i+1 < len(text) && ascii.IsDigit(text[i+1])) {
 		i++
 	}
 	return i

@@ -39,7 +39,7 @@ func ends(s string) (head, tail uint64) {
 		return swar.LoadUnchecked(s, 0), swar.LoadUnchecked(s, len(s)-8)
 	}
 	if len(s) >= 4 {
-		return uint64(swar.Load4(s)), uint64(swar.Load4(s[len(s)-4:]))
+		return uint64(swar.Load4(s, 0)), uint64(swar.Load4(s, len(s)-4))
 	}
 	return swar.Load(s, 0), 0
 }

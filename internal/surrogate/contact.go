@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"unicode"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 // email follows the owner's surrogate name where the address spells the name.
@@ -74,7 +76,7 @@ func (t *Table) phone(value string) (string, bool) {
 func withTail(number, tail string) string {
 	out := []byte(number)
 	for i := len(out) - 1; i >= 0 && tail != ""; i-- {
-		if isDigit(out[i]) {
+		if ascii.IsDigit(out[i]) {
 			out[i], tail = tail[len(tail)-1], tail[:len(tail)-1]
 		}
 	}
@@ -86,12 +88,12 @@ func (x *index) matchPhone(text string, from int) (at, end int, ok bool) {
 	var buffer [phoneSpan]byte
 	digits := buffer[:0]
 	for end = from + 1; end <= min(len(text), from+phoneSpan) && len(digits) < 15; end++ {
-		if c := text[end-1]; isDigit(c) {
+		if c := text[end-1]; ascii.IsDigit(c) {
 			digits = append(digits, c)
 		} else if strings.IndexByte(" -.()/", c) < 0 {
 			break
 		}
-		if !isDigit(text[end-1]) || end < len(text) && isDigit(text[end]) || len(digits) <= minTail {
+		if !ascii.IsDigit(text[end-1]) || end < len(text) && ascii.IsDigit(text[end]) || len(digits) <= minTail {
 			continue
 		}
 		if at, ok = x.whole[phoneKey(string(digits[max(1, len(digits)-maxTail):]))]; ok {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 // A date is a day as a text spells it.
@@ -56,7 +58,7 @@ func monthOf(word string) int {
 
 // mayStartDate reports whether a word can be the first of a date.
 func mayStartDate(word string) bool {
-	return isDigit(word[0]) && len(word) <= 4 || word[0] <= 'Z' && len(word) <= len("September") && monthOf(word) > 0
+	return ascii.IsDigit(word[0]) && len(word) <= 4 || word[0] <= 'Z' && len(word) <= len("September") && monthOf(word) > 0
 }
 
 // looksDated is a quick test that spares most numbers the layouts.
@@ -66,10 +68,10 @@ func looksDated(text string) bool {
 	switch rest := text[second.start:]; {
 	case rest == "" || second.start > first.end+2:
 		return false
-	case !isDigit(text[0]):
-		return isDigit(rest[0])
-	case isDigit(rest[0]):
-		return text[first.end] != ' ' && second.end+1 < len(text) && text[second.end] == text[first.end] && isDigit(text[second.end+1])
+	case !ascii.IsDigit(text[0]):
+		return ascii.IsDigit(rest[0])
+	case ascii.IsDigit(rest[0]):
+		return text[first.end] != ' ' && second.end+1 < len(text) && text[second.end] == text[first.end] && ascii.IsDigit(text[second.end+1])
 	default:
 		return monthOf(rest) > 0 || strings.HasPrefix(rest, "of ") || strings.HasPrefix(rest, "年") || strings.HasPrefix(rest, "月")
 	}
@@ -96,14 +98,14 @@ func readDate(text string, from int, dayFirst bool) (date, bool) {
 		}
 		d.day = time.Date(d.year(), time.Month(month), day, 0, 0, 0, 0, time.UTC)
 		rest := window[len(d.text):]
-		return d, int(d.day.Month()) == month && d.day.Day() == day && (len(rest) < 2 || rest[0] != '.' || !isDigit(rest[1]))
+		return d, int(d.day.Month()) == month && d.day.Day() == day && (len(rest) < 2 || rest[0] != '.' || !ascii.IsDigit(rest[1]))
 	}
 	return date{}, false
 }
 
 // isRange reports whether text[from] follows the dash or slash after another date.
 func isRange(text string, from int) bool {
-	return text[from-1] != '.' && isDigit(text[from-2]) && from >= 9 && strings.Trim(text[from-9:from], "0123456789-/.") == ""
+	return text[from-1] != '.' && ascii.IsDigit(text[from-2]) && from >= 9 && strings.Trim(text[from-9:from], "0123456789-/.") == ""
 }
 
 func (d date) part(name string) string {
@@ -131,7 +133,7 @@ func (d date) spell(day time.Time) string {
 		numbers["m"], numbers["d"] = numbers["d"], numbers["m"]
 	}
 	m, dd := d.part("m"), d.part("d")
-	padded := m[0] == '0' || dd[0] == '0' || isDigit(m[0]) && len(m) == 2 && len(dd) == 2 && d.part("end") == ""
+	padded := m[0] == '0' || dd[0] == '0' || ascii.IsDigit(m[0]) && len(m) == 2 && len(dd) == 2 && d.part("end") == ""
 	var out strings.Builder
 	at := 0
 	for i, name := range d.layout.SubexpNames() {
@@ -146,9 +148,9 @@ func (d date) spell(day time.Time) string {
 			out.WriteString(day.Format("2006")[4-len(old):])
 		case name == "o":
 			out.WriteString(ordinal(day.Day()))
-		case !isDigit(old[0]) && len(old) < len(d.day.Month().String()):
+		case !ascii.IsDigit(old[0]) && len(old) < len(d.day.Month().String()):
 			out.WriteString(recase(day.Format("Jan"), "", old))
-		case !isDigit(old[0]):
+		case !ascii.IsDigit(old[0]):
 			out.WriteString(recase(day.Format("January"), "", old))
 		case padded:
 			fmt.Fprintf(&out, "%02d", numbers[name])

@@ -9,6 +9,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/traceveil/traceveil/classifier/people"
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -83,7 +84,7 @@ func search(dst []trace.Finding, text string) []trace.Finding {
 // opens marks the bytes that can start a date or the name of a town.
 var opens = func() (table [256]bool) {
 	for c := range table {
-		table[c] = isDigit(byte(c)) || 'A' <= c && c <= 'Z' || c >= 0xc3
+		table[c] = ascii.IsDigit(byte(c)) || 'A' <= c && c <= 'Z' || c >= 0xc3
 	}
 	return table
 }()
@@ -101,7 +102,7 @@ func (t *Table) Mentions(dst []trace.Finding, text string, limit int) []trace.Fi
 			continue
 		}
 		at, end, ok := t.real.match(text, w, limit)
-		if !ok && t.phones && isDigit(text[w.start]) {
+		if !ok && t.phones && ascii.IsDigit(text[w.start]) {
 			at, end, ok = t.real.matchPhone(text, w.start)
 		}
 		if !ok && text[w.end-1] == 's' && w.end-w.start > 4 && isCapital(text[w.start:]) { // the Thompsons
@@ -120,7 +121,7 @@ func (t *Table) Mentions(dst []trace.Finding, text string, limit int) []trace.Fi
 // isOrdinary reports whether a word that is someone's name is here the everyday word: "Will you mark it?"
 func isOrdinary(kind, text string, start, end int) bool {
 	name := text[start:end]
-	if isDigit(name[0]) || len(name) > 2 && !word.IsEveryday(name) && (kind != Name || lexicon().Identifies(name)) {
+	if ascii.IsDigit(name[0]) || len(name) > 2 && !word.IsEveryday(name) && (kind != Name || lexicon().Identifies(name)) {
 		return false
 	}
 	next := wordAt(text, end)

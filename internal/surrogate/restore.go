@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
 )
 
@@ -81,7 +82,7 @@ func (r *Restorer) horizon(text string, w token) int {
 	if lengths := t.fake.lengths[w.hash]; len(lengths) > 0 {
 		end = max(end, w.start+lengths[0])
 	}
-	if t.phones && isDigit(text[w.start]) || len(t.days) > 0 && mayStartDate(text[w.start:w.end]) {
+	if t.phones && ascii.IsDigit(text[w.start]) || len(t.days) > 0 && mayStartDate(text[w.start:w.end]) {
 		end = max(end, w.start+max(phoneSpan, dateSpan))
 	}
 	return end + 1
@@ -100,7 +101,7 @@ func (r *Restorer) match(text string, w token) (real string, end int, ok bool) {
 	if ok {
 		return recase(t.entries[at].Real, t.entries[at].Fake, text[w.start:end]), end, true
 	}
-	if t.phones && isDigit(first[0]) {
+	if t.phones && ascii.IsDigit(first[0]) {
 		if at, end, ok = t.fake.matchPhone(text, w.start); ok {
 			return withTail(text[w.start:end], t.entries[at].Real), end, true
 		}

@@ -30,8 +30,6 @@ var folded = func() (table [256]byte) {
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
 // wordAt returns the first token at or after from. Past the last, it starts at len(text).
 func wordAt(text string, from int) token {
 	const offset, prime = 14695981039346656037, 1099511628211

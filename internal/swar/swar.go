@@ -31,11 +31,8 @@ func LoadUnchecked(s string, at int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))[:])
 }
 
-// Load4 returns the first four bytes of s.
-func Load4(s string) uint32 {
-	_ = s[3]
-	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
-}
+// Load4 returns the four bytes of s from at.
+func Load4(s string, at int) uint32 { return binary.LittleEndian.Uint32([]byte(s[at : at+4])) }
 
 // StoreUnchecked writes the eight bytes of b from at, which must be there.
 func StoreUnchecked(b []byte, at int, word uint64) {
@@ -67,6 +64,9 @@ func Count(b bool) int {
 	}
 	return 0
 }
+
+// Bit is Count for a mask.
+func Bit(b bool) uint64 { return uint64(Count(b)) }
 
 // IsASCII reports whether s has no byte above 127.
 func IsASCII(s string) bool {

@@ -1,6 +1,10 @@
 package tagger
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 // Features describe a token in its context, as row numbers of the network.
 type Features struct {
@@ -49,7 +53,7 @@ func (t *Token) wordness() uint64 {
 // next call.
 func (w *Walker) Features() *Features {
 	f, t := &w.feats, w.Token()
-	f.Head = int(bitOf(t.Shape == Han))
+	f.Head = int(swar.Bit(t.Shape == Han))
 	head := salt(f.Head+1) * hashSeed
 	ids, s := append(f.ids[:0], head.row(0, w.token(-behind).word())), head
 	for i := 1 - behind; i <= ahead; i++ {
@@ -105,5 +109,5 @@ func spell(ids []uint16, head salt, text string, t *Token) []uint16 {
 // ending packs the last four bytes of text[start:end], ignoring ASCII case.
 func ending(text string, start, end int) uint64 {
 	start = max(start, end-4)
-	return bits.ReverseBytes64(loadPadded(text, start)|0x20*ones) >> (64 - 8*uint(end-start))
+	return bits.ReverseBytes64(swar.Load(text, start)|0x20*swar.Ones) >> (64 - 8*uint(end-start))
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 const (
@@ -29,7 +31,7 @@ func NewFilter(lexicon Lexicon, words []string) Filter {
 	loud, quiet, openers := make([]byte, setSize), make([]uint16, 1<<quietBits), make([]byte, setSize)
 	needed := map[uint64]bool{} // the keys of capitalised words that do matter
 	for _, word := range words {
-		t, x := Read(word, 0), loadPadded(word, 0)
+		t, x := Read(word, 0), swar.Load(word, 0)
 		entry := lexicon.Lookup(Hash(word))
 		switch {
 		case t.Shape == Lower && entry.has(Lone|Cue):
@@ -43,7 +45,7 @@ func NewFilter(lexicon Lexicon, words []string) Filter {
 		}
 	}
 	for _, word := range words {
-		t, x := Read(word, 0), loadPadded(word, 0)
+		t, x := Read(word, 0), swar.Load(word, 0)
 		key, ascii := filterKey(x), leading(alphanumerics(x)) == min(8, len(word))
 		if slot := &quiet[key>>(64-quietBits)]; *slot == 0 && t.Capitalised() && ascii && !needed[key] {
 			*slot = uint16(key >> 32)
@@ -51,7 +53,7 @@ func NewFilter(lexicon Lexicon, words []string) Filter {
 	}
 	for r := range rune(1 << 16) {
 		if r >= utf8.RuneSelf && isLatin(string(r)) {
-			addKey(openers, runeKey(loadPadded(string(r), 0)))
+			addKey(openers, runeKey(swar.Load(string(r), 0)))
 		}
 	}
 	return Filter(append(appendBinary(loud, quiet), openers...))
@@ -78,21 +80,21 @@ func filterKey(x uint64) uint64 { return x & siftTables.keyMask[leading(alphanum
 // by: letters, digits and "_-./", with capitals only after small letters, and a
 // first word of no interest. It is much quicker than [Model.Skim] on such text.
 func (f Filter) Dismisses(text string) bool {
-	x := loadPadded(text, 0)
+	x := swar.Load(text, 0)
 	if holds(f.part(0), filterKey(x)) != 0 {
 		return false
 	}
 	var carry uint64
 	for at := 8; ; at += 8 {
-		small := within(x, '_', 'z')
-		others := highs ^ (small | within(x, '-', '9') | within(x, 'A', 'Z')&(small<<8|carry))
+		small := swar.Within(x, '_', 'z')
+		others := swar.Highs ^ (small | swar.Within(x, '-', '9') | swar.Within(x, 'A', 'Z')&(small<<8|carry))
 		if at >= len(text) {
 			return others<<(8*uint(at-len(text))) == 0
 		}
 		if others != 0 {
 			return false
 		}
-		x, carry = loadPadded(text, at), small>>56
+		x, carry = swar.Load(text, at), small>>56
 	}
 }
 
@@ -158,7 +160,7 @@ func (b *block) unusual(quiet *[setSize]byte, words, starts uint64) (picked uint
 		start := starts & -starts
 		at := position(start)
 		key, n := b.key(words, at)
-		unknown := bitOf(binary.LittleEndian.Uint16(quiet[key>>(64-quietBits)*2:]) != uint16(key>>32))
+		unknown := swar.Bit(binary.LittleEndian.Uint16(quiet[key>>(64-quietBits)*2:]) != uint16(key>>32))
 		pass := t.opens[b[at]] & (t.closes[b[at+n]]&t.follows[b[at+n+1]] | uint8(unknown))
 		picked |= start & uint64(-int64(pass)>>63)
 	}
@@ -218,14 +220,7 @@ func classes4(b *[4]byte) uint64 {
 // classes has a lane of 16 bits for each of the masks.
 var classes = func() (lanes [256]uint64) {
 	for c, kind := range asciiKinds {
-		lanes[c] = bitOf(kind != gapRune) | bitOf(kind > lower)<<16 | bitOf(c >= 0xc0)<<32
+		lanes[c] = swar.Bit(kind != gapRune) | swar.Bit(kind > lower)<<16 | swar.Bit(c >= 0xc0)<<32
 	}
 	return lanes
 }()
-
-func bitOf(yes bool) uint64 {
-	if yes {
-		return 1
-	}
-	return 0
-}

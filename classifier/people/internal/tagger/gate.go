@@ -3,6 +3,8 @@ package tagger
 import (
 	"math/bits"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // A Call asks for the tokens around text[at:end] to be scored.
@@ -152,7 +154,7 @@ func (m *Model) leadIn(text string, at int) (n int) {
 		}
 		if e := m.Lexicon.Lookup(t.Hash); t.Shape != Initial && e.Level(Cue) != NameCue {
 			everyday := e.Level(Common) == 3 && e.has(Quiet) && e.Level(Given) < 3
-			return n + int(bitOf(!everyday))
+			return n + int(swar.Bit(!everyday))
 		}
 		at = t.Start
 	}
@@ -198,7 +200,7 @@ func (m *Model) considerCued(text string, from int) (Call, bool) {
 // considerNumber passes a house number: up to six characters before a space and a
 // capitalised word, or after one and before a comma, or after "at" or "is".
 func (m *Model) considerNumber(text string, at int) (Call, bool) {
-	end := at + leading(alphanumerics(loadPadded(text, at)))
+	end := at + leading(alphanumerics(swar.Load(text, at)))
 	c, before := Call{at: at, end: end}, byteAt(text, at-1)
 	if end-at > 6 || before == '.' || before == '_' || before == ':' {
 		return c, false
@@ -234,7 +236,7 @@ func IsMonth(word string) bool {
 // nearDigit reports whether a house number could belong to text[at:end].
 func nearDigit(text string, at, end int) bool {
 	for i := max(0, at-32); i < min(len(text), end+32); i += 8 {
-		if within(loadPadded(text, i), '0', '9') != 0 {
+		if swar.Within(swar.Load(text, i), '0', '9') != 0 {
 			return true
 		}
 	}

@@ -1,5 +1,7 @@
 package tagger
 
+import "github.com/traceveil/traceveil/internal/swar"
+
 // An Entry is what the lexicon knows about a word. It is zero for an unknown word.
 type Entry uint32
 
@@ -62,7 +64,7 @@ func (l Lexicon) Lookup(hash uint64) Entry {
 	slots := len(l) / 4
 	at, tag := probe(hash, slots)
 	for {
-		slot := load32(string(l), 4*at)
+		slot := swar.Load4(string(l), 4*at)
 		if slot == 0 || slot>>entryBits == tag {
 			return Entry(slot & (1<<entryBits - 1))
 		}

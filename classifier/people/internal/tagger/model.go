@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // A Label is the class of a token.
@@ -66,7 +68,7 @@ func Open(weights string) (*Model, error) {
 	}
 	m := &Model{Filter: Filter(weights[filterAt:rowsAt]), rows: weights[rowsAt:lexiconAt], Lexicon: Lexicon(weights[lexiconAt:])}
 	weight := func(head int, label Label, unit int) float32 {
-		return math.Float32frombits(load32(weights, len(magic)+4*((head*Labels+int(label))*Width+unit)))
+		return math.Float32frombits(swar.Load4(weights, len(magic)+4*((head*Labels+int(label))*Width+unit)))
 	}
 	for head := range Heads {
 		for unit := range Width {

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"iter"
 	"math/bits"
+
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // A Sieve finds the tokens that may equal one of a few words, in any case.
@@ -13,7 +15,7 @@ func sieveKey(x uint64) uint64 { return x & 0x1f1f1f * golden >> 52 }
 
 // Add adds a word of at least three bytes.
 func (s *Sieve) Add(word string) {
-	key := sieveKey(loadPadded(word, 0))
+	key := sieveKey(swar.Load(word, 0))
 	s[key/64] |= 1 << (key % 64)
 }
 

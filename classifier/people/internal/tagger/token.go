@@ -10,6 +10,8 @@ import (
 	"math/bits"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // A Shape is the pattern of case and digits in a token.
@@ -156,14 +158,14 @@ func readWord(text string, start int) (end int, hash uint64, shape Shape) {
 	var lowers, uppers, digits uint64
 	skip := uint64(0x80) // the first byte
 	for end = start; ; skip = 0 {
-		x := loadPadded(text, end)
+		x := swar.Load(text, end)
 		n := leading(alphanumerics(x))
 		mask := uint64(1)<<(8*uint(n)) - 1
-		marks := mask & highs &^ skip
+		marks := mask & swar.Highs &^ skip
 		lowers |= x << 1 & (x << 2) & marks
 		uppers |= ^x << 2 & marks
 		digits |= ^x << 1 & marks
-		high, low := bits.Mul64(hash^(x|0x20*ones)&mask^hashSeed, golden)
+		high, low := bits.Mul64(hash^(x|0x20*swar.Ones)&mask^hashSeed, golden)
 		hash, end = high^low, end+n
 		if n < 8 {
 			break
@@ -175,7 +177,7 @@ func readWord(text string, start int) (end int, hash uint64, shape Shape) {
 	if end == start {
 		return end, hash, Edge
 	}
-	rest := bitOf(lowers != 0)*lower | bitOf(uppers != 0)*upper | bitOf(digits != 0)*digit
+	rest := swar.Bit(lowers != 0)*lower | swar.Bit(uppers != 0)*upper | swar.Bit(digits != 0)*digit
 	return end, hash, shapes[asciiKinds[text[start]]][rest]
 }
 
@@ -247,7 +249,7 @@ func stepBack(text string, floor, at, n int) int {
 		}
 		inWord = kind != gapRune && kind != han
 		if inWord && at-8 >= floor {
-			at -= bits.LeadingZeros64(alphanumerics(load64(text, at-8))^highs) / 8
+			at -= bits.LeadingZeros64(alphanumerics(swar.Load(text, at-8))^swar.Highs) / 8
 			start = at
 		}
 	}
