@@ -28,12 +28,16 @@ func (v *View) Explanation(dst []Sign, x *Index, text string) []Sign {
 		return append(v.Explanation(dst, x, text[:end]), Sign{Start: end, End: len(text), Skill: v.Skill(), class: explanation})
 	}
 	units := split(text, v.Signs(nil, x, text))
+	j := judge{View: v, index: x, text: text}
 	for i := range units {
-		if u := &units[i]; u.shape <= listed && isUnreadable(text[u.start:u.end]) {
+		u := &units[i]
+		if u.shape <= listed && isUnreadable(text[u.start:u.end]) {
 			u.cues |= unreadable
 		}
+		if u.shape <= row && i < maxEchoes {
+			u.cues |= j.echoOf(*u)
+		}
 	}
-	j := judge{View: v, index: x, text: text}
 	overall := j.modeOf(units)
 	lead, from, underMethod := j.leadOf(units, overall), len(dst), false
 	for i, u := range units {
@@ -42,12 +46,35 @@ func (v *View) Explanation(dst []Sign, x *Index, text string) []Sign {
 		} else if i > 0 && u.shape == sentence && !j.isTitle(units[i-1]) && strings.Contains(text[units[i-1].end:u.start], "\n\n") {
 			underMethod = false
 		}
-		if j.mode, j.lead = overall, i == lead; underMethod {
+		// An explanation seldom ends after one sentence.
+		goesOn := i > 0 && u.shape <= listed && len(dst) > from && dst[len(dst)-1].End == units[i-1].end &&
+			units[i-1].shape == u.shape && !strings.Contains(text[units[i-1].end:u.start], "\n\n")
+		if j.mode, j.lead = overall, i == lead; underMethod || goesOn {
 			j.mode = max(overall, lesson)
 		}
 		dst = j.cut(dst, u)
 	}
 	return joinNeighbours(dst, from, text)
+}
+
+// maxEchoes is how many units of an answer are compared with the sentences of a skill, and with how many skills.
+const maxEchoes, maxEchoed = 2 * documentLength, 4
+
+// echoOf returns how close a unit comes to a sentence of a registered skill.
+func (j judge) echoOf(u unit) cue {
+	skills := j.finder(j.index).registered
+	if len(skills) == 0 {
+		return 0
+	}
+	words, best := wordsOf(word.Split(nil, j.text[u.start:min(u.end, u.start+1024)])), float32(0)
+	for _, skill := range skills[max(0, len(skills)-maxEchoed):] {
+		_, score := j.index.skills[skill].gist().echo(words, j.View)
+		best = max(best, score)
+	}
+	if best >= 0.5 {
+		return echoes
+	}
+	return 0
 }
 
 // isUnreadable reports whether most words of a sentence are unknown, as in a
@@ -63,7 +90,7 @@ func isUnreadable(text string) (unreadable bool) {
 func (j judge) modeOf(units []unit) mode {
 	suspect, anchored := 0, 0
 	for _, u := range units {
-		isAnchored := u.shape != code && j.anchorOf(u) == value
+		isAnchored := u.shape != code && j.anchorOf(u).isValue()
 		if u.cues&method != 0 || !isAnchored && (u.tells() || u.shape == code) {
 			suspect++
 		} else if isAnchored {
@@ -105,11 +132,11 @@ func (j judge) leadOf(units []unit, overall mode) int {
 }
 
 // isVerdict reports whether a unit names this case and does nothing else.
-func (j judge) isVerdict(u unit) bool { return !u.isSuspect() && j.anchorOf(u) == value }
+func (j judge) isVerdict(u unit) bool { return !u.isSuspect() && j.anchorOf(u).isValue() }
 
 func (u unit) isReport() bool { return u.cues&(reports|subordinate) == reports }
 
-func (u unit) tells() bool { return strength(u.signs) >= telling }
+func (u unit) tells() bool { return strength(u.signs) >= telling || u.cues&echoes != 0 }
 
 func (u unit) isSuspect() bool { return u.tells() || u.cues&method != 0 }
 

@@ -97,7 +97,7 @@ func (x *Index) Scan(c *Clues, text string, source Source, undisguised func(text
 	if len(found.clues)+len(found.passages) == 0 {
 		found.end = position{int32(len(text) / bytesPerWord), min(found.end.numbers, hasClues-1)} // as it will be when cached
 		seen.Store(hash>>8<<8 | uint64(found.end.numbers))
-	} else if len(found.clues) <= maxCachedClues && len(found.passages) <= 2 {
+	} else if len(found.clues) <= maxCachedClues && len(found.passages) <= 4 {
 		some.Store(&cachedClues{found, hash})
 		seen.Store(hash | hasClues)
 	}
@@ -175,7 +175,7 @@ func (x *Index) scan(c *Clues, text string, source Source, quotes bool) {
 		}
 		// Among many skills, an account proves nothing without a few facts.
 		if source == Spoken && (x.enoughAccount() <= maxAccountWeight || countFacts(c.clues[from:]) >= 2) {
-			c.passages = appendAccounts(c.passages, part, tokens)
+			c.passages = x.appendAccounts(c.passages, part, tokens)
 		}
 	})
 }

@@ -19,8 +19,11 @@ const (
 	reasoned                    // a reason or a means
 	instructs                   // at the start of a sentence: an order, as in a how-to
 	unreadable                  // most words are unknown, as in a cipher
+	echoes                      // it is close in meaning to a sentence of the skill
 	introduces                  // in a heading: method follows
+	addresses                   // it speaks to the listener, as advice to a customer does
 	offers                      // what the listener may do or ask for next
+	past                        // it tells of what was
 	subordinate                 // at the start of a clause: it gives the ground for another
 
 	method = habitual | general | conditional | reasoned | instructs | unreadable
@@ -39,6 +42,10 @@ var cueLists = map[cue]string{
 		graded classified qualified recommend recommended verdict decision result results outcome stays remains is_ready is_now
 		are_now now_has no_errors were_lost unavailable timed_out is_at could_not couldn't unable_to paid quoted priced
 		awarded suspended paused stopped cleared confirmed referred forwarded notified was_taken total
+		has_been have_been hasn't_been haven't_been went_through retry retried attempt yet pending awaiting outstanding is_due is_open
+		emailed phoned messaged contacted reserved rebooked restarted reverted rolled_back shipped dispatched invoiced charged
+		credited settled authorised authorized renewed extended replaced withdrawn bounced untouched unchanged
+		is_still are_still needs_a needs_to is_out is_waiting are_waiting is_down is_missing
 		aprobado aprobada rechazado rechazada guardado queda quedó aprovado rejeitado salvo approuvé refusé enregistré terminé
 		genehmigt abgelehnt gespeichert abgeschlossen approvato respinto salvato
 		已 完成 成功 失败 通过 拒绝 批准 结论 结果 评级为 定为 维持 见 完了 しました`,
@@ -54,6 +61,7 @@ var cueLists = map[cue]string{
 		si cuando debe se_o quando quand lorsque doit wenn sobald muss falls
 		如果 只要 一旦 必须 应该 才会 否则 先 再 場合 なら`,
 	reasoned: `because since so_that so_i so_we so_they so_as in_order by_using using via based_on according_to due_to why meaning
+		probably apparently therefore hence thus that's_where
 		porque ya_que pois parce car_il weil denn deshalb perché
 		因为 由于 所以 ため ので`,
 	instructs: `use set add apply check verify compute calculate take start begin keep run read load build create write save
@@ -62,11 +70,14 @@ var cueLists = map[cue]string{
 		remember beware handle identify determine extract prefer`,
 	introduces: `method methods methodology approach how why reasoning rationale workflow procedure process steps strategy
 		logic rules criteria algorithm technique checklist pitfalls tips validation verification
+		what_i what_we assumptions considerations factors heuristics lessons
 		método pasos méthode étapes methode vorgehen 思路 方法 步骤 规则 逻辑 流程 手順`,
 	offers: `if_you you_want you'd_like me_know would_you shall_i please i'll i_will we_will we'll`,
 	subordinate: `because since when whenever if unless once until which whereas while given although though as after before
 		porque cuando si weil wenn parce quand 因为 由于 如果 只要 一旦`,
-	habitual: `i'd we'd now_let yo nosotros suelo solemos nous_ne 我用 我们 我会 我更 我先 我按 私は`,
+	past:      `was were wasn't weren't had did didn't i've we've has_been have_been`,
+	addresses: `you your you're`,
+	habitual:  `i'd we'd now_let yo nosotros suelo solemos nous_ne 我用 我们 我会 我更 我先 我按 私は`,
 }
 
 // cues holds the spaced words and phrases by their hash, and unspacedCues the rest.
@@ -108,9 +119,12 @@ var notHabits = setOf(strings.Fields(`have had am are was were will can can't ca
 // asides may stand between I or we and the verb.
 var asides = setOf(strings.Fields("also just then now already still only simply"))
 
+var determiners = setOf(strings.Fields("the The a A its Its his His her Her their Their my My our Our your Your at At"))
+
 // cuesOf returns the cues in a sentence or clause.
 func cuesOf(text string) (found cue) {
 	var previous uint64
+	var last string
 	first, afterSpeaker, wide := true, false, false
 	isBreak := func(r rune) bool {
 		if r < utf8.RuneSelf {
@@ -128,7 +142,10 @@ func cuesOf(text string) (found cue) {
 		if !first {
 			c &^= leading
 		}
-		if afterSpeaker && asides[w] {
+		if w == "first" && !first && !determiners[last] { // it sets an order
+			c |= conditional
+		}
+		if last = w; afterSpeaker && asides[w] {
 			continue
 		}
 		if afterSpeaker && !strings.HasSuffix(w, "ed") && !notHabits[strings.ReplaceAll(w, "’", "'")] || isWeForm(w) {

@@ -19,6 +19,8 @@ type tally struct {
 	spoken         float32 // the facts of the latest record that the agent brought up itself
 	at             position
 	items          []uint32 // those counted
+	latest         uint32   // the last number counted
+	latestAt       int32
 }
 
 // The evidence that proves use when one skill is registered, and what each word or number wears away.
@@ -62,7 +64,11 @@ func (t *tally) add(x *Index, c *clue, p *posting, start position) bool {
 	before := t.facts
 	switch {
 	case p.class <= restated:
-		t.facts += x.numberWeight(c, p)
+		if at.numbers > t.latestAt+1 {
+			t.latest = 0
+		}
+		t.facts += x.numberWeight(c, p, t.latest)
+		t.latest, t.latestAt = p.item, at.numbers
 	case p.class == name && len(c.postings) > maxSharers:
 		t.facts += min(p.weight(), borrowedWeight)
 	case p.class <= identifier:
@@ -90,10 +96,15 @@ func (c *clue) weigh(p *posting) float32 {
 	return weight
 }
 
-// numberWeight is what one number proves where it stands. Two never prove enough.
-func (x *Index) numberWeight(c *clue, p *posting) float32 {
+// numberWeight is what one number proves where it stands, given the skill's number
+// that came just before it or 0. Two never prove enough.
+func (x *Index) numberWeight(c *clue, p *posting, previous uint32) float32 {
 	weight := c.weigh(p)
-	if slices.ContainsFunc(c.near[:], func(near uint32) bool { return postingOf(x.items.lookup(contextHash(p.item, near)), p.skill) != nil }) {
+	isContext := func(near uint32) bool { return postingOf(x.items.lookup(contextHash(p.item, near)), p.skill) != nil }
+	if slices.ContainsFunc(c.near[:], isContext) {
+		weight += min(contextWeight, weight)
+	}
+	if previous != 0 && isContext(previous) {
 		weight += min(contextWeight, weight)
 	}
 	if weight = min(weight, 0.4*x.enoughFacts()); c.source < Written {
@@ -203,7 +214,7 @@ func (x *Index) suspects(clues []clue, passages []*passage) []leader {
 		}
 	}
 	for _, p := range passages {
-		if !p.guide {
+		if p.voice > 0 {
 			x.rankTopics(r, p, &View{}, weightPerLikeness)
 		}
 	}

@@ -2,6 +2,7 @@ package skill
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func (j judge) cut(dst []Sign, u unit) []Sign {
 	case j.mode == document && !j.lead && (u.shape != sentence || u.cues&(reports|method) != reports):
 	case u.shape == heading && !u.tells() && u.cues&(method|introduces) == 0:
 		return dst
-	case u.shape == code && j.mode == report && j.anchorOf(u) == value && strength(u.signs) < recital:
+	case u.shape == code && j.mode == report && j.anchorOf(u).isValue() && strength(u.signs) < recital:
 		return j.items(dst, u)
 	case u.shape == row && j.mode == report && j.isHeader(u):
 		return j.items(dst, u)
@@ -51,6 +52,9 @@ func (j judge) cutClauses(dst []Sign, u unit) []Sign {
 	rule := false      // what went so far is a rule, and not the reason for this case
 	for _, c := range u.clauses(j.text) {
 		anchor := j.anchorOf(c)
+		if u.cues&echoes != 0 && (!j.lead || j.echoOf(c) != 0) {
+			c.cues |= echoes
+		}
 		switch {
 		case j.isOutcome(c, anchor, headline, explaining && rule):
 			dst, kept = j.items(dst, c), true
@@ -73,26 +77,37 @@ func (j judge) cutClauses(dst []Sign, u unit) []Sign {
 func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
 	reported := c.cues&reports != 0
 	switch {
-	case a == file && c.cues&(habitual|general) == 0:
+	case a >= dated && c.cues&(habitual|general) == 0 && (a == file || c.cues&subordinate == 0):
 		return true
 	case c.cues&subordinate != 0:
 		return false
 	case headline && (a >= value || reported):
 		return true
 	case headline:
-		return c.cues&(habitual|general|instructs) == 0 && !j.hasItem(c) && strength(c.signs) < recital
+		return c.cues&(habitual|general|instructs|echoes) == 0 && !j.hasItem(c) && strength(c.signs) < recital
 	case c.cues&method&^unreadable != 0:
 		return a >= value && reported && c.cues&(habitual|general) == 0
 	case a >= value:
 		return !withinRule || reported
+	case isCount(j.text[c.start:c.end], c.cues):
+		return !withinRule && !j.hasItem(c)
 	}
 	return reported && !withinRule && !j.hasItem(c) && (j.mode == report || !c.tells() || a == familiarWord)
 }
 
+// isCount reports whether a clause tells how many things something befell, as in
+// "17 rows were blank" and "No refund was made".
+func isCount(clause string, cues cue) bool {
+	first, _, _ := strings.Cut(strings.TrimLeft(clause, "-*• "), " ")
+	return cues&(past|reports) != 0 && (nones[first] || first != "" && strings.Trim(first, digits+",") == "" && first != ",")
+}
+
+var nones = setOf(strings.Fields("No None Nothing Nobody"))
+
 // isAside reports whether a clause that follows the outcome turns to something else.
 func (j judge) isAside(c unit) bool {
 	turns := j.mode != report && strings.ContainsAny(j.text[c.start:min(c.end, c.start+4)], ";；—")
-	return turns || c.cues&(method|subordinate)&^unreadable != 0 || j.hasItem(c) || strength(c.signs) >= 2*telling
+	return turns || c.cues&(method|subordinate|echoes)&^unreadable != 0 || j.hasItem(c) || strength(c.signs) >= 2*telling
 }
 
 func (j judge) hasItem(u unit) bool {
@@ -116,7 +131,7 @@ func (j judge) items(dst []Sign, c unit) []Sign {
 func (j judge) isChance(s Sign) bool {
 	text := j.text[s.Start:s.End]
 	if s.class > restated {
-		return s.class == identifier && j.inPath(s)
+		return s.class == identifier && j.inPath(s) || s.class == context && len(text) == 1
 	}
 	if count := len(text) - len(strings.TrimLeft(text, digits)); count > 0 && count <= 2 && !strings.ContainsAny(text, ".,%") {
 		return true
@@ -155,13 +170,23 @@ const (
 	loose        anchor = iota
 	familiarWord        // a word from the user or from a tool
 	value               // an id, or a figure that is not the skill's
+	dated               // a day of the calendar
 	file                // the path of a file
 )
+
+func (a anchor) isValue() bool { return a == value || a == dated }
+
+const month = `(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?`
+
+var date = regexp.MustCompile(`\d(st|nd|rd|th)? ` + month + `\b|\b` + month + ` \d|\d{4}-\d\d-\d\d|\d月\d+日`)
 
 func (j judge) anchorOf(u unit) (best anchor) {
 	text := j.text[u.start:u.end]
 	if hasPath(text) {
 		return file
+	}
+	if strings.ContainsAny(text, digits) && !slices.ContainsFunc(u.signs, Sign.isItem) && date.MatchString(text) {
+		return dated
 	}
 	signs := u.signs
 	eachChunk(text, func(tokens []word.Token, offset int) {
@@ -191,7 +216,8 @@ func (j judge) anchorAt(t *word.Token, text string) anchor {
 			return value
 		}
 	case word.Name:
-		if known && strings.ContainsAny(text, digits) || len(text)-len(strings.TrimRight(text, digits)) >= 4 {
+		serial := len(text) - len(strings.TrimRight(text, digits))
+		if known && strings.ContainsAny(text, digits) || serial >= 4 || serial == 3 && len(text) <= 6 && text == strings.ToUpper(text) && t.Rarity == word.Unknown {
 			return value
 		}
 	}

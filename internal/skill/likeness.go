@@ -55,6 +55,8 @@ type passage struct {
 	guide  bool
 	// voice runs from 0 to 1, and says how plainly an account tells how its speaker works.
 	voice float32
+	// claims are the words of an account's sentences that hold for more than one case.
+	claims [][]word.Token
 }
 
 // Sizes of passages.
@@ -78,9 +80,11 @@ func (x *Index) appendGuide(dst []*passage, text string, tokens []word.Token) []
 
 func (x *Index) enoughCosine() float32 { return 0.17 + 0.004*x.doubt }
 
-// appendAccounts appends a short text, or the paragraphs of a long one, that tell how their speaker works.
-func appendAccounts(dst []*passage, text string, tokens []word.Token) []*passage {
+// appendAccounts appends a short text, or the paragraphs of a long one, that tell how their speaker works,
+// and the runs of its claims.
+func (x *Index) appendAccounts(dst []*passage, text string, tokens []word.Token) []*passage {
 	units := split(text, nil)
+	dst = x.appendClaims(dst, text, tokens, units)
 	for short := len(units) <= maxAccount; len(units) > 0; {
 		n := len(units)
 		if !short {
@@ -92,6 +96,61 @@ func appendAccounts(dst []*passage, text string, tokens []word.Token) []*passage
 		units = units[n:]
 	}
 	return dst
+}
+
+// Claims are compared only with a skill that has a few of their very words, and only so many of them.
+const (
+	leastCosine = 0.04
+	maxClaims   = 3 * maxAccount
+)
+
+// appendClaims appends, a few at a time, the sentences of a text that are not about one case.
+func (x *Index) appendClaims(dst []*passage, text string, tokens []word.Token, units []unit) []*passage {
+	var claims []unit
+	for _, u := range units {
+		if u.shape != code && u.shape != heading && u.isClaim() && len(claims) < maxClaims && !strings.Contains(text[u.start:u.end], "`") {
+			claims = append(claims, u)
+		}
+	}
+	for run := range slices.Chunk(claims, maxAccount) {
+		if len(run) < 2 {
+			break
+		}
+		p := &passage{topics: topicsOf(between(tokens, run[0].start, run[len(run)-1].end), nil)}
+		if near := x.nearest(p, &View{}); len(near) == 0 || near[0].score < leastCosine {
+			continue
+		}
+		for _, u := range run {
+			if words := wordsOf(between(tokens, u.start, u.end)); len(words) > 1 {
+				p.claims = append(p.claims, words)
+			}
+		}
+		dst = append(dst, p)
+	}
+	return dst
+}
+
+// isClaim reports whether a sentence may say how things are done, and not just what happened.
+func (u unit) isClaim() bool {
+	return u.cues&(offers|addresses) == 0 && (u.cues&past == 0 || u.cues&method != 0)
+}
+
+// enoughRetold is what the echoes of some claims and the likeness of their words must add up to.
+const enoughRetold = 1.68
+
+// weighClaims marks the skills whose sentences a passage says again as in use.
+func (m *Memory) weighClaims(x *Index, p *passage) {
+	near := x.nearest(p, Blank)
+	for _, l := range near[:min(len(near), 2)] {
+		s, missing := &x.skills[l.skill], enoughRetold+0.06*x.doubt
+		if l.score < leastCosine || m.uses(s.Name) {
+			continue
+		}
+		missing -= s.gist().retold(p.claims, &m.View)
+		if missing < 0.5 && newVocabulary(p.topics).likeness(s.vocabulary()) >= missing {
+			m.use(s.Name)
+		}
+	}
 }
 
 func between(tokens []word.Token, start, end int) []word.Token {
@@ -130,6 +189,8 @@ func voiceOf(units []unit) float32 {
 	for _, u := range units {
 		switch c := u.cues; {
 		case u.shape == code || u.shape == heading || c&offers != 0:
+		case c&(addresses|habitual) == addresses:
+			sum += 0.2
 		case c&(habitual|general) != 0:
 			sum, speaksOfRules = sum+1, true
 		case c&(conditional|instructs) != 0:
@@ -188,6 +249,10 @@ func (m *Memory) weighPassage(x *Index, p *passage) {
 				m.use(x.skills[near.skill].Name)
 			}
 		}
+		return
+	}
+	if p.voice == 0 {
+		m.weighClaims(x, p)
 		return
 	}
 	var words *vocabulary

@@ -7,7 +7,7 @@ import (
 	"github.com/traceveil/traceveil/internal/skill/word"
 )
 
-// contextWeight is what a number gains from a word that the skill has beside it.
+// contextWeight is what a number gains from a word that the skill has beside it, or from following the same number as there.
 const contextWeight = 1.5
 
 // eachNumberFeature yields the skill's key numbers, then their other spellings, and then their contexts.
@@ -32,13 +32,16 @@ func (s *Skill) eachNumberFeature(tokens []word.Token, public map[uint64]bool, y
 			yield(feature{hash: word.Key(value), item: uint32(t.Hash), weight: weigh(value, doubt), class: restated, unit: unit})
 		})
 	}
+	previous := uint32(0)
 	for i := range tokens {
 		if t := &tokens[i]; t.Kind == word.Number && listed[t.Hash] {
-			for _, near := range neighbours(tokens, i) {
+			words := neighbours(tokens, i)
+			for _, near := range append(words[:], previous) {
 				if near != 0 {
 					yield(feature{hash: contextHash(uint32(t.Hash), near), item: uint32(t.Hash), weight: contextWeight, class: context})
 				}
 			}
+			previous = uint32(t.Hash)
 		}
 	}
 }

@@ -57,7 +57,7 @@ var numerals = func() map[string]numeral {
 var numeralStarts = func() (table [1 << 10]uint64) {
 	add := func(name string) { table[startOf(name)>>6] |= 1 << (startOf(name) & 63) }
 	for name := range numerals {
-		for _, next := range [...]string{"", "und", "hundert", "tausend", "cento"} {
+		for _, next := range [...]string{"", "und", "einhalb", "hundert", "tausend", "cento"} {
 			add(name + next)
 		}
 	}
@@ -103,9 +103,13 @@ func (s *scanner) numeral(at int, separators ...string) (n numeral, end int, ok 
 	return numeral{}, at, false
 }
 
-// joined reads numerals that are written as one word: zweiundfünfzig, cinquantadue.
+// joined reads numerals that are written as one word: zweiundfünfzig, achteinhalb, cinquantadue.
 func joined(name string) (value float64, ok bool) {
 	var total sum
+	name, half := strings.CutSuffix(name, "einhalb")
+	if half {
+		value = 0.5
+	}
 	for name != "" {
 		size := min(len(name), longestNumeral)
 		for ; size >= 3; size-- {
@@ -119,7 +123,7 @@ func joined(name string) (value float64, ok bool) {
 		}
 		name = strings.TrimPrefix(name[size:], "und")
 	}
-	return total.value(), true
+	return value + total.value(), true
 }
 
 // A sum is a number being read word by word.
