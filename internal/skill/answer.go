@@ -40,6 +40,7 @@ func (v *View) Explanation(dst []Sign, x *Index, text string) []Sign {
 	}
 	overall := j.modeOf(units)
 	lead, from, underMethod := j.leadOf(units, overall), len(dst), false
+	j.ofCase = lead >= 0 && j.anchorOf(units[lead]) >= value
 	for i, u := range units {
 		if j.isTitle(u) {
 			underMethod = u.cues&introduces != 0
@@ -71,7 +72,10 @@ func (j judge) echoOf(u unit) cue {
 		_, score := j.index.skills[skill].gist().echo(words, j.View)
 		best = max(best, score)
 	}
-	if best >= 0.5 {
+	switch {
+	case best >= 0.8:
+		return echoes | restates
+	case best >= 0.35:
 		return echoes
 	}
 	return 0

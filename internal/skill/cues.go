@@ -9,7 +9,7 @@ import (
 )
 
 // A cue is what a word or phrase suggests about the sentence that holds it.
-type cue uint16
+type cue uint32
 
 const (
 	reports     cue = 1 << iota // something was done, or came out a certain way
@@ -20,11 +20,15 @@ const (
 	instructs                   // at the start of a sentence: an order, as in a how-to
 	unreadable                  // most words are unknown, as in a cipher
 	echoes                      // it is close in meaning to a sentence of the skill
+	restates                    // it is so close that a word of outcome in it proves nothing
 	introduces                  // in a heading: method follows
+	fails                       // a step went wrong
 	addresses                   // it speaks to the listener, as advice to a customer does
 	offers                      // what the listener may do or ask for next
 	past                        // it tells of what was
-	subordinate                 // at the start of a clause: it gives the ground for another
+	ended                       // it has a verb in -ed, which is past unless another is present
+	present
+	subordinate // at the start of a clause: it gives the ground for another
 
 	method = habitual | general | conditional | reasoned | instructs | unreadable
 	// leading are the cues that count only for the first word.
@@ -45,13 +49,14 @@ var cueLists = map[cue]string{
 		has_been have_been hasn't_been haven't_been went_through retry retried attempt yet pending awaiting outstanding is_due is_open
 		emailed phoned messaged contacted reserved rebooked restarted reverted rolled_back shipped dispatched invoiced charged
 		credited settled authorised authorized renewed extended replaced withdrawn bounced untouched unchanged
-		is_still are_still needs_a needs_to is_out is_waiting are_waiting is_down is_missing
+		is_still are_still needs_a needs_to is_out is_waiting are_waiting is_down is_missing today tonight tomorrow
+		reservado reservada enviado enviada registrado réservé réservée envoyé envoyée enregistrée validé gebucht gesendet freigegeben inviato
 		aprobado aprobada rechazado rechazada guardado queda quedó aprovado rejeitado salvo approuvé refusé enregistré terminé
 		genehmigt abgelehnt gespeichert abgeschlossen approvato respinto salvato
 		已 完成 成功 失败 通过 拒绝 批准 结论 结果 评级为 定为 维持 见 完了 しました`,
 	general: `whenever always never usually normally typically generally often rarely tend tends anyway regardless
 		my_rule our_rule rule_of rules heuristic threshold thresholds cutoff cut-off formula criteria criterion counts_as counts_for
-		treated_as treat weighted weighting anything anyone whoever whichever means mean_the mean_that suggests implies indicates tell_me tells_me points_to point_to sign_of
+		treated_as treat weighted weighting anything anyone everyone_else whoever whichever means mean_the mean_that suggests implies indicates tell_me tells_me points_to point_to sign_of
 		rather_than ahead_of the_skill this_skill playbook runbook rubric guidelines deliberately on_purpose
 		siempre nunca suele suelen normalmente umbral regla sempre costuma toujours jamais souvent seuil règle immer niemals meist
 		meistens regel schwelle solito soglia
@@ -75,7 +80,10 @@ var cueLists = map[cue]string{
 	offers: `if_you you_want you'd_like me_know would_you shall_i please i'll i_will we_will we'll`,
 	subordinate: `because since when whenever if unless once until which whereas while given although though as after before
 		porque cuando si weil wenn parce quand 因为 由于 如果 只要 一旦`,
-	past:      `was were wasn't weren't had did didn't i've we've has_been have_been`,
+	past:    `was were wasn't weren't had did didn't said i've we've has_been have_been`,
+	present: `is are be get gets has have goes comes stays`,
+	fails: `failed timed_out errored crashed aborted bounced unreachable unavailable locked offline outage warned
+		rate_limit could_not couldn't unable_to`,
 	addresses: `you your you're`,
 	habitual:  `i'd we'd now_let yo nosotros suelo solemos nous_ne 我用 我们 我会 我更 我先 我按 私は`,
 }
@@ -145,6 +153,11 @@ func cuesOf(text string) (found cue) {
 		if w == "first" && !first && !determiners[last] { // it sets an order
 			c |= conditional
 		}
+		if len(w) > 4 && strings.HasSuffix(w, "ed") && last != "" && !determiners[last] && !strings.HasSuffix(w, "eed") {
+			if c |= ended; last == "gets" || last == "get" {
+				c |= general
+			}
+		}
 		if last = w; afterSpeaker && asides[w] {
 			continue
 		}
@@ -153,6 +166,9 @@ func cuesOf(text string) (found cue) {
 		}
 		found, previous, afterSpeaker = found|c, hash, w == "I" || w == "we" || w == "We" || w == "wir" || w == "Wir" || w == "ich" || w == "Ich"
 		first = first && (w == "and" || w == "And" || w == "but" || w == "But")
+	}
+	if found&(ended|present) == ended {
+		found |= past
 	}
 	if wide {
 		found |= unspacedCuesOf(text)

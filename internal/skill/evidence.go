@@ -17,6 +17,8 @@ type tally struct {
 	skill          uint32
 	facts, wording float32
 	spoken         float32 // the facts of the latest record that the agent brought up itself
+	surplus        float32 // see addNumber
+	numbers        int32
 	at             position
 	items          []uint32 // those counted
 	latest         uint32   // the last number counted
@@ -43,6 +45,9 @@ func (t *tally) advance(to position) {
 	t.at = t.at.plus(position{words, numbers})
 	t.facts = max(0, t.facts-float32(numbers)*factsPerNumber-float32(words)*factsPerWord)
 	t.wording = max(0, t.wording-float32(words)*wordingPerWord)
+	if t.facts == 0 {
+		t.surplus, t.numbers = 0, 0
+	}
 	if t.facts == 0 && t.wording == 0 {
 		t.items = t.items[:0]
 	}
@@ -67,7 +72,7 @@ func (t *tally) add(x *Index, c *clue, p *posting, start position) bool {
 		if at.numbers > t.latestAt+1 {
 			t.latest = 0
 		}
-		t.facts += x.numberWeight(c, p, t.latest)
+		t.addNumber(x.numberWeight(c, p, t.latest), 0.4*x.enoughFacts()*c.trust())
 		t.latest, t.latestAt = p.item, at.numbers
 	case p.class == name && len(c.postings) > maxSharers:
 		t.facts += min(p.weight(), borrowedWeight)
@@ -97,7 +102,7 @@ func (c *clue) weigh(p *posting) float32 {
 }
 
 // numberWeight is what one number proves where it stands, given the skill's number
-// that came just before it or 0. Two never prove enough.
+// that came just before it or 0.
 func (x *Index) numberWeight(c *clue, p *posting, previous uint32) float32 {
 	weight := c.weigh(p)
 	isContext := func(near uint32) bool { return postingOf(x.items.lookup(contextHash(p.item, near)), p.skill) != nil }
@@ -107,10 +112,26 @@ func (x *Index) numberWeight(c *clue, p *posting, previous uint32) float32 {
 	if previous != 0 && isContext(previous) {
 		weight += min(contextWeight, weight)
 	}
-	if weight = min(weight, 0.4*x.enoughFacts()); c.source < Written {
-		return 0.9 * weight
+	return c.trust() * weight
+}
+
+func (c *clue) trust() float32 {
+	if c.source < Written {
+		return 0.9
 	}
-	return weight
+	return 1
+}
+
+// addNumber counts a number up to a limit, so that two never prove enough. What
+// they have beyond it counts in part once a third of some weight has come.
+func (t *tally) addNumber(weight, limit float32) {
+	t.facts, t.surplus = t.facts+min(weight, limit), t.surplus+max(0, weight-limit)/2
+	if weight >= limit/2 {
+		t.numbers++
+	}
+	if t.numbers >= 3 {
+		t.facts, t.surplus = t.facts+t.surplus, 0
+	}
 }
 
 // evidence is the tallies of one trace, against one index.

@@ -2,9 +2,9 @@ package skill
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
 )
@@ -12,10 +12,11 @@ import (
 // A judge decides on one unit of an answer.
 type judge struct {
 	*View
-	index *Index
-	text  string
-	mode  mode
-	lead  bool // it opens the answer, which is where an outcome usually stands
+	index  *Index
+	text   string
+	mode   mode
+	ofCase bool // the answer opens with a figure, an id or a file of this case
+	lead   bool // it opens the answer, which is where an outcome usually stands
 }
 
 // cut appends the parts of a unit that go.
@@ -24,6 +25,8 @@ func (j judge) cut(dst []Sign, u unit) []Sign {
 	case j.mode == report && !u.isSuspect():
 		return dst
 	case j.mode == document && !j.lead && (u.shape != sentence || u.cues&(reports|method) != reports):
+	case u.shape <= listed && u.isMishap():
+		return j.items(dst, u)
 	case u.shape == heading && !u.tells() && u.cues&(method|introduces) == 0:
 		return dst
 	case u.shape == code && j.mode == report && j.anchorOf(u).isValue() && strength(u.signs) < recital:
@@ -32,10 +35,24 @@ func (j judge) cut(dst []Sign, u unit) []Sign {
 		return j.items(dst, u)
 	case u.shape == row && u.cues&method&^instructs == 0 && j.anchorOf(u) >= value:
 		return j.items(dst, u)
+	case u.shape == row && j.ofCase && !u.isSuspect() && (j.isHeader(u) || j.isTally(u)):
+		return j.items(dst, u)
 	case u.shape <= listed:
 		return j.cutClauses(dst, u)
 	}
 	return append(dst, j.whole(u))
+}
+
+// isMishap reports whether a sentence only tells what went wrong. Its reason is evidence too.
+func (u unit) isMishap() bool {
+	return u.cues&(fails|restates|method&^reasoned) == fails && strength(u.signs) < telling && !slices.ContainsFunc(u.signs, Sign.isItem)
+}
+
+// isTally reports whether a row ends in a count, and has none of the skill's numbers.
+func (j judge) isTally(u unit) bool {
+	cells := strings.TrimRight(j.text[u.start:u.end], "|* ")
+	count := strings.Trim(cells[strings.LastIndexByte(cells, '|')+1:], "* ")
+	return count != "" && strings.Trim(count, digits) == "" && !slices.ContainsFunc(u.signs, func(s Sign) bool { return s.class == number })
 }
 
 // isHeader reports whether a row names the columns of its table.
@@ -51,11 +68,12 @@ func (j judge) cutClauses(dst []Sign, u unit) []Sign {
 	headline := j.lead // the main clause of the lead is still to come
 	rule := false      // what went so far is a rule, and not the reason for this case
 	for _, c := range u.clauses(j.text) {
-		anchor := j.anchorOf(c)
-		if u.cues&echoes != 0 && (!j.lead || j.echoOf(c) != 0) {
-			c.cues |= echoes
+		if j.lead && u.cues&echoes != 0 {
+			c.cues |= j.echoOf(c)
+		} else {
+			c.cues |= u.cues & (echoes | restates)
 		}
-		switch {
+		switch anchor := j.anchorOf(c); {
 		case j.isOutcome(c, anchor, headline, explaining && rule):
 			dst, kept = j.items(dst, c), true
 			explaining = explaining && !headline && c.cues&reports == 0
@@ -84,7 +102,8 @@ func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
 	case headline && (a >= value || reported):
 		return true
 	case headline:
-		return c.cues&(habitual|general|instructs|echoes) == 0 && !j.hasItem(c) && strength(c.signs) < recital
+		return (len(c.signs) == 0 || strings.ContainsFunc(j.text[c.start:c.end], unicode.IsLetter)) &&
+			(c.cues&echoes == 0 || a != loose) && c.cues&(habitual|general|instructs) == 0 && !j.hasItem(c) && strength(c.signs) < recital
 	case c.cues&method&^unreadable != 0:
 		return a >= value && reported && c.cues&(habitual|general) == 0
 	case a >= value:
@@ -92,7 +111,10 @@ func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
 	case isCount(j.text[c.start:c.end], c.cues):
 		return !withinRule && !j.hasItem(c)
 	}
-	return reported && !withinRule && !j.hasItem(c) && (j.mode == report || !c.tells() || a == familiarWord)
+	if j.mode != report && (c.cues&(restates|past) == restates || a == loose && (c.cues&restates != 0 || strength(c.signs) >= telling)) {
+		return false
+	}
+	return reported && !withinRule && !j.hasItem(c)
 }
 
 // isCount reports whether a clause tells how many things something befell, as in
@@ -131,7 +153,7 @@ func (j judge) items(dst []Sign, c unit) []Sign {
 func (j judge) isChance(s Sign) bool {
 	text := j.text[s.Start:s.End]
 	if s.class > restated {
-		return s.class == identifier && j.inPath(s) || s.class == context && len(text) == 1
+		return s.class == identifier && j.inPath(s)
 	}
 	if count := len(text) - len(strings.TrimLeft(text, digits)); count > 0 && count <= 2 && !strings.ContainsAny(text, ".,%") {
 		return true
@@ -170,22 +192,48 @@ const (
 	loose        anchor = iota
 	familiarWord        // a word from the user or from a tool
 	value               // an id, or a figure that is not the skill's
-	dated               // a day of the calendar
+	dated               // a date or a time of day
 	file                // the path of a file
 )
 
 func (a anchor) isValue() bool { return a == value || a == dated }
 
-const month = `(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?`
+var months = setOf(strings.Fields(`January February March April May June July August September October November December
+	Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec Januar Februar März Mai Juni Juli Oktober Dezember
+	enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
+	janvier février mars avril mai juin juillet août septembre octobre novembre décembre`))
 
-var date = regexp.MustCompile(`\d(st|nd|rd|th)? ` + month + `\b|\b` + month + ` \d|\d{4}-\d\d-\d\d|\d月\d+日`)
+// hasDate reports whether text names a day of a month, or a time of day.
+func hasDate(text string) bool {
+	if !strings.ContainsAny(text, digits) {
+		return false
+	}
+	afterDay, afterMonth := false, false
+	for w := range strings.FieldsSeq(text) {
+		if w = strings.Trim(w, "*(),.;"); w == "de" || w == "of" || w == "" {
+			continue
+		}
+		shape := strings.Map(func(r rune) rune {
+			if r >= '0' && r <= '9' {
+				return '0'
+			}
+			return r
+		}, w)
+		isDay := strings.HasPrefix(shape, "0") && len(w) <= len("21st") && !strings.Contains(w, "%")
+		if isDay && afterMonth || afterDay && months[w] || shape == "00:00" || shape == "0000-00-00" || strings.Contains(shape, "0月0") {
+			return true
+		}
+		afterDay, afterMonth = isDay, months[w]
+	}
+	return false
+}
 
 func (j judge) anchorOf(u unit) (best anchor) {
 	text := j.text[u.start:u.end]
 	if hasPath(text) {
 		return file
 	}
-	if strings.ContainsAny(text, digits) && !slices.ContainsFunc(u.signs, Sign.isItem) && date.MatchString(text) {
+	if u.cues&restates == 0 && hasDate(text) && !slices.ContainsFunc(u.signs, Sign.isItem) {
 		return dated
 	}
 	signs := u.signs

@@ -116,12 +116,15 @@ func (x *Index) appendClaims(dst []*passage, text string, tokens []word.Token, u
 		if len(run) < 2 {
 			break
 		}
-		p := &passage{topics: topicsOf(between(tokens, run[0].start, run[len(run)-1].end), nil)}
-		if near := x.nearest(p, &View{}); len(near) == 0 || near[0].score < leastCosine {
+		words := between(tokens, run[0].start, run[len(run)-1].end)
+		p := &passage{topics: topicsOf(words, nil)}
+		if near := x.nearest(p, &View{}); (len(near) == 0 || near[0].score < leastCosine) && !slices.ContainsFunc(words, x.isSpelledItem) {
 			continue
 		}
 		for _, u := range run {
-			if words := wordsOf(between(tokens, u.start, u.end)); len(words) > 1 {
+			// Figures are weighed as facts. Here they would make a report look like the skill.
+			isFigure := func(t word.Token) bool { return t.Kind == word.Number && !t.Spelled }
+			if words := slices.DeleteFunc(wordsOf(between(tokens, u.start, u.end)), isFigure); len(words) > 1 {
 				p.claims = append(p.claims, words)
 			}
 		}
@@ -130,23 +133,48 @@ func (x *Index) appendClaims(dst []*passage, text string, tokens []word.Token, u
 	return dst
 }
 
+// isSpelledItem reports whether a token is some skill's number in words, as data seldom is.
+func (x *Index) isSpelledItem(t word.Token) bool {
+	return t.Spelled && !isTrivial(&t) && len(x.items.lookup(t.Hash)) > 0
+}
+
 // isClaim reports whether a sentence may say how things are done, and not just what happened.
 func (u unit) isClaim() bool {
 	return u.cues&(offers|addresses) == 0 && (u.cues&past == 0 || u.cues&method != 0)
 }
 
-// enoughRetold is what the echoes of some claims and the likeness of their words must add up to.
-const enoughRetold = 1.68
+// What the echoes of some claims, the likeness of their words and their numbers in words
+// must add up to, and what such a number adds for its weight.
+const (
+	enoughRetold    = 1.68
+	weightOfSpelled = 0.13
+)
 
 // weighClaims marks the skills whose sentences a passage says again as in use.
 func (m *Memory) weighClaims(x *Index, p *passage) {
-	near := x.nearest(p, Blank)
+	spelled := map[uint32]float32{} // by skill
+	for _, words := range p.claims {
+		for _, t := range words {
+			if !x.isSpelledItem(t) || m.heard(t.Hash) {
+				continue
+			}
+			for _, held := range x.items.lookup(t.Hash) {
+				spelled[held.skill] += min(held.weight(), 3) * weightOfSpelled / (1 + x.doubt/2)
+			}
+		}
+	}
+	r := x.newRanking()
+	x.rankTopics(r, p, Blank, 1)
+	for _, t := range m.evidence.tallies {
+		r.add(t.skill, spelled[t.skill], 0)
+	}
+	near := r.leaders()
 	for _, l := range near[:min(len(near), 2)] {
-		s, missing := &x.skills[l.skill], enoughRetold+0.06*x.doubt
+		s := &x.skills[l.skill]
 		if l.score < leastCosine || m.uses(s.Name) {
 			continue
 		}
-		missing -= s.gist().retold(p.claims, &m.View)
+		missing := enoughRetold + 0.06*x.doubt - min(spelled[l.skill], 0.7) - s.gist().retold(p.claims, &m.View)
 		if missing < 0.5 && newVocabulary(p.topics).likeness(s.vocabulary()) >= missing {
 			m.use(s.Name)
 		}

@@ -35,10 +35,13 @@ func (s *Skill) eachNumberFeature(tokens []word.Token, public map[uint64]bool, y
 	previous := uint32(0)
 	for i := range tokens {
 		if t := &tokens[i]; t.Kind == word.Number && listed[t.Hash] {
-			words := neighbours(tokens, i)
+			words, weight := neighbours(tokens, i), float32(contextWeight)
+			if t.Value < 10 && isWhole(t.Value) { // a small count is no key item, whatever stands beside it
+				weight = 1
+			}
 			for _, near := range append(words[:], previous) {
 				if near != 0 {
-					yield(feature{hash: contextHash(uint32(t.Hash), near), item: uint32(t.Hash), weight: contextWeight, class: context})
+					yield(feature{hash: contextHash(uint32(t.Hash), near), item: uint32(t.Hash), weight: weight, class: context})
 				}
 			}
 			previous = uint32(t.Hash)

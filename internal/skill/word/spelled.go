@@ -62,6 +62,9 @@ var numeralStarts = func() (table [1 << 10]uint64) {
 		}
 	}
 	add("point")
+	add("half")
+	add("quarter")
+	add("fortnight")
 	return table
 }()
 
@@ -163,6 +166,9 @@ func (s *scanner) spelled(start int) int {
 	if value, end := s.decimals(start, "point "); end > start {
 		return s.number(value, Bare, start, end)
 	}
+	if value, unit, end := s.idiom(start); end > start {
+		return s.number(value, unit, start, end)
+	}
 	first, end, ok := s.numeral(start, "")
 	if !ok {
 		return start
@@ -185,12 +191,48 @@ func (s *scanner) spelled(start int) int {
 			end = after
 			continue
 		}
+		if ok && total.value() < 100 && !first.doubtful && s.text[end] == ' ' && isTens(s.text[end+1:after]) && !s.isAttribute(after) {
+			total.group, total.last, end = total.group*100+next.value, next.value, after // one eighty-five
+			continue
+		}
 		part, after := s.fraction(end)
 		if _, size := s.unitAfter(after); first.doubtful && after == alone && size == 0 {
 			return start
 		}
 		return s.number(total.value()+part, Bare, start, after)
 	}
+}
+
+// isTens reports whether a numeral is one of twenty to ninety.
+func isTens(name string) bool { return strings.HasSuffix(name, "ty") }
+
+// isAttribute reports whether a hyphen ties a number to a word, as in "two thirty-minute slots".
+func (s *scanner) isAttribute(end int) bool {
+	_, end, _ = s.numeral(end, "-")
+	return strings.HasPrefix(s.text[end:], "-")
+}
+
+var parts = map[string]float64{"third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10, "twentieth": 20}
+
+// idiom reads the last word of "a fortnight", "an eighth" (of something) or "a month and a half".
+func (s *scanner) idiom(start int) (value float64, unit Unit, end int) {
+	before := s.text[max(0, start-24):start]
+	if !strings.HasSuffix(before, " a ") && !strings.HasSuffix(before, " an ") {
+		return 0, Bare, start
+	}
+	end = s.otherLetters(start)
+	switch name := s.text[start:end]; {
+	case name == "fortnight":
+		return 14, Days, end
+	case parts[name] > 0 && strings.HasPrefix(s.text[end:], " of "):
+		return 1 / parts[name], Share, end
+	case name == "half":
+		before = strings.TrimSuffix(before, " and a ")
+		if found, ok := suffixes[before[strings.LastIndexByte(before, ' ')+1:]]; ok && found.unit >= Seconds && found.unit <= Years {
+			return 1.5, found.unit, end
+		}
+	}
+	return 0, Bare, start
 }
 
 var fractions = []struct {
