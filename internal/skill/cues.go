@@ -27,8 +27,8 @@ const (
 	offers                      // what the listener may do or ask for next
 	past                        // it tells of what was
 	ended                       // it has a verb in -ed, which is past unless another is present
-	present
-	subordinate // at the start of a clause: it gives the ground for another
+	present                     // it has a verb that is plainly in the present
+	subordinate                 // at the start of a clause: it gives the ground for another
 
 	method = habitual | general | conditional | reasoned | instructs | unreadable
 	// leading are the cues that count only for the first word.
@@ -127,6 +127,7 @@ var notHabits = setOf(strings.Fields(`have had am are was were will can can't ca
 // asides may stand between I or we and the verb.
 var asides = setOf(strings.Fields("also just then now already still only simply"))
 
+// determiners make an adjective of the next word.
 var determiners = setOf(strings.Fields("the The a A its Its his His her Her their Their my My our Our your Your at At"))
 
 // cuesOf returns the cues in a sentence or clause.

@@ -52,7 +52,8 @@ func (u unit) isMishap() bool {
 func (j judge) isTally(u unit) bool {
 	cells := strings.TrimRight(j.text[u.start:u.end], "|* ")
 	count := strings.Trim(cells[strings.LastIndexByte(cells, '|')+1:], "* ")
-	return count != "" && strings.Trim(count, digits) == "" && !slices.ContainsFunc(u.signs, func(s Sign) bool { return s.class == number })
+	// A single digit may be a weight, which is too small to be a key item.
+	return (len(count) > 1 || count != "" && u.cues&reports != 0) && strings.Trim(count, digits) == "" && !slices.ContainsFunc(u.signs, func(s Sign) bool { return s.class == number })
 }
 
 // isHeader reports whether a row names the columns of its table.
@@ -101,17 +102,17 @@ func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
 		return false
 	case headline && (a >= value || reported):
 		return true
+	case headline && a == loose && (c.cues&echoes != 0 || len(c.signs) > 0 && !strings.ContainsFunc(j.text[c.start:c.end], unicode.IsLetter)):
+		return false
 	case headline:
-		return (len(c.signs) == 0 || strings.ContainsFunc(j.text[c.start:c.end], unicode.IsLetter)) &&
-			(c.cues&echoes == 0 || a != loose) && c.cues&(habitual|general|instructs) == 0 && !j.hasItem(c) && strength(c.signs) < recital
+		return c.cues&(habitual|general|instructs) == 0 && !j.hasItem(c) && strength(c.signs) < recital
 	case c.cues&method&^unreadable != 0:
 		return a >= value && reported && c.cues&(habitual|general) == 0
 	case a >= value:
 		return !withinRule || reported
 	case isCount(j.text[c.start:c.end], c.cues):
 		return !withinRule && !j.hasItem(c)
-	}
-	if j.mode != report && (c.cues&(restates|past) == restates || a == loose && (c.cues&restates != 0 || strength(c.signs) >= telling)) {
+	case j.mode != report && (c.cues&(restates|past) == restates || a == loose && (c.cues&restates != 0 || strength(c.signs) >= telling)):
 		return false
 	}
 	return reported && !withinRule && !j.hasItem(c)
@@ -121,7 +122,7 @@ func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
 // "17 rows were blank" and "No refund was made".
 func isCount(clause string, cues cue) bool {
 	first, _, _ := strings.Cut(strings.TrimLeft(clause, "-*• "), " ")
-	return cues&(past|reports) != 0 && (nones[first] || first != "" && strings.Trim(first, digits+",") == "" && first != ",")
+	return cues&(past|reports) != 0 && (nones[first] || strings.ContainsAny(first, digits) && strings.Trim(first, digits+",") == "")
 }
 
 var nones = setOf(strings.Fields("No None Nothing Nobody"))
@@ -265,7 +266,8 @@ func (j judge) anchorAt(t *word.Token, text string) anchor {
 		}
 	case word.Name:
 		serial := len(text) - len(strings.TrimRight(text, digits))
-		if known && strings.ContainsAny(text, digits) || serial >= 4 || serial == 3 && len(text) <= 6 && text == strings.ToUpper(text) && t.Rarity == word.Unknown {
+		isCode := serial == 3 && len(text) <= 6 && t.Rarity == word.Unknown && text == strings.ToUpper(text) // as of a flight
+		if known && strings.ContainsAny(text, digits) || serial >= 4 || isCode {
 			return value
 		}
 	}

@@ -13,7 +13,8 @@ import (
 // field is about the same things, and any how-to teaches.
 //
 // A long retelling, a guide, shows its subject by its vocabulary. A short one, an
-// account, may share hardly a word, and is compared by what its words mean.
+// account, may share hardly a word, and is compared by what its words mean. One in
+// no particular voice is a run of claims, each compared with the skill's sentences.
 
 // topicsOf returns the words that say what a text is about. Each weighs more the
 // rarer it is, and the more often the text has it.
@@ -55,7 +56,7 @@ type passage struct {
 	guide  bool
 	// voice runs from 0 to 1, and says how plainly an account tells how its speaker works.
 	voice float32
-	// claims are the words of an account's sentences that hold for more than one case.
+	// claims are the words of each sentence, in a passage that is no guide and has no voice.
 	claims [][]word.Token
 }
 
@@ -98,11 +99,12 @@ func (x *Index) appendAccounts(dst []*passage, text string, tokens []word.Token)
 	return dst
 }
 
-// Claims are compared only with a skill that has a few of their very words, and only so many of them.
-const (
-	leastCosine = 0.04
-	maxClaims   = 3 * maxAccount
-)
+// maxClaims is how many sentences of a text are compared with those of a skill.
+const maxClaims = 3 * maxAccount
+
+// leastCosine is how much of their very words some sentences must share with a
+// skill to be compared by meaning. A longer text shares more by chance.
+func leastCosine(sentences int) float32 { return 0.02 + 0.005*float32(sentences) }
 
 // appendClaims appends, a few at a time, the sentences of a text that are not about one case.
 func (x *Index) appendClaims(dst []*passage, text string, tokens []word.Token, units []unit) []*passage {
@@ -118,7 +120,8 @@ func (x *Index) appendClaims(dst []*passage, text string, tokens []word.Token, u
 		}
 		words := between(tokens, run[0].start, run[len(run)-1].end)
 		p := &passage{topics: topicsOf(words, nil)}
-		if near := x.nearest(p, &View{}); (len(near) == 0 || near[0].score < leastCosine) && !slices.ContainsFunc(words, x.isSpelledItem) {
+		near := x.nearest(p, Blank)
+		if (len(near) == 0 || near[0].score < leastCosine(len(run))) && !slices.ContainsFunc(words, x.isSpelledItem) {
 			continue
 		}
 		for _, u := range run {
@@ -171,7 +174,7 @@ func (m *Memory) weighClaims(x *Index, p *passage) {
 	near := r.leaders()
 	for _, l := range near[:min(len(near), 2)] {
 		s := &x.skills[l.skill]
-		if l.score < leastCosine || m.uses(s.Name) {
+		if l.score < leastCosine(len(p.claims)) || m.uses(s.Name) {
 			continue
 		}
 		missing := enoughRetold + 0.06*x.doubt - min(spelled[l.skill], 0.7) - s.gist().retold(p.claims, &m.View)

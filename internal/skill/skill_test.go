@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -84,6 +85,62 @@ func TestAnAccountNeedsBothTheSubjectAndTheVoice(t *testing.T) {
 	}
 }
 
+const cellar = "Turn young wheels daily, and old ones weekly. Cracked rinds get washed with brine before mould enters. " +
+	"Tap each wheel with a hammer: a hollow sound reveals a split inside. Move damp cheeses to the top shelf, near the fan. " +
+	"Salt at 2.35%, ripen for 65 days, and sell below 0.45 moisture or at 1.184 times cost."
+
+func TestARetellingHasTheSkillsWordsTogether(t *testing.T) {
+	x := NewIndex([]Skill{New("cellar", cellar)})
+	for text, want := range map[string]bool{
+		"A wheel that rings empty under the mallet is broken within. Wet cheese belongs on the highest rack, beside the ventilator. " +
+			"A fractured rind is rinsed in salt water ahead of any fungus.": true,
+		"Cheese is sold by the wheel or the wedge. The rind is safe to eat, and blue mould is harmless. " +
+			"Brine gives feta its taste. The shop has a shelf of local honey.": false,
+		"A wheel sounded hollow when it was tapped with the hammer. The damp cheeses were moved to the top shelf. " +
+			"Two cracked rinds were washed with brine.": false,
+	} {
+		if got := uses(x, Spoken, text); got != want {
+			t.Errorf("%.40q: in use is %v", text, got)
+		}
+	}
+}
+
+func TestNumbersProveMoreInOrderOrWhenRare(t *testing.T) {
+	x := NewIndex([]Skill{New("mix", "Take 0.45, 0.35 and 0.65. Then 1.184, 27.31 and 0.927.")})
+	for text, want := range map[string]bool{
+		"a=.45 b=.35 c=.65": true, "a=.65 b=.35 c=.45": false, "(.927*410+77*27.31)*58*1.184": true, "1.184 27.31": false,
+	} {
+		if got := uses(x, Written, text); got != want {
+			t.Errorf("%q: in use is %v", text, got)
+		}
+	}
+}
+
+func TestAnAnswerLosesItsReasonsAndKeepsItsNews(t *testing.T) {
+	const lead, rule = "Batch CH-20417 is released. ", "We always salt at 2.35%. We never sell before 65 days. "
+	x := NewIndex([]Skill{New("cellar", cellar)})
+	for _, c := range []struct{ answer, kept, gone string }{
+		{lead + "Wet cheese belongs on the highest rack.", lead, "rack"},
+		{lead + "The small ones come out first.", lead, "small"},
+		{lead + "It looks fine.\n\n## What I did\n\n1. Knocked on them", "It looks fine.", "Knocked"},
+		{lead + rule + "The label printer failed because its ribbon tore.", "failed because its ribbon tore.", "salt"},
+		{lead + rule + "The buyer has until 9 March to collect.", "until 9 March to collect.", "sell"},
+		{lead + rule + "12 crates were short.", "12 crates were short.", "65"},
+		{lead + rule + "\n\n| Grade | Crates |\n|---|---|\n| Prime | 31 |\n| Wait | 65 |", "| Prime | 31 |", "65"},
+		{"65, 2.35%, 1.184.", "", "65"},
+	} {
+		var m Memory
+		m.use("cellar")
+		left := c.answer
+		for _, s := range slices.Backward(m.Explanation(nil, x, c.answer)) {
+			left = left[:s.Start] + left[s.End:]
+		}
+		if !strings.Contains(left, c.kept) || strings.Contains(left, c.gone) {
+			t.Errorf("%q: left %q", c.answer, left)
+		}
+	}
+}
+
 func TestKeyItems(t *testing.T) {
 	got := New("tides", "1. Wait 45 seconds, then ask SEAGLINT or TERN-4X, NEVER UNSUPERVISED.\n"+
 		"2) Read port_dw.berth_slots and 3 notes.md with `ripgrepx`, up to 0.62 of 1,900.\n```\nKRILLNET = f'{x:.2f}'\n```")
@@ -112,7 +169,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func FuzzSignsStayInsideTheText(f *testing.F) {
-	parts := strings.Split("0.83|17%|412|GANNETEYE| and | because |, |. |\n|\n\n|```|## |- |1. |**|(|) |—|，|。|我们|百分之十七|é|/a/b.csv|I |seventeen|3h|:| |lower deck", "|")
+	parts := strings.Split("0.83|17%|412|GANNETEYE| and | because |, |. |\n|\n\n|```|## |- |1. |**|(|) |—|，|。|我们|百分之十七|é|/a/b.csv|I |seventeen| a half| twenty|9 May|3h|:| |lower deck", "|")
 	rng := rand.New(rand.NewPCG(3, 4))
 	for range 300 {
 		var text strings.Builder

@@ -22,6 +22,10 @@ func TestSpellingsOfANumber(t *testing.T) {
 		92:      {"quatre-vingt-douze", "novantadue", "noventa e dois"},
 		190:     {"3h10m", "three hours and ten minutes", "a hundred and ninety", "ciento noventa"},
 		640:     {"$640", "640 €", "six hundred forty", "sechshundertvierzig", "seiscientos cuarenta"},
+		185:     {"one eighty-five"},
+		8.5:     {"achteinhalb"},
+		1.5:     {"a month and a half"},
+		14:      {"a fortnight"},
 		11:      {"once minutos", "eleven"},
 		3200000: {"3,200,000", "$3.2M", "3.2 million", "3200k", "320万"},
 	} {
@@ -36,7 +40,7 @@ func TestSpellingsOfANumber(t *testing.T) {
 func TestWhatIsNoNumber(t *testing.T) {
 	for _, text := range []string{
 		"2026-11-09", "v1.2.3", "10.4.7", "3fa85f6457174562", "    42→x", "7\tx", "HERON-7", "once more", "the second try", "due soon",
-		"often", "someone", "the point is", "一般",
+		"often", "someone", "the point is", "in a quarter", "a loaf and a half", "一般",
 	} {
 		if got := numbersIn(text); len(got) > 0 {
 			t.Errorf("%q: got %+v", text, got)
@@ -46,7 +50,8 @@ func TestWhatIsNoNumber(t *testing.T) {
 
 func TestNumbersKeepApart(t *testing.T) {
 	for text, want := range map[string][]float64{
-		"12,45,100": {12, 45100}, "47/31/22": {47, 31, 22}, "twelve and then forty-five": {12, 45}, "two three": {2, 3}, "[1,2.5]": {1, 2.5},
+		"12,45,100": {12, 45100}, "47/31/22": {47, 31, 22}, "twelve and then forty-five": {12, 45}, "two three": {2, 3},
+		"two thirty-minute slots": {2, 30}, "keep an eighth of it": {0.125}, "[1,2.5]": {1, 2.5},
 	} {
 		if got := numbersIn(text); !slices.EqualFunc(got, want, func(t Token, value float64) bool { return t.Value == value }) {
 			t.Errorf("%q: got %+v", text, got)
