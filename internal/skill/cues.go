@@ -77,7 +77,7 @@ var cueLists = map[cue]string{
 		logic rules criteria algorithm technique checklist pitfalls tips validation verification
 		what_i what_we assumptions considerations factors heuristics lessons
 		método pasos méthode étapes methode vorgehen 思路 方法 步骤 规则 逻辑 流程 手順`,
-	offers: `if_you you_want you'd_like me_know would_you shall_i please i'll i_will we_will we'll`,
+	offers: `if_you you_want you'd_like me_know would_you shall_i please i'll i_will we_will we'll don't_have`,
 	subordinate: `because since when whenever if unless once until which whereas while given although though as after before
 		porque cuando si weil wenn parce quand 因为 由于 如果 只要 一旦`,
 	past:    `was were wasn't weren't had did didn't said i've we've has_been have_been`,
@@ -167,6 +167,9 @@ func cuesOf(text string) (found cue) {
 		}
 		found, previous, afterSpeaker = found|c, hash, w == "I" || w == "we" || w == "We" || w == "wir" || w == "Wir" || w == "ich" || w == "Ich"
 		first = first && (w == "and" || w == "And" || w == "but" || w == "But")
+	}
+	if strings.HasSuffix(text, "?") {
+		found |= offers
 	}
 	if found&(ended|present) == ended {
 		found |= past

@@ -104,15 +104,21 @@ const maxClaims = 3 * maxAccount
 
 // leastCosine is how much of their very words some sentences must share with a
 // skill to be compared by meaning. A longer text shares more by chance.
-func leastCosine(sentences int) float32 { return 0.02 + 0.005*float32(sentences) }
+func leastCosine(sentences int) float32 { return 0.01 + 0.007*float32(sentences) }
 
 // appendClaims appends, a few at a time, the sentences of a text that are not about one case.
 func (x *Index) appendClaims(dst []*passage, text string, tokens []word.Token, units []unit) []*passage {
+	if x.sieve != nil || strings.Contains(text, "`") { // code is known by its identifiers
+		return dst
+	}
 	var claims []unit
 	for _, u := range units {
-		if u.shape != code && u.shape != heading && u.isClaim() && len(claims) < maxClaims && !strings.Contains(text[u.start:u.end], "`") {
+		if u.shape != heading && u.isClaim() && len(claims) < maxClaims {
 			claims = append(claims, u)
 		}
+	}
+	if len(claims) < min(len(units)/2, maxClaims) { // it is mostly a report
+		return dst
 	}
 	for run := range slices.Chunk(claims, maxAccount) {
 		if len(run) < 2 {

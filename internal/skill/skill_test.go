@@ -76,6 +76,8 @@ func TestAnAccountNeedsBothTheSubjectAndTheVoice(t *testing.T) {
 			"We leave bikes until the end, and we turn campers away in a storm.": true,
 		"Nine heavy lorries and two livestock trailers sailed at noon. A motorcycle toppled near the vents. " +
 			"The gale eased by evening, and the caravans were loaded last.": false,
+		"I don't have the list of heavy lorries or trailers, and I never see the deck. Should the caravans go aboard? " +
+			"Should the livestock wait by the vents?": false,
 		"I always proofread a poem aloud before anything else. Weak verbs usually hide in the second stanza. " +
 			"We leave the title until the end, and we never rhyme for its own sake.": false,
 	} {

@@ -108,42 +108,53 @@ func wordsOf(tokens []word.Token) (words []word.Token) {
 	return words
 }
 
-// kinship is 1 for words that mean much the same, and above 0 for any that are related.
-func kinship(a, b *word.Meaning) float32 {
+// A relative is a word of a gist. Its kinship is 1 if it means much the same as some other word.
+type relative struct {
+	at      int
+	kinship float32
+}
+
+// relatives appends the words of the gist that are related to a word, in order.
+func (g *gist) relatives(dst []relative, a word.Meaning) []relative {
 	const same, unrelated = 125, 172 // differing bits
-	differing := 0
-	for i := range a {
-		differing += bits.OnesCount64(a[i] ^ b[i])
+	for i := range g.meanings {
+		b := &g.meanings[i]
+		differing := bits.OnesCount64(a[0]^b[0]) + bits.OnesCount64(a[1]^b[1]) + bits.OnesCount64(a[2]^b[2]) +
+			bits.OnesCount64(a[3]^b[3]) + bits.OnesCount64(a[4]^b[4]) + bits.OnesCount64(a[5]^b[5])
+		if differing < unrelated {
+			dst = append(dst, relative{i, float32(unrelated-max(differing, same)) / (unrelated - same)})
+		}
 	}
-	return float32(unrelated-min(max(differing, same), unrelated)) / (unrelated - same)
+	return dst
 }
 
 // echo returns the sentence that some words come closest to saying again, and about
 // how many words the two share beyond the first and beyond chance.
 func (g *gist) echo(words []word.Token, v *View) (sentence int, score float32) {
-	kin, covered := make([]float32, len(g.meanings)), make([]float32, len(g.meanings))
-	shared := make([]struct{ sum, best float32 }, len(g.sentences))
-	for i := range words {
-		t, meaning, all := &words[i], word.MeaningOf(words[i].Hash), float32(0)
-		for j := range g.meanings {
-			kin[j] = kinship(&meaning, &g.meanings[j])
-			all += kin[j]
+	covered, shared := make([]float32, len(g.meanings)), make([]struct{ sum, best float32 }, len(g.sentences))
+	kin := make([]relative, 0, 128)
+	for i, t := range words {
+		kin = g.relatives(kin[:0], word.MeaningOf(t.Hash))
+		all := float32(0)
+		for _, r := range kin {
+			all += r.kinship
 		}
 		// A word that fits many places in the skill says little about any one.
-		weight := 1 / sqrt(max(1, all*min(1, 150/float32(len(kin)))))
+		weight := 1 / sqrt(max(1, all*min(1, 150/float32(len(g.meanings)+1))))
 		if v.heard(t.Hash) {
 			weight /= 2
 		}
 		if i > 0 && t.Start < words[i-1].End { // pairs of Chinese characters overlap
 			weight /= 3
 		}
-		start := 0
-		for n, s := range g.sentences {
-			best := float32(0)
-			for j := start; j < s.end; j++ {
-				best, covered[j] = max(best, kin[j]*weight), max(covered[j], kin[j]*weight)
+		n, best := 0, float32(0) // the word's best match in sentence n
+		for _, r := range kin {
+			for r.at >= g.sentences[n].end {
+				n, best = n+1, 0
 			}
-			shared[n].sum, shared[n].best, start = shared[n].sum+best, max(shared[n].best, best), s.end
+			match := r.kinship * weight
+			covered[r.at] = max(covered[r.at], match)
+			shared[n].sum, shared[n].best, best = shared[n].sum+max(0, match-best), max(shared[n].best, match), max(best, match)
 		}
 	}
 	start, chance := 0, 0.01*float32(math.Log(float64(max(len(g.sentences), 20))))
