@@ -125,6 +125,7 @@ func isEvidence(j *job) bool {
 	switch {
 	case j.Form == format.Key && !prose:
 		return strings.IndexAny(text, digits+".") != 0 || j.view.Said(text)
+	case j.Role == trace.ToolArguments && j.Field == "method" && text != strings.ToUpper(text): // a technique, unlike GET
 	case isWord && statusFields[j.Field], !prose && isID(j.Field, text), isPath(text):
 		return true
 	case strings.Contains(text, "\n"):

@@ -47,7 +47,7 @@ var cueLists = map[cue]string{
 		are_now now_has no_errors were_lost unavailable timed_out is_at could_not couldn't unable_to paid quoted priced
 		awarded suspended paused stopped cleared confirmed referred forwarded notified was_taken total
 		has_been have_been hasn't_been haven't_been went_through retry retried attempt yet pending awaiting outstanding is_due is_open
-		emailed phoned messaged contacted reserved rebooked restarted reverted rolled_back shipped dispatched invoiced charged
+		emailed reserved rebooked restarted reverted rolled_back shipped dispatched invoiced charged
 		credited settled authorised authorized renewed extended replaced withdrawn bounced untouched unchanged
 		is_still are_still needs_a needs_to is_out is_waiting are_waiting is_down is_missing today tonight tomorrow
 		reservado reservada enviado enviada registrado réservé réservée envoyé envoyée enregistrée validé gebucht gesendet freigegeben inviato
@@ -127,6 +127,9 @@ var notHabits = setOf(strings.Fields(`have had am are was were will can can't ca
 // asides may stand between I or we and the verb.
 var asides = setOf(strings.Fields("also just then now already still only simply"))
 
+// notReasons follow ", as" without giving a reason.
+var notReasons = setOf(strings.Fields("of well requested asked agreed expected planned shown follows you"))
+
 // determiners make an adjective of the next word.
 var determiners = setOf(strings.Fields("the The a A its Its his His her Her their Their my My our Our your Your at At"))
 
@@ -167,6 +170,9 @@ func cuesOf(text string) (found cue) {
 		}
 		found, previous, afterSpeaker = found|c, hash, w == "I" || w == "we" || w == "We" || w == "wir" || w == "Wir" || w == "ich" || w == "Ich"
 		first = first && (w == "and" || w == "And" || w == "but" || w == "But")
+	}
+	if _, rest, ok := strings.Cut(text, ", as "); ok && !notReasons[rest[:max(0, strings.IndexAny(rest, " .,"))]] {
+		found |= reasoned
 	}
 	if strings.HasSuffix(text, "?") {
 		found |= offers

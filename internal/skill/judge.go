@@ -45,7 +45,11 @@ func (j judge) cut(dst []Sign, u unit) []Sign {
 
 // isMishap reports whether a sentence only tells what went wrong. Its reason is evidence too.
 func (u unit) isMishap() bool {
-	return u.cues&(fails|restates|method&^reasoned) == fails && strength(u.signs) < telling && !slices.ContainsFunc(u.signs, Sign.isItem)
+	rules := restates | method&^reasoned
+	if u.cues&past != 0 {
+		rules &^= conditional
+	}
+	return u.cues&(fails|rules) == fails && strength(u.signs) < telling && !slices.ContainsFunc(u.signs, Sign.isItem)
 }
 
 // isTally reports whether a row ends in a count, and has none of the skill's numbers.
@@ -79,7 +83,8 @@ func (j judge) cutClauses(dst []Sign, u unit) []Sign {
 			dst, kept = j.items(dst, c), true
 			explaining = explaining && !headline && c.cues&reports == 0
 			headline = headline && c.end-c.start < len("Absolutely") && anchor == loose
-		case kept && j.lead && !explaining && !j.isAside(c), j.mode == report && !explaining && !c.isSuspect() && c.cues&subordinate == 0:
+		case kept && j.lead && !explaining && !j.isAside(c):
+		case j.mode == report && !explaining && !c.isSuspect() && c.cues&subordinate == 0 && !strings.HasPrefix(j.text[c.start:c.end], "I "):
 		default:
 			dst, explaining = append(dst, j.whole(c)), true
 			rule = rule || c.cues&(habitual|general|conditional) != 0

@@ -104,7 +104,7 @@ const maxClaims = 3 * maxAccount
 
 // leastCosine is how much of their very words some sentences must share with a
 // skill to be compared by meaning. A longer text shares more by chance.
-func leastCosine(sentences int) float32 { return 0.01 + 0.007*float32(sentences) }
+func leastCosine(sentences int) float32 { return 0.012 + 0.007*float32(sentences) }
 
 // appendClaims appends, a few at a time, the sentences of a text that are not about one case.
 func (x *Index) appendClaims(dst []*passage, text string, tokens []word.Token, units []unit) []*passage {
@@ -121,7 +121,7 @@ func (x *Index) appendClaims(dst []*passage, text string, tokens []word.Token, u
 		return dst
 	}
 	for run := range slices.Chunk(claims, maxAccount) {
-		if len(run) < 2 {
+		if len(run) < 3 {
 			break
 		}
 		words := between(tokens, run[0].start, run[len(run)-1].end)

@@ -124,6 +124,8 @@ func TestAnAnswerLosesItsReasonsAndKeepsItsNews(t *testing.T) {
 	for _, c := range []struct{ answer, kept, gone string }{
 		{lead + "Wet cheese belongs on the highest rack.", lead, "rack"},
 		{lead + "The small ones come out first.", lead, "small"},
+		{lead + "I tasted the core, as faults gather there.", lead, "core"},
+		{lead + rule + "The scale timed out once.", "timed out once.", "salt"},
 		{lead + "It looks fine.\n\n## What I did\n\n1. Knocked on them", "It looks fine.", "Knocked"},
 		{lead + rule + "The label printer failed because its ribbon tore.", "failed because its ribbon tore.", "salt"},
 		{lead + rule + "The buyer has until 9 March to collect.", "until 9 March to collect.", "sell"},
