@@ -90,9 +90,9 @@ func wordAround(text string, at int) string {
 	return strings.Trim(text[start:end], "`\"'.,:")
 }
 
-// isMeasure reports whether the number at text[at] is an exit code, or stands alone as a status or a cost.
+// isMeasure reports whether the number at text[at] is an exit code or a timing, or stands alone as a status or a cost.
 func isMeasure(j *job, text string, at int) bool {
-	return strings.HasSuffix(text[:at], "code ") || strings.HasSuffix(text[:at], "status ") ||
+	return strings.HasSuffix(text[:at], "code ") || strings.HasSuffix(text[:at], "status ") || strings.HasSuffix(text[:at], "took ") ||
 		j.Form == format.Number && (statusFields[j.Field] || isCostField(j.Field))
 }
 

@@ -40,7 +40,7 @@ func (v *View) Explanation(dst []Sign, x *Index, text string) []Sign {
 	}
 	overall := j.modeOf(units)
 	lead, from, underMethod := j.leadOf(units, overall), len(dst), false
-	j.ofCase = lead >= 0 && j.anchorOf(units[lead]) >= value
+	j.ofCase = lead >= 0 && j.anchorOf(units[lead]) >= value || slices.ContainsFunc(units[:min(len(units), 3)], j.isVerdict)
 	for i, u := range units {
 		if j.isTitle(u) {
 			underMethod = u.cues&introduces != 0
@@ -129,7 +129,8 @@ func (j judge) leadOf(units []unit, overall mode) int {
 		return -1
 	case j.anchorOf(units[lead]) >= value || slices.ContainsFunc(units[lead].clauses(j.text), unit.isReport):
 		return lead
-	case overall != report && slices.ContainsFunc(units[lead+1:], j.isVerdict):
+	case overall != report && (units[lead].cues&(method|restates) != 0 || !strings.ContainsAny(j.text[units[lead].start:units[lead].end], digits)) &&
+		slices.ContainsFunc(units[lead+1:], j.isVerdict):
 		return -1
 	}
 	return lead

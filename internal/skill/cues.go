@@ -43,7 +43,7 @@ var cueLists = map[cue]string{
 		granted blocked released escalated assigned routed queued flagged published deployed merged committed pushed sent
 		filed booked scheduled ordered issued refunded offered applied updated added removed deleted closed opened cancelled
 		canceled scrapped quarantined held on_hold recorded logged submitted uploaded promoted restored signed rated scored
-		graded classified qualified recommend recommended verdict decision result results outcome stays remains is_ready is_now
+		graded classified qualified recommend recommended recommendation verdict decision result results outcome stays remains is_ready is_now
 		are_now now_has no_errors were_lost unavailable timed_out is_at could_not couldn't unable_to paid quoted priced
 		awarded suspended paused stopped cleared confirmed referred forwarded notified was_taken total
 		has_been have_been hasn't_been haven't_been went_through retry retried attempt yet pending awaiting outstanding is_due is_open

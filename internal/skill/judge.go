@@ -35,8 +35,10 @@ func (j judge) cut(dst []Sign, u unit) []Sign {
 		return j.items(dst, u)
 	case u.shape == row && u.cues&method&^instructs == 0 && j.anchorOf(u) >= value:
 		return j.items(dst, u)
-	case u.shape == row && j.ofCase && !u.isSuspect() && (j.isHeader(u) || j.isTally(u)):
+	case u.shape == row && j.ofCase && !u.isSuspect() && j.isHeader(u):
 		return j.items(dst, u)
+	case u.shape == row && j.ofCase && u.cues&method == 0 && j.hasOwnFigure(u):
+		return j.figures(dst, u)
 	case u.shape <= listed:
 		return j.cutClauses(dst, u)
 	}
@@ -52,12 +54,30 @@ func (u unit) isMishap() bool {
 	return u.cues&(fails|rules) == fails && strength(u.signs) < telling && !slices.ContainsFunc(u.signs, Sign.isItem)
 }
 
-// isTally reports whether a row ends in a count, and has none of the skill's numbers.
-func (j judge) isTally(u unit) bool {
-	cells := strings.TrimRight(j.text[u.start:u.end], "|* ")
-	count := strings.Trim(cells[strings.LastIndexByte(cells, '|')+1:], "* ")
-	// A single digit may be a weight, which is too small to be a key item.
-	return (len(count) > 1 || count != "" && u.cues&reports != 0) && strings.Trim(count, digits) == "" && !slices.ContainsFunc(u.signs, func(s Sign) bool { return s.class == number })
+// hasOwnFigure reports whether a cell of a row is just a figure, and none of the skill's.
+func (j judge) hasOwnFigure(u unit) bool {
+	end := u.start
+	for cell := range strings.SplitAfterSeq(j.text[u.start:u.end], "|") {
+		start := end
+		end += len(cell)
+		figure := strings.Trim(cell, "|*$€£% ")
+		isSkills := func(s Sign) bool { return s.class <= restated && s.Start >= start && s.End <= end }
+		// A single digit may be a weight, which is too small to be a key item.
+		if (len(figure) > 1 || figure != "" && u.cues&reports != 0) && strings.Trim(figure, digits+".,") == "" && !slices.ContainsFunc(u.signs, isSkills) {
+			return true
+		}
+	}
+	return false
+}
+
+// figures appends the key items of a row, and all its numbers that are the skill's.
+func (j judge) figures(dst []Sign, u unit) []Sign {
+	for _, s := range u.signs {
+		if s.class <= restated || s.isItem() && s.class != quote {
+			dst = append(dst, s)
+		}
+	}
+	return dst
 }
 
 // isHeader reports whether a row names the columns of its table.
@@ -107,7 +127,7 @@ func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
 		return false
 	case headline && (a >= value || reported):
 		return true
-	case headline && a == loose && (c.cues&echoes != 0 || len(c.signs) > 0 && !strings.ContainsFunc(j.text[c.start:c.end], unicode.IsLetter)):
+	case headline && a == loose && (c.cues&restates != 0 || len(c.signs) > 0 && !strings.ContainsFunc(j.text[c.start:c.end], unicode.IsLetter)):
 		return false
 	case headline:
 		return c.cues&(habitual|general|instructs) == 0 && !j.hasItem(c) && strength(c.signs) < recital
@@ -115,7 +135,7 @@ func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
 		return a >= value && reported && c.cues&(habitual|general) == 0
 	case a >= value:
 		return !withinRule || reported
-	case isCount(j.text[c.start:c.end], c.cues):
+	case isCount(j.text[c.start:c.end], c.cues), c.cues&restates == 0 && isOfOne(j.text[c.start:c.end]):
 		return !withinRule && !j.hasItem(c)
 	case j.mode != report && (c.cues&(restates|past) == restates || a == loose && (c.cues&restates != 0 || strength(c.signs) >= telling)):
 		return false
@@ -129,6 +149,17 @@ func isCount(clause string, cues cue) bool {
 	first, _, _ := strings.Cut(strings.TrimLeft(clause, "-*• "), " ")
 	return cues&(past|reports) != 0 && (nones[first] || strings.ContainsAny(first, digits) && strings.Trim(first, digits+",") == "")
 }
+
+// isOfOne reports whether a clause gives the state of one numbered thing, as "Pump 2 is down" does.
+func isOfOne(clause string) bool {
+	thing, rest, _ := strings.Cut(strings.TrimLeft(clause, "-*• "), " ")
+	label, rest, _ := strings.Cut(rest, " ")
+	verb, _, _ := strings.Cut(rest, " ")
+	return thing != "" && isUpper(thing[0]) && !ranks[thing] && strings.IndexAny(label, digits) == 0 && (verb == "is" || verb == "was" || verb == "has")
+}
+
+// ranks are numbered parts of a method.
+var ranks = setOf(strings.Fields("Step Stage Phase Rule Tier Level Band Grade Priority Below Above Under Over About"))
 
 var nones = setOf(strings.Fields("No None Nothing Nobody"))
 

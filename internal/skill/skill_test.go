@@ -131,6 +131,9 @@ func TestAnAnswerLosesItsReasonsAndKeepsItsNews(t *testing.T) {
 		{lead + rule + "The buyer has until 9 March to collect.", "until 9 March to collect.", "sell"},
 		{lead + rule + "12 crates were short.", "12 crates were short.", "65"},
 		{lead + rule + "\n\n| Grade | Crates |\n|---|---|\n| Prime | 31 |\n| Wait | 65 |", "| Prime | 31 |", "65"},
+		{lead + rule + "\n\n| Test | Found | Bar |\n|---|---|---|\n| Age | 71 | 65 |", "| Age | 71 |", "65"},
+		{lead + rule + "Cave 3 is shut for cleaning.", "Cave 3 is shut", "salt"},
+		{"Racks 2 and 4 go to the shop. " + rule + lead, "Racks 2 and 4", "salt"},
 		{"65, 2.35%, 1.184.", "", "65"},
 	} {
 		var m Memory
