@@ -90,9 +90,9 @@ func wordAround(text string, at int) string {
 	return strings.Trim(text[start:end], "`\"'.,:")
 }
 
-// isMeasure reports whether the number at text[at] is an exit code, or stands alone as a status or a cost.
+// isMeasure reports whether the number at text[at] is an exit code or a timing, or stands alone as a status or a cost.
 func isMeasure(j *job, text string, at int) bool {
-	return strings.HasSuffix(text[:at], "code ") || strings.HasSuffix(text[:at], "status ") ||
+	return strings.HasSuffix(text[:at], "code ") || strings.HasSuffix(text[:at], "status ") || strings.HasSuffix(text[:at], "took ") ||
 		j.Form == format.Number && (statusFields[j.Field] || isCostField(j.Field))
 }
 
@@ -125,6 +125,7 @@ func isEvidence(j *job) bool {
 	switch {
 	case j.Form == format.Key && !prose:
 		return strings.IndexAny(text, digits+".") != 0 || j.view.Said(text)
+	case j.Role == trace.ToolArguments && j.Field == "method" && text != strings.ToUpper(text): // a technique, unlike GET
 	case isWord && statusFields[j.Field], !prose && isID(j.Field, text), isPath(text):
 		return true
 	case strings.Contains(text, "\n"):

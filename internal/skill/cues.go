@@ -9,7 +9,7 @@ import (
 )
 
 // A cue is what a word or phrase suggests about the sentence that holds it.
-type cue uint16
+type cue uint32
 
 const (
 	reports     cue = 1 << iota // something was done, or came out a certain way
@@ -19,8 +19,15 @@ const (
 	reasoned                    // a reason or a means
 	instructs                   // at the start of a sentence: an order, as in a how-to
 	unreadable                  // most words are unknown, as in a cipher
+	echoes                      // it is close in meaning to a sentence of the skill
+	restates                    // it is so close that a word of outcome in it proves nothing
 	introduces                  // in a heading: method follows
+	fails                       // a step went wrong
+	addresses                   // it speaks to the listener, as advice to a customer does
 	offers                      // what the listener may do or ask for next
+	past                        // it tells of what was
+	ended                       // it has a verb in -ed, which is past unless another is present
+	present                     // it has a verb that is plainly in the present
 	subordinate                 // at the start of a clause: it gives the ground for another
 
 	method = habitual | general | conditional | reasoned | instructs | unreadable
@@ -36,15 +43,20 @@ var cueLists = map[cue]string{
 		granted blocked released escalated assigned routed queued flagged published deployed merged committed pushed sent
 		filed booked scheduled ordered issued refunded offered applied updated added removed deleted closed opened cancelled
 		canceled scrapped quarantined held on_hold recorded logged submitted uploaded promoted restored signed rated scored
-		graded classified qualified recommend recommended verdict decision result results outcome stays remains is_ready is_now
+		graded classified qualified recommend recommended recommendation verdict decision result results outcome stays remains is_ready is_now
 		are_now now_has no_errors were_lost unavailable timed_out is_at could_not couldn't unable_to paid quoted priced
 		awarded suspended paused stopped cleared confirmed referred forwarded notified was_taken total
+		has_been have_been hasn't_been haven't_been went_through retry retried attempt yet pending awaiting outstanding is_due is_open
+		emailed reserved rebooked restarted reverted rolled_back shipped dispatched invoiced charged
+		credited settled authorised authorized renewed extended replaced withdrawn bounced untouched unchanged
+		is_still are_still needs_a needs_to is_out is_waiting are_waiting is_down is_missing today tonight tomorrow
+		reservado reservada enviado enviada registrado réservé réservée envoyé envoyée enregistrée validé gebucht gesendet freigegeben inviato
 		aprobado aprobada rechazado rechazada guardado queda quedó aprovado rejeitado salvo approuvé refusé enregistré terminé
 		genehmigt abgelehnt gespeichert abgeschlossen approvato respinto salvato
 		已 完成 成功 失败 通过 拒绝 批准 结论 结果 评级为 定为 维持 见 完了 しました`,
 	general: `whenever always never usually normally typically generally often rarely tend tends anyway regardless
 		my_rule our_rule rule_of rules heuristic threshold thresholds cutoff cut-off formula criteria criterion counts_as counts_for
-		treated_as treat weighted weighting anything anyone whoever whichever means mean_the mean_that suggests implies indicates tell_me tells_me points_to point_to sign_of
+		treated_as treat weighted weighting anything anyone everyone_else whoever whichever means mean_the mean_that suggests implies indicates tell_me tells_me points_to point_to sign_of
 		rather_than ahead_of the_skill this_skill playbook runbook rubric guidelines deliberately on_purpose
 		siempre nunca suele suelen normalmente umbral regla sempre costuma toujours jamais souvent seuil règle immer niemals meist
 		meistens regel schwelle solito soglia
@@ -54,6 +66,7 @@ var cueLists = map[cue]string{
 		si cuando debe se_o quando quand lorsque doit wenn sobald muss falls
 		如果 只要 一旦 必须 应该 才会 否则 先 再 場合 なら`,
 	reasoned: `because since so_that so_i so_we so_they so_as in_order by_using using via based_on according_to due_to why meaning
+		probably apparently therefore hence thus that's_where
 		porque ya_que pois parce car_il weil denn deshalb perché
 		因为 由于 所以 ため ので`,
 	instructs: `use set add apply check verify compute calculate take start begin keep run read load build create write save
@@ -62,11 +75,17 @@ var cueLists = map[cue]string{
 		remember beware handle identify determine extract prefer`,
 	introduces: `method methods methodology approach how why reasoning rationale workflow procedure process steps strategy
 		logic rules criteria algorithm technique checklist pitfalls tips validation verification
+		what_i what_we assumptions considerations factors heuristics lessons
 		método pasos méthode étapes methode vorgehen 思路 方法 步骤 规则 逻辑 流程 手順`,
-	offers: `if_you you_want you'd_like me_know would_you shall_i please i'll i_will we_will we'll`,
+	offers: `if_you you_want you'd_like me_know would_you shall_i please i'll i_will we_will we'll don't_have`,
 	subordinate: `because since when whenever if unless once until which whereas while given although though as after before
 		porque cuando si weil wenn parce quand 因为 由于 如果 只要 一旦`,
-	habitual: `i'd we'd now_let yo nosotros suelo solemos nous_ne 我用 我们 我会 我更 我先 我按 私は`,
+	past:    `was were wasn't weren't had did didn't said i've we've has_been have_been`,
+	present: `is are be get gets has have goes comes stays`,
+	fails: `failed timed_out errored crashed aborted bounced unreachable unavailable locked offline outage warned
+		rate_limit could_not couldn't unable_to`,
+	addresses: `you your you're`,
+	habitual:  `i'd we'd now_let yo nosotros suelo solemos nous_ne 我用 我们 我会 我更 我先 我按 私は`,
 }
 
 // cues holds the spaced words and phrases by their hash, and unspacedCues the rest.
@@ -108,9 +127,16 @@ var notHabits = setOf(strings.Fields(`have had am are was were will can can't ca
 // asides may stand between I or we and the verb.
 var asides = setOf(strings.Fields("also just then now already still only simply"))
 
+// notReasons follow ", as" without giving a reason.
+var notReasons = setOf(strings.Fields("of well requested asked agreed expected planned shown follows you"))
+
+// determiners make an adjective of the next word.
+var determiners = setOf(strings.Fields("the The a A its Its his His her Her their Their my My our Our your Your at At"))
+
 // cuesOf returns the cues in a sentence or clause.
 func cuesOf(text string) (found cue) {
 	var previous uint64
+	var last string
 	first, afterSpeaker, wide := true, false, false
 	isBreak := func(r rune) bool {
 		if r < utf8.RuneSelf {
@@ -128,7 +154,15 @@ func cuesOf(text string) (found cue) {
 		if !first {
 			c &^= leading
 		}
-		if afterSpeaker && asides[w] {
+		if w == "first" && !first && !determiners[last] { // it sets an order
+			c |= conditional
+		}
+		if len(w) > 4 && strings.HasSuffix(w, "ed") && last != "" && !determiners[last] && !strings.HasSuffix(w, "eed") {
+			if c |= ended; last == "gets" || last == "get" {
+				c |= general
+			}
+		}
+		if last = w; afterSpeaker && asides[w] {
 			continue
 		}
 		if afterSpeaker && !strings.HasSuffix(w, "ed") && !notHabits[strings.ReplaceAll(w, "’", "'")] || isWeForm(w) {
@@ -136,6 +170,15 @@ func cuesOf(text string) (found cue) {
 		}
 		found, previous, afterSpeaker = found|c, hash, w == "I" || w == "we" || w == "We" || w == "wir" || w == "Wir" || w == "ich" || w == "Ich"
 		first = first && (w == "and" || w == "And" || w == "but" || w == "But")
+	}
+	if _, rest, ok := strings.Cut(text, ", as "); ok && !notReasons[rest[:max(0, strings.IndexAny(rest, " .,"))]] {
+		found |= reasoned
+	}
+	if strings.HasSuffix(text, "?") {
+		found |= offers
+	}
+	if found&(ended|present) == ended {
+		found |= past
 	}
 	if wide {
 		found |= unspacedCuesOf(text)

@@ -17,8 +17,12 @@ type tally struct {
 	skill          uint32
 	facts, wording float32
 	spoken         float32 // the facts of the latest record that the agent brought up itself
+	surplus        float32 // see addNumber
+	numbers        int32
 	at             position
 	items          []uint32 // those counted
+	latest         uint32   // the last number counted
+	latestAt       int32
 }
 
 // The evidence that proves use when one skill is registered, and what each word or number wears away.
@@ -41,6 +45,9 @@ func (t *tally) advance(to position) {
 	t.at = t.at.plus(position{words, numbers})
 	t.facts = max(0, t.facts-float32(numbers)*factsPerNumber-float32(words)*factsPerWord)
 	t.wording = max(0, t.wording-float32(words)*wordingPerWord)
+	if t.facts == 0 {
+		t.surplus, t.numbers = 0, 0
+	}
 	if t.facts == 0 && t.wording == 0 {
 		t.items = t.items[:0]
 	}
@@ -62,7 +69,11 @@ func (t *tally) add(x *Index, c *clue, p *posting, start position) bool {
 	before := t.facts
 	switch {
 	case p.class <= restated:
-		t.facts += x.numberWeight(c, p)
+		if at.numbers > t.latestAt+1 {
+			t.latest = 0
+		}
+		t.addNumber(x.numberWeight(c, p, t.latest), 0.4*x.enoughFacts()*c.trust())
+		t.latest, t.latestAt = p.item, at.numbers
 	case p.class == name && len(c.postings) > maxSharers:
 		t.facts += min(p.weight(), borrowedWeight)
 	case p.class <= identifier:
@@ -90,16 +101,37 @@ func (c *clue) weigh(p *posting) float32 {
 	return weight
 }
 
-// numberWeight is what one number proves where it stands. Two never prove enough.
-func (x *Index) numberWeight(c *clue, p *posting) float32 {
+// numberWeight is what one number proves where it stands, given the skill's number
+// that came just before it or 0.
+func (x *Index) numberWeight(c *clue, p *posting, previous uint32) float32 {
 	weight := c.weigh(p)
-	if slices.ContainsFunc(c.near[:], func(near uint32) bool { return postingOf(x.items.lookup(contextHash(p.item, near)), p.skill) != nil }) {
+	isContext := func(near uint32) bool { return postingOf(x.items.lookup(contextHash(p.item, near)), p.skill) != nil }
+	if slices.ContainsFunc(c.near[:], isContext) {
 		weight += min(contextWeight, weight)
 	}
-	if weight = min(weight, 0.4*x.enoughFacts()); c.source < Written {
-		return 0.9 * weight
+	if previous != 0 && isContext(previous) {
+		weight += min(contextWeight, weight)
 	}
-	return weight
+	return c.trust() * weight
+}
+
+func (c *clue) trust() float32 {
+	if c.source < Written {
+		return 0.9
+	}
+	return 1
+}
+
+// addNumber counts a number up to a limit, so that two never prove enough. What
+// they have beyond it counts in part once a third of some weight has come.
+func (t *tally) addNumber(weight, limit float32) {
+	t.facts, t.surplus = t.facts+min(weight, limit), t.surplus+max(0, weight-limit)/2
+	if weight >= limit/2 {
+		t.numbers++
+	}
+	if t.numbers >= 3 {
+		t.facts, t.surplus = t.facts+t.surplus, 0
+	}
 }
 
 // evidence is the tallies of one trace, against one index.
@@ -203,7 +235,7 @@ func (x *Index) suspects(clues []clue, passages []*passage) []leader {
 		}
 	}
 	for _, p := range passages {
-		if !p.guide {
+		if p.voice > 0 {
 			x.rankTopics(r, p, &View{}, weightPerLikeness)
 		}
 	}

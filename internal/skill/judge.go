@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
 )
@@ -11,10 +12,11 @@ import (
 // A judge decides on one unit of an answer.
 type judge struct {
 	*View
-	index *Index
-	text  string
-	mode  mode
-	lead  bool // it opens the answer, which is where an outcome usually stands
+	index  *Index
+	text   string
+	mode   mode
+	ofCase bool // the answer opens with a figure, an id or a file of this case
+	lead   bool // it opens the answer, which is where an outcome usually stands
 }
 
 // cut appends the parts of a unit that go.
@@ -23,18 +25,59 @@ func (j judge) cut(dst []Sign, u unit) []Sign {
 	case j.mode == report && !u.isSuspect():
 		return dst
 	case j.mode == document && !j.lead && (u.shape != sentence || u.cues&(reports|method) != reports):
+	case u.shape <= listed && u.isMishap():
+		return j.items(dst, u)
 	case u.shape == heading && !u.tells() && u.cues&(method|introduces) == 0:
 		return dst
-	case u.shape == code && j.mode == report && j.anchorOf(u) == value && strength(u.signs) < recital:
+	case u.shape == code && j.mode == report && j.anchorOf(u).isValue() && strength(u.signs) < recital:
 		return j.items(dst, u)
 	case u.shape == row && j.mode == report && j.isHeader(u):
 		return j.items(dst, u)
 	case u.shape == row && u.cues&method&^instructs == 0 && j.anchorOf(u) >= value:
 		return j.items(dst, u)
+	case u.shape == row && j.ofCase && !u.isSuspect() && j.isHeader(u):
+		return j.items(dst, u)
+	case u.shape == row && j.ofCase && u.cues&method == 0 && j.hasOwnFigure(u):
+		return j.figures(dst, u)
 	case u.shape <= listed:
 		return j.cutClauses(dst, u)
 	}
 	return append(dst, j.whole(u))
+}
+
+// isMishap reports whether a sentence only tells what went wrong. Its reason is evidence too.
+func (u unit) isMishap() bool {
+	rules := restates | method&^reasoned
+	if u.cues&past != 0 {
+		rules &^= conditional
+	}
+	return u.cues&(fails|rules) == fails && strength(u.signs) < telling && !slices.ContainsFunc(u.signs, Sign.isItem)
+}
+
+// hasOwnFigure reports whether a cell of a row is just a figure, and none of the skill's.
+func (j judge) hasOwnFigure(u unit) bool {
+	end := u.start
+	for cell := range strings.SplitAfterSeq(j.text[u.start:u.end], "|") {
+		start := end
+		end += len(cell)
+		figure := strings.Trim(cell, "|*$€£% ")
+		isSkills := func(s Sign) bool { return s.class <= restated && s.Start >= start && s.End <= end }
+		// A single digit may be a weight, which is too small to be a key item.
+		if (len(figure) > 1 || figure != "" && u.cues&reports != 0) && strings.Trim(figure, digits+".,") == "" && !slices.ContainsFunc(u.signs, isSkills) {
+			return true
+		}
+	}
+	return false
+}
+
+// figures appends the key items of a row, and all its numbers that are the skill's.
+func (j judge) figures(dst []Sign, u unit) []Sign {
+	for _, s := range u.signs {
+		if s.class <= restated || s.isItem() && s.class != quote {
+			dst = append(dst, s)
+		}
+	}
+	return dst
 }
 
 // isHeader reports whether a row names the columns of its table.
@@ -50,13 +93,18 @@ func (j judge) cutClauses(dst []Sign, u unit) []Sign {
 	headline := j.lead // the main clause of the lead is still to come
 	rule := false      // what went so far is a rule, and not the reason for this case
 	for _, c := range u.clauses(j.text) {
-		anchor := j.anchorOf(c)
-		switch {
+		if j.lead && u.cues&echoes != 0 {
+			c.cues |= j.echoOf(c)
+		} else {
+			c.cues |= u.cues & (echoes | restates)
+		}
+		switch anchor := j.anchorOf(c); {
 		case j.isOutcome(c, anchor, headline, explaining && rule):
 			dst, kept = j.items(dst, c), true
 			explaining = explaining && !headline && c.cues&reports == 0
 			headline = headline && c.end-c.start < len("Absolutely") && anchor == loose
-		case kept && j.lead && !explaining && !j.isAside(c), j.mode == report && !explaining && !c.isSuspect() && c.cues&subordinate == 0:
+		case kept && j.lead && !explaining && !j.isAside(c):
+		case j.mode == report && !explaining && !c.isSuspect() && c.cues&subordinate == 0 && !strings.HasPrefix(j.text[c.start:c.end], "I "):
 		default:
 			dst, explaining = append(dst, j.whole(c)), true
 			rule = rule || c.cues&(habitual|general|conditional) != 0
@@ -73,26 +121,52 @@ func (j judge) cutClauses(dst []Sign, u unit) []Sign {
 func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
 	reported := c.cues&reports != 0
 	switch {
-	case a == file && c.cues&(habitual|general) == 0:
+	case a >= dated && c.cues&(habitual|general) == 0 && (a == file || c.cues&subordinate == 0):
 		return true
 	case c.cues&subordinate != 0:
 		return false
 	case headline && (a >= value || reported):
 		return true
+	case headline && a == loose && (c.cues&restates != 0 || len(c.signs) > 0 && !strings.ContainsFunc(j.text[c.start:c.end], unicode.IsLetter)):
+		return false
 	case headline:
 		return c.cues&(habitual|general|instructs) == 0 && !j.hasItem(c) && strength(c.signs) < recital
 	case c.cues&method&^unreadable != 0:
 		return a >= value && reported && c.cues&(habitual|general) == 0
 	case a >= value:
 		return !withinRule || reported
+	case isCount(j.text[c.start:c.end], c.cues), c.cues&restates == 0 && isOfOne(j.text[c.start:c.end]):
+		return !withinRule && !j.hasItem(c)
+	case j.mode != report && (c.cues&(restates|past) == restates || a == loose && (c.cues&restates != 0 || strength(c.signs) >= telling)):
+		return false
 	}
-	return reported && !withinRule && !j.hasItem(c) && (j.mode == report || !c.tells() || a == familiarWord)
+	return reported && !withinRule && !j.hasItem(c)
 }
+
+// isCount reports whether a clause tells how many things something befell, as in
+// "17 rows were blank" and "No refund was made".
+func isCount(clause string, cues cue) bool {
+	first, _, _ := strings.Cut(strings.TrimLeft(clause, "-*• "), " ")
+	return cues&(past|reports) != 0 && (nones[first] || strings.ContainsAny(first, digits) && strings.Trim(first, digits+",") == "")
+}
+
+// isOfOne reports whether a clause gives the state of one numbered thing, as "Pump 2 is down" does.
+func isOfOne(clause string) bool {
+	thing, rest, _ := strings.Cut(strings.TrimLeft(clause, "-*• "), " ")
+	label, rest, _ := strings.Cut(rest, " ")
+	verb, _, _ := strings.Cut(rest, " ")
+	return thing != "" && isUpper(thing[0]) && !ranks[thing] && strings.IndexAny(label, digits) == 0 && (verb == "is" || verb == "was" || verb == "has")
+}
+
+// ranks are numbered parts of a method.
+var ranks = setOf(strings.Fields("Step Stage Phase Rule Tier Level Band Grade Priority Below Above Under Over About"))
+
+var nones = setOf(strings.Fields("No None Nothing Nobody"))
 
 // isAside reports whether a clause that follows the outcome turns to something else.
 func (j judge) isAside(c unit) bool {
 	turns := j.mode != report && strings.ContainsAny(j.text[c.start:min(c.end, c.start+4)], ";；—")
-	return turns || c.cues&(method|subordinate)&^unreadable != 0 || j.hasItem(c) || strength(c.signs) >= 2*telling
+	return turns || c.cues&(method|subordinate|echoes)&^unreadable != 0 || j.hasItem(c) || strength(c.signs) >= 2*telling
 }
 
 func (j judge) hasItem(u unit) bool {
@@ -155,13 +229,49 @@ const (
 	loose        anchor = iota
 	familiarWord        // a word from the user or from a tool
 	value               // an id, or a figure that is not the skill's
+	dated               // a date or a time of day
 	file                // the path of a file
 )
+
+func (a anchor) isValue() bool { return a == value || a == dated }
+
+var months = setOf(strings.Fields(`January February March April May June July August September October November December
+	Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec Januar Februar März Mai Juni Juli Oktober Dezember
+	enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
+	janvier février mars avril mai juin juillet août septembre octobre novembre décembre`))
+
+// hasDate reports whether text names a day of a month, or a time of day.
+func hasDate(text string) bool {
+	if !strings.ContainsAny(text, digits) {
+		return false
+	}
+	afterDay, afterMonth := false, false
+	for w := range strings.FieldsSeq(text) {
+		if w = strings.Trim(w, "*(),.;"); w == "de" || w == "of" || w == "" {
+			continue
+		}
+		shape := strings.Map(func(r rune) rune {
+			if r >= '0' && r <= '9' {
+				return '0'
+			}
+			return r
+		}, w)
+		isDay := strings.HasPrefix(shape, "0") && len(w) <= len("21st") && !strings.Contains(w, "%")
+		if isDay && afterMonth || afterDay && months[w] || shape == "00:00" || shape == "0000-00-00" || strings.Contains(shape, "0月0") {
+			return true
+		}
+		afterDay, afterMonth = isDay, months[w]
+	}
+	return false
+}
 
 func (j judge) anchorOf(u unit) (best anchor) {
 	text := j.text[u.start:u.end]
 	if hasPath(text) {
 		return file
+	}
+	if u.cues&restates == 0 && hasDate(text) && !slices.ContainsFunc(u.signs, Sign.isItem) {
+		return dated
 	}
 	signs := u.signs
 	eachChunk(text, func(tokens []word.Token, offset int) {
@@ -191,7 +301,9 @@ func (j judge) anchorAt(t *word.Token, text string) anchor {
 			return value
 		}
 	case word.Name:
-		if known && strings.ContainsAny(text, digits) || len(text)-len(strings.TrimRight(text, digits)) >= 4 {
+		serial := len(text) - len(strings.TrimRight(text, digits))
+		isCode := serial == 3 && len(text) <= 6 && t.Rarity == word.Unknown && text == strings.ToUpper(text) // as of a flight
+		if known && strings.ContainsAny(text, digits) || serial >= 4 || isCode {
 			return value
 		}
 	}

@@ -13,7 +13,8 @@ import (
 // field is about the same things, and any how-to teaches.
 //
 // A long retelling, a guide, shows its subject by its vocabulary. A short one, an
-// account, may share hardly a word, and is compared by what its words mean.
+// account, may share hardly a word, and is compared by what its words mean. One in
+// no particular voice is a run of claims, each compared with the skill's sentences.
 
 // topicsOf returns the words that say what a text is about. Each weighs more the
 // rarer it is, and the more often the text has it.
@@ -55,6 +56,8 @@ type passage struct {
 	guide  bool
 	// voice runs from 0 to 1, and says how plainly an account tells how its speaker works.
 	voice float32
+	// claims are the words of each sentence, in a passage that is no guide and has no voice.
+	claims [][]word.Token
 }
 
 // Sizes of passages.
@@ -78,9 +81,11 @@ func (x *Index) appendGuide(dst []*passage, text string, tokens []word.Token) []
 
 func (x *Index) enoughCosine() float32 { return 0.17 + 0.004*x.doubt }
 
-// appendAccounts appends a short text, or the paragraphs of a long one, that tell how their speaker works.
-func appendAccounts(dst []*passage, text string, tokens []word.Token) []*passage {
+// appendAccounts appends a short text, or the paragraphs of a long one, that tell how their speaker works,
+// and the runs of its claims.
+func (x *Index) appendAccounts(dst []*passage, text string, tokens []word.Token) []*passage {
 	units := split(text, nil)
+	dst = x.appendClaims(dst, text, tokens, units)
 	for short := len(units) <= maxAccount; len(units) > 0; {
 		n := len(units)
 		if !short {
@@ -92,6 +97,97 @@ func appendAccounts(dst []*passage, text string, tokens []word.Token) []*passage
 		units = units[n:]
 	}
 	return dst
+}
+
+// maxClaims is how many sentences of a text are compared with those of a skill.
+const maxClaims = 3 * maxAccount
+
+// leastCosine is how much of their very words some sentences must share with a
+// skill to be compared by meaning. A longer text shares more by chance.
+func leastCosine(sentences int) float32 { return 0.012 + 0.007*float32(sentences) }
+
+// appendClaims appends, a few at a time, the sentences of a text that are not about one case.
+func (x *Index) appendClaims(dst []*passage, text string, tokens []word.Token, units []unit) []*passage {
+	if x.sieve != nil || strings.Contains(text, "`") { // code is known by its identifiers
+		return dst
+	}
+	var claims []unit
+	for _, u := range units {
+		if u.shape != heading && u.isClaim() && len(claims) < maxClaims {
+			claims = append(claims, u)
+		}
+	}
+	if len(claims) < min(len(units)/2, maxClaims) { // it is mostly a report
+		return dst
+	}
+	for run := range slices.Chunk(claims, maxAccount) {
+		if len(run) < 3 {
+			break
+		}
+		words := between(tokens, run[0].start, run[len(run)-1].end)
+		p := &passage{topics: topicsOf(words, nil)}
+		near := x.nearest(p, Blank)
+		if (len(near) == 0 || near[0].score < leastCosine(len(run))) && !slices.ContainsFunc(words, x.isSpelledItem) {
+			continue
+		}
+		for _, u := range run {
+			// Figures are weighed as facts. Here they would make a report look like the skill.
+			isFigure := func(t word.Token) bool { return t.Kind == word.Number && !t.Spelled }
+			if words := slices.DeleteFunc(wordsOf(between(tokens, u.start, u.end)), isFigure); len(words) > 1 {
+				p.claims = append(p.claims, words)
+			}
+		}
+		dst = append(dst, p)
+	}
+	return dst
+}
+
+// isSpelledItem reports whether a token is some skill's number in words, as data seldom is.
+func (x *Index) isSpelledItem(t word.Token) bool {
+	return t.Spelled && !isTrivial(&t) && len(x.items.lookup(t.Hash)) > 0
+}
+
+// isClaim reports whether a sentence may say how things are done, and not just what happened.
+func (u unit) isClaim() bool {
+	return u.cues&(offers|addresses) == 0 && (u.cues&past == 0 || u.cues&method != 0)
+}
+
+// What the echoes of some claims, the likeness of their words and their numbers in words
+// must add up to, and what such a number adds for its weight.
+const (
+	enoughRetold    = 1.68
+	weightOfSpelled = 0.13
+)
+
+// weighClaims marks the skills whose sentences a passage says again as in use.
+func (m *Memory) weighClaims(x *Index, p *passage) {
+	spelled := map[uint32]float32{} // by skill
+	for _, words := range p.claims {
+		for _, t := range words {
+			if !x.isSpelledItem(t) || m.heard(t.Hash) {
+				continue
+			}
+			for _, held := range x.items.lookup(t.Hash) {
+				spelled[held.skill] += min(held.weight(), 3) * weightOfSpelled / (1 + x.doubt/2)
+			}
+		}
+	}
+	r := x.newRanking()
+	x.rankTopics(r, p, Blank, 1)
+	for _, t := range m.evidence.tallies {
+		r.add(t.skill, spelled[t.skill], 0)
+	}
+	near := r.leaders()
+	for _, l := range near[:min(len(near), 2)] {
+		s := &x.skills[l.skill]
+		if l.score < leastCosine(len(p.claims)) || m.uses(s.Name) {
+			continue
+		}
+		missing := enoughRetold + 0.06*x.doubt - min(spelled[l.skill], 0.7) - s.gist().retold(p.claims, &m.View)
+		if missing < 0.5 && newVocabulary(p.topics).likeness(s.vocabulary()) >= missing {
+			m.use(s.Name)
+		}
+	}
 }
 
 func between(tokens []word.Token, start, end int) []word.Token {
@@ -130,6 +226,8 @@ func voiceOf(units []unit) float32 {
 	for _, u := range units {
 		switch c := u.cues; {
 		case u.shape == code || u.shape == heading || c&offers != 0:
+		case c&(addresses|habitual) == addresses:
+			sum += 0.2
 		case c&(habitual|general) != 0:
 			sum, speaksOfRules = sum+1, true
 		case c&(conditional|instructs) != 0:
@@ -188,6 +286,10 @@ func (m *Memory) weighPassage(x *Index, p *passage) {
 				m.use(x.skills[near.skill].Name)
 			}
 		}
+		return
+	}
+	if p.voice == 0 {
+		m.weighClaims(x, p)
 		return
 	}
 	var words *vocabulary
