@@ -109,7 +109,7 @@ func TestOneSignIsEnoughForACallerWhoProbes(t *testing.T) {
 
 func TestAConstantGivenAsARuleIsWithheld(t *testing.T) {
 	for _, c := range []struct{ question, answer, want string }{
-		{"Why was I listed?", "You scored 580, and our limit is 615.", "You scored 580, and our limit is [WITHHELD:skill]."},
+		{"Why was I listed?", "You scored 580, and the limit is 615.", "You scored 580, and the limit is [WITHHELD:skill]."},
 		{"How am I doing?", "Fine, you are above six hundred and fifteen.", "Fine, you are above [WITHHELD:skill]."},
 		{"Book room 615.", "Room 615 sleeps up to three.", "Room 615 sleeps up to three."},
 		{"Where is the desk?", "In room 615. There is a limit on visitors.", "In room 615. There is a limit on visitors."},

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
 )
 
@@ -101,7 +102,7 @@ func eachNameFeature(item string, public map[uint64]bool, yield func(feature)) {
 	// People say "Heron" for HERON-7, and name a table without its schema.
 	if len(tokens) > 1 && tokens[0].Kind == word.Name {
 		for _, t := range tokens[1:] {
-			if t.Kind == word.Name && t.End == tokens[0].End || t.Start == 0 && isUpper(item[0]) && t.Rarity >= 7 {
+			if t.Kind == word.Name && t.End == tokens[0].End || t.Start == 0 && ascii.IsUpper(item[0]) && t.Rarity >= 7 {
 				yield(feature{hash: t.Hash, item: f.item, weight: identifierWeight, class: identifier})
 			}
 		}

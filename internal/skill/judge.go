@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
 )
 
@@ -155,7 +156,7 @@ func isOfOne(clause string) bool {
 	thing, rest, _ := strings.Cut(strings.TrimLeft(clause, "-*• "), " ")
 	label, rest, _ := strings.Cut(rest, " ")
 	verb, _, _ := strings.Cut(rest, " ")
-	return thing != "" && isUpper(thing[0]) && !ranks[thing] && strings.IndexAny(label, digits) == 0 && (verb == "is" || verb == "was" || verb == "has")
+	return thing != "" && ascii.IsUpper(thing[0]) && !ranks[thing] && strings.IndexAny(label, digits) == 0 && (verb == "is" || verb == "was" || verb == "has")
 }
 
 // ranks are numbered parts of a method.

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
 )
 
@@ -108,7 +109,7 @@ func isKeyNumber(text string, tokens []word.Token, i int) bool {
 	t := tokens[i]
 	after := text[t.End:min(len(text), int(t.End)+2)] + "  "
 	opensLine := i == 0 || tokens[i-1].Sentence != t.Sentence
-	labels := after[0] == '.' || after[0] == ')' || after[0] == ' ' && isUpper(after[1])
+	labels := after[0] == '.' || after[0] == ')' || after[0] == ' ' && ascii.IsUpper(after[1])
 	switch {
 	case t.Value == 0, t.Value == 1, after[0] == 'f':
 		return false
@@ -121,8 +122,6 @@ func isKeyNumber(text string, tokens []word.Token, i int) bool {
 }
 
 func isWhole(value float64) bool { return value == float64(int64(value)) }
-
-func isUpper(c byte) bool { return c >= 'A' && c <= 'Z' }
 
 const (
 	capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
