@@ -13,11 +13,7 @@ func shapeHeap() {
 		return
 	}
 	debug.SetGCPercent(-1)
-	// Once collected, these are where the heap grows. They come in pieces, since the
-	// runtime clears all of an allocation that starts on a page that was used before.
-	for range heapFloor >> 22 {
-		preferHugePages(make([]byte, 1<<22))
-	}
+	preferHugePages()
 	runtime.GC()
 	pace(struct{}{})
 }

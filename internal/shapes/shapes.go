@@ -101,6 +101,15 @@ var All = []Shape{
 	{"dense-findings", func(rng *rand.Rand, _ int) string {
 		return fmt.Sprintf(`{"role":"user","content":"u%d@example.org %s 86.12.%d.7"}`, rng.Uint32(), Token(rng), rng.IntN(250))
 	}},
+	// The slowest for their size that are known.
+	{"tiny-mixed-lines", func(_ *rand.Rand, n int) string { return [...]string{`{"a":1}`, "ok"}[n%2] }},
+	{"emails-as-keys", func(rng *rand.Rand, _ int) string {
+		var text strings.Builder
+		for text.Len() < 2<<20 {
+			fmt.Fprintf(&text, `,"a%d@b.org":1`, rng.Uint32N(1e6))
+		}
+		return "{" + text.String()[1:] + "}"
+	}},
 }
 
 var words = strings.Fields("the a of to and in is that it for file test build error value function returns config user request " +
