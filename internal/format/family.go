@@ -66,8 +66,8 @@ type wordInfo struct {
 const maxKey = 200
 
 func (p *Parser) key(key string) *keyInfo {
-	if len(key) > maxKey {
-		return &keyInfo{text: key}
+	if len(key) > maxKey || strings.IndexByte(key, '@') > 0 && len(p.fields) == 0 { // an address is data, and there may be millions
+		return &keyInfo{text: strings.Clone(key)}
 	}
 	return p.keys.get(key)
 }

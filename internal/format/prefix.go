@@ -1,6 +1,10 @@
 package format
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+)
 
 // skipDecoration returns the offset of the first byte from at that is not
 // space, a colour code, a box's border or Markdown emphasis.
@@ -35,17 +39,49 @@ func skipLogPrefix(s string, at int) (int, bool) {
 			at = skipDecoration(s, at+1)
 			continue
 		}
-		level, _, _ := strings.Cut(strings.Trim(word, "[]"), ":")
-		isLevel := level != "" && class[level[0]]&upper != 0 && logLevels[level]
-		stamp := word[0] == '[' || class[word[0]]&digit != 0 && len(word) >= 8 && strings.Trim(word, "0123456789-:./,+TZ") == ""
-		logger := levelled && class[word[0]]&upper == 0 && strings.ContainsAny(word, ".:-|") && word != "reasoning:" && word != "thinking:" && word != "thought:" && word != "system_prompt:"
-		if !isLevel && !stamp && !logger {
+		isLevel := isLogLevel(word)
+		if !isLevel && !isStamp(word) && (!levelled || !isLoggerName(word)) {
 			break
 		}
 		levelled = levelled || isLevel
 		at = skipDecoration(s, at+len(word))
 	}
 	return at, levelled
+}
+
+func isLogLevel(word string) bool {
+	if word[0] != '[' && class[word[0]]&upper == 0 {
+		return false
+	}
+	level, _, _ := strings.Cut(strings.TrimRight(strings.TrimLeft(word, "["), "]"), ":")
+	return level != "" && class[level[0]]&upper != 0 && logLevels[level]
+}
+
+var inStamp, inLoggerName = ascii.Set("0123456789-:./,+TZ"), ascii.Set(".:-|")
+
+// isStamp reports whether a word is a time, or opens a bracket as a thread's name does.
+func isStamp(word string) bool {
+	if class[word[0]]&digit == 0 || len(word) < len("10:00:00") {
+		return word[0] == '['
+	}
+	for _, c := range []byte(word) {
+		if !inStamp[c] {
+			return false
+		}
+	}
+	return true
+}
+
+func isLoggerName(word string) bool {
+	if class[word[0]]&upper != 0 || word == "reasoning:" || word == "thinking:" || word == "thought:" || word == "system_prompt:" {
+		return false
+	}
+	for _, c := range []byte(word) {
+		if inLoggerName[c] {
+			return true
+		}
+	}
+	return false
 }
 
 // skipCollector returns the offset after what syslog, Kubernetes or Compose puts before a program's line.

@@ -9,6 +9,20 @@ const chineseDigits = "零一二三四五六七八九"
 
 var chinesePowers = map[rune]float64{'十': 10, '百': 100, '千': 1000, '万': 10000}
 
+var startsNumber = newRuneSet(chineseDigits + "〇两十百千万")
+
+// A runeSet holds runes of the basic plane.
+type runeSet [1 << 16 / 64]uint64
+
+func newRuneSet(members string) (set runeSet) {
+	for _, r := range members {
+		set[r/64] |= 1 << (r % 64)
+	}
+	return set
+}
+
+func (s *runeSet) has(r rune) bool { return s[uint16(r)/64]>>(r&63)&1 != 0 }
+
 func chineseDigit(r rune) int {
 	if r == '〇' {
 		return 0

@@ -226,7 +226,7 @@ func (s *scanner) otherLetters(at int) int {
 }
 
 // particles are characters that join Chinese or Japanese words without adding to them.
-const particles = "的了是在和与或就都也而及着把被这那个我你他们之其为のはがをにでとも"
+var particles = newRuneSet("的了是在和与或就都也而及着把被这那个我你他们之其为のはがをにでとも")
 
 // hanRarity is the rarity given to any two characters, for want of a lexicon.
 const hanRarity = 4
@@ -235,11 +235,13 @@ func (s *scanner) wide(at int) int {
 	r, size := utf8.DecodeRuneInString(s.text[at:])
 	switch {
 	case IsUnspaced(r):
-		if after := s.chinese(at); after > at {
-			return after
+		if startsNumber.has(r) {
+			if after := s.chinese(at); after > at {
+				return after
+			}
 		}
 		next, nextSize := utf8.DecodeRuneInString(s.text[at+size:])
-		if IsUnspaced(next) && !strings.ContainsRune(particles, r) && !strings.ContainsRune(particles, next) {
+		if IsUnspaced(next) && !particles.has(r) && !particles.has(next) {
 			s.add(Plain, Mix(uint64(r), uint64(next)), hanRarity, at, at+size+nextSize)
 		}
 	case unicode.IsLetter(r):
