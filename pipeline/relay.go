@@ -88,13 +88,16 @@ func (e *Engine) relay(ctx context.Context, inputs []Input, use func([]Result) e
 	return ctx.Err()
 }
 
+// maxUnderWay is the input, in bytes, from which no further leg starts.
+const maxUnderWay = 8 << 20
+
 // hasRoom bounds the legs under way: enough for every core, and few if their records are large.
 func (r *relay) hasRoom() bool {
 	size := 0
 	for _, l := range r.legs {
 		size += l.size
 	}
-	return len(r.legs) < 2 || len(r.legs) < 2*runtime.GOMAXPROCS(0) && size < maxQueuedBytes
+	return len(r.legs) < 2 || len(r.legs) < 3*runtime.GOMAXPROCS(0) && size < maxUnderWay
 }
 
 // start sends a batch on its way. If ends is set, the stream stops waiting, and closes the blocks that ends chooses.

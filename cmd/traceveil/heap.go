@@ -4,32 +4,32 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
 // shapeHeap fits the heap to a stream, unless the user has tuned the collector.
-func shapeHeap() {
+//
+// The collector waits until the heap has grown by 40%, which with the small live heap
+// of a stream would be every few records. Ballast makes it wait longer: the one that is
+// returned always, and another until the heap first reaches its working size of about
+// 80 MiB. Neither is ever written to, so the system never has to provide them.
+func shapeHeap() (ballast [][]byte) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return
+		return nil
 	}
 	debug.SetGCPercent(-1)
 	preferHugePages()
+	ballast, once := untouched(16<<20), untouched(176<<20)
 	runtime.GC()
-	pace(struct{}{})
+	runtime.KeepAlive(once)
+	debug.SetGCPercent(40)
+	return ballast
 }
 
-// The collector waits until the heap has grown by half, by some slack, and to a floor.
-// With the small live heap of a stream it would otherwise run every few records.
-const (
-	heapSlack = 32 << 20
-	heapFloor = 80 << 20
-)
-
-// pace sets when the next collection starts, and runs again after it.
-func pace(struct{}) {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	live := max(int(sample[0].Value.Uint64()), 4<<20) // the runtime counts a smaller heap as that
-	debug.SetGCPercent(100 * max(live/2, heapSlack, heapFloor-live) / live)
-	runtime.AddCleanup(new(*int), pace, struct{}{})
+// untouched returns new memory in pieces, since the runtime clears all of an allocation that starts on a used page.
+func untouched(size int) (pieces [][]byte) {
+	const piece = 4 << 20
+	for range size / piece {
+		pieces = append(pieces, make([]byte, piece))
+	}
+	return pieces
 }
