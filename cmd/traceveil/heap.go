@@ -4,32 +4,38 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
+	"time"
 )
 
 // shapeHeap fits the heap to a stream, unless the user has tuned the collector.
-//
-// The collector waits until the heap has grown by 40%, which with the small live heap
-// of a stream would be every few records. Ballast makes it wait longer: the one that is
-// returned always, and another until the heap first reaches its working size of about
-// 80 MiB. Neither is ever written to, so the system never has to provide them.
-func shapeHeap() (ballast [][]byte) {
+func shapeHeap() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return nil
+		return
 	}
 	debug.SetGCPercent(-1)
 	preferHugePages()
-	ballast, once := untouched(16<<20), untouched(176<<20)
 	runtime.GC()
-	runtime.KeepAlive(once)
-	debug.SetGCPercent(40)
-	return ballast
+	go pace()
 }
 
-// untouched returns new memory in pieces, since the runtime clears all of an allocation that starts on a used page.
-func untouched(size int) (pieces [][]byte) {
-	const piece = 4 << 20
-	for range size / piece {
-		pieces = append(pieces, make([]byte, piece))
+// The collector waits until the heap has grown by half, by some slack, and to a floor.
+// With the small live heap of a stream it would otherwise run every few records.
+const (
+	heapSlack = 28 << 20
+	heapFloor = 72 << 20
+)
+
+// pace keeps the collector's percentage in step with the live heap. It polls, since a
+// hook after each collection comes late on one busy core, and the heap overshoots.
+func pace() {
+	sample, set := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, 0
+	for tick := time.Tick(40 * time.Millisecond); ; <-tick {
+		metrics.Read(sample)
+		live := max(int(sample[0].Value.Uint64()), 4<<20) // the runtime counts a smaller heap as that
+		if percent := 100 * max(live/2, heapSlack, heapFloor-live) / live; percent != set {
+			set = percent
+			debug.SetGCPercent(percent)
+		}
 	}
-	return pieces
 }
