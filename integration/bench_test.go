@@ -4,6 +4,7 @@ package integration
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -146,11 +147,20 @@ func latencies(b *testing.B, records []*kgo.Record, rate float64) (times []time.
 			record := records[i%len(records)]
 			producer.Produce(b.Context(), &kgo.Record{
 				Key: record.Key, Value: record.Value, Headers: []kgo.RecordHeader{{Key: "n", Value: fmt.Append(nil, i)}},
-			}, nil)
+			}, func(_ *kgo.Record, err error) {
+				if err != nil {
+					b.Error("producing:", err)
+				}
+			})
 		}
 	}()
+	ctx, cancel := context.WithTimeout(b.Context(), latencyRun+time.Minute)
+	defer cancel()
 	for seen := 0; seen < count; {
-		fetched, now := consumer.PollFetches(b.Context()).Records(), time.Now()
+		fetched, now := consumer.PollFetches(ctx).Records(), time.Now()
+		if ctx.Err() != nil {
+			b.Fatalf("only %d of %d records came out", seen, count)
+		}
 		for _, record := range fetched {
 			if i := testkit.Must(strconv.Atoi(header(record, "n"))); i >= warmUp {
 				times = append(times, now.Sub(due(i)))
