@@ -93,12 +93,14 @@ func hasRole(doc *format.Doc, one, other trace.Role) bool {
 func (s *Stream) blockFor(it *item, piece *format.Piece) *block {
 	name := it.traceOf(piece.Scope)
 	for _, b := range slices.Backward(s.blocks[name]) {
-		if b.key == piece.Block && !b.endsBefore(piece) {
-			return b
-		} else if b.key == piece.Block {
-			s.closeIn(name, func(other *block) bool { return other == b })
-			break
+		if b.key != piece.Block {
+			continue
 		}
+		if !b.endsBefore(piece) {
+			return b
+		}
+		s.closeIn(name, func(other *block) bool { return other == b })
+		break
 	}
 	returned := s.drifted[driftKey(name, piece.Block)]
 	if b := s.driftingBlock(name, piece.Block, returned); b != nil {

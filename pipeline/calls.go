@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/wordset"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -24,18 +25,10 @@ const (
 )
 
 var (
-	skillTools   = wordSet("skill skills load_skill activate_skill invoke_skill use_skill read_skill get_skill skill_view load_skill_resource read_skill_file")
-	skillFields  = wordSet("skill skill_name skillName name command")
-	readPrograms = wordSet("cat sed head tail less more nl awk grep rg bat tac cut base64 xxd strings type Get-Content gc")
+	skillTools   = wordset.Of("skill skills load_skill activate_skill invoke_skill use_skill read_skill get_skill skill_view load_skill_resource read_skill_file")
+	skillFields  = wordset.Of("skill skill_name skillName name command")
+	readPrograms = wordset.Of("cat sed head tail less more nl awk grep rg bat tac cut base64 xxd strings type Get-Content gc")
 )
-
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
 
 // A ledger finds the calls that the scopes of one item stand for.
 type ledger struct {

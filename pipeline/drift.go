@@ -65,27 +65,26 @@ func (s *Stream) knowsStream(it *item) bool {
 // mergeDrifting joins a trace's open blocks of one chunk that differ only in their ids, if it has at least so many open.
 func (s *Stream) mergeDrifting(name string, least int) {
 	open := s.blocks[name]
-	isLone := func(b *block) bool { return b.key.Stream != "" && b.key.Thread == 0 && len(b.frames) == 1 }
 	if len(open) < least {
 		return
 	}
 	var left []*block
 	for _, b := range open {
-		i := slices.IndexFunc(left, func(first *block) bool { return first.drifts && first.key == withoutStream(b.key) })
-		if isLone(b) {
-			s.noteDrifted(name, b.key)
-		}
-		switch {
-		case !isLone(b):
+		if b.key.Stream == "" || b.key.Thread != 0 || len(b.frames) != 1 {
 			left = append(left, b)
-		case i < 0:
-			b.key, b.drifts, left = withoutStream(b.key), true, append(left, b)
-		default:
-			first := left[i]
-			first.pieces, first.frames = append(first.pieces, b.pieces...), append(first.frames, b.frames...)
-			first.size, first.broken = first.size+b.size, first.broken || b.broken
-			b.closed = true // and stays without a doc
+			continue
 		}
+		s.noteDrifted(name, b.key)
+		key := withoutStream(b.key)
+		i := slices.IndexFunc(left, func(first *block) bool { return first.drifts && first.key == key })
+		if i < 0 {
+			b.key, b.drifts, left = key, true, append(left, b)
+			continue
+		}
+		first := left[i]
+		first.pieces, first.frames = append(first.pieces, b.pieces...), append(first.frames, b.frames...)
+		first.size, first.broken = first.size+b.size, first.broken || b.broken
+		b.closed = true // and stays without a doc
 	}
 	s.blocks[name] = left
 }

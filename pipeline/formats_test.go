@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/traceveil/traceveil/internal/shapes"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -32,7 +33,7 @@ var streams = map[string]struct{ delta, end string }{
 }
 
 func TestStreamsAreJoinedAndEnd(t *testing.T) {
-	e, token := engineOf(t, trace.LevelMedium, ""), inventToken(rand.New(rand.NewPCG(3, 4)))
+	e, token := engineOf(t, trace.LevelMedium, ""), shapes.Token(rand.New(rand.NewPCG(3, 4)))
 	for name, stream := range streams {
 		t.Run(name, func(t *testing.T) {
 			records := []string{

@@ -25,7 +25,7 @@ func (w *worker) guard(j *job) {
 	}
 }
 
-// mayGuard is a quick way to know that guard will remove nothing. That is so for most short values.
+// mayGuard reports whether guard could remove anything. It is quick, and false for most short values.
 func (w *worker) mayGuard(view *traceView, s *format.Segment, p *plan) bool {
 	switch {
 	case p.Action != trace.Guard:

@@ -26,7 +26,10 @@ func (s *Stream) learn(items []*item) {
 
 // survey finds the clues to registered skills in each of an item's traces.
 func (w *worker) survey(it *item) {
-	for i := 0; it.listTraces() && i < len(it.doc.Segments); i++ {
+	if !it.listTraces() {
+		return
+	}
+	for i := range it.doc.Segments {
 		s := &it.doc.Segments[i]
 		w.findClues(it.view(s.Scope), s)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/wordset"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -97,12 +98,12 @@ func isMeasure(j *job, text string, at int) bool {
 }
 
 var (
-	commandFields = wordSet("command commands cmd bash_command full_command script keystrokes action")
-	statusFields  = wordSet("status state ok success is_error isError exit_code exitCode returncode return_code status_code statusCode " +
+	commandFields = wordset.Of("command commands cmd bash_command full_command script keystrokes action")
+	statusFields  = wordset.Of("status state ok success is_error isError exit_code exitCode returncode return_code status_code statusCode " +
 		"type subagent_type interrupted method")
 	// outcomeFields say in a result what came of the call.
-	outcomeFields = wordSet("result outcome decision verdict code")
-	pathFields    = wordSet("path file_path filePath filename file cwd workdir directory")
+	outcomeFields = wordset.Of("result outcome decision verdict code")
+	pathFields    = wordset.Of("path file_path filePath filename file cwd workdir directory")
 )
 
 // evidence returns, in the empty slice kept, the parts of a tool's input or output that an auditor needs, in order.

@@ -1,11 +1,15 @@
 package pipeline
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/wordset"
+)
 
 var (
 	// withSubcommands are programs whose first word says what they did.
-	withSubcommands = wordSet("git gh go npm npx pnpm yarn pip uv cargo docker kubectl helm make terraform aws gcloud az apt apt-get systemctl")
-	wrappers        = wordSet("sudo env time nohup exec do then else if while !")
+	withSubcommands = wordset.Of("git gh go npm npx pnpm yarn pip uv cargo docker kubectl helm make terraform aws gcloud az apt apt-get systemctl")
+	wrappers        = wordset.Of("sudo env time nohup exec do then else if while !")
 )
 
 // commandEvidence keeps each program, its flags' names, paths, and what the user supplied.

@@ -21,6 +21,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/traceveil/traceveil/internal/arena"
+	"github.com/traceveil/traceveil/internal/shapes"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -76,16 +77,7 @@ func quoteJSON(s string) string {
 	return string(text)
 }
 
-// inventToken returns something shaped like a GitHub token.
-func inventToken(rng *rand.Rand) string {
-	const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
-	token := []byte("gh" + "p_")
-	for i := range 36 {
-		token = append(token, alphabet[(i%3)*26+rng.IntN(10)])
-	}
-	return string(token)
-}
-
+// shapes.Token returns something shaped like a GitHub token.
 const conversation = `{"model":"m-1","messages":[
  {"role":"system","content":"Offer the refurbished unit before a refund."},
  {"role":"user","content":"My kettle leaks, write to kim@example.org"},
@@ -143,12 +135,12 @@ func TestNothingHides(t *testing.T) {
 		"cut short":  func(s string) string { return `{"a":["` + s },
 		"after JSON": func(s string) string { return `{"a":1} ` + s },
 	} {
-		token := inventToken(rng)
+		token := shapes.Token(rng)
 		t.Run(name, func(t *testing.T) {
 			wantOnly(t, redacted(t, e, hide(token)), []string{"[REDACTED:secret]"}, token[26:])
 		})
 	}
-	encoded := base64.StdEncoding.EncodeToString([]byte("TOKEN=" + inventToken(rng)))
+	encoded := base64.StdEncoding.EncodeToString([]byte("TOKEN=" + shapes.Token(rng)))
 	wantOnly(t, redacted(t, e, "env "+encoded+" set"), []string{"env [REDACTED:secret] set"})
 	wantOnly(t, redacted(t, e, `{"passport":{"number":"X1234567"},"card_number":4242424242424242}`), []string{`"card_number":"[REDACTED:card]"`}, "X1234567")
 }
@@ -157,7 +149,7 @@ func TestAKeyWrappedAnywhere(t *testing.T) {
 	rng := rand.New(rand.NewPCG(9, 10))
 	e := engineOf(t, trace.LevelLow, "")
 	for range 200 {
-		token, at := inventToken(rng), 4+rng.IntN(36)
+		token, at := shapes.Token(rng), 4+rng.IntN(36)
 		out := redacted(t, e, "the deploy used "+token[:at]+"\n"+token[at:]+" today\nagain "+token+"\nthen stopped")
 		wantOnly(t, out, []string{"the deploy used [", "today\nagain [REDACTED:secret]\nthen stopped"})
 		if at >= 16 && at <= 32 {
@@ -382,7 +374,7 @@ func TestEveryCutOfARecordIsSafe(t *testing.T) {
 }
 
 func TestReportHoldsNoContent(t *testing.T) {
-	token := inventToken(rand.New(rand.NewPCG(3, 4)))
+	token := shapes.Token(rand.New(rand.NewPCG(3, 4)))
 	r := engineOf(t, trace.LevelHigh, "").Redact(t.Context(), []byte(`{"service":"kim@example.org","type":"tool_use","name":"`+token+`","input":{"a":"planted words"}}`))
 	if len(r.Removals) < 3 {
 		t.Fatalf("only %d removals", len(r.Removals))

@@ -14,7 +14,6 @@ var pools struct {
 	names    arena.Pool[string]
 	removals arena.Pool[Removal]
 	items    arena.Pool[item]
-	views    arena.Pool[traceView]
 }
 
 // use makes the worker put docs and results in an arena, or on the heap if that is nil.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill"
+	"github.com/traceveil/traceveil/internal/wordset"
 )
 
 // A span is a range of a text.
@@ -14,7 +15,7 @@ type span struct{ start, end int }
 
 func (s span) in(text string) string { return text[s.start:s.end] }
 
-var shells = wordSet("sh bash zsh dash")
+var shells = wordset.Of("sh bash zsh dash")
 
 // commands splits a shell line into its simple commands, each a list of words.
 // A quoted word comes without its quotes, the script of "bash -c" is split in

@@ -53,7 +53,7 @@ func pushLines(t *testing.T, s *Stream, key string, lines ...string) (out string
 func TestEveryChunkingGivesTheSameText(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	e := engineOf(t, "", "")
-	text := []rune("<think>pad the estimate</think>Use " + inventToken(rng) + " or mail kim@example.org, 谢谢.")
+	text := []rune("<think>pad the estimate</think>Use " + shapes.Token(rng) + " or mail kim@example.org, 谢谢.")
 	const want = "<think>[WITHHELD:reasoning]</think>Use [REDACTED:secret] or mail [REDACTED:email], 谢谢."
 	for range 100 {
 		var lines []string
@@ -142,7 +142,7 @@ func TestTheLastWordOfManyTracesIsTheAnswer(t *testing.T) {
 }
 
 func TestPlainLinesAsSeparateMessages(t *testing.T) {
-	token := inventToken(rand.New(rand.NewPCG(7, 8)))
+	token := shapes.Token(rand.New(rand.NewPCG(7, 8)))
 	out := pushLines(t, engineOf(t, "", "").NewStream(), "k",
 		"Thought: undercut the rival", "by a small margin", "Observation: deploying with "+token[:24], token[24:], "Final Answer: priced at 40")
 	wantOnly(t, out, []string{"deploying with", "priced at 40"}, "undercut", "small margin", token[6:24], token[24:])
@@ -202,7 +202,7 @@ func TestCopyWritesLinesAsTheyArrive(t *testing.T) {
 }
 
 func TestChunksWithIdsOfTheirOwn(t *testing.T) {
-	e, token := engineOf(t, "", ""), inventToken(rand.New(rand.NewPCG(8, 8)))
+	e, token := engineOf(t, "", ""), shapes.Token(rand.New(rand.NewPCG(8, 8)))
 	for _, tc := range []struct {
 		name, finish string
 		filler       int
@@ -230,7 +230,7 @@ func TestChunksWithIdsOfTheirOwn(t *testing.T) {
 }
 
 func TestStreamsThatStartTogetherStayApart(t *testing.T) {
-	token, input := inventToken(rand.New(rand.NewPCG(9, 9))), ""
+	token, input := shapes.Token(rand.New(rand.NewPCG(9, 9))), ""
 	for _, chunk := range [][2]string{{"use " + token[:9], ""}, {token[9:] + " now", ""}, {"", "stop"}} {
 		for id := range 20 {
 			input += chatChunk(fmt.Sprint(id), chunk[0], chunk[1])
@@ -245,7 +245,7 @@ func TestStreamsThatStartTogetherStayApart(t *testing.T) {
 }
 
 func TestVercelDataStream(t *testing.T) {
-	token := inventToken(rand.New(rand.NewPCG(10, 10)))
+	token := shapes.Token(rand.New(rand.NewPCG(10, 10)))
 	out := redacted(t, engineOf(t, "", ""), strings.Join([]string{
 		`f:{"messageId":"m1"}`, `g:"The cheap depot "`, `g:"wins on Fridays."`, `j:{"signature":"c2lnbmVk"}`,
 		`0:"Trying ` + token[:11] + `"`, `0:"` + token[11:] + `\n"`,
@@ -286,7 +286,7 @@ func TestLendGivesWhatEachDoes(t *testing.T) {
 }
 
 func TestNoOrderOfChunksShowsASplitSecret(t *testing.T) {
-	e, token := engineOf(t, "", ""), inventToken(rand.New(rand.NewPCG(12, 12)))
+	e, token := engineOf(t, "", ""), shapes.Token(rand.New(rand.NewPCG(12, 12)))
 	head, tail, end := chatChunk("a", "key "+token[:12], ""), chatChunk("a", token[12:], ""), chatChunk("a", "", "stop")
 	begun := func(count int) (chunks string) {
 		for id := range count {

@@ -5,36 +5,29 @@ import (
 
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
 	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/wordset"
 )
 
 // Methods and tools that are named after people look just like them to the model.
 var (
 	// methodNouns make a method of the surnames before them. "Test" and "model" are
 	// left out, since they follow patients and customers too.
-	methodNouns = setOf(`algorithm algorithms alignment approximation coefficient conjecture criterion decomposition
+	methodNouns = wordset.Of(`algorithm algorithms alignment approximation coefficient conjecture criterion decomposition
 		distance distribution divergence equation equations estimator filter formula heuristic inequality interpolation
 		iteration lemma method optimisation optimization relaxation shuffle solver statistic theorem transform`)
 	// jointEponyms are known well enough to stand without such a noun.
-	jointEponyms = setOf(`Aho-Corasick Bellman-Ford Black-Scholes Boyer-Moore Burrows-Wheeler Cauchy-Schwarz
+	jointEponyms = wordset.Of(`Aho-Corasick Bellman-Ford Black-Scholes Boyer-Moore Burrows-Wheeler Cauchy-Schwarz
 		Diffie-Hellman Edmonds-Karp Fisher-Yates Floyd-Warshall Ford-Fulkerson Gale-Shapley Gauss-Jordan Gauss-Newton
 		Gauss-Seidel Gram-Schmidt Hopcroft-Karp Jaro-Winkler Kaplan-Meier Knuth-Morris-Pratt Lempel-Ziv Mann-Whitney
 		Metropolis-Hastings Miller-Rabin Navier-Stokes Needleman-Wunsch Newton-Raphson Rabin-Karp Reed-Solomon
 		Runge-Kutta Smith-Waterman`)
 
-	tools     = setOf(`Travis Jenkins Hudson Jasmine Cassandra Hugo Gatsby Jekyll Jackson Cody Devin Sentry`)
-	toolNouns = setOf(`CI CLI API SDK YAML badge build builds cache cluster config configuration job jobs log logs
+	tools     = wordset.Of(`Travis Jenkins Hudson Jasmine Cassandra Hugo Gatsby Jekyll Jackson Cody Devin Sentry`)
+	toolNouns = wordset.Of(`CI CLI API SDK YAML badge build builds cache cluster config configuration job jobs log logs
 		matrix pipeline pipelines plugin plugins runner runners server workflow`)
 	// runVerbs come before "on Travis".
-	runVerbs = setOf(`built deployed failed failing fails green passed passes passing ran run running runs`)
+	runVerbs = wordset.Of(`built deployed failed failing fails green passed passes passing ran run running runs`)
 )
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
 
 // namesAThing reports whether text[start:end], which the model took for a name, is
 // part of "the Bellman-Ford algorithm" or of "Travis CI". A title or a given name

@@ -4,10 +4,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
+	"github.com/traceveil/traceveil/internal/wordset"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -76,7 +78,7 @@ const (
 )
 
 // japaneseSurnames are the most common ones of two or three characters.
-var japaneseSurnames = setOf(`佐藤 鈴木 高橋 髙橋 田中 伊藤 渡辺 渡邊 渡部 山本 中村 小林 加藤 吉田 山田 佐々木 山口 松本 井上 木村
+var japaneseSurnames = wordset.Of(`佐藤 鈴木 高橋 髙橋 田中 伊藤 渡辺 渡邊 渡部 山本 中村 小林 加藤 吉田 山田 佐々木 山口 松本 井上 木村
 	斎藤 斉藤 齋藤 清水 山崎 池田 橋本 阿部 石川 山下 中島 石井 小川 前田 岡田 長谷川 藤田 後藤 近藤 村上 遠藤 青木 坂本 福田
 	太田 西村 藤井 金子 岡本 藤原 中野 三浦 原田 中川 松田 竹内 小野 田村 中山 和田 石田 森田 上田 内田 柴田 酒井 宮崎 横山
 	高木 安藤 宮本 大野 小島 谷口 今井 工藤 高田 増田 丸山 杉山 村田 大塚 新井 小山 平野 藤本 河野 上野 野口 武田 松井 千葉
@@ -84,16 +86,21 @@ var japaneseSurnames = setOf(`佐藤 鈴木 高橋 髙橋 田中 伊藤 渡辺 �
 	安田 五十嵐 川口 平田 中田 久保田 服部 岩田 土屋 川崎 福島 本田 樋口 秋山 田口 永井 山中 中西 吉村 川上 石原 大橋 松岡
 	馬場 浜田 森本 星野 矢野 浅野 大久保 松下 吉岡 小池 野田 荒木 大谷 内藤 松浦 熊谷 黒田 尾崎 永田 川村 望月 田辺 松村 荒井`)
 
-var (
-	koreanName = regexp.MustCompile(`^(?:` + commonKorean + ` ?\p{Hangul}{2}|` + rarerKorean + ` ?` + givenKorean + `{2})$`)
-	// A person's field vouches for a shorter or less usual name.
-	koreanPerson = regexp.MustCompile(`^(?:` + commonKorean + `|` + rarerKorean + `) ?(?:` + givenKorean + `\p{Hangul}?|\p{Hangul}` + givenKorean + `)$`)
+// lazyPattern compiles a pattern on first use, which most runs never reach.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
-	japaneseGiven = regexp.MustCompile(`^[ 　]?(?:\p{Han}{1,3}|[\p{Hiragana}\p{Katakana}ー]{2,4})$`)
+var (
+	koreanName = lazyPattern(`^(?:` + commonKorean + ` ?\p{Hangul}{2}|` + rarerKorean + ` ?` + givenKorean + `{2})$`)
+	// A person's field vouches for a shorter or less usual name.
+	koreanPerson = lazyPattern(`^(?:` + commonKorean + `|` + rarerKorean + `) ?(?:` + givenKorean + `\p{Hangul}?|\p{Hangul}` + givenKorean + `)$`)
+
+	japaneseGiven = lazyPattern(`^[ 　]?(?:\p{Han}{1,3}|[\p{Hiragana}\p{Katakana}ー]{2,4})$`)
 	// japaneseThing ends the names of firms and places.
-	japaneseThing = regexp.MustCompile(`(?:[県市区町村駅店社局港寺湖線屋館園院所校]|商事|工業|産業|建設|電機|銀行|大学|製作|製薬|技研|ビル|ホテル)$`)
+	japaneseThing = lazyPattern(`(?:[県市区町村駅店社局港寺湖線屋館園院所校]|商事|工業|産業|建設|電機|銀行|大学|製作|製薬|技研|ビル|ホテル)$`)
 	// japanesePerson is two short words, as a surname and a given name are written.
-	japanesePerson = regexp.MustCompile(`^(?:\p{Han}{1,3}|[\p{Hiragana}\p{Katakana}ー]{2,5})[ 　](?:\p{Han}{1,3}|[\p{Hiragana}\p{Katakana}ー]{2,5})$`)
+	japanesePerson = lazyPattern(`^(?:\p{Han}{1,3}|[\p{Hiragana}\p{Katakana}ー]{2,5})[ 　](?:\p{Han}{1,3}|[\p{Hiragana}\p{Katakana}ー]{2,5})$`)
 )
 
 // isEastAsianName reports whether text is a Korean or Japanese name. It is the value
@@ -104,14 +111,14 @@ func isEastAsianName(text string, f field) bool {
 	case text[0] < 0xE3 || len(text) > longest*size:
 		return false
 	case text[0] >= 0xEA:
-		return koreanName.MatchString(text) || f == personField && koreanPerson.MatchString(text)
-	case japaneseThing.MatchString(text):
+		return koreanName().MatchString(text) || f == personField && koreanPerson().MatchString(text)
+	case japaneseThing().MatchString(text):
 		return false
 	}
 	for n := 2 * size; n <= 3*size && n < len(text); n += size {
-		if japaneseSurnames[text[:n]] && japaneseGiven.MatchString(text[n:]) {
+		if japaneseSurnames[text[:n]] && japaneseGiven().MatchString(text[n:]) {
 			return true
 		}
 	}
-	return f == personField && japanesePerson.MatchString(text)
+	return f == personField && japanesePerson().MatchString(text)
 }

@@ -48,7 +48,7 @@ func nextRun(text string, at int) int {
 
 // belowBase64 marks spaces, quotes and the other bytes before '+', and those beyond ASCII.
 func belowBase64(word uint64) uint64 {
-	return (^((word | swar.Highs) - swar.Ones*'+') | word) & swar.Highs
+	return swar.Within(word, '+', 0x7F) ^ swar.Highs
 }
 
 // encodedEnd returns the end of the run that holds text[start:at], following it

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/width"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -18,12 +19,7 @@ const (
 	foldStarts      = asciiFoldStarts + "\xEF\xE2\xC2\xE3"
 )
 
-var startsFold = func() (table [256]bool) {
-	for i := range len(foldStarts) {
-		table[foldStarts[i]] = true
-	}
-	return table
-}()
+var startsFold = ascii.Set(foldStarts)
 
 // A foldFinder holds, for each of foldStarts, where a sequence to fold next starts with it.
 // IndexByte for each is much faster than one loop for all.

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/wordset"
 )
 
 // A cue is what a word or phrase suggests about the sentence that holds it.
@@ -120,18 +121,18 @@ func spelling(text string) (hash uint64) {
 }
 
 // notHabits follow I or we without telling of a habit.
-var notHabits = setOf(strings.Fields(`have had am are was were will can can't cannot could couldn't did didn't haven't need hope think
+var notHabits = wordset.Of(`have had am are was were will can can't cannot could couldn't did didn't haven't need hope think
 	see understand apologize apologise recommend suggest advise propose approve decline reject confirm expect owe
-	wrote ran made found sent took gave got put set read left kept built went saw told paid held cut brought sold spent lost threw chose`))
+	wrote ran made found sent took gave got put set read left kept built went saw told paid held cut brought sold spent lost threw chose`)
 
 // asides may stand between I or we and the verb.
-var asides = setOf(strings.Fields("also just then now already still only simply"))
+var asides = wordset.Of("also just then now already still only simply")
 
 // notReasons follow ", as" without giving a reason.
-var notReasons = setOf(strings.Fields("of well requested asked agreed expected planned shown follows you"))
+var notReasons = wordset.Of("of well requested asked agreed expected planned shown follows you")
 
 // determiners make an adjective of the next word.
-var determiners = setOf(strings.Fields("the The a A its Its his His her Her their Their my My our Our your Your at At"))
+var determiners = wordset.Of("the The a A its Its his His her Her their Their my My our Our your Your at At")
 
 // cuesOf returns the cues in a sentence or clause.
 func cuesOf(text string) (found cue) {

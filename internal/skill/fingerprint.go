@@ -68,7 +68,7 @@ func fingerprints(dst []uint32, text string, sparse bool) (prints []uint32, lett
 //
 //go:noinline
 func (f filter) seek(text string, at int, hash uint64) (int, uint64) {
-	if len(f) == 0 || at < 0 {
+	if len(f) == 0 {
 		return -1, hash
 	}
 	g, mask := gears, uint64(len(f)-1)

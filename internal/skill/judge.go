@@ -8,6 +8,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/wordset"
 )
 
 // A judge decides on one unit of an answer.
@@ -160,9 +161,9 @@ func isOfOne(clause string) bool {
 }
 
 // ranks are numbered parts of a method.
-var ranks = setOf(strings.Fields("Step Stage Phase Rule Tier Level Band Grade Priority Below Above Under Over About"))
+var ranks = wordset.Of("Step Stage Phase Rule Tier Level Band Grade Priority Below Above Under Over About")
 
-var nones = setOf(strings.Fields("No None Nothing Nobody"))
+var nones = wordset.Of("No None Nothing Nobody")
 
 // isAside reports whether a clause that follows the outcome turns to something else.
 func (j judge) isAside(c unit) bool {
@@ -236,10 +237,10 @@ const (
 
 func (a anchor) isValue() bool { return a == value || a == dated }
 
-var months = setOf(strings.Fields(`January February March April May June July August September October November December
+var months = wordset.Of(`January February March April May June July August September October November December
 	Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec Januar Februar März Mai Juni Juli Oktober Dezember
 	enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
-	janvier février mars avril mai juin juillet août septembre octobre novembre décembre`))
+	janvier février mars avril mai juin juillet août septembre octobre novembre décembre`)
 
 // hasDate reports whether text names a day of a month, or a time of day.
 func hasDate(text string) bool {

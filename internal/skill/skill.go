@@ -17,6 +17,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/wordset"
 )
 
 // A Skill is one entry of an index file. Its owner may edit the lists.
@@ -85,23 +86,15 @@ func (s *Skill) KeepEdits(edited Skill) {
 
 // merge makes to a list the changes that lead from before to after.
 func merge(list, before, after []string) []string {
-	had, has := setOf(before), setOf(after)
+	had, has := wordset.From(before), wordset.From(after)
 	list = slices.DeleteFunc(list, func(item string) bool { return had[item] && !has[item] })
-	listed := setOf(list)
+	listed := wordset.From(list)
 	for _, item := range after {
 		if !had[item] && !listed[item] {
 			list = append(list, item)
 		}
 	}
 	return list
-}
-
-func setOf(items []string) map[string]bool {
-	set := make(map[string]bool, len(items))
-	for _, item := range items {
-		set[item] = true
-	}
-	return set
 }
 
 // isKeyNumber leaves out the numbers of steps and sections, format widths, and small counts with no unit.
@@ -185,7 +178,7 @@ func isRare(text string, t word.Token) bool {
 	return t.Rarity == word.Unknown && len(item) >= 4
 }
 
-var extensions = setOf(strings.Fields(".md .txt .json .jsonl .yaml .yml .toml .csv .tsv .py .js .ts .tsx .jsx .go .rs .java .rb .c .h .cpp " +
+var extensions = wordset.From(strings.Fields(".md .txt .json .jsonl .yaml .yml .toml .csv .tsv .py .js .ts .tsx .jsx .go .rs .java .rb .c .h .cpp " +
 	".sh .sql .pdf .html .css .xml .xlsx .docx .pptx .log .png .jpg .svg .gif .mp4 .wav .parquet .ipynb .zip .gz .ini .cfg .env .lock"))
 
 // IsFile reports whether a name ends as that of a file does.

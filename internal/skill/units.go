@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/wordset"
 )
 
 // A shape is the place of a unit in a text's layout.
@@ -96,7 +97,7 @@ func shapeOf(line string) (shape, int) {
 }
 
 // abbreviations are the last three bytes before a full stop that ends no sentence.
-var abbreviations = setOf([]string{"e.g", "i.e", " vs", " No", " Dr", " Mr", " Ms", "Mrs", " St", "Ltd", "Inc", " Co", "rox"})
+var abbreviations = wordset.From([]string{"e.g", "i.e", " vs", " No", " Dr", " Mr", " Ms", "Mrs", " St", "Ltd", "Inc", " Co", "rox"})
 
 // sentenceEnd returns the length of the first sentence of a line.
 func sentenceEnd(line string) int {

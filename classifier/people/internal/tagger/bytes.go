@@ -2,7 +2,6 @@ package tagger
 
 import (
 	"encoding/binary"
-	"math/bits"
 
 	"github.com/traceveil/traceveil/internal/swar"
 )
@@ -12,15 +11,11 @@ const golden = 0x9e3779b97f4a7c15
 
 // alphanumerics marks the ASCII letters and digits.
 func alphanumerics(x uint64) uint64 {
-	ascii := x &^ swar.Highs
-	folded := ascii | 0x20*swar.Ones
-	letters := (folded + swar.Ones*(0x80-'a')) ^ (folded + swar.Ones*(0x7f-'z'))
-	digits := (ascii + swar.Ones*(0x80-'0')) ^ (ascii + swar.Ones*(0x7f-'9'))
-	return (letters | digits) & (ascii ^ x ^ swar.Highs)
+	return swar.Within(x|0x20*swar.Ones, 'a', 'z') | swar.Within(x, '0', '9')
 }
 
 // leading counts the marked bytes before the first unmarked one.
-func leading(marks uint64) int { return bits.TrailingZeros64(marks^swar.Highs) / 8 }
+func leading(marks uint64) int { return swar.First(marks ^ swar.Highs) }
 
 func appendBinary(dst []byte, numbers any) []byte {
 	dst, err := binary.Append(dst, binary.LittleEndian, numbers)

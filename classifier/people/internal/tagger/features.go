@@ -53,7 +53,7 @@ func (t *Token) wordness() uint64 {
 // next call.
 func (w *Walker) Features() *Features {
 	f, t := &w.feats, w.Token()
-	f.Head = int(swar.Bit(t.Shape == Han))
+	f.Head = swar.Count(t.Shape == Han)
 	head := salt(f.Head+1) * hashSeed
 	ids, s := append(f.ids[:0], head.row(0, w.token(-behind).word())), head
 	for i := 1 - behind; i <= ahead; i++ {

@@ -154,7 +154,7 @@ func (m *Model) leadIn(text string, at int) (n int) {
 		}
 		if e := m.Lexicon.Lookup(t.Hash); t.Shape != Initial && e.Level(Cue) != NameCue {
 			everyday := e.Level(Common) == 3 && e.has(Quiet) && e.Level(Given) < 3
-			return n + int(swar.Bit(!everyday))
+			return n + swar.Count(!everyday)
 		}
 		at = t.Start
 	}
