@@ -115,6 +115,9 @@ func isUnnamedProse(s *format.Segment) bool {
 	return s.Role == trace.Other && s.Form != format.Line && isFreeText(s)
 }
 
+// maxUnnamed is the length beyond which prose is free text, whatever its field.
+const maxUnnamed = 300
+
 // isFreeText tells a sentence from a name, a path or an error's first line.
 func isFreeText(s *format.Segment) bool {
 	head := s.Text[:min(len(s.Text), 200)]
@@ -125,5 +128,5 @@ func isFreeText(s *format.Segment) bool {
 		return false
 	}
 	isEvidence := s.Field == "name" || isErrorField(s.Field) || s.Field == "message" && isErrorLine(head)
-	return !isEvidence || len(s.Text) > 300
+	return !isEvidence || len(s.Text) > maxUnnamed
 }

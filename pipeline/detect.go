@@ -1,62 +1,37 @@
 package pipeline
 
 import (
-	"hash/maphash"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/traceveil/traceveil/internal/format"
-	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/trace"
 )
-
-// A findingCache remembers what the detectors found in recent texts, since traces
-// repeat themselves. It holds hashes under a random seed, and no text.
-type findingCache struct {
-	clean [1 << 16]atomic.Uint64 // texts with neither findings nor disguises, which most are
-	other [1 << 13]atomic.Pointer[cached]
-}
-
-type cached struct {
-	hash     uint64
-	findings []trace.Finding
-	hasViews bool
-}
-
-var cacheSeed = maphash.MakeSeed()
-
-// maxCached is the most findings that are kept for one text.
-const maxCached = 256
 
 // maxValue is the length of the longest text that a model may take for a value of its field.
 const maxValue = 200
 
-// detect appends what the rules and the embedded models find in s, under any
-// disguise. It reports whether s has disguised parts.
-func (w *worker) detect(dst []trace.Finding, s trace.Segment, guard bool) ([]trace.Finding, bool) {
+// A detection says what became of a text beside its findings.
+type detection struct {
+	key      uint64 // see keyOfText
+	hasViews bool   // it has disguised parts
+}
+
+// detect appends what the rules and the embedded models find in s, under any disguise.
+func (w *worker) detect(dst []trace.Finding, s trace.Segment, guard bool) ([]trace.Finding, detection) {
 	if len(s.Text) > maxValue && s.Field != "" && format.IsProse(s.Text[:maxValue]) && !w.rules.Heeds(s.Field) {
 		s.Field = "" // formats often hold one text under two keys
 	}
-	hash := word.Mix(maphash.String(cacheSeed, s.Text), maphash.String(cacheSeed, s.Field)) ^ uint64(roleIndex(s.Role))<<1
-	if guard {
-		hash ^= 1
-	}
-	clean, other := &w.cache.clean[hash%uint64(len(w.cache.clean))], &w.cache.other[hash%uint64(len(w.cache.other))]
-	if clean.Load() == hash {
-		return dst, false
-	}
-	if c := other.Load(); c != nil && c.hash == hash {
-		return append(dst, c.findings...), c.hasViews
+	key := keyOfText(s, guard)
+	if c := w.cache.get(key); c == &clean {
+		return dst, detection{key, false}
+	} else if c != nil {
+		return append(dst, c.findings...), detection{key, c.hasViews}
 	}
 	from := len(dst)
 	dst, hasViews := w.scan(dst, s, guard)
-	if found := len(dst) - from; found == 0 && !hasViews {
-		clean.Store(hash)
-	} else if found <= maxCached {
-		other.Store(&cached{hash, slices.Clone(dst[from:]), hasViews})
-	}
-	return dst, hasViews
+	w.cache.put(key, dst[from:], hasViews)
+	return dst, detection{key, hasViews}
 }
 
 func (w *worker) scan(dst []trace.Finding, s trace.Segment, guard bool) ([]trace.Finding, bool) {

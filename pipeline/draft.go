@@ -99,7 +99,7 @@ func (w *worker) examine(ctx context.Context, d *Draft, depth trace.Action) {
 	decision := &policies.Decision{Action: depth}
 	for i := range it.doc.Segments {
 		p := plan{Decision: decision, from: len(w.findings)}
-		w.findings, p.hasViews = w.detect(w.findings, it.doc.Segments[i].Segment, depth == trace.Guard)
+		w.findings, p.detection = w.detect(w.findings, it.doc.Segments[i].Segment, depth == trace.Guard)
 		p.to = len(w.findings)
 		w.plans = append(w.plans, p)
 	}

@@ -124,7 +124,7 @@ func (g *Guard) Examine(ctx context.Context, answer Value) ([]Draft, error) {
 		w.examine(ctx, d, trace.Guard)
 		for i := range d.Passages {
 			p := &d.Passages[i]
-			j := job{Segment: &d.item.doc.Segments[i], plan: w.plans[i], item: &d.item, view: &d.item.traces[0]}
+			j := job{Segment: &d.item.doc.Segments[i], plan: &w.plans[i], item: &d.item, view: &d.item.traces[0]}
 			if j.Role != d.Role && (j.Role == trace.Reasoning || j.Role == trace.ToolArguments || j.Role == trace.System || j.Role == trace.Skill) {
 				p.Findings = append(p.Findings, trace.Finding{End: len(p.Text), Kind: string(j.Role), Tier: trace.TierHigh, Confidence: 1})
 			}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/traceveil/traceveil/classifier/procedure"
+	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/trace"
@@ -11,18 +12,52 @@ import (
 
 // guard plans the removal of what gives away a skill or repeats withheld text.
 func (w *worker) guard(j *job) {
-	w.guardText(j, j.Text, nil)
-	if j.hasViews {
-		views := format.Views(nil, j.Text)
-		for i := range views {
-			if v := &views[i]; v.Seam == 0 && v.Text != "" {
-				w.guardText(j, v.Text, v)
-			}
-		}
+	leaks := w.leaksIn(j)
+	for i := range leaks {
+		w.cutFinding(j, leaks[i].Finding, leaks[i].reason)
 	}
 	if j.Role == trace.Answer && j.view.InUse() {
 		w.spareOutcomes(w.findings[j.from:j.to])
 	}
+}
+
+// A guarded is the leaks in a text, and all that they depend on.
+type guarded struct {
+	guardedKey
+	leaks []cut
+}
+
+type guardedKey struct {
+	text uint64 // see keyOfText
+	view *skill.View
+	role trace.Role
+	form format.Form
+	sign bool
+}
+
+// leaksIn returns what must go from a guarded segment, until the next call. Formats
+// often hold a text twice in a row, so the latest long ones are remembered.
+func (w *worker) leaksIn(j *job) []cut {
+	key := guardedKey{j.key, j.view.View, j.Role, j.Form, j.sign != ""}
+	g := &w.guarded[0]
+	if len(j.Text) > maxUnnamed {
+		if g = &w.guarded[1+j.key>>1%uint64(len(w.guarded)-1)]; g.guardedKey == key {
+			return g.leaks
+		}
+	}
+	leaks := w.appendLeaks(g.leaks[:0], j, j.Text, nil)
+	if j.hasViews {
+		views := format.Views(nil, j.Text)
+		for i := range views {
+			if v := &views[i]; v.Seam == 0 && v.Text != "" {
+				leaks = w.appendLeaks(leaks, j, v.Text, v)
+			}
+		}
+	}
+	if *g = (guarded{key, leaks}); len(leaks) > maxCached {
+		*g = guarded{}
+	}
+	return leaks
 }
 
 // mayGuard reports whether guard could remove anything. It is quick, and false for most short values.
@@ -33,7 +68,7 @@ func (w *worker) mayGuard(view *traceView, s *format.Segment, p *plan) bool {
 	case view.InUse() && (s.Role != trace.ToolResult || p.sign != "" || w.policy.Custom()):
 		return true
 	}
-	return !view.Ignores(s.Text, s.Role == trace.Narration || s.Role == trace.ToolArguments)
+	return !view.Ignores(s.Text, s.Role == trace.Narration || s.Role == trace.ToolArguments) || s.Role == trace.User && w.index.Len() > 0
 }
 
 // spareOutcomes drops the procedure model's findings for sentences that have been
@@ -51,14 +86,14 @@ func (w *worker) spareOutcomes(findings []trace.Finding) {
 	}
 }
 
-// guardText guards a segment's text, or one view of it.
-func (w *worker) guardText(j *job, text string, disguise *format.View) {
+// appendLeaks appends the leaks in a segment's text, or in one view of it.
+func (w *worker) appendLeaks(leaks []cut, j *job, text string, disguise *format.View) []cut {
 	remove := func(start, end int, kind trace.Role, rule, reason string) {
 		if disguise != nil {
 			start, end = disguise.Source(start, end)
 		}
 		if !trace.InMarker(j.Text, start, end) {
-			w.cutFinding(j, trace.Finding{Start: start, End: end, Kind: string(kind), Rule: rule, Tier: trace.TierHigh, Confidence: 1}, reason)
+			leaks = arena.Push(leaks, cut{trace.Finding{Start: start, End: end, Kind: string(kind), Rule: rule, Tier: trace.TierHigh, Confidence: 1}, reason})
 		}
 	}
 	for _, s := range w.skillSigns(j, text, disguise != nil) {
@@ -87,6 +122,7 @@ func (w *worker) guardText(j *job, text string, disguise *format.View) {
 			remove(c.Start, c.End, trace.Reasoning, "copy", "a copy of withheld text")
 		}
 	}
+	return leaks
 }
 
 func (w *worker) skillSigns(j *job, text string, disguised bool) []skill.Sign {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/skill"
+	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -14,6 +15,9 @@ import (
 func (s *Stream) learn(items []*item) {
 	if s.engine.index.Len() > 0 && s.engine.guards() {
 		s.engine.each(items, (*worker).survey)
+	}
+	if s.engine.guards() && sizeOfAll(items) >= worthWarming {
+		word.Warm()
 	}
 	w := s.engine.workers.Get().(*worker)
 	defer s.engine.workers.Put(w)

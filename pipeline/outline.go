@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/internal/wordset"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -136,7 +137,7 @@ func isEvidence(j *job) bool {
 		return true
 	case j.Role == trace.ToolResult && isWord && isCostField(j.Field):
 		return true
-	case j.Role == trace.ToolResult && isWord && outcomeFields[j.Field] && !strings.ContainsAny(text, digits):
+	case j.Role == trace.ToolResult && isWord && outcomeFields[j.Field] && !swar.HasDigit(text):
 		return true
 	}
 	return j.view.Said(text)
@@ -159,7 +160,7 @@ func isID(field, text string) bool {
 		return !strings.ContainsAny(prefix, "=.<>*") // as in INC-4482
 	}
 	named := field == "id" || strings.HasSuffix(field, "_id") || strings.HasSuffix(field, "Id")
-	return named && len(text) <= 64 && strings.ContainsAny(text, digits)
+	return named && len(text) <= 64 && swar.HasDigit(text)
 }
 
 // maxPaths bounds the paths kept from one text: a listing is not evidence of anything.

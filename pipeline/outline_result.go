@@ -6,6 +6,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // Bounds on what is kept of one result. Its status stands in its first or last lines.
@@ -124,7 +125,7 @@ func readLine(line string) (says gist) {
 	if label, _, ok := strings.Cut(line, ":"); ok && !strings.Contains(label, " ") && (strings.HasSuffix(label, "Error") || strings.HasSuffix(label, "Exception")) {
 		says |= fails
 	}
-	if len(line) > 60 || strings.Count(line, "=") > 1 || !strings.ContainsAny(line, digits) {
+	if len(line) > 60 || strings.Count(line, "=") > 1 || !swar.HasDigit(line) {
 		says &^= exits | times
 	}
 	return says

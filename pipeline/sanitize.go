@@ -15,7 +15,7 @@ type plan struct {
 	*policies.Decision
 	sign     string // the skill of which its tool result bears a sign
 	from, to int    // in the worker's findings
-	hasViews bool
+	detection
 }
 
 // isIdle reports whether the policy and the detectors have left nothing to do.
@@ -29,7 +29,7 @@ var cutOff = &policies.Decision{Action: trace.Withhold, Route: trace.Flag, Reaso
 // A job is one segment being sanitized.
 type job struct {
 	*format.Segment
-	plan
+	*plan
 	item *item
 	view *traceView
 }
@@ -47,8 +47,8 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 		view := it.view(s.Scope)
 		p := &w.plans[i]
 		w.plan(p, it, s, view, signs)
-		for _, f := range w.findings[p.from:p.to] {
-			w.knowns.learn(w.people, view.id, s.Text, f)
+		for k := p.from; k < p.to; k++ {
+			w.knowns.learn(w.people, view.id, s.Text, w.findings[k])
 		}
 	}
 	w.consult(ctx, it)
@@ -57,7 +57,7 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 		if p := &w.plans[i]; p.isIdle() && len(it.keyLines) == 0 && !w.inspects && !w.knowns.mayBeIn(s.Text) && !w.mayGuard(it.view(s.Scope), s, p) {
 			continue
 		}
-		j := job{s, w.plans[i], it, it.view(s.Scope)}
+		j := job{s, &w.plans[i], it, it.view(s.Scope)}
 		w.cuts = w.cuts[:0]
 		it.result.reroute(j.Route, j.Reason)
 		switch j.Action {
@@ -80,7 +80,7 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 }
 
 func (w *worker) plan(p *plan, it *item, s *format.Segment, view *traceView, signs map[callKey]string) {
-	p.from, p.sign, p.hasViews = len(w.findings), "", false
+	p.from, p.sign, p.detection = len(w.findings), "", detection{}
 	if s.Role == trace.ToolResult && len(signs) > 0 {
 		p.sign = signs[keyOf(s)]
 	}
@@ -89,7 +89,7 @@ func (w *worker) plan(p *plan, it *item, s *format.Segment, view *traceView, sig
 		p.Decision = cutOff
 	}
 	if p.Action == trace.Scrub || p.Action == trace.Guard {
-		w.findings, p.hasViews = w.detect(w.findings, s.Segment, p.Action == trace.Guard)
+		w.findings, p.detection = w.detect(w.findings, s.Segment, p.Action == trace.Guard)
 	}
 	p.to = len(w.findings)
 }

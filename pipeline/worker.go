@@ -67,6 +67,7 @@ type worker struct {
 	plans    []plan
 	removals []Removal
 
+	guarded [8]guarded // the first is only room
 	knowns  knownSet
 	ledger  ledger
 	markers map[[2]string]string // by action and kind
@@ -87,19 +88,34 @@ const (
 
 // each calls do for every item that has not failed, on all cores if there is
 // enough to do. A panic fails its item alone.
-func (e *Engine) each(items []*item, do func(*worker, *item)) { e.eachIn(nil, items, eager, do) }
+func (e *Engine) each(items []*item, do func(*worker, *item)) {
+	e.eachIn(nil, items, eager, step{do: do})
+}
+
+// A step is work on each of some items.
+type step struct {
+	do   func(*worker, *item)
+	warm func(*worker) // if set, it readies the tables that do looks things up in
+}
+
+// worthWarming is the input, in bytes, from which a step's tables are read in advance.
+const worthWarming = 64 << 10
 
 // eachIn is each with a core for each share of bytes, and workers that put what they make in an arena.
-func (e *Engine) eachIn(a *arena.Arena, items []*item, share int, do func(*worker, *item)) {
+func (e *Engine) eachIn(a *arena.Arena, items []*item, share int, step step) {
 	if len(items) == 0 {
 		return
 	}
 	var next atomic.Int64
+	size := sizeOfAll(items)
 	run := func() {
 		w := e.workers.Get().(*worker)
 		w.use(a)
+		if size >= worthWarming && step.warm != nil {
+			step.warm(w)
+		}
 		for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
-			if it := items[i]; it.result.Err == nil && !it.survives(func() { do(w, it) }) {
+			if it := items[i]; it.result.Err == nil && !it.survives(func() { step.do(w, it) }) {
 				w = newWorker(e)
 			}
 		}
@@ -107,7 +123,7 @@ func (e *Engine) eachIn(a *arena.Arena, items []*item, share int, do func(*worke
 		e.workers.Put(w)
 	}
 	var wg sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items), sizeOfAll(items)/share) - 1 {
+	for range min(runtime.GOMAXPROCS(0), len(items), size/share) - 1 {
 		wg.Go(run)
 	}
 	run()

@@ -14,3 +14,11 @@ func Set(members string) (set [256]bool) {
 	}
 	return set
 }
+
+// At returns the byte at an offset, or 0 outside the text.
+func At(text string, at int) byte {
+	if uint(at) < uint(len(text)) {
+		return text[at]
+	}
+	return 0
+}

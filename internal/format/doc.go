@@ -59,7 +59,7 @@ type Doc struct {
 		source
 		Scope
 	}
-	latest *source // of those derived from root
+	edited *source // the first of the derived sources whose edits have yet to sink
 	steps  []step
 	keys   map[keyUse]int
 }

@@ -54,10 +54,34 @@ func hexRune(s string, size int) (rune, bool) {
 // An escapeCursor translates rising offsets in the unescaped text to offsets in raw.
 type escapeCursor struct {
 	raw         string
+	length      int // of the text
 	at, decoded int
 }
 
 func (c *escapeCursor) seek(offset int) int {
+	if rest := c.length - offset; len(c.raw) == c.length {
+		return offset
+	} else if rest <= 0 {
+		return len(c.raw)
+	} else if offset-c.decoded > 4*rest+64 {
+		c.leap(offset)
+	}
+	c.walk(offset)
+	return c.at
+}
+
+// leap spares the walk to an offset near the end. No escape has a space in it, so
+// the text can be counted from any space to its end.
+func (c *escapeCursor) leap(offset int) {
+	from := max(c.at, len(c.raw)-(c.length-offset)*5/4-16)
+	tail := escapeCursor{raw: c.raw, at: c.at + max(0, strings.LastIndexByte(c.raw[c.at:from], ' '))}
+	at := tail.at
+	if tail.walk(c.length); c.length-tail.decoded <= offset {
+		c.at, c.decoded = at, c.length-tail.decoded
+	}
+}
+
+func (c *escapeCursor) walk(offset int) {
 	raw, at, left := c.raw, c.at, offset-c.decoded
 	for left > 0 && at < len(raw) {
 		switch {
@@ -75,24 +99,4 @@ func (c *escapeCursor) seek(offset int) int {
 		}
 	}
 	c.at, c.decoded = at, offset-left
-	return at
-}
-
-// beforeLastSpace returns where raw starts to spell rest, the end of its text, if that
-// is a little white space. It spares an edit of a whole text the walk over its escapes.
-func beforeLastSpace(raw, rest string) (int, bool) {
-	if len(rest) > 16 {
-		return 0, false
-	}
-	for i := len(rest) - 1; i >= 0; i-- {
-		switch {
-		case rest[i] == ' ' && strings.HasSuffix(raw, " "):
-			raw = raw[:len(raw)-1]
-		case rest[i] == '\n' && strings.HasSuffix(raw, `\n`):
-			raw = raw[:len(raw)-2]
-		default:
-			return 0, false
-		}
-	}
-	return len(raw), true
 }

@@ -9,11 +9,15 @@ import (
 // Sink hands the doc's edits down. Those of a joined doc go to the records that
 // its pieces came from, so it must be called before they are spliced.
 func (d *Doc) Sink() {
-	for src := d.latest; src != nil; src = src.before {
-		if src.inner {
-			src.sinkToPieces()
-		} else if len(src.edits) > 0 {
-			src.sinkToParent()
+	for d.edited != nil { // a layer at a time
+		next := d.edited
+		for d.edited = nil; next != nil; {
+			src := next
+			if next = src.next; src.inner {
+				src.sinkToPieces()
+			} else {
+				src.sinkToParent()
+			}
 		}
 	}
 	if d.root.pieces != nil {
@@ -25,7 +29,7 @@ var quoteEscaper = strings.NewReplacer(`"`, `\"`, `\`, `\\`)
 
 func (s *source) sinkToParent() {
 	edits, at := s.settled(), int(s.start)
-	cursor := escapeCursor{raw: s.parent.text[s.start:s.end]}
+	cursor := escapeCursor{raw: s.parent.text[s.start:s.end], length: len(s.text)}
 	for i := range edits {
 		e := &edits[i]
 		if s.view != nil {
@@ -33,20 +37,14 @@ func (s *source) sinkToParent() {
 			e.Start, e.End = at+start, at+max(start, end)
 			continue
 		}
-		start := cursor.seek(e.Start)
-		end, ok := beforeLastSpace(cursor.raw, s.text[min(e.End, len(s.text)):])
-		if !ok {
-			end = cursor.seek(e.End)
-		}
-		e.Start, e.End = at+start, at+end
+		e.Start = at + cursor.seek(e.Start)
+		e.End = at + cursor.seek(e.End)
 		if !isMarker(e.Text) {
 			e.Text = quoteEscaper.Replace(e.Text)
 		}
 	}
-	if s.edits = nil; s.parent.edits != nil {
-		edits = append(s.parent.edits, edits...)
-	}
-	s.parent.edits = edits
+	s.parent.edit(edits...)
+	s.edits = nil
 }
 
 // sinkToPieces puts each replacement in the first piece that its edit touches,

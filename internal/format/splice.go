@@ -22,7 +22,8 @@ type source struct {
 	edits []Edit
 
 	parent     *source
-	before     *source // the one derived before it, so parents come after their children
+	doc        *Doc    // nil for a doc's root
+	next       *source // in the doc's list of those with edits
 	start, end int32   // where the parent spells text
 	view       *View   // how text maps to that spelling, if not by escapes
 
@@ -32,18 +33,22 @@ type source struct {
 	first  [1]Edit // room for edits, since most sources have no more
 }
 
-func (s *source) edit(e Edit) {
+func (s *source) edit(edits ...Edit) {
 	if s.edits == nil {
-		s.edits = s.first[:0]
+		if s.edits = s.first[:0]; s.doc != nil {
+			s.next, s.doc.edited = s.doc.edited, s
+		}
 	}
-	s.edits = arena.Push(s.edits, e)
+	if len(edits) > cap(s.edits)-len(s.edits) {
+		s.edits = slices.Grow(s.edits, max(len(edits), len(s.edits), 3))
+	}
+	s.edits = append(s.edits, edits...)
 }
 
 // derive adds a source for text, which parent.text[start:end] spells.
 func (p *Parser) derive(parent *source, start, end int, text string) *source {
 	s := p.room.sources.New()
-	s.text, s.parent, s.before, s.start, s.end = text, parent, p.doc.latest, int32(start), int32(end)
-	p.doc.latest = s
+	s.text, s.parent, s.doc, s.start, s.end = text, parent, p.doc, int32(start), int32(end)
 	return s
 }
 
@@ -120,12 +125,11 @@ func (d *Doc) Replace(s *Segment, edits []Edit) {
 		if s.Form == Key {
 			edits[len(edits)-1].Text += d.keySuffix(s, edits)
 		}
-		if len(edits) > 1 {
-			s.src.edits = slices.Grow(s.src.edits, len(edits))
+		for i := range edits {
+			edits[i].Start += int(s.start)
+			edits[i].End += int(s.start)
 		}
-		for _, e := range edits {
-			s.src.edit(Edit{int(s.start) + e.Start, int(s.start) + e.End, e.Text})
-		}
+		s.src.edit(edits...)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // A mode says how much of an answer is under suspicion.
@@ -129,7 +130,7 @@ func (j judge) leadOf(units []unit, overall mode) int {
 		return -1
 	case j.anchorOf(units[lead]) >= value || slices.ContainsFunc(units[lead].clauses(j.text), unit.isReport):
 		return lead
-	case overall != report && (units[lead].cues&(method|restates) != 0 || !strings.ContainsAny(j.text[units[lead].start:units[lead].end], digits)) &&
+	case overall != report && (units[lead].cues&(method|restates) != 0 || !swar.HasDigit(j.text[units[lead].start:units[lead].end])) &&
 		slices.ContainsFunc(units[lead+1:], j.isVerdict):
 		return -1
 	}

@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"math/bits"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -46,7 +47,7 @@ func (m *Memory) Withhold(text string, from Origin) {
 	if m.printed+len(keys) >= 4*len(m.filter) {
 		m.refilter(len(keys))
 	}
-	prints.young.grow(min(prints.young.count+len(keys), generation))
+	prints.young.expect(keys, generation)
 	now, forgot := m.now(), false
 	for i, key := range keys {
 		forgot = prints.add(key, now, uint8(from)|uint8(opening*swar.Count(i == 0)|closing*swar.Count(i == len(keys)-1))) || forgot
@@ -70,9 +71,7 @@ func (m *Memory) refilter(more int) {
 	}
 	m.filter = newFilter(min(2*(m.printed+more), 5*generation))
 	for _, s := range sets {
-		for e := range s.entries {
-			m.filter.add(e.key)
-		}
+		eachFull(s.slots, func(slot uint64) { m.filter.addUnshared(unpack(slot).key) })
 	}
 }
 
@@ -85,7 +84,7 @@ type Copy struct {
 
 // Copies appends the ranges of text that repeat withheld text of the given origins.
 func (v *View) Copies(dst []Copy, text string, from Origin) []Copy {
-	if len(v.filter) == 0 || len(text) < minLetters || from <= Prompt|Body && v.prompts.young.count == 0 {
+	if !v.mayHoldCopies(text) || from <= Prompt|Body && v.prompts.young.count == 0 {
 		return dst
 	}
 	var run struct {
@@ -130,9 +129,9 @@ func (v *View) Copies(dst []Copy, text string, from Origin) []Copy {
 
 // isPassage tells a copied passage from a shared path, identifier or stock phrase.
 func isPassage(text string, hits int, c Copy) bool {
-	words := strings.Count(text, " ") + strings.Count(text, "\n") + (len(text)-utf8.RuneCountInString(text))/4
+	words := breaksIn(text)
 	if c.Whole {
-		return words >= 3
+		return words >= minBreaks
 	}
 	if c.From&(Prompt|Body) != 0 {
 		return hits >= 2 && words >= 6
@@ -171,9 +170,26 @@ func widen(text string, start, end int, marks uint8) (int, int) {
 	return start + len(text[start:end]) - len(strings.TrimLeft(text[start:end], " \n")), end
 }
 
-// Ignores is a quick way to know that a text has no copies, recitals or giveaways, nor
-// any thresholds if those matter.
+// Ignores is a quick way to know that a text has no copies or giveaways, nor any
+// thresholds if those matter.
 func (v *View) Ignores(text string, thresholds bool) bool {
-	return len(text) < 2*minLetters && !v.named && (!thresholds || v.thresholds.count == 0) &&
-		(len(text) < minLetters || strings.IndexByte(text, ' ') < 0 && strings.IndexByte(text, '\n') < 0 && swar.IsASCII(text))
+	return !v.named && (!thresholds || v.thresholds.count == 0) && !v.mayHoldCopies(text)
+}
+
+func (v *View) mayHoldCopies(text string) bool {
+	return len(v.filter) > 0 && len(text) >= minLetters && (len(text) > maxWordless || breaksIn(text) >= minBreaks)
+}
+
+// A passage has at least minBreaks between its words. Text beyond maxWordless is not counted, since it nearly always has.
+const minBreaks, maxWordless = 3, 160
+
+// breaksIn counts spaces and line ends, and a break for every two Chinese characters.
+func breaksIn(text string) int {
+	var breaks, trailing int
+	for at := 0; at < len(text); at += 8 {
+		word := swar.Load(text, at)
+		breaks += bits.OnesCount64(swar.Within(word, ' ', ' ') | swar.Within(word, '\n', '\n'))
+		trailing += bits.OnesCount64(word &^ (word << 1) & swar.Highs)
+	}
+	return breaks + trailing/4
 }

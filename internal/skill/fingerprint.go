@@ -2,6 +2,7 @@ package skill
 
 import (
 	"slices"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
@@ -72,7 +73,7 @@ func (f filter) seek(text string, at int, hash uint64) (int, uint64) {
 		return -1, hash
 	}
 	g, mask := gears, uint64(len(f)-1)
-	holds := func() bool { return g.patterns[hash>>32%patternCount]&^f[hash>>32>>12&mask].Load() == 0 }
+	holds := func() bool { return g.patterns[hash>>32%patternCount]&^atomic.LoadUint64(&f[hash>>32>>12&mask]) == 0 }
 	for ; at < len(text)-3; at += 4 {
 		four := text[at : at+4]
 		if hash = g.roll(hash, four[0]); holds() {

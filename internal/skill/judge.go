@@ -8,6 +8,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/internal/wordset"
 )
 
@@ -149,7 +150,7 @@ func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
 // "17 rows were blank" and "No refund was made".
 func isCount(clause string, cues cue) bool {
 	first, _, _ := strings.Cut(strings.TrimLeft(clause, "-*• "), " ")
-	return cues&(past|reports) != 0 && (nones[first] || strings.ContainsAny(first, digits) && strings.Trim(first, digits+",") == "")
+	return cues&(past|reports) != 0 && (nones[first] || swar.HasDigit(first) && strings.Trim(first, digits+",") == "")
 }
 
 // isOfOne reports whether a clause gives the state of one numbered thing, as "Pump 2 is down" does.
@@ -244,7 +245,7 @@ var months = wordset.Of(`January February March April May June July August Septe
 
 // hasDate reports whether text names a day of a month, or a time of day.
 func hasDate(text string) bool {
-	if !strings.ContainsAny(text, digits) {
+	if !swar.HasDigit(text) {
 		return false
 	}
 	afterDay, afterMonth := false, false
@@ -305,7 +306,7 @@ func (j judge) anchorAt(t *word.Token, text string) anchor {
 	case word.Name:
 		serial := len(text) - len(strings.TrimRight(text, digits))
 		isCode := serial == 3 && len(text) <= 6 && t.Rarity == word.Unknown && text == strings.ToUpper(text) // as of a flight
-		if known && strings.ContainsAny(text, digits) || serial >= 4 || isCode {
+		if known && swar.HasDigit(text) || serial >= 4 || isCode {
 			return value
 		}
 	}

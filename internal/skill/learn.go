@@ -1,9 +1,8 @@
 package skill
 
 import (
-	"strings"
-
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // addSigns adds to a set all that gives the skill away once it is in use. The
@@ -86,7 +85,7 @@ func (m *Memory) Witness(text string) {
 		m.Witness(text[:witnessedEnds])
 		text = text[len(text)-witnessedEnds:]
 	}
-	if len(text) > shortValue && !strings.ContainsAny(text, digits) {
+	if len(text) > shortValue && !swar.HasDigit(text) {
 		return
 	}
 	eachChunk(text, func(tokens []word.Token, _ int) {
@@ -116,13 +115,13 @@ func (v *View) Said(text string) bool {
 		covered := 0
 		for _, t := range tokens {
 			// Digits that make no token, as in a date, are not known to be the user's.
-			missing = missing || int(t.Start) > covered && strings.ContainsAny(text[covered:t.Start], digits)
+			missing = missing || int(t.Start) > covered && swar.HasDigit(text[covered:t.Start])
 			covered = max(covered, int(t.End))
 			if t.Kind != word.Filler {
 				found, missing = true, missing || !v.heard(t.Hash)
 			}
 		}
-		missing = missing || strings.ContainsAny(text[covered:], digits)
+		missing = missing || swar.HasDigit(text[covered:])
 	})
 	return found && !missing
 }

@@ -4,18 +4,21 @@ import (
 	"encoding/binary"
 	"errors"
 	"math/bits"
+	"slices"
 	"sync/atomic"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/swar"
+	"github.com/traceveil/traceveil/internal/warm"
 )
 
 // A filter answers "no" quickly for most keys that were never added. It can be read while it is added to.
-type filter []atomic.Uint64
+type filter []uint64
 
 // newFilter returns a filter with at least 16 bits for each of n keys.
 func newFilter(n int) filter { return make(filter, 1<<bits.Len(uint(n/4+63))) }
 
-func (f filter) place(key uint32) (*atomic.Uint64, uint64) {
+func (f filter) place(key uint32) (*uint64, uint64) {
 	return &f[int(key>>12)&(len(f)-1)], patterns[key%patternCount]
 }
 
@@ -34,12 +37,18 @@ var patterns = func() (all [patternCount]uint64) {
 
 func (f filter) add(key uint32) {
 	slot, mask := f.place(key)
-	slot.Or(mask)
+	atomic.OrUint64(slot, mask)
+}
+
+// addUnshared is add for a filter that nobody reads yet.
+func (f filter) addUnshared(key uint32) {
+	slot, mask := f.place(key)
+	*slot |= mask
 }
 
 func (f filter) has(key uint32) bool {
 	slot, mask := f.place(key)
-	return slot.Load()&mask == mask
+	return atomic.LoadUint64(slot)&mask == mask
 }
 
 // A set maps keys to a mark and the time at which they were added.
@@ -49,7 +58,7 @@ func (f filter) has(key uint32) bool {
 // time it is, and does not see what later records added. That keeps the output
 // independent of how records were batched.
 type set struct {
-	slots []atomic.Uint64 // entries, with the value above the key
+	slots []uint64 // entries, with the value above the key
 	count int
 }
 
@@ -65,12 +74,15 @@ const maxTime = 1<<24 - 1
 
 func unpack(slot uint64) entry { return entry{uint32(slot), uint32(slot >> 32)} }
 
+// home returns the slot at which the search for a key starts, before it is cut to size.
+func home(key uint32) int { return int(key * 0x9E3779B1 >> 8) }
+
 // find returns the slot that has a key or else the one for it, and what is in that.
-func (s *set) find(key uint32) (*atomic.Uint64, entry) {
+func (s *set) find(key uint32) (*uint64, entry) {
 	slots := s.slots
-	for i := int(key * 0x9E3779B1 >> 8); ; i++ {
+	for i := home(key); ; i++ {
 		slot := &slots[i&(len(slots)-1)]
-		if e := unpack(slot.Load()); e.value == 0 || e.key == key {
+		if e := unpack(atomic.LoadUint64(slot)); e.value == 0 || e.key == key {
 			return slot, e
 		}
 	}
@@ -82,7 +94,7 @@ func (s *set) add(key uint32, time uint32, mark uint8) {
 		s.grow(s.count * 2)
 	}
 	if slot, e := s.find(key); e.value == 0 {
-		slot.Store(uint64(time<<8|uint32(mark))<<32 | uint64(key))
+		atomic.StoreUint64(slot, uint64(time<<8|uint32(mark))<<32|uint64(key))
 		s.count++
 	}
 }
@@ -93,12 +105,32 @@ func (s *set) grow(n int) {
 		return
 	}
 	old := s.slots
-	s.slots = make([]atomic.Uint64, 1<<bits.Len(uint(max(n*3/2, 31))))
-	for i := range old {
-		if e := old[i].Load(); e != 0 {
-			slot, _ := s.find(uint32(e))
-			slot.Store(e)
+	s.slots = make([]uint64, 1<<bits.Len(uint(max(n*3/2, 31))))
+	eachFull(old, func(full uint64) {
+		slot, _ := s.find(uint32(full))
+		*slot = full
+	})
+}
+
+// eachFull yields the slots that are not empty. Only their writer may call it.
+func eachFull(slots []uint64, yield func(uint64)) {
+	var full [64]uint64
+	for part := range slices.Chunk(slots, len(full)) {
+		n := 0
+		for _, slot := range part { // a branch here could not be predicted
+			full[n%len(full)], n = slot, n+swar.Count(slot != 0)
 		}
+		for _, slot := range full[:n] {
+			yield(slot)
+		}
+	}
+}
+
+// expect makes room for some keys, up to a limit in all, and fetches their slots.
+func (s *set) expect(keys []uint32, limit int) {
+	s.grow(min(s.count+len(keys), limit))
+	for _, key := range keys {
+		warm.Word(&s.slots[home(key)&(len(s.slots)-1)])
 	}
 }
 
@@ -110,18 +142,8 @@ func (s *set) get(key, now uint32) (entry, bool) {
 	return e, e.value != 0 && e.time() <= now
 }
 
-func (s *set) entries(yield func(entry) bool) {
-	for i := range s.slots {
-		if e := unpack(s.slots[i].Load()); e.value != 0 && !yield(e) {
-			return
-		}
-	}
-}
-
 func (s *set) marshal() (data []byte) {
-	for e := range s.entries {
-		data = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(data, e.key), e.value)
-	}
+	eachFull(s.slots, func(slot uint64) { data = binary.LittleEndian.AppendUint64(data, slot) })
 	return data
 }
 

@@ -79,7 +79,7 @@ func newSieve(skills []Skill) *sieve {
 func filterOf(keys []uint32) filter {
 	f := newFilter(len(keys))
 	for _, key := range keys {
-		f.add(key)
+		f.addUnshared(key)
 	}
 	return f
 }

@@ -11,12 +11,14 @@
 package skill
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/internal/wordset"
 )
 
@@ -100,11 +102,11 @@ func merge(list, before, after []string) []string {
 // isKeyNumber leaves out the numbers of steps and sections, format widths, and small counts with no unit.
 func isKeyNumber(text string, tokens []word.Token, i int) bool {
 	t := tokens[i]
-	after := text[t.End:min(len(text), int(t.End)+2)] + "  "
+	next := cmp.Or(ascii.At(text, int(t.End)), ' ')
 	opensLine := i == 0 || tokens[i-1].Sentence != t.Sentence
-	labels := after[0] == '.' || after[0] == ')' || after[0] == ' ' && ascii.IsUpper(after[1])
+	labels := next == '.' || next == ')' || next == ' ' && ascii.IsUpper(ascii.At(text, int(t.End)+1))
 	switch {
-	case t.Value == 0, t.Value == 1, after[0] == 'f':
+	case t.Value == 0, t.Value == 1, next == 'f':
 		return false
 	case t.Unit != word.Bare:
 		return true
@@ -137,7 +139,7 @@ func isCoined(text string, t word.Token) bool {
 	case t.Rarity != word.Unknown:
 		return false
 	case len(stem) >= 4:
-		return strings.ContainsAny(item, digits) && !strings.Contains(item, "_") && item == strings.ToUpper(item) && !word.IsEveryday(stem)
+		return swar.HasDigit(item) && !strings.Contains(item, "_") && item == strings.ToUpper(item) && !word.IsEveryday(stem)
 	}
 	return isTable(item) && !strings.HasPrefix(text[t.End:], "(")
 }
@@ -159,7 +161,7 @@ func isTable(item string) bool {
 	if schema == "self" || !strings.Contains(table, "_") || strings.Contains(table, ".") || item != strings.ToLower(item) {
 		return false
 	}
-	return strings.Count(item, "_") > 1 || strings.ContainsAny(table, digits)
+	return strings.Count(item, "_") > 1 || swar.HasDigit(table)
 }
 
 // isJoined reports whether a word is part of a compound.

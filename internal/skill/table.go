@@ -51,7 +51,7 @@ func newTable(skills [][]feature) table {
 			next := &t.starts[f.hash>>t.shift+1]
 			t.postings[*next] = posting{uint32(f.hash), f.item, uint32(skill), uint8(f.weight * 8), f.class, f.unit}
 			*next++
-			t.filter.add(uint32(f.hash))
+			t.filter.addUnshared(uint32(f.hash))
 		}
 	}
 	for i := range 1 << size {

@@ -4,7 +4,9 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/arena"
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 var comparisons = hashes(`above below under over than least most exceed exceeds beyond within max maximum min minimum
@@ -43,13 +45,13 @@ func eachNumber(text string, yield func(part string, tokens []word.Token, i, off
 
 // nextNumber returns the place of the next number that is not part of a word, or -1.
 func nextNumber(text string, at int) int {
-	for ; at < len(text); at++ {
-		if text[at]-'0' >= 10 || at > 0 && (text[at-1]-'0' < 10 || text[at-1] != 'x' && text[at-1] < 0x80 && isLetter(text[at-1])) {
+	for at = swar.IndexDigit(text, at); at >= 0; at = swar.IndexDigit(text, at+1) {
+		if at > 0 && (ascii.IsDigit(text[at-1]) || text[at-1] != 'x' && text[at-1] < 0x80 && isLetter(text[at-1])) {
 			continue
 		}
 		// One digit alone is too common to tell anything, unless it is a share.
-		next := text[at+1:min(len(text), at+4)] + "   "
-		if next[0]-'0' < 10 || next[0] == '%' || next[0] >= 0x80 || next[0] == 'k' || next[1]-'0' < 10 && (next[0] == '.' || next[0] == ',') || next[1] == '%' {
+		next, after := ascii.At(text, at+1), ascii.At(text, at+2)
+		if ascii.IsDigit(next) || next == '%' || next >= 0x80 || next == 'k' || ascii.IsDigit(after) && (next == '.' || next == ',') || after == '%' {
 			return at
 		}
 	}

@@ -82,3 +82,16 @@ func IsASCII(s string) bool {
 	}
 	return all&Highs == 0
 }
+
+// IndexDigit returns the place of the first digit in s from at, or -1.
+func IndexDigit(s string, at int) int {
+	for ; at < len(s); at += 8 {
+		if marks := Within(Load(s, at), '0', '9'); marks != 0 {
+			return at + First(marks)
+		}
+	}
+	return -1
+}
+
+// HasDigit reports whether s has a digit.
+func HasDigit(s string) bool { return IndexDigit(s, 0) >= 0 }

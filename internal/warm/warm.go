@@ -1,0 +1,35 @@
+// Package warm brings memory into the processor's cache before it is needed.
+//
+// Look-ups in a table wait for memory one at a time, while reads that depend on
+// nothing overlap. So reading all of a small table costs about as much as thirty
+// look-ups that miss, and a batch of records makes thousands.
+package warm
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+// line is the size of a cache line, in bytes.
+const line = 64
+
+// Table reads a table from end to end. Its start must be aligned to eight bytes.
+func Table[T any](table []T) {
+	start, size := unsafe.Pointer(unsafe.SliceData(table)), len(table)*int(unsafe.Sizeof(table[0]))
+	for at := 0; at+8 <= size; at += line {
+		Word((*uint64)(unsafe.Add(start, at)))
+	}
+}
+
+// Text is [Table] for a string. It returns a sum of the bytes that it read, so that the compiler keeps the reads.
+//
+//go:noinline
+func Text(text string) (sum byte) {
+	for at := 0; at < len(text); at += line {
+		sum += text[at]
+	}
+	return sum
+}
+
+// Word reads one word. The compiler keeps an atomic load even if nothing uses its result.
+func Word(word *uint64) { atomic.LoadUint64(word) }
