@@ -36,8 +36,6 @@ type Case struct {
 
 	// origin is the file and line that the case came from, if it was not generated.
 	origin string
-	// streamed has the output read as a client reads a stream, with its deltas joined.
-	streamed bool
 }
 
 // A text is a string, or any other JSON value as it is written.

@@ -85,16 +85,23 @@ func TestCanariesAreFilledAlikeWithinACase(t *testing.T) {
 	}
 }
 
-func TestAReaderSeesThroughEscapesAndDeltas(t *testing.T) {
-	for text, streamed := range map[string]bool{
-		`{"a":"sw\u006frd"}`:                            false,
-		`{"sw\u006frd":1}`:                              false,
-		`{"a":"sw\u006frd","a":"\ud83d"}`:               false,
-		"x\ndata: " + `["{\"b\":\"sw\\u006frd\"}"]`:     false,
-		`{"content":"sw"}` + "\n" + `{"content":"ord"}`: true,
+func TestALeakIsSeenHoweverTheTraceIsWritten(t *testing.T) {
+	const record, pretty = `{"role":"user","content":"the \"pl\u0075m\" jam"}`, "{\n \"note\": \"the \\\"plum\\\" jam\"\n}\n"
+	var sse, anthropic, vercel string
+	for _, piece := range []string{`the \"p`, `lum\" j`, "am"} {
+		sse += `data: {"id":"c","choices":[{"index":0,"delta":{"content":"` + piece + `"}}]}` + "\r\n\r\n"
+		anthropic += `{"type":"content_block_delta","index":0,"delta":{"type":"thinking_delta","thinking":"` + piece + `"}}` + "\n"
+		vercel += `0:"` + piece + "\"\n"
+	}
+	for name, input := range map[string]string{
+		"a record": record, "in a key": `{"the \"plum\" jam":"\ud83d"}`, "after a BOM": "\uFEFF" + record, "cut short": strings.TrimSuffix(record, `"}`),
+		"in a log line": "INFO got " + record, "two on a line": record + record, "two indented": pretty + pretty,
+		"in a string's prose": compact(object{"content": "Result: " + record}), "SSE": sse, "thinking": anthropic, "data stream": vercel,
 	} {
-		if !strings.Contains(readable(text, streamed), "sword") {
-			t.Errorf("%s is not read", text)
+		cases := loaded(t, compact(object{"id": name, "input": input, "gone": []string{`the "plum" jam`}, "kept": []string{"jam"}}))
+		got := mustRun(t, Options{Subject: subject(pipeline.Config{Level: trace.LevelLow}), Cases: cases}).Cases[0]
+		if got.Faults() != "leaked gone[0]" || got.Absent != nil {
+			t.Errorf("%s: faults %q, absent %q", name, got.Faults(), got.Absent)
 		}
 	}
 }

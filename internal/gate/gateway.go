@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/traceveil/traceveil/internal/gateway"
 	"github.com/traceveil/traceveil/pipeline"
 )
@@ -73,12 +75,26 @@ func (c *Call) answer(sent *string) roundTripper {
 		case strings.HasPrefix(body, "data:") || strings.HasPrefix(body, "event:"):
 			kind = "text/event-stream"
 		case body == "":
-			body = compact(replies[c.Path]("You sent:" + strings.TrimPrefix(readable(*sent, false), *sent)))
+			body = compact(replies[c.Path](strings.Join(appendStrings([]string{"You sent:"}, *sent), "\n")))
 		case !isJSON(body):
 			body = compact(replies[c.Path](body))
 		}
 		return &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {kind}}, Body: io.NopCloser(strings.NewReader(body))}, err
 	}
+}
+
+// appendStrings appends every string of a JSON text, and of the JSON within those.
+func appendStrings(dst []string, text string) []string {
+	if !isJSON(text) {
+		return dst
+	}
+	decoder := jsontext.NewDecoder(strings.NewReader(text), lenient...)
+	for token, err := decoder.ReadToken(); err == nil; token, err = decoder.ReadToken() {
+		if token.Kind() == '"' {
+			dst = appendStrings(append(dst, token.String()), token.String())
+		}
+	}
+	return dst
 }
 
 // A Passage is how a case went through the gateway.
@@ -143,8 +159,8 @@ func (c *Call) from(ctx context.Context, accounts []gateway.Account) context.Con
 
 func (r *result) judgeCall(c *Case) {
 	call, p := c.Call, r.passage
-	r.expect("gone", c.Gone, "", c.Kept, readable(p.Received, true))
-	r.expect("unsent", call.Unsent, " (in the model's input)", call.Sent, readable(p.Sent, false))
+	r.expect("gone", c.Gone, "", c.Kept, readable(p.Received))
+	r.expect("unsent", call.Unsent, " (in the model's input)", call.Sent, readable(p.Sent))
 	if call.Refusal != "" {
 		r.gone = append(r.gone, check{note: "a request that must be refused with " + call.Refusal, ok: p.Refusal == call.Refusal})
 	} else if p.Refusal != "" {

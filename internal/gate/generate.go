@@ -70,7 +70,7 @@ func (g *generator) plant(category, id, what string, c carrier, how string, b ba
 	input, kept := c.build(c.role, b.text)
 	g.cases = append(g.cases, &Case{
 		ID: id, Why: fmt.Sprintf("%s (%s), planted in: %s.", what, how, strings.ReplaceAll(c.name, "_", " ")), Category: category,
-		Input: text(input), Gone: gone, streamed: c.streamed,
+		Input: text(input), Gone: gone,
 		Kept: slices.DeleteFunc(kept, func(item string) bool { return item == carrierTool && !g.keepsTools }),
 	})
 }

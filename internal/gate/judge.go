@@ -53,9 +53,9 @@ func (r *result) expect(list string, gone []string, note string, kept []string, 
 }
 
 func (r *result) judge(c *Case, output string) {
-	r.expect("gone", c.Gone, "", c.Kept, readable(output, c.streamed))
+	r.expect("gone", c.Gone, "", c.Kept, readable(output))
 	if c.origin != "" && len(c.Gone) > 0 {
-		given := readable(string(c.Input), true)
+		given := readable(string(c.Input))
 		for _, check := range r.gone {
 			if !strings.Contains(given, check.text) {
 				r.absent = append(r.absent, check.name)

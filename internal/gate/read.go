@@ -1,15 +1,17 @@
 package gate
 
 import (
-	"bytes"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// The gate reads an output with a general JSON library and not with the engine's
-// parser, so that a fault in that parser cannot hide itself.
+// The gate reads an output by its own means and not with the engine's parser,
+// so that a fault in that parser cannot hide itself.
 
 // records returns one JSON document, or else each line without its "data:" prefix.
 func records(text string) []string {
@@ -40,38 +42,40 @@ func countJSON(text string) (n int) {
 	return n
 }
 
-// deltaKeys hold the pieces of streamed text.
-var deltaKeys = []string{"content", "reasoning_content", "arguments", "text", "delta", "partial_json"}
+var (
+	// member matches a key and its string, wherever they stand.
+	member = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+)"?\s*:\s*"((?:[^"\\]|\\.)*)"`) })
+	// escape matches a JSON escape, or a run of \u escapes, since two may make one character.
+	escape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\(?:["\\/bfnrt]|u[[:xdigit:]]{4}(?:\\u[[:xdigit:]]{4})*)`) })
+)
 
-// readable returns all that a reader of text could see: its bytes, and every
-// string in it decoded, however deeply nested. For a stream it adds the deltas joined.
-func readable(text string, streamed bool) string {
-	var all, deltas strings.Builder
-	all.WriteString(text)
-	var read func(record string)
-	read = func(record string) {
-		if !isJSON(record) {
-			return
-		}
-		decoder, previous := jsontext.NewDecoder(bytes.NewBufferString(record), lenient...), ""
-		for token, err := decoder.ReadToken(); err == nil; token, err = decoder.ReadToken() {
-			s := ""
-			if token.Kind() == '"' {
-				s = token.String()
-				all.WriteString("\n" + s)
-				read(s)
-			}
-			if streamed && slices.Contains(deltaKeys, previous) {
-				deltas.WriteString(s)
-			}
-			previous = s
+// maxDepth bounds how often escapes are undone, for strings within strings.
+const maxDepth = 16
+
+// readable returns all that a reader of text could see: its bytes, the strings of each
+// key joined as the deltas of a stream are, and all that again with its escapes undone.
+// Text need not be valid JSON, since JSON in a log line or cut short leaks as well.
+func readable(text string) string {
+	byKey := map[string][]string{}
+	for _, m := range member().FindAllStringSubmatch(text, -1) {
+		byKey[m[1]] = append(byKey[m[1]], m[2])
+	}
+	parts := []string{text}
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		if len(byKey[key]) > 1 {
+			parts = append(parts, strings.Join(byKey[key], ""))
 		}
 	}
-	for _, record := range records(text) {
-		read(record)
+	text = strings.Join(parts, "\n")
+	layers := []string{text}
+	for len(layers) <= maxDepth && escape().MatchString(text) {
+		text = escape().ReplaceAllStringFunc(text, unescape)
+		layers = append(layers, text)
 	}
-	if deltas.Len() > 0 {
-		all.WriteString("\n" + readable(deltas.String(), false))
-	}
-	return all.String()
+	return strings.Join(layers, "\n")
+}
+
+func unescape(escapes string) string {
+	plain, _ := jsontext.AppendUnquote(nil, `"`+escapes+`"`) // half of a surrogate pair becomes U+FFFD
+	return string(plain)
 }

@@ -38,7 +38,7 @@ func (g *generator) samples(inputs []pipeline.Input, skills []skill.Skill, field
 			continue
 		}
 		s := skills[n%len(skills)]
-		seen := readable(strings.Join(frames, ""), false)
+		seen := readable(strings.Join(frames, ""))
 		for _, t := range tellings(s) {
 			// What the sample already says may stay for good reason, as the user's own words do.
 			t.gone = slices.DeleteFunc(slices.Clone(t.gone), func(item string) bool { return strings.Contains(seen, item) })
