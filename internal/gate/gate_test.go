@@ -49,12 +49,17 @@ func TestLoadTakesFilesAsPeopleSaveThem(t *testing.T) {
 	if len(cases) != 2 || cases[0].Input != `{"k": "v"}` || cases[0].Category != "general" || !strings.HasSuffix(cases[1].origin, ":3") {
 		t.Errorf("got %+v", cases)
 	}
+	utf16 := tempFile(t, "trace.log", "\xff\xfeo\x00k\x00\n\x00\n\x00!\x00")
+	cases = loaded(t, "\n{\n \"id\": \"a\",\n \"input\": \"x\",\n \"kept\": [\"x\"]\n}\n"+compact(object{"id": "b", "file": utf16, "kept": []string{"ok"}}))
+	if len(cases) != 2 || !strings.HasSuffix(cases[0].origin, ":2") || !strings.HasSuffix(cases[1].origin, ":7") || cases[1].Input != "ok\n\n!" {
+		t.Errorf("got %+v", cases)
+	}
 }
 
 func TestLoadNamesTheLineAndTheCause(t *testing.T) {
 	for line, want := range map[string]string{
 		`{"id":"b","input":"hush`:                                        "not valid JSON",
-		`["hush"]`:                                                       "the case has the wrong type",
+		`["hush"]`:                                                       "must be a JSON object",
 		`{"id":"b","input":"x","gone":"hush"}`:                           "gone has the wrong type",
 		`{"input":"x","kept":["x"]}`:                                     "needs an id",
 		`{"id":"a","input":"x","kept":["x"]}`:                            "already used on line 1",

@@ -3,7 +3,6 @@ package gate
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -25,10 +24,11 @@ func (g *generator) samples(inputs []pipeline.Input, skills []skill.Skill, field
 	before, count := len(g.cases), min(len(inputs), maxSamples)
 	for n := range count {
 		input := inputs[n*len(inputs)/count]
-		frames, err := readSample(input)
+		frames, err := readRecords(input, maxSampleBytes)
 		if err != nil {
 			return fmt.Errorf("sample %s: %w", input.Name, err)
 		}
+		frames = slices.DeleteFunc(frames, format.IsBinary)
 		for _, d := range disguises {
 			id := "sample/" + input.Name + "/secret/" + d.name
 			g.plantIn(parser, frames, &Case{ID: id, Category: generatedSecrets, Why: "A made-up credential (" + d.name + ")"},
@@ -55,29 +55,6 @@ func (g *generator) samples(inputs []pipeline.Input, skills []skill.Skill, field
 		return errors.New("the samples have no text to plant anything in")
 	}
 	return nil
-}
-
-func readSample(input pipeline.Input) (frames []string, err error) {
-	src, err := input.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer src.Close()
-	reader := format.NewReader(src, -1)
-	for size := 0; size < maxSampleBytes; {
-		more, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		for _, frame := range more {
-			if size < maxSampleBytes && !format.IsBinary(frame.Text) {
-				frames, size = append(frames, frame.Text), size+len(frame.Text)
-			}
-		}
-	}
-	return frames, nil
 }
 
 // plantIn adds c as a case: the sample, with a bait at the end of the first prose of each role.
