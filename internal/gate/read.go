@@ -46,7 +46,9 @@ var (
 	// member matches a key and its string, wherever they stand.
 	member = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+)"?\s*:\s*"((?:[^"\\]|\\.)*)"`) })
 	// escape matches a JSON escape, or a run of \u escapes, since two may make one character.
-	escape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\(?:["\\/bfnrt]|u[[:xdigit:]]{4}(?:\\u[[:xdigit:]]{4})*)`) })
+	escape = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\\(?:["\\/bfnrt]|u[[:xdigit:]]{4}(?:\\u[[:xdigit:]]{4})*)`)
+	})
 )
 
 // maxDepth bounds how often escapes are undone, for strings within strings.
