@@ -13,19 +13,17 @@ func BlockedCategories(ctx context.Context, custom ...string) ([]string, error) 
 		return nil, nil
 	}
 	blocked := program{query: "data.traceveil.custom.blocked_categories", schema: "input.schema.json", check: checkCustom}
-	query, _, err := blocked.compile(custom)
+	query, err := blocked.compile(custom)
 	if err != nil {
 		return nil, fmt.Errorf("policy: %w", err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, timeLimit)
-	defer cancel()
-	results, err := query.Eval(ctx)
+	value, err := query.eval(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("policy: %w", err)
-	} else if len(results) == 0 {
+	} else if value == nil {
 		return nil, nil
 	}
-	values, ok := results[0].Expressions[0].Value.([]any)
+	values, ok := value.([]any)
 	names := make([]string, len(values))
 	for i := 0; ok && i < len(values); i++ {
 		names[i], ok = values[i].(string)

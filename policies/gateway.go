@@ -29,20 +29,19 @@ type Question struct {
 
 // A Gateway is the gateway's policy, with the user's own on top. It is safe for concurrent use.
 type Gateway struct {
-	query  rego.PreparedEvalQuery
-	custom bool
-	cache  *lru.Cache[Question, string]
+	query
+	cache *lru.Cache[Question, string]
 }
 
 // LoadGateway compiles the gateway's policy. Each of custom is a Rego file or a folder of them.
 func LoadGateway(custom ...string) (*Gateway, error) {
 	gateway := program{query: "data.traceveil.gateway.action", modules: []string{"gateway.rego"}, schema: "gateway.schema.json", check: checkPackage}
-	query, _, err := gateway.compile(custom)
+	query, err := gateway.compile(custom)
 	if err != nil {
 		return nil, fmt.Errorf("gateway policy: %w", err)
 	}
 	cache, err := lru.New[Question, string](cacheSize)
-	return &Gateway{query, len(custom) > 0, cache}, err
+	return &Gateway{query, cache}, err
 }
 
 func (q Question) input() (input map[string]any) {
@@ -63,13 +62,8 @@ func (g *Gateway) Decide(q Question) string {
 	if action, ok := g.cache.Get(q); ok {
 		return action
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
-	defer cancel()
-	results, err := g.query.Eval(ctx, rego.EvalInput(q.input()))
-	if err != nil || len(results) != 1 {
-		return "block"
-	}
-	action, ok := results[0].Expressions[0].Value.(string)
+	value, _ := g.eval(context.Background(), rego.EvalInput(q.input())) // a failure has no action
+	action, ok := value.(string)
 	if !ok {
 		return "block"
 	}

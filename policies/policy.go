@@ -9,9 +9,9 @@ package policies
 import (
 	"context"
 	"encoding"
+	"fmt"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
@@ -57,19 +57,26 @@ type Decision struct {
 // failed is the decision when there is no other.
 var failed = Decision{trace.Withhold, trace.Flag, "policy-failed"}
 
-const (
-	timeLimit = 2 * time.Second
-	cacheSize = 1 << 14
-)
+const cacheSize = 1 << 14
 
 // A Policy is the default policy with the user's own on top. It is safe for concurrent use.
 type Policy struct {
-	query  rego.PreparedEvalQuery
-	source string
-	custom bool
+	query
 
 	mu    sync.RWMutex
 	cache map[Facts]Decision
+}
+
+// Load compiles the default policy and, on top of it, the user's. Each of
+// custom is a Rego file, a folder of them or [AnswerOnly]. An error names the
+// file and line.
+func Load(custom ...string) (*Policy, error) {
+	decision := program{"data.traceveil.decision", []string{"decision.rego", "levels.rego", "findings.rego"}, "input.schema.json", checkCustom}
+	query, err := decision.compile(custom)
+	if err != nil {
+		return nil, fmt.Errorf("policy: %w", err)
+	}
+	return &Policy{query: query, cache: map[Facts]Decision{}}, nil
 }
 
 // Source returns the text of all the policy's modules.
@@ -90,7 +97,7 @@ func (p *Policy) Decide(f Facts) Decision {
 		return d
 	}
 	d = p.evaluate(f)
-	f.Tool, f.Service = strings.Clone(f.Tool), strings.Clone(f.Service) // they point into a record
+	f.Tool, f.Service, f.Rule = strings.Clone(f.Tool), strings.Clone(f.Service), strings.Clone(f.Rule) // they may point into a record
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.cache) >= cacheSize {
@@ -101,13 +108,8 @@ func (p *Policy) Decide(f Facts) Decision {
 }
 
 func (p *Policy) evaluate(f Facts) Decision {
-	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
-	defer cancel()
-	results, err := p.query.Eval(ctx, rego.EvalParsedInput(f.input()))
-	if err != nil || len(results) != 1 {
-		return failed
-	}
-	answer, _ := results[0].Expressions[0].Value.(map[string]any)
+	value, _ := p.eval(context.Background(), rego.EvalParsedInput(f.input())) // a failure has no action
+	answer, _ := value.(map[string]any)
 	var d Decision
 	d.Reason, _ = answer["reason"].(string)
 	for name, dst := range map[string]encoding.TextUnmarshaler{"action": &d.Action, "route": &d.Route} {

@@ -1,6 +1,7 @@
 package policies
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -67,6 +68,10 @@ func TestMistakesNameFileAndLine(t *testing.T) {
 		"unknown fact":   `action := "keep" if input.servise == "a"`,
 		"unknown action": `action := "delete" if input.tool == "a"`,
 		"unknown role":   `action := "withhold" if input.role == "tool-result"`,
+		"role in a set":  `action := "withhold" if input.role in {"user", "tool-result"}`,
+		"role in a list": `action := "withhold" if { not input.role in ["user", "tool-result"] }`,
+		"not a level":    `action := "keep" if "hihg" != input.level`,
+		"after else":     `action := "keep" if { input.tool == "a" } else := "delete"`,
 	} {
 		if _, err := loadText(t, "package traceveil.custom\n"+body); err == nil || !strings.Contains(err.Error(), "mine.rego:2") {
 			t.Errorf("%s: got %v, want an error at mine.rego:2", name, err)
@@ -74,6 +79,27 @@ func TestMistakesNameFileAndLine(t *testing.T) {
 	}
 	if _, err := loadText(t, "package mine\naction := \"withhold\""); err == nil || !strings.Contains(err.Error(), "mine.rego:1") {
 		t.Errorf("wrong package: got %v", err)
+	}
+}
+
+func TestAFolderMayBeALinkOrOverlapAFile(t *testing.T) {
+	folder, link := t.TempDir(), filepath.Join(t.TempDir(), "current")
+	file := filepath.Join(folder, "mine.rego")
+	if err := errors.Join(os.WriteFile(file, []byte("package traceveil.custom\naction := \"block\""), 0o600), os.Symlink(folder, link)); err != nil {
+		t.Fatal(err)
+	}
+	for _, paths := range [][]string{{link}, {folder, file}} {
+		if p, err := Load(paths...); err != nil || p.Decide(Facts{Level: trace.LevelLow, Role: trace.User, Form: Text}).Action != trace.Block {
+			t.Errorf("%v: %v", paths, err)
+		}
+	}
+}
+
+func TestAnEmptyFileIsNamed(t *testing.T) {
+	for _, text := range []string{"", "\n", "# to do\n"} {
+		if _, err := loadText(t, text); err == nil || !strings.Contains(err.Error(), "mine.rego") {
+			t.Errorf("%q: got %v", text, err)
+		}
 	}
 }
 
