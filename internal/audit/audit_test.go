@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -115,6 +116,32 @@ func TestLogOutlivesRestartsAndItsKey(t *testing.T) {
 	entries, err := log.Latest(t.Context(), 131, 3, func(e Entry) bool { return e.Seq%2 == 0 })
 	if err != nil || len(entries) != 3 || entries[0].Seq != 130 || entries[2].Seq != 126 {
 		t.Errorf("Latest = %+v, %v", entries, err)
+	}
+}
+
+// A forgetfulStore takes an object, and then says that it failed.
+type forgetfulStore struct{ vault.Store }
+
+func (s forgetfulStore) Put(ctx context.Context, key string, data []byte) error {
+	return errors.Join(s.Store.Put(ctx, key, data), errors.New("the connection was lost"))
+}
+
+func TestAWriteThatSeemedToFailLeavesTheLogWhole(t *testing.T) {
+	for _, before := range []int{0, 1, perFile - 1, perFile} {
+		for _, after := range []int{1, 2, perFile} {
+			log, _ := open(t, t.TempDir(), "key")
+			add(t, log, before)
+			store := log.store
+			log.store = forgetfulStore{store}
+			if log.Append(t.Context(), Entry{Event: "lost"}) == nil {
+				t.Fatal("the failure was not reported")
+			}
+			log.store = store
+			add(t, log, after)
+			if report, err := log.Verify(t.Context()); err != nil || report.Problem != "" || report.Entries != before+after {
+				t.Errorf("%d, a failure and %d: %+v, %v", before, after, report, err)
+			}
+		}
 	}
 }
 

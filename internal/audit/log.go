@@ -66,19 +66,24 @@ func (l *Log) Append(ctx context.Context, entries ...Entry) error {
 			l.file = nil
 		}
 	}
-	for batch := range slices.Chunk(entries, perFile) {
-		if err := l.write(ctx, batch); err != nil {
+	for len(entries) > 0 {
+		// Which file comes next does not depend on the entries. So if the store took a
+		// write that seemed to fail, the next one replaces it and does not repeat its numbers.
+		if l.file == nil || l.last.Seq+1-l.first == perFile {
+			l.file, l.first = nil, l.last.Seq+1
+		}
+		n := min(len(entries), l.first+perFile-1-l.last.Seq)
+		if err := l.write(ctx, entries[:n]); err != nil {
 			return fmt.Errorf("audit log: %w", err)
 		}
+		entries = entries[n:]
 	}
 	return nil
 }
 
+// write adds entries to the newest file.
 func (l *Log) write(ctx context.Context, entries []Entry) error {
-	file, first, last, prev := l.file, l.first, l.last, l.prev
-	if file == nil || last.Seq-first+len(entries) >= perFile {
-		file, first = nil, last.Seq+1
-	}
+	file, last, prev := l.file, l.last, l.prev
 	for _, entry := range entries {
 		entry.Version, entry.Seq, entry.Time, entry.Prev = version, last.Seq+1, entry.Time.UTC(), prev
 		line, err := sign(l.keys[0], entry)
@@ -88,14 +93,10 @@ func (l *Log) write(ctx context.Context, entries []Entry) error {
 		file, prev = append(file, line...), hashOf(line)
 		last = head{version, entry.Seq, prev}
 	}
-	if err := l.store.Put(ctx, fileKey(first), file); err != nil {
-		// The store may have taken it, so the next write must replace the same file.
-		if l.first != first {
-			l.file = nil
-		}
+	if err := l.store.Put(ctx, fileKey(l.first), file); err != nil {
 		return err
 	}
-	l.file, l.first, l.last, l.prev = file, first, last, prev
+	l.file, l.last, l.prev = file, last, prev
 	return l.writeHead(ctx)
 }
 
