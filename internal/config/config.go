@@ -5,6 +5,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -52,6 +53,9 @@ func Read(path string, isFlag func(name string) bool) (*File, error) {
 	if err := decoder.Decode(f); err != nil && !errors.Is(err, io.EOF) {
 		return nil, f.Locate(err)
 	}
+	if err := checkEnd(decoder); err != nil {
+		return nil, f.Locate(err)
+	}
 	for name, node := range f.Flags {
 		if !isFlag(strings.ReplaceAll(name, "_", "-")) {
 			return nil, fmt.Errorf("%s:%d: unknown setting %q", path, node.Line, name)
@@ -71,12 +75,30 @@ func checkFields(data []byte) error {
 		return err
 	}
 	for _, node := range file.Fields {
-		if err := new(trace.Role).UnmarshalText([]byte(node.Value)); err != nil {
+		if err := new(trace.Role).UnmarshalText([]byte(target(node).Value)); err != nil {
 			return fmt.Errorf("line %d: %w", node.Line, err)
 		}
 	}
 	return nil
 }
+
+// checkEnd refuses settings in a further document, which would be passed over.
+func checkEnd(decoder *yaml.Decoder) error {
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if document.Content[0].Tag != "!!null" {
+			return fmt.Errorf("line %d: the config must be one YAML document; remove this ---", document.Line)
+		}
+	}
+}
+
+// target returns what a node stands for, if it is an alias such as *name.
+func target(node yaml.Node) yaml.Node { return *cmp.Or(node.Alias, &node) }
 
 var (
 	linePrefix   = regexp.MustCompile(`(?m)^\s*(?:yaml: )?line (\d+):`)
@@ -131,7 +153,7 @@ func (f *File) fill(flag *pflag.Flag) error {
 	if !inFile {
 		node, inFile = f.Flags[strings.ReplaceAll(flag.Name, "-", "_")]
 	}
-	switch {
+	switch node = target(node); {
 	case values[0] != "" && isList:
 		values = strings.Split(values[0], ",")
 	case values[0] != "":

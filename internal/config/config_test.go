@@ -1,0 +1,44 @@
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+
+	"github.com/traceveil/traceveil/internal/testkit"
+	"github.com/traceveil/traceveil/trace"
+)
+
+func read(t *testing.T, text string) (*File, error) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "c.yaml")
+	testkit.Check(t, os.WriteFile(path, []byte(text), 0o600))
+	return Read(path, func(name string) bool { return strings.HasSuffix(name, "-group") })
+}
+
+func TestSettingsInASecondDocumentAreRefused(t *testing.T) {
+	const settings = "private_tools: [risk]\n"
+	if _, err := read(t, "public_skills: [pdf]\n---\n"+settings); !strings.Contains(fmt.Sprint(err), "c.yaml:2: the config must be one YAML document") {
+		t.Errorf("got %v", err)
+	}
+	for _, text := range []string{"# ours\n---\n" + settings, settings + "---\n# nothing\n", "\uFEFFprivate_tools:\r\n  - risk\r\n...\r\n"} {
+		if f, err := read(t, text); err != nil || len(f.Engine.PrivateTools) != 1 {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+}
+
+func TestAliasesStandForTheirValues(t *testing.T) {
+	f, err := read(t, "fields: {notes: &r reasoning, musings: *r}\nviewer_group: &g security\nadmin_group: *g\n")
+	testkit.Check(t, err)
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	admins := flags.String("admin-group", "", "")
+	testkit.Check(t, f.Fill(flags))
+	if f.Engine.Fields["musings"] != trace.Reasoning || *admins != "security" {
+		t.Errorf("fields %v, admins %q", f.Engine.Fields, *admins)
+	}
+}
