@@ -40,3 +40,15 @@ func TestApprovals(t *testing.T) {
 	}
 	s.browser(access.Admin).get("/audit").is(http.StatusOK, "shown held call a1", "edited and approved held call a2", "rejected held call a3", "!escrow")
 }
+
+func TestArgumentsThatReadBackwardsArePointedOut(t *testing.T) {
+	s := newSite(t, OIDC{})
+	call := approval.Call{ID: "a1", Tool: "send_money", Arguments: "{\"amount\":\"\u202e9001\"}", Time: time.Now(), Expires: time.Now().Add(time.Hour)}
+	desk, reviewer := approval.NewDesk(s.Config.Store, s.Config.Key), s.browser(access.Reviewer)
+	waiting, decided := make(chan struct{}, 8), make(chan approval.Decision)
+	go func() { decided <- testkit.Must(desk.Hold(t.Context(), call, func() { waiting <- struct{}{} })) }()
+	<-waiting
+	reviewer.get("/approvals").is(http.StatusOK, "may not be what they look like", "\uFFFD9001")
+	reviewer.do(http.MethodPost, "/approvals/a1/reject", "").is(http.StatusOK)
+	<-decided
+}

@@ -19,7 +19,7 @@ func (c *Console) playground(v visit) error {
 		pipeline.Result
 		Level trace.Level
 		Steps []look.Step
-		Text  look.Part
+		Text  string
 	}
 	page := struct {
 		Text    string
@@ -33,7 +33,7 @@ func (c *Console) playground(v visit) error {
 		if result.Route == trace.Hold {
 			result.Data = result.Held
 		}
-		page.Columns = append(page.Columns, column{result, level, look.Timeline(result.Data, result.Removals), look.Part{Text: string(result.Data)}})
+		page.Columns = append(page.Columns, column{result, level, look.Timeline(result.Data, result.Removals), string(result.Data)})
 	}
 	return c.show(v, "playground", "Playground", page)
 }

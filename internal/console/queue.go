@@ -70,7 +70,8 @@ func (c *Console) record(v visit) (err error) {
 		access.Flagged
 		Filter filter
 		Steps  []look.Step
-		Text   look.Part
+		Text   string
+		Cut    bool
 		Wrong  []int
 		Next   string
 	}{Filter: filterOf(v)}
@@ -81,7 +82,8 @@ func (c *Console) record(v visit) (err error) {
 		return err
 	}
 	text := otlp.Text(delivery.Message{Data: page.Data, Format: otlp.Sniff(page.Data)})
-	page.Steps, page.Text.Text = look.Timeline(page.Data, page.Removals), string(text[:min(len(text), maxShown)])
+	page.Steps = look.Timeline(page.Data, page.Removals)
+	page.Text, page.Cut = string(text[:min(len(text), maxShown)]), len(text) > maxShown
 	if page.Decision != nil {
 		page.Wrong = page.Decision.Wrong
 	}

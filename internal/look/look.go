@@ -17,6 +17,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/dustin/go-humanize"
 )
@@ -79,7 +80,18 @@ func funcs() template.FuncMap {
 		"bytes":   func(n int) string { return humanize.Bytes(uint64(n)) },
 		"percent": func(share float32) string { return fmt.Sprintf("%.0f%%", 100*share) },
 		"when":    func(t time.Time) string { return t.UTC().Format("2 Jan 15:04:05 UTC") },
+		"shown":   shown,
 		"ago":     humanize.Time,
 		"words":   func(name any) string { return strings.NewReplacer("_", " ", "-", " ").Replace(fmt.Sprint(name)) },
 	}
+}
+
+// shown returns trace text with its control and direction-changing characters made plain to see.
+func shown(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && !unicode.IsSpace(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
 }

@@ -13,7 +13,7 @@ import (
 const conversation = `{"id":"r1","messages":[
 {"role":"system","content":"You handle refunds for the shop."},
 {"role":"user","content":"<script>alert(1)</script> write to ana.k@mailbox.org or bo.t@mailbox.org please \u202e"},
-{"role":"assistant","tool_calls":[{"id":"c1","type":"function","function":{"name":"send","arguments":"{\"to\":\"ana.k@mailbox.org\"}"}}]},
+{"role":"assistant","tool_calls":[{"id":"c1","type":"function","function":{"name":"send","arguments":"{\"to\u202e\":\"ana.k@mailbox.org\"}"}}]},
 {"role":"assistant","content":"Sent."}]}`
 
 func sanitized(t *testing.T) []Step {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/pipeline"
@@ -40,16 +39,6 @@ type Part struct {
 	// Removal explains a marked part, if it is known, and Number counts it from 1.
 	Removal *pipeline.Removal
 	Number  int
-}
-
-// Shown returns the text with invisible and direction-changing characters made plain to see.
-func (p Part) Shown() string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && !unicode.IsSpace(r) || unicode.Is(unicode.Bidi_Control, r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, p.Text)
 }
 
 // Label names the step for a reader.
