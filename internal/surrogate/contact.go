@@ -3,6 +3,7 @@ package surrogate
 import (
 	"fmt"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -156,6 +157,10 @@ func (t *Table) addressPart(part string) string {
 			return fake
 		}
 		switch hasDigit := strings.ContainsAny(word, "0123456789"); {
+		case hasDigit && len(word) >= 5 && strings.IndexAny(word, "0123456789") >= 4: // a street joined to its number
+			return t.add(Address, word, t.draw(Address, word, func(dice *rand.Rand, attempt int) string {
+				return newTown(dice, attempt) + strconv.Itoa(1+dice.IntN(99))
+			}))
 		case hasDigit && len(word) >= 5: // a postcode
 			return t.add(Address, word, t.draw(Address, word, func(dice *rand.Rand, attempt int) string {
 				return scramble(dice, word+strings.Repeat("0", attempt/32))

@@ -22,7 +22,7 @@ type vocabulary struct {
 	hanSurnames, hanGiven                                            []rune
 	cities, regions, particles, streetWords, legalForms, placeFields map[string]bool
 	placeCues, townPrefixes, premises                                map[string]bool
-	accountFields, badgeLabels                                       map[string]bool
+	accountFields, badgeLabels, nameSuffixes                         map[string]bool
 }
 
 var lists = sync.OnceValue(func() *vocabulary {
@@ -46,7 +46,7 @@ var lists = sync.OnceValue(func() *vocabulary {
 	v.cities, v.regions, v.particles = set("cities"), set("regions"), set("particles")
 	v.streetWords, v.legalForms, v.placeFields = set("street words"), set("legal forms"), set("place fields")
 	v.placeCues, v.townPrefixes, v.premises = set("place cues"), set("town prefixes"), set("premises")
-	v.badgeLabels, v.accountFields = set("badge labels"), map[string]bool{}
+	v.badgeLabels, v.nameSuffixes, v.accountFields = set("badge labels"), set("name suffixes"), map[string]bool{}
 	for _, field := range v.sections["account fields"] {
 		v.accountFields[strings.ReplaceAll(field, " ", "_")], v.accountFields[strings.ReplaceAll(field, " ", "")] = true, true
 	}

@@ -20,7 +20,7 @@ const (
 type person struct {
 	gender  gender // as an honorific tells it
 	titled  bool
-	words   []string // less honorifics, particles and initials
+	words   []string // less honorifics, particles, suffixes and initials
 	surname string
 	initial bool
 }
@@ -35,7 +35,7 @@ func readPerson(name string) (p person) {
 			p.gender, p.titled = max(p.gender, g), true
 		case utf8.RuneCountInString(word) == 1:
 			p.initial = p.initial || len(p.words) == 0
-		case !lists().particles[fold(word)] || w.start == 0 && w.end == len(name):
+		case !isAffix(name, w, len(p.words) == 0 && !p.initial):
 			if p.words = append(p.words, word); strings.HasPrefix(name[w.end:], ",") && beforeComma == 0 {
 				beforeComma = len(p.words)
 			}
@@ -48,6 +48,17 @@ func readPerson(name string) (p person) {
 		p.surname = p.words[n-1]
 	}
 	return p
+}
+
+// isAffix reports whether w is a suffix such as Jr, or a particle that leads to a
+// surname. The same letters are a name in Minh Le, and as the first word of Bin Zhang.
+func isAffix(name string, w token, first bool) bool {
+	word, next := name[w.start:w.end], wordAt(name, w.end)
+	if lists().nameSuffixes[fold(word)] {
+		return word != name
+	}
+	leads := next.start == w.end+1 && next.end > next.start && !lists().nameSuffixes[fold(name[next.start:next.end])]
+	return lists().particles[fold(word)] && leads && (!first || !isCapital(word))
 }
 
 func (p person) given() string {

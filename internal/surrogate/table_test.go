@@ -52,6 +52,30 @@ func TestOnePersonHasOneSurrogate(t *testing.T) {
 	})
 }
 
+func TestANameThatLooksLikeAParticleIsReplaced(t *testing.T) {
+	eachSeed(t, func(table *Table) {
+		for name, word := range map[string]string{
+			"Minh Le": "Le", "Bin Zhang": "Bin", "Dr. Di Wu": "Di", "Al Okafor Jr.": "Al", "Wei Du PhD": "Du", "Novak, Della": "Della", "Van, Thuy": "Van", "linh la": "la",
+		} {
+			got := fake(t, table, Name, name)
+			if regexp.MustCompile(`\b`+word+`\b`).MatchString(got) || table.Restore(got, "") != name {
+				t.Errorf("%s became %s, and then %s", name, got, table.Restore(got, ""))
+			}
+		}
+		if got := fake(t, table, Name, "Robert De Vries Jr"); !regexp.MustCompile(`^\w+ De \w+ Jr$`).MatchString(got) {
+			t.Errorf("got %s", got)
+		}
+	})
+}
+
+func TestAStreetJoinedToItsNumberIsReplaced(t *testing.T) {
+	table := New([]byte("seed"))
+	const address = "Lindenstraße12, 80331 Ottobrunn"
+	if got := fake(t, table, Address, address); strings.Contains(got, "inden") || table.Restore(got, "") != address {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestAmbiguousNicknameStaysApart(t *testing.T) {
 	table := New([]byte("seed"))
 	both := fake(t, table, Name, "Samuel Reyes") + fake(t, table, Name, "Samantha Novak")
