@@ -48,7 +48,7 @@ func (b Blur) number(key []byte, spelled string) string {
 	value, _ := strconv.ParseFloat(strings.NewReplacer(".", "", ",", "").Replace(whole)+"."+fraction+"0", 64)
 	digits := cmp.Or(b.Digits, 2)
 	if b.Jitter > 0 {
-		dice := (&Table{seed: key}).dice("blur", strconv.FormatFloat(value, 'g', -1, 64))
+		dice := newDice(key, "blur", strconv.FormatFloat(value, 'g', -1, 64))
 		value, digits = value*(1+b.Jitter*(2*dice.Float64()-1)), cmp.Or(b.Digits, 3)
 	}
 	value, _ = strconv.ParseFloat(strconv.FormatFloat(math.Min(value, math.MaxFloat64/2), 'g', digits, 64), 64)

@@ -241,3 +241,16 @@ func (t *Table) hanName(value string) string {
 	}
 	return t.add(Name, value, fake)
 }
+
+// company keeps a legal form such as "GmbH", and the name alone gets an entry too.
+func (t *Table) company(value string) string {
+	if isUnspaced(value) {
+		return t.add(Company, value, t.draw(Company, value, func(dice *rand.Rand, attempt int) string { return newHanWord(dice, attempt) + "实业" }))
+	}
+	if at := strings.LastIndexByte(value, ' '); at > 0 && lists().legalForms[fold(value[at+1:])] {
+		if name, ok := t.Surrogate(Company, value[:at]); ok {
+			return t.add(Company, value, name+value[at:])
+		}
+	}
+	return t.add(Company, value, t.draw(Company, value, newBrand))
+}

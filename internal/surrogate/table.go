@@ -209,8 +209,10 @@ func (t *Table) add(kind, real, fake string) string {
 }
 
 // dice returns the keyed choices for one value.
-func (t *Table) dice(purpose, value string) *rand.Rand {
-	mac := hmac.New(sha256.New, t.seed)
+func (t *Table) dice(purpose, value string) *rand.Rand { return newDice(t.seed, purpose, value) }
+
+func newDice(seed []byte, purpose, value string) *rand.Rand {
+	mac := hmac.New(sha256.New, seed)
 	mac.Write([]byte(purpose + "\x00" + fold(value)))
 	return rand.New(rand.NewChaCha8([32]byte(mac.Sum(nil))))
 }
