@@ -136,7 +136,7 @@ func readTrace(path string) (text, error) {
 	return text(strings.Join(records, "")), err
 }
 
-// readRecords returns an input's records, until they come to limit bytes.
+// readRecords returns an input's records, until they come to limit bytes or one is too large.
 func readRecords(input pipeline.Input, limit int) (records []string, err error) {
 	src, err := input.Open()
 	if err != nil {
@@ -152,7 +152,7 @@ func readRecords(input pipeline.Input, limit int) (records []string, err error) 
 		}
 		for _, frame := range frames {
 			if frame.Err != nil {
-				return nil, frame.Err
+				return records, frame.Err
 			}
 			if records, size = append(records, frame.Text), size+len(frame.Text); size >= limit {
 				return records, nil

@@ -25,7 +25,7 @@ func (g *generator) samples(inputs []pipeline.Input, skills []skill.Skill, field
 	for n := range count {
 		input := inputs[n*len(inputs)/count]
 		frames, err := readRecords(input, maxSampleBytes)
-		if err != nil {
+		if err != nil && !errors.Is(err, format.ErrTooLarge) {
 			return fmt.Errorf("sample %s: %w", input.Name, err)
 		}
 		frames = slices.DeleteFunc(frames, format.IsBinary)
