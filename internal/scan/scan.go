@@ -8,6 +8,7 @@
 package scan
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -108,7 +109,7 @@ func (s *scanner) position(r *pipeline.Result, at pipeline.Place) Position {
 }
 
 func (s *scanner) add(r *pipeline.Result) {
-	if s.first && r.Line > 0 {
+	if s.first && r.Line > 0 && len(bytes.TrimSpace(r.Data)) > 0 {
 		s.report.Records++
 	}
 	if r.Err != nil {
@@ -142,7 +143,7 @@ func (s *scanner) addStep(r *pipeline.Result, index int) {
 	}
 	known := spansOf(earlier)
 	all := earlier
-	var passage *Finding // the parts of one outline or passage count once
+	passages := map[string]*Finding{} // by kind: the parts of one outline or passage count once
 	for _, e := range slices.Concat(step.Edits, step.Kept) {
 		if known.has(e) {
 			continue
@@ -151,16 +152,15 @@ func (s *scanner) addStep(r *pipeline.Result, index int) {
 			// High outlines every call. Medium has already found those that give a skill away.
 			e.Kind, e.Rule, e.Tier = string(step.Role), "", trace.TierMedium
 		}
-		switch {
-		case passage != nil && passage.Kind == e.Kind:
+		if passage := passages[e.Kind]; passage != nil {
 			passage.Bytes += e.To - e.From
-		default:
-			f := newFinding(r.Input, s.position(r, e.Place), e)
-			if all, s.report.Findings = append(all, f), append(s.report.Findings, f); isPassage(e.Kind) {
-				passage = f
-			}
-			s.advice.noteValue(f, step.Text[e.From:e.To])
+			continue
 		}
+		f := newFinding(r.Input, s.position(r, e.Place), e)
+		if all, s.report.Findings = append(all, f), append(s.report.Findings, f); isPassage(e.Kind) {
+			passages[e.Kind] = f
+		}
+		s.advice.noteValue(f, step.Text[e.From:e.To])
 	}
 	for _, f := range all {
 		f.Role, f.Tool = step.Role, step.Tool // the higher levels follow calls, and so know better

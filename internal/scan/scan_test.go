@@ -93,6 +93,19 @@ func TestPositionsPointAtTheValue(t *testing.T) {
 	}
 }
 
+func TestHowAFileIsSavedChangesNoCount(t *testing.T) {
+	want := scanned(t, pipeline.Config{}, map[string]string{"a": session})
+	for name, text := range map[string]string{
+		"BOM and CRLF": "\uFEFF" + strings.ReplaceAll(session, "\n", "\r\n"),
+		"blank lines":  "\n\n" + strings.ReplaceAll(session, "\n", "\n\n"),
+		"cut short":    strings.TrimSuffix(session, "\"}\n"),
+	} {
+		if got := scanned(t, pipeline.Config{}, map[string]string{"a": text}); got.Records != want.Records || got.Total != want.Total {
+			t.Errorf("%s: %d records with %+v, want %d with %+v", name, got.Records, got.Total, want.Records, want.Total)
+		}
+	}
+}
+
 func TestWhatThePolicyKeepsIsStillExposed(t *testing.T) {
 	cfg := pipeline.Config{Rules: rules.Config{Rules: []rules.Rule{{ID: "shelf", Pattern: `SH-\d+`, Action: trace.Keep}}}}
 	if got := listed(scanned(t, cfg, map[string]string{"a": "moved to SH-41\n"})); !slices.Equal(got, []string{"a:1:10 medium shelf in other/, removed at []"}) {
