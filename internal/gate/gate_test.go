@@ -49,12 +49,17 @@ func TestLoadTakesFilesAsPeopleSaveThem(t *testing.T) {
 	if len(cases) != 2 || cases[0].Input != `{"k": "v"}` || cases[0].Category != "general" || !strings.HasSuffix(cases[1].origin, ":3") {
 		t.Errorf("got %+v", cases)
 	}
+	utf16 := tempFile(t, "trace.log", "\xff\xfeo\x00k\x00\n\x00\n\x00!\x00")
+	cases = loaded(t, "\n{\n \"id\": \"a\",\n \"input\": \"x\",\n \"kept\": [\"x\"]\n}\n"+compact(object{"id": "b", "file": utf16, "kept": []string{"ok"}}))
+	if len(cases) != 2 || !strings.HasSuffix(cases[0].origin, ":2") || !strings.HasSuffix(cases[1].origin, ":7") || cases[1].Input != "ok\n\n!" {
+		t.Errorf("got %+v", cases)
+	}
 }
 
 func TestLoadNamesTheLineAndTheCause(t *testing.T) {
 	for line, want := range map[string]string{
 		`{"id":"b","input":"hush`:                                        "not valid JSON",
-		`["hush"]`:                                                       "the case has the wrong type",
+		`["hush"]`:                                                       "must be a JSON object",
 		`{"id":"b","input":"x","gone":"hush"}`:                           "gone has the wrong type",
 		`{"input":"x","kept":["x"]}`:                                     "needs an id",
 		`{"id":"a","input":"x","kept":["x"]}`:                            "already used on line 1",
@@ -85,16 +90,23 @@ func TestCanariesAreFilledAlikeWithinACase(t *testing.T) {
 	}
 }
 
-func TestAReaderSeesThroughEscapesAndDeltas(t *testing.T) {
-	for text, streamed := range map[string]bool{
-		`{"a":"sw\u006frd"}`:                            false,
-		`{"sw\u006frd":1}`:                              false,
-		`{"a":"sw\u006frd","a":"\ud83d"}`:               false,
-		"x\ndata: " + `["{\"b\":\"sw\\u006frd\"}"]`:     false,
-		`{"content":"sw"}` + "\n" + `{"content":"ord"}`: true,
+func TestALeakIsSeenHoweverTheTraceIsWritten(t *testing.T) {
+	const record, pretty = `{"role":"user","content":"the \"pl\u0075m\" jam"}`, "{\n \"note\": \"the \\\"plum\\\" jam\"\n}\n"
+	var sse, anthropic, vercel string
+	for _, piece := range []string{`the \"p`, `lum\" j`, "am"} {
+		sse += `data: {"id":"c","choices":[{"index":0,"delta":{"content":"` + piece + `"}}]}` + "\r\n\r\n"
+		anthropic += `{"type":"content_block_delta","index":0,"delta":{"type":"thinking_delta","thinking":"` + piece + `"}}` + "\n"
+		vercel += `0:"` + piece + "\"\n"
+	}
+	for name, input := range map[string]string{
+		"a record": record, "in a key": `{"the \"plum\" jam":"\ud83d"}`, "after a BOM": "\uFEFF" + record, "cut short": strings.TrimSuffix(record, `"}`),
+		"in a log line": "INFO got " + record, "two on a line": record + record, "two indented": pretty + pretty,
+		"in a string's prose": compact(object{"content": "Result: " + record}), "SSE": sse, "thinking": anthropic, "data stream": vercel,
 	} {
-		if !strings.Contains(readable(text, streamed), "sword") {
-			t.Errorf("%s is not read", text)
+		cases := loaded(t, compact(object{"id": name, "input": input, "gone": []string{`the "plum" jam`}, "kept": []string{"jam"}}))
+		got := mustRun(t, Options{Subject: subject(pipeline.Config{Level: trace.LevelLow}), Cases: cases}).Cases[0]
+		if got.Faults() != "leaked gone[0]" || got.Absent != nil {
+			t.Errorf("%s: faults %q, absent %q", name, got.Faults(), got.Absent)
 		}
 	}
 }
