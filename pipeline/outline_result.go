@@ -110,6 +110,21 @@ var gists = func() map[string]gist {
 	return all
 }()
 
+// gistLengths has a bit for the length of each of gists, by its first and last letters.
+var gistLengths = func() (table [32][32]uint16) {
+	for phrase := range gists {
+		table[phrase[0]%32][phrase[len(phrase)-1]%32] |= 1 << (len(phrase) % 16)
+	}
+	return table
+}()
+
+func gistOf(phrase []byte) gist {
+	if gistLengths[phrase[0]%32][phrase[len(phrase)-1]%32]>>(len(phrase)%16)&1 == 0 {
+		return 0
+	}
+	return gists[string(phrase)]
+}
+
 var unspacedGists = map[string]gist{"错误": fails, "失败": fails, "超时": fails, "异常": warns, "无法": warns, "エラー": fails, "写入": writes, "保存": writes}
 
 // readLine returns what a line says. Source code that only handles a failure says nothing.
@@ -141,7 +156,7 @@ func readWords(line string) (says gist) {
 		}
 		if wide = wide || i < len(line) && line[i] >= 0xE3; len(words) > start {
 			if !strings.HasPrefix(line[i:], "=") || i == len(words) { // a setting's name says nothing, unless it opens the line
-				says |= gists[string(words[start:])] | gists[string(words[previous:])]
+				says |= gistOf(words[start:]) | gistOf(words[previous:])
 			}
 			words = append(words, ' ')
 			previous, start = start, len(words)

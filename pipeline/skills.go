@@ -61,9 +61,12 @@ func (w *worker) learnSkills(it *item) {
 		}
 		inUse = inUse || view.state.Memory.InUse()
 	}
+	longest := "" // formats often hold a result twice
 	for i := 0; inUse && i < len(it.doc.Segments); i++ {
-		if s := &it.doc.Segments[i]; s.Role == trace.ToolResult && s.Form != format.Key {
-			it.view(s.Scope).state.Memory.Witness(s.Text)
+		if s := &it.doc.Segments[i]; s.Role == trace.ToolResult && s.Form != format.Key && (s.Text != longest || len(it.traces) > 1) {
+			if it.view(s.Scope).state.Memory.Witness(s.Text); len(s.Text) > len(longest) {
+				longest = s.Text
+			}
 		}
 	}
 }

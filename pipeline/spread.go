@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/classifier/people"
+	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -21,26 +22,50 @@ type known struct {
 
 // A knownSet finds all its values in one pass over a text. The zero value is empty.
 //
-// It looks at one pair of bytes in every few, which no value is short enough to slip between.
+// It looks at a gram of two to four bytes in every few, which no value is short enough to slip between.
 type knownSet struct {
 	all     []known
-	stride  int
-	pairs   [1 << pairBits]bool // by pairAt: those near the start of some value
-	opening [256]uint64         // by first byte: the values that have it
+	opening [256]uint64 // by first byte: the values that have it
+
+	sieved int // how many of the values the rest stands for
+	stride int
+	mask   uint32               // of a gram's bytes
+	grams  [1 << gramBits]uint8 // by gramAt: a bit for each offset at which some value has it
 }
 
 const (
 	maxStride = 8
-	pairBits  = 12
+	gramBits  = 11
 )
 
-func pairAt(text string, at int) uint32 {
-	return (uint32(text[at]) | uint32(text[at+1])<<8) * 0x9E3779B1 >> (32 - pairBits)
+func (s *knownSet) gramAt(text string, at int) uint32 { return s.gramOf(swar.Load(text, at)) }
+
+func (s *knownSet) gramOf(word uint64) uint32 {
+	return uint32(word) & s.mask * 0x9E3779B1 >> (32 - gramBits)
 }
 
 func (s *knownSet) reset() {
 	if len(s.all) > 0 {
-		*s = knownSet{all: s.all[:0]}
+		s.all, s.sieved, s.opening = s.all[:0], 0, [256]uint64{}
+	}
+}
+
+// sieve chooses the grams, unless that was done since the last value was added.
+func (s *knownSet) sieve() {
+	if s.sieved == len(s.all) {
+		return
+	}
+	shortest := maxStride + 3
+	for i := range s.all {
+		shortest = min(shortest, len(s.all[i].text))
+	}
+	size := min(shortest/2+1, 4)
+	s.sieved, s.stride, s.mask = len(s.all), shortest-size+1, 1<<(8*size)-1
+	clear(s.grams[:])
+	for i := range s.all {
+		for at := range s.stride {
+			s.grams[s.gramAt(s.all[i].text, at)] |= 1 << at
+		}
 	}
 }
 
@@ -82,13 +107,7 @@ func (s *knownSet) add(k known) bool {
 			return false
 		}
 	}
-	if len(s.all) == 0 {
-		s.stride = maxStride
-	}
-	s.all, s.stride = append(s.all, k), min(s.stride, len(k.text)-1)
-	for at := range s.stride {
-		s.pairs[pairAt(k.text, at)] = true
-	}
+	s.all = append(s.all, k)
 	s.opening[k.text[0]] |= 1 << (len(s.all) - 1)
 	return true
 }
@@ -97,8 +116,9 @@ func (s *knownSet) add(k known) bool {
 // as a whole word.
 func (s *knownSet) mentions(traceID, text string) iter.Seq[trace.Finding] {
 	return func(yield func(trace.Finding) bool) {
-		for pair := s.next(text, s.stride-1); pair < len(text); pair = s.next(text, pair+s.stride) {
-			for at := pair - s.stride + 1; at <= pair; at++ {
+		for gram := s.first(text); gram < len(text); gram = s.next(text, gram+s.stride) {
+			for offsets := s.grams[s.gramAt(text, gram)]; offsets != 0; offsets &^= 1 << (bits.Len8(offsets) - 1) {
+				at := gram - (bits.Len8(offsets) - 1)
 				for some := s.opening[text[at]]; some != 0; some &= some - 1 {
 					if k := &s.all[bits.TrailingZeros64(some)]; k.standsAt(text, at) && k.trace == traceID && !yield(k.at(at)) {
 						return
@@ -115,12 +135,25 @@ func (k *known) at(start int) trace.Finding {
 	return f
 }
 
-// next returns the first pair from at on that may be part of a value, or len(text). Inlined, it would lose its registers.
-//
-//go:noinline
+// first returns the first gram that may be part of a value, or len(text).
+func (s *knownSet) first(text string) int {
+	if len(s.all) == 0 {
+		return len(text)
+	}
+	s.sieve()
+	return s.next(text, s.stride-1)
+}
+
+// next is first from a given gram on.
 func (s *knownSet) next(text string, at int) int {
-	for stride := uint(s.stride); stride > 0 && uint(at) < uint(len(text)) && uint(at+1) < uint(len(text)); at += int(stride) {
-		if s.pairs[pairAt(text, at)] {
+	stride, grams := s.stride, &s.grams
+	for last := len(text) - 8 - stride; at <= last; at += 2 * stride {
+		if grams[s.gramOf(swar.LoadUnchecked(text, at))]|grams[s.gramOf(swar.LoadUnchecked(text, at+stride))] != 0 {
+			break
+		}
+	}
+	for ; at < len(text); at += stride {
+		if grams[s.gramAt(text, at)] != 0 {
 			return at
 		}
 	}
@@ -128,9 +161,7 @@ func (s *knownSet) next(text string, at int) int {
 }
 
 // mayBeIn is a quick way to know that a text has no mentions.
-func (s *knownSet) mayBeIn(text string) bool {
-	return len(s.all) > 0 && s.next(text, s.stride-1) < len(text)
-}
+func (s *knownSet) mayBeIn(text string) bool { return len(s.all) > 0 && s.first(text) < len(text) }
 
 func (k *known) standsAt(text string, at int) bool {
 	joins := func(at int) bool {

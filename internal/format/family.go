@@ -41,28 +41,31 @@ type field struct {
 
 // keyInfo is all that can be known of a key by its spelling.
 type keyInfo struct {
-	text     string
-	name     string // in normal spelling
-	rule     rule
-	flags    bool   // it has key=value rows in shapes
-	present  *shape // its key=* row
-	group    string // of a dotted discriminator: the prefix of the keys it speaks for
-	fields   []field
-	inShapes bool // some shape gives it a meaning of its own
-	vague    bool // it means little without its parent
-	dotted   bool
-	telling  bool // its value may say something of its object
-	fixed    bool // it gives no role, and no shape changes what it means
-	harmless bool
+	text      string
+	name      string // in normal spelling
+	rule      rule
+	flags     bool   // it has key=value rows in shapes
+	present   *shape // its key=* row
+	group     string // of a dotted discriminator: the prefix of the keys it speaks for
+	fields    []field
+	inShapes  bool // some shape gives it a meaning of its own
+	vague     bool // it means little without its parent
+	dotted    bool
+	telling   bool // its value may say something of its object
+	fixed     bool // it gives no role, and no shape changes what it means
+	harmless  bool
+	namesType bool
 }
 
 // wordInfo is the same for a short value.
 type wordInfo struct {
 	name     string
 	shape    *shape
+	byStem   *shape            // what it suggests as a type
 	keyed    map[string]*shape // its key=value rows, by key
 	tool     rule              // its row in toolRoles
 	harmless bool
+	dotted   bool
 	nameLike bool // it is capitalised, and gives no shape
 }
 
@@ -85,6 +88,7 @@ func (f *Family) studyKey(key string) keyInfo {
 	}
 	info.harmless = !IsProse(key) && f.opts.Harmless(key)
 	info.inShapes, info.vague, info.dotted = shapeKeys[name], vagueKeys[name], last != name
+	info.namesType = info.rule.is&(tells|hints) != 0 && namesType(name)
 	info.telling = info.flags || info.rule.is&(noted|describes|columns) != 0
 	info.fixed = info.rule.role == noRole && len(info.fields) == 0 && (!info.inShapes || info.rule.is&id != 0)
 	if (last == "role" || last == "type") && info.dotted {
@@ -106,6 +110,9 @@ func (f *Family) studyWord(text string) wordInfo {
 	name = normal(strings.Trim(name, `"`))
 	info := wordInfo{name: name, shape: shapes[name], keyed: keyedShapes[name], tool: toolRoles[name]}
 	info.harmless = only(text, wordChar) && f.opts.Harmless(text)
+	if info.dotted = strings.Contains(name, "."); info.harmless {
+		info.byStem = shapeByStem(name)
+	}
 	info.nameLike = info.shape == nil && len(text) > 1 && class[text[0]]&upper != 0 && only(text[1:], lower)
 	return info
 }

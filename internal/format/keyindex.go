@@ -32,10 +32,8 @@ func (x *keyIndex) slot(head, tail uint64) *keySlot {
 
 // spelling clears whatever follows the first quote in two words.
 func spelling(head, tail uint64) (uint64, uint64) {
-	if marks := swar.Equal(head, '"'); marks != 0 {
-		return swar.Through(head, marks), 0
-	}
-	return head, swar.Through(tail, swar.Equal(tail, '"'))
+	marks := swar.Equal(head, '"')
+	return swar.Through(head, marks), swar.Through(tail, swar.Equal(tail, '"')) & -swar.Bit(marks == 0)
 }
 
 // fill makes slot stand for the key that s starts with, which is new or longer than

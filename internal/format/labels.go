@@ -46,24 +46,23 @@ func hasLabels(s string, role role) bool {
 
 // hasThought looks for the label at the start of a line or, in a log entry, after the logger's prefix.
 func hasThought(s string, logged bool) bool {
-	for _, label := range [...]string{"Thought", "THOUGHT"} {
-		for rest := s; ; {
-			before, after, ok := strings.Cut(rest, label)
-			if !ok {
-				break
-			}
-			starts := before == "" || before[len(before)-1] == '\n'
-			if !starts && logged && len(rest) == len(s) {
-				at, _ := skipLogPrefix(s, 0)
-				starts = at == len(before)
-			}
-			if starts && strings.HasPrefix(strings.TrimLeft(after[:min(len(after), 6)], " 0123456789"), ":") {
-				return true
-			}
-			rest = after
+	for at := 0; ; at++ {
+		n := strings.IndexByte(s[at:], 'T')
+		if n < 0 {
+			return false
+		}
+		if at += n; !strings.HasPrefix(s[at:], "Thought") && !strings.HasPrefix(s[at:], "THOUGHT") {
+			continue
+		}
+		starts, after := at == 0 || s[at-1] == '\n', s[at+len("Thought"):]
+		if !starts && logged {
+			prefix, _ := skipLogPrefix(s, 0)
+			starts, logged = prefix == at, prefix > at
+		}
+		if starts && strings.HasPrefix(strings.TrimLeft(after[:min(len(after), 6)], " 0123456789"), ":") {
+			return true
 		}
 	}
-	return false
 }
 
 // A heading is a label found in the text.

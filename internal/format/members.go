@@ -1,6 +1,10 @@
 package format
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/arena"
+)
 
 // A member is a key and its value, whether it was written as an object's member
 // or as a {key, value} pair in a list of attributes.
@@ -65,28 +69,30 @@ func (p *Parser) isPairs(list int, c *context) bool {
 // gather notes in pr what the members of an object, or of a list of pairs, say
 // about it. At level 0 it also pushes them on p.members.
 func (p *Parser) gather(i int, pr *profile, c *context, level int) {
-	pairs := p.nodes[i].kind == kindList
-	for k, end := i+1, int(p.nodes[i].next); k < end; {
-		m := member{keyNode: k, value: k + 1}
+	nodes := p.nodes
+	pairs := nodes[i].kind == kindList
+	for k, end := i+1, int(nodes[i].next); k < end; {
+		key, value, typedAt := k, k+1, 0
 		if pairs {
-			m.keyNode, m.value = p.pair(k, c)
-			k = int(p.nodes[k].next)
+			key, value = p.pair(k, c)
+			k = int(nodes[k].next)
+		} else {
+			k = int(nodes[value].next)
 		}
-		value := &p.nodes[m.value]
-		if !pairs {
-			k = int(value.next)
+		if nodes[value].kind == kindObject {
+			value, typedAt = p.unwrap(value, c)
 		}
-		if value.kind == kindObject {
-			m.value, m.typedAt = p.unwrap(m.value, c)
-		}
-		if m.info = p.index.known[p.nodes[m.keyNode].key]; m.info == nil {
-			m.info = p.key(p.keyText(m.keyNode, c))
+		info := p.index.known[nodes[key].key]
+		if info == nil {
+			info = p.key(p.keyText(key, c))
 		}
 		if level == 0 {
-			p.members = append(p.members, m)
+			p.members = arena.Spare(p.members)[:len(p.members)+1]
+			m := &p.members[len(p.members)-1]
+			m.info, m.keyNode, m.value, m.typedAt = info, key, value, typedAt
 		}
-		if m.info.telling {
-			p.study(m.info, m.value, pr, c, level)
+		if info.telling {
+			p.study(info, value, pr, c, level)
 		}
 	}
 }

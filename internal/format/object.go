@@ -116,11 +116,11 @@ func (p *Parser) tell(info *keyInfo, text string, value int, pr *profile, c *con
 			s = w.keyed[info.name]
 		}
 		// A name is free text, and so tells something only if it is an event's dotted name.
-		if s == nil && info.rule.is&tells != 0 && (info.rule.is&toolName == 0 || strings.Contains(w.name, ".")) {
+		if s == nil && info.rule.is&tells != 0 && (info.rule.is&toolName == 0 || w.dotted) {
 			s = w.shape
 		}
-		if s == nil && len(w.name) >= len("thought") && w.harmless && info.rule.is&(tells|hints) != 0 && namesType(info.name) {
-			s = shapeByStem(w.name)
+		if s == nil && info.namesType {
+			s = w.byStem
 		}
 	}
 	if s == nil && info.present != nil && p.isSet(info, text, value) {

@@ -84,7 +84,7 @@ func (p *Parser) text(start, end int, c *context) {
 // first lines of s, and otherwise -1. The lines may be numbered.
 func frontMatter(s string) int {
 	head := s[:min(len(s), 303)]
-	if len(s) < len("---name:description:---") {
+	if len(s) < len("---name:description:---") || strings.IndexByte(s, '\n') < 0 {
 		return -1
 	}
 	at := strings.Index(head, "---")

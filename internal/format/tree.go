@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -62,8 +63,19 @@ func peek(s string, at int) (byte, int) {
 	return 0, len(s)
 }
 
+// leaf adds a node, for which [reader.makeRoom] has made room.
 func (r *reader) leaf(k kind, start, end int, key uint16) {
-	r.nodes = append(r.nodes, node{extent{int32(start), int32(end), int32(len(r.nodes) + 1)}, 0, key, k})
+	count := len(r.nodes) + 1
+	r.nodes = r.nodes[:count]
+	n := &r.nodes[count-1]
+	n.start, n.end, n.next, n.unescaped, n.key, n.kind = int32(start), int32(end), int32(count), 0, key, k
+}
+
+// makeRoom makes room for a key, and for a value as far as its first element.
+func (r *reader) makeRoom() {
+	if cap(r.nodes)-len(r.nodes) < 4 {
+		r.nodes = slices.Grow(r.nodes, len(r.nodes)+4) // double, where append would add a quarter
+	}
 }
 
 // value adds exactly one node, with its children.
@@ -104,20 +116,21 @@ func (r *reader) container(k kind, closer byte, start, at, depth int) int {
 
 // elements reads what a container holds, and its closing bracket.
 func (r *reader) elements(k kind, closer byte, at, depth int) int {
-	for {
-		if cap(r.nodes)-len(r.nodes) < 2 { // double the room, where append would add a quarter
-			r.nodes = slices.Grow(r.nodes, len(r.nodes))
-		}
+	for s := r.input; ; at++ {
+		r.makeRoom()
 		var c byte
-		if c, at = peek(r.input, at); c == closer {
+		if c, at = peek(s, at); c == closer {
 			return at + 1
 		}
-		if c == '"' && closer == '}' {
-			at = r.plainKey(at)
-		} else if k == kindObject {
-			at = r.anyKey(at, closer)
+		if k == kindObject {
+			if closer == '}' && c == '"' && at < len(s)-spelled-1 {
+				at = r.plainKey(s, at)
+			} else {
+				at = r.anyKey(at, closer)
+			}
+			c, at = peek(s, at)
 		}
-		switch c, at = peek(r.input, at); {
+		switch {
 		case c == '"':
 			at = r.quoted(at+1, &doubleQuoted)
 		case class[c]&bareChar != 0:
@@ -128,9 +141,9 @@ func (r *reader) elements(k kind, closer byte, at, depth int) int {
 		if r.stopped {
 			return at
 		}
-		if c, at = peek(r.input, at); c == ',' {
-			at++
-		} else if c != closer {
+		if c, at = peek(s, at); c == closer {
+			return at + 1
+		} else if c != ',' {
 			r.stopped = true
 			return at
 		}
@@ -138,21 +151,24 @@ func (r *reader) elements(k kind, closer byte, at, depth int) int {
 }
 
 // plainKey is anyKey made quick for "name": which is how nearly all are written.
-func (r *reader) plainKey(at int) int {
-	s, start := r.input, at+1
-	if start > len(s)-spelled {
-		return r.anyKey(at, '}')
-	}
-	head, tail := spelling(swar.LoadUnchecked(s, start), swar.LoadUnchecked(s, start+8))
+// The input s must go on for more than a slot can spell.
+func (r *reader) plainKey(s string, at int) int {
+	head, tail := spelling(swar.LoadUnchecked(s, at+1), swar.LoadUnchecked(s, at+9))
 	slot := r.index.slot(head, tail)
-	if (slot.head != head || slot.tail != tail || slot.length >= spelled) && !r.index.fill(slot, s[start:], head, tail) {
+	if end := at + 1 + int(slot.length); slot.head == head && slot.tail == tail && slot.length < spelled && slot.number != 0 && s[end+1] == ':' {
+		r.leaf(kindString, at+1, end, slot.number)
+		return end + 2
+	}
+	return r.rareKey(at, slot, head, tail)
+}
+
+// rareKey is plainKey for a key that its slot does not spell in full.
+func (r *reader) rareKey(at int, slot *keySlot, head, tail uint64) int {
+	if !r.index.fill(slot, r.input[at+1:], head, tail) || ascii.At(r.input, at+2+int(slot.length)) != ':' {
 		return r.anyKey(at, '}')
 	}
-	end := start + int(slot.length)
-	if colon := uint(end + 1); colon >= uint(len(r.input)) || r.input[colon] != ':' || slot.number == 0 {
-		return r.anyKey(at, '}')
-	}
-	r.leaf(kindString, start, end, slot.number)
+	end := at + 1 + int(slot.length)
+	r.leaf(kindString, at+1, end, slot.number)
 	return end + 2
 }
 

@@ -112,8 +112,9 @@ func spacedViews(dst []View, text string) []View {
 func nextSpaced(text string, at int) int {
 	const spaces, even, odd = 0x20202020, 0x00FF00FF, 0xFF00FF00
 	for last := len(text) - 8; at <= last; at += 6 {
-		word := swar.LoadUnchecked(text, at) // half of it rules out nearly all
-		if half := uint32(word) ^ spaces; (half&even == 0 || half&odd == 0) && half != 0 && isSpaced(word) {
+		// Half of the word rules out nearly all.
+		half := uint32(swar.LoadUnchecked(text, at)) ^ spaces
+		if uint64(half&even)*uint64(half&odd) == 0 && isSpaced(swar.LoadUnchecked(text, at)) {
 			return at
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // Withheld text is remembered as fingerprints: a rolling hash of the last 32
@@ -48,17 +49,23 @@ func fingerprints(dst []uint32, text string, sparse bool) (prints []uint32, lett
 	prints = slices.Grow(dst[:0], len(text)/stride+3)[:len(text)/stride+3]
 	// Each byte writes to the place of the next fingerprint, so that no branch depends on the text.
 	g, hash, pushed := gears, uint64(0), uint64(2*(stride-1))
-	for _, c := range []byte(text) {
+	step := func(c byte) {
 		hash, pushed = g.roll(hash, c), pushed+g.push[c]
 		prints[pushed/(2*stride)] = uint32(hash >> 32)
 	}
+	for ; len(text) >= 4; text = text[4:] {
+		step(text[0])
+		step(text[1])
+		step(text[2])
+		step(text[3])
+	}
+	for _, c := range []byte(text) {
+		step(c)
+	}
 	last := int(pushed / (2 * stride))
 	prints, letters = prints[:last+1], int(pushed/2)-(stride-1)
-	kept, step := prints[:0], 1
-	if sparse {
-		step = 2
-	}
-	for i := window / stride; i < last; i += step {
+	kept := prints[:0]
+	for i := window / stride; i < last; i += 1 + swar.Count(sparse) {
 		kept = append(kept, prints[i])
 	}
 	return append(kept, prints[last]), letters

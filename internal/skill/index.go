@@ -135,11 +135,16 @@ const chunk, chunkReach = 64 << 10, 4 << 10
 
 // eachChunk calls yield with the tokens of each part of text, and the part's offset.
 func eachChunk(text string, yield func(tokens []word.Token, offset int)) {
+	eachChunkBy(word.Split, text, yield)
+}
+
+// eachChunkBy is eachChunk with another way to split.
+func eachChunkBy(split func([]word.Token, string) []word.Token, text string, yield func(tokens []word.Token, offset int)) {
 	tokens := tokenPool.Get().(*[]word.Token)
 	defer tokenPool.Put(tokens)
 	for at := 0; at < len(text); {
 		end := lineEnd(text, at+chunk, chunkReach)
-		*tokens = word.Split((*tokens)[:0], text[at:end])
+		*tokens = split((*tokens)[:0], text[at:end])
 		yield(*tokens, at)
 		at = end
 	}

@@ -253,19 +253,25 @@ func hasDate(text string) bool {
 		if w = strings.Trim(w, "*(),.;"); w == "de" || w == "of" || w == "" {
 			continue
 		}
-		shape := strings.Map(func(r rune) rune {
-			if r >= '0' && r <= '9' {
-				return '0'
-			}
-			return r
-		}, w)
+		shape := ""
+		if swar.HasDigit(w) {
+			shape = strings.Map(toZero, w)
+		}
 		isDay := strings.HasPrefix(shape, "0") && len(w) <= len("21st") && !strings.Contains(w, "%")
-		if isDay && afterMonth || afterDay && months[w] || shape == "00:00" || shape == "0000-00-00" || strings.Contains(shape, "0月0") {
+		isMonth := shape == "" && months[w]
+		if isDay && afterMonth || afterDay && isMonth || shape == "00:00" || shape == "0000-00-00" || strings.Contains(shape, "0月0") {
 			return true
 		}
-		afterDay, afterMonth = isDay, months[w]
+		afterDay, afterMonth = isDay, isMonth
 	}
 	return false
+}
+
+func toZero(r rune) rune {
+	if r >= '0' && r <= '9' {
+		return '0'
+	}
+	return r
 }
 
 func (j judge) anchorOf(u unit) (best anchor) {

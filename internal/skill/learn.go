@@ -85,12 +85,15 @@ func (m *Memory) Witness(text string) {
 		m.Witness(text[:witnessedEnds])
 		text = text[len(text)-witnessedEnds:]
 	}
-	if len(text) > shortValue && !swar.HasDigit(text) {
-		return
+	split := word.Split
+	if len(text) > shortValue {
+		if split = word.Facts; !swar.HasDigit(text) {
+			return
+		}
 	}
-	eachChunk(text, func(tokens []word.Token, _ int) {
+	eachChunkBy(split, text, func(tokens []word.Token, _ int) {
 		for i := range tokens {
-			if t := &tokens[i]; t.Kind >= word.Name || t.Kind == word.Plain && len(text) <= shortValue {
+			if t := &tokens[i]; t.Kind != word.Filler {
 				if key := witnessKey(t); !m.said.has(key, m.clock) {
 					m.say(key)
 				}

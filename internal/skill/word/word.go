@@ -7,6 +7,9 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // A Kind is a class of token.
@@ -66,13 +69,22 @@ type scanner struct {
 	tokens   []Token
 	first    int // the first token of this text
 	sentence int32
-	known    *known
+	known    *known // nil if plain words are not wanted
 }
 
 // Split appends the tokens of text to dst.
 func Split(dst []Token, text string) []Token {
-	s := scanner{text: text, tokens: dst, first: len(dst), known: knownPool.Get().(*known)}
-	defer knownPool.Put(s.known)
+	known := knownPool.Get().(*known)
+	dst = split(dst, text, known)
+	knownPool.Put(known)
+	return dst
+}
+
+// Facts appends only the names and numbers among the tokens of text, and is quicker than [Split].
+func Facts(dst []Token, text string) []Token { return split(dst, text, nil) }
+
+func split(dst []Token, text string, known *known) []Token {
+	s := scanner{text: text, tokens: dst, first: len(dst), known: known}
 	for at := 0; at < len(text); {
 		switch c := text[at]; {
 		case c == ' ':
@@ -109,26 +121,31 @@ func (s *scanner) add(kind Kind, hash uint64, rarity uint8, start, end int) {
 	t.Hash, t.Start, t.End, t.Sentence, t.Kind, t.Rarity = hash, int32(start), int32(end), s.sentence, kind, rarity
 }
 
-func (s *scanner) word(start, end int) { s.addWord(s.known.find(s.text, start, end), start, end) }
+func (s *scanner) word(start, end int) {
+	if s.known != nil {
+		s.addWord(s.known.find(s.text, start, end), start, end)
+	}
+}
 
 func (s *scanner) addWord(w *knownWord, start, end int) { s.add(w.kind, w.hash, w.rarity, start, end) }
 
 // skipSmall returns the end of the small letters from at.
 func (s *scanner) skipSmall(at int) int {
-	text := s.text
-	for uint(at) < uint(len(text)) && text[at]-'a' < 26 {
-		at++
+	for {
+		n := swar.First(swar.Within(swar.Load(s.text, at), 'a', 'z') ^ swar.Highs)
+		if at += n; n < 8 {
+			return at
+		}
 	}
-	return at
 }
 
 // letters reads a word, a compound or a spelled-out number.
 func (s *scanner) letters(start int) int {
 	end := s.skipSmall(start + 1)
-	if uint(end) >= uint(len(s.text)) || class[s.text[end]] == 0 { // as most words end
+	if s.known != nil && class[ascii.At(s.text, end)] == 0 { // as most words end
 		if w := s.known.find(s.text, start, end); !w.mayCount {
 			s.addWord(w, start, end)
-			return end
+			return end + swar.Count(ascii.At(s.text, end) == ' ')
 		}
 	}
 	if mayCount(s.text[start:]) {
@@ -178,7 +195,7 @@ func (s *scanner) compound(start int) int {
 			at += len(part) + 1
 		}
 	}
-	for at := start; at < end; at++ {
+	for at := start; at < end && s.known != nil; at++ {
 		if s.is(at, isLetter) {
 			stop := s.skip(at, isUpper)
 			if stop-at > 1 && s.is(stop, isLower) { // HTTPServer
@@ -200,13 +217,11 @@ func (s *scanner) isQuantity(at int) bool {
 
 func (s *scanner) name(start, end int) {
 	var buf [maxName]byte
-	squeezed := buf[:0]
+	n := uint(0)
 	for _, c := range []byte(s.text[start:end]) {
-		if class[c]&isAlnum != 0 {
-			squeezed = append(squeezed, c)
-		}
+		buf[n%maxName], n = c, n+uint(swar.Count(class[c] != isJoiner))
 	}
-	hash := Hash(squeezed)
+	hash := Hash(buf[:n])
 	s.add(Name, hash, rarityOf(hash), start, end)
 }
 
@@ -241,7 +256,7 @@ func (s *scanner) wide(at int) int {
 			}
 		}
 		next, nextSize := utf8.DecodeRuneInString(s.text[at+size:])
-		if IsUnspaced(next) && !particles.has(r) && !particles.has(next) {
+		if s.known != nil && IsUnspaced(next) && !particles.has(r) && !particles.has(next) {
 			s.add(Plain, Mix(uint64(r), uint64(next)), hanRarity, at, at+size+nextSize)
 		}
 	case unicode.IsLetter(r):
