@@ -9,12 +9,13 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	_ "github.com/traceveil/traceveil/internal/heap" // fits the heap to a stream
 )
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	shapeHeap()
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

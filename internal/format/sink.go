@@ -43,8 +43,11 @@ func (s *source) sinkToParent() {
 			e.Text = quoteEscaper.Replace(e.Text)
 		}
 	}
-	s.parent.edit(edits...)
-	s.edits = nil
+	if s.edits = nil; s.parent.edits == nil && len(edits) > 1 {
+		s.parent.open(edits)
+	} else {
+		s.parent.edit(edits...)
+	}
 }
 
 // sinkToPieces puts each replacement in the first piece that its edit touches,

@@ -33,11 +33,16 @@ type source struct {
 	first  [1]Edit // room for edits, since most sources have no more
 }
 
+// open readies a source for its first edits, which go in the given room.
+func (s *source) open(room []Edit) {
+	if s.edits = room; s.doc != nil {
+		s.next, s.doc.edited = s.doc.edited, s
+	}
+}
+
 func (s *source) edit(edits ...Edit) {
 	if s.edits == nil {
-		if s.edits = s.first[:0]; s.doc != nil {
-			s.next, s.doc.edited = s.doc.edited, s
-		}
+		s.open(s.first[:0])
 	}
 	if len(edits) > cap(s.edits)-len(s.edits) {
 		s.edits = slices.Grow(s.edits, max(len(edits), len(s.edits), 3))

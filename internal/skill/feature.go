@@ -124,14 +124,16 @@ func rot13(r rune) rune {
 
 // itemHashes returns the feature of a word or compound, or the pairs of a phrase.
 func itemHashes(item string) (hashes []uint64) {
-	var room [8]word.Token
-	tokens := slices.DeleteFunc(word.Split(room[:0], item), func(t word.Token) bool { return t.Kind == word.Filler })
-	if len(tokens) == 1 || len(tokens) > 1 && tokens[0].Kind == word.Name {
-		return []uint64{tokens[0].Hash}
-	}
-	for i := 1; i < len(tokens); i++ {
-		hashes = append(hashes, pairHash(&tokens[i-1], &tokens[i]))
-	}
+	eachChunk(item, func(tokens []word.Token, _ int) {
+		tokens = slices.DeleteFunc(tokens, func(t word.Token) bool { return t.Kind == word.Filler })
+		if len(tokens) == 1 || len(tokens) > 1 && tokens[0].Kind == word.Name {
+			hashes = append(hashes, tokens[0].Hash)
+			return
+		}
+		for i := 1; i < len(tokens); i++ {
+			hashes = append(hashes, pairHash(&tokens[i-1], &tokens[i]))
+		}
+	})
 	return hashes
 }
 

@@ -1,0 +1,48 @@
+// Package heap fits a program's heap to a stream, unless the user has tuned the
+// collector. It acts when it is imported, so that the heap is in shape before the
+// larger libraries start to fill it.
+package heap
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+)
+
+func init() {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	debug.SetGCPercent(-1)
+	preferHugePages()
+	runtime.GC()
+	go pace()
+}
+
+// The collector waits until the heap has grown by half, by some slack, and to a floor.
+// With the small live heap of a stream it would otherwise run every few records.
+const (
+	heapSlack = 28 << 20
+	heapFloor = 72 << 20
+	// firstFloor spares a short run any collection. A fresh heap has no gaps, so it can be larger.
+	firstFloor = 100 << 20
+)
+
+// pace keeps the collector's percentage in step with the live heap. It polls, since a
+// hook after each collection comes late on one busy core, and the heap overshoots.
+func pace() {
+	samples, set := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/cycles/automatic:gc-cycles"}}, 0
+	for tick := time.Tick(40 * time.Millisecond); ; <-tick {
+		metrics.Read(samples)
+		live, floor := max(int(samples[0].Value.Uint64()), 4<<20), heapFloor // the runtime counts a smaller heap as 4 MiB
+		if samples[1].Value.Uint64() == 0 {
+			floor = firstFloor
+		}
+		if percent := 100 * max(live/2, heapSlack, floor-live) / live; percent != set {
+			set = percent
+			debug.SetGCPercent(percent)
+		}
+	}
+}
