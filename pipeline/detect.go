@@ -13,8 +13,9 @@ const maxValue = 200
 
 // A detection says what became of a text beside its findings.
 type detection struct {
-	key      uint64 // see keyOfText
-	hasViews bool   // it has disguised parts
+	key      uint64         // see keyOfText
+	hasViews bool           // it has disguised parts
+	views    *[]format.View // those, if they are at hand
 }
 
 // detect appends what the rules and the embedded models find in s, under any disguise.
@@ -24,22 +25,25 @@ func (w *worker) detect(dst []trace.Finding, s trace.Segment, guard bool) ([]tra
 	}
 	key := keyOfText(s, guard)
 	if c := w.cache.get(key); c == &clean {
-		return dst, detection{key, false}
+		return dst, detection{key: key}
 	} else if c != nil {
-		return append(dst, c.findings...), detection{key, c.hasViews}
+		return append(dst, c.findings...), detection{key: key, hasViews: c.hasViews}
 	}
 	from := len(dst)
-	dst, hasViews := w.scan(dst, s, guard)
-	w.cache.put(key, dst[from:], hasViews)
-	return dst, detection{key, hasViews}
+	dst, views := w.scan(dst, s, guard)
+	d := detection{key: key, hasViews: len(views) > 0}
+	if w.cache.put(key, dst[from:], d.hasViews); d.hasViews && guard {
+		d.views = new(views)
+	}
+	return dst, d
 }
 
-func (w *worker) scan(dst []trace.Finding, s trace.Segment, guard bool) ([]trace.Finding, bool) {
+func (w *worker) scan(dst []trace.Finding, s trace.Segment, guard bool) ([]trace.Finding, []format.View) {
 	if format.IsOpaque(s.Text) {
 		if s.Role != trace.Reasoning && s.Role != trace.Blob {
 			dst = append(w.rules.Detect(dst, s), blobFinding(0, len(s.Text)))
 		}
-		return dst, false
+		return dst, nil
 	}
 	return w.scanLayer(dst, s, guard, 0)
 }
@@ -47,7 +51,7 @@ func (w *worker) scan(dst []trace.Finding, s trace.Segment, guard bool) ([]trace
 // maxDisguises is how many disguises are looked through, one inside another.
 const maxDisguises = 3
 
-func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, depth int) ([]trace.Finding, bool) {
+func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, depth int) ([]trace.Finding, []format.View) {
 	first, from := len(dst), len(dst)
 	dst = w.people.Detect(w.rules.Detect(w.private.tools(dst, s.Text), s), s)
 	if guard {
@@ -55,7 +59,7 @@ func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, dep
 	}
 	dst = append(dst[:from], w.dropExempt(dst[from:], s.Text)...)
 	if depth == maxDisguises {
-		return dst, false
+		return dst, nil
 	}
 	views := format.Views(nil, s.Text)
 	for i := range views {
@@ -83,7 +87,7 @@ func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, dep
 			dst[j].Start, dst[j].End = v.Source(dst[j].Start, dst[j].End)
 		}
 	}
-	return dst, len(views) > 0
+	return dst, views
 }
 
 // holdsPrompt reports whether decoded text is a record with prompts or thoughts in it.

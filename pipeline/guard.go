@@ -46,14 +46,15 @@ func (w *worker) leaksIn(j *job) []cut {
 		}
 	}
 	leaks := w.appendLeaks(g.leaks[:0], j, j.Text, nil)
-	if j.hasViews {
-		views := format.Views(nil, j.Text)
-		for i := range views {
-			if v := &views[i]; v.Seam == 0 && v.Text != "" {
-				leaks = w.appendLeaks(leaks, j, v.Text, v)
-			}
+	if j.hasViews && j.views == nil {
+		j.views = new(format.Views(nil, j.Text))
+	}
+	for i := 0; j.hasViews && i < len(*j.views); i++ {
+		if v := &(*j.views)[i]; v.Seam == 0 && v.Text != "" {
+			leaks = w.appendLeaks(leaks, j, v.Text, v)
 		}
 	}
+	j.views = nil
 	if *g = (guarded{key, leaks}); len(leaks) > maxCached {
 		*g = guarded{}
 	}

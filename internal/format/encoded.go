@@ -29,19 +29,18 @@ func encodedViews(dst []View, text string) []View {
 	return dst
 }
 
-// nextRun returns where the next minEncoded bytes of base64 start, or -1. Looking
-// backwards from a run's least possible end skips most of the text.
-func nextRun(text string, at int) int {
-	for last := len(text) - minEncoded; at <= last; {
-		if marks := belowBase64(swar.LoadUnchecked(text, at+minEncoded-8)); marks != 0 {
-			at += minEncoded - 8 + swar.ThroughLast(marks)
-		} else if marks := belowBase64(swar.LoadUnchecked(text, at+minEncoded-16)); marks != 0 {
-			at += minEncoded - 16 + swar.ThroughLast(marks)
-		} else if run := spanBack(text[at:at+minEncoded], base64Char); run < minEncoded {
-			at += minEncoded - run
-		} else {
-			return at
+// nextRun returns where the next minEncoded bytes of base64 start, or -1. Wherever a run
+// starts, it holds one of the text's words of eight bytes, and five bytes before that.
+func nextRun(text string, from int) int {
+	for at, before := from, uint64(swar.Highs); at <= len(text)-8; at += 8 {
+		marks := belowBase64(swar.LoadUnchecked(text, at))
+		if before>>24|marks == 0 {
+			start, end := at-spanBack(text[from:at], base64Char), at+span(text[at:min(len(text), at+minEncoded)], base64Char)
+			if end-start >= minEncoded {
+				return start
+			}
 		}
+		before = marks
 	}
 	return -1
 }

@@ -55,6 +55,7 @@ type keyInfo struct {
 	fixed     bool // it gives no role, and no shape changes what it means
 	harmless  bool
 	namesType bool
+	keyed     bool // it has rows of the form key=value
 }
 
 // wordInfo is the same for a short value.
@@ -88,6 +89,7 @@ func (f *Family) studyKey(key string) keyInfo {
 	}
 	info.harmless = !IsProse(key) && f.opts.Harmless(key)
 	info.inShapes, info.vague, info.dotted = shapeKeys[name], vagueKeys[name], last != name
+	info.keyed = keyedKeys[name]
 	info.namesType = info.rule.is&(tells|hints) != 0 && namesType(name)
 	info.telling = info.flags || info.rule.is&(noted|describes|columns) != 0
 	info.fixed = info.rule.role == noRole && len(info.fields) == 0 && (!info.inShapes || info.rule.is&id != 0)

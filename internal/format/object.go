@@ -110,7 +110,7 @@ func (p *Parser) note(info *keyInfo, is trait, value int, pr *profile, c *contex
 // tell applies one discriminator.
 func (p *Parser) tell(info *keyInfo, text string, value int, pr *profile, c *context, level int) {
 	var s *shape
-	if text != "" && len(text) <= maxWord && info.rule.is&id == 0 {
+	if text != "" && len(text) <= maxWord && info.rule.is&id == 0 && (info.rule.is&toolName == 0 || info.keyed || strings.Contains(text, ".")) {
 		w := p.word(text)
 		if info.flags && w.keyed != nil {
 			s = w.keyed[info.name]

@@ -1,8 +1,11 @@
 package format
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/internal/swar"
@@ -96,45 +99,62 @@ func (b *slab) unescape(s string, quote byte) (text string, length int) {
 // limit. It returns how far it got in each, and may write to any of dst[n:len(s)].
 func unescapeInto(dst []byte, s string, n, at, limit int, quote byte) (int, int) {
 	dst, q := dst[:len(s)], quotingOf(quote)
-	for {
-		if n, at = unescapeWords(dst, s, n, at, q); at == len(s) || at >= limit || s[at] == quote {
-			return n, at
-		}
+	for at < min(limit, len(s)) && s[at] != quote {
+		from := at
 		if s[at] == '\\' {
 			r, size := Escape(s[at:])
 			n, at = n+utf8.EncodeRune(dst[n:], r), at+size
-		} else {
-			dst[n] = s[at]
-			n, at = n+1, at+1
+		} else if n, at = unescapeBlocks(dst, s, n, at, q); at == from {
+			at = plainEnd(s[:min(len(s), at+2*block)], at, quote)
+			n += copy(dst[n:], s[from:at])
 		}
 	}
+	return n, at
 }
 
-// unescapeWords is the quick part of unescapeInto. It stops at the quote, at a long
+// block is how many bytes are searched, and copied, at a time.
+const block = 64
+
+// blockAt returns the block of b from at, which must be there.
+func blockAt(b []byte, at int) *[block]byte {
+	return (*[block]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at))
+}
+
+// copyBlock copies in parts that the compiler moves without a call.
+func copyBlock(dst, src *[block]byte) {
+	to, from := (*[4][16]byte)(unsafe.Pointer(dst)), (*[4][16]byte)(unsafe.Pointer(src))
+	to[0] = from[0]
+	to[1] = from[1]
+	to[2] = from[2]
+	to[3] = from[3]
+}
+
+// stopsIn has a bit for each quote and backslash in a block, and may have one for the byte after either.
+func (q *quoting) stopsIn(b *[block]byte) uint64 {
+	part := func(at int) uint64 { return swar.Bits(q.stops(binary.LittleEndian.Uint64(b[at:]))) << at }
+	return part(0) | part(8) | part(16) | part(24) | part(32) | part(40) | part(48) | part(56)
+}
+
+// unescapeBlocks is the quick part of unescapeInto. It stops at the quote, at a long
 // escape or near the end. No escape is shorter than its text, so n never passes at.
-func unescapeWords(dst []byte, s string, n, at int, q *quoting) (int, int) {
-	for last := len(s) - 24; at <= last; {
-		word := swar.LoadUnchecked(s, at)
-		swar.StoreUnchecked(dst, n, word)
-		marks := q.stops(word)
-		if marks == 0 {
-			word = swar.LoadUnchecked(s, at+8)
-			swar.StoreUnchecked(dst, n+8, word)
-			if marks = q.stops(word); marks == 0 {
-				n, at = n+16, at+16
-				continue
+func unescapeBlocks(dst []byte, s string, n, at int, q *quoting) (int, int) {
+	src := unsafe.Slice(unsafe.StringData(s), len(s))
+	for start := at; start < len(s)-2*block; start = at {
+		for stops := q.stopsIn(blockAt(src, start)); stops != 0; {
+			offset := bits.TrailingZeros64(stops)
+			from, stop := blockAt(src, at), blockAt(src, start+offset)
+			copyBlock(blockAt(dst, n), from)
+			n, at = n+start+offset-at, start+offset
+			c := shortEscapes[stop[1]]
+			if stop[0] != '\\' || c == 0 {
+				return n, at
 			}
-			n, at = n+8, at+8
+			blockAt(dst, n)[0] = c
+			n, at, stops = n+1, at+2, stops&^(3<<offset)
 		}
-		plain := swar.First(marks)
+		copyBlock(blockAt(dst, n), blockAt(src, at))
+		plain := max(0, start+block-at)
 		n, at = n+plain, at+plain
-		escape := swar.LoadUnchecked(s, at)
-		c := shortEscapes[byte(escape>>8)]
-		if byte(escape) != '\\' || c == 0 {
-			break
-		}
-		dst[n] = c
-		n, at = n+1, at+2
 	}
 	return n, at
 }

@@ -219,6 +219,7 @@ var (
 	shapes      = map[string]*shape{}            // by value, or by key=*
 	keyedShapes = map[string]map[string]*shape{} // by value and then key
 	flagKeys    = map[string]bool{}              // keys that have rows of their own
+	keyedKeys   = map[string]bool{}              // those whose rows name a value
 )
 
 func init() {
@@ -226,6 +227,7 @@ func init() {
 		for name := range strings.FieldsSeq(r.names) {
 			key, value, keyed := strings.Cut(normal(name), "=")
 			flagKeys[key] = flagKeys[key] || keyed
+			keyedKeys[key] = keyedKeys[key] || keyed && value != "*"
 			switch {
 			case !keyed || value == "*":
 				shapes[normal(name)] = r.shape

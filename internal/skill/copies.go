@@ -48,6 +48,7 @@ func (m *Memory) Withhold(text string, from Origin) {
 		m.refilter(len(keys))
 	}
 	prints.young.expect(keys, generation)
+	m.filter.expect(keys)
 	now, forgot := m.now(), false
 	for i, key := range keys {
 		forgot = prints.add(key, now, uint8(from)|uint8(opening*swar.Count(i == 0)|closing*swar.Count(i == len(keys)-1))) || forgot

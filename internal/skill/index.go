@@ -25,6 +25,7 @@ type Index struct {
 	// doubt raises the evidence needed: the more skills, the more coincidences.
 	doubt float32
 	cache clueCache
+	loads loads
 }
 
 type registered struct {

@@ -5,31 +5,7 @@ import (
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
-// addSigns adds to a set all that gives the skill away once it is in use. The
-// tokens are those of its text. Each mark is a class above five bits of weight, in quarters.
-func (s *Skill) addSigns(signs *set, tokens []word.Token, time uint32) {
-	add := func(f feature) { signs.add(uint32(f.hash), time, uint8(f.class)<<5|uint8(min(f.weight*4, 31))) }
-	public, ceiling := s.public(), float32(3)
-	if isForeign(tokens) { // all its words look rare
-		ceiling = 1.4
-	}
-	signs.grow(signs.count + len(tokens))
-	s.eachItem(tokens, public, add)
-	eachPair(tokens, func(hash uint64, rarity float32, _, _ int) {
-		if weight := rarity/6 - 0.3; weight >= 0.5 && !public[hash] {
-			add(feature{hash: hash, weight: min(weight, ceiling), class: pair})
-		}
-	})
-}
-
-func (s *Skill) signs() *set {
-	signs := new(set)
-	s.addSigns(signs, word.Split(nil, s.Text), 1)
-	return signs
-}
-
-// Load learns part of a skill that the trace loaded, and marks it as in use. If
-// the skill is registered, its owner's edits hold for this copy too.
+// Load learns part of a skill that the trace loaded, and marks it as in use.
 func (m *Memory) Load(x *Index, name, text string) {
 	if !m.isNew(text, 'l') {
 		return
@@ -41,15 +17,7 @@ func (m *Memory) Load(x *Index, name, text string) {
 		m.Lose()
 		return
 	}
-	text = withoutHeader(text)
-	eachChunk(text, func(tokens []word.Token, offset int) {
-		s := Skill{Name: name, Text: text[offset:lineEnd(text, offset+chunk, chunkReach)]}
-		s.findItems(tokens)
-		for _, i := range x.byName[name] {
-			s.KeepEdits(*x.skills[i].Skill)
-		}
-		s.addSigns(&m.loaded, tokens, m.now())
-	})
+	x.signsOf(name, withoutHeader(text)).addTo(&m.loaded, m.now())
 }
 
 // Hear learns what the user said, which is theirs and so gives nothing away.

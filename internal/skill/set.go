@@ -46,6 +46,14 @@ func (f filter) addUnshared(key uint32) {
 	*slot |= mask
 }
 
+// expect fetches the words of some keys.
+func (f filter) expect(keys []uint32) {
+	for _, key := range keys {
+		slot, _ := f.place(key)
+		warm.Word(slot)
+	}
+}
+
 func (f filter) has(key uint32) bool {
 	slot, mask := f.place(key)
 	return atomic.LoadUint64(slot)&mask == mask

@@ -179,7 +179,7 @@ func (v *View) Items(dst []Sign, x *Index, text string) []Sign {
 	if len(v.skills) == 0 {
 		return dst
 	}
-	key := word.Mix(maphash.String(itemlessSeed, text), v.era)
+	key := word.Mix(maphash.Comparable(seed, text), v.era)
 	slot := &x.itemless[key%uint64(len(x.itemless))]
 	if slot.Load() == key {
 		return dst
@@ -194,7 +194,8 @@ func (v *View) Items(dst []Sign, x *Index, text string) []Sign {
 // itemless holds hashes of texts that had no items in some era. Every record of a session repeats a few.
 type itemless [1 << 10]atomic.Uint64
 
-var itemlessSeed = maphash.MakeSeed()
+// seed is for hashes that are never stored.
+var seed = maphash.MakeSeed()
 
 func (v *View) items(dst []Sign, x *Index, text string) []Sign {
 	from := len(dst)

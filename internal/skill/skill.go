@@ -39,17 +39,18 @@ type Skill struct {
 // New returns the skill with the given text, and the key items found in it.
 func New(name, text string) Skill {
 	s := Skill{Name: name, Text: text}
-	s.findItems(word.Split(nil, text))
+	tokens := word.Split(nil, text)
+	s.findItems(tokens, isForeign(tokens))
 	return s
 }
 
-func (s *Skill) findItems(tokens []word.Token) {
+func (s *Skill) findItems(tokens []word.Token, foreign bool) {
 	seen := map[uint64]bool{}
 	for _, t := range word.Split(nil, s.Name) {
 		seen[t.Hash] = true // the name is audit evidence, and is shown
 	}
 	named := int32(0) // the end of the latest name, whose parts are no items
-	foreign, code := isForeign(tokens), codeBlocks(s.Text)
+	code := codeBlocks(s.Text)
 	for i, t := range tokens {
 		if t.Kind != word.Number && t.Rarity < codenameRarity || seen[t.Hash] || t.End <= named {
 			continue
@@ -194,11 +195,8 @@ func isHyphenated(item string) bool {
 // countWords returns how many of the words the lexicon has, and how many it lacks.
 func countWords(tokens []word.Token) (known, unknown int) {
 	for i := range tokens {
-		if t := &tokens[i]; t.Kind == word.Plain && t.Rarity == word.Unknown {
-			unknown++
-		} else if t.Kind == word.Plain {
-			known++
-		}
+		plain, lacked := swar.Count(tokens[i].Kind == word.Plain), swar.Count(tokens[i].Rarity == word.Unknown)
+		known, unknown = known+plain&^lacked, unknown+plain&lacked
 	}
 	return known, unknown
 }

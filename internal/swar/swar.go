@@ -34,11 +34,6 @@ func LoadUnchecked(s string, at int) uint64 {
 // Load4 returns the four bytes of s from at.
 func Load4(s string, at int) uint32 { return binary.LittleEndian.Uint32([]byte(s[at : at+4])) }
 
-// StoreUnchecked writes the eight bytes of b from at, which must be there.
-func StoreUnchecked(b []byte, at int, word uint64) {
-	binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at))[:], word)
-}
-
 // Equal marks the bytes of word that are c, which is ASCII. Only the first mark is sure.
 func Equal(word uint64, c byte) uint64 { return ((word ^ Ones*uint64(c)) - Ones) &^ word & Highs }
 
@@ -53,6 +48,9 @@ func First(marks uint64) int { return bits.TrailingZeros64(marks) >> 3 }
 
 // ThroughLast returns how many bytes there are up to and with the last marked one.
 func ThroughLast(marks uint64) int { return bits.Len64(marks) >> 3 }
+
+// Bits gathers the marks of a word into its lowest eight bits.
+func Bits(marks uint64) uint64 { return marks * 0x0002040810204081 >> 56 }
 
 // Through clears the bytes of word after the first marked one.
 func Through(word, marks uint64) uint64 { return word & (marks ^ (marks - 1)) }
