@@ -18,9 +18,10 @@ type batch struct {
 	arena *arena.Arena
 }
 
-// A feeder reads ahead of a stream.
+// A feeder reads a stream's first batch, and then another whenever one is wanted.
 type feeder struct {
 	engine  *Engine
+	wanted  chan struct{}
 	batches chan batch
 	src     io.Reader
 	reading atomic.Pointer[time.Time] // when the read in progress began
@@ -43,7 +44,7 @@ func (f *feeder) Read(p []byte) (int, error) {
 // isStalled reports whether the input has kept the feeder waiting for so long.
 func (f *feeder) isStalled(wait time.Duration) bool {
 	since := f.reading.Load()
-	return since != nil && time.Since(*since) >= wait && len(f.batches) == 0
+	return since != nil && time.Since(*since) >= wait
 }
 
 func (f *feeder) run(ctx context.Context, inputs []Input) {
@@ -95,6 +96,10 @@ func (f *feeder) send(ctx context.Context) {
 	}
 	select {
 	case f.batches <- f.batch:
+	case <-ctx.Done():
+	}
+	select {
+	case <-f.wanted:
 	case <-ctx.Done():
 	}
 	f.begin()

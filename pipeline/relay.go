@@ -11,20 +11,27 @@ import (
 )
 
 // A relay runs a stream on all cores. One goroutine takes each batch all the way,
-// so that the batch stays in one core's cache. Only the stream's own steps take turns.
+// and only the stream's own steps take turns.
+//
+// A batch is read only once a core is free for it. That core then writes the last
+// batch, reads the next into the same memory and starts on it, all within its cache.
 type relay struct {
 	stream  *Stream
 	lends   bool
-	legs    []*leg // under way, in order
+	legs    []*leg // whose results have not been used, in order
 	latest  *leg
+	running int // legs that have not arrived
 	runners chan func()
+	arrived chan *leg
+	results []Result
 }
 
 // A leg is one goroutine's part. It closes each channel as it passes that step.
 type leg struct {
-	learned, handedBack, done chan struct{}
+	learned, handedBack chan struct{}
 
 	size    int // of its batch
+	done    bool
 	release release
 	results *arena.Arena
 }
@@ -35,69 +42,77 @@ const patience = 500 * time.Millisecond
 func (e *Engine) relay(ctx context.Context, inputs []Input, use func([]Result) error, lends bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	r := &relay{stream: e.NewStream(), lends: lends, runners: make(chan func())}
+	r := &relay{stream: e.NewStream(), lends: lends, runners: make(chan func()), arrived: make(chan *leg, 3*runtime.GOMAXPROCS(0)+1)}
 	defer close(r.runners)
 	r.stream.patient = true
-	f := &feeder{engine: e, batches: make(chan batch, 1)}
+	f := &feeder{engine: e, wanted: make(chan struct{}, 1), batches: make(chan batch)}
 	go f.run(ctx, inputs)
 	idle := time.NewTicker(patience / 2)
 	defer idle.Stop()
 
-	var results []Result
-	for reading := true; reading || len(r.legs) > 0; {
-		var batches <-chan batch
-		var first, cancelled <-chan struct{}
-		if len(r.legs) > 0 {
-			first = r.legs[0].done
-		}
-		if reading && r.hasRoom() {
-			batches, cancelled = f.batches, ctx.Done()
+	batches, cancelled, asked := f.batches, ctx.Done(), true
+	endInput := func() { // a block is still open only if ctx ended
+		batches, cancelled = nil, nil
+		r.start(ctx, batch{}, r.stream.cutOff)
+	}
+	for batches != nil || len(r.legs) > 0 {
+		if !asked && r.hasRoom() {
+			f.wanted <- struct{}{}
+			asked = true
 		}
 		select {
 		case b, ok := <-batches:
-			if reading = ok; ok {
+			if asked = !ok; ok {
 				r.start(ctx, b, nil)
+			} else {
+				endInput()
 			}
 		case <-cancelled:
-			reading = false
+			endInput()
 		case <-idle.C:
 			if len(r.legs) == 0 && f.isStalled(patience) {
 				r.start(ctx, batch{}, func(b *block) bool { return b.key == format.Plain })
 			}
-			continue
-		case <-first:
-			leg := r.legs[0]
-			r.legs = slices.Delete(r.legs, 0, 1)
-			if results = r.stream.collect(results, leg.release); len(results) > 0 {
-				if err := use(results); err != nil {
-					return err
-				}
+		case l := <-r.arrived:
+			l.done, r.running = true, r.running-1
+			if err := r.deliver(use); err != nil {
+				return err
 			}
-			leg.release = release{}
-			if leg.results.Free(); lends {
-				results = slices.Delete(results, 0, len(results))
-			} else {
-				results = nil
-			}
-			continue
-		}
-		if !reading { // a block is still open only if ctx ended
-			r.start(ctx, batch{}, r.stream.cutOff)
 		}
 	}
 	return ctx.Err()
 }
 
+// deliver uses the results of the legs that are done, as far as they are in order.
+func (r *relay) deliver(use func([]Result) error) error {
+	for len(r.legs) > 0 && r.legs[0].done {
+		l := r.legs[0]
+		r.legs = slices.Delete(r.legs, 0, 1)
+		if r.results = r.stream.collect(r.results, l.release); len(r.results) > 0 {
+			if err := use(r.results); err != nil {
+				return err
+			}
+		}
+		l.release = release{}
+		if l.results.Free(); r.lends {
+			r.results = slices.Delete(r.results, 0, len(r.results))
+		} else {
+			r.results = nil
+		}
+	}
+	return nil
+}
+
 // maxUnderWay is the input, in bytes, from which no further leg starts.
 const maxUnderWay = 8 << 20
 
-// hasRoom bounds the legs under way: enough for every core, and few if their records are large.
+// hasRoom reports whether a core is free, and few enough legs wait for an earlier one: fewer if their records are large.
 func (r *relay) hasRoom() bool {
 	size := 0
 	for _, l := range r.legs {
 		size += l.size
 	}
-	return len(r.legs) < 2 || len(r.legs) < 3*runtime.GOMAXPROCS(0) && size < maxUnderWay
+	return r.running < runtime.GOMAXPROCS(0) && (len(r.legs) < 2 || len(r.legs) < cap(r.arrived)-1 && size < maxUnderWay)
 }
 
 // start sends a batch on its way. If ends is set, the stream stops waiting, and closes the blocks that ends chooses.
@@ -106,11 +121,11 @@ func (r *relay) start(ctx context.Context, b batch, ends func(*block) bool) {
 	if len(r.legs) == 0 {
 		share = eager
 	}
-	l := &leg{learned: make(chan struct{}), handedBack: make(chan struct{}), done: make(chan struct{}), size: sizeOfAll(b.items)}
+	l := &leg{learned: make(chan struct{}), handedBack: make(chan struct{}), size: sizeOfAll(b.items)}
 	if r.lends {
 		l.results = new(arena.Arena)
 	}
-	r.legs, r.latest = append(r.legs, l), l
+	r.legs, r.latest, r.running = append(r.legs, l), l, r.running+1
 	r.run(func() {
 		e.parseAll(b.arena, b.items, share)
 		if before != nil {
@@ -130,7 +145,7 @@ func (r *relay) start(ctx context.Context, b batch, ends func(*block) bool) {
 		close(l.handedBack)
 
 		e.sanitizeFrames(ctx, l.release, l.results, share)
-		close(l.done)
+		r.arrived <- l
 	})
 }
 

@@ -1,7 +1,9 @@
 package pipeline
 
 import (
+	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/traceveil/traceveil/classifier/people"
@@ -24,5 +26,36 @@ func TestMentionsOfKnownNames(t *testing.T) {
 	}
 	if want := []string{"Imre", "周文博", "Thackeray"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestKnownValuesOfAnyLengthAreFoundAnywhere(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 8))
+	var knowns knownSet
+	for range 500 {
+		words := make([]string, 40)
+		for i := range words {
+			for range 2 + rng.IntN(1+rng.IntN(14)) {
+				words[i] += string(rune('a' + rng.IntN(3)))
+			}
+		}
+		values := words[:1+rng.IntN(3)]
+		knowns.reset()
+		for _, value := range values {
+			knowns.add(known{text: value})
+		}
+		var got, want []string
+		text := strings.Join(words, " ")
+		for f := range knowns.mentions("", text) {
+			got = append(got, text[f.Start:f.End])
+		}
+		for _, word := range words {
+			if slices.Contains(values, word) {
+				want = append(want, word)
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Fatalf("in %q: got %q, want %q", text, got, want)
+		}
 	}
 }

@@ -48,6 +48,7 @@ type Reader struct {
 	head    bufio.Reader // of the input as it comes
 	src     io.Reader
 	opened  bool
+	finite  bool // reading on will not block
 	binary  bool
 	pending []byte // read, but not yet a whole frame; never overwritten
 	sp      splitter
@@ -68,7 +69,7 @@ func NewReader(r io.Reader, size int64) *Reader {
 // Reset makes the reader start on another input, as [NewReader] does.
 func (r *Reader) Reset(src io.Reader, size int64) {
 	r.head.Reset(src)
-	*r = Reader{head: r.head, frames: r.frames, line: 1, left: size}
+	*r = Reader{head: r.head, frames: r.frames, line: 1, left: size, finite: size >= 0}
 }
 
 // Next returns the frames that have arrived, at least one, or else an error:
@@ -181,7 +182,8 @@ func (r *Reader) cut() []Frame {
 				n, r.skip = len(text), true
 			}
 			keep(text[:n])
-		} else if n == 0 {
+		} else if n == 0 || n == len(text)-partial && n < maxPlainFrame && len(text) <= MaxRecord && r.finite && r.err == nil {
+			// A frame that stops where the read did may go on, and a file's frames must not depend on its reads.
 			break
 		} else {
 			frames = append(frames, Frame{Text: text[:n], Line: r.line})
