@@ -28,17 +28,16 @@ func (m *Model) resume(text string, from, blockEnd int, sifted uint64) (Call, bo
 	} else {
 		blockEnd, sifted = from, 0
 	}
-	for ; ; blockEnd += blockSize {
+	for {
 		for ; sifted != 0; sifted &= sifted - 1 {
 			if c, ok := m.consider(text, blockEnd-blockSize+bits.TrailingZeros64(sifted)); ok {
 				c.blockEnd, c.sifted = blockEnd, sifted
 				return c, true
 			}
 		}
-		if blockEnd >= len(text) {
+		if blockEnd, sifted = m.Filter.sift(text, blockEnd); sifted == 0 {
 			return Call{}, false
 		}
-		sifted = m.Filter.sift(text, blockEnd)
 	}
 }
 
@@ -166,7 +165,7 @@ func (m *Model) leadIn(text string, at int) (n int) {
 func wordBefore(text string, at int) Token {
 	switch byteAt(text, at-1) {
 	case ' ', '.', '\'', '-', "’"[2]:
-		if t := Read(text, stepBack(text, 0, at, 1)); t.End < at && at-t.End <= 3 && text[t.End] != ':' && text[t.End] != ',' {
+		if t := Read(text, stepBack(text, at, 1)); t.End < at && at-t.End <= 3 && text[t.End] != ':' && text[t.End] != ',' {
 			return t
 		}
 	}

@@ -32,11 +32,10 @@ const Step = 1.0 / 96
 
 // magic starts a weights file. It ends with the size of the network and the version
 // of the format, which covers the features too.
-const magic = "traceveil-ppl" + string(rune(rowBits)) + string(rune(Width)) + "\x02"
+const magic = "traceveil-ppl" + string(rune(rowBits)) + string(rune(Width)) + "\x03"
 
 const (
 	headsSize = Heads * Labels * Width * 4
-	headScale = 1 << 16
 	padding   = Width - len(magic) // keeps each row within one cache line
 )
 
@@ -53,9 +52,10 @@ type Model struct {
 	Filter  Filter
 
 	rows string
-	// heads weighs a name and an address against neither, in the order of the
-	// lanes in Score.
-	heads [Heads][Width / 4][4][2]int64
+	// heads weighs a name against neither in the low half of a word, and an address
+	// in the high half, so that one multiplication serves both. It is in the order of sum.
+	heads [Heads][Width / 4][4]int64
+	scale float32 // of a sum of such products
 }
 
 // Open returns the model stored in weights.
@@ -70,13 +70,26 @@ func Open(weights string) (*Model, error) {
 	weight := func(head int, label Label, unit int) float32 {
 		return math.Float32frombits(swar.Load4(weights, len(magic)+4*((head*Labels+int(label))*Width+unit)))
 	}
+	against := func(head int, label Label, unit int) float64 {
+		return float64(weight(head, label, unit) - weight(head, Neither, unit))
+	}
+	// The scale is as fine as it can be with no overflow from a half.
+	most := 1.0
+	for i := range Heads * Labels {
+		var total float64
+		for unit := range Width {
+			total += math.Abs(against(i/Labels, Label(i%Labels), unit))
+		}
+		most = max(most, total)
+	}
+	scale := math.MaxInt32 / (128 * mostFeatures * most)
 	for head := range Heads {
 		for unit := range Width {
-			for i, label := range []Label{Name, Address} {
-				m.heads[head][unit/8*2+unit%2][unit%8/2][i] = int64((weight(head, label, unit) - weight(head, Neither, unit)) * headScale)
-			}
+			name, address := math.Round(scale*against(head, Name, unit)), math.Round(scale*against(head, Address, unit))
+			m.heads[head][unit/8*2+unit%2][unit%8/2] = int64(name) + int64(address)<<32
 		}
 	}
+	m.scale = float32(Step / scale)
 	return m, nil
 }
 
@@ -94,46 +107,46 @@ func Encode(lexicon Lexicon, filter Filter, rows *[Rows][Width]float32, heads *[
 
 // Score returns the probability of each label, given a token's features.
 func (m *Model) Score(f *Features) [Labels]float32 {
-	sums := m.sum(f.IDs())
+	var sums [Width / 4]uint64
+	m.sum(&sums, f.IDs())
 	// Each lane gives up its offset of 128 a row, and is cleared if that takes
 	// it below zero.
 	const signs = 0x8000800080008000
 	offset := signs - 128*uint64(f.count)*(signs>>15)
-	var name, address int64
+	var both int64
 	for i, sum := range &sums {
 		sum += offset
 		positive := sum & signs
 		sum &= positive - positive>>15
 		head := &m.heads[f.Head][i]
-		a, b, c, d := int64(uint16(sum)), int64(uint32(sum)>>16), int64(uint16(sum>>32)), int64(sum>>48)
-		name += a*head[0][0] + b*head[1][0] + c*head[2][0] + d*head[3][0]
-		address += a*head[0][1] + b*head[1][1] + c*head[2][1] + d*head[3][1]
+		both += int64(uint16(sum))*head[0] + int64(uint32(sum)>>16)*head[1] + int64(uint16(sum>>32))*head[2] + int64(sum>>48)*head[3]
 	}
-	const scale = Step / headScale
-	return Softmax([Labels]float32{Name: float32(name) * scale, Address: float32(address) * scale})
+	name := int64(int32(both))
+	return Softmax([Labels]float32{Name: float32(name) * m.scale, Address: float32((both-name)>>32) * m.scale})
 }
 
 // sum adds up rows in 16-bit lanes: for each eight bytes of a row, a word for the
 // even bytes and a word for the odd.
-func (m *Model) sum(ids []uint16) (sums [Width / 4]uint64) {
-	rows := (*[Rows * Width]byte)([]byte(m.rows))
-	sums[0], sums[1], sums[2], sums[3] = sumHalves((*halves)(rows[:]), ids)
-	sums[4], sums[5], sums[6], sums[7] = sumHalves((*halves)(rows[Width/2:]), ids)
-	return sums
+func (m *Model) sum(sums *[Width / 4]uint64, ids []uint16) {
+	rows := []byte(m.rows)
+	sums[0], sums[1], sums[2], sums[3] = sumHalves((*halves)(rows), ids, 0x00ff00ff00ff00ff)
+	sums[4], sums[5], sums[6], sums[7] = sumHalves((*halves)(rows[Width/2:]), ids, 0x00ff00ff00ff00ff)
 }
 
 // halves runs from a half of the first row to the same half of the last.
 type halves [Rows*Width - Width/2]byte
 
 // sumHalves adds up one half of each row, which is what fits in the registers.
-func sumHalves(rows *halves, ids []uint16) (even0, odd0, even1, odd1 uint64) {
-	const lanes = 0x00ff00ff00ff00ff
+//
+//go:noinline
+func sumHalves(rows *halves, ids []uint16, lanes uint64) (even0, odd0, even1, odd1 uint64) {
 	// Whole words are added too. Taking the odd bytes out of those leaves the even.
 	for _, id := range ids {
 		half := (*[Width / 2]byte)(rows[uint(id)%Rows*Width:])
-		x, y := binary.LittleEndian.Uint64(half[:]), binary.LittleEndian.Uint64(half[8:])
-		even0, odd0 = even0+x, odd0+x>>8&lanes
-		even1, odd1 = even1+y, odd1+y>>8&lanes
+		even0 += binary.LittleEndian.Uint64(half[:])
+		odd0 += binary.LittleEndian.Uint64(half[1:]) & lanes
+		even1 += binary.LittleEndian.Uint64(half[8:])
+		odd1 += binary.LittleEndian.Uint64(half[8:]) >> 8 & lanes
 	}
 	return even0 - odd0<<8, odd0, even1 - odd1<<8, odd1
 }

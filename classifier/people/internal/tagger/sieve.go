@@ -1,7 +1,6 @@
 package tagger
 
 import (
-	"encoding/binary"
 	"iter"
 	"math/bits"
 
@@ -33,12 +32,15 @@ func (s *Sieve) Starts(text string) iter.Seq[int] {
 }
 
 func (s *Sieve) sift(text string, from int) (sifted uint64) {
-	var b block
-	words, _, leads := b.masks(copy(b[:], text[from:]))
-	for starts := wordStarts(words) | leads; starts != 0; starts &= starts - 1 {
+	var spare block
+	b, size := blockAt(text, from, &spare)
+	t := lookups
+	l := t.layout(b, size)
+	for starts := l.starts()&((l.words|l.other)>>1) | l.leads()&inBlock; starts != 0; starts &= starts - 1 {
 		start := starts & -starts
-		key := sieveKey(binary.LittleEndian.Uint64(b[position(start):]))
-		sifted |= start & -(s[key/64] >> (key % 64) & 1)
+		if key := sieveKey(b.from(t.place(start))); s[key/64]>>(key%64)&1 != 0 {
+			sifted |= start
+		}
 	}
 	return sifted
 }

@@ -41,7 +41,7 @@ func TestStepBackAgreesWithRead(t *testing.T) {
 		var starts []int
 		for token := Read(text, 0); token.Shape != Edge; token = Read(text, token.End) {
 			starts = append(starts, token.Start)
-			if got, want := stepBack(text, 0, token.Start, 3), starts[max(0, len(starts)-4)]; got != want {
+			if got, want := stepBack(text, token.Start, 3), starts[max(0, len(starts)-4)]; got != want {
 				t.Fatalf("%q from %d: got %d, want %d", text, token.Start, got, want)
 			}
 		}
@@ -76,8 +76,8 @@ func TestTheFilterPassesOnlyWhatMatters(t *testing.T) {
 		"priya": true, "Anna": true, "É": true, "Ạ": true, "王明": true, "克林顿": true, "北京": true, "12 Mill": true, "12, x": true,
 		"prior": false, "Then": false, "→": false, "Жук": false, "明天": false, "北方": false, "12 34": false, "12,5": false,
 	} {
-		if got := f.sift("- "+text, 0) != 0; got != want {
-			t.Errorf("%s: got %v", text, got)
+		if _, sifted := f.sift("- "+text, 0); sifted != 0 != want {
+			t.Errorf("%s: got %b", text, sifted)
 		}
 	}
 }

@@ -36,8 +36,8 @@ const (
 type Token struct {
 	Start, End int
 	Hash       uint64 // of the text in lower case
-	Shape      Shape
 	Entry      Entry
+	Shape      Shape
 
 	gap    uint32 // the gap before the token, see gapCode
 	pair   Entry  // of the two Han characters that start here
@@ -50,9 +50,9 @@ func (t *Token) Capitalised() bool { return Title <= t.Shape && t.Shape <= Camel
 // Kinds of rune.
 const (
 	gapRune = 0
-	lower   = 1
-	upper   = 2
-	digit   = 4
+	upper   = 1
+	digit   = 2
+	lower   = 4
 	han     = 8
 )
 
@@ -153,32 +153,43 @@ func (t *Token) read(text string, from int) {
 	t.Start, t.End = len(text), len(text)
 }
 
+// follow reads the token after a position, with the gap before it.
+func (t *Token) follow(text string, from int) {
+	t.read(text, from)
+	switch gap := text[from:t.Start]; {
+	case len(gap) == 1 && gap[0] >= ' ' && gap[0] < utf8.RuneSelf:
+		t.gap = uint32(gap[0])
+	case gap != "":
+		t.gap = gapCode(gap)
+	}
+}
+
 // readWord reads the run of Latin letters and digits at start, eight bytes at a time.
 func readWord(text string, start int) (end int, hash uint64, shape Shape) {
-	var lowers, uppers, digits uint64
-	skip := uint64(0x80) // the first byte
-	for end = start; ; skip = 0 {
-		x := swar.Load(text, end)
-		n := leading(alphanumerics(x))
-		mask := uint64(1)<<(8*uint(n)) - 1
-		marks := mask & swar.Highs &^ skip
-		lowers |= x << 1 & (x << 2) & marks
-		uppers |= ^x << 2 & marks
-		digits |= ^x << 1 & marks
-		high, low := bits.Mul64(hash^(x|0x20*swar.Ones)&mask^hashSeed, golden)
-		hash, end = high^low, end+n
-		if n < 8 {
+	x := swar.Load(text, start)
+	first := asciiKinds[byte(x)]
+	end, hash, rest := start, uint64(0), uint64(0)
+	for skip := uint64(0xff); ; skip = 0 { // the first byte
+		// The first of the stops is all that counts, so carries out of it do no harm.
+		folded := x | 0x20*swar.Ones
+		letters := (folded + (0x80-'a')*swar.Ones) ^ (folded + (0x7f-'z')*swar.Ones)
+		stops := (x | ^(letters | ((x + (0x80-'0')*swar.Ones) ^ (x + (0x7f-'9')*swar.Ones)))) & swar.Highs
+		mask := stops&-stops>>7 - 1
+		high, low := bits.Mul64(hash^folded&mask^hashSeed, golden)
+		hash, end = high^low, end+swar.First(stops)
+		// Bit 5 is clear in a capital and bit 6 in a digit. Bit 7 is made to mark a small letter.
+		rest |= (x ^ 0x60*swar.Ones | x<<2&letters&swar.Highs) & mask &^ skip
+		if stops != 0 {
 			break
 		}
+		x = swar.Load(text, end)
 	}
-	if end < len(text) && text[end] >= utf8.RuneSelf && isLatin(text[end:]) {
+	if byteAt(text, end) >= utf8.RuneSelf && isLatin(text[end:]) {
 		return readAccented(text, start)
 	}
-	if end == start {
-		return end, hash, Edge
-	}
-	rest := swar.Bit(lowers != 0)*lower | swar.Bit(uppers != 0)*upper | swar.Bit(digits != 0)*digit
-	return end, hash, shapes[asciiKinds[text[start]]][rest]
+	rest |= rest >> 32
+	rest |= rest >> 16
+	return end, hash, shapes[first&7][byte(rest|rest>>8)>>5]
 }
 
 func isLatin(text string) bool {
@@ -197,10 +208,10 @@ func readAccented(text string, start int) (end int, hash uint64, shape Shape) {
 }
 
 // shapes is indexed by the kind of a word's first rune, and the union of the others.
-var shapes = [digit + 1][8]Shape{
-	lower: {Lower, Lower, Identifier, Identifier, Identifier, Identifier, Identifier, Identifier},
-	upper: {Initial, Title, Upper, Camel, Identifier, Identifier, Identifier, Identifier},
-	digit: {Number, Numbered, Numbered, Numbered, Number, Numbered, Numbered, Numbered},
+var shapes = [8][8]Shape{
+	lower: {Lower, Identifier, Identifier, Identifier, Lower, Identifier, Identifier, Identifier},
+	upper: {Initial, Upper, Identifier, Identifier, Title, Camel, Identifier, Identifier},
+	digit: {Number, Numbered, Number, Numbered, Numbered, Numbered, Numbered, Numbered},
 }
 
 // kindBefore returns the kind and size of the rune that ends at a position above zero.
@@ -230,28 +241,32 @@ func startsToken(text string, at int) bool {
 }
 
 // stepBack returns the start of the nth token before at, or of the first token
-// after floor if there are fewer. Both positions must lie outside a token.
-func stepBack(text string, floor, at, n int) int {
-	start, inWord := at, false
-	for at > floor {
-		kind, size := asciiKinds[text[at-1]], 1
-		if text[at-1] >= utf8.RuneSelf {
-			kind, size = kindBefore(text, at)
-		}
-		at -= size
-		if kind != gapRune {
-			if kind == han || !inWord {
-				if n--; n < 0 {
-					break
-				}
+// if there are fewer. The position must lie outside a token.
+func stepBack(text string, at, n int) int {
+	start := at
+	for ; n > 0; n-- {
+		kind, size := uint8(gapRune), 0
+		for ; kind == gapRune; at -= size {
+			if at == 0 {
+				return start
 			}
-			start = at
+			if kind, size = asciiKinds[text[at-1]], 1; text[at-1] >= utf8.RuneSelf {
+				kind, size = kindBefore(text, at)
+			}
 		}
-		inWord = kind != gapRune && kind != han
-		if inWord && at-8 >= floor {
-			at -= bits.LeadingZeros64(alphanumerics(swar.Load(text, at-8))^swar.Highs) / 8
-			start = at
+		for kind != han && at > 0 {
+			if at >= 8 {
+				at -= bits.LeadingZeros64(alphanumerics(swar.LoadUnchecked(text, at-8))^swar.Highs) / 8
+			}
+			if c := byteAt(text, at-1); c < utf8.RuneSelf && asciiKinds[c] == gapRune {
+				break
+			}
+			if kind, size = kindBefore(text, at); kind&^han == gapRune {
+				break
+			}
+			at -= size
 		}
+		start = at
 	}
 	return start
 }

@@ -66,7 +66,7 @@ func (w *Walker) step() bool {
 	switch {
 	case !w.begun:
 		w.begun = true
-		w.seek(stepBack(w.text, 0, w.due.at, w.due.before))
+		w.seek(stepBack(w.text, w.due.at, w.due.before))
 		return true
 	case end < w.due.end:
 	case w.due.after > 0:
@@ -78,17 +78,17 @@ func (w *Walker) step() bool {
 			return false
 		}
 		w.due = c
-		w.seek(stepBack(w.text, end, c.at, c.before))
+		w.seek(max(end, stepBack(w.text, c.at, c.before)))
 		return true
 	}
 	w.advance()
 	return w.Token().Shape != Edge
 }
 
-// seek makes the token at start the current one.
+// seek makes the first token at or after start the current one.
 func (w *Walker) seek(start int) {
 	if last := w.token(ahead); last.End == 0 || start > last.Start {
-		from := stepBack(w.text, 0, start, behind)
+		from := stepBack(w.text, start, behind)
 		if from < 8 && Read(w.text, 0).Start == from {
 			from = 0 // to see the marks that the text opens with
 		}
@@ -114,12 +114,6 @@ func (w *Walker) advance() {
 func (w *Walker) read() {
 	from := w.token(ahead).End
 	w.at++
-	t := w.token(ahead)
-	t.read(w.text, from)
-	if gap := w.text[from:t.Start]; gap == " " {
-		t.gap = ' '
-	} else if gap != "" {
-		t.gap = gapCode(gap)
-	}
+	w.token(ahead).follow(w.text, from)
 	w.labels[(w.at+ahead)&(window-1)] = Neither
 }
