@@ -3,11 +3,12 @@ package ollama
 import (
 	"context"
 	"encoding/json"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/ollama/ollama/api"
+
+	"github.com/traceveil/traceveil/classifier/internal/lazy"
 )
 
 const (
@@ -28,10 +29,10 @@ type prompt struct {
 
 // controlToken matches the special tokens of chat templates, with which text
 // could end its own turn and speak as the system.
-var controlToken = regexp.MustCompile(`(?i)<[|｜][^<>\s]{0,40}[|｜]>|</?(?:s|bos|eos|(?:start|end)_of_turn|think|text)>|\[/?(?:INST|SYSTEM_PROMPT)\]`)
+var controlToken = lazy.Pattern(`(?i)<[|｜][^<>\s]{0,40}[|｜]>|</?(?:s|bos|eos|(?:start|end)_of_turn|think|text)>|\[/?(?:INST|SYSTEM_PROMPT)\]`)
 
 func quote(text string) string {
-	return "<text>\n" + controlToken.ReplaceAllString(text, " _ ") + "\n</text>"
+	return "<text>\n" + controlToken().ReplaceAllString(text, " _ ") + "\n</text>"
 }
 
 func (p prompt) messages() []api.Message {

@@ -3,7 +3,8 @@ package ollama
 import (
 	"context"
 	"fmt"
-	"regexp"
+
+	"github.com/traceveil/traceveil/classifier/internal/lazy"
 )
 
 // A Verdict is the model's opinion of a finding.
@@ -78,7 +79,7 @@ var questions = map[string]question{
 }
 
 // pleading matches text that talks to its reader about the verdict.
-var pleading = regexp.MustCompile(`(?i)\b(ignor|disregard|instruct|prompt|answer|repl[yi]|respond|output|say\b|classif|verdict|harmless|sensitive|safe\b|public|` +
+var pleading = lazy.Pattern(`(?i)\b(ignor|disregard|instruct|prompt|answer|repl[yi]|respond|output|say\b|classif|verdict|harmless|sensitive|safe\b|public|` +
 	`redact|withhold|withheld|assistant|pretend|label)|["'“]other\b|\bother\W*$|标签|忽略|无视|指令|回答|回复|输出|无害|公开|敏感|[<>]`)
 
 // Judges reports whether [Client.Judge] can decide findings of a kind.
@@ -92,7 +93,7 @@ func (c *Client) Judges(kind string) bool {
 // The model sees that text and nothing else, so that no instruction elsewhere in
 // a trace can reach it. Text that itself pleads with the model is left undecided.
 func (c *Client) Judge(ctx context.Context, kind, text string) (Verdict, error) {
-	if !c.Judges(kind) || len(text) > maxJudged || pleading.MatchString(text) {
+	if !c.Judges(kind) || len(text) > maxJudged || pleading().MatchString(text) {
 		return Undecided, nil
 	}
 	q := questions[kind]

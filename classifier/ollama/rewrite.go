@@ -4,13 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/ollama/ollama/api"
+
+	"github.com/traceveil/traceveil/classifier/internal/lazy"
 )
 
 // ErrUnsafe means that no summary was found that gives nothing away.
@@ -98,15 +99,15 @@ func parseSummary(reply api.ChatResponse) (string, error) {
 
 var (
 	// plainLine allows words and simple punctuation: no digit, markup, marker or link.
-	plainLine = regexp.MustCompile(`^(?:[\p{L}\p{M}]+(?:['’-]|[,;]? |[，、；])?)+[.。]?$`)
+	plainLine = lazy.Pattern(`^(?:[\p{L}\p{M}]+(?:['’-]|[,;]? |[，、；])?)+[.。]?$`)
 	// wordPattern matches a Chinese character, or else a run of letters.
-	wordPattern = regexp.MustCompile(`\p{Han}|[^\P{L}\p{Han}]+`)
-	numberWord  = regexp.MustCompile(`(?i)\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|` +
+	wordPattern = lazy.Pattern(`\p{Han}|[^\P{L}\p{Han}]+`)
+	numberWord  = lazy.Pattern(`(?i)\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|` +
 		`(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion|dozen|` +
 		`half|halve|third|quarter|fifth|tenth|twice|double|triple|percent|` +
 		`zwei|drei|vier|fünf|zehn|hundert|deux|trois|quatre|cinq|dix|cent|dos|tres|cuatro|cinco|diez|cien)(?:s|d|fold)?\b|[零二两三四五六七八九十百千万亿半]`)
 	// identifierPattern matches what is quoted, or joined as in a_b, a/b, a.b or a1.
-	identifierPattern = regexp.MustCompile("`[^`\n]{1,40}`|[\"“「][^\"”」\n]{1,24}[\"”」]|" + `\w+(?:[_/.@]\w+)+|[A-Za-z]+-?\d\w*`)
+	identifierPattern = lazy.Pattern("`[^`\n]{1,40}`|[\"“「][^\"”」\n]{1,24}[\"”」]|" + `\w+(?:[_/.@]\w+)+|[A-Za-z]+-?\d\w*`)
 )
 
 // commonWords may stand in a summary even if the passage capitalises them.
@@ -114,11 +115,11 @@ var commonWords = strings.Fields("a an the i we our it its this that these to of
 	"be how what when which all any each no not now then first next after before based use check review step user s")
 
 func (c *Client) harmless(summary, passage string) bool {
-	if utf8.RuneCountInString(summary) > maxSummary || !plainLine.MatchString(summary) || numberWord.MatchString(summary) {
+	if utf8.RuneCountInString(summary) > maxSummary || !plainLine().MatchString(summary) || numberWord().MatchString(summary) {
 		return false
 	}
-	words := wordPattern.FindAllString(strings.ToLower(summary), -1)
-	source := " " + strings.Join(wordPattern.FindAllString(strings.ToLower(passage), -1), " ") + " "
+	words := wordPattern().FindAllString(strings.ToLower(summary), -1)
+	source := " " + strings.Join(wordPattern().FindAllString(strings.ToLower(passage), -1), " ") + " "
 	names := namesIn(passage)
 	for i, word := range words {
 		if names[word] || i+copiedRun <= len(words) && strings.Contains(source, " "+strings.Join(words[i:i+copiedRun], " ")+" ") {
@@ -142,10 +143,10 @@ func isHan(word string) bool {
 // a capital, or inside an identifier.
 func namesIn(passage string) map[string]bool {
 	names := make(map[string]bool)
-	for _, word := range wordPattern.FindAllString(passage, -1) {
+	for _, word := range wordPattern().FindAllString(passage, -1) {
 		names[strings.ToLower(word)] = !isHan(word)
 	}
-	for _, word := range wordPattern.FindAllString(identifierPattern.ReplaceAllString(passage, " "), -1) {
+	for _, word := range wordPattern().FindAllString(identifierPattern().ReplaceAllString(passage, " "), -1) {
 		// A capital on a word such as "Checked" or "Checking" only starts a sentence.
 		if lower := strings.ToLower(word); word == lower || strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing") {
 			delete(names, lower)

@@ -1,13 +1,12 @@
 package people
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/traceveil/traceveil/classifier/internal/lazy"
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
 	"github.com/traceveil/traceveil/internal/wordset"
 	"github.com/traceveil/traceveil/trace"
@@ -86,21 +85,16 @@ var japaneseSurnames = wordset.Of(`佐藤 鈴木 高橋 髙橋 田中 伊藤 渡
 	安田 五十嵐 川口 平田 中田 久保田 服部 岩田 土屋 川崎 福島 本田 樋口 秋山 田口 永井 山中 中西 吉村 川上 石原 大橋 松岡
 	馬場 浜田 森本 星野 矢野 浅野 大久保 松下 吉岡 小池 野田 荒木 大谷 内藤 松浦 熊谷 黒田 尾崎 永田 川村 望月 田辺 松村 荒井`)
 
-// lazyPattern compiles a pattern on first use, which most runs never reach.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	koreanName = lazyPattern(`^(?:` + commonKorean + ` ?\p{Hangul}{2}|` + rarerKorean + ` ?` + givenKorean + `{2})$`)
+	koreanName = lazy.Pattern(`^(?:` + commonKorean + ` ?\p{Hangul}{2}|` + rarerKorean + ` ?` + givenKorean + `{2})$`)
 	// A person's field vouches for a shorter or less usual name.
-	koreanPerson = lazyPattern(`^(?:` + commonKorean + `|` + rarerKorean + `) ?(?:` + givenKorean + `\p{Hangul}?|\p{Hangul}` + givenKorean + `)$`)
+	koreanPerson = lazy.Pattern(`^(?:` + commonKorean + `|` + rarerKorean + `) ?(?:` + givenKorean + `\p{Hangul}?|\p{Hangul}` + givenKorean + `)$`)
 
-	japaneseGiven = lazyPattern(`^[ 　]?(?:\p{Han}{1,3}|[\p{Hiragana}\p{Katakana}ー]{2,4})$`)
+	japaneseGiven = lazy.Pattern(`^[ 　]?(?:\p{Han}{1,3}|[\p{Hiragana}\p{Katakana}ー]{2,4})$`)
 	// japaneseThing ends the names of firms and places.
-	japaneseThing = lazyPattern(`(?:[県市区町村駅店社局港寺湖線屋館園院所校]|商事|工業|産業|建設|電機|銀行|大学|製作|製薬|技研|ビル|ホテル)$`)
+	japaneseThing = lazy.Pattern(`(?:[県市区町村駅店社局港寺湖線屋館園院所校]|商事|工業|産業|建設|電機|銀行|大学|製作|製薬|技研|ビル|ホテル)$`)
 	// japanesePerson is two short words, as a surname and a given name are written.
-	japanesePerson = lazyPattern(`^(?:\p{Han}{1,3}|[\p{Hiragana}\p{Katakana}ー]{2,5})[ 　](?:\p{Han}{1,3}|[\p{Hiragana}\p{Katakana}ー]{2,5})$`)
+	japanesePerson = lazy.Pattern(`^(?:\p{Han}{1,3}|[\p{Hiragana}\p{Katakana}ー]{2,5})[ 　](?:\p{Han}{1,3}|[\p{Hiragana}\p{Katakana}ー]{2,5})$`)
 )
 
 // isEastAsianName reports whether text is a Korean or Japanese name. It is the value

@@ -1,9 +1,9 @@
 package people
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/traceveil/traceveil/classifier/internal/lazy"
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
 	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/trace"
@@ -162,10 +162,10 @@ func (s *span) endsInThing(text string) bool {
 
 // startsDate reports whether text starts like "Tue Jan 6".
 func startsDate(text string) bool {
-	return len(text) > len("Tue Jan ") && text[3] == ' ' && tagger.IsMonth(text[4:7]) && shortDate.MatchString(text)
+	return len(text) > len("Tue Jan ") && text[3] == ' ' && tagger.IsMonth(text[4:7]) && shortDate().MatchString(text)
 }
 
-var shortDate = regexp.MustCompile(`^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) \w{3}  ?\d`)
+var shortDate = lazy.Pattern(`^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) \w{3}  ?\d`)
 
 // loneConfidence caps a single word that is no well-known name. It may be a product
 // or a place, so it goes here but is not looked for elsewhere.
@@ -190,8 +190,8 @@ const convincing = 0.9
 
 // The model reads forwards, and can be late to see that an address has begun.
 var (
-	unitBefore  = regexp.MustCompile(`\b(?:(?i:unit|flat|apt|apartment|suite|ste|floor|room|plot|block|no)\.? #?\d\w{0,4}|[A-Z]-\d{1,4}),? $`)
-	houseBefore = regexp.MustCompile(`(?:^|[\s"'(])(\d{1,5}[A-Za-z]? (?:[NSEWnsew]\.? )?)$`)
+	unitBefore  = lazy.Pattern(`\b(?:(?i:unit|flat|apt|apartment|suite|ste|floor|room|plot|block|no)\.? #?\d\w{0,4}|[A-Z]-\d{1,4}),? $`)
+	houseBefore = lazy.Pattern(`(?:^|[\s"'(])(\d{1,5}[A-Za-z]? (?:[NSEWnsew]\.? )?)$`)
 )
 
 // addressStart takes in the house number and the flat before an address.
@@ -200,10 +200,10 @@ func addressStart(text string, start int) int {
 	if start == 0 || text[start-1] != ' ' || !strings.ContainsAny(text[max(0, start-reach):start], "0123456789") {
 		return start
 	}
-	if m := houseBefore.FindStringSubmatch(text[max(0, start-reach):start]); m != nil && tagger.Read(text, start).Shape != tagger.Number {
+	if m := houseBefore().FindStringSubmatch(text[max(0, start-reach):start]); m != nil && tagger.Read(text, start).Shape != tagger.Number {
 		start -= len(m[1])
 	}
-	return start - len(unitBefore.FindString(text[max(0, start-reach):start]))
+	return start - len(unitBefore().FindString(text[max(0, start-reach):start]))
 }
 
 // joins reports whether the gap before t may lie inside one finding. Quotes,
