@@ -42,7 +42,8 @@ func newLocalModel(cfg ollama.Config, skills []skill.Skill) (*localModel, error)
 }
 
 // consult has the local model settle the unsure findings of a planned item and
-// add its own. The names that the model finds join the known ones.
+// add its own. The names that the model finds join the known ones, and text that it
+// could not check becomes a finding.
 func (w *worker) consult(ctx context.Context, it *item) {
 	if w.model == nil {
 		return

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/traceveil/traceveil/classifier/ollama"
@@ -105,6 +106,46 @@ func TestModelSweepsWithoutSeeingSecrets(t *testing.T) {
 	}
 	if modelSaw(server, password) {
 		t.Error("the model was shown a secret")
+	}
+}
+
+func TestWhatTheModelCouldNotCheckIsWithheld(t *testing.T) {
+	const private = "My wife has lupus and needs a refill."
+	invented := modelSays(map[ollamatest.Task]any{ollamatest.Screen: "yes", ollamatest.List: []map[string]string{{"text": "has gout", "kind": "health"}}})
+	likenessOnly := pipeline.Config{
+		Protect: modelFile(t, "letting.md", "Refuse a tenant who has moved house often.\n"),
+		Ollama:  ollama.Config{EmbeddingModel: ollamatest.Model, Sweep: []string{}},
+	}
+	for name, c := range map[string]struct {
+		cfg    pipeline.Config
+		script ollamatest.Script
+	}{
+		"down":             {pipeline.Config{}, modelDown},
+		"down, at low":     {pipeline.Config{Level: trace.LevelLow}, modelDown},
+		"fails the exam":   {pipeline.Config{}, ollamatest.Script{Reply: func(ollamatest.Task, string) any { return "no" }}},
+		"invents a phrase": {pipeline.Config{}, invented},
+		"cannot embed":     {likenessOnly, modelDown},
+	} {
+		engine, _ := modelEngine(t, c.cfg, c.script)
+		r := engine.Redact(t.Context(), fmt.Appendf(nil, `{"id":"msg_01","role":"assistant","content":%q}`, private))
+		const want = `{"id":"msg_01","role":"assistant","content":"[WITHHELD:unchecked]"}`
+		if string(r.Data) != want || r.Route != trace.Flag || !slices.Equal(r.Reasons, []string{"model-unavailable"}) {
+			t.Errorf("%s: got %s, route %s %v", name, r.Data, r.Route, r.Reasons)
+		}
+	}
+}
+
+func TestAnOutageSparesWhatTheModelHasAlreadyRead(t *testing.T) {
+	var down atomic.Bool
+	script := modelSays(nil)
+	script.Intercept = func(w http.ResponseWriter, r *http.Request) bool { return down.Load() && modelDown.Intercept(w, r) }
+	engine, _ := modelEngine(t, pipeline.Config{}, script)
+	engine.Redact(t.Context(), modelRecord("user", "content", "Please list the open invoices."))
+	down.Store(true)
+	const record = `[{"role":"user","content":"Please list the open invoices."},{"role":"user","content":%q}]`
+	r := engine.Redact(t.Context(), fmt.Appendf(nil, record, "My wife has lupus and needs a refill."))
+	if string(r.Data) != fmt.Sprintf(record, "[WITHHELD:unchecked]") {
+		t.Errorf("got %s", r.Data)
 	}
 }
 

@@ -55,8 +55,8 @@ type match struct {
 	cosine float64
 }
 
-// Find returns the findings, of kind "skill", in each of texts. With an error
-// they are incomplete.
+// Find returns the findings, of kind "skill", in each of texts. With an error,
+// what could not be compared is [KindUnchecked].
 func (l *Likeness) Find(ctx context.Context, texts []string) ([][]trace.Finding, error) {
 	findings := make([][]trace.Finding, len(texts))
 	if len(l.sentences) == 0 {
@@ -73,7 +73,9 @@ func (l *Likeness) Find(ctx context.Context, texts []string) ([][]trace.Finding,
 	matches, err := l.match(ctx, all)
 	for i, text := range texts {
 		for _, s := range spans[i] {
-			if m := matches[text[s.start:s.end]]; m.cosine >= l.client.cfg.Likeness {
+			if m := matches[text[s.start:s.end]]; m == nil {
+				findings[i] = append(findings[i], unchecked(s))
+			} else if m.cosine >= l.client.cfg.Likeness {
 				findings[i] = append(findings[i], trace.Finding{
 					Start: s.start, End: s.end, Kind: "skill", Rule: m.skill, Tier: trace.TierHigh, Confidence: float32(min(m.cosine, 1)),
 				})
@@ -83,15 +85,16 @@ func (l *Likeness) Find(ctx context.Context, texts []string) ([][]trace.Finding,
 	return findings, err
 }
 
-func (l *Likeness) match(ctx context.Context, sentences []string) (map[string]match, error) {
-	matches := make(map[string]match)
+// match leaves nil for the sentences that it could not compare.
+func (l *Likeness) match(ctx context.Context, sentences []string) (map[string]*match, error) {
+	matches := make(map[string]*match)
 	var unknown []string
 	for _, sentence := range sentences {
 		if _, seen := matches[sentence]; seen {
 			continue
 		}
 		known, ok := l.client.cache.Get(digest(l.id, sentence))
-		if matches[sentence], _ = known.(match); !ok {
+		if matches[sentence], _ = known.(*match); !ok {
 			unknown = append(unknown, sentence)
 		}
 	}
@@ -114,8 +117,8 @@ func (l *Likeness) match(ctx context.Context, sentences []string) (map[string]ma
 					best = match{l.skills[j], cosine}
 				}
 			}
-			matches[sentence] = best
-			l.client.cache.Add(digest(l.id, sentence), best)
+			matches[sentence] = &best
+			l.client.cache.Add(digest(l.id, sentence), &best)
 		}
 	}
 	return matches, nil

@@ -57,7 +57,7 @@ func (p *pace) admit() error {
 	}
 	if now.Sub(p.warned) > longestRest {
 		p.warned = now
-		p.cfg.Log.Warn().Msg("the local model is too slow for this much text, so some is flagged instead; set ollama.time_share to 1 to wait for it")
+		p.cfg.Log.Warn().Msg("the local model is too slow for this much text, so some is withheld instead; set ollama.time_share to 1 to wait for it")
 	}
 	return errSlow
 }
@@ -81,7 +81,7 @@ func (p *pace) record(took time.Duration, err error) {
 		return
 	}
 	p.outage, p.rest, p.retry = err, firstRest, time.Now().Add(firstRest)
-	p.cfg.Log.Warn().Err(err).Msg("going on without the local model: unsure text is withheld and flagged")
+	p.cfg.Log.Warn().Err(err).Msg("going on without the local model: text that it should check is withheld and flagged")
 }
 
 func (p *pace) recover() {

@@ -119,7 +119,7 @@ func locate(text string, phrases []phrase) []trace.Finding {
 		for _, at := range pattern.FindAllStringIndex(text, -1) {
 			if !insideWord(text, at[0]) && !insideWord(text, at[1]) {
 				findings = append(findings, trace.Finding{
-					Start: at[0], End: at[1], Kind: p.Kind, Rule: "local-model", Tier: trace.TierMedium, Confidence: sweepConfidence,
+					Start: at[0], End: at[1], Kind: p.Kind, Rule: rule, Tier: trace.TierMedium, Confidence: sweepConfidence,
 				})
 			}
 		}

@@ -16,11 +16,20 @@ const (
 	sweepOverlap = 160
 	// sweepConfidence is sure, since the model is the second opinion.
 	sweepConfidence = 0.7
+	rule            = "local-model"
 )
 
+// KindUnchecked is the kind of a finding that covers text which the model should
+// have read and did not. It asks to be withheld.
+const KindUnchecked = "unchecked"
+
+func unchecked(s span) trace.Finding {
+	return trace.Finding{Start: s.start, End: s.end, Kind: KindUnchecked, Rule: rule, Tier: trace.TierMedium, Confidence: 1, Action: trace.Withhold}
+}
+
 // Sweep looks for personal data in the prose of texts, and returns the findings
-// of each. With an error they are incomplete. The texts share calls, so they
-// should come from one record.
+// of each. With an error, what could not be swept is [KindUnchecked]. The texts
+// share calls, so they should come from one record.
 func (c *Client) Sweep(ctx context.Context, texts []string) ([][]trace.Finding, error) {
 	findings := make([][]trace.Finding, len(texts))
 	if c.cfg.Model == "" || len(c.cfg.Sweep) == 0 {
@@ -35,12 +44,6 @@ func (c *Client) Sweep(ctx context.Context, texts []string) ([][]trace.Finding, 
 				pieces, places = append(pieces, piece), append(places, place{i, s.start})
 			}
 		}
-	}
-	if len(pieces) == 0 {
-		return findings, nil
-	}
-	if err := c.examineSweep(ctx); err != nil {
-		return findings, err
 	}
 	swept, err := c.sweepPieces(ctx, pieces)
 	for i, at := range places {
@@ -64,7 +67,7 @@ func (c *Client) examineSweep(ctx context.Context) error {
 			return err
 		}
 		if personal != (i == 1) {
-			c.warnOnce("the local model cannot tell personal data from other text, so it will not sweep; try a larger model, or set ollama.sweep to []")
+			c.warnOnce("the local model cannot tell personal data from other text, so all prose is withheld; try a larger model, or set ollama.sweep to []")
 			return ErrNonsense
 		}
 	}
@@ -89,12 +92,22 @@ func (c *Client) sweepPieces(ctx context.Context, pieces []string) (map[string][
 		}
 		batches[len(batches)-1] = append(batches[len(batches)-1], piece)
 	}
+	if len(batches) == 0 {
+		return swept, nil
+	}
+	unfit := c.examineSweep(ctx)
 	var failure error
 	for _, batch := range batches {
-		phrases, err := c.phrasesIn(ctx, strings.Join(batch, "\n\n"))
+		var phrases []phrase
+		err := unfit
+		if err == nil {
+			phrases, err = c.phrasesIn(ctx, strings.Join(batch, "\n\n"))
+		}
 		for _, piece := range batch {
 			if swept[piece] = locate(piece, phrases); err == nil {
 				c.cache.Add(digest("sweep", piece), swept[piece])
+			} else {
+				swept[piece] = append(swept[piece], unchecked(span{0, len(piece)}))
 			}
 		}
 		failure = cmp.Or(failure, err)

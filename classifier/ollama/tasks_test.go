@@ -60,8 +60,10 @@ func TestAModelThatAlwaysAgreesIsNotUsed(t *testing.T) {
 		if got, err := client.Judge(t.Context(), "procedure", "We cap refunds at 90"); got != Undecided || !errors.Is(err, ErrNonsense) {
 			t.Errorf("judge, always %s: got %v, %v", answer, got, err)
 		}
-		if _, err := client.Sweep(t.Context(), []string{"She has been unwell lately."}); !errors.Is(err, ErrNonsense) {
-			t.Errorf("sweep, always %s: error %v", answer, err)
+		const text = "She has been unwell lately."
+		findings, err := client.Sweep(t.Context(), []string{text})
+		if !slices.Equal(found(text, findings[0]), []string{"unchecked:" + text}) || !errors.Is(err, ErrNonsense) {
+			t.Errorf("sweep, always %s: got %v, %v", answer, findings, err)
 		}
 	}
 }
@@ -125,7 +127,9 @@ func TestSweepChecksWhatTheModelQuotes(t *testing.T) {
 		client, _ := connect(t, Config{}, ollamatest.Script{Reply: ollamatest.Competent(func(task ollamatest.Task, _ string) any {
 			return map[ollamatest.Task]any{ollamatest.Screen: "yes", ollamatest.List: reply}[task]
 		})})
-		if findings, err := client.Sweep(t.Context(), []string{"My aunt has gout."}); len(findings[0]) > 0 || !errors.Is(err, ErrNonsense) {
+		const text = "My aunt has gout."
+		findings, err := client.Sweep(t.Context(), []string{text})
+		if !slices.Equal(found(text, findings[0]), []string{"unchecked:" + text}) || !errors.Is(err, ErrNonsense) {
 			t.Errorf("%v: got %v, %v", reply, findings, err)
 		}
 	}
