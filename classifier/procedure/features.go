@@ -1,6 +1,10 @@
 package procedure
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/traceveil/traceveil/classifier/internal/block"
+)
 
 // The model has two heads, each a logistic regression.
 type head uint64
@@ -26,8 +30,7 @@ const (
 	rowsPerHead = eachRow + 1
 )
 
-// odd spreads the bits of a key towards the top of the product.
-const odd = 0x9e3779b97f4a7c15
+const odd = block.Golden
 
 // A feature is an index into the weights.
 type feature uint32

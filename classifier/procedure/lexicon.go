@@ -70,6 +70,7 @@ type lexicon struct {
 func parseLexicon(source string) (*lexicon, error) {
 	l := &lexicon{source: source, ideas: newTable(13)}
 	l.wide.wants, l.plain.wants, l.narrow.wants = cues|hint, cues, secret
+	l.narrow.grams = new(grams)
 	for line := range strings.Lines(source) {
 		fields := strings.Fields(line)
 		if len(fields) == 0 || fields[0][0] == '#' {

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/traceveil/traceveil/classifier/internal/block"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -110,6 +111,17 @@ func TestGateFindsEveryCue(t *testing.T) {
 				if text := strings.Repeat(" ", at) + word + strings.Repeat(" ", at); l.nextCue(&l.narrow, text, 0) != at {
 					t.Errorf("the narrow gate skips %q at %d", word, at)
 				}
+			}
+		}
+	}
+}
+
+func TestGateFindsInflections(t *testing.T) {
+	l := detector(t, Config{}).model.lexicon
+	for _, word := range []string{"scored", "Scoring", "SCORES", "rules", "ruling", "cut-offs", "Über", "pondérés", "bids"} {
+		for at := range 2 * block.Size {
+			if text := strings.Repeat(" ", at) + word; l.nextCue(&l.wide, text, 0) != at {
+				t.Errorf("the gate skips %q at %d", word, at)
 			}
 		}
 	}

@@ -1,12 +1,14 @@
 package procedure
 
 import (
-	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/traceveil/traceveil/classifier/internal/block"
 	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // A word is one token of a sentence.
@@ -64,6 +66,8 @@ func (l *lexicon) words(dst []word, text string, start, end int) []word {
 func (l *lexicon) wordAt(text string, i int) word {
 	r, size := utf8.DecodeRuneInString(text[i:])
 	switch {
+	case isLower(text[i] | 0x20):
+		return l.spelledAt(text, i)
 	case isHan(r):
 		return l.hanAt(text, i, r)
 	case r == '`':
@@ -76,20 +80,28 @@ func (l *lexicon) wordAt(text string, i int) word {
 		return word{i, i + size, '?', question}
 	case ascii.IsDigit(text[i]):
 		return word{i, numberEnd(text, i), '0', number}
-	case alphanumeric[text[i]], unicode.IsLetter(r):
-		end, compound := wordEnd(text, i)
-		if compound {
-			return word{i, end, '`', identifier}
-		}
-		root := root(text[i:end])
-		key := pack(text[i:], len(root))
-		set := l.ideas.find(key).ideas
-		if len(root) < end-i {
-			set |= l.endings[text[end-1]%32]
-		}
-		return word{i, end, key, set}
+	case unicode.IsLetter(r):
+		return l.spelledAt(text, i)
 	}
 	return word{i, i + size, markKey | uint64(r), 0}
+}
+
+// spelledAt reads the word or identifier that starts with the letter at text[i].
+func (l *lexicon) spelledAt(text string, i int) word {
+	end := i + block.WordLength(swar.Load(text, i))
+	if end < len(text) && text[end] != ' ' {
+		var compound bool
+		if end, compound = wordEnd(text, i, end); compound {
+			return word{i, end, '`', identifier}
+		}
+	}
+	root := root(text[i:end])
+	key := pack(text[i:], len(root))
+	set := l.ideas.find(key).ideas
+	if len(root) < end-i {
+		set |= l.endings[text[end-1]%32]
+	}
+	return word{i, end, key, set}
 }
 
 // isMark reports whether w is one of the given punctuation marks.
@@ -121,9 +133,9 @@ func numberEnd(text string, i int) int {
 	return i
 }
 
-// wordEnd also reports whether the word is a compound such as a_b, a/b or a.b.
-func wordEnd(text string, i int) (end int, compound bool) {
-	for start := i; i < len(text); {
+// wordEnd reads on from i, and reports whether the word is a compound such as a_b, a/b or a.b.
+func wordEnd(text string, start, i int) (end int, compound bool) {
+	for i < len(text) {
 		switch c := text[i]; {
 		case alphanumeric[c]:
 			for i++; i < len(text) && alphanumeric[text[i]]; i++ {
@@ -166,14 +178,7 @@ func root(s string) string {
 
 // pack returns the first n bytes of text, or eight at most, in lower case.
 func pack(text string, n int) uint64 {
-	var eight [8]byte
-	if len(text) >= len(eight) {
-		eight = [8]byte([]byte(text[:8]))
-	} else {
-		copy(eight[:], text)
-	}
-	const fold = foldCase<<32 | foldCase // of Latin-1 capitals too
-	return (binary.BigEndian.Uint64(eight[:]) | fold) >> (64 - 8*uint(min(n, 8)))
+	return bits.ReverseBytes64(swar.Load(text, 0)|foldCase) >> (64 - 8*uint(min(n, 8))) // Latin-1 capitals fold too
 }
 
 // wordKey returns the key under which wordAt looks up a word of the lexicon.

@@ -3,6 +3,7 @@ package tagger
 import (
 	"math/bits"
 
+	"github.com/traceveil/traceveil/classifier/internal/block"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -32,7 +33,7 @@ var salts = func() (all [Heads]salt) {
 type salt [80]uint64
 
 func (s *salt) row(slot int, value uint64) uint16 {
-	high, low := bits.Mul64(value+s[slot], golden)
+	high, low := bits.Mul64(value+s[slot], block.Golden)
 	return uint16((high ^ low) >> (64 - rowBits))
 }
 

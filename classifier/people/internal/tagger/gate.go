@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"strings"
 
+	"github.com/traceveil/traceveil/classifier/internal/block"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -24,13 +25,13 @@ func (m *Model) Skim(text string, from int) (Call, bool) { return m.resume(text,
 // resume skims on, without sifting the last call's block again.
 func (m *Model) resume(text string, from, blockEnd int, sifted uint64) (Call, bool) {
 	if from < blockEnd {
-		sifted &^= 1<<max(0, from-blockEnd+blockSize) - 1
+		sifted &^= 1<<max(0, from-blockEnd+block.Size) - 1
 	} else {
 		blockEnd, sifted = from, 0
 	}
 	for {
 		for ; sifted != 0; sifted &= sifted - 1 {
-			if c, ok := m.consider(text, blockEnd-blockSize+bits.TrailingZeros64(sifted)); ok {
+			if c, ok := m.consider(text, blockEnd-block.Size+bits.TrailingZeros64(sifted)); ok {
 				c.blockEnd, c.sifted = blockEnd, sifted
 				return c, true
 			}
@@ -199,7 +200,7 @@ func (m *Model) considerCued(text string, from int) (Call, bool) {
 // considerNumber passes a house number: up to six characters before a space and a
 // capitalised word, or after one and before a comma, or after "at" or "is".
 func (m *Model) considerNumber(text string, at int) (Call, bool) {
-	end := at + leading(alphanumerics(swar.Load(text, at)))
+	end := at + block.WordLength(swar.Load(text, at))
 	c, before := Call{at: at, end: end}, byteAt(text, at-1)
 	if end-at > 6 || before == '.' || before == '_' || before == ':' {
 		return c, false

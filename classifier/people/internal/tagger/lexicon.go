@@ -1,6 +1,9 @@
 package tagger
 
-import "github.com/traceveil/traceveil/internal/swar"
+import (
+	"github.com/traceveil/traceveil/classifier/internal/block"
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 // An Entry is what the lexicon knows about a word. It is zero for an unknown word.
 type Entry uint32
@@ -75,6 +78,6 @@ func (l Lexicon) Lookup(hash uint64) Entry {
 }
 
 func probe(hash uint64, slots int) (at int, tag uint32) {
-	hash = (hash ^ hash>>29) * golden
+	hash = (hash ^ hash>>29) * block.Golden
 	return int(hash >> 32 * uint64(slots) >> 32), uint32(hash) >> entryBits
 }

@@ -161,15 +161,18 @@ func Softmax(scores [Labels]float32) [Labels]float32 {
 		}
 	}
 	for i, score := range scores {
-		switch {
-		case score == top:
-			scores[i] = 1
-		case score < top-9: // not worth the time of an exponential
-			scores[i] = 0
-		default:
-			scores[i] = float32(math.Exp(float64(score - top)))
-		}
+		scores[i] = exp(score - top)
 		total += scores[i]
 	}
 	return [Labels]float32{scores[Neither] / total, scores[Name] / total, scores[Address] / total}
+}
+
+// exp is e to a power of at most zero, to four digits. It is zero below -9.
+func exp(x float32) float32 {
+	if x < -9 {
+		return 0
+	}
+	whole := int32(x*math.Log2E - 0.5)
+	r := x - float32(whole)*math.Ln2
+	return (1 + r*(1+r*(1./2+r*(1./6+r*(1./24))))) * math.Float32frombits(uint32(127+whole)<<23)
 }

@@ -3,12 +3,15 @@ package tagger
 import (
 	"maps"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/classifier/internal/block"
 )
 
 func TestRead(t *testing.T) {
@@ -137,5 +140,42 @@ func TestOpenRefusesOtherFiles(t *testing.T) {
 		if _, err := Open(weights); err == nil {
 			t.Errorf("opened %d bytes that are no weights", len(weights))
 		}
+	}
+}
+
+func TestExp(t *testing.T) {
+	for x := 0.0; x > -9; x -= 0.01 {
+		if got := float64(exp(float32(x))); math.Abs(got/math.Exp(x)-1) > 1e-4 {
+			t.Fatalf("exp(%v) = %v", x, got)
+		}
+	}
+}
+
+func TestTheFilterPassesEveryHouseNumber(t *testing.T) {
+	lexicon := NewLexicon(nil, nil)
+	m := &Model{Lexicon: lexicon, Filter: NewFilter(lexicon, nil)}
+	pieces := []string{"12", "221b", "123456", " ", " ", " at ", " is ", ", ", "Mill", "MILL", "É", "mill", "\n", "-"}
+	rng, calls := rand.New(rand.NewPCG(5, 6)), 0
+	for range 3000 {
+		text := ""
+		for range 60 {
+			text += pieces[rng.IntN(len(pieces))]
+		}
+		passed := map[int]bool{}
+		for end, sifted := m.Filter.sift(text, 0); sifted != 0; end, sifted = m.Filter.sift(text, end) {
+			for ; sifted != 0; sifted &= sifted - 1 {
+				passed[end-block.Size+bits.TrailingZeros64(sifted)] = true
+			}
+		}
+		for token := Read(text, 0); token.Shape != Edge; token = Read(text, token.End) {
+			if _, ok := m.consider(text, token.Start); ok && token.Shape >= Number {
+				if calls++; !passed[token.Start] {
+					t.Fatalf("%q: missed the number at %d", text, token.Start)
+				}
+			}
+		}
+	}
+	if calls == 0 {
+		t.Error("no number was worth scoring")
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/traceveil/traceveil/classifier/internal/block"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -175,7 +176,7 @@ func readWord(text string, start int) (end int, hash uint64, shape Shape) {
 		letters := (folded + (0x80-'a')*swar.Ones) ^ (folded + (0x7f-'z')*swar.Ones)
 		stops := (x | ^(letters | ((x + (0x80-'0')*swar.Ones) ^ (x + (0x7f-'9')*swar.Ones)))) & swar.Highs
 		mask := stops&-stops>>7 - 1
-		high, low := bits.Mul64(hash^folded&mask^hashSeed, golden)
+		high, low := bits.Mul64(hash^folded&mask^hashSeed, block.Golden)
 		hash, end = high^low, end+swar.First(stops)
 		// Bit 5 is clear in a capital and bit 6 in a digit. Bit 7 is made to mark a small letter.
 		rest |= (x ^ 0x60*swar.Ones | x<<2&letters&swar.Highs) & mask &^ skip
@@ -256,7 +257,7 @@ func stepBack(text string, at, n int) int {
 		}
 		for kind != han && at > 0 {
 			if at >= 8 {
-				at -= bits.LeadingZeros64(alphanumerics(swar.LoadUnchecked(text, at-8))^swar.Highs) / 8
+				at -= bits.LeadingZeros64(block.Alphanumerics(swar.LoadUnchecked(text, at-8))^swar.Highs) / 8
 			}
 			if c := byteAt(text, at-1); c < utf8.RuneSelf && asciiKinds[c] == gapRune {
 				break
