@@ -3,12 +3,15 @@ package tagger
 import (
 	"maps"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/classifier/internal/block"
 )
 
 func TestRead(t *testing.T) {
@@ -41,7 +44,7 @@ func TestStepBackAgreesWithRead(t *testing.T) {
 		var starts []int
 		for token := Read(text, 0); token.Shape != Edge; token = Read(text, token.End) {
 			starts = append(starts, token.Start)
-			if got, want := stepBack(text, 0, token.Start, 3), starts[max(0, len(starts)-4)]; got != want {
+			if got, want := stepBack(text, token.Start, 3), starts[max(0, len(starts)-4)]; got != want {
 				t.Fatalf("%q from %d: got %d, want %d", text, token.Start, got, want)
 			}
 		}
@@ -76,8 +79,8 @@ func TestTheFilterPassesOnlyWhatMatters(t *testing.T) {
 		"priya": true, "Anna": true, "É": true, "Ạ": true, "王明": true, "克林顿": true, "北京": true, "12 Mill": true, "12, x": true,
 		"prior": false, "Then": false, "→": false, "Жук": false, "明天": false, "北方": false, "12 34": false, "12,5": false,
 	} {
-		if got := f.sift("- "+text, 0) != 0; got != want {
-			t.Errorf("%s: got %v", text, got)
+		if _, sifted := f.sift("- "+text, 0); sifted != 0 != want {
+			t.Errorf("%s: got %b", text, sifted)
 		}
 	}
 }
@@ -137,5 +140,42 @@ func TestOpenRefusesOtherFiles(t *testing.T) {
 		if _, err := Open(weights); err == nil {
 			t.Errorf("opened %d bytes that are no weights", len(weights))
 		}
+	}
+}
+
+func TestExp(t *testing.T) {
+	for x := 0.0; x > -9; x -= 0.01 {
+		if got := float64(exp(float32(x))); math.Abs(got/math.Exp(x)-1) > 1e-4 {
+			t.Fatalf("exp(%v) = %v", x, got)
+		}
+	}
+}
+
+func TestTheFilterPassesEveryHouseNumber(t *testing.T) {
+	lexicon := NewLexicon(nil, nil)
+	m := &Model{Lexicon: lexicon, Filter: NewFilter(lexicon, nil)}
+	pieces := []string{"12", "221b", "123456", " ", " ", " at ", " is ", ", ", "Mill", "MILL", "É", "mill", "\n", "-"}
+	rng, calls := rand.New(rand.NewPCG(5, 6)), 0
+	for range 3000 {
+		text := ""
+		for range 60 {
+			text += pieces[rng.IntN(len(pieces))]
+		}
+		passed := map[int]bool{}
+		for end, sifted := m.Filter.sift(text, 0); sifted != 0; end, sifted = m.Filter.sift(text, end) {
+			for ; sifted != 0; sifted &= sifted - 1 {
+				passed[end-block.Size+bits.TrailingZeros64(sifted)] = true
+			}
+		}
+		for token := Read(text, 0); token.Shape != Edge; token = Read(text, token.End) {
+			if _, ok := m.consider(text, token.Start); ok && token.Shape >= Number {
+				if calls++; !passed[token.Start] {
+					t.Fatalf("%q: missed the number at %d", text, token.Start)
+				}
+			}
+		}
+	}
+	if calls == 0 {
+		t.Error("no number was worth scoring")
 	}
 }
