@@ -57,7 +57,7 @@ var commands = map[string][]passwordFlag{
 func commandNames() string {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(commands)), maps.Keys(operandCommands))
 	slices.Sort(names)
-	return strings.ToLower(strings.Join(names, ","))
+	return strings.ToLower(strings.Replace(strings.Join(names, ","), "To-SecureS", " To-Secure S", 1))
 }
 
 // findCommandPasswords reads the arguments of the program named at m.

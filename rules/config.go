@@ -82,12 +82,8 @@ func (id *ID) UnmarshalYAML(node *yaml.Node) error {
 }
 
 func (id ID) check() error {
-	pack, err := loadVendorPack()
-	if err != nil {
-		return err
-	}
 	ids := builtinIDs()
-	if slices.Contains(ids, string(id)) || pack.has(string(id)) {
+	if slices.Contains(ids, string(id)) || loadVendorPack().has(string(id)) {
 		return nil
 	}
 	return fmt.Errorf("unknown rule %q (choose from %s, or a vendor rule such as github-pat)", id, strings.Join(ids, ", "))

@@ -1,5 +1,7 @@
 package rules
 
+import "github.com/traceveil/traceveil/internal/swar"
+
 // A topic is what a telling word announces.
 type topic uint8
 
@@ -183,7 +185,8 @@ func (s *scanner) onLabel(m mention) {
 
 // findValue looks for the value that a name or phrase announces.
 func (s *scanner) findValue(m mention) {
-	if m.start < s.done.value || m.topic == aboutParameter && at(s.text, m.end) != '=' || insideRandom(s.text, m) {
+	m.end -= swar.Count(m.topic == aboutParameter) // its '='
+	if m.start < s.done.value || insideRandom(s.text, m) {
 		return
 	}
 	if m = qualify(s.text, m, false); m.topic == noTopic {

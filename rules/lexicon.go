@@ -3,6 +3,7 @@ package rules
 import (
 	"encoding/binary"
 	"hash/maphash"
+	"math"
 	"math/bits"
 	"strings"
 	"sync"
@@ -11,13 +12,14 @@ import (
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
-// A lexicon finds the phrases of the vocabulary. Each phrase is filed under the
-// last letters of one of its ASCII words or, if it has none, under its first
-// bytes, so that one table look-up dismisses almost every word of a text.
+// A lexicon finds the phrases of the vocabulary. A phrase's key is the last letters of
+// one of its ASCII words or, if it has none, its first bytes, so that one look-up in the
+// filter dismisses almost every word of a text. It is filed under that key together with
+// a byte next to it, so that a few more look-ups dismiss "user" unless "name" may follow.
 type lexicon struct {
-	filter  [1 << hashBits / 64]uint64 // a bit for the hash of each key
-	slots   [1 << slotBits]uint16      // the first phrase of each chain
-	phrases []phrase                   // the entry at 0 is unused
+	keys, places filter
+	slots        [1 << slotBits]uint16 // the first phrase of each chain
+	phrases      []phrase              // the entry at 0 is unused
 
 	seed   maphash.Seed
 	fields [1 << 10]atomic.Uint64 // the hash of a field's name, with its label in the low bits
@@ -25,14 +27,12 @@ type lexicon struct {
 
 // A phrase is matched in any case. A space in it stands for at most one joiner.
 type phrase struct {
-	key        uint64
-	last       uint64 // the letters that head ends with, up to eight, as tailKey packs them
-	lastSize   int
-	head, tail string // head ends with the word that the phrase is filed under
-	lead       byte   // what comes before last in head, past any space, or 0
-	glued      bool   // may end a longer word, as in PGPASSWORD
-	label      label
-	next       uint16
+	place uint64
+	text  string
+	head  uint8 // where in text the word of the key ends
+	glued bool  // may end a longer word, as in PGPASSWORD
+	label label
+	next  uint16
 }
 
 // A mention is a phrase found in a text. The zero value is no mention.
@@ -42,10 +42,9 @@ type mention struct {
 }
 
 const (
-	hashBits   = 17
-	slotBits   = 13
-	tailLength = 5 // letters in the key of an ASCII word
-	headLength = 6 // bytes in the key of any other phrase
+	hashBits  = 17
+	slotBits  = 13
+	keyLength = 6 // bytes
 )
 
 var loadLexicon = sync.OnceValue(func() *lexicon {
@@ -64,150 +63,159 @@ var loadLexicon = sync.OnceValue(func() *lexicon {
 
 func (l *lexicon) add(text string, label label) {
 	p := phrase{label: label}
-	text, p.glued = strings.CutPrefix(text, "*")
-	length, end := anchor(text)
-	p.head, p.tail = text[:end], text[end:]
-	if p.key = headKey(text, 0); length > 0 {
-		p.key = tailKey(text, end, min(length, tailLength))
-		p.lastSize = min(length, 8)
-		p.last = tailKey(text, end, p.lastSize)
-		if rest := strings.TrimSuffix(text[:end-p.lastSize], " "); rest != "" {
-			p.lead = rest[len(rest)-1] | 0x20
+	p.text, p.glued = strings.CutPrefix(text, "*")
+	start, end := anchor(p.text)
+	start, p.head = max(start, end-margin), uint8(end)
+	key := keyOf(p.text, start, end)
+	before, after := neighbours(p.text, start, end)
+	switch places := placesOf(key, end-start, before, after); {
+	case p.glued || start == end:
+		l.file(p, key, places[0])
+	case after != 0 && !is(after, joiner):
+		l.file(p, key, places[1])
+	case before != 0 && !is(before, joiner):
+		l.file(p, key, places[2])
+	default:
+		l.file(p, key, places[3])
+	}
+	if p.glued && end == keyLength-1 { // the key of a longer word has one letter more
+		for _, b := range uppers {
+			longer := key | uint64(b)<<(64-8*keyLength)
+			l.file(p, longer, longer)
 		}
 	}
-	l.admit(p.key)
-	if p.lastSize == 8 { // too many long words end alike for one chain
-		p.key = p.last
-		l.admit(p.key)
-	}
-	p.next, l.slots[slot(p.key)] = l.slots[slot(p.key)], uint16(len(l.phrases))
+}
+
+func (l *lexicon) file(p phrase, key, place uint64) {
+	l.keys.add(key)
+	l.places.add(place)
+	p.place, p.next, l.slots[slot(place)] = place, l.slots[slot(place)], uint16(len(l.phrases))
 	l.phrases = append(l.phrases, p)
 }
 
-// frequent words would bring a phrase up all the time.
-var frequent = newWordSet(`number id text role service new no state api answer hook hooks has code user your into
-	verification identification application compensation authorization connection location position registration
-	authentication confirmation string content failed error kind name is use file time total current create`)
+// neighbours returns the bytes around text[start:end], each past one joiner.
+func neighbours(text string, start, end int) (before, after byte) {
+	return at(text, start-1-swar.Count(is(at(text, start-1), joiner))), at(text, end+swar.Count(is(at(text, end), joiner)))
+}
 
-// anchor returns the length and end of the word to file a phrase under: the
-// longest that is not frequent.
-func anchor(text string) (length, end int) {
-	best := 0
+// placesOf returns where the phrases that hold a word can be filed: under its key alone, and under
+// its key and length with the byte after it, the byte before it, or neither.
+func placesOf(key uint64, length int, before, after byte) [4]uint64 {
+	word := key | uint64(length)
+	return [...]uint64{key, word | 0x10 | uint64(after|0x20)<<8, word | 0x20 | uint64(before|0x20)<<8, word}
+}
+
+// frequent words would bring a phrase up all the time. The later, the more so.
+var frequent = ranks(`verification identification application compensation authorization connection location position
+	registration authentication confirmation annual master root live active known stream record client invalid verify make
+	green base private service role hook hooks answer total current block last failed his her one me my us back check log state
+	api manager number your into com lines create kind error time has set use text content user name string new code file
+	id no on is with in the`)
+
+func ranks(words string) map[string]int {
+	rank := map[string]int{}
+	for word := range strings.FieldsSeq(words) {
+		rank[word] = len(rank) + 1
+	}
+	return rank
+}
+
+// anchor returns the word to take a phrase's key from: the least frequent, and then the longest.
+func anchor(text string) (start, end int) {
+	best := math.MinInt
 	for i := 0; i < len(text); i++ {
 		j := skipAll(text, i, lower)
-		if score := j - i + longestWord*swar.Count(j-i >= 2 && !frequent.has(text[i:j])); j > i && score >= best {
-			best, length, end = score, j-i, j
+		if j > i {
+			rank := frequent[text[i:j]] + 2*len(frequent)*swar.Count(j-i == 1)
+			if score := j - i - longestWord*rank; score >= best {
+				best, start, end = score, i, j
+			}
 		}
 		i = j
 	}
-	return length, end
+	return start, end
 }
 
 func hash(key uint64) uint64 { return key * 0x9E3779B97F4A7C15 >> (64 - hashBits) }
 func slot(key uint64) uint64 { return hash(key) >> (hashBits - slotBits) }
 
-func (l *lexicon) admit(key uint64) { l.filter[hash(key)/64] |= 1 << (hash(key) % 64) }
+// A filter has a bit for the hash of each of its members.
+type filter [1 << hashBits / 64]uint64
 
-// mayHave reports whether a phrase could be filed under key.
-func (l *lexicon) mayHave(key uint64) bool { return l.filter[hash(key)/64]&(1<<(hash(key)%64)) != 0 }
+func (f *filter) add(key uint64) { f[hash(key)/64] |= 1 << (hash(key) % 64) }
 
-// tailKey packs the n letters before end, in lower case.
-func tailKey(text string, end, n int) uint64 {
-	return lastLetters(eightBefore(text, end), n)
+// has reports whether key may be a member.
+func (f *filter) has(key uint64) bool { return f[hash(key)/64]&(1<<(hash(key)%64)) != 0 }
+
+// capitals clears the bit that tells a small letter from its capital.
+const capitals = 0xDF * swar.Ones
+
+// keyOf packs the last letters of the word text[start:end], as capitals. Without a
+// word, it packs the bytes from there on.
+func keyOf(text string, start, end int) uint64 {
+	if start == end {
+		return swar.Load(text, end) << (64 - 8*keyLength)
+	}
+	drop := max(end-start-keyLength, 0)
+	return (swar.Load(text, start+drop) & capitals) << (uint(8*(start+drop-end)) & 63)
 }
 
-// eightBefore packs the eight bytes before end, with zeros for any before the text.
-func eightBefore(text string, end int) (packed uint64) {
-	if end >= 8 {
-		return binary.LittleEndian.Uint64([]byte(text[end-8 : end]))
+// tailBytes selects the bytes of a key from the eight that end a word, given which of
+// the last five start a word.
+var tailBytes = func() (table [1 << (keyLength - 1)]uint64) {
+	for starts := range table {
+		table[starts] = capitals
+		table[starts] <<= (64 - 8*(keyLength-bits.Len(uint(starts))))
 	}
-	for i := range end {
-		packed = packed>>8 | uint64(text[i])<<56
+	return table
+}()
+
+// sift returns those of the word ends in a block that may end a key. It is the hottest
+// loop, and has no calls and no branches on words.
+func (l *lexicon) sift(in *block, starts, ends uint64) (hits uint64) {
+	// Bits are counted from the first of the eight bytes that end a word.
+	starts >>= 8 - (keyLength - 1)
+	keys, text := &l.keys, in[:]
+	for ends >>= 7; ends != 0; ends &= ends - 1 {
+		i := bits.TrailingZeros64(ends)
+		hits |= swar.Bit(keys.has(binary.LittleEndian.Uint64(text[i:])&tailBytes[starts>>i%uint64(len(tailBytes))])) << i
 	}
-	return packed
+	return hits << 7
 }
 
-// lastLetters turns eight bytes into the key of their last n.
-func lastLetters(packed uint64, n int) uint64 {
-	return (packed | 0x2020202020202020) >> (uint(64-8*n) & 63)
-}
-
-// headKey packs the bytes at i. It is 0 if there are too few.
-func headKey(text string, i int) uint64 {
-	if len(text)-i < headLength {
-		return 0
-	}
-	b := text[i : i+headLength]
-	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 | uint64(b[4])<<32 | uint64(b[5])<<40
-}
-
-// sift returns those of the word ends in the block at base that may end the head
-// of a phrase.
-func (l *lexicon) sift(text string, base int, starts, prevStarts, ends uint64) uint64 {
-	if ends == 0 {
-		return 0
-	}
-	if base > 0 && base+64 <= len(text) {
-		return l.siftBlock((*[8 + 64]byte)([]byte(text[base-8:base+64])), starts, prevStarts, ends)
-	}
-	var block [8 + 64]byte
-	copy(block[max(8-base, 0):], text[max(base-8, 0):])
-	return l.siftBlock(&block, starts, prevStarts, ends)
-}
-
-// siftBlock is the hottest loop, and has no calls and no branches on words. The
-// block starts with the eight bytes before it.
-func (l *lexicon) siftBlock(block *[8 + 64]byte, starts, prevStarts, ends uint64) (hits uint64) {
-	passes := func(last int, prevStarts uint64) uint64 {
-		h := hash(lastLetters(binary.LittleEndian.Uint64(block[last+1:]), tailSize(starts, prevStarts, last)))
-		return l.filter[h/64] >> (h % 64) & 1 << last
-	}
-	hits = passes(bits.TrailingZeros64(ends)&63, prevStarts) // only the first word can start in the block before
-	for ends &= ends - 1; ends != 0; ends &= ends - 1 {
-		hits |= passes(bits.TrailingZeros64(ends)&63, 0)
-	}
-	return hits
-}
-
-// match returns the longest phrase filed under key whose head ends at i.
-func (l *lexicon) match(text string, i int, key uint64) (best mention) {
-	before := eightBefore(text, i)
-	for {
-		for n := l.slots[slot(key)]; n != 0; n = l.phrases[n].next {
-			p := &l.phrases[n]
-			if p.key != key || p.lastSize > 0 && lastLetters(before, p.lastSize) != p.last {
-				continue
-			}
-			if first := i - p.lastSize; p.lead != 0 && at(text, first-1)|0x20 != p.lead && at(text, first-2)|0x20 != p.lead {
-				continue
-			}
-			if start, end := p.around(text, i); end-start > best.end-best.start {
-				best = mention{p.label, start, end}
+// match returns the longest phrase whose key is that of text[start:end].
+func (l *lexicon) match(text string, start, end int) (best mention) {
+	start = max(start, end-margin)
+	before, after := neighbours(text, start, end)
+	places := placesOf(keyOf(text, start, end), end-start, before, after)
+	filed := func(n int) uint64 { return swar.Bit(l.places.has(places[n])) << n }
+	for m := filed(0) | filed(1) | filed(2) | filed(3); m != 0; m &= m - 1 {
+		place := places[bits.TrailingZeros64(m)&3]
+		for n := l.slots[slot(place)]; n != 0; n = l.phrases[n].next {
+			if p := &l.phrases[n]; p.place == place {
+				if from, to := p.around(text, end, min(end-start, keyLength)); to-from > best.end-best.start {
+					best = mention{p.label, from, to}
+				}
 			}
 		}
-		long := lastLetters(before, 8)
-		if key == long || !l.mayHave(long) {
-			return best
-		}
-		key = long
 	}
+	return best
 }
 
-// around returns the range of p if its head ends at i, or else an empty range. The
-// caller has compared the head's last letters.
-func (p *phrase) around(text string, i int) (start, end int) {
-	start, end = i-p.lastSize, i
-	for j := len(p.head) - p.lastSize - 1; j >= 0; j-- {
-		if b := at(text, start-1); toLower(b) == p.head[j] || p.head[j] == ' ' && is(b, joiner) {
+// around returns the range of p if the size letters of its key end at i, or else an empty range.
+func (p *phrase) around(text string, i, size int) (start, end int) {
+	start, end = i-min(size, int(p.head)), i
+	for j := int(p.head) - size - 1; j >= 0; j-- {
+		if b := at(text, start-1); toLower(b) == p.text[j] || p.text[j] == ' ' && is(b, joiner) {
 			start--
-		} else if p.head[j] != ' ' {
+		} else if p.text[j] != ' ' {
 			return 0, 0
 		}
 	}
-	for j := range len(p.tail) {
-		if b := at(text, end); toLower(b) == p.tail[j] || p.tail[j] == ' ' && is(b, joiner) {
+	for j := int(p.head); j < len(p.text); j++ {
+		if b := at(text, end); toLower(b) == p.text[j] || p.text[j] == ' ' && is(b, joiner) {
 			end++
-		} else if p.tail[j] != ' ' {
+		} else if p.text[j] != ' ' {
 			return 0, 0
 		}
 	}
@@ -234,21 +242,20 @@ func (l *lexicon) fieldLabel(name string) label {
 // labelOf returns what a field name or column heading says about its value.
 func (l *lexicon) labelOf(name string) (best label) {
 	for i := max(len(name)-128, 0); i < len(name); {
-		var key uint64
-		head := i
+		start, end := i, i
 		if is(name[i], letter) {
 			small := skipAll(name, i, upper)
-			if head = skipAll(name, small, lower); head > small {
-				i = max(i, small-1)
+			if end = skipAll(name, small, lower); end > small {
+				start = max(i, small-1)
 			}
-			key, i = tailKey(name, head, min(head-i, tailLength)), head
-		} else if i++; name[head] >= firstLead {
-			key = headKey(name, head)
-		}
-		if !l.mayHave(key) {
+			i = end
+		} else if i++; name[start] < firstLead {
 			continue
 		}
-		if m := l.match(name, head, key); m.topic.hasValue() && m.topic != aboutParameter {
+		if !l.keys.has(keyOf(name, start, end)) {
+			continue
+		}
+		if m := l.match(name, start, end); m.topic.hasValue() && m.topic != aboutParameter {
 			if found := qualify(name, m, true).label; found.outranks(best) {
 				best = found
 			}

@@ -56,7 +56,7 @@ func (s *scanner) onGroups(i int) {
 	case mark == '.':
 		s.findDottedMAC(i - 9)
 	case at(s.text, i-3) == mark:
-		s.findMAC(i - 11)
+		s.findMAC(i - 8)
 	case mark == ':' && !s.findIPv6(i-4):
 		s.findPgpass(i)
 	}

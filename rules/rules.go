@@ -31,11 +31,7 @@ type Set struct {
 // New compiles cfg. The zero Config gives the built-in rules. Errors about parts
 // that were read from YAML start with "line N:".
 func New(cfg Config) (*Set, error) {
-	pack, err := loadVendorPack()
-	if err != nil {
-		return nil, err
-	}
-	set := &Set{off: map[string]bool{}, words: loadLexicon(), pack: pack}
+	set := &Set{off: map[string]bool{}, words: loadLexicon(), pack: loadVendorPack()}
 	for _, id := range slices.Concat(cfg.Enable, cfg.Disable) {
 		if err := id.check(); err != nil {
 			return nil, err

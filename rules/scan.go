@@ -55,53 +55,62 @@ func isPlainName(text string) bool {
 	return len(text) < 16 || count(text, upper)*6 < len(text) && !hasKeyPrefix(text)
 }
 
-// scan reads the text 64 bytes at a time. It works on masks with a bit for each
-// byte, so that ordinary text costs no unpredictable branches.
+// scan reads the text block by block. It works on masks with a bit for each byte, so
+// that ordinary text costs few unpredictable branches.
 func (s *scanner) scan() {
-	words := s.set.words
-	var prev, cur masks
-	var numeric, token runs
-	var prevStarts, prevLone uint64
-	for base := 0; base < len(s.text); base += 64 {
-		prev = cur
-		cur.fill(s.text[base:])
-		starts, ends := wordEdges(&cur, &prev, at(s.text, base+64))
-		lone := starts & ends
-		if lone != 0 {
-			ends &^= lone &^ tellingLetters(&cur, &prev, lone, prevLone)
+	var m masks
+	var sevens, eights, sixteens run
+	for base := -margin; base+margin < len(s.text); base += stride {
+		var edge block
+		in := &edge
+		if base >= 0 && base+len(edge) <= len(s.text) {
+			in = (*block)([]byte(s.text[base : base+len(edge)]))
+		} else {
+			copy(edge[max(-base, 0):], s.text[max(base, 0):])
 		}
-		for m := words.sift(s.text, base, starts, prevStarts, ends); m != 0; m &= m - 1 {
-			last := bits.TrailingZeros64(m)
+		m.fill(in)
+		starts, ends := m.words()
+		for hits := s.set.words.sift(in, starts, ends&body); hits != 0; hits &= hits - 1 {
+			last := bits.TrailingZeros64(hits)
 			end := base + last + 1
-			s.onLabel(words.match(s.text, end, tailKey(s.text, end, tailSize(starts, prevStarts, last))))
-		}
-		prevStarts, prevLone = starts, lone
-		for m := cur.lead; m != 0; m &= m - 1 {
-			i := base + bits.TrailingZeros64(m)
-			if key := headKey(s.text, i); words.mayHave(key) {
-				s.onLabel(words.match(s.text, i, key))
+			if found := s.set.words.match(s.text, end-1-bits.LeadingZeros64(starts<<(63-last)), end); found.topic != noTopic {
+				s.onLabel(found)
 			}
 		}
 
-		numbers := numeric.reach7(cur.digit | cur.gap&(shift(cur.digit, prev.digit, 1)|shift(cur.digit, prev.digit, 2)))
-		tokens := token.reach16(cur.lower | cur.upper | cur.digit | cur.dash)
-		codes, colons := rareShapes(&cur, &prev)
-		for m := numbers | tokens | codes | colons | cur.at; m != 0; m &= m - 1 {
-			bit, i := m&-m, base+bits.TrailingZeros64(m)
-			if bit&tokens != 0 {
-				s.onToken(i)
+		// A run of digits and gaps counts at its seventh byte, and a token at its sixteenth.
+		numbers := first(sevens.carry(longer(longer(longer(m.digit|m.gap&(m.digit<<1|m.digit<<2), 1), 2), 3)))
+		tokens := eights.carry(longer(longer(longer(m.lower|m.upper|m.digit|m.dash, 1), 2), 4))
+		tokens = first(sixteens.carry(longer(tokens, 8)))
+		codes, groups := m.rareShapes()
+		if stops := (numbers | tokens | codes | groups | m.at | m.lead) & body; stops != 0 {
+			s.onLeads(base, m.lead&body)
+			for stops &^= m.lead; stops != 0; stops &= stops - 1 {
+				bit, i := stops&-stops, base+bits.TrailingZeros64(stops)
+				if bit&tokens != 0 {
+					s.onToken(i)
+				}
+				switch {
+				case bit&m.at != 0:
+					s.onAt(i)
+				case bit&codes != 0:
+					s.onCode(i - 3)
+				case bit&groups != 0:
+					s.onGroups(i)
+				}
+				if bit&numbers != 0 {
+					s.onNumber(i - 6)
+				}
 			}
-			switch {
-			case bit&cur.at != 0:
-				s.onAt(i)
-			case bit&codes != 0:
-				s.onCode(i - 3)
-			case bit&colons != 0:
-				s.onGroups(i)
-			}
-			if bit&numbers != 0 {
-				s.onNumber(i - 6)
-			}
+		}
+	}
+}
+
+// onLeads looks for a phrase at each marked letter of the scripts that ASCII lacks.
+func (s *scanner) onLeads(base int, leads uint64) {
+	for words := s.set.words; leads != 0; leads &= leads - 1 {
+		if i := base + bits.TrailingZeros64(leads); words.keys.has(keyOf(s.text, i, i)) {
+			s.onLabel(words.match(s.text, i, i))
 		}
 	}
 }

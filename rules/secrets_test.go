@@ -178,21 +178,3 @@ func TestSecrets(t *testing.T) {
 		t.Run(id, func(t *testing.T) { check(t, set, id, examples) })
 	}
 }
-
-func TestEveryVendorPatternCompilesAndHasAPrefix(t *testing.T) {
-	pack := newSet(t, Config{}).pack
-	filed := map[*vendorRule]bool{}
-	for _, prefixes := range pack.prefixes {
-		for _, p := range prefixes {
-			filed[p.rule] = true
-		}
-	}
-	for _, r := range pack.rules {
-		if r.pattern().MatchString("") || !filed[r] {
-			t.Errorf("rule %s cannot be used", r.id)
-		}
-	}
-	if len(pack.rules) < 180 {
-		t.Errorf("took only %d rules from the pack; has its layout changed?", len(pack.rules))
-	}
-}

@@ -219,34 +219,6 @@ func wordStart(text string, end int) int {
 	return skipBack(text, end, end-longestWord, upper)
 }
 
-// A wordSet holds lower-case words, and matches them in any case.
-type wordSet struct {
-	words map[string]bool
-	// lengths has a bit for the length of each word, by its first byte. It
-	// settles most look-ups.
-	lengths [256]uint32
-}
-
-func newWordSet(words string) *wordSet {
-	set := &wordSet{words: map[string]bool{}}
-	for word := range strings.FieldsSeq(words) {
-		set.words[word] = true
-		set.lengths[word[0]] |= 1 << len(word)
-	}
-	return set
-}
-
-func (w *wordSet) has(word string) bool {
-	var folded [longestWord]byte
-	if word == "" || len(word) > len(folded) || w.lengths[toLower(word[0])]>>len(word)&1 == 0 {
-		return false
-	}
-	for i := range len(word) {
-		folded[i] = toLower(word[i])
-	}
-	return w.words[string(folded[:len(word)])]
-}
-
 func containsAny(text string, parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

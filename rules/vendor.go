@@ -1,14 +1,12 @@
 package rules
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/betterleaks/betterleaks/config"
-	"github.com/pelletier/go-toml/v2"
 )
 
 // A vendorPack holds those rules of the betterleaks pack that know a key by its
@@ -33,27 +31,58 @@ type vendorPrefix struct {
 	rule  *vendorRule
 }
 
-// loadVendorPack reads the pack's text, because the pack's own loader parses
-// every pattern and filter, which takes far longer than all the rest of start-up.
-var loadVendorPack = sync.OnceValues(func() (*vendorPack, error) {
-	var file struct {
-		Rules []struct {
-			ID, Regex, Path string
-			Keywords        []string
-			SkipReport      bool
-		}
-	}
-	if err := toml.Unmarshal([]byte(config.DefaultConfig), &file); err != nil {
-		return nil, fmt.Errorf("reading the vendor patterns: %w", err)
-	}
+// loadVendorPack picks the few keys that it needs out of the pack's text, because a TOML
+// parser takes as long as reading a megabyte of traces, and the pack's own loader far longer.
+var loadVendorPack = sync.OnceValue(func() *vendorPack {
 	pack := &vendorPack{}
-	for _, r := range file.Rules {
-		if r.Path == "" && !r.SkipReport && !containsAny(r.Regex, contextPatterns) && !strings.HasPrefix(r.ID, "generic-") {
+	for entry := range strings.SplitSeq(config.DefaultConfig, packRuleHeading) {
+		if r := readPackRule(entry); r.knowsByForm() {
 			pack.add(r.ID, r.Regex, r.Keywords)
 		}
 	}
-	return pack, nil
+	return pack
 })
+
+const packRuleHeading = "[[rules]]\n"
+
+// A packRule is an entry of the pack.
+type packRule struct {
+	ID, Regex, Path string
+	Keywords        []string
+	SkipReport      bool
+}
+
+func (r *packRule) knowsByForm() bool {
+	return r.Regex != "" && r.Path == "" && !r.SkipReport && !strings.HasPrefix(r.ID, "generic-") && !containsAny(r.Regex, contextPatterns)
+}
+
+// readPackRule reads an entry in the layout that the pack's generator writes.
+func readPackRule(entry string) (r packRule) {
+	for entry != "" {
+		var line string
+		line, entry, _ = strings.Cut(entry, "\n")
+		switch key, v, _ := strings.Cut(line, " = "); {
+		case v == "'''": // a script
+			_, entry, _ = strings.Cut(entry, v)
+		case key == "id":
+			r.ID = strings.Trim(v, `"`)
+		case key == "regex":
+			r.Regex = strings.TrimSuffix(strings.TrimPrefix(v, "'''"), "'''")
+		case key == "path":
+			r.Path = strings.Trim(v, "'")
+		case key == "skipReport":
+			r.SkipReport = v == "true"
+		case key == "keywords":
+			if v == "[" {
+				v, entry, _ = strings.Cut(entry, "\n]")
+			}
+			for parts := strings.Split(v, `"`); len(parts) > 2; parts = parts[2:] {
+				r.Keywords = append(r.Keywords, parts[1])
+			}
+		}
+	}
+	return r
+}
 
 // contextPatterns occur in the rules that know a key by a name or URL near it.
 // The built-in rules do that work for every vendor at once.

@@ -1,7 +1,7 @@
 package rules
 
 // vocabulary lists the telling words, in lower case. A space stands for a space,
-// '_', '-', '.' or nothing. A leading '*' lets the phrase end a longer word. A
+// '_', '-', '.' or nothing. A leading '*' lets a word of five letters or more end a longer one. A
 // phrase needs two ASCII letters in a row, the build of "d.o.b" or "7z", or else six bytes.
 var vocabulary = []struct {
 	label   label
@@ -34,7 +34,7 @@ var vocabulary = []struct {
 	{label{topic: aboutToken}, `*token, credentials, creds, zugangsdaten, identifiants, credenciales, credenciais, auth, jwt, hmac, phpsessid, jsessionid, connect.sid`},
 	{label{topic: aboutKey}, `key, pat, salt, pepper, schlüssel, キー`},
 	{label{aboutKey, true}, `keys, tokens, secrets`},
-	{label{topic: aboutParameter}, `sig, signature, code, ticket, sid, sessionid, session, appid`},
+	{label{topic: aboutParameter}, `sig=, signature=, code=, ticket=, sid=, sessionid=, session=, session id=, appid=`},
 	{label{topic: aboutAuthorization}, `authorization, authorisation`},
 	{label{topic: aboutCookie}, `cookie, cookies`},
 
