@@ -17,14 +17,17 @@ type value struct {
 // to be a secret is then read to its end.
 const longestValue = 256
 
+// nameStart returns the start of the whole name that ends with m.
+func nameStart(text string, m mention) int { return skipBack(text, m.start, m.start-48, tokenByte|dot) }
+
 // findCredential finds the secret that the name at m is given, in any of the
 // notations of configuration files, code, URLs and command lines.
 func (s *scanner) findCredential(m mention) {
 	text := s.text
-	name := skipBack(text, m.start, m.start-48, tokenByte|dot)
+	name := nameStart(text, m)
 	inURL := oneOf(at(text, name-1), "?&") && at(text, m.end) == '=' || hasFold(text, name-5, "&amp;")
 	if m.topic == aboutParameter {
-		if inURL {
+		if inURL && !strings.HasSuffix(text[:m.end], "_id") {
 			s.findParameter(m, name)
 		} else if name == m.start && hasFold(text, name, "sess") {
 			s.findSessionCookie(m)
@@ -37,6 +40,9 @@ func (s *scanner) findCredential(m mention) {
 	if at(text, name-1) == ':' && at(text, m.end) == ':' && strings.Contains(window(text, name-64, name), "arn:") {
 		return // the name of a resource follows
 	}
+	if m.topic == aboutKey && name == m.start && at(text, name-1) == ' ' && at(text, skipBack(text, name-1, name-32, alnum)-1) == '<' {
+		return // the key of an item in JSX
+	}
 	if isAmbiguous(text[m.start:m.end]) && !isPasswordName(text, name, m) {
 		if strings.HasPrefix(text[name:], "PASS:") {
 			return // a test's result
@@ -45,12 +51,13 @@ func (s *scanner) findCredential(m mention) {
 	}
 	if m.topic == aboutToken || m.topic == aboutSecret {
 		s.findLoginPair(m)
+	} else if m.topic >= aboutPassword && m.topic <= aboutPassphrase {
+		s.findCallSecrets(m)
 	}
 	if m.topic == aboutPIN && m.start >= s.done.codes && containsAny(text[m.start:m.end], listedCodes) {
 		s.findCodes(m)
 	}
-	if v, ok := distantValue(text, name, m.end); ok {
-		s.readValue(m.label, v.start, v.end, v.form)
+	if s.findDistant(m, name) {
 		return
 	}
 	i, assigned := afterSeparator(text, name, m.end)
@@ -68,7 +75,7 @@ func (s *scanner) findCredential(m mention) {
 	case !assigned:
 	case m.topic >= aboutAuthorization:
 		s.findHeader(m.label, i)
-	case m.topic <= aboutSecret && startsPair(text, i) && is(at(text, skipAll(text, i, tokenByte|dot)+1), alnum):
+	case m.topic <= aboutSecret && startsPair(text, i) && is(at(text, skipAll(text, i, tokenByte|dot)+1), alnum), at(text, i) == '(' && startsPair(text, i+1):
 		// Another name, which gets its own turn.
 	default:
 		s.judgeAssigned(m.label, s.readAssigned(m, name, i, inURL))
@@ -129,6 +136,9 @@ func isPasswordName(text string, name int, m mention) bool {
 		return !passKinds.has(text[name:skipBack(text, m.start, name, dash|dot)])
 	}
 	next := at(text, m.end)
+	if strings.Contains(window(text, m.start-24, m.end+24), "fail") {
+		return false
+	}
 	if (text[m.start] == 'p' || next == ':') && containsAny(window(text, m.start-40, m.start), userLabels) || isKeywordLine(text, name, m.end) {
 		return true
 	}
@@ -162,7 +172,7 @@ func afterSeparator(text string, name, end int) (i int, ok bool) {
 	case at(text, i) == ',' && quoted && at(text, name-2) == '(':
 		i = skip(text, i+1, i+16, blank)
 		v, ok := readQuoted(text, i)
-		return i, ok && at(text, v.next) == ')'
+		return i, ok && (at(text, v.next) == ')' || hasFold(text, skipBack(text, name-2, name-40, alnum), "set"))
 	case at(text, i) == '|' && i > closed && at(text, i+1) == ' ' && strings.Contains(window(text, name-32, name), "|"):
 		return skip(text, i+1, i+40, blank), true
 	}

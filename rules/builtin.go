@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/traceveil/traceveil/trace"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/trace"
+)
 
 // A rule holds what all of its findings have in common.
 type rule struct {
@@ -28,41 +32,44 @@ var (
 	rulePrivateKey  = secretRule("private-key", likely)
 	ruleRandomToken = secretRule("random-token", doubtful)
 
-	ruleEmail          = personalRule("email", "email")
-	rulePhone          = personalRule("phone", "phone")
-	ruleCard           = personalRule("card", "card")
-	ruleCVV            = personalRule("cvv", "cvv")
-	ruleIBAN           = personalRule("iban", "iban")
-	ruleBankAccount    = personalRule("bank-account", "bank_account")
-	ruleSSN            = personalRule("ssn", "ssn")
-	ruleNationalID     = personalRule("national-id", "national_id")
-	rulePassport       = personalRule("passport", "passport")
-	ruleDrivingLicence = personalRule("driving-licence", "driving_licence")
-	ruleInsuranceID    = personalRule("insurance-id", "insurance_id")
-	rulePlate          = personalRule("licence-plate", "licence_plate")
-	ruleCoordinates    = personalRule("coordinates", "coordinates")
-	ruleBirthDate      = personalRule("birth-date", "birth_date")
-	ruleSalary         = personalRule("salary", "salary")
-	ruleIP             = personalRule("ip", "ip")
-	ruleMAC            = personalRule("mac", "mac")
-	ruleUsername       = personalRule("username", "username")
-	ruleURL            = personalRule("url", "url")
+	ruleEmail          = personalRule("email")
+	rulePhone          = personalRule("phone")
+	ruleCard           = personalRule("card")
+	ruleCVV            = personalRule("cvv")
+	ruleIBAN           = personalRule("iban")
+	ruleBankAccount    = personalRule("bank-account")
+	ruleSSN            = personalRule("ssn")
+	ruleNationalID     = personalRule("national-id")
+	rulePassport       = personalRule("passport")
+	ruleDrivingLicence = personalRule("driving-licence")
+	ruleInsuranceID    = personalRule("insurance-id")
+	rulePlate          = personalRule("licence-plate")
+	ruleVehicleID      = personalRule("vehicle-id")
+	ruleDeviceID       = personalRule("device-id")
+	rulePatient        = personalRule("patient")
+	ruleCoordinates    = personalRule("coordinates")
+	ruleBirthDate      = personalRule("birth-date")
+	ruleSalary         = personalRule("salary")
+	ruleIP             = personalRule("ip")
+	ruleMAC            = personalRule("mac")
+	ruleUsername       = personalRule("username")
+	ruleURL            = personalRule("url")
 )
 
-var builtins = []*rule{
-	ruleVendor, rulePrefixedKey, ruleNamedSecret, rulePassword, ruleAuthHeader, ruleCookie,
-	ruleURLSecret, ruleCommand, rulePrivateKey, ruleRandomToken,
-	ruleEmail, rulePhone, ruleCard, ruleCVV, ruleIBAN, ruleBankAccount, ruleSSN, ruleNationalID,
-	rulePassport, ruleDrivingLicence, ruleInsuranceID, rulePlate, ruleCoordinates, ruleBirthDate, ruleSalary,
-	ruleIP, ruleMAC, ruleUsername, ruleURL,
+// builtins lists the rules above.
+var builtins []*rule
+
+func builtin(r rule) *rule {
+	builtins = append(builtins, &r)
+	return &r
 }
 
 func secretRule(id string, confidence float32) *rule {
-	return &rule{id: id, kind: "secret", tier: trace.TierHigh, confidence: confidence}
+	return builtin(rule{id: id, kind: "secret", tier: trace.TierHigh, confidence: confidence})
 }
 
-func personalRule(id, kind string) *rule {
-	return &rule{id: id, kind: kind, tier: trace.TierMedium, confidence: likely}
+func personalRule(id string) *rule {
+	return builtin(rule{id: id, kind: strings.ReplaceAll(id, "-", "_"), tier: trace.TierMedium, confidence: likely})
 }
 
 func builtinIDs() []string {

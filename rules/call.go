@@ -1,73 +1,72 @@
 package rules
 
-import "github.com/traceveil/traceveil/internal/swar"
+import "strings"
 
-// wrappers stand before a string literal, and do not change its sense.
-var wrappers = []string{
-	`""`, `''`, "buffer.from(", "new string(", "secretstr(", "string::from(", "[]byte(", "some(", "field(default=",
-	"encoding.utf8.getbytes(", "encoding.ascii.getbytes(",
-}
+// mostArguments is how many arguments of a call are judged.
+const mostArguments = 6
 
-// unwrap returns the start of the literal that is wrapped at i, or else i.
-func unwrap(text string, i int) int {
-	if n := prefixAt(text, i, wrappers...); is(at(text, i+n), quote) && !is(at(text, i+n+1), quote) {
-		return i + n
+// readArguments reads the arguments of the call whose bracket is at open.
+func (s *scanner) readArguments(open int, args []value) []value {
+	limit := min(open+2*longestValue, len(s.text))
+	if open < s.done.call || !strings.ContainsAny(s.text[open:min(open+longestValue/2, limit)], "\"'`") {
+		return nil
 	}
-	return i
-}
-
-// readArguments fills args from the call whose bracket ends at i. String literals
-// get the form literal. It reports false if the call has too few arguments.
-func (s *scanner) readArguments(i int, args []value) bool {
-	text := s.text[:min(i+2*longestValue, len(s.text))]
-	for n := range args {
-		start := skipAll(text, i, space)
-		v, quoted := readQuoted(text, unwrap(text, start+prefixAt(text, start, "key=")))
-		if quoted && n == len(args)-1 {
-			args[n] = v
-			return !oneOf(at(text, skipAny(text, v.next, 1, " ")), "+%:")
-		}
-		depth := 0
-		for i = start; i < len(text) && depth >= 0 && (depth > 0 || text[i] != ','); i++ {
-			if is(text[i], quote) || text[i] == '\\' {
-				inner, _ := readQuoted(text, i)
-				i = max(i, inner.next-1)
-			}
-			depth += swar.Count(oneOf(text[i], "([{")) - swar.Count(oneOf(text[i], ")]}"))
-		}
-		if !quoted {
-			v = value{start: start, end: i, form: inline}
-		}
-		if args[n] = v; i == len(text) {
-			s.done.call = i
-		}
-		if depth < 0 || i == len(text) {
-			return false
-		}
-		i++
+	args, end := readList(s.text[:limit], open, args)
+	if end == open+2*longestValue {
+		s.done.call = end
 	}
-	return false
+	return args
 }
 
-// findCallSecret finds the literal that a well-known function takes as its key or
+// findPlacedSecret finds the literal that a well-known function takes as its key or
 // password, given the function's name and opening bracket.
-func (s *scanner) findCallSecret(m mention) {
+func (s *scanner) findPlacedSecret(m mention) {
 	var buffer [3]value
-	args := buffer[:m.topic-aboutFirstArgument+1]
-	if m.topic == aboutFirstArgument && prefixAt(s.text, m.end, "sha256.new,", "sha512.new,", "sha1.new,") > 0 {
-		args = buffer[:2] // Go's hmac.New
+	n := int(m.topic - aboutFirstArgument)
+	if prefixAt(s.text, m.end, "sha256.new,", "sha512.new,", "sha1.new,") > 0 {
+		n = 1 // Go's hmac.New
 	}
-	if m.end < s.done.call || !s.readArguments(m.end, args) {
-		return
+	if args := s.readArguments(m.end-1, buffer[:n+1]); n < len(args) && s.mayBePassword(args[n]) {
+		s.report(rulePassword, args[n].start, args[n].end)
 	}
-	last := args[len(args)-1]
-	v := s.text[last.start:last.end]
-	if len(v) < 4 || isAlgorithm(v) || m.weak && (isName(v) || isCode(v) && !mixed(v)) {
-		return
+}
+
+// findCallSecrets judges the arguments of any function that has the word at m in its name.
+// A plain word counts only right after a user, in a call that logs in or connects.
+func (s *scanner) findCallSecrets(m mention) {
+	text := s.text
+	if open := skip(text, m.end-1, m.end+24, tokenByte); at(text, open) == '(' {
+		s.judgeArguments(m, open)
 	}
-	if (!m.weak || s.isLogin(args)) && isSecret(label{topic: aboutPassword}, v, literal) {
-		s.report(rulePassword, last.start, last.end)
+}
+
+func (s *scanner) judgeArguments(m mention, open int) {
+	var buffer [mostArguments]value
+	args := s.readArguments(open, buffer[:])
+	logsIn := !m.weak && (m.topic == aboutLogin || prefixAt(s.text, m.start, "auth", "cred") > 0)
+	userAhead := logsIn || hasFold(s.text, m.start, "connect") || hasFold(s.text, m.start, "ftp")
+	sets := len(args) > 1 && !isLookup(s.text[nameStart(s.text, m):m.start])
+	for n, arg := range args {
+		if !s.mayBePassword(arg) {
+			continue
+		}
+		v := s.text[arg.start:arg.end]
+		switch {
+		case isStrongPassword(v), len(v) >= 24 && isKey(v, literal) && !strings.Contains(v, "."):
+		case n > 0 && m.topic != aboutSecret && (len(v) == 32 || len(v) == 40) && all(v, hexDigit) && !m.weak:
+		case m.topic == aboutPassword && !m.weak && (isLikelyPassword(v) || sets && n == len(args)-1 && oneWord(v) && !isName(v)):
+		case userAhead && n > 0 && s.endsLogin(args, n, logsIn):
+		default:
+			continue
+		}
+		s.report(rulePassword, arg.start, arg.end)
+		userAhead = false
 	}
+}
+
+func (s *scanner) mayBePassword(arg value) bool {
+	v := s.text[arg.start:arg.end]
+	return arg.form == literal && len(v) >= 4 && !isAlgorithm(v) && isSecret(label{topic: aboutPassword}, v, literal)
 }
 
 func isAlgorithm(v string) bool {
@@ -75,17 +74,34 @@ func isAlgorithm(v string) bool {
 }
 
 var (
-	userParts  = []string{"user", "User", "USER", "mail", "MAIL", "login", "name", "sender"}
-	loginParts = []string{"host", "url", "dsn", "server", "user", "root", "admin", "db", "."}
+	userParts   = []string{"user", "User", "USER", "mail", "MAIL", "login", "name", "sender"}
+	serverParts = []string{"host", "url", "dsn", "server", "db", "."}
 )
 
-// isLogin reports whether args read as a user and a password, perhaps after a server.
-func (s *scanner) isLogin(args []value) bool {
-	user, last := args[len(args)-2], args[len(args)-1]
-	name, password := s.text[user.start:user.end], s.text[last.start:last.end]
-	if user.form != literal && !containsAny(name, userParts) || name != "" && all(name, digit) || !oneWord(name) ||
-		!oneWord(password) && (len(args) > 2 || isMessage(password) || !all(password, lower|digit|blank)) {
+// endsLogin reports whether args[n] is a password that follows a user, who in turn follows
+// a server unless the function only logs in.
+func (s *scanner) endsLogin(args []value, n int, logsIn bool) bool {
+	arg := func(n int) string { return s.text[args[n].start:args[n].end] }
+	name, password := arg(n-1), arg(n)
+	if args[n-1].form != literal && !containsAny(name, userParts) || name != "" && all(name, digit) || !oneWord(name) ||
+		isName(password) || isCode(password) && !mixed(password) {
 		return false
 	}
-	return len(args) == 2 || looksLikePassword(password) || containsAny(s.text[args[0].start:user.end], loginParts)
+	fromServer := containsAny(arg(0), serverParts) && !strings.Contains(arg(0), "@")
+	if n == 1 {
+		return logsIn && (len(args) == 2 || !fromServer) && (oneWord(password) || !isMessage(password) && all(password, lower|digit|blank))
+	}
+	return oneWord(password) && n <= 3 && (n == 2 || all(arg(1), digit) || strings.Contains(arg(1), "port")) &&
+		(looksLikePassword(password) || fromServer || name == "root" || name == "admin" || args[n-1].form != literal)
+}
+
+// findPasswordAfter finds the password that is the next argument after a user's name in
+// quotes, whatever the function, given the end of that name.
+func (s *scanner) findPasswordAfter(end int) {
+	if !is(at(s.text, end), quote) || at(s.text, end+1) != ',' {
+		return
+	}
+	if v, ok := readQuoted(s.text, skip(s.text, end+2, end+32, space)); ok && s.mayBePassword(v) && isLikelyPassword(s.text[v.start:v.end]) {
+		s.report(rulePassword, v.start, v.end)
+	}
 }

@@ -79,6 +79,26 @@ func isCURP(v string) bool {
 	return all(v[:4], upper) && all(v[4:10], digit) && isMonthDay(v[6:10]) && oneOf(v[10], "HMX") && all(v[11:16], upper) && is(v[17], digit)
 }
 
+// isVIN reports whether v has the build of a vehicle's number.
+func isVIN(v string) bool {
+	return len(v) == 17 && all(v, upper|digit) && !strings.ContainsAny(v, "IOQ") && mixed(v) && all(v[13:], digit)
+}
+
+// hasVINCheck checks the ninth character, as North America and China have it.
+func hasVINCheck(v string) bool {
+	const values, weights = "0123456789.ABCDEFGH..JKLMN.P.R..STUVWXYZ", "8765432:098765432"
+	sum := 0
+	for i := range len(v) {
+		sum += strings.IndexByte(values, v[i]) % 10 * int(weights[i]-'0')
+	}
+	return "0123456789X"[sum%11] == v[8]
+}
+
+// isPassportLine reports whether v starts with the second line that machines read in a passport.
+func isPassportLine(v string) bool {
+	return len(v) >= 28 && is(v[9], digit) && all(v[13:20], digit) && oneOf(v[20], "MF<") && all(v[21:28], digit) && isMonthDay(v[15:19]) && isMonthDay(v[23:27])
+}
+
 // ibanLengths gives the length of each country's IBAN.
 const ibanLengths = "AD24 AE23 AL28 AT20 AZ28 BA20 BE16 BG22 BH22 BR29 BY28 CH21 CR22 CY28 CZ24 DE22 DK18 DO28 EE20 " +
 	"EG29 ES24 FI18 FO18 FR27 GB22 GE22 GI23 GL18 GR27 GT28 HR21 HU28 IE22 IL23 IQ23 IS26 IT27 JO30 KW30 KZ20 " +

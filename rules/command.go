@@ -46,6 +46,8 @@ var commands = map[string][]passwordFlag{
 	"xfreerdp": {{flag: "/p:", attached: true}}, "cmdkey": {{flag: "/pass:", attached: true}}, "schtasks": {{flag: "/rp"}}, "signtool": {{flag: "/p"}},
 	"psexec": lowerP, "rdesktop": lowerP, "twine": lowerP, "rabbitmqadmin": lowerP, "nerdctl login": lowerP, "buildah login": lowerP,
 	"crane auth login": lowerP, "unlock-keychain": lowerP, "create-keychain": lowerP, "security import": upperP, "osql": upperP, "isql": upperP,
+	"secret generic": {{flag: "--from-literal", after: "="}}, "gh secret set": {{flag: "-b"}},
+	"ab":       {{flag: "-A", after: ":"}},
 	"lftp":     {{flag: "-u", after: ","}},
 	"openssl":  {{flag: "-passin", after: ":"}, {flag: "-passout", after: ":"}, {flag: "-pass", after: ":"}, {flag: "-k"}},
 	"snmpwalk": {{flag: "-c"}, {flag: "-A"}, {flag: "-X"}}, "snmpget": {{flag: "-c"}, {flag: "-A"}, {flag: "-X"}},
@@ -109,20 +111,35 @@ func (s *scanner) findEchoedPassword(m mention) {
 		s.reportArgument(readArgument(s.text, m.end+n+len("<<< ")))
 		return
 	}
-	from := lineStart(s.text, m.start, m.start-longestValue)
-	n := max(strings.LastIndex(s.text[from:m.start], "echo "), strings.LastIndex(s.text[from:m.start], "printf "))
-	if n < 0 {
-		return
-	}
-	i := skipAll(s.text, from+n, lower) + 1
-	i += prefixAt(s.text, i, "-n ", "'%s' ", `"%s" `, "%s ")
-	v := readArgument(s.text, i)
-	if hasFold(s.text, m.start, "chpasswd") {
-		v.start += strings.IndexByte(s.text[v.start:v.end], ':') + 1
-	}
-	if at(s.text, skipAny(s.text, v.next, 1, " ")) == '|' {
+	if v, ok := echoed(s.text, m.start); ok {
+		if hasFold(s.text, m.start, "chpasswd") {
+			v.start += strings.IndexByte(s.text[v.start:v.end], ':') + 1
+		}
 		s.reportArgument(v)
 	}
+}
+
+// findWrittenSecret finds what is echoed into a file that has the word at m in its name.
+func (s *scanner) findWrittenSecret(m mention) {
+	path := skipBack(s.text, m.start, m.start-64, keyByte)
+	if at(s.text, path-2) != '>' && at(s.text, path-1) != '>' {
+		return
+	}
+	if v, ok := echoed(s.text, path); ok && path-v.next <= len(" >> ") && !startsPair(s.text, v.start) && oneWord(s.text[v.start:v.end]) {
+		s.readValue(m.label, v.start, v.end, inline)
+	}
+}
+
+// echoed returns the text that the line before i prints into a pipe or a file.
+func echoed(text string, i int) (value, bool) {
+	from := lineStart(text, i, i-longestValue)
+	n := max(strings.LastIndex(text[from:i], "echo "), strings.LastIndex(text[from:i], "printf "))
+	if n < 0 {
+		return value{}, false
+	}
+	i = skipAll(text, from+n, lower) + 1
+	v := readArgument(text, i+prefixAt(text, i, "-n ", "'%s' ", `"%s" `, "%s "))
+	return v, oneOf(at(text, skipAny(text, v.next, 1, " ")), "|>")
 }
 
 func (s *scanner) reportArgument(v value) {

@@ -105,7 +105,6 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"rules:\n- {id: a, words: [' ']}":                      `line 2: rule "a": a word is empty`,
 		"rules:\n- {id: a, words: [x], kind: A1}":              `line 2: rule "a": kind "A1"`,
 		"rules:\n- {id: a, words: [x], action: scrub}":         `line 2: rule "a": action "scrub"`,
-		"rules:\n- {id: email, words: [x]}":                    `line 2: rule "email" has the id of a built-in`,
 		"rules:\n- {id: a, words: [x]}\n- {id: a, words: [y]}": `line 3: rule "a" is defined twice`,
 		"allow:\n- {kind: email}":                              "line 2: an allow list needs",
 		"allow:\n- {patterns: ['a)(b']}":                       "line 2: allow list: error parsing regexp",
@@ -131,4 +130,10 @@ func Example() {
 	// email email ann@post.de
 	// secret command-password bluebird
 	// employee employee EMP-412
+}
+
+// A release that adds a rule must not stop a configuration that had the id first.
+func TestOwnRuleMayShareABuiltinID(t *testing.T) {
+	set := newSet(t, Config{Rules: []Rule{{ID: "patient", Pattern: `PT-\d+`}}})
+	check(t, set, "patient", []string{"see ‹PT-4821›", "PID|1||‹730215^^^GH›"})
 }

@@ -36,8 +36,6 @@ func (set *Set) addRule(r Rule) error {
 		return errors.New("a rule needs an id")
 	case set.hasCustom(r.ID):
 		return fmt.Errorf("rule %q is defined twice", r.ID)
-	case ID(r.ID).check() == nil:
-		return fmt.Errorf("rule %q has the id of a built-in rule; choose another", r.ID)
 	}
 	compiled, err := compileRule(r)
 	if err != nil {

@@ -36,9 +36,10 @@ func (s *scanner) findEmail(i int) {
 		return
 	}
 	s.report(ruleEmail, start, end)
+	s.findPasswordAfter(end)
 	if at(text, end) == ':' { // a line of leaked logins, or of Postfix's
 		last := wordRunEnd(text, end+1, end+64)
-		if v := text[end+1 : last]; endsLine(text, last) && isEvidentPassword(v) && !strings.ContainsAny(v, "./") && !all(v, digit) {
+		if v := text[end+1 : last]; endsLine(text, last) && (isEvidentPassword(v) || hasFold(text, start-len("]:587 "), "]:") && len(v) >= 6) && !strings.ContainsAny(v, "./") && !all(v, digit) {
 			s.report(rulePassword, end+1, last)
 		}
 	}

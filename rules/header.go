@@ -85,6 +85,7 @@ func (s *scanner) findBearer(m mention) {
 		return
 	}
 	start := m.end + 1
+	start += prefixAt(s.text, start, `" + "`, `' + '`)
 	end := skipBack(s.text, skip(s.text, start, start+longestValue, base64Byte|dash|dot), start, dot)
 	v := s.text[start:end]
 	if basic := m.end-m.start == len("basic"); basic && (len(v) < 12 || len(v)%4 != 0 || !random(v)) {
@@ -152,4 +153,20 @@ func (s *scanner) findJarCookie(m mention) {
 
 func isSecretCookie(name, v string) bool {
 	return len(v) >= 6 && !plainCookies.has(name) && !isPlaceholder(v) && !isCode(v)
+}
+
+// findEncodedPair finds the password in the "ann:x" that base64 is about to make a Basic credential of.
+func (s *scanner) findEncodedPair(m mention) {
+	text := s.text
+	v, ok := readQuoted(text, m.end)
+	if text[m.start] == '|' {
+		v, ok = echoed(text, m.start)
+	}
+	if !ok {
+		return
+	}
+	user := skip(text, v.start, v.end, mailByte)
+	if password := text[min(user+1, v.end):v.end]; at(text, user) == ':' && user > v.start && oneWord(password) && !strings.Contains(password, ":") && isSecret(label{topic: aboutPassword}, password, alone) {
+		s.report(rulePassword, user+1, v.end)
+	}
 }

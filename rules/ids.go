@@ -1,5 +1,7 @@
 package rules
 
+import "strings"
+
 // cardEnd returns the end of the card number that n starts with, or 0.
 func (s *scanner) cardEnd(n *number) int {
 	if n.plus || n.paren || n.sizes[0] != 4 && n.sizes[0] < 13 {
@@ -85,4 +87,18 @@ func (s *scanner) onCode(i int) {
 	if oneOf(at(s.text, end-1), "ABCD") && endsNumber(s.text, i, end) && !oneOf(s.text[i], "DFIUV") && !all(s.text[i:end], hexDigit) && !s.namedID(i) {
 		s.report(ruleNationalID, i, end)
 	}
+}
+
+// findPassportLine finds the line of a passport that holds its number and its bearer's date
+// of birth, given a token in it.
+func (s *scanner) findPassportLine(i int) bool {
+	const length = 44
+	for _, start := range [...]int{i, i - 9} { // a short number is filled up with '<'
+		line := window(s.text, start, start+length)
+		if start >= 0 && isPassportLine(line) && strings.Trim(line, uppers+digits+"<") == "" {
+			s.report(rulePassport, start, start+len(line))
+			return true
+		}
+	}
+	return false
 }

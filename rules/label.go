@@ -32,6 +32,8 @@ const (
 	aboutLicence
 	aboutInsurance
 	aboutPlate
+	aboutVehicle
+	aboutDevice
 	aboutCoordinates
 	aboutBirth
 	aboutSalary
@@ -46,6 +48,7 @@ const (
 	aboutLogin
 	aboutStdin
 	aboutMask
+	aboutHash
 	aboutFileMode
 	aboutUserID
 	aboutDisguise
@@ -58,6 +61,10 @@ const (
 	aboutFirstArgument
 	aboutSecondArgument
 	aboutThirdArgument
+	aboutCall
+	aboutRole
+	aboutEncodedPair
+	aboutPatient
 )
 
 func (t topic) hasValue() bool { return t != noTopic && t < aboutBearer }
@@ -86,12 +93,14 @@ func (l label) outranks(other label) bool {
 // "public_key". If spaced, the words of the name may be set apart by spaces.
 func qualify(text string, m mention, spaced bool) mention {
 	if m.topic == aboutKey || m.topic == aboutToken {
-		end := skipBack(text, m.start, m.start-1, joiner)
-		whose := text[wordStart(text, end):end]
-		if harmlessKeys.has(whose) && !isStorageKey(text, m, whose) || isPublicToken(text, end) {
+		whose := wordBefore(text, m.start)
+		if harmlessKeys.has(whose) && !isStorageKey(text, m, whose) || isPublicToken(text, skipBack(text, m.start, m.start-1, joiner)) {
 			return mention{}
 		}
 		m.weak = m.weak || m.topic == aboutKey && (whose == "" || harmlessKeys.has(whose))
+	}
+	if m.topic == aboutSecret && secretNames.has(wordBefore(text, m.start)) {
+		return mention{}
 	}
 	if m.topic == aboutUser && is(at(text, m.start-1), letter|dash) {
 		return mention{} // a program's, as in DB_USERNAME
@@ -153,6 +162,7 @@ func (s *scanner) onLabel(m mention) {
 		s.findWebhook(m)
 	case aboutLogin:
 		s.findLoginPair(m)
+		s.findLoginCode(m)
 		s.findAnnouncedUser(m)
 	case aboutAccount:
 		s.findAnnouncedUser(m)
@@ -165,9 +175,19 @@ func (s *scanner) onLabel(m mention) {
 	case aboutManifest:
 		s.findManifestData(m)
 	case aboutFirstArgument, aboutSecondArgument, aboutThirdArgument:
-		s.findCallSecret(m)
+		s.findPlacedSecret(m)
+	case aboutCall:
+		s.findCallSecrets(m)
+	case aboutRole:
+		s.findPasswordAfter(m.end - 1)
+	case aboutEncodedPair:
+		s.findEncodedPair(m)
+	case aboutPatient:
+		s.findPatient(m)
 	case aboutStdin:
 		s.findEchoedPassword(m)
+	case aboutHash:
+		s.findEncodedHash(m)
 	case aboutMask:
 		s.findMaskedValue(m)
 	case aboutFileMode:
@@ -189,6 +209,9 @@ func (s *scanner) findValue(m mention) {
 	if m.start < s.done.value || insideRandom(s.text, m) {
 		return
 	}
+	if m.topic >= aboutToken && m.topic <= aboutPassphrase && !m.weak {
+		s.findWrittenSecret(m)
+	}
 	if m = qualify(s.text, m, false); m.topic == noTopic {
 		return
 	}
@@ -198,7 +221,7 @@ func (s *scanner) findValue(m mention) {
 		s.findNamedUser(m)
 	case !m.topic.personal():
 		s.findCredential(m)
-	case !s.meansOther(m):
+	case !s.meansOther(m) && !s.findDistant(m, nameStart(s.text, m)):
 		s.findPersonal(m.label, m.end, len(s.text))
 		s.findPersonalBefore(m)
 	}

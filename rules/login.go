@@ -131,18 +131,20 @@ func AccountAt(text string, i int) (start, end int) {
 	return start, skipBack(text, end, start, dash|dot)
 }
 
-// findLoginPair finds the password in "log in as ann / x" and auth=("ann", "x").
+// findLoginPair finds the password in "log in as ann / x", auth=("ann", "x") and login("ann", "x").
 func (s *scanner) findLoginPair(m mention) {
 	text := s.text
 	i := skipAny(text, m.end, 4, " =:")
-	if oneOf(at(text, i), "([") {
-		if !m.weak && (m.topic == aboutLogin || prefixAt(text, m.start, "auth", "cred") > 0) && (text[i] == '(' || i > m.end) {
-			s.findCallSecret(mention{label{aboutSecondArgument, true}, m.start, i + 1})
-		}
+	if i == m.end {
+		s.findCallSecrets(m)
 		return
 	}
-	if i == m.end {
+	if oneOf(at(text, i), "([") {
+		s.judgeArguments(m, i)
 		return
+	}
+	if m.topic == aboutLogin || hasFold(text, m.start, "cred") || text[m.start:m.end] == "AUTH" {
+		s.findStrongPassword(m.end)
 	}
 	i += prefixAt(text, i, "with ", "as ", "are ", "is ", "using ")
 	end := skip(text, i, i+64, tokenByte|dot)
@@ -153,5 +155,16 @@ func (s *scanner) findLoginPair(m mention) {
 		if v := s.spokenWord(end + n); !strings.Contains(text[v.start:v.end], "/") && present(text[v.start:v.end])&letter != 0 {
 			s.readValue(label{topic: aboutPassword}, v.start, v.end, spoken)
 		}
+	}
+}
+
+// findLoginCode finds the code in "use 123456 to sign in".
+func (s *scanner) findLoginCode(m mention) {
+	end := m.start - len(" to ")
+	if !hasFold(s.text, end, " to ") {
+		return
+	}
+	if start := skipBack(s.text, end, end-9, digit); start > 0 && end-start >= 6 && prefixAt(s.text, wordStart(s.text, start-1), "code ", "use ", "enter ") > 0 {
+		s.report(rulePassword, start, end)
 	}
 }

@@ -30,7 +30,7 @@ func (s *scanner) isPublicIPv4(n *number) bool {
 	switch {
 	case part[3] == 0 && at(text, end) == '/', part[0] <= 2 && part[1] <= 5: // a network, or an object identifier
 		return false
-	case versionWords.has(name), before == "==", before == ">=", before == "<=", before == "~=":
+	case part[1] == 0 && part[0] <= 20, versionWords.has(name), before == "==", before == ">=", before == "<=", before == "~=":
 		return false
 	case hasFold(text, n.start-len(".so."), ".so."):
 		return false

@@ -2,10 +2,25 @@ package rules
 
 import "strings"
 
+// findDistant judges the value of the name that starts at name and ends at m, and reports
+// whether [distantValue] knew where it is.
+func (s *scanner) findDistant(m mention, name int) bool {
+	v, ok := distantValue(s.text, name, m.end)
+	if ok {
+		s.readValue(m.label, v.start, v.end, v.form)
+	}
+	return ok
+}
+
 // distantValue finds the value of a name in the notations that put more than a sign
 // between the two. It reports false if none of them follows the name.
 func distantValue(text string, name, end int) (value, bool) {
 	i := skipAny(text, end, 3, "\"']")
+	if i > end && oneOf(at(text, i), " />") {
+		if v, ok := elementValue(text, name, i); ok {
+			return v, true
+		}
+	}
 	switch at(text, i) {
 	case '<': // a property list, or a property of Hadoop's
 		if n := prefixAt(text, i, "</key>", "</name>"); n > 0 {
@@ -14,11 +29,13 @@ func distantValue(text string, name, end int) (value, bool) {
 			size := strings.Index(window(text, start, start+longestValue), "</")
 			return value{start: start, end: start + size}, start > i && size > 0
 		}
+		return cellAfter(text, i)
 	case '=': // PHP's var_dump
 		if next := skip(text, i+2, i+32, space); hasFold(text, next, "string(") {
 			return readQuoted(text, skipAny(text, next+len("string("), 6, digits+") "))
 		}
 	case ')': // a form, filled in by a browser driver, or the default of a look-up
+		i = skipAny(text, i+1, 1, ")") - 1
 		if n := prefixAt(text, i, ").fill(", ").type(", ").send_keys(", ").sendkeys(", ") or ", ") || ", ") ?? ", ") { "); n > 0 {
 			return readQuoted(text, i+n)
 		}
@@ -28,6 +45,9 @@ func distantValue(text string, name, end int) (value, bool) {
 			return readQuoted(text, next+n)
 		}
 	case ':': // a script that answers a prompt
+		if at(text, i+1) == '<' {
+			return cellAfter(text, i+1)
+		}
 		if is(at(text, skipAny(text, i+1, 1, " ")), quote) && strings.Contains(window(text, name-24, name), "expect") {
 			if n := strings.Index(window(text, i, i+48), "send"); n > 0 {
 				v, ok := readQuoted(text, skipAny(text, skipAll(text, i+n, lower), 3, "( -"))
@@ -44,10 +64,45 @@ func distantValue(text string, name, end int) (value, bool) {
 			start := nextLine(text, nextLine(text, i))
 			return value{start: start, end: lineEnd(text, start, start+longestValue)}, start > nextLine(text, i)
 		}
+		if i > end && hasFold(text, name-len(`) "`), `) "`) && oneOf(at(text, name-4), "13579") { // a field of a Redis hash
+			return readQuoted(text, skipAny(text, nextLine(text, i), 8, digits+") "))
+		}
 	case ' ':
 		return valueAfterSpace(text, name, i)
 	}
 	return value{}, false
+}
+
+// elementValue returns the value of the HTML or XML element that has the name in one of its
+// attributes: its value or content attribute, on either side, or else its text.
+func elementValue(text string, name, end int) (value, bool) {
+	if at(text, name-2) != '=' || !namingAttributes.has(wordBefore(text, name-2)) {
+		return value{}, false
+	}
+	before := window(text, name-160, name)
+	open, size := strings.LastIndexAny(before, "<>"), strings.IndexByte(window(text, end, end+2*longestValue), '>')
+	if open < 0 || before[open] != '<' || size < 0 {
+		return value{}, false
+	}
+	open += name - len(before)
+	for _, holder := range [...]string{"value=", " content="} {
+		if n := strings.Index(text[open:end+size], holder); n > 0 {
+			return readQuoted(text, open+n+len(holder))
+		}
+	}
+	start := end + size + 1
+	size = strings.IndexByte(window(text, start, start+longestValue), '<')
+	return value{start: start, end: start + size, form: alone}, size > 0 && wordBefore(text, name-2) == "name" && start > end+1 && at(text, start+size+1) == '/'
+}
+
+var namingAttributes = newWordSet(`name key type id`)
+
+// readRest reads a string literal, or else the rest of the line.
+func readRest(text string, i int) value {
+	if v, ok := readQuoted(text, i); ok {
+		return v
+	}
+	return value{start: i, end: lineEnd(text, i, i+longestValue)}
 }
 
 // pairOpenings come before a quoted name whose value is the next item.
@@ -71,9 +126,12 @@ func valueAfterSpace(text string, name, i int) (value, bool) {
 			v := readArgument(text, i+3)
 			return v, endsLine(text, v.next) && looksLikePassword(text[v.start:v.end])
 		}
-	case 'c': // a meta tag
-		if hasFold(text, i, " content=") {
-			return readQuoted(text, i+len(" content="))
+	case '[': // a browser's outline of a page: textbox "Password" [active] [ref=e4]: x
+		if n := strings.Index(window(text, i, i+48), "[ref="); n > 0 && is(text[i-1], quote) {
+			if i = skip(text, i+n+len("[ref="), i+64, alnum); hasFold(text, i, "]: ") {
+				return readRest(text, i+len("]: ")), true
+			}
+			return value{start: i, end: i}, true
 		}
 	case ' ': // a table of keys and values
 		start := skip(text, i, i+48, blank)
@@ -92,66 +150,18 @@ func valueAfterSpace(text string, name, i int) (value, bool) {
 	return value{}, false
 }
 
-// findInserted judges each value of an SQL INSERT by the name of its column.
-func (s *scanner) findInserted(m mention) {
-	text := s.text
-	open := skip(text, m.end, m.end+96, tokenByte|dot|quote|space)
-	if m.start < s.done.insert || at(text, open) != '(' {
-		return
-	}
-	var labels [maxColumns]label
-	i, columns := open, 0
-	for ; columns < maxColumns && oneOf(at(text, i), "(,"); columns++ {
-		start := i + 1
-		i = skip(text, start, start+96, tokenByte|quote|space)
-		labels[columns] = s.set.words.labelOf(strings.Trim(text[start:i], " \t\r\n\"`"))
-	}
-	s.done.insert = i
-	if i = skipAny(text, i, 16, ") \t\r\n"); !hasFold(text, i, "values") {
-		return
-	}
-	for i += len("values"); ; {
-		i = skipAny(text, i, 32, ", \t\r\n")
-		if i += prefixAt(text, i, "]\n[parameters: "); at(text, i) != '(' { // SQLAlchemy logs them apart
-			return
-		}
-		i = s.readInsertedRow(i, labels[:columns])
-		s.done.insert = i
-	}
-}
-
-// readInsertedRow reads the row whose bracket is at i, and returns where it stopped.
-func (s *scanner) readInsertedRow(i int, labels []label) int {
-	text := s.text
-	for _, l := range labels {
-		if !oneOf(at(text, i), "(,") {
-			return i
-		}
-		start := skip(text, i+1, i+32, space)
-		v, quoted := readQuoted(text, start)
-		if !quoted {
-			end := skip(text, skipAny(text, start, 1, "%?$:"), start+64, tokenByte|dot)
-			v = value{start: start, end: end, next: end + prefixAt(text, end, "()"), form: inline}
-			if oneOf(at(text, start), "%?$:") {
-				v.end = start // a slot
-			}
-		}
-		if l.topic != noTopic && v.start < v.end {
-			s.readCell(l, v.start, v.end, v.form)
-		}
-		i = skip(text, v.next, v.next+32, space)
-	}
-	return skipAny(text, i, 1, ")")
-}
-
-// cellGap steps over the HTML tags between a label and its value, as in "</th><td>".
-func cellGap(text string, i int) int {
+// cellAfter returns the text of the HTML element after the label that ends at i, as in "</th><td>x".
+func cellAfter(text string, i int) (value, bool) {
 	if prefixAt(text, i, "</td>", "</th>", "</dt>", "</b>", "</strong>", "</label>", "</span>") == 0 {
-		return i
+		return value{}, false
 	}
-	for n := 0; n < 4 && at(text, i) == '<' && !hasFold(text, i, "</tr"); n++ {
-		i += strings.IndexByte(window(text, i, i+64), '>') + 1
-		i = skip(text, i, i+32, space)
+	for n := 0; n < 5 && at(text, i) == '<' && !hasFold(text, i, "</tr"); n++ {
+		i += strings.IndexByte(window(text, i, i+96), '>') + 1
+		i = skipAny(text, i, 32, " \t\r\n:")
 	}
-	return i
+	end := lineEnd(text, i, i+longestValue)
+	if n := strings.IndexByte(text[i:end], '<'); n >= 0 {
+		end = skipBack(text, i+n, i, blank)
+	}
+	return value{start: i, end: end, form: alone}, i < end
 }

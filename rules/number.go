@@ -126,7 +126,7 @@ func (s *scanner) findNumber(i int, among bool) int {
 	}
 	if !small && first-i < 20 && (start < i || startsNumber(text, i)) && n.read(text, start) {
 		n.cutAtSpace()
-		if r, end := s.shapeOf(&n, among); r != nil {
+		if r, end := s.shapeOf(&n, among); r != nil && (n.groups > 1 || n.plus || !units.has(wordAfter(text, end))) {
 			s.report(r, n.start, end)
 			return end
 		}
@@ -141,7 +141,7 @@ func (s *scanner) findNumber(i int, among bool) int {
 func startsNumber(text string, i int) bool {
 	before := at(text, i-1)
 	if is(before, letter) {
-		return at(text, i-2) == '\\'
+		return at(text, i-2) == '\\' || hasFold(text, i-2, "%b") // a card's stripe
 	}
 	return before != '_' && (before != '.' || !is(at(text, i-2), digit)) && (before != '-' || !is(at(text, i-2), alnum))
 }

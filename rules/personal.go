@@ -9,7 +9,7 @@ import (
 // personalRules has the rule for each topic from aboutPhone on.
 var personalRules = [...]*rule{
 	rulePhone, ruleCard, ruleCVV, ruleIBAN, ruleBankAccount, ruleSSN, ruleNationalID, rulePassport,
-	ruleDrivingLicence, ruleInsuranceID, rulePlate, ruleCoordinates, ruleBirthDate, ruleSalary,
+	ruleDrivingLicence, ruleInsuranceID, rulePlate, ruleVehicleID, ruleDeviceID, ruleCoordinates, ruleBirthDate, ruleSalary,
 }
 
 var (
@@ -33,7 +33,7 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 	for i, stop := from, min(from+64, limit); i < stop && words >= 0; {
 		b := text[i]
 		if is(b, alnum) || oneOf(b, "+(") {
-			if end := personalEnd(l, text, i, linked, i-from > 4); end > 0 {
+			if end := personalEnd(l, text, i, linked, i-from > 4); end > 0 && (l.topic == aboutSalary || !all(text[i:end], digit) || !units.has(wordAfter(text, end))) {
 				s.reportPersonal(l, text, i-swar.Count(l.topic == aboutCoordinates && at(text, i-1) == '-'), end)
 				return
 			}
@@ -57,8 +57,6 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 				return
 			}
 			i, words = end, words-(end-i)/9
-		case b == '<' && cellGap(text, i) > i:
-			i, words = cellGap(text, i), min(words, 1)
 		case b == ':' || b == '=':
 			// What follows must be the value, or at most "approx." or a currency.
 			i, words, linked = skip(text, i+1, stop, space), min(words, 1), true
@@ -170,7 +168,11 @@ func fitsCode(l label, v string) bool {
 		return figures >= 8 && size >= 12
 	case aboutBankAccount:
 		// Cloud accounts have twelve digits.
-		return figures >= 6 && size <= 34 && !isUUID(v) && (!l.weak || numeric && figures >= 8 && figures != 12)
+		return figures >= 6 && size <= 34 && !isUUID(v) && (!l.weak || numeric && figures >= 8 && figures != 12 && !strings.Contains(v, "."))
+	case aboutDevice:
+		return figures >= 10 && size >= 14 && size <= 22 && all(v, hexDigit|numberGap)
+	case aboutVehicle:
+		return isVIN(v)
 	case aboutSSN:
 		return figures >= 8 && size <= 15 && (!l.weak || numeric && figures == 9)
 	}
@@ -198,6 +200,8 @@ func (s *scanner) meansOther(m mention) bool {
 			!containsAny(window(s.text, m.start-160, m.end+160), insuranceParts)
 	case aboutBankAccount:
 		return hasFold(s.text, m.start-len("aws "), "aws ")
+	case aboutBirth:
+		return prefixAt(s.text, m.end, " out of ", "-digital") > 0
 	case aboutNationalID:
 		german := toLower(word[0]) == 'e' && word[1:] == "in" && at(s.text, m.end) == ' '
 		return german || hasFold(word, 0, "pan:") && is(at(s.text, m.end+1), digit) // a card's, not India's

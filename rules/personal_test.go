@@ -24,12 +24,15 @@ var personalExamples = map[string][]string{
 		"epoch=1791296529 bytes=13867420591", "2026-10-06 14:22:09 +0200", "+0.123456789", "1e+1234567890", "@@ -120,7 +120,9 @@", "order 415-555-0134",
 		"100 200 3000 400", "01 02 03 04 05 06", "call 1234567 failed", "phone: null, id: 4155550134", "phone_count⇒12345678", "+2026-10-06", "05-12-2024 10",
 		"height 180.79155222", "pp. 292-303 (1992)", "5→080110120000,A3", "pool-west-20261006-14", "ISBN 0-306-40615-2", "+1791296529", "iPhone 15 costs 1099",
+		"page.fill('#phone', '‹4155550134›')",
 	},
 	"card": {
 		"‹4111 1111 1111 1111› 731 exp", "‹5555-5555-5555-4444›", "‹378282246310005›", "‹3782 822463 10005›", "卡号‹6222020200112233445›", "paid with ‹4111111111111111›.",
 		"my card number is ‹4111 1111 1111 1112›", "payment.card_number⇒‹4111111111111112›", "1 ‹4111111111111111› 12",
 		"4111 1111 1111 1112", "order_id⇒4111111111111111", "tracking number 4111111111111111", "0.4111111111111111", "1790412377654048023",
 		"2aa81e65-b03f-4034-4111-111111111111", "card ending in 1111", "订单号4111111111111111",
+		"%B‹4111111111111111›^",
+		"read 4111111111111111 bytes",
 	},
 	"cvv":  {"CVV ‹123›", "cvc: ‹0421›,", "the security code is ‹987›", "cvv⇒‹123›", "‹4111111111111111› 12/28 ‹123›", "the CVV is 3 digits", "cvv⇒***"},
 	"iban": {"to ‹DE89 3704 0044 0532 0130 00› on", "‹GB82WEST12345698765432›", "‹FR14 2004 1010 0505 0001 3M02 606›", "iban: ‹nl91abna0417164300›", "DE89 3704", "AB12CDEF34567890123456"},
@@ -37,8 +40,13 @@ var personalExamples = map[string][]string{
 		"account number ‹12345678›, sort code ‹12-34-56›", "routing number: ‹021000021›", "Kontonummer ‹532013000›", "bank_account⇒‹000123456789›",
 		"AWS account 123456789012", "account_id⇒12345678", "fc563aba-3a49-4a44-9f21-61f432148d76", "the account has 1500 users",
 		"A/C No: ‹50100987654321›", "AWS account number 123456789012",
+		"account: 1234567890123 bytes used", "ABA ‹021000021›",
 	},
-	"ssn": {"‹541-73-2086›", "SSN: ‹541732086›", "social security number is ‹541 73 2086›.", "ssn⇒‹541732086›", "000-12-3456", "part 541-73-2086", "541732086", "a-541-73-2086"},
+	"ssn": {
+		"‹541-73-2086›", "SSN: ‹541732086›", "social security number is ‹541 73 2086›.", "ssn⇒‹541732086›", "000-12-3456", "part 541-73-2086", "541732086", "a-541-73-2086",
+		"id ssn city\n1 ‹541732086› York", "name       ssn city\n Ann ‹541732086› New York", "[('id', 'ssn'), (1, '‹541732086›'),\n (2, '‹541732087›')]", "id,note,ssn\n1,\"one\ntwo\",‹541732086›",
+		"<tr><td>id</td><td>SSN</td><td>city</td></tr><tr><td>1</td><td>‹541732086›</td><td>York</td></tr>", `[["ssn", "‹541732086›"]]`, "the ssn is\nnow 541732086 long",
+	},
 	"national-id": {
 		"是‹11010519491231002X›的", "身份证号‹110105194912310021›", "‹123.456.789-09›", "‹12345678Z›", "‹RSSMRA85T10A562S›", "‹AB 12 34 56 C›", "‹756.1234.5678.97›",
 		"‹811228-9874›", "‹900101-1234567›", "PESEL ‹44051401359›", "Aadhaar: ‹2345 6789 0123›", "numéro de sécurité sociale ‹1 85 05 78 006 084 36›", "tax_id⇒‹12-3456789›",
@@ -50,6 +58,7 @@ var personalExamples = map[string][]string{
 	"passport": {
 		"passport number is ‹X1234567›.", "Passport No. ‹533380006›", "Reisepass ‹C01X00T47›", "护照号码‹E12345678›", "passport.number⇒‹X1234567›", "passport_no⇒‹AB1234567›", "passport expires 2031-04-02", "passport@0.7.0",
 		"‹K4820173› is my passport number",
+		"P<UTO\n‹K482017<<3UTO7905096F3104027<<<<<<<<<<<<<<04›", "‹K4820173X3UTO7905096F3104027<<<<<<<<<<<<<<04›",
 	},
 	"driving-licence": {"driver's license ‹D123-4567-8901›", "driving licence: ‹MORGA753116SM9IJ›", "driversLicense⇒‹F1234567›", "License: Apache-2.0", "license⇒BSD-3-Clause"},
 	"insurance-id": {
@@ -59,6 +68,18 @@ var personalExamples = map[string][]string{
 	"licence-plate": {
 		"my number plate is ‹KD68 WRT›.", "Kennzeichen: ‹HH-KL 482›", "license plate ‹6TRJ244› I think", "车牌号沪‹B7K219›", "vehicle.license_plate⇒‹6TRJ244›",
 		"license plate recognition with YOLO11", "plate number 3", "number plate UNKNOWN", "a 96-well plate A12B",
+	},
+	"vehicle-id": {
+		"VIN: ‹WVWZZZ1KZ6W482913›", "vehicle.vin⇒‹WVWZZZ1KZ6W482913›", "sold ‹1FTRX18W8NA482913› today",
+		"WVWZZZ1KZ6W482913", "order 1FTRX18W8NA482913", "Vin 12.5 V", "chassis 1", "un verre de vin 2019",
+	},
+	"device-id": {
+		"IMEI: ‹356938104729153›", "IMEI ‹35-693810-472915-3›", "imei1=‹356938104729153›", "sim.iccid⇒‹8944501234729153068F›", "IMSI ‹234150472915306›",
+		"the IMEI has 15 digits", "356938104729153", "imei_count⇒356938104729153",
+	},
+	"patient": {
+		"MSH|^~\\&|LAB\rPID|1||‹730215^^^GH^MR›||‹Marsh^Ada›||‹19790509›|F|||‹4 Elm Way^^York›||‹5550134›\rNK1|1|‹Marsh^Bo›|SPO\rOBX|1|NM|2345-7^Glucose||5.4",
+		"PID|USER|CMD\n1|root|a^b", "PID|1|2|3",
 	},
 	"coordinates": {
 		"home coordinates: ‹53.80076, -1.54908›", "my location is ‹-33.8688,151.2093›.", "last known location: lat ‹53.80076 lon -1.54908›", "user_location⇒‹53.80076,-1.54908›",
@@ -71,6 +92,7 @@ var personalExamples = map[string][]string{
 		"D.O.B. ‹19.04.1987›", "born Juliet Marion Hulme", "born in 1985", "created 1987-04-19", "birth rate 12.5",
 		"D.O.B.: ‹9 May 1979›", "<th>Date of birth</th>\n<td>‹09/05/1979›</td>", "dob=datetime.date(‹1979, 5, 9›)", " Birth: 2026-01-04 10:00:00.000000000 +0000",
 		"我是‹1979年5月9日›出生的", `dob: ISODate("‹1979-05-09›T00:00:00Z")`, "id,dob\n1,‹1979-05-09›\n...\n9,‹1980-01-02›", "id  city  dob\n1   York  ‹1979-05-09›\n2         ‹1980-01-02›",
+		"born out of a 2019-03-04 meeting",
 	},
 	"salary": {
 		"my salary is $‹85,000› a year", "Gehalt: ‹62.000› €", "月薪‹2.5万›", "she earns £‹48k›", "salary⇒‹85000›", "base_salary=‹120000.50›",
@@ -81,6 +103,7 @@ var personalExamples = map[string][]string{
 		"0.0.0.0:8080 127.0.0.1 10.42.7.19 172.20.0.3 192.168.1.1 255.255.255.0", "[::1] fe80::1", "opencv==4.10.0.84", "Chrome/131.0.6778.85", "Edg/120.0.60.71",
 		"cublas 12.4.5.8", "1.3.6.1.4.1.311", "std::fs::File rows[1::2]", "version 86.147.203.58", "2026:10:06", "Linux 5.15.167.4-generic",
 		"libcudnn.so.18.9.2.26", `AssemblyVersion("17.4.33.12")`,
+		"Office 16.0.171.26",
 	},
 	"mac": {
 		"ether ‹3c:22:fb:9a:10:e7› txq", "‹3C-22-FB-9A-10-E7›", "ff:ff:ff:ff:ff:ff", "00:00:00:00:00:00", "3c:22:fb:9a:10:e7:55:01", "26-10-06-14-22-09",

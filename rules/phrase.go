@@ -18,6 +18,10 @@ var (
 		found given sent please forgot forgotten least ok`)
 	// openingWords start a remark.
 	openingWords = newWordSet(`the a an your for to as in from via only it is`)
+	// functionWords hold a sentence together, and are rare in a password.
+	functionWords = newWordSet(`a an the this that these those it its is was are were be been has have had does do did can could will would
+		may might must should not no never neither nor and or but if then than so as at by for from in into of on to with without we you they he she
+		our your their his her when which who what where why how also just still only very too more most now again`)
 	// actions come before "password" in the name of a step or a test.
 	actions = newWordSet(`reset forgot change test enter confirm check update verify show`)
 	// programs follow a variable that is set for one command.
@@ -26,14 +30,14 @@ var (
 		terraform ansible helm kubectl git curl exec`)
 )
 
-// phraseEnd returns the end of the words at start if they could be a password with
-// spaces in it, or else 0. They must reach the end of the line or one of the closers.
+// phraseEnd returns the end of the words at start if they could be a password with spaces
+// in it, or else 0. They must reach the end of the line, one of the closers or the next name.
 func phraseEnd(text string, start int, closers string) int {
 	const mostWords = 24
 	prose := at(text, skipBack(text, start, start-40, blank)-1) != '='
 	for i, words := start, 1; words <= mostWords; words++ {
 		end := i
-		for limit := wordRunEnd(text, i, i+32); end < limit && !oneOf(text[end], closers); {
+		for limit := wordRunEnd(text, i, i+32); end < limit && !oneOf(text[end], closers) && !startsNextName(text, end); {
 			end++
 		}
 		word := text[i:end]
@@ -41,7 +45,7 @@ func phraseEnd(text string, start int, closers string) int {
 			prose && (remarkWords.has(word) || words == 1 && openingWords.has(word)) || strings.ContainsAny(word, "\"`(){}[]<>=:;,./\\|_?") {
 			return 0
 		}
-		if endsLine(text, end) || oneOf(text[end], closers) || hasFold(text, skip(text, end, end+16, blank)-1, " # ") {
+		if endsLine(text, end) || oneOf(text[end], closers) || startsNextName(text, end) || hasFold(text, skip(text, end, end+16, blank)-1, " # ") {
 			return end * swar.Count(words > 1)
 		}
 		if i = end + 1; text[end] != ' ' {
@@ -49,6 +53,16 @@ func phraseEnd(text string, start int, closers string) int {
 		}
 	}
 	return 0
+}
+
+// startsNextName reports whether a line of names and values goes on to its next name at i.
+func startsNextName(text string, i int) bool {
+	if !oneOf(text[i], " ,;&") {
+		return false
+	}
+	name := skipAny(text, i, 3, " ,;&|")
+	end := skip(text, name, name+32, tokenByte|dot)
+	return end > name && (at(text, end) == '=' && at(text, end+1) != '=' || name > i+1 && hasFold(text, end, ": ")) || hasFold(text, i, " | ")
 }
 
 // spacedPasswordEnd returns the end of the unquoted value v of the name at m if it
@@ -61,24 +75,51 @@ func spacedPasswordEnd(text string, m mention, name int, v value) int {
 		return phraseEnd(text, v.start, `;"'`)
 	}
 	next := text[v.end+1 : skip(text, v.end+1, v.end+32, tokenByte)]
-	if v.start == m.end+1 && programs.has(next) || linkWords.has(next) && looksLikePassword(text[v.start:v.end]) {
+	if v.start == m.end+1 && programs.has(next) || (linkWords.has(next) || functionWords.has(next)) && looksLikePassword(text[v.start:v.end]) {
 		return 0
 	}
-	end := phraseEnd(text, v.start, "")
+	end := phraseEnd(text, v.start, `.,;)}"'`)
 	if end == 0 {
 		return 0
 	}
 	lead := text[min(skipLineNumber(text, lineStart(text, name, name-80)), name):name]
-	verb := skipBack(text, m.start, m.start-1, joiner)
 	phrase, short := text[v.start:end], count(text[v.start:end], blank) < 2
 	switch {
-	case actions.has(text[wordStart(text, verb):verb]), short && (count(lead, blank) > 2 || !all(lead, alnum|wide|dash|blank)):
+	case actions.has(wordBefore(text, m.start)):
 		return 0
 	case m.topic < aboutPassword: // the word has other senses, so it takes a setting's name or a seed in groups
-		return end * swar.Count(!short && (is(at(text, m.start-1), dash|dot) && m.topic == aboutSecret || all(phrase, upper|digit|blank) && mixed(phrase)))
+		return end * swar.Count(!short && endsLine(text, end) && (is(at(text, m.start-1), dash|dot) && m.topic == aboutSecret || all(phrase, upper|digit|blank) && mixed(phrase)))
+	case !endsLine(text, end) && !hasFold(text, skip(text, end, end+16, blank), "#"), short && (count(lead, blank) > 2 || !all(lead, alnum|wide|dash|blank)):
+		return end * swar.Count(isWordSalad(phrase) && !isAmbiguous(text[m.start:m.end]))
 	}
 	remark := is(phrase[0], upper) && all(phrase[1:], lower|blank) && count(phrase, blank) < 3
 	return end * swar.Count(!remark)
+}
+
+// isWordSalad reports whether words with nothing to set them off from a sentence are a
+// password all the same: no grammar joins them, and they are three or have a number.
+func isWordSalad(phrase string) bool {
+	words, common := 0, 0
+	for word := range strings.SplitSeq(phrase, " ") {
+		if common += swar.Count(commonValues.has(word)); functionWords.has(word) || words == 0 && (isPredicate(word) || isAdverb(word) || all(word, digit)) {
+			return false
+		}
+		words++
+	}
+	return common*3 < words && (words >= 3 && words <= 8 || words == 2 && mixed(phrase))
+}
+
+// statedPhraseEnd returns the end of the password of several words in "my password is …", or 0.
+func statedPhraseEnd(text string, m mention, start int) int {
+	if and := strings.Index(window(text, start, start+96), " and "); and >= 0 && m.topic == aboutPassword {
+		text = text[:start+and]
+	}
+	end := phraseEnd(text, start, ".,;)")
+	phrase := window(text, start, end)
+	if first, _, _ := strings.Cut(phrase, " "); end == 0 || looksLikePassword(first) || hasFold(text, m.end-len(" by"), " by") {
+		return 0
+	}
+	return end * swar.Count(isWordSalad(phrase) || m.topic == aboutPassphrase && (count(phrase, blank) >= 11 || isOwn(text, m)))
 }
 
 // listedCodes occur in the telling words for codes that come in lists.

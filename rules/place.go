@@ -9,7 +9,7 @@ import (
 // plateEnd returns the end of the number plate at i, or 0: up to four short groups
 // of capitals and digits. If words come before it, the last must lead up to it.
 func plateEnd(text string, i int, distant bool) (end int) {
-	if before := window(text, wordStart(text, max(i-1, 0)), i-1); distant && before != "" && at(text, i-1) == ' ' && !linkWords.has(before) && !numberWords.has(before) {
+	if before := wordBefore(text, i); distant && before != "" && at(text, i-1) == ' ' && !linkWords.has(before) && !numberWords.has(before) {
 		return 0
 	}
 	for start, groups := i, 0; groups < 4; groups++ {

@@ -9,6 +9,9 @@ import (
 // findSpoken looks for a credential in the next few words of a sentence.
 func (s *scanner) findSpoken(m mention) {
 	text, limit := s.text, min(m.end+72, len(s.text))
+	if m.topic >= aboutPassword && !m.weak {
+		s.findStrongPassword(m.end)
+	}
 	words := 7
 	if m.topic == aboutKey || m.weak {
 		words = 2
@@ -42,8 +45,8 @@ func (s *scanner) findSpoken(m mention) {
 		if n > 0 && at(text, v.start-3) == ':' && !direct {
 			v.form = spoken // quotes after another name's colon say nothing of this one
 		}
-		if m.topic == aboutPassphrase && direct && linked {
-			if end := phraseEnd(text, v.start, ".,"); end > 0 && (count(text[v.start:end], blank) >= 11 || isOwn(text, m)) {
+		if m.topic >= aboutPassword && !m.weak && v.form != literal && (direct || isOwn(text, m)) && linkWords.has(wordBefore(text, i)) {
+			if end := statedPhraseEnd(text, m, v.start); end > 0 {
 				s.reportSecret(m.label, v.start, end)
 				return
 			}
@@ -59,9 +62,29 @@ func (s *scanner) findSpoken(m mention) {
 			return
 		}
 		linked = linkWords.has(word) || text[i-1] == ':' || word == "=" || word == "-" || word == "->" || word == "/"
-		direct = direct && linked && word != "to"
+		direct = direct && linked && (word != "to" || isOwn(text, m))
 		if text[i-1] == ':' && endsLine(text, i) {
 			i = skip(text, i, limit, space)
+		}
+	}
+}
+
+// findStrongPassword reports the first word soon after i, and on its line, that is a password
+// by its build.
+func (s *scanner) findStrongPassword(i int) {
+	text, limit := s.text, lineEnd(s.text, i, i+72)
+	if !is(at(text, i), blank) && !oneOf(at(text, i), ",?)") || i < s.done.strong {
+		return
+	}
+	if at(text, limit-1) == ':' {
+		limit = lineEnd(text, skip(text, limit, limit+16, space), limit+48)
+	}
+	for ; i < limit; i = max(skip(text, i, limit, visible), i+1) {
+		if s.done.strong = i; !is(text[i], space) && is(text[i-1], space) {
+			if v := s.spokenWord(i); isStrongPassword(text[v.start:v.end]) && !commonValues.has(text[v.start:v.end]) {
+				s.report(rulePassword, v.start, v.end)
+				return
+			}
 		}
 	}
 }
@@ -75,8 +98,10 @@ func isLabelled(text string, m mention, v value, n int) bool {
 	return n <= 4 && at(text, v.start-2) == ':' && prefixAt(text, m.end, " for ", " (") > 0 && endsLine(text, v.end)
 }
 
-// isOwn reports whether "my" comes before the words at m.
-func isOwn(text string, m mention) bool { return hasFold(text, m.start-len("my "), "my ") }
+// isOwn reports whether "my", "his" or "her" comes before the words at m.
+func isOwn(text string, m mention) bool {
+	return hasFold(text, m.start-len("my "), "my ") || prefixAt(text, m.start-len(" his "), " his ", " her ") > 0
+}
 
 var wideLinks = []string{"是", "为", "為", "成", "：", "は", "는", "은", "—", "–", "→", "」", "「", "“"}
 
@@ -126,7 +151,7 @@ func (s *scanner) spokenWord(i int) value {
 // as in "my password is …", even a plain word can be the password.
 func (s *scanner) isSpokenSecret(m mention, v value, stated bool) bool {
 	word := s.text[v.start:v.end]
-	if name, rest, ok := strings.Cut(word, "="); ok && (is(at(rest, 0), quote) || commonValues.has(name)) {
+	if n := strings.IndexAny(word, "=:"); n >= 0 && (is(at(word, n+1), quote) || word[n] == '=' && commonValues.has(word[:n])) {
 		return false // another name and its value
 	}
 	if v.form == literal && m.topic >= aboutSecret && oneWord(word) && !isCode(word) && (stated || !isName(word) && m.topic >= aboutPassword) {

@@ -39,7 +39,7 @@ func isSecret(l label, v string, f form) bool {
 	case l.topic == aboutSecret && f == alone && all(v, lower|dash) && !strings.Contains(v, "_"):
 		return len(v) >= 10 && !isName(v)
 	}
-	return isToken(v, f)
+	return isToken(v, f) || l.topic == aboutSecret && isStrongPassword(v)
 }
 
 func oneWord(v string) bool { return present(v)&(space|wide) == 0 }
@@ -71,14 +71,17 @@ func isToken(v string, f form) bool {
 	if len(v) < 8 || !oneWord(v) || isLocation(v) {
 		return false
 	}
-	if all(v, digit|dot|dash) || v[0] == 'v' && is(v[1], digit) && v[2] == '.' && len(v) < 16 {
+	if isVersion(v) {
+		return false
+	}
+	if all(v, digit|dot|dash) {
 		return f <= setting && all(v, digit) || len(v) >= 40
 	}
 	if f <= setting {
 		return mixed(v) || !wordy(v) && len(v) >= 12
 	}
-	if last := v[wordStart(v, len(v)):]; is(v[0], digit) && v[1] == '.' && len(v) < 16 || is(at(last, 0), upper) && commonValues.has(last) && wordy(v) {
-		return false // a version, or a variable
+	if last := v[wordStart(v, len(v)):]; is(at(last, 0), upper) && commonValues.has(last) && wordy(v) {
+		return false // a variable
 	}
 	return mixed(v) && (!wordy(v) || count(v, digit) >= 3) || len(v) >= 16 && random(v)
 }
@@ -133,6 +136,34 @@ func looksLikePassword(v string) bool {
 	return mixed(v) || strings.ContainsAny(window(v, 1, min(len(v)-1, judged)), "!@#$%^&*+~") || len(v) >= 8 && all(v, base64Byte) && !wordy(v)
 }
 
+// isStrongPassword reports whether v shows by its build alone that it was made up to be a
+// password: it is a word with a sign in it, or with a digit for a letter.
+func isStrongPassword(v string) bool {
+	if len(v) < 8 || len(v) > 40 || present(v)&(digit|upper) == 0 || present(v)&(space|wide|quote) != 0 ||
+		count(v, lower) < 3 || strings.ContainsAny(v, `./\:=,<>{}[]()|`) || !is(v[0], alnum) || isMask(v) {
+		return false
+	}
+	if sign := strings.IndexAny(v, "!@#$%^&*+?"); sign >= 0 {
+		capital, shouted := present(v)&upper != 0, sign == len(v)-1 && len(v)-len(strings.TrimRight(v[:sign], digits)) == 3
+		return mixed(v) && !shouted && (capital || oneOf(v[sign], "!$")) || is(v[0], upper) && sign < len(v)-1 && oneOf(v[sign], "!#")
+	}
+	for i := 3; i < len(v)-2; i++ {
+		if is(v[i], digit) && is(v[i-1], lower) && all(v[i+1:i+3], lower) {
+			return all(v, alnum) && is(v[0], upper) && count(v, upper) <= 3
+		}
+	}
+	return false
+}
+
+// isLikelyPassword also accepts a word and a number, as in Summer2024, which products are named like.
+func isLikelyPassword(v string) bool {
+	word := strings.TrimRight(strings.TrimSuffix(v, "!"), digits)
+	number := strings.TrimSuffix(v[len(word):], "!")
+	return isStrongPassword(v) || len(v) >= 8 && len(word) >= 3 && len(number) >= 2 && len(number) <= 6 && wordEnd(word, 0) == len(word) && !keySizes.has(number)
+}
+
+var keySizes = newWordSet(`16 32 64 128 160 192 224 256 384 448 512 521 1024 1305 2048 3072 4096 25519`)
+
 var states = newWordSet(`broken chosen forgotten given stolen taken written rewritten overwritten forbidden open seen
 	often then when only usually normally typically currently automatically randomly simply probably exactly actually
 	really likely correctly successfully securely directly manually readonly session version expression pending
@@ -150,7 +181,11 @@ func isPredicate(word string) bool { return isState(word) || hasFold(word, len(w
 func (s *scanner) reportSecret(l label, start, end int) {
 	r := ruleNamedSecret
 	switch l.topic {
-	case aboutPIN, aboutPassword, aboutPassphrase:
+	case aboutPIN:
+		if r = rulePassword; units.has(wordAfter(s.text, end)) {
+			return
+		}
+	case aboutPassword, aboutPassphrase:
 		r = rulePassword
 	case aboutParameter:
 		r = ruleURLSecret

@@ -63,8 +63,10 @@ var secretExamples = map[string][]string{
 		"kind: Secret\nstringData:\n  billing: \"‹bluebird›\"\n  other: ${OTHER}", "kind: SecretStore\ndata:\n  mode: live", `<meta name="csrf-token" content="‹{a40}›">`,
 		"define('NONCE_SALT',   '‹x#9 k|@+!{a40}›');", "secret: projects/1234/secrets/db/versions/3",
 		"{PrivateKey: testRSA2048PrivateKey}", "libsecret (0.20-1ubuntu3) stable",
-		`const API_KEY: &str = "‹{h32}›";`, "2FA secret: ‹KRUG S4ZA NFZS A3TP›", "Product key: ‹{u5}-7{u4}-{u5}-2{u4}›", "login --with-token <<< ‹{h40}›", "Sec-WebSocket-Key: {a22}==",
+		`const API_KEY: &str = "‹{h32}›";`, "2FA secret: ‹KRUG S4ZA NFZS A3TP›", "Product key: ‹{u5}-7{u4}-{u5}-2{u4}›", "login --token <<< ‹{h40}›", "Sec-WebSocket-Key: {a22}==",
 		"client_secret: ‹oak lamp river 42›", "the secret: slow and steady heat",
+		`SetEnvironmentVariable("API_TOKEN", "‹{h32}›", "User")`, `<string name="maps_key" translatable="false">‹{a39}›</string>`, `<meta-data a:name="shop.API_KEY" a:value="‹{h32}›"/>`,
+		"shop.test/token v0.0.0-20260104100000-{h12}", `<li key="{a21}">`, "existingSecret: shop-auth-2026", "/items?session_id={h32}", "CREDENTIALS=(KEY_ID='a1b2c3d4')",
 	},
 	"password": {
 		"PGPASSWORD=‹{a14}› psql -h db", "POSTGRES_PASSWORD=‹postgres›", "SMTP_PASS='‹a b&c 9›'", "DB_PWD=‹Tr0ub4dor&3›",
@@ -119,6 +121,22 @@ var secretExamples = map[string][]string{
 		"COPY staff (id, password) FROM stdin;\n1\t‹bluebird›\n\\.\n", "[SQL: INSERT INTO staff (id, password) VALUES (%s, %s)]\n[parameters: (1, '‹bluebird›')]",
 		"Password: Strong enough", "Reset password: opens a dialog",
 		"password=‹the slow green door›", "12:00 DEBUG password: ‹oak lamp river›", "recovery codes: ‹KQTR-WMBZ-HDPL›, ‹ZXNC-RTVB-LKQW›", `imap.login("anna", "‹qwtz rplk mnbv›")`,
+		"12:00 user=anna password=‹oak lamp river› db=shop", "(password: ‹oak lamp river›)", "password: ‹correct oak lamp river›, user: anna", "host: db | password: ‹oak lamp 42› | port: 1",
+		"The wifi password is ‹oak lamp 99›.", "I set my password to ‹oak lamp river› and logged out.", "the password is stored in a vault.", "my password is case sensitive.",
+		"password=‹bluebird› sent to the server, retry=1", "all pass: core 1894, web 70", "identified by its virtual machine identifier, or", "error (password: not long enough)",
+		`ssh.connect("box.test", 22, "anna", "‹bluebird›")`, `connectToStore(host, user, "‹bluebird›", "orders")`, `authenticate_user("anna", "‹bluebird›")`, `login("ftp.test", "anna", "‹bluebird›")`,
+		`encryptFile(path, "‹Red#wing4›")`, `changePassword(id, "‹Blue8ird›", "‹Redwing2024›")`, `new LedgerClient("eu", "‹{a32}›")`, `seed("admin", "‹Red#wing4›")`, `add('‹ann@post.de›', '‹Blue8ird›')`,
+		`encrypt(data, "AES256GCM")`, `encrypt(data, "Sha512256")`, `connect("db.test", "orders")`, `grant("admin", "ReadOnly")`, `Client("us-east-1", "Route53")`, `decrypt("Camellia256", buf)`,
+		`btoa("anna:‹bluebird›")`, "echo -n 'anna:‹bluebird›' | base64", `encode("utf-8")`, `btoa("user:password")`, "echo -n '‹Blue8ird›' > ./db_password.txt", "echo done > password.log && ls",
+		"can you log in for me? it is anna and ‹Red#wing4›", "a1 LOGIN anna ‹Blue8ird›", "login crashes (bug#298461)", "Use code ‹730215› to sign in.", "waited 730215 to sign in",
+		"anna:‹{SHA}{b27}=›", "password is generated for root: ‹k9(Lp2;xQw!r›",
+		"<tr><th>User</th><th>Password</th></tr>\n<tr>\n <td>anna</td>\n <td><code>‹bluebird›</code></td>\n</tr><tr><td>bo</td><td></td></tr></table><tr><td>a</td><td>redwing</td></tr>",
+		"<tr><td><b>Password:</b></td><td class=\"v\">‹bluebird›</td></tr>", "<tr><th>Password</th><th>Strength</th></tr>", "<td>Password</td><td><input name=\"pw\"></td>",
+		`vault.set_password("shop", "anna", "‹bluebird›")`, `vault.get_password("shop", "anna")`, `By.name("password")).sendKeys("‹bluebird›")`, `- textbox "Password" [active] [ref=e9]: ‹blue bird›`, `- textbox "Password" [ref=e9]`,
+		`<input value="‹bluebird›" class="wide" type="password">`, `<label id="password" class="wide">Kennwort</label>`, "${db.password:‹bluebird›}", "${DB_PASSWORD:?missing}", "1) \"password\"\n2) \"‹bluebird›\"",
+		"Password of the admin user (change it with bin/reset-password):\n  ‹{a9}-x7*Kq›", "the login page fails on Chrome120 and Windows10!", "`json:\"password\" validate:\"min=8\"`", `errors.password = "Too short"`,
+		"password: database password of the replica", "pass: 1204, fail: 0", "pin: 4096 samples",
+		`Client("shop", "‹{h32}›")`, `OAuthHandler("‹{a25}›", "‹{a50}›")`,
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
@@ -126,6 +144,7 @@ var secretExamples = map[string][]string{
 		`Authorization: Digest username="a", response="‹{h32}›"`, "Authorization: Token token=‹{h32}›", "http.request.header.authorization⇒Bearer ‹devtoken›",
 		"Authorization: Bearer ${TOKEN}", "Authorization: Bearer <token>", `f"Bearer {api_key}"`, "uses Bearer authentication",
 		"Authorization: required for all endpoints", "a basic understanding", "authorization⇒approved",
+		`"Bearer " + "‹{a32}›"`,
 	},
 	"cookie": {
 		"Cookie: theme=darkmode; sid=‹{a26}›; n=1", "Set-Cookie: session=‹{h32}›; Path=/account; HttpOnly; SameSite=Strict",
@@ -155,6 +174,7 @@ var secretExamples = map[string][]string{
 		`net use Z: \\box\docs /user:anna ‹Blue8ird›`, "vault login ‹s.{a24}›", "over http we docker login -p ‹bluebird›", "7z x -p a.7z", "http -a anna api.test", "vault login role=ci2024",
 		"sync -u anna -p ‹Blue8ird›", "sync --user anna:‹Blue8ird›", "printf '%s' '‹bluebird›' | helm registry login --password-stdin", "sudo -S ls <<< '‹bluebird›'",
 		"run -u 1000:1000 -p 8080:80", "journalctl -u shop -p warning", "ps -u anna -p 123456",
+		"kubectl create secret generic a --from-literal=billing=‹bluebird›", "kubectl create configmap a --from-literal=mode=live", "gh secret set SHOP -b ‹bluebird›", "ab -A anna:‹bluebird› x",
 	},
 	"private-key": {
 		"see:\n" + beginKey + "\n‹{b64}\n{b64}\n{a10}==›\n" + endKey + "\nWhy?", beginKey + "\n‹{b64}\n{b64}\n{a9}›", "‹{b64}\n{b64}\n{a12}›\n" + endKey,
@@ -169,6 +189,7 @@ var secretExamples = map[string][]string{
 	"random-token": {
 		"ROUTER=‹{a32}›", "use ‹zq_{a40}› for now", "stdout⇒‹{a32}›\n",
 		"BUILD_ID={a32}", "COMMIT={h40}", "id⇒{a32}", "sha512-{b86}==", "resolveWorkspaceDependencyGraphLazily2", "signature⇒{b400}",
+		`Ledger("‹{a40}›")`, `lookup("{a40}")`,
 	},
 }
 

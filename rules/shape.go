@@ -40,7 +40,7 @@ func isWord(v string, start, end int) bool {
 		return true
 	}
 	if last := wordStart(v, end); last > start {
-		return end-last >= 5 && last-start <= 5 && pronounceable(v[last:end]) || v[last:end] == "Key"
+		return end-last >= 5 && last-start <= 5 && pronounceable(v[last:end]) || v[last:end] == "Key" || v[last:end] == "Auth"
 	}
 	return end-start >= 3 && pronounceable(v[start:end])
 }
@@ -79,6 +79,14 @@ func random(v string) bool {
 	return count(v, upper)*8 >= len(v) && count(v, lower)*8 >= len(v) && !wordy(v)
 }
 
+// isVersion knows "v1.2", "1.2.3-rc1" and Go's pseudo-versions.
+func isVersion(v string) bool {
+	start := skipAny(v, 0, 1, "v^~")
+	major := skip(v, start, start+3, digit)
+	end := skipAll(v, major, digit|dot)
+	return major > start && at(v, major) == '.' && (len(v) < 16 || strings.Count(v[:end], ".") == 2 && oneOf(at(v, end), "-+") && len(v) <= 48)
+}
+
 func isUUID(v string) bool {
 	return len(v) == 36 && v[8] == '-' && v[13] == '-' && all(v, hexDigit|dash)
 }
@@ -94,7 +102,7 @@ func isPlaceholder(v string) bool {
 	switch {
 	case prefixAt(v, 0, "$(", "{{", "#{", "%(", "%{", "<%", "\\$", "$env:", "op://", "vault:", "arn:", "env:", "env(", "os.environ") > 0:
 		return true
-	case strings.Contains(v, "${"), first == '{' && at(v, skipAll(v, 1, letter|dash|dot)) == '}' && prefixAt(v, 0, passwordEncodings...) == 0:
+	case strings.Contains(v, "${"), first == '{' && at(v, skipAll(v, 1, letter|dash|dot)) == '}' && !hasFold(v, 0, "{noop}"):
 		return true
 	case first == '$':
 		name := strings.TrimRight(v[1:], `\`)
@@ -106,9 +114,6 @@ func isPlaceholder(v string) bool {
 	}
 	return isMask(v) || isInstruction(v) || isPattern(v) || first == '*' && commonValues.has(strings.Trim(v, "*"))
 }
-
-// passwordEncodings start the passwords of LDAP, Apache and Spring, and are no template slots.
-var passwordEncodings = []string{"{ssha}", "{sha}", "{md5}", "{noop}"}
 
 // isMask reports whether v is a row of filler, perhaps with a few real characters
 // at either end, as in sk-****abcd.
@@ -158,7 +163,7 @@ func isCode(v string) bool {
 		if closed > 2 && is(at(rest, closed+1), alnum) || oneOf(at(rest, 1), "#%^@+=") {
 			return false
 		}
-		if closed < 0 && !member && len(name) <= 3 && is(at(rest, 1), digit) && mixed(rest[1:]) {
+		if closed < 0 && !member && len(name) <= 3 && (is(at(rest, 1), digit) && mixed(rest[1:]) || mixed(name) && strings.ContainsAny(rest, ";!#")) {
 			return false // nor does an argument start with a digit and go on in letters
 		}
 		return member || rest[0] == '(' && rest[len(rest)-1] == ')' || readsAsName(name)

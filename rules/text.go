@@ -219,6 +219,20 @@ func wordStart(text string, end int) int {
 	return skipBack(text, end, end-longestWord, upper)
 }
 
+// wordBefore returns the word that ends at i, or one joiner before.
+func wordBefore(text string, i int) string {
+	end := skipBack(text, i, i-1, joiner)
+	return text[wordStart(text, end):end]
+}
+
+// wordAfter returns the word that follows a space at i.
+func wordAfter(text string, i int) string {
+	if at(text, i) != ' ' {
+		return ""
+	}
+	return text[i+1 : wordEnd(text, i+1)]
+}
+
 func containsAny(text string, parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

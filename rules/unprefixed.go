@@ -40,6 +40,9 @@ func (s *scanner) findUnprefixed(start, end int) {
 		s.report(rulePrivateKey, start, end)
 	case len(token) == 16 && isFiscalCode(token), len(token) == 18 && isCURP(token):
 		s.report(ruleNationalID, start, end)
+	case isVIN(token) && hasVINCheck(token) && !all(token, hexDigit) && count(token[:8], upper) >= 3 && !s.namedID(start):
+		s.report(ruleVehicleID, start, end)
+	case s.findPassportLine(start):
 	case len(token) >= 20 && s.isLoneToken(start, end):
 		s.report(ruleRandomToken, start, end)
 	}
@@ -78,6 +81,13 @@ func (s *scanner) findPasswordHash(start int) bool {
 	return false
 }
 
+// findEncodedHash finds a hash as LDAP and Apache write it, given its scheme in braces.
+func (s *scanner) findEncodedHash(m mention) {
+	if end := skip(s.text, m.end, m.end+longestValue, base64Byte); end-m.end >= 24 {
+		s.report(rulePassword, m.start, end)
+	}
+}
+
 // findAWSSecret finds the 40 bytes of base64 that follow a key id.
 func (s *scanner) findAWSSecret(start int) bool {
 	if s.awsID == 0 || start > s.awsID+200 || s.done.blob-s.blobStart != 40 || start >= s.done.blob || !random(s.text[s.blobStart:s.done.blob]) {
@@ -89,7 +99,7 @@ func (s *scanner) findAWSSecret(start int) bool {
 }
 
 // isLoneToken reports whether a random token stands where ids seldom do: in an
-// environment variable, as all that a tool printed, or after a short prefix that
+// environment variable, as the first argument of a constructor, as all that a tool printed, or after a short prefix that
 // no known API gives to its ids.
 func (s *scanner) isLoneToken(start, end int) bool {
 	text, token := s.text, s.text[start:end]
@@ -103,6 +113,7 @@ func (s *scanner) isLoneToken(start, end int) bool {
 	equals := skipBack(text, start, start-1, quote) - 1
 	placed := len(body) < len(token) && len(body) >= 28 ||
 		at(text, equals) == '=' && isEnvName(text[skipBack(text, equals, equals-48, tokenByte):equals]) ||
+		at(text, equals) == '(' && len(token) >= 32 && equals < start-1 && is(at(text, end), quote) && is(at(text, skipBack(text, equals, equals-32, alnum)), upper) ||
 		s.role == trace.ToolResult && start == 0 && end >= len(text)-2 && len(token) >= 24 && outputFields.has(s.field)
 	return placed && !hasIDPrefix(token) && all(body, alnum) && mixed(body) && random(body) && !s.namedID(start)
 }

@@ -30,8 +30,8 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 	}
 	i = skipAny(text, i, 1, "\"'`") // a quote that is never closed
 	v := value{start: i, end: unquotedEnd(text, name, i, inURL), form: inline}
-	if hasFold(text, name-2, "${") && oneOf(at(text, i), "-=") { // a shell default
-		v.start++
+	if hasFold(text, name-2, "${") && at(text, m.end) == ':' && !oneOf(at(text, i), "?+") { // a default, in a shell or in Spring
+		v.start = skipAny(text, i, 1, "-=")
 		v.form = setting
 		return v
 	}
@@ -45,6 +45,8 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 		v.form = setting
 	case endsLine(text, v.end), hasFold(text, v.end, " #"), tight && oneOf(at(text, v.end), " \"'&;"):
 		v.form = alone
+	case describingWords.has(text[i:v.end]) && !hasFold(text, v.end, " = "), hasFold(text, v.end, " password "):
+		v.form = spoken
 	}
 	if end := spacedPasswordEnd(text, m, name, v); end > 0 {
 		v.end, v.form = end, worded
@@ -82,7 +84,7 @@ func readNextLine(text string, i int) value {
 
 // readQuoted reads a string literal on one line.
 func readQuoted(text string, i int) (value, bool) {
-	if oneOf(at(text, i), "bruf") && is(at(text, i+1), quote) {
+	if oneOf(at(text, i), "brufN@") && is(at(text, i+1), quote) {
 		i++
 	}
 	n := skipAny(text, i, 3, `\`) - i // quotes that are themselves escaped

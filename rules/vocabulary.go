@@ -29,7 +29,7 @@ var vocabulary = []struct {
 		client key, shared key, service key, session key, security key, hmac key, jwt key, aes key, role key,
 		api token, access token, auth token, refresh token, id token, bearer token, bot token, session token,
 		security token, private token, secret token, oauth token, personal token, csrf token, xsrf token,
-		product key, recovery key, stream key, activation key, unseal key, vault secret id, credential, code verifier, dockerconfigjson, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
+		product key, recovery key, stream key, activation key, unseal key, vault secret id, credential, code verifier, honeycomb team, dockerconfigjson, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
 		密钥, 密鑰, 秘钥, 金鑰, 私钥, 令牌, 凭证, apiキー, シークレット, トークン, окен`},
 	{label{topic: aboutToken}, `*token, credentials, creds, zugangsdaten, identifiants, credenciales, credenciais, auth, jwt, hmac, phpsessid, jsessionid, connect.sid`},
 	{label{topic: aboutKey}, `key, pat, salt, pepper, schlüssel, キー`},
@@ -60,7 +60,7 @@ var vocabulary = []struct {
 		bankleitzahl, blz, numéro de compte, compte bancaire, rib, número de cuenta, cuenta bancaria,
 		numero di conto, conto corrente, conta bancária, rekeningnummer, numer konta,
 		银行账号, 银行账户, 银行帐号, 收款账号, 收款账户, 銀行帳號, 口座番号, 계좌`},
-	{label{aboutBankAccount, true}, `account, routing, a/c, acc:, conta, konto, 账号, 帐号, 账户`},
+	{label{aboutBankAccount, true}, `account, routing, a/c, acc, aba, conta, konto, 账号, 帐号, 账户`},
 	{label{topic: aboutSSN}, `ssn, ssns, social security, ss number, ss#`},
 	{label{aboutSSN, true}, `social`},
 	{label{topic: aboutNationalID}, `national id, national identity, national identification, national number,
@@ -95,6 +95,8 @@ var vocabulary = []struct {
 	{label{topic: aboutPlate}, `license plate, licence plate, number plate, plate number, plate no, registration plate,
 		reg plate, vehicle registration, car registration, vehicle plate, car plate, *kennzeichen, nummernschild, immatriculation, matrícula del,
 		placa del, placa do, targa, kenteken, numer rejestracyjny, осномер, 车牌, 車牌, 차량번호`},
+	{label{topic: aboutVehicle}, `vin, vehicle identification, vehicle id, chassis, fahrgestellnummer, fin:, châssis, bastidor, telaio, chassi, 车架号, 車台番号, 차대번호`},
+	{label{topic: aboutDevice}, `imei, imeis, imeisv, imsi, iccid, meid`},
 	{label{topic: aboutCoordinates}, `home coordinates, my coordinates, his coordinates, her coordinates, user coordinates,
 		customer coordinates, home location, my location, my current location, his location, her location, user location,
 		user's location, customer location, customer's location, patient location, driver location, device location,
@@ -135,11 +137,15 @@ var vocabulary = []struct {
 		password authentication token(, simple bind s(,
 		wifi.begin(, algoliasearch(, sign with(, hmac.hexdigest(, pw set(, tokens.basic(, credentials.basic(,
 		oracle.connect(`},
-	{label{topic: aboutThirdArgument}, `driver manager.get connection(, mysqli connect(, mysqli(, new pdo(, new sequelize(, plain auth(,
-		create superuser(, objects.create user(, hash hmac(`},
-	{label{aboutThirdArgument, true}, `connect(, ftp(`},
-	{label{topic: aboutStdin}, `sudo -s, chpasswd, -password-stdin, | gh secret set`},
+	{label{topic: aboutThirdArgument}, `mysqli(, new pdo(, new sequelize(, plain auth(, create superuser(, objects.create user(, hash hmac(`},
+	{label{topic: aboutCall}, `connect, connection(, ftp(, sftp(, smtp(, imap(, ldap(, bind(, client(, encrypt, decrypt, cipher, unlock,
+		pbkdf, scrypt, derive, sign up, signer(, verifier(, keystore, register(`},
+	{label{topic: aboutRole}, `admin", admin', root", root', administrator", administrator'`},
+	{label{topic: aboutEncodedPair}, `btoa(, encode(, | base64`},
+	{label{topic: aboutPatient}, `pid|`},
+	{label{topic: aboutStdin}, `sudo -s, chpasswd, -password-stdin, passwd --stdin, --with-token, | gh secret set`},
 	{label{topic: aboutHome}, `users, home`},
+	{label{topic: aboutHash}, `{sha}, {ssha}, {ssha256}, {ssha512}, {md5}, {smd5}`},
 	{label{topic: aboutMask}, `::add-mask::`},
 	{label{topic: aboutFileMode}, `rw-, rwx, rwxr, rwxrwxr, rwxrwxrwx, drwx, drwxr, drwxrwx, drwxrwxr, drwxrwxrwx, lrwxr, lrwxrwxrwx`},
 	{label{topic: aboutUserID}, `uid=`},
@@ -170,6 +176,12 @@ var (
 		unk stop start end first last cancellation design file blob bucket content entity doc item record run
 		thread state lock node edge event job task metric crew agent socket`)
 
+	// secretNames come before a "secret" that is the name of one.
+	secretNames = newWordSet(`existing pull`)
+
+	// units show that the number before them is a measure.
+	units = newWordSet(`bytes bits kb mb gb kib mib gib ms ns seconds samples rows records tokens lines items total iterations ops hz`)
+
 	// numberWords stand between a name and its number.
 	numberWords = newWordSet(`number numbers no num nr is was code value`)
 
@@ -199,5 +211,5 @@ var (
 		verifier aes256 aes-256 oauth2 scram-sha-256 n/a`)
 
 	// messageWords show that a phrase is about a password, and is not one.
-	messageWords = newWordSet(`password passwords passphrase enter your must required invalid please not the is`)
+	messageWords = newWordSet(`password passwords passphrase enter your must required invalid please not the is too incorrect cannot forgot should characters`)
 )
