@@ -107,6 +107,12 @@ func (s *scanner) findFurther(l label, v value) {
 		switch {
 		case hasFold(text, v.next, " -> "):
 			v, ok = readQuoted(text, v.next+len(" -> "))
+		case v.next > v.end && continuation(text, v.next) > 0:
+			if v, ok = readQuoted(text, continuation(text, v.next)); ok && oneWord(text[v.start:v.end]) {
+				s.reportSecret(l, v.start, v.end)
+				continue
+			}
+			return
 		case inBrackets && v.next > v.end && at(text, v.next) == ',':
 			v, ok = readQuoted(text, skipAny(text, v.next+1, 1, " "))
 		case dashed && is(at(text, v.end), newline) && hasFold(text, skipLineNumber(text, nextLine(text, v.end)), "- "):
@@ -118,6 +124,15 @@ func (s *scanner) findFurther(l label, v value) {
 			s.reportSecret(l, v.start, v.end)
 		}
 	}
+}
+
+// continuation returns where the string literal that ends at i goes on, on the next line, or 0.
+func continuation(text string, i int) int {
+	end := skipAny(text, i, 4, ` +\`)
+	if joined := strings.ContainsAny(text[i:end], `+\`); !joined || !is(at(text, end), newline) {
+		return 0
+	}
+	return skipLineNumber(text, nextLine(text, end))
 }
 
 // isLookup tells getSecret("name") from setSecret("value"), given what comes
@@ -158,9 +173,9 @@ func afterSeparator(text string, name, end int) (i int, ok bool) {
 	if n := valueKey(text, i); n > 0 {
 		return skip(text, n, n+8, blank), true
 	}
-	switch n := prefixAt(text, i, "===", "==", "=>", ":=", "?=", "=", "：", ":"); {
-	case hasFold(text, i, "== "), hasFold(text, i, "=== "):
-		return i + n + 1, is(at(text, i+n+1), quote)
+	switch n := prefixAt(text, i, "===", "==", "!==", "!=", "=>", ":=", "?=", "=", "：", ":"); {
+	case at(text, i) == '!', hasFold(text, i, "== "), hasFold(text, i, "=== "):
+		return i + n + 1, n > 0 && is(at(text, i+n+1), quote)
 	case n > 0 && !hasFold(text, i, "::") && !hasFold(text, i, "://"):
 		i = skipAny(text, i+n, 2*swar.Count(hasFold(text, i+n, "** ")), "*")
 		if i > end+1 || text[end] != '=' { // "NAME= next" leaves NAME empty

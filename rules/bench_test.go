@@ -35,6 +35,8 @@ func BenchmarkDense(b *testing.B) {
 		"token=", "token ", "password:\"", "password is ", "key,", "pw,pw\n", "phone ", "born 1 ", "cookie: a=", "authorization: ",
 		"a at b dot ", "a[at]", "net user ", "insert into a(", "uid=1(ab)", "-rw-r--r-- 1 ", "ab@c:", "1a2b.",
 		"login(", "jwt.sign({", "connect('", "password: a ", "backup codes 1 ", "kind: Secret\n", "true\t/", "logged in as ", "-rw-r--r-- 1 ab ab ",
+		"<tr><th>ssn</th>", "<td>ssn</td>", "<tr>ssn</", "[('ssn',", "[('a','ssn'),(", "a ssn\n", "a,ssn\n\"", "PID|1|^\n", "password is a1 ", "login a ", "password=a b ",
+		"<a name='password' ", "'admin',", "client('',", strings.Repeat("login('',", 50) + strings.Repeat(")", 50), "echo a>token", "insert into a(b) values ",
 		"{h32} ", "{d4} ", "{d10},", "{l5}={d3} ", "10.0.{d2}.{d2}:80 ", "12:{d2}:{d2} ",
 		"curl -u ", "a://b:c@", "/home/", "2a02:", "ab:", "DE89 ", "PRIVATE KEY-----", "-----END PRIVATE KEY-----", "密码",
 	} {

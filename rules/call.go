@@ -52,8 +52,8 @@ func (s *scanner) judgeArguments(m mention, open int) {
 		}
 		v := s.text[arg.start:arg.end]
 		switch {
-		case isStrongPassword(v), len(v) >= 24 && isKey(v, literal) && !strings.Contains(v, "."):
-		case n > 0 && m.topic != aboutSecret && (len(v) == 32 || len(v) == 40) && all(v, hexDigit) && !m.weak:
+		case isStrongPassword(v), isLongKey(v):
+		case n > 0 && m.topic != aboutSecret && !m.weak && isHexKey(v) && len(v) <= 40:
 		case m.topic == aboutPassword && !m.weak && (isLikelyPassword(v) || sets && n == len(args)-1 && oneWord(v) && !isName(v)):
 		case userAhead && n > 0 && s.endsLogin(args, n, logsIn):
 		default:

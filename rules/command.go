@@ -19,7 +19,7 @@ var (
 	mysqlFlags = []passwordFlag{{flag: "-p", attached: true}}
 	webFlags   = []passwordFlag{
 		{flag: "-u", after: ":"}, {flag: "-U", after: ":"}, {flag: "--user", after: ":"}, {flag: "--proxy-user", after: ":"},
-		{flag: "-a", after: ":"}, {flag: "--auth", after: ":"}, {flag: "-b", after: "="},
+		{flag: "-a", after: ":"}, {flag: "--auth", after: ":"}, {flag: "-b", after: "="}, {flag: "--cert", after: ":"},
 	}
 	archiveFlags = []passwordFlag{{flag: "-p", attached: true}, {flag: "-hp", attached: true}}
 	sambaFlags   = []passwordFlag{{flag: "-U", after: "%"}}
@@ -47,6 +47,7 @@ var commands = map[string][]passwordFlag{
 	"psexec": lowerP, "rdesktop": lowerP, "twine": lowerP, "rabbitmqadmin": lowerP, "nerdctl login": lowerP, "buildah login": lowerP,
 	"crane auth login": lowerP, "unlock-keychain": lowerP, "create-keychain": lowerP, "security import": upperP, "osql": upperP, "isql": upperP,
 	"secret generic": {{flag: "--from-literal", after: "="}}, "gh secret set": {{flag: "-b"}},
+	"kv put":   {{after: "="}},
 	"ab":       {{flag: "-A", after: ":"}},
 	"lftp":     {{flag: "-u", after: ","}},
 	"openssl":  {{flag: "-passin", after: ":"}, {flag: "-passout", after: ":"}, {flag: "-pass", after: ":"}, {flag: "-k"}},
@@ -65,6 +66,9 @@ func commandNames() string {
 // findCommandPasswords reads the arguments of the program named at m.
 func (s *scanner) findCommandPasswords(m mention) {
 	text, name := s.text, s.text[m.start:m.end]
+	if name == "SSHPASS" { // the variable, which is spelled like its program
+		s.findValue(mention{label{topic: aboutPassword}, m.start, m.end})
+	}
 	i := m.end + prefixAt(text, m.end, ".exe")
 	if !is(at(text, i), blank|quote) {
 		return
@@ -174,6 +178,8 @@ func (s *scanner) findFlagValue(f passwordFlag, start, end int) int {
 		i = end // the last of several short flags
 	case f.flag == "" && is(text[start-1], quote) && start < end-1:
 		i--
+	case f.flag == "" && f.after != "" && arg[0] == '-':
+		return 0
 	case !strings.HasPrefix(arg, f.flag), len(f.flag) > 2 && !f.attached && i < end && text[i] != '=', f.flag == "-k" && i < end:
 		return 0
 	}

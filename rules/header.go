@@ -162,11 +162,7 @@ func (s *scanner) findEncodedPair(m mention) {
 	if text[m.start] == '|' {
 		v, ok = echoed(text, m.start)
 	}
-	if !ok {
-		return
-	}
-	user := skip(text, v.start, v.end, mailByte)
-	if password := text[min(user+1, v.end):v.end]; at(text, user) == ':' && user > v.start && oneWord(password) && !strings.Contains(password, ":") && isSecret(label{topic: aboutPassword}, password, alone) {
-		s.report(rulePassword, user+1, v.end)
+	if pair := text[v.start:v.end]; ok && isLoginPair(pair) {
+		s.report(rulePassword, v.start+strings.IndexByte(pair, ':')+1, v.end)
 	}
 }

@@ -36,12 +36,12 @@ func distantValue(text string, name, end int) (value, bool) {
 		}
 	case ')': // a form, filled in by a browser driver, or the default of a look-up
 		i = skipAny(text, i+1, 1, ")") - 1
-		if n := prefixAt(text, i, ").fill(", ").type(", ").send_keys(", ").sendkeys(", ") or ", ") || ", ") ?? ", ") { "); n > 0 {
+		if n := prefixAt(text, i, ").fill(", ").type(", ").send_keys(", ").sendkeys(", ").tobe(", ").toequal(", ") or ", ") || ", ") ?? ", ") { "); n > 0 {
 			return readQuoted(text, i+n)
 		}
 	case ',':
 		next := skipAny(text, i+1, 1, " ")
-		if n := prefixAt(text, next, "default="); n > 0 || i > end && containsAny(window(text, name-24, name), pairOpenings) {
+		if n := prefixAt(text, next, "default="); n > 0 || i > end && containsAny(window(text, name-24, name), pairOpenings) || hasFold(text, name-len("cmp("), "cmp(") {
 			return readQuoted(text, next+n)
 		}
 	case ':': // a script that answers a prompt

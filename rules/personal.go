@@ -57,6 +57,8 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 				return
 			}
 			i, words = end, words-(end-i)/9
+		case b == '(' && i == from+1 && strings.Contains(window(text, i, i+24), "):"): // a remark on the name
+			i += strings.IndexByte(text[i:], ')')
 		case b == ':' || b == '=':
 			// What follows must be the value, or at most "approx." or a currency.
 			i, words, linked = skip(text, i+1, stop, space), min(words, 1), true

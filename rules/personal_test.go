@@ -76,6 +76,7 @@ var personalExamples = map[string][]string{
 	"device-id": {
 		"IMEI: ‹356938104729153›", "IMEI ‹35-693810-472915-3›", "imei1=‹356938104729153›", "sim.iccid⇒‹8944501234729153068F›", "IMSI ‹234150472915306›",
 		"the IMEI has 15 digits", "356938104729153", "imei_count⇒356938104729153",
+		"IMEI (slot 2): ‹356938104729153›",
 	},
 	"patient": {
 		"MSH|^~\\&|LAB\rPID|1||‹730215^^^GH^MR›||‹Marsh^Ada›||‹19790509›|F|||‹4 Elm Way^^York›||‹5550134›\rNK1|1|‹Marsh^Bo›|SPO\rOBX|1|NM|2345-7^Glucose||5.4",

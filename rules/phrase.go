@@ -62,7 +62,7 @@ func startsNextName(text string, i int) bool {
 	}
 	name := skipAny(text, i, 3, " ,;&|")
 	end := skip(text, name, name+32, tokenByte|dot)
-	return end > name && (at(text, end) == '=' && at(text, end+1) != '=' || name > i+1 && hasFold(text, end, ": ")) || hasFold(text, i, " | ")
+	return end > name && (at(text, end) == '=' && at(text, end+1) != '=' || (name > i+1 || is(text[name], upper)) && hasFold(text, end, ": ")) || hasFold(text, i, " | ")
 }
 
 // spacedPasswordEnd returns the end of the unquoted value v of the name at m if it
@@ -75,12 +75,12 @@ func spacedPasswordEnd(text string, m mention, name int, v value) int {
 		return phraseEnd(text, v.start, `;"'`)
 	}
 	next := text[v.end+1 : skip(text, v.end+1, v.end+32, tokenByte)]
-	if v.start == m.end+1 && programs.has(next) || (linkWords.has(next) || functionWords.has(next)) && looksLikePassword(text[v.start:v.end]) {
+	if v.start == m.end+1 && (programs.has(next) || count(next, dash) > 0) || (linkWords.has(next) || functionWords.has(next)) && looksLikePassword(text[v.start:v.end]) {
 		return 0
 	}
 	end := phraseEnd(text, v.start, `.,;)}"'`)
-	if end == 0 {
-		return 0
+	if end == 0 || v.start == m.end+1 && is(at(text, name-1), quote) && at(text, end) == text[name-1] && isEnvName(text[name:m.end]) {
+		return end
 	}
 	lead := text[min(skipLineNumber(text, lineStart(text, name, name-80)), name):name]
 	phrase, short := text[v.start:end], count(text[v.start:end], blank) < 2

@@ -19,8 +19,8 @@ func (s *scanner) findSpoken(m mention) {
 	// direct is set when only a link such as "is" comes before the word, and
 	// linked when at least the last thing was one.
 	i, direct, linked := skipAny(text, m.end, 3, "\"'`*"), true, false
-	if hasFold(text, m.end, "'s ") {
-		i, linked = m.end+len("'s"), true
+	if n := prefixAt(text, m.end, "'s ", " will be "); n > 0 {
+		i, linked = m.end+n-1, true
 	} else if is(at(text, i), visible) && !is(text[m.end-1], wide) && (i > m.end || !hasFold(text, i, ", ")) {
 		return
 	}
@@ -151,7 +151,7 @@ func (s *scanner) spokenWord(i int) value {
 // as in "my password is …", even a plain word can be the password.
 func (s *scanner) isSpokenSecret(m mention, v value, stated bool) bool {
 	word := s.text[v.start:v.end]
-	if n := strings.IndexAny(word, "=:"); n >= 0 && (is(at(word, n+1), quote) || word[n] == '=' && commonValues.has(word[:n])) {
+	if n := strings.IndexAny(word, "=:"); n >= 0 && (is(at(word, n+1), quote) || word[n] == '=' && (commonValues.has(word[:n]) || references.has(word[:n]))) {
 		return false // another name and its value
 	}
 	if v.form == literal && m.topic >= aboutSecret && oneWord(word) && !isCode(word) && (stated || !isName(word) && m.topic >= aboutPassword) {

@@ -25,7 +25,7 @@ func isSecret(l label, v string, f form) bool {
 	case l.topic == aboutPIN:
 		return isPIN(l, v) || isSeed(v)
 	case l.topic == aboutKey && !l.weak:
-		return isKey(v, f) || len(v) >= 24 && mixed(v) && all(v, hexDigit) || f == literal && isNoise(v)
+		return isKey(v, f) || isHexKey(v) || f == literal && isNoise(v)
 	case l.weak && l.topic != aboutPassword:
 		return isKey(v, f) || f == literal && isNoise(v)
 	case l.weak:
@@ -35,11 +35,12 @@ func isSecret(l label, v string, f form) bool {
 	case strings.Contains(v, "PRIVATE KEY"):
 		return false // left to the rule for key blocks
 	case l.topic == aboutSecret && f <= setting:
-		return isNoise(v) || len(v) >= 6 && oneWord(v) && !isLocation(v) && !isConstant(v) && (f == setting || !isName(v))
+		return isNoise(v) || len(v) >= 6 && oneWord(v) && !isLocation(v) && !isConstant(v) && (f == setting || !isName(v)) &&
+			(strings.Count(v, ":") < 3 || !wordy(v))
 	case l.topic == aboutSecret && f == alone && all(v, lower|dash) && !strings.Contains(v, "_"):
 		return len(v) >= 10 && !isName(v)
 	}
-	return isToken(v, f) || l.topic == aboutSecret && isStrongPassword(v)
+	return isToken(v, f) || l.topic == aboutSecret && isStrongPassword(v) || f <= setting && isLoginPair(v)
 }
 
 func oneWord(v string) bool { return present(v)&(space|wide) == 0 }
@@ -60,6 +61,17 @@ func isKey(v string, f form) bool {
 		return false
 	}
 	return random(v) || f == setting && longestGenerated(v) >= 8 && count(v, dash|dot) <= 4
+}
+
+// isLongKey and isHexKey are for values that only their place suggests to be keys.
+func isLongKey(v string) bool { return len(v) >= 24 && isKey(v, literal) && !strings.Contains(v, ".") }
+func isHexKey(v string) bool  { return len(v) >= 24 && mixed(v) && all(v, hexDigit) }
+
+// isLoginPair reports whether v could be a user and a password, as in ann:x.
+func isLoginPair(v string) bool {
+	user, password, _ := strings.Cut(v, ":")
+	return user != "" && all(user, mailByte) && len(password) >= 6 && oneWord(password) && !strings.ContainsAny(password, ":/") &&
+		isSecret(label{topic: aboutPassword}, password, alone)
 }
 
 // isNoise reports whether v is drawn from every key of the keyboard, as WordPress's salts are.

@@ -67,6 +67,8 @@ var secretExamples = map[string][]string{
 		"client_secret: ‹oak lamp river 42›", "the secret: slow and steady heat",
 		`SetEnvironmentVariable("API_TOKEN", "‹{h32}›", "User")`, `<string name="maps_key" translatable="false">‹{a39}›</string>`, `<meta-data a:name="shop.API_KEY" a:value="‹{h32}›"/>`,
 		"shop.test/token v0.0.0-20260104100000-{h12}", `<li key="{a21}">`, "existingSecret: shop-auth-2026", "/items?session_id={h32}", "CREDENTIALS=(KEY_ID='a1b2c3d4')",
+		`signing_key = bytes.fromhex("‹{h64}›")`, `api_key = vault.read("shop2026")`, "api_key = (\n    \"‹{h32}›\"\n)", "secret = \"‹{a20}›\" +\n  \"‹{l6}›\"", "BASIC_AUTH=‹anna:bluebird›", "auth⇒user:email",
+		"sessionKey⇒agent:main:chat:4821", "Token usage: total=1284301 input=1200000", "device_code⇒‹{h40}›", `put-parameter --type SecureString --value "‹bluebird›"`,
 	},
 	"password": {
 		"PGPASSWORD=‹{a14}› psql -h db", "POSTGRES_PASSWORD=‹postgres›", "SMTP_PASS='‹a b&c 9›'", "DB_PWD=‹Tr0ub4dor&3›",
@@ -137,6 +139,8 @@ var secretExamples = map[string][]string{
 		"Password of the admin user (change it with bin/reset-password):\n  ‹{a9}-x7*Kq›", "the login page fails on Chrome120 and Windows10!", "`json:\"password\" validate:\"min=8\"`", `errors.password = "Too short"`,
 		"password: database password of the replica", "pass: 1204, fail: 0", "pin: 4096 samples",
 		`Client("shop", "‹{h32}›")`, `OAuthHandler("‹{a25}›", "‹{a50}›")`,
+		`password = digest("‹Red#wing4›")`, "if password != '‹bluebird›':", `strcmp(password, "‹bluebird›")`, `expect(u.password).toBe("‹bluebird›")`, "REDISCLI_AUTH=‹bluebird› redis-cli ping", "SSHPASS=‹bluebird› sshpass -e ssh box",
+		`Environment="DB_PASSWORD=‹oak lamp›" "MODE=live"`, "User: 7 Password: ‹oak lamp river› Role: dev", "your password will be ‹oak lamp river›.", "your password will be emailed.", "password⇒(sensitive value)",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
@@ -175,6 +179,7 @@ var secretExamples = map[string][]string{
 		"sync -u anna -p ‹Blue8ird›", "sync --user anna:‹Blue8ird›", "printf '%s' '‹bluebird›' | helm registry login --password-stdin", "sudo -S ls <<< '‹bluebird›'",
 		"run -u 1000:1000 -p 8080:80", "journalctl -u shop -p warning", "ps -u anna -p 123456",
 		"kubectl create secret generic a --from-literal=billing=‹bluebird›", "kubectl create configmap a --from-literal=mode=live", "gh secret set SHOP -b ‹bluebird›", "ab -A anna:‹bluebird› x",
+		"vault kv put -mount=shop app conn=‹bluebird›", "curl --cert a.p12:‹bluebird› x",
 	},
 	"private-key": {
 		"see:\n" + beginKey + "\n‹{b64}\n{b64}\n{a10}==›\n" + endKey + "\nWhy?", beginKey + "\n‹{b64}\n{b64}\n{a9}›", "‹{b64}\n{b64}\n{a12}›\n" + endKey,

@@ -107,7 +107,7 @@ func isPlaceholder(v string) bool {
 	case first == '$':
 		name := strings.TrimRight(v[1:], `\`)
 		return len(name) <= 2 || isCode(name) || all(name, upper|dash) || is(name[0], letter|dash) && all(name, tokenByte) && readsAsName(name)
-	case first == '<' && all(v[1:], letter|dash), first == '%' && len(v) <= 3, strings.HasPrefix(v, "__") && strings.HasSuffix(v, "__"):
+	case oneOf(first, "<(") && all(strings.TrimSuffix(v[1:], ")"), letter|dash|blank), first == '%' && len(v) <= 3, strings.HasPrefix(v, "__") && strings.HasSuffix(v, "__"):
 		return true
 	case first == '<' && last == '>', first == '{' && last == '}', first == '[' && last == ']', first == '%' && last == '%':
 		return !mixed(v) || wordy(v) && !strings.Contains(v, ";")

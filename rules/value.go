@@ -12,7 +12,13 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 	if end := skipAny(text, i, 2, "|>-"); endsLine(text, end) && oneOf(at(text, skipBack(text, i, i-4, blank)-1), ":=") && i > m.end+swar.Count(at(text, m.end) == '=') {
 		return readNextLine(text, end)
 	}
+	if at(text, i) == '(' && endsLine(text, i+1) {
+		return readNextLine(text, i+1)
+	}
 	i = unwrap(text, i)
+	if v, ok := readConverted(text, i); ok {
+		return v
+	}
 	i += prefixAt(text, i, "!!str ")
 	if v, ok := readQuoted(text, skipAny(text, i, 1, "[(")); ok && (i > m.end+1 || !isOpenString(text, name, i)) {
 		if hasFold(text, name-2, ", ") && hasFold(text, m.end, " = ") && hasFold(text, v.next, ", ") {
@@ -52,6 +58,18 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 		v.end, v.form = end, worded
 	}
 	return v
+}
+
+// readConverted reads the literal in a call such as bytes.fromhex("…"). An unknown function
+// may as well look a secret up by its name, so the literal must be one by its build.
+func readConverted(text string, i int) (value, bool) {
+	open := skip(text, i, i+48, tokenByte|dot)
+	if open == i || at(text, open) != '(' {
+		return value{}, false
+	}
+	v, ok := readQuoted(text, open+1)
+	word := text[v.start:v.end]
+	return v, ok && (isStrongPassword(word) || isLongKey(word) || isHexKey(word))
 }
 
 // isLookupCode is isCode for places where code is rare, and Summer.Rain is likelier

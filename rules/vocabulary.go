@@ -8,7 +8,7 @@ var vocabulary = []struct {
 	phrases string
 }{
 	{label{topic: aboutPassword}, `*password, *passwd, passwords, pwd, psw, pswd, pw, pass, passcode, pass code,
-		db pass, pg pass, ssh pass, smtp pass, user pass, admin pass, root pass, db pwd, root pw, bind pw, rootpw,
+		db pass, pg pass, ssh pass, smtp pass, user pass, admin pass, root pass, db pwd, mysql pwd, root pw, redis pw, rediscli auth, bind pw, rootpw,
 		requirepass, masterauth, storepass, keypass, psk, pre shared key, identified by, password by,
 		security answer, secret answer,
 		*passwort, *kennwort, mot de passe, mdp, contraseña, contrasena, clave, senha, palavra-passe,
@@ -29,9 +29,9 @@ var vocabulary = []struct {
 		client key, shared key, service key, session key, security key, hmac key, jwt key, aes key, role key,
 		api token, access token, auth token, refresh token, id token, bearer token, bot token, session token,
 		security token, private token, secret token, oauth token, personal token, csrf token, xsrf token,
-		product key, recovery key, stream key, activation key, unseal key, vault secret id, credential, code verifier, honeycomb team, dockerconfigjson, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
+		product key, recovery key, stream key, activation key, unseal key, vault secret id, credential, code verifier, honeycomb team, type secure string, dockerconfigjson, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
 		密钥, 密鑰, 秘钥, 金鑰, 私钥, 令牌, 凭证, apiキー, シークレット, トークン, окен`},
-	{label{topic: aboutToken}, `*token, credentials, creds, zugangsdaten, identifiants, credenciales, credenciais, auth, jwt, hmac, phpsessid, jsessionid, connect.sid`},
+	{label{topic: aboutToken}, `*token, credentials, creds, zugangsdaten, identifiants, credenciales, credenciais, auth, jwt, hmac, device code, phpsessid, jsessionid, connect.sid`},
 	{label{topic: aboutKey}, `key, pat, salt, pepper, schlüssel, キー`},
 	{label{aboutKey, true}, `keys, tokens, secrets`},
 	{label{topic: aboutParameter}, `sig=, signature=, code=, ticket=, sid=, sessionid=, session=, session id=, appid=`},
