@@ -17,9 +17,10 @@ import (
 // filter dismisses almost every word of a text. It is filed under that key together with
 // a byte next to it, so that a few more look-ups dismiss "user" unless "name" may follow.
 type lexicon struct {
-	keys, places filter
-	slots        [1 << slotBits]uint16 // the first phrase of each chain
-	phrases      []phrase              // the entry at 0 is unused
+	keys    [filterWords]uint64   // a bit for the hash of each key
+	places  [filterWords]uint64   // in the word of a key, a bit for the hash of each of its places
+	slots   [1 << slotBits]uint16 // the first phrase of each chain
+	phrases []phrase              // the entry at 0 is unused
 
 	seed   maphash.Seed
 	fields [1 << 10]atomic.Uint64 // the hash of a field's name, with its label in the low bits
@@ -42,9 +43,10 @@ type mention struct {
 }
 
 const (
-	hashBits  = 17
-	slotBits  = 13
-	keyLength = 6 // bytes
+	hashBits    = 16
+	filterWords = 1 << hashBits / 64
+	slotBits    = 12
+	keyLength   = 6 // bytes
 )
 
 var loadLexicon = sync.OnceValue(func() *lexicon {
@@ -87,8 +89,8 @@ func (l *lexicon) add(text string, label label) {
 }
 
 func (l *lexicon) file(p phrase, key, place uint64) {
-	l.keys.add(key)
-	l.places.add(place)
+	l.keys[hash(key)/64] |= 1 << (hash(key) % 64)
+	l.places[hash(key)/64] |= 1 << placeBit(place)
 	p.place, p.next, l.slots[slot(place)] = place, l.slots[slot(place)], uint16(len(l.phrases))
 	l.phrases = append(l.phrases, p)
 }
@@ -139,13 +141,10 @@ func anchor(text string) (start, end int) {
 func hash(key uint64) uint64 { return key * 0x9E3779B97F4A7C15 >> (64 - hashBits) }
 func slot(key uint64) uint64 { return hash(key) >> (hashBits - slotBits) }
 
-// A filter has a bit for the hash of each of its members.
-type filter [1 << hashBits / 64]uint64
+// mayHave reports whether a phrase could have key.
+func (l *lexicon) mayHave(key uint64) bool { return l.keys[hash(key)/64]&(1<<(hash(key)%64)) != 0 }
 
-func (f *filter) add(key uint64) { f[hash(key)/64] |= 1 << (hash(key) % 64) }
-
-// has reports whether key may be a member.
-func (f *filter) has(key uint64) bool { return f[hash(key)/64]&(1<<(hash(key)%64)) != 0 }
+func placeBit(place uint64) uint64 { return hash(place) >> (hashBits - 6) }
 
 // capitals clears the bit that tells a small letter from its capital.
 const capitals = 0xDF * swar.Ones
@@ -175,10 +174,10 @@ var tailBytes = func() (table [1 << (keyLength - 1)]uint64) {
 func (l *lexicon) sift(in *block, starts, ends uint64) (hits uint64) {
 	// Bits are counted from the first of the eight bytes that end a word.
 	starts >>= 8 - (keyLength - 1)
-	keys, text := &l.keys, in[:]
+	text := in[:]
 	for ends >>= 7; ends != 0; ends &= ends - 1 {
 		i := bits.TrailingZeros64(ends)
-		hits |= swar.Bit(keys.has(binary.LittleEndian.Uint64(text[i:])&tailBytes[starts>>i%uint64(len(tailBytes))])) << i
+		hits |= swar.Bit(l.mayHave(binary.LittleEndian.Uint64(text[i:])&tailBytes[starts>>i%uint64(len(tailBytes))])) << i
 	}
 	return hits << 7
 }
@@ -188,7 +187,8 @@ func (l *lexicon) match(text string, start, end int) (best mention) {
 	start = max(start, end-margin)
 	before, after := neighbours(text, start, end)
 	places := placesOf(keyOf(text, start, end), end-start, before, after)
-	filed := func(n int) uint64 { return swar.Bit(l.places.has(places[n])) << n }
+	known := l.places[hash(places[0])/64]
+	filed := func(n int) uint64 { return known >> placeBit(places[n]) & 1 << n }
 	for m := filed(0) | filed(1) | filed(2) | filed(3); m != 0; m &= m - 1 {
 		place := places[bits.TrailingZeros64(m)&3]
 		for n := l.slots[slot(place)]; n != 0; n = l.phrases[n].next {
@@ -252,7 +252,7 @@ func (l *lexicon) labelOf(name string) (best label) {
 		} else if i++; name[start] < firstLead {
 			continue
 		}
-		if !l.keys.has(keyOf(name, start, end)) {
+		if !l.mayHave(keyOf(name, start, end)) {
 			continue
 		}
 		if m := l.match(name, start, end); m.topic.hasValue() && m.topic != aboutParameter {

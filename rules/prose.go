@@ -108,7 +108,7 @@ var wideLinks = []string{"是", "为", "為", "成", "：", "は", "는", "은",
 // findSpokenBefore finds the value in "… is my password" and "… is your Acme login code".
 func (s *scanner) findSpokenBefore(m mention) {
 	before := window(s.text, m.start-24, m.start)
-	if !strings.Contains(before, "s ") {
+	if !strings.Contains(before, " is ") && !strings.Contains(before, " as ") {
 		return
 	}
 	for _, link := range [...]string{" is my ", " is the ", " is your ", " as the ", " as my ", " as "} {

@@ -39,7 +39,7 @@ func (r *row) next(text string, i int, sep layout, f form) bool {
 	case tagged:
 		gap := window(text, i, i+128)
 		n := strings.Index(gap, "<tr")
-		return n >= 0 && !strings.Contains(gap[:n], "</table") && r.readTags(text, i+n, f)
+		return n >= 0 && !strings.Contains(gap[:n], "</table") && r.readTags(text, i+n, f) > i+n
 	}
 	if !is(at(text, i), newline) {
 		return false
@@ -123,7 +123,8 @@ func (r *row) readTuple(text string, open int, f form) bool {
 }
 
 // readTags reads the HTML row at start. A cell is its first text, inside any further tags.
-func (r *row) readTags(text string, start int, f form) bool {
+// It returns the row's end.
+func (r *row) readTags(text string, start int, f form) int {
 	text = window(text, 0, start+4*longestRow)
 	i := start
 	for r.n = 0; !hasFold(text, i, "</tr") && (i == start || !hasFold(text, i, "<tr")); {
@@ -143,7 +144,7 @@ func (r *row) readTags(text string, start int, f form) bool {
 		}
 	}
 	r.start, r.end = start, i
-	return r.n > 0
+	return i
 }
 
 // under returns the cell below column c of head. Where spaces make the count of cells

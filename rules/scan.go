@@ -109,7 +109,7 @@ func (s *scanner) scan() {
 // onLeads looks for a phrase at each marked letter of the scripts that ASCII lacks.
 func (s *scanner) onLeads(base int, leads uint64) {
 	for words := s.set.words; leads != 0; leads &= leads - 1 {
-		if i := base + bits.TrailingZeros64(leads); words.keys.has(keyOf(s.text, i, i)) {
+		if i := base + bits.TrailingZeros64(leads); words.mayHave(keyOf(s.text, i, i)) {
 			s.onLabel(words.match(s.text, i, i))
 		}
 	}

@@ -16,7 +16,7 @@ const (
 
 // isSecret judges the value v that a name with label l introduces.
 func isSecret(l label, v string, f form) bool {
-	if len(v) < 3 || isPlaceholder(v) || l.topic <= aboutToken && hasFold(v, 0, "sha256:") || f >= alone && isCode(v) {
+	if len(v) < 3 || f == spoken && all(v, lower) && pronounceable(v) || isPlaceholder(v) || l.topic <= aboutToken && hasFold(v, 0, "sha256:") || f >= alone && isCode(v) {
 		return false
 	}
 	switch {

@@ -102,7 +102,7 @@ func isPlaceholder(v string) bool {
 	switch {
 	case prefixAt(v, 0, "$(", "{{", "#{", "%(", "%{", "<%", "\\$", "$env:", "op://", "vault:", "arn:", "env:", "env(", "os.environ") > 0:
 		return true
-	case strings.Contains(v, "${"), first == '{' && at(v, skipAll(v, 1, letter|dash|dot)) == '}' && !hasFold(v, 0, "{noop}"):
+	case strings.Contains(v, "${"), first == '{' && at(v, skipAll(v, 1, letter|dash|dot)) == '}' && prefixAt(v, 0, "{noop}", "{md5}") == 0:
 		return true
 	case first == '$':
 		name := strings.TrimRight(v[1:], `\`)

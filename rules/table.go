@@ -111,12 +111,13 @@ func (s *scanner) readTaggedTable(m mention) {
 	s.done.table = m.end
 	var head row
 	n := strings.LastIndex(s.text[from:m.start], "<tr")
-	if n < 0 || !head.readTags(s.text, from+n, literal) {
+	if n < 0 {
 		return
 	}
+	head.readTags(s.text, from+n, literal)
 	s.done.table = max(m.end, head.end)
 	marked := !strings.Contains(s.text[head.start:head.end], "<td")
-	if head.end > m.start && (marked || head.n > 2 && s.allHeadings(&head)) {
+	if head.end > m.start && head.n > 0 && (marked || head.n > 2 && s.allHeadings(&head)) {
 		if marked {
 			s.done.heading = head.end
 		}
@@ -190,6 +191,9 @@ func (s *scanner) readRows(head *row, end int, sep layout, f form) (found bool) 
 	var labels []label
 	heading, spare := end, 0 // spare is how many odd rows the table may still have
 	for ; body.next(s.text, end, sep, f); end = body.end {
+		if sep == tuples || sep == tagged { // unlike a line, such a row cannot head the next table
+			s.done.table = max(s.done.table, body.end)
+		}
 		if isRuled(s.text[body.start:body.end]) {
 			if body.start <= heading+2 && head.n > 2 {
 				s.done.heading = heading

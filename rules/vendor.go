@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ type vendorPack struct {
 	rules []*vendorRule
 	// prefixes lists what keys start with, filed under their first two bytes.
 	prefixes [1 << 10][]vendorPrefix
+	// thirds has, for each pair, a bit for each byte that can follow it.
+	thirds [1 << 10]uint32
 }
 
 type vendorRule struct {
@@ -102,8 +105,19 @@ func (p *vendorPack) add(id, pattern string, keywords []string) {
 }
 
 func (p *vendorPack) file(prefix vendorPrefix) {
-	list := &p.prefixes[pairIndex(prefix.text, 0)]
-	*list = append(*list, prefix)
+	pair := pairIndex(prefix.text, 0)
+	p.prefixes[pair] = append(p.prefixes[pair], prefix)
+	if p.thirds[pair] |= 1 << (at(prefix.text, 2) & 31); len(prefix.text) < 3 {
+		p.thirds[pair] = math.MaxUint32
+	}
+}
+
+// candidates returns the prefixes that could start at i.
+func (p *vendorPack) candidates(text string, i int) []vendorPrefix {
+	if pair := pairIndex(text, i); p.thirds[pair]>>(at(text, i+2)&31)&1 != 0 {
+		return p.prefixes[pair]
+	}
+	return nil
 }
 
 func pairIndex(text string, i int) int { return int(at(text, i)&31)<<5 | int(at(text, i+1)&31) }
@@ -152,7 +166,7 @@ func (s *scanner) findVendorKey(start, end int) bool {
 		from = skipBack(text, start-1, start-24, tokenByte|dot)
 	}
 	for i := from; i < min(end-12, start+64); i = skip(text, i, end, alnum) + 1 {
-		for _, p := range s.set.pack.prefixes[pairIndex(text, i)] {
+		for _, p := range s.set.pack.candidates(text, i) {
 			if !p.startsAt(text, i) {
 				continue
 			}

@@ -8,33 +8,43 @@ import (
 )
 
 // A wordSet matches words in any case. It is an open table of their fingerprints, so that a
-// look-up reads one line of memory and compares no text.
-type wordSet []uint64
+// look-up reads at most one line of memory and compares no text.
+type wordSet struct {
+	lengths, initials uint32 // a bit for each that some word has
+	slots             []uint32
+}
 
 func newWordSet(words string) wordSet {
 	list := strings.Fields(words)
-	set := make(wordSet, 4<<bits.Len(uint(len(list))))
+	set := wordSet{slots: make([]uint32, 2<<bits.Len(uint(len(list))))}
 	for _, word := range list {
-		sum := fingerprint(word)
-		set[set.find(sum)] = sum
+		set.lengths |= 1 << len(word)
+		set.initials |= 1 << (word[0] % 32)
+		slot, sum := set.find(word)
+		*slot = sum
 	}
 	return set
 }
 
-func (w wordSet) has(word string) bool {
-	return word != "" && len(word) <= longestWord && w[w.find(fingerprint(word))] != 0
+func (w *wordSet) has(word string) bool {
+	if w.lengths>>len(word)&(w.initials>>(at(word, 0)%32))&1 == 0 {
+		return false
+	}
+	slot, _ := w.find(word)
+	return *slot != 0
 }
 
-// find returns the slot that holds sum, or the free one where it belongs.
-func (w wordSet) find(sum uint64) int {
-	for i := int(sum >> 48); ; i++ {
-		if i &= len(w) - 1; w[i] == 0 || w[i] == sum {
-			return i
+// find returns the slot that holds word, or else the free one where it belongs, and what it would hold.
+func (w *wordSet) find(word string) (slot *uint32, sum uint32) {
+	whole := fingerprint(word)
+	for i := int(whole >> 48); ; i++ {
+		if slot, sum = &w.slots[i&(len(w.slots)-1)], uint32(whole)|1; *slot == 0 || *slot == sum {
+			return slot, sum
 		}
 	}
 }
 
-// fingerprint hashes a word of 1 to 24 bytes, with its ASCII letters in lower case. It is never 0.
+// fingerprint hashes a word of 1 to 24 bytes, with its ASCII letters in lower case.
 func fingerprint(word string) uint64 {
 	mix := func(sum, part uint64) uint64 {
 		high, low := bits.Mul64(sum^(part|swar.Within(part, 'A', 'Z')>>2), 0x9E3779B97F4A7C15)
@@ -50,5 +60,5 @@ func fingerprint(word string) uint64 {
 	default:
 		sum = mix(mix(mix(sum, swar.Load(word, 0)), swar.Load(word, n/2-4)), swar.Load(word, n-8))
 	}
-	return sum | 1
+	return sum
 }
