@@ -12,7 +12,13 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 	if end := skipAny(text, i, 2, "|>-"); endsLine(text, end) && oneOf(at(text, skipBack(text, i, i-4, blank)-1), ":=") && i > m.end+swar.Count(at(text, m.end) == '=') {
 		return readNextLine(text, end)
 	}
+	if at(text, i) == '(' && endsLine(text, i+1) {
+		return readNextLine(text, i+1)
+	}
 	i = unwrap(text, i)
+	if v, ok := readConverted(text, i); ok {
+		return v
+	}
 	i += prefixAt(text, i, "!!str ")
 	if v, ok := readQuoted(text, skipAny(text, i, 1, "[(")); ok && (i > m.end+1 || !isOpenString(text, name, i)) {
 		if hasFold(text, name-2, ", ") && hasFold(text, m.end, " = ") && hasFold(text, v.next, ", ") {
@@ -30,8 +36,8 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 	}
 	i = skipAny(text, i, 1, "\"'`") // a quote that is never closed
 	v := value{start: i, end: unquotedEnd(text, name, i, inURL), form: inline}
-	if hasFold(text, name-2, "${") && oneOf(at(text, i), "-=") { // a shell default
-		v.start++
+	if hasFold(text, name-2, "${") && at(text, m.end) == ':' && !oneOf(at(text, i), "?+") { // a default, in a shell or in Spring
+		v.start = skipAny(text, i, 1, "-=")
 		v.form = setting
 		return v
 	}
@@ -45,11 +51,25 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 		v.form = setting
 	case endsLine(text, v.end), hasFold(text, v.end, " #"), tight && oneOf(at(text, v.end), " \"'&;"):
 		v.form = alone
+	case describingWords.has(text[i:v.end]) && !hasFold(text, v.end, " = "), hasFold(text, v.end, " password "):
+		v.form = spoken
 	}
 	if end := spacedPasswordEnd(text, m, name, v); end > 0 {
 		v.end, v.form = end, worded
 	}
 	return v
+}
+
+// readConverted reads the literal in a call such as bytes.fromhex("…"). An unknown function
+// may as well look a secret up by its name, so the literal must be one by its build.
+func readConverted(text string, i int) (value, bool) {
+	open := skip(text, i, i+48, tokenByte|dot)
+	if open == i || at(text, open) != '(' {
+		return value{}, false
+	}
+	v, ok := readQuoted(text, open+1)
+	word := text[v.start:v.end]
+	return v, ok && (isStrongPassword(word) || isLongKey(word) || isHexKey(word))
 }
 
 // isLookupCode is isCode for places where code is rare, and Summer.Rain is likelier
@@ -82,7 +102,7 @@ func readNextLine(text string, i int) value {
 
 // readQuoted reads a string literal on one line.
 func readQuoted(text string, i int) (value, bool) {
-	if oneOf(at(text, i), "bruf") && is(at(text, i+1), quote) {
+	if oneOf(at(text, i), "brufN@") && is(at(text, i+1), quote) {
 		i++
 	}
 	n := skipAny(text, i, 3, `\`) - i // quotes that are themselves escaped
