@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/internal/wordset"
@@ -25,7 +26,7 @@ func (w *worker) outline(j *job) {
 		text := j.Text[start:end]
 		gap.Start = start + len(text) - len(strings.TrimLeft(text, layout))
 		gap.End = max(gap.Start, start+len(strings.TrimRight(text, layout)))
-		if strings.Trim(text, layout+";|&()<>=\"'`\\") != "" && !trace.InMarker(j.Text, gap.Start, gap.End) {
+		if !ascii.Only(text, &syntax) && !trace.InMarker(j.Text, gap.Start, gap.End) {
 			w.cuts = append(w.cuts, cut{gap, j.Reason})
 		}
 	}
@@ -41,6 +42,9 @@ func (w *worker) outline(j *job) {
 
 // layout is what is left in place around a removal.
 const layout = " \t\r\n"
+
+// syntax says nothing by itself, and so is not worth a marker.
+var syntax = ascii.Set(layout + ";|&()<>=\"'`\\")
 
 // checkKept scrubs and guards one piece of evidence.
 func (w *worker) checkKept(j *job, kept span) {
@@ -126,7 +130,7 @@ func isEvidence(j *job) bool {
 	isWord := !prose && len(text) <= 32
 	switch {
 	case j.Form == format.Key && !prose:
-		return strings.IndexAny(text, digits+".") != 0 || j.view.Said(text)
+		return !ascii.IsDigit(text[0]) && text[0] != '.' || j.view.Said(text)
 	case j.Role == trace.ToolArguments && j.Field == "method" && text != strings.ToUpper(text): // a technique, unlike GET
 	case isWord && statusFields[j.Field], !prose && isID(j.Field, text), isPath(text):
 		return true

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/wordset"
 )
 
@@ -67,7 +68,8 @@ func isSubcommand(text, program string, words []span) bool {
 	return isProgram(first)
 }
 
+var inProgram, inNumber = ascii.Set("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_/" + digits + ".+-"), ascii.Set(digits + ".+-")
+
 func isProgram(word string) bool {
-	return word != "" && len(word) <= 80 && (word[0] < '0' || word[0] > '9') &&
-		strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./+") == "" && strings.Trim(word, "0123456789.+-") != ""
+	return word != "" && len(word) <= 80 && (word[0] < '0' || word[0] > '9') && ascii.Only(word, &inProgram) && !ascii.Only(word, &inNumber)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -86,13 +87,17 @@ func (w *worker) replacement(ctx context.Context, j *job, c *cut, text string) s
 	case c.Action == trace.Hash && len(w.config.Key) > 0:
 		return "[REDACTED:" + c.Kind + ":" + w.Hash(text) + "]"
 	}
-	key := [2]string{string(c.Action), c.Kind}
-	text, ok := w.markers[key]
-	if !ok {
-		text = trace.Marker(c.Action, c.Kind)
-		w.markers[key] = text
+	m := &w.markers[(len(c.Kind)+int(ascii.At(c.Kind, 0))*3+len(c.Action))%len(w.markers)]
+	if m.action != c.Action || m.kind != c.Kind {
+		*m = marker{c.Action, c.Kind, trace.Marker(c.Action, c.Kind)}
 	}
-	return text
+	return m.text
+}
+
+// A marker is the text that was last made for an action and a kind.
+type marker struct {
+	action     trace.Action
+	kind, text string
 }
 
 const toolAlias = "private_tool_"

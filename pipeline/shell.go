@@ -70,6 +70,8 @@ func skipPast(text string, at int, mark string) int {
 	return len(text)
 }
 
+var endsWord = ascii.Set(" \t\r\n;|&()")
+
 func wordEnd(text string, at int) int {
 	var quote byte
 	for ; at < len(text); at++ {
@@ -82,7 +84,7 @@ func wordEnd(text string, at int) int {
 		case c == '"' || c == '\'':
 			quote = c
 		case c == '&' && at > 0 && text[at-1] == '>':
-		case strings.IndexByte(" \t\r\n;|&()", c) >= 0:
+		case endsWord[c]:
 			return at
 		}
 	}
@@ -94,13 +96,8 @@ var notInPath = ascii.Set(" \t\n\"'`=()<>|{},;?*$")
 
 // isPath reports whether all of text is the path of a file or folder.
 func isPath(text string) bool {
-	if len(text) < 3 || len(text) > 300 {
+	if len(text) < 3 || len(text) > 300 || ascii.Has(text, &notInPath) {
 		return false
-	}
-	for i := range len(text) {
-		if notInPath[text[i]] {
-			return false
-		}
 	}
 	switch {
 	case strings.Contains(text, "://"):

@@ -70,13 +70,13 @@ type worker struct {
 	guarded [8]guarded // the first is only room
 	knowns  knownSet
 	ledger  ledger
-	markers map[[2]string]string // by action and kind
+	markers [64]marker
 
 	inspection inspection
 }
 
 func newWorker(e *Engine) *worker {
-	return &worker{Engine: e, parser: e.parsers.NewParser(), labels: map[string]string{}, markers: map[[2]string]string{}}
+	return &worker{Engine: e, parser: e.parsers.NewParser(), labels: map[string]string{}}
 }
 
 // Shares of input, in bytes, that are worth a core of their own: if the cores have

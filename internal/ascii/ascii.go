@@ -22,3 +22,23 @@ func At(text string, at int) byte {
 	}
 	return 0
 }
+
+// Has reports whether any byte of text is in a set.
+func Has(text string, set *[256]bool) bool {
+	for i := range len(text) {
+		if set[text[i]] {
+			return true
+		}
+	}
+	return false
+}
+
+// Only reports whether every byte of text is in a set.
+func Only(text string, set *[256]bool) bool {
+	for i := range len(text) {
+		if !set[text[i]] {
+			return false
+		}
+	}
+	return true
+}

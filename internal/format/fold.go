@@ -19,7 +19,7 @@ const (
 	foldStarts      = asciiFoldStarts + "\xEF\xE2\xC2\xE3"
 )
 
-var startsFold = ascii.Set(foldStarts)
+var startsFold, foldsOrWraps = ascii.Set(foldStarts), ascii.Set(foldStarts + "\n")
 
 // A foldFinder holds, for each of foldStarts, where a sequence to fold next starts with it.
 // IndexByte for each is much faster than one loop for all.

@@ -1,8 +1,6 @@
 package format
 
 import (
-	"strings"
-
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -20,7 +18,7 @@ type keySlot struct {
 }
 
 const (
-	keyBits  = 11
+	keyBits  = 12
 	maxKnown = 1 << 15
 	// spelled is how many bytes of a key, with its closing quote, a slot holds.
 	spelled = 16
@@ -36,19 +34,21 @@ func spelling(head, tail uint64) (uint64, uint64) {
 	return swar.Through(head, marks), swar.Through(tail, swar.Equal(tail, '"')) & -swar.Bit(marks == 0)
 }
 
-// fill makes slot stand for the key that s starts with, which is new or longer than
-// a slot can spell. It reports false for a key that must be read the slow way.
-func (x *keyIndex) fill(slot *keySlot, s string, head, tail uint64) bool {
-	if n := int(slot.length); slot.number != 0 && n < len(s) && s[n] == '"' && s[:n] == x.known[slot.number].text {
-		return true
+// number returns the number of a key, given its spelling, or 0 if there is no room for it.
+func (x *keyIndex) number(key string, head, tail uint64) uint16 {
+	if len(key) >= spelled { // long keys often start alike
+		tail = tail*31 + swar.LoadUnchecked(key, len(key)-8) + uint64(len(key))
 	}
-	length := plainEnd(s, 0, '"')
-	if length > maxKey || !strings.HasPrefix(s[length:], `"`) || len(x.known) == maxKnown {
-		return false
+	slot := x.slot(head, tail)
+	if slot.head == head && slot.tail == tail && slot.number != 0 && key == x.known[slot.number].text {
+		return slot.number
 	}
-	*slot = keySlot{head, tail, uint16(len(x.known)), uint16(length)}
-	x.known = append(x.known, x.study(s[:length]))
-	return true
+	if len(x.known) == maxKnown {
+		return 0
+	}
+	*slot = keySlot{head, tail, uint16(len(x.known)), uint16(len(key))}
+	x.known = append(x.known, x.study(key))
+	return slot.number
 }
 
 // makeRoom starts the index again if it is filling up. No node may be using its numbers.

@@ -18,6 +18,7 @@ type memo[V any] struct {
 type glossary[V any] struct {
 	mu      sync.Mutex
 	all     map[string]*remembered[V]
+	room    []remembered[V] // for new entries, which are looked up together and so lie together
 	compute func(string) V
 }
 
@@ -63,10 +64,15 @@ func (g *glossary[V]) remember(text string) *remembered[V] {
 		return r
 	}
 	text = strings.Clone(text) // it points into a record
-	r = &remembered[V]{text: text, value: g.compute(text)}
-	r.head, r.tail = ends(text)
+	value := g.compute(text)
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	if len(g.room) == 0 {
+		g.room = make([]remembered[V], 128)
+	}
+	r, g.room = &g.room[0], g.room[1:]
+	r.text, r.value = text, value
+	r.head, r.tail = ends(text)
 	if g.all == nil || len(g.all) >= memoSize {
 		g.all = map[string]*remembered[V]{}
 	}

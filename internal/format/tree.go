@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -159,16 +158,16 @@ func (r *reader) plainKey(s string, at int) int {
 		r.leaf(kindString, at+1, end, slot.number)
 		return end + 2
 	}
-	return r.rareKey(at, slot, head, tail)
+	return r.rareKey(at, head, tail)
 }
 
-// rareKey is plainKey for a key that its slot does not spell in full.
-func (r *reader) rareKey(at int, slot *keySlot, head, tail uint64) int {
-	if !r.index.fill(slot, r.input[at+1:], head, tail) || ascii.At(r.input, at+2+int(slot.length)) != ':' {
+// rareKey is plainKey for a key that is new, or longer than a slot can spell.
+func (r *reader) rareKey(at int, head, tail uint64) int {
+	end := plainEnd(r.input[:min(len(r.input), at+maxKey)], at+1, '"')
+	if !strings.HasPrefix(r.input[end:], `":`) {
 		return r.anyKey(at, '}')
 	}
-	end := at + 1 + int(slot.length)
-	r.leaf(kindString, at+1, end, slot.number)
+	r.leaf(kindString, at+1, end, r.index.number(r.input[at+1:end], head, tail))
 	return end + 2
 }
 

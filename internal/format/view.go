@@ -4,6 +4,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -58,12 +59,18 @@ func (v *View) copy(out []byte, text string, start, end int) []byte {
 	return append(out, text[start:end]...)
 }
 
+// shortText is the length up to which one look at each byte is quicker than a search for each of a few.
+const shortText = 96
+
 // Views appends the readings of text that differ from its bytes: without colour
 // codes, escapes and odd widths; decoded from base64 or hex; unwrapped; and with
 // spaced-out letters closed up.
 func Views(dst []View, text string) []View {
 	if len(text) < 8 || len(text) < minEncoded && only(text, wordChar) {
 		return dst
+	}
+	if len(text) <= shortText && !ascii.Has(text, &foldsOrWraps) {
+		return spacedViews(encodedViews(dst, text), text)
 	}
 	return spacedViews(wrappedViews(encodedViews(foldedViews(dst, text), text), text), text)
 }
