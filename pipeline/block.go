@@ -24,6 +24,7 @@ type block struct {
 	broken bool
 	// drifts means that each of its chunks has an id of its own.
 	drifts bool
+	guess  *guess // if no format says that it is a stream
 }
 
 // Sizes at which plain text is cut into blocks: where nothing seems to continue, and anywhere.
@@ -43,21 +44,36 @@ func (b *block) endsBefore(next *format.Piece) bool {
 	return b.key == format.Plain && b.size >= plainBlock && b.quotes%2 == 0 && next.Text > "!" && !b.mayContinue()
 }
 
+func (b *block) add(it *item, piece *format.Piece) {
+	b.pieces, b.size = append(b.pieces, piece), b.size+len(piece.Text)
+	if b.key == format.Plain {
+		b.quotes += strings.Count(piece.Text, `"`)
+	}
+	if n := len(b.frames); n == 0 || b.frames[n-1] != it {
+		b.frames = append(b.frames, it)
+	}
+}
+
+// canStop reports whether a block can be closed before its end without harm.
+func (b *block) canStop() bool { return b.key == format.Plain || b.guess != nil }
+
+// isWorthWaitingFor reports whether a service should hold a block for records that have not come.
+func (b *block) isWorthWaitingFor() bool {
+	if b.guess != nil {
+		return b.guess.spaced >= convincing && b.guess.holds()
+	}
+	return b.key != format.Plain || b.mayContinue()
+}
+
 // gather adds an item's pieces to their blocks, and closes the blocks that it ends.
 func (s *Stream) gather(it *item) {
 	doc, hasLines := it.doc, false
 	for i := range doc.Pieces {
 		piece := &doc.Pieces[i]
 		hasLines = hasLines || piece.Block == format.Plain
-		b := s.blockFor(it, piece)
-		b.pieces, b.size = append(b.pieces, piece), b.size+len(piece.Text)
-		if b.key == format.Plain {
-			b.quotes += strings.Count(piece.Text, `"`)
-		}
-		if n := len(b.frames); n == 0 || b.frames[n-1] != it {
-			b.frames = append(b.frames, it)
-		}
+		s.blockFor(it, piece).add(it, piece)
 	}
+	s.guessStreams(it)
 	if len(doc.Ends) > 0 {
 		s.memory.mend(it.home, doc.Ends)
 	}
@@ -99,7 +115,7 @@ func (s *Stream) blockFor(it *item, piece *format.Piece) *block {
 		if !b.endsBefore(piece) {
 			return b
 		}
-		s.closeIn(name, func(other *block) bool { return other == b })
+		s.closeOne(b)
 		break
 	}
 	returned := s.drifted[driftKey(name, piece.Block)]
@@ -109,16 +125,21 @@ func (s *Stream) blockFor(it *item, piece *format.Piece) *block {
 	if open := s.blocks[name]; len(open) >= maxOpenBlocks {
 		s.closeIn(name, func(b *block) bool { return b == open[0] && (b.key.Thread != 0 || s.cutOff(b)) })
 	}
-	b := &block{key: piece.Block, trace: name, broken: returned || s.memory.isBroken(name, piece.Block)}
+	b := s.open(name, piece.Block)
+	b.broken = returned || s.memory.isBroken(name, piece.Block)
+	return b
+}
+
+func (s *Stream) open(name string, key format.Block) *block {
+	b := &block{key: key, trace: name}
 	b.item = &item{block: b, home: name}
 	s.blocks[name], s.queue = append(s.blocks[name], b), append(s.queue, b.item)
 	return b
 }
 
-// cutOff marks a block that will be closed before its end. Plain text takes no
-// harm from that. It returns true, for use with closeBlocks.
+// cutOff marks a block that will be closed before its end. It returns true, for use with closeBlocks.
 func (s *Stream) cutOff(b *block) bool {
-	if b.key != format.Plain {
+	if !b.canStop() {
 		b.broken = true
 		s.memory.breakBlock(b.trace, b.key)
 	}
@@ -128,6 +149,12 @@ func (s *Stream) cutOff(b *block) bool {
 func (s *Stream) closeBlocks(ends func(*block) bool) {
 	for name := range s.blocks {
 		s.closeIn(name, ends)
+	}
+}
+
+func (s *Stream) closeOne(b *block) {
+	if b != nil {
+		s.closeIn(b.trace, func(other *block) bool { return other == b })
 	}
 }
 
@@ -154,7 +181,11 @@ func (s *Stream) closeIn(name string, ends func(*block) bool) {
 }
 
 func (s *Stream) close(b *block) {
-	b.closed = true
+	if b.closed = true; b.guess != nil {
+		if b.guess.block = nil; !b.guess.holds() || len(b.pieces) == 1 {
+			return // and it stays without a doc
+		}
+	}
 	it := b.item
 	s.engine.each([]*item{it}, func(w *worker, _ *item) {
 		if b.key == format.Plain {

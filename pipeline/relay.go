@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/traceveil/traceveil/internal/arena"
-	"github.com/traceveil/traceveil/internal/format"
 )
 
 // A relay runs a stream on all cores. One goroutine takes each batch all the way,
@@ -71,7 +70,7 @@ func (e *Engine) relay(ctx context.Context, inputs []Input, use func([]Result) e
 			endInput()
 		case <-idle.C:
 			if len(r.legs) == 0 && f.isStalled(patience) {
-				r.start(ctx, batch{}, func(b *block) bool { return b.key == format.Plain })
+				r.start(ctx, batch{}, (*block).canStop)
 			}
 		case l := <-r.arrived:
 			l.done, r.running = true, r.running-1

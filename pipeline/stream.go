@@ -26,12 +26,15 @@ type Stream struct {
 	frames  []*item // sanitized, of a record that has more
 	pending int     // records
 
-	blocks   map[string][]*block   // open ones, by trace
-	leads    map[string]string     // of the tables that plain text is in the middle of, by trace
-	drifted  map[uint64]bool       // see drift.go
-	answers  map[string]*undecided // by trace
-	admitted int                   // how much input there has been, for telling when a trace has fallen silent
-	memory   memories
+	blocks     map[string][]*block   // open ones, by trace
+	leads      map[string]string     // of the tables that plain text is in the middle of, by trace
+	drifted    map[uint64]bool       // see drift.go
+	answers    map[string]*undecided // by trace
+	guesses    map[guessKey]*guess
+	guessed    map[string]bool // traces that have a guess, or lately had
+	guessesDue int             // when stale guesses are next dropped, by admitted
+	admitted   int             // how much input there has been, for telling when a trace has fallen silent
+	memory     memories
 }
 
 // The window: how much may wait. When it is full, what is waited for is withheld.
@@ -42,7 +45,10 @@ const (
 
 // NewStream returns a stream that remembers nothing yet.
 func (e *Engine) NewStream() *Stream {
-	return &Stream{engine: e, blocks: map[string][]*block{}, answers: map[string]*undecided{}, leads: map[string]string{}}
+	return &Stream{
+		engine: e, blocks: map[string][]*block{}, answers: map[string]*undecided{}, leads: map[string]string{},
+		guesses: map[guessKey]*guess{}, guessed: map[string]bool{},
+	}
 }
 
 // Use switches to another engine, as after a reload. The memory stays.
@@ -80,7 +86,7 @@ func (s *Stream) Push(ctx context.Context, records ...Record) []Result {
 		results = s.take(ctx, results)
 	}
 	if !s.patient {
-		s.stopWaiting(func(b *block) bool { return b.key == format.Plain && !b.mayContinue() })
+		s.stopWaiting(func(b *block) bool { return !b.isWorthWaitingFor() })
 	}
 	return s.take(ctx, results)
 }
@@ -117,6 +123,7 @@ func (s *Stream) end() {
 	}
 	s.stopWaiting(func(*block) bool { return true })
 	clear(s.leads)
+	clear(s.guesses)
 	s.drifted = nil
 }
 

@@ -53,6 +53,8 @@ type Doc struct {
 	Open trace.Role
 	// Cut is set when the record is JSON that stops inside a string.
 	Cut bool
+	// Spaced is set when one of its [Doc.Fragments] is spaced.
+	Spaced bool
 
 	root  *source
 	first struct { // what every doc has, allocated with it
@@ -61,6 +63,7 @@ type Doc struct {
 	}
 	edited *source // the first of the derived sources whose edits have yet to sink
 	steps  []step
+	blanks []blank
 	keys   map[keyUse]int
 }
 

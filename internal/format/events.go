@@ -8,10 +8,16 @@ import (
 func isEventField(s string) bool {
 	if rest, ok := strings.CutPrefix(s, "data:"); ok {
 		rest = strings.TrimPrefix(rest, " ")
-		return startsJSON(rest) || strings.HasPrefix(rest, "[DONE]")
+		return startsJSON(rest) || isQuoted(rest[:LineEnd(rest, 0)]) || strings.HasPrefix(rest, "[DONE]")
 	}
 	rest, ok := strings.CutPrefix(s, "event:")
 	return ok && only(strings.TrimSpace(rest[:LineEnd(rest, 0)]), wordChar)
+}
+
+// isQuoted reports whether a line is one JSON string.
+func isQuoted(line string) bool {
+	line = strings.TrimSpace(line)
+	return len(line) >= 2 && line[0] == '"' && closingQuote(line, 1, '"') == len(line)-1
 }
 
 // event reads the lines of a server-sent event.
@@ -23,6 +29,9 @@ func (p *Parser) event(c *context) error {
 		value = strings.TrimSpace(value)
 		switch {
 		case value == "" || value == "[DONE]":
+		case name == "data" && isQuoted(value):
+			c.field = name
+			p.walk(p.read(start, end, c).root, rule{}, c)
 		case name == "data" && startsJSON(value):
 			if err := p.document(start, end, c); err != nil {
 				return err

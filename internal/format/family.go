@@ -91,7 +91,7 @@ func (f *Family) studyKey(key string) keyInfo {
 	info.inShapes, info.vague, info.dotted = shapeKeys[name], vagueKeys[name], last != name
 	info.keyed = keyedKeys[name]
 	info.namesType = info.rule.is&(tells|hints) != 0 && namesType(name)
-	info.telling = info.flags || info.rule.is&(noted|describes|columns) != 0
+	info.telling = info.flags || info.rule.is&(noted|describes|annotates|columns) != 0
 	info.fixed = info.rule.role == noRole && len(info.fields) == 0 && (!info.inShapes || info.rule.is&id != 0)
 	if (last == "role" || last == "type") && info.dotted {
 		info.group = strings.TrimSuffix(name, last)

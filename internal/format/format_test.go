@@ -37,6 +37,8 @@ func segments(t *testing.T, p *Parser, text string) (all []Segment) {
 
 // In these records a text says which role it must get: "is user here" must be a user's.
 var labelled = map[string]string{
+	"thoughts marked aside": `[{"role":"assistant","content":"is reasoning here","metadata":{"step":2,"kind":"planner_thinking"}},
+		{"role":"assistant","style":"thought","content":"is reasoning here"},{"role":"assistant","content":"is answer here","metadata":{"model_type":"reasoning"}}]`,
 	"chat completions": `{"messages":[{"role":"system","content":"is system here"},{"content":[{"type":"text","text":"is user here"}],"role":"user"},
 		{"role":"assistant","content":"is narration here","reasoning_content":"is reasoning here","tool_calls":[{"id":"c","function":{"name":"f","arguments":"{\"a\":\"is tool_arguments here\"}"}}]},
 		{"role":"tool","content":"is tool_result here"},{"role":"assistant","content":"is answer here"}],

@@ -21,6 +21,7 @@ const (
 	everywhere                   // holds inside a tool's input or output too
 	wrapper                      // the value belongs to the same shape as its object
 	describes                    // what its members tell is true of its object
+	annotates                    // its members may say that its object is a thought, and nothing else
 	streamed                     // text under it comes in fragments
 	thread                       // starts a conversation of its own
 	tokens                       // spells text as tokens
@@ -61,6 +62,8 @@ var keyRows = []row{
 	{"function fields state tool_call_delta", rule{is: wrapper}},
 	{"attributes tags", rule{is: wrapper | describes}},
 	{"resource info part author", rule{is: describes}},
+	{"metadata meta", rule{is: annotates}},
+	{"style", rule{is: hints}},
 
 	{"system", rule{role: roleSystem, is: prose | everywhere | label}},
 	{"system_prompt system_prompts system_instruction system_instructions system_message system_template sys_prompt " +

@@ -104,7 +104,7 @@ func (p *Parser) listsCalls(list int, c *context) bool {
 		return false
 	}
 	for k := first + 1; k < int(p.nodes[first].next); k = int(p.nodes[k+1].next) {
-		if name := p.key(p.keyText(k, c)).name; name == "toolcallid" || name == "callid" || name == "toolargs" {
+		if name := p.keyAt(k, c).name; name == "toolcallid" || name == "callid" || name == "toolargs" {
 			return true
 		}
 	}

@@ -84,7 +84,7 @@ func (p *Parser) gather(i int, pr *profile, c *context, level int) {
 		}
 		info := p.index.known[nodes[key].key]
 		if info == nil {
-			info = p.key(p.keyText(key, c))
+			info = p.keyAt(key, c)
 		}
 		if level == 0 {
 			p.members = arena.Spare(p.members)[:len(p.members)+1]
@@ -95,6 +95,14 @@ func (p *Parser) gather(i int, pr *profile, c *context, level int) {
 			p.study(info, value, pr, c, level)
 		}
 	}
+}
+
+// keyAt returns what is known of the key at p.nodes[i].
+func (p *Parser) keyAt(i int, c *context) *keyInfo {
+	if info := p.index.known[p.nodes[i].key]; info != nil {
+		return info
+	}
+	return p.key(p.keyText(i, c))
 }
 
 func (p *Parser) keyText(i int, c *context) string {

@@ -54,6 +54,9 @@ func (p *Parser) study(info *keyInfo, value int, pr *profile, c *context, level 
 	if is&describes != 0 && level < 2 && p.hasMembers(value, c) {
 		p.gather(value, pr, c, level+1)
 	}
+	if is&annotates != 0 && level == 0 && p.nodes[value].kind == kindObject && p.saysThought(value, c) {
+		pr.shape = thought
+	}
 	if is&columns != 0 && level == 0 && p.isNames(value) {
 		pr.columns = value
 	}
@@ -66,6 +69,18 @@ func (p *Parser) study(info *keyInfo, value int, pr *profile, c *context, level 
 	if is&noted != 0 || info.flags {
 		p.note(info, is, value, pr, c, level)
 	}
+}
+
+// saysThought reports whether an object's discriminators are those of a thought.
+// A hint is not enough, since "model_type" may well be "reasoning".
+func (p *Parser) saysThought(i int, c *context) bool {
+	var own profile
+	for k := i + 1; k < int(p.nodes[i].next); k = int(p.nodes[k+1].next) {
+		if info := p.keyAt(k, c); info.rule.is&tells != 0 || info.flags {
+			p.tell(info, p.short(k+1, c), k+1, &own, c, 1)
+		}
+	}
+	return own.shape == thought
 }
 
 func (p *Parser) note(info *keyInfo, is trait, value int, pr *profile, c *context, level int) {

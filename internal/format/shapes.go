@@ -94,7 +94,7 @@ func shapeByStem(name string) *shape {
 
 // namesType reports whether a discriminator holds a type, where others may hold the name of an agent.
 func namesType(key string) bool {
-	return strings.HasSuffix(key, "type") || strings.HasSuffix(key, "kind") || strings.HasPrefix(key, "event")
+	return strings.HasSuffix(key, "type") || strings.HasSuffix(key, "kind") || strings.HasPrefix(key, "event") || key == "style"
 }
 
 // shapeRows maps the value of a discriminator (a key with the trait tells) to a

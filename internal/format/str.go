@@ -21,10 +21,15 @@ func (p *Parser) str(n *node, r rule, c *context) {
 		text = p.unescaped[n.unescaped-1]
 	}
 	structured := looksNested(text)
-	if n.unescaped != 0 || structured || c.streamed { // an edit to any of these may need escaping
+	derived := n.unescaped != 0 || structured || c.streamed // an edit to any of these may need escaping
+	if derived {
 		inner.src = p.derive(c.src, start, end, text)
 		start, end = 0, len(text)
-	} else if len(text) < 24 && !c.streamed && r.is&id == 0 && c.plain == noRole && strings.IndexByte(text, '<') < 0 {
+	}
+	if text != "" && (text[0] <= ' ' || text[len(text)-1] == ' ') && (!c.streamed || c.joined || c.role == roleOther) {
+		p.noteSpacing(start, end, &inner, r)
+	}
+	if !derived && len(text) < 24 && r.is&id == 0 && c.plain == noRole && strings.IndexByte(text, '<') < 0 {
 		if r.is&direct != 0 { // too short to hold anything but itself
 			inner.role = r.role
 		}
