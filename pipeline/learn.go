@@ -14,7 +14,7 @@ import (
 // any of it is sanitized, so the order of its spans does not matter.
 func (s *Stream) learn(items []*item) {
 	if s.engine.index.Len() > 0 && s.engine.guards() {
-		s.engine.each(items, (*worker).survey)
+		s.engine.eachIn(nil, items, eager, step{(*worker).survey, func(w *worker) { w.index.Warm() }})
 	}
 	if s.engine.guards() && sizeOfAll(items) >= worthWarming {
 		word.Warm()

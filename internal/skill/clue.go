@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/warm"
 )
 
 // A Source says how a text came into a trace.
@@ -65,8 +66,6 @@ type cachedClues struct {
 	hash uint64
 }
 
-var cacheSeed = maphash.MakeSeed()
-
 const (
 	shortText      = 128 // bytes
 	bytesPerWord   = 10  // for the wear of text that is not split
@@ -74,10 +73,19 @@ const (
 	hasClues       = 255
 )
 
+// Warm readies the index's smaller tables for a lot of text.
+func (x *Index) Warm() {
+	warm.Table(x.cache.seen[:])
+	if word.Warm(); x.sieve != nil {
+		warm.Table(x.sieve.atNames[:])
+		warm.Table(x.sieve.atAnchors[:])
+	}
+}
+
 // Scan adds the clues in text to c. The function yields the readings of a text
 // with its disguises taken off.
 func (x *Index) Scan(c *Clues, text string, source Source, undisguised func(text string, yield func(string))) {
-	hash := maphash.String(cacheSeed, text) + uint64(source)<<8
+	hash := maphash.Comparable(seed, text) + uint64(source)<<8
 	seen, some := &x.cache.seen[hash>>8%uint64(len(x.cache.seen))], &x.cache.some[hash>>8%uint64(len(x.cache.some))]
 	if entry := seen.Load(); entry>>8 == hash>>8 {
 		if uint8(entry) != hasClues {
