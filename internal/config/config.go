@@ -19,6 +19,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/gateway"
 	"github.com/traceveil/traceveil/pipeline"
+	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -116,14 +117,10 @@ func (f *File) Locate(err error) error {
 }
 
 func (f *File) resolve(path string) string {
-	if path == "" || filepath.IsAbs(path) {
+	if path == "" || path == "-" || path == policies.AnswerOnly || path == policies.SkillsOnly || filepath.IsAbs(path) {
 		return path
 	}
-	beside := filepath.Join(filepath.Dir(f.path), path)
-	if _, err := os.Stat(beside); err != nil && !strings.ContainsAny(path, `/\.`) {
-		return path // a name, such as that of a shipped policy
-	}
-	return beside
+	return filepath.Join(filepath.Dir(f.path), path)
 }
 
 // Fill sets each flag that was not given. It can be called again with a newer file.

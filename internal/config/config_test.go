@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,5 +41,17 @@ func TestAliasesStandForTheirValues(t *testing.T) {
 	testkit.Check(t, f.Fill(flags))
 	if f.Engine.Fields["musings"] != trace.Reasoning || *admins != "security" {
 		t.Errorf("fields %v, admins %q", f.Engine.Fields, *admins)
+	}
+}
+
+func TestAPathIsBesideTheFileBeforeItExists(t *testing.T) {
+	f, err := read(t, "path_group: [state, answer-only]\n")
+	testkit.Check(t, err)
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	paths := flags.StringArray("path-group", nil, "")
+	testkit.Check(t, flags.SetAnnotation("path-group", PathFlag, []string{}))
+	testkit.Check(t, f.Fill(flags))
+	if want := []string{filepath.Join(filepath.Dir(f.path), "state"), "answer-only"}; !slices.Equal(*paths, want) {
+		t.Errorf("got %q, want %q", *paths, want)
 	}
 }
