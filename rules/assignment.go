@@ -86,9 +86,6 @@ func (s *scanner) judgeAssigned(l label, v value) {
 	endless := v.end == v.start+longestValue
 	switch {
 	case isSecret(l, s.text[v.start:v.end], v.form), endless && s.overBudget():
-		if endless {
-			v.end = skipAll(s.text, v.end, base64Byte|dash|dot)
-		}
 		s.reportSecret(l, v.start, v.end)
 		s.findFurther(l, v)
 	case endless:
@@ -135,11 +132,14 @@ func continuation(text string, i int) int {
 	return skipLineNumber(text, nextLine(text, end))
 }
 
-// isLookup tells getSecret("name") from setSecret("value"), given what comes
-// before the telling word.
+// setters come before the telling word in the name of a function that is given the secret
+// itself. Others, such as getSecret, are given its name.
+var setters = newWordSet(`set with check verify`)
+
+// isLookup tells getSecret("name") from setSecret("value"), given what comes before the telling word.
 func isLookup(prefix string) bool {
-	prefix = prefix[strings.LastIndexByte(prefix, '.')+1:]
-	return prefix != "" && prefixAt(prefix, 0, "set", "with", "check", "verify") == 0
+	prefix = strings.TrimLeft(prefix[strings.LastIndexByte(prefix, '.')+1:], "_")
+	return prefix != "" && !setters.has(prefix[:wordEnd(prefix, 0)])
 }
 
 // isAmbiguous reports whether word means a password only as part of a name.

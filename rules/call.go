@@ -7,12 +7,12 @@ const mostArguments = 6
 
 // readArguments reads the arguments of the call whose bracket is at open.
 func (s *scanner) readArguments(open int, args []value) []value {
-	limit := min(open+2*longestValue, len(s.text))
-	if open < s.done.call || !strings.ContainsAny(s.text[open:min(open+longestValue/2, limit)], "\"'`") {
+	if open < s.done.call {
 		return nil
 	}
-	args, end := readList(s.text[:limit], open, args)
-	if end == open+2*longestValue {
+	text := window(s.text, 0, open+2*longestValue)
+	args, end := readList(text, open, args)
+	if end == len(text) && text[end-1] != ')' {
 		s.done.call = end
 	}
 	return args
@@ -31,8 +31,7 @@ func (s *scanner) findPlacedSecret(m mention) {
 	}
 }
 
-// findCallSecrets judges the arguments of any function that has the word at m in its name.
-// A plain word counts only right after a user, in a call that logs in or connects.
+// findCallSecrets finds the secrets passed to any function that has the word at m in its name.
 func (s *scanner) findCallSecrets(m mention) {
 	text := s.text
 	if open := skip(text, m.end-1, m.end+24, tokenByte); at(text, open) == '(' {
@@ -40,12 +39,14 @@ func (s *scanner) findCallSecrets(m mention) {
 	}
 }
 
+// judgeArguments takes a literal for a secret by its build. A plain word counts only as the
+// last argument of a setter, or right after a user in a call that logs in or connects.
 func (s *scanner) judgeArguments(m mention, open int) {
 	var buffer [mostArguments]value
 	args := s.readArguments(open, buffer[:])
 	logsIn := !m.weak && (m.topic == aboutLogin || prefixAt(s.text, m.start, "auth", "cred") > 0)
 	userAhead := logsIn || hasFold(s.text, m.start, "connect") || hasFold(s.text, m.start, "ftp")
-	sets := len(args) > 1 && !isLookup(s.text[nameStart(s.text, m):m.start])
+	sets := len(args) > 1 && setters.has(wordBefore(s.text, m.start))
 	for n, arg := range args {
 		if !s.mayBePassword(arg) {
 			continue

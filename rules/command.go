@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/swar"
+	"github.com/traceveil/traceveil/trace"
 )
 
 // A passwordFlag says how a program takes a password without calling it one.
@@ -60,6 +61,7 @@ var commands = map[string][]passwordFlag{
 func commandNames() string {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(commands)), maps.Keys(operandCommands))
 	slices.Sort(names)
+	// The words of a phrase are set apart where its text has a capital.
 	return strings.ToLower(strings.Replace(strings.Join(names, ","), "To-SecureS", " To-Secure S", 1))
 }
 
@@ -104,46 +106,6 @@ func (s *scanner) findCommandPasswords(m mention) {
 			}
 		}
 	}
-}
-
-// findEchoedPassword finds what is piped to a program that reads a password.
-func (s *scanner) findEchoedPassword(m mention) {
-	if s.text[m.end-1] == 's' {
-		return // sudo -s opens a shell; only sudo -S reads
-	}
-	if n := strings.Index(s.text[m.end:lineEnd(s.text, m.end, m.end+96)], "<<< "); n >= 0 {
-		s.reportArgument(readArgument(s.text, m.end+n+len("<<< ")))
-		return
-	}
-	if v, ok := echoed(s.text, m.start); ok {
-		if hasFold(s.text, m.start, "chpasswd") {
-			v.start += strings.IndexByte(s.text[v.start:v.end], ':') + 1
-		}
-		s.reportArgument(v)
-	}
-}
-
-// findWrittenSecret finds what is echoed into a file that has the word at m in its name.
-func (s *scanner) findWrittenSecret(m mention) {
-	path := skipBack(s.text, m.start, m.start-64, keyByte)
-	if at(s.text, path-2) != '>' && at(s.text, path-1) != '>' {
-		return
-	}
-	if v, ok := echoed(s.text, path); ok && path-v.next <= len(" >> ") && !startsPair(s.text, v.start) && oneWord(s.text[v.start:v.end]) {
-		s.readValue(m.label, v.start, v.end, inline)
-	}
-}
-
-// echoed returns the text that the line before i prints into a pipe or a file.
-func echoed(text string, i int) (value, bool) {
-	from := lineStart(text, i, i-longestValue)
-	n := max(strings.LastIndex(text[from:i], "echo "), strings.LastIndex(text[from:i], "printf "))
-	if n < 0 {
-		return value{}, false
-	}
-	i = skipAll(text, from+n, lower) + 1
-	v := readArgument(text, i+prefixAt(text, i, "-n ", "'%s' ", `"%s" `, "%s "))
-	return v, oneOf(at(text, skipAny(text, v.next, 1, " ")), "|>")
 }
 
 func (s *scanner) reportArgument(v value) {
@@ -193,11 +155,12 @@ func (s *scanner) findFlagValue(f passwordFlag, start, end int) int {
 	v := readArgument(text, i)
 	quoted := v.start > i
 	if f.after != "" {
+		v.start = min(v.start+trace.MarkerLength(text[v.start:]), v.end)
 		n := strings.Index(text[v.start:v.end], f.after)
 		if n < 0 || prefixAt(text, v.start, "env:", "file:", "${") > 0 && !strings.Contains(text[v.start:v.end], "}:") {
 			return 0
 		}
-		if v.start += n + 1; v.start == v.end && isToken(text[i:v.end-1], inline) { // a key given as the user
+		if v.start += n + 1; v.start == v.end && isSecret(label{topic: aboutToken}, text[i:v.end-1], inline) { // a key given as the user
 			v.start, v.end = i+swar.Count(quoted), v.end-1
 		}
 		if inner, ok := readQuoted(text, v.start); ok && !quoted {

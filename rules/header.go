@@ -70,15 +70,6 @@ func (s *scanner) findProofs(start, limit int) {
 	}
 }
 
-// reportToken reports a credential, and any more of it that was not read.
-func (s *scanner) reportToken(r *rule, start, end int) {
-	if end-start >= longestValue {
-		end = skipAll(s.text, end, base64Byte|dash|dot)
-	}
-	s.report(r, start, end)
-	s.done.value = max(s.done.value, end)
-}
-
 // findBearer finds a credential after its scheme, where no header is named.
 func (s *scanner) findBearer(m mention) {
 	if m.start < s.done.value || at(s.text, m.end) != ' ' {

@@ -36,7 +36,7 @@ func isHomeRoot(text string, m mention) bool {
 	if !is(before, alnum|dot) && !oneOf(before, "}])_") {
 		return true
 	}
-	parent := text[wordStart(text, m.start-1) : m.start-1]
+	parent := lastWord(text[:m.start-1])
 	return sep != '-' && mountPoints.has(parent) || at(text, m.start-3) == '\\' || at(text, m.start-3) == '-' && len(parent) == 1
 }
 

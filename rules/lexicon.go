@@ -147,7 +147,7 @@ func (l *lexicon) mayHave(key uint64) bool { return l.keys[hash(key)/64]&(1<<(ha
 func placeBit(place uint64) uint64 { return hash(place) >> (hashBits - 6) }
 
 // capitals clears the bit that tells a small letter from its capital.
-const capitals = 0xDF * swar.Ones
+const capitals uint64 = 0xDF * swar.Ones
 
 // keyOf packs the last letters of the word text[start:end], as capitals. Without a
 // word, it packs the bytes from there on.
@@ -163,8 +163,7 @@ func keyOf(text string, start, end int) uint64 {
 // the last five start a word.
 var tailBytes = func() (table [1 << (keyLength - 1)]uint64) {
 	for starts := range table {
-		table[starts] = capitals
-		table[starts] <<= (64 - 8*(keyLength-bits.Len(uint(starts))))
+		table[starts] = capitals << (64 - 8*(keyLength-bits.Len(uint(starts))))
 	}
 	return table
 }()
@@ -174,7 +173,7 @@ var tailBytes = func() (table [1 << (keyLength - 1)]uint64) {
 func (l *lexicon) sift(in *block, starts, ends uint64) (hits uint64) {
 	// Bits are counted from the first of the eight bytes that end a word.
 	starts >>= 8 - (keyLength - 1)
-	text := in[:]
+	text := in[:] // checks for nil once
 	for ends >>= 7; ends != 0; ends &= ends - 1 {
 		i := bits.TrailingZeros64(ends)
 		hits |= swar.Bit(l.mayHave(binary.LittleEndian.Uint64(text[i:])&tailBytes[starts>>i%uint64(len(tailBytes))])) << i
@@ -182,8 +181,9 @@ func (l *lexicon) sift(in *block, starts, ends uint64) (hits uint64) {
 	return hits << 7
 }
 
-// match returns the longest phrase whose key is that of text[start:end].
-func (l *lexicon) match(text string, start, end int) (best mention) {
+// match returns the longest phrase whose key is that of text[start:end]. Of a long word, only
+// as much counts as a block's margin shows. If naming, only phrases that name a value count.
+func (l *lexicon) match(text string, start, end int, naming bool) (best mention) {
 	start = max(start, end-margin)
 	before, after := neighbours(text, start, end)
 	places := placesOf(keyOf(text, start, end), end-start, before, after)
@@ -192,7 +192,7 @@ func (l *lexicon) match(text string, start, end int) (best mention) {
 	for m := filed(0) | filed(1) | filed(2) | filed(3); m != 0; m &= m - 1 {
 		place := places[bits.TrailingZeros64(m)&3]
 		for n := l.slots[slot(place)]; n != 0; n = l.phrases[n].next {
-			if p := &l.phrases[n]; p.place == place {
+			if p := &l.phrases[n]; p.place == place && (!naming || p.label.topic.hasValue()) {
 				if from, to := p.around(text, end, min(end-start, keyLength)); to-from > best.end-best.start {
 					best = mention{p.label, from, to}
 				}
@@ -224,42 +224,4 @@ func (p *phrase) around(text string, i, size int) (start, end int) {
 		return 0, 0
 	}
 	return start, end
-}
-
-// fieldLabel is labelOf with a memory, since a few names make up nearly all fields.
-func (l *lexicon) fieldLabel(name string) label {
-	const labelBits = 0x1FF
-	h := maphash.String(l.seed, name)
-	entry := &l.fields[h%uint64(len(l.fields))]
-	if known := entry.Load(); known&^labelBits == h&^labelBits {
-		return label{topic(known), known&0x100 != 0}
-	}
-	found := l.labelOf(name)
-	entry.Store(h&^labelBits | uint64(swar.Count(found.weak))<<8 | uint64(found.topic))
-	return found
-}
-
-// labelOf returns what a field name or column heading says about its value.
-func (l *lexicon) labelOf(name string) (best label) {
-	for i := max(len(name)-128, 0); i < len(name); {
-		start, end := i, i
-		if is(name[i], letter) {
-			small := skipAll(name, i, upper)
-			if end = skipAll(name, small, lower); end > small {
-				start = max(i, small-1)
-			}
-			i = end
-		} else if i++; name[start] < firstLead {
-			continue
-		}
-		if !l.mayHave(keyOf(name, start, end)) {
-			continue
-		}
-		if m := l.match(name, start, end); m.topic.hasValue() && m.topic != aboutParameter {
-			if found := qualify(name, m, true).label; found.outranks(best) {
-				best = found
-			}
-		}
-	}
-	return best
 }

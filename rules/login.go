@@ -43,7 +43,7 @@ func (s *scanner) findAnnouncedUser(m mention) {
 		i = skipAny(text, domain, 2, `\`)
 	}
 	start, end := AccountAt(text, i)
-	name, next := text[start:end], window(text, end+1, wordEnd(text, end+1))
+	name, next := text[start:end], wordAfter(text, end)
 	if hasFold(text, m.end-len(" is"), " is") && !isOwn(text, m) && !hasFold(text, m.start, "my ") && (isPredicate(name) || is(at(name, 0), upper) && !isHandle(name)) {
 		return // "the username is ignored", "the username is Ann"
 	}
@@ -155,16 +155,5 @@ func (s *scanner) findLoginPair(m mention) {
 		if v := s.spokenWord(end + n); !strings.Contains(text[v.start:v.end], "/") && present(text[v.start:v.end])&letter != 0 {
 			s.readValue(label{topic: aboutPassword}, v.start, v.end, spoken)
 		}
-	}
-}
-
-// findLoginCode finds the code in "use 123456 to sign in".
-func (s *scanner) findLoginCode(m mention) {
-	end := m.start - len(" to ")
-	if !hasFold(s.text, end, " to ") {
-		return
-	}
-	if start := skipBack(s.text, end, end-9, digit); start > 0 && end-start >= 6 && prefixAt(s.text, wordStart(s.text, start-1), "code ", "use ", "enter ") > 0 {
-		s.report(rulePassword, start, end)
 	}
 }

@@ -1,24 +1,19 @@
 package rules
 
+import "github.com/traceveil/traceveil/internal/swar"
+
 // masks has, for each class of byte, a bit for each byte of a block.
 type masks struct{ lower, upper, digit, lead, dash, gap, colon, at uint64 }
-
-// firstLead is the lowest of the bytes that start a letter from Greek up to Chinese.
-const firstLead = 0xCE
 
 // lanes gives each byte a 1 in the lane (byte) of every class that it is in, in
 // the order of the fields of masks. Each further table has the bit one higher.
 var lanes = func() (tables [4][256]uint64) {
 	for n := range tables {
-		for lane, members := range []string{lowers, uppers, digits, "", "-_", " .-/()", ":", "@"} {
-			for _, c := range []byte(members) {
-				tables[n][c] |= 1 << (8*lane + n)
+		for b, own := range classes {
+			for lane, c := range [...]class{lower, upper, digit, scriptLead, dash, numberGap, colon, atSign} {
+				tables[n][b] |= swar.Bit(own&c != 0) << (8*lane + n)
 			}
 		}
-		for c := firstLead; c < 0xF0; c++ {
-			tables[n][c] = 1 << (24 + n)
-		}
-		tables[n][0xE2] = 0 // arrows, quotes and other signs
 	}
 	return tables
 }()
@@ -80,9 +75,9 @@ func (m *masks) rareShapes() (codes, groups uint64) {
 	codes = m.digit & (longer(m.upper, 1) &^ (alnum << 2) << 2)
 	two := longer(alnum, 1)
 	pair := joint & (two << 1)
-	colon := m.colon & (m.digit &^ (alnum << 1) << 4)
+	quad := m.colon & (m.digit &^ (alnum << 1) << 4)
 	dotted := m.gap &^ m.dash & (m.gap & (alnum << 1) << 5) & (m.digit<<1 | m.digit<<2 | m.digit<<3 | m.digit<<4)
-	return codes, longer(longer(pair, 3), 3) | (colon|dotted)&(two<<2)
+	return codes, longer(longer(pair, 3), 3) | (quad|dotted)&(two<<2)
 }
 
 // longer keeps those ends of runs that have another n bytes before them.

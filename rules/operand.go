@@ -49,7 +49,7 @@ var argumentFields = newWordSet(`command cmd args argv arguments`)
 func (s *scanner) findLonePassword() {
 	var v string
 	switch {
-	case strings.HasPrefix(s.text, "-p") && argumentFields.has(s.field[wordStart(s.field, len(s.field)):]):
+	case strings.HasPrefix(s.text, "-p") && argumentFields.has(lastWord(s.field)):
 		v = s.text[len("-p"):]
 	case s.field == "-u", s.field == "--user":
 		_, v, _ = strings.Cut(s.text, ":")
@@ -61,11 +61,6 @@ func (s *scanner) findLonePassword() {
 	if isEvidentPassword(v) {
 		s.report(ruleCommand, len(s.text)-len(v), len(s.text))
 	}
-}
-
-// isEvidentPassword judges a value that only its place suggests to be a password.
-func isEvidentPassword(v string) bool {
-	return looksLikePassword(v) && !strings.ContainsAny(v, ":=") && v[0] != '/' && !isLocation(v) && !isPlaceholder(v)
 }
 
 // findUserFlag finds the password in "-u ann:x" and "-u ann -p x", whatever the program.

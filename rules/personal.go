@@ -6,10 +6,11 @@ import (
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
-// personalRules has the rule for each topic from aboutPhone on.
 var personalRules = [...]*rule{
-	rulePhone, ruleCard, ruleCVV, ruleIBAN, ruleBankAccount, ruleSSN, ruleNationalID, rulePassport,
-	ruleDrivingLicence, ruleInsuranceID, rulePlate, ruleVehicleID, ruleDeviceID, ruleCoordinates, ruleBirthDate, ruleSalary,
+	aboutPhone: rulePhone, aboutCard: ruleCard, aboutCVV: ruleCVV, aboutIBAN: ruleIBAN, aboutBankAccount: ruleBankAccount,
+	aboutSSN: ruleSSN, aboutNationalID: ruleNationalID, aboutPassport: rulePassport, aboutLicence: ruleDrivingLicence,
+	aboutInsurance: ruleInsuranceID, aboutPlate: rulePlate, aboutVehicle: ruleVehicleID, aboutDevice: ruleDeviceID,
+	aboutCoordinates: ruleCoordinates, aboutBirth: ruleBirthDate, aboutSalary: ruleSalary,
 }
 
 var (
@@ -84,7 +85,7 @@ func (s *scanner) findPersonalBefore(m mention) {
 // reportPersonal reports a value, and others of its kind that are listed after it.
 func (s *scanner) reportPersonal(l label, text string, start, end int) {
 	for n := 0; end > 0 && n < 8; n++ {
-		s.report(personalRules[l.topic-aboutPhone], start, end)
+		s.report(personalRules[l.topic], start, end)
 		if l.topic == aboutCVV || l.topic >= aboutCoordinates {
 			return
 		}

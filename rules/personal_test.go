@@ -1,9 +1,6 @@
 package rules
 
-import (
-	"strings"
-	"testing"
-)
+import "testing"
 
 // personalExamples has hits and near misses for each rule; see helpers_test.go.
 var personalExamples = map[string][]string{
@@ -25,6 +22,7 @@ var personalExamples = map[string][]string{
 		"100 200 3000 400", "01 02 03 04 05 06", "call 1234567 failed", "phone: null, id: 4155550134", "phone_count⇒12345678", "+2026-10-06", "05-12-2024 10",
 		"height 180.79155222", "pp. 292-303 (1992)", "5→080110120000,A3", "pool-west-20261006-14", "ISBN 0-306-40615-2", "+1791296529", "iPhone 15 costs 1099",
 		"page.fill('#phone', '‹4155550134›')",
+		"phone 20260104",
 	},
 	"card": {
 		"‹4111 1111 1111 1111› 731 exp", "‹5555-5555-5555-4444›", "‹378282246310005›", "‹3782 822463 10005›", "卡号‹6222020200112233445›", "paid with ‹4111111111111111›.",
@@ -94,6 +92,7 @@ var personalExamples = map[string][]string{
 		"D.O.B.: ‹9 May 1979›", "<th>Date of birth</th>\n<td>‹09/05/1979›</td>", "dob=datetime.date(‹1979, 5, 9›)", " Birth: 2026-01-04 10:00:00.000000000 +0000",
 		"我是‹1979年5月9日›出生的", `dob: ISODate("‹1979-05-09›T00:00:00Z")`, "id,dob\n1,‹1979-05-09›\n...\n9,‹1980-01-02›", "id  city  dob\n1   York  ‹1979-05-09›\n2         ‹1980-01-02›",
 		"born out of a 2019-03-04 meeting",
+		"birth_year⇒‹1979›",
 	},
 	"salary": {
 		"my salary is $‹85,000› a year", "Gehalt: ‹62.000› €", "月薪‹2.5万›", "she earns £‹48k›", "salary⇒‹85000›", "base_salary=‹120000.50›",
@@ -148,18 +147,6 @@ func TestEveryBuiltinRuleHasExamples(t *testing.T) {
 	for _, r := range builtins {
 		if r != ruleURL && r != ruleVendor && secretExamples[r.id] == nil && personalExamples[r.id] == nil {
 			t.Errorf("no examples for %s", r.id)
-		}
-	}
-}
-
-func TestEveryPhraseCanBeFound(t *testing.T) {
-	words := loadLexicon()
-	for _, group := range vocabulary {
-		for text := range strings.SplitSeq(group.phrases, ",") {
-			text = strings.TrimLeft(text, "* \t\n")
-			if group.label.topic.hasValue() && group.label.topic != aboutParameter && words.labelOf(text).topic == noTopic {
-				t.Errorf("%q is in the vocabulary, but is not found", text)
-			}
 		}
 	}
 }

@@ -121,35 +121,3 @@ func statedPhraseEnd(text string, m mention, start int) int {
 	}
 	return end * swar.Count(isWordSalad(phrase) || m.topic == aboutPassphrase && (count(phrase, blank) >= 11 || isOwn(text, m)))
 }
-
-// listedCodes occur in the telling words for codes that come in lists.
-var listedCodes = []string{"odes", "ODES", "ackup", "ecovery", "digos", "恢复码", "备用码"}
-
-// findCodes finds a list of backup codes: the first soon after the words at m, and
-// the others by having its length.
-func (s *scanner) findCodes(m mention) {
-	text, size := s.text, 0
-	for i, limit := m.end, m.end+96; i < min(limit, len(text)); {
-		end := skip(text, i, i+64, tokenByte)
-		if n := end - i; n >= 3 && n <= 5 && at(text, end) == ' ' && skip(text, end+1, end+7, digit) == end+1+n && all(text[i:end], digit) {
-			end += 1 + n // a code in two halves
-		}
-		switch word := text[i:end]; {
-		case size == 0 && isBackupCode(word) && !s.namedID(i), size > 0 && len(word) == size && (isBackupCode(word) || word[size/2] == '-'):
-			s.report(rulePassword, i, end)
-			size, limit, s.done.codes = len(word), end+24, end
-		case len(word) > 4 && (size > 0 || hasFold(word, 0, "codes")):
-			return
-		}
-		i = max(end, i+1)
-	}
-}
-
-func isBackupCode(v string) bool {
-	if len(v) < 6 || len(v) > 40 || isUUID(v) || isMask(v) || strings.Contains(v, "_") || dateEnd(v, 0) > 0 && isYear(v) {
-		return false
-	}
-	group := skipAll(v, 0, alnum)
-	grouped := group >= 4 && group < len(v) && (len(v)+1)%(group+1) == 0 && v[len(v)-group-1] == '-'
-	return count(v, digit) >= 4 || (mixed(v) && len(v) >= 8 || grouped) && !wordy(v) || grouped && present(v)&lower == 0
-}

@@ -7,6 +7,15 @@ import (
 	"github.com/traceveil/traceveil/trace"
 )
 
+// reportToken reports a credential, and any more of it that was not read.
+func (s *scanner) reportToken(r *rule, start, end int) {
+	if end-start >= longestValue {
+		end = skipAll(s.text, end, base64Byte|dash|dot)
+	}
+	s.report(r, start, end)
+	s.done.value = max(s.done.value, end)
+}
+
 // report adds a finding, unless it is switched off, allowed or part of a marker.
 func (s *scanner) report(r *rule, start, end int) {
 	if start >= end || s.set.off[r.id] || trace.InMarker(s.text, start, end) {

@@ -73,7 +73,7 @@ func (s *scanner) scan() {
 		for hits := s.set.words.sift(in, starts, ends&body); hits != 0; hits &= hits - 1 {
 			last := bits.TrailingZeros64(hits)
 			end := base + last + 1
-			if found := s.set.words.match(s.text, end-1-bits.LeadingZeros64(starts<<(63-last)), end); found.topic != noTopic {
+			if found := s.set.words.match(s.text, end-1-bits.LeadingZeros64(starts<<(63-last)), end, false); found.topic != noTopic {
 				s.onLabel(found)
 			}
 		}
@@ -83,24 +83,24 @@ func (s *scanner) scan() {
 		tokens := eights.carry(longer(longer(longer(m.lower|m.upper|m.digit|m.dash, 1), 2), 4))
 		tokens = first(sixteens.carry(longer(tokens, 8)))
 		codes, groups := m.rareShapes()
-		if stops := (numbers | tokens | codes | groups | m.at | m.lead) & body; stops != 0 {
+		if m.lead != 0 {
 			s.onLeads(base, m.lead&body)
-			for stops &^= m.lead; stops != 0; stops &= stops - 1 {
-				bit, i := stops&-stops, base+bits.TrailingZeros64(stops)
-				if bit&tokens != 0 {
-					s.onToken(i)
-				}
-				switch {
-				case bit&m.at != 0:
-					s.onAt(i)
-				case bit&codes != 0:
-					s.onCode(i - 3)
-				case bit&groups != 0:
-					s.onGroups(i)
-				}
-				if bit&numbers != 0 {
-					s.onNumber(i - 6)
-				}
+		}
+		for stops := (numbers | tokens | codes | groups | m.at) & body; stops != 0; stops &= stops - 1 {
+			bit, i := stops&-stops, base+bits.TrailingZeros64(stops)
+			if bit&tokens != 0 {
+				s.onToken(i)
+			}
+			switch {
+			case bit&m.at != 0:
+				s.onAt(i)
+			case bit&codes != 0:
+				s.onCode(i - 3)
+			case bit&groups != 0:
+				s.onGroups(i)
+			}
+			if bit&numbers != 0 {
+				s.onNumber(i - 6)
 			}
 		}
 	}
@@ -110,7 +110,7 @@ func (s *scanner) scan() {
 func (s *scanner) onLeads(base int, leads uint64) {
 	for words := s.set.words; leads != 0; leads &= leads - 1 {
 		if i := base + bits.TrailingZeros64(leads); words.mayHave(keyOf(s.text, i, i)) {
-			s.onLabel(words.match(s.text, i, i))
+			s.onLabel(words.match(s.text, i, i, false))
 		}
 	}
 }

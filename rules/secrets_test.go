@@ -1,6 +1,9 @@
 package rules
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 // The lines of a key block, split so that no scanner takes this file for one.
 const (
@@ -31,6 +34,7 @@ var secretExamples = map[string][]string{
 		"‹fc-{h32}›", "‹re_{a8}_{a24}›", "‹EAA{a140}›", "‹e2b_{h40}›", "‹sl.{a130}›", "refund re_{a24}",
 		"sk-learn-tutorial-2024", "npm_config_user_agent", "cache_key_{h32}", "api-7d9f8b6c5-x2k4p", "task-{h32}",
 		"test_secret_rotation_handles_v2_keys", "toolu_01{a22}", "call_{a24}", "chatcmpl-{a29}", "rs_{h48}",
+		"‹pa-{a43}›", "‹fw_{a24}›",
 	},
 	"named-secret": {
 		"AWS_SECRET_ACCESS_KEY=‹{a12}/{a9}+{a17}›\nAWS_REGION=us-east-2", "     7\tMAPS_API_KEY=‹{h32}›\n     8\tPORT=80",
@@ -141,6 +145,8 @@ var secretExamples = map[string][]string{
 		`Client("shop", "‹{h32}›")`, `OAuthHandler("‹{a25}›", "‹{a50}›")`,
 		`password = digest("‹Red#wing4›")`, "if password != '‹bluebird›':", `strcmp(password, "‹bluebird›")`, `expect(u.password).toBe("‹bluebird›")`, "REDISCLI_AUTH=‹bluebird› redis-cli ping", "SSHPASS=‹bluebird› sshpass -e ssh box",
 		`Environment="DB_PASSWORD=‹oak lamp›" "MODE=live"`, "User: 7 Password: ‹oak lamp river› Role: dev", "your password will be ‹oak lamp river›.", "your password will be emailed.", "password⇒(sensitive value)",
+		"jwt.sign({\n" + strings.Repeat("  claim: user.claim,\n", 9) + "}, '‹bluebird›')", `textbox "Password" [ref=e9]: "‹blue: bird›"`, "  7→password:\n  8→  ‹Blue8ird›", `password("name", "hint")`,
+		"SSHPASS⇒‹bluebird›",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
@@ -180,6 +186,7 @@ var secretExamples = map[string][]string{
 		"run -u 1000:1000 -p 8080:80", "journalctl -u shop -p warning", "ps -u anna -p 123456",
 		"kubectl create secret generic a --from-literal=billing=‹bluebird›", "kubectl create configmap a --from-literal=mode=live", "gh secret set SHOP -b ‹bluebird›", "ab -A anna:‹bluebird› x",
 		"vault kv put -mount=shop app conn=‹bluebird›", "curl --cert a.p12:‹bluebird› x",
+		"curl -u ‹{h32}›: api.test", "echo hello | sudo -s",
 	},
 	"private-key": {
 		"see:\n" + beginKey + "\n‹{b64}\n{b64}\n{a10}==›\n" + endKey + "\nWhy?", beginKey + "\n‹{b64}\n{b64}\n{a9}›", "‹{b64}\n{b64}\n{a12}›\n" + endKey,

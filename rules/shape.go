@@ -186,5 +186,5 @@ func isConstant(v string) bool {
 
 // isName reports whether v is the name of a secret, such as DB_PASSWORD or userToken.
 func isName(v string) bool {
-	return all(v, letter|dash|dot) && wordy(v) && commonValues.has(v[wordStart(v, len(v)):])
+	return all(v, letter|dash|dot) && wordy(v) && commonValues.has(lastWord(v))
 }

@@ -20,8 +20,9 @@ const (
 	lower class = 1 << iota
 	upper
 	digit
-	wide // any byte of a character outside ASCII
-	han  // the first byte of most Chinese and Japanese characters
+	wide       // any byte of a character outside ASCII
+	han        // the first byte of most Chinese and Japanese characters
+	scriptLead // the first byte of a letter from Greek up to Chinese
 	hexDigit
 	vowel
 	blank
@@ -29,6 +30,8 @@ const (
 	quote
 	dash
 	dot
+	colon
+	atSign
 	joiner // may stand between the words of a name
 	base64Byte
 	visible // ASCII that is neither space nor control
@@ -48,7 +51,7 @@ var classes = func() (table [256]class) {
 	const alnums = lowers + uppers + digits
 	for c, members := range map[class]string{
 		lower: lowers, upper: uppers, digit: digits, hexDigit: digits + "abcdefABCDEF", vowel: "aeiouyAEIOUY",
-		blank: " \t", newline: "\r\n", quote: "\"'`", dash: "-_", dot: ".", joiner: " _-.",
+		blank: " \t", newline: "\r\n", quote: "\"'`", dash: "-_", dot: ".", colon: ":", atSign: "@", joiner: " _-.",
 		base64Byte: alnums + "+/=", visible: alnums + "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~",
 		urlByte: alnums + "!#$%&()*+,-./:;=?@[]^_{|}~", mailByte: alnums + "._%+-'",
 		numberGap: " .-/()", nameByte: lowers + uppers + "_.", keyByte: alnums + "_-.+/=:~",
@@ -58,7 +61,7 @@ var classes = func() (table [256]class) {
 		}
 	}
 	for b := 0x80; b <= 0xFF; b++ {
-		table[b] = wide | han*class(swar.Count(b >= 0xE3 && b <= 0xE9))
+		table[b] = wide | han*class(swar.Count(b >= 0xE3 && b <= 0xE9)) | scriptLead*class(swar.Count(b >= 0xCE && b < 0xF0 && b != 0xE2))
 	}
 	return table
 }()
@@ -219,10 +222,12 @@ func wordStart(text string, end int) int {
 	return skipBack(text, end, end-longestWord, upper)
 }
 
+func lastWord(text string) string { return text[wordStart(text, len(text)):] }
+
 // wordBefore returns the word that ends at i, or one joiner before.
 func wordBefore(text string, i int) string {
 	end := skipBack(text, i, i-1, joiner)
-	return text[wordStart(text, end):end]
+	return lastWord(text[:max(end, 0)])
 }
 
 // wordAfter returns the word that follows a space at i.

@@ -1,0 +1,43 @@
+package rules
+
+import "strings"
+
+// findEchoedPassword finds what is piped to a program that reads a password.
+func (s *scanner) findEchoedPassword(m mention) {
+	if s.text[m.end-1] == 's' {
+		return // sudo -s opens a shell; only sudo -S reads
+	}
+	if n := strings.Index(s.text[m.end:lineEnd(s.text, m.end, m.end+96)], "<<< "); n >= 0 {
+		s.reportArgument(readArgument(s.text, m.end+n+len("<<< ")))
+		return
+	}
+	if v, ok := echoed(s.text, m.start); ok {
+		if hasFold(s.text, m.start, "chpasswd") {
+			v.start += strings.IndexByte(s.text[v.start:v.end], ':') + 1
+		}
+		s.reportArgument(v)
+	}
+}
+
+// findWrittenSecret finds what is echoed into a file that has the word at m in its name.
+func (s *scanner) findWrittenSecret(m mention) {
+	path := skipBack(s.text, m.start, m.start-64, keyByte)
+	if at(s.text, path-2) != '>' && at(s.text, path-1) != '>' {
+		return
+	}
+	if v, ok := echoed(s.text, path); ok && path-v.next <= len(" >> ") && !startsPair(s.text, v.start) && oneWord(s.text[v.start:v.end]) {
+		s.readValue(m.label, v.start, v.end, inline)
+	}
+}
+
+// echoed returns the text that the line before i prints into a pipe or a file.
+func echoed(text string, i int) (value, bool) {
+	from := lineStart(text, i, i-longestValue)
+	n := max(strings.LastIndex(text[from:i], "echo "), strings.LastIndex(text[from:i], "printf "))
+	if n < 0 {
+		return value{}, false
+	}
+	i = skipAll(text, from+n, lower) + 1
+	v := readArgument(text, i+prefixAt(text, i, "-n ", "'%s' ", `"%s" `, "%s "))
+	return v, oneOf(at(text, skipAny(text, v.next, 1, " ")), "|>")
+}
