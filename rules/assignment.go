@@ -151,7 +151,7 @@ func isPasswordName(text string, name int, m mention) bool {
 		return !passKinds.has(text[name:skipBack(text, m.start, name, dash|dot)])
 	}
 	next := at(text, m.end)
-	if strings.Contains(window(text, m.start-24, m.end+24), "fail") {
+	if tally := skip(text, m.end+1, m.end+8, digit|blank); tally > m.end+1 && prefixAt(text, tally, ", fail", "fail") > 0 {
 		return false
 	}
 	if (text[m.start] == 'p' || next == ':') && containsAny(window(text, m.start-40, m.start), userLabels) || isKeywordLine(text, name, m.end) {
@@ -216,7 +216,7 @@ func isKeywordLine(text string, name, end int) bool {
 		return false
 	}
 	switch text[name:end] {
-	case "requirepass", "masterauth", "rootpw", "auth_pass", "wpa-psk", "IDENTIFIED BY", "isakmp key":
+	case "requirepass", "masterauth", "rootpw", "bindpw", "auth_pass", "wpa-psk", "IDENTIFIED BY", "isakmp key":
 		return true
 	case "PASS": // FTP and POP3
 		return is(at(text, name-1), newline) && strings.Contains(window(text, name-96, name), "USER ")

@@ -44,7 +44,8 @@ func (s *scanner) findCallSecrets(m mention) {
 func (s *scanner) judgeArguments(m mention, open int) {
 	var buffer [mostArguments]value
 	args := s.readArguments(open, buffer[:])
-	logsIn := !m.weak && (m.topic == aboutLogin || prefixAt(s.text, m.start, "auth", "cred") > 0)
+	rest := strings.Trim(window(s.text, m.end, open), "_ =:")
+	logsIn := !m.weak && (m.topic == aboutLogin || prefixAt(s.text, m.start, "auth", "cred") > 0) && (rest == "" || prefixAt(rest, 0, "user", "with", "as", "to") > 0)
 	userAhead := logsIn || hasFold(s.text, m.start, "connect") || hasFold(s.text, m.start, "ftp")
 	sets := len(args) > 1 && setters.has(wordBefore(s.text, m.start))
 	for n, arg := range args {
@@ -54,7 +55,7 @@ func (s *scanner) judgeArguments(m mention, open int) {
 		v := s.text[arg.start:arg.end]
 		switch {
 		case isStrongPassword(v), isLongKey(v):
-		case n > 0 && m.topic != aboutSecret && !m.weak && isHexKey(v) && len(v) <= 40:
+		case !m.weak && isHexKey(v) && (len(v) == 32 && (n > 0 || m.topic == aboutSecret) || v[1] == 'x' && len(v) == 66):
 		case m.topic == aboutPassword && !m.weak && (isLikelyPassword(v) || sets && n == len(args)-1 && oneWord(v) && !isName(v)):
 		case userAhead && n > 0 && s.endsLogin(args, n, logsIn):
 		default:
@@ -76,7 +77,7 @@ func isAlgorithm(v string) bool {
 
 var (
 	userParts   = []string{"user", "User", "USER", "mail", "MAIL", "login", "name", "sender"}
-	serverParts = []string{"host", "url", "dsn", "server", "db", "."}
+	serverParts = []string{"host", "url", "dsn", "server", "db"}
 )
 
 // endsLogin reports whether args[n] is a password that follows a user, who in turn follows
@@ -88,12 +89,12 @@ func (s *scanner) endsLogin(args []value, n int, logsIn bool) bool {
 		isName(password) || isCode(password) && !mixed(password) {
 		return false
 	}
-	fromServer := containsAny(arg(0), serverParts) && !strings.Contains(arg(0), "@")
+	fromServer := (containsAny(arg(0), serverParts) || args[0].form == literal && strings.Contains(arg(0), ".")) && !strings.Contains(arg(0), "@")
 	if n == 1 {
 		return logsIn && (len(args) == 2 || !fromServer) && (oneWord(password) || !isMessage(password) && all(password, lower|digit|blank))
 	}
 	return oneWord(password) && n <= 3 && (n == 2 || all(arg(1), digit) || strings.Contains(arg(1), "port")) &&
-		(looksLikePassword(password) || fromServer || name == "root" || name == "admin" || args[n-1].form != literal)
+		(looksLikePassword(password) || fromServer || name == "root" || name == "admin" || strings.Contains(name, "@") || args[n-1].form != literal)
 }
 
 // findPasswordAfter finds the password that is the next argument after a user's name in
@@ -102,7 +103,9 @@ func (s *scanner) findPasswordAfter(end int) {
 	if !is(at(s.text, end), quote) || at(s.text, end+1) != ',' {
 		return
 	}
-	if v, ok := readQuoted(s.text, skip(s.text, end+2, end+32, space)); ok && s.mayBePassword(v) && isLikelyPassword(s.text[v.start:v.end]) {
+	v, ok := readQuoted(s.text, skip(s.text, end+2, end+32, space))
+	inList := at(s.text, v.next) == ']' // where the next name is as likely
+	if password := s.text[v.start:v.end]; ok && s.mayBePassword(v) && (isStrongPassword(password) || !inList && isLikelyPassword(password)) {
 		s.report(rulePassword, v.start, v.end)
 	}
 }

@@ -81,7 +81,7 @@ func isCURP(v string) bool {
 
 // isVIN reports whether v has the build of a vehicle's number.
 func isVIN(v string) bool {
-	return len(v) == 17 && all(v, upper|digit) && !strings.ContainsAny(v, "IOQ") && mixed(v) && all(v[13:], digit)
+	return len(v) == 17 && all(v, alnum) && !strings.ContainsAny(v, "IOQioq") && mixed(v) && all(v[13:], digit)
 }
 
 // hasVINCheck checks the ninth character, as North America and China have it.

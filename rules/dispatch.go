@@ -103,7 +103,7 @@ func (s *scanner) readValue(l label, start, end int, f form) {
 
 // insideRandom reports whether the letters at m met by chance, in an id or in base64.
 func insideRandom(text string, m mention) bool {
-	if m.end-m.start > 4 {
+	if m.end-m.start > 4 || at(text, m.end) == '(' {
 		return false
 	}
 	run := text[skipBack(text, m.start, m.start-16, alnum):skip(text, m.end, m.end+16, letter)]

@@ -97,9 +97,7 @@ func qualify(text string, m mention, spaced bool) mention {
 		}
 		m.weak = m.weak || m.topic == aboutKey && (whose == "" || harmlessKeys.has(whose))
 	}
-	if m.topic == aboutSecret && secretNames.has(wordBefore(text, m.start)) {
-		return mention{}
-	}
+	m.weak = m.weak || m.topic == aboutSecret && secretNames.has(wordBefore(text, m.start))
 	if m.topic == aboutUser && is(at(text, m.start-1), letter|dash) {
 		return mention{} // a program's, as in DB_USERNAME
 	}

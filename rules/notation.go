@@ -84,7 +84,9 @@ func elementValue(text string, name, end int) (value, bool) {
 	if open < 0 || before[open] != '<' || size < 0 {
 		return value{}, false
 	}
-	open += name - len(before)
+	if open += name - len(before); containsAny(text[open:end+size], controls) {
+		return value{start: end, end: end}, true
+	}
 	for _, holder := range [...]string{"value=", " content="} {
 		if n := strings.Index(text[open:end+size], holder); n > 0 {
 			return readQuoted(text, open+n+len(holder))
@@ -95,7 +97,11 @@ func elementValue(text string, name, end int) (value, bool) {
 	return value{start: start, end: start + size, form: alone}, size > 0 && wordBefore(text, name-2) == "name" && start > end+1 && at(text, start+size+1) == '/'
 }
 
-var namingAttributes = newWordSet(`name key type id`)
+var (
+	namingAttributes = newWordSet(`name key type id`)
+	// controls show an element that has a caption for its value.
+	controls = []string{"button", "submit", "checkbox", "radio"}
+)
 
 // readRest reads a string literal, or else the rest of the line.
 func readRest(text string, i int) value {
@@ -128,7 +134,7 @@ func valueAfterSpace(text string, name, i int) (value, bool) {
 		}
 	case '[': // a browser's outline of a page: textbox "Password" [active] [ref=e4]: x
 		if n := strings.Index(window(text, i, i+48), "[ref="); n > 0 && is(text[i-1], quote) {
-			if i = skip(text, i+n+len("[ref="), i+64, alnum); hasFold(text, i, "]: ") {
+			if i = skip(text, i+n+len("[ref="), i+64, alnum); hasFold(text, i, "]: ") && strings.Contains(window(text, name-48, name), `box "`) {
 				return readRest(text, i+len("]: ")), true
 			}
 			return value{start: i, end: i}, true
@@ -155,7 +161,7 @@ func cellAfter(text string, i int) (value, bool) {
 	if prefixAt(text, i, "</td>", "</th>", "</dt>", "</b>", "</strong>", "</label>", "</span>") == 0 {
 		return value{}, false
 	}
-	for n := 0; n < 5 && at(text, i) == '<' && !hasFold(text, i, "</tr"); n++ {
+	for n := 0; n < 5 && at(text, i) == '<' && prefixAt(text, i, "</tr", "<button", "<a ", "<label") == 0; n++ {
 		i += strings.IndexByte(window(text, i, i+96), '>') + 1
 		i = skipAny(text, i, 32, " \t\r\n:")
 	}

@@ -75,7 +75,7 @@ func isStrongPassword(v string) bool {
 		count(v, lower) < 3 || strings.ContainsAny(v, `./\:=,<>{}[]()|`) || !is(v[0], alnum) || isMask(v) {
 		return false
 	}
-	if sign := strings.IndexAny(v, "!@#$%^&*+?"); sign >= 0 {
+	if sign := strings.IndexAny(v, "!@#$%^&*?"); sign >= 0 {
 		capital, shouted := present(v)&upper != 0, sign == len(v)-1 && len(v)-len(strings.TrimRight(v[:sign], digits)) == 3
 		return mixed(v) && !shouted && (capital || oneOf(v[sign], "!$")) || is(v[0], upper) && sign < len(v)-1 && oneOf(v[sign], "!#")
 	}

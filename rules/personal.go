@@ -60,10 +60,16 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 			i, words = end, words-(end-i)/9
 		case b == '(' && i == from+1 && strings.Contains(window(text, i, i+24), "):"): // a remark on the name
 			i += strings.IndexByte(text[i:], ')')
+		case b == '<':
+			cell, ok := cellAfter(text, i)
+			if !ok {
+				return
+			}
+			i, stop, words = cell.start, min(cell.start+32, cell.end), min(words, 1)
 		case b == ':' || b == '=':
 			// What follows must be the value, or at most "approx." or a currency.
 			i, words, linked = skip(text, i+1, stop, space), min(words, 1), true
-		case is(b, newline), oneOf(b, ";{}?!<"), b == ',' && (l.weak || words < 5 || !is(at(text, i+2), alnum) || i > from && is(text[i-1], quote)), b == '.' && i > from && !is(at(text, i+1), digit):
+		case is(b, newline), oneOf(b, ";{}?!"), b == ',' && (l.weak || words < 5 || !is(at(text, i+2), alnum) || i > from && is(text[i-1], quote)), b == '.' && i > from && !is(at(text, i+1), digit):
 			return
 		default:
 			i++

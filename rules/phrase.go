@@ -111,8 +111,13 @@ func isWordSalad(phrase string) bool {
 
 // statedPhraseEnd returns the end of the password of several words in "my password is …", or 0.
 func statedPhraseEnd(text string, m mention, start int) int {
-	if and := strings.Index(window(text, start, start+96), " and "); and >= 0 && m.topic == aboutPassword {
-		text = text[:start+and]
+	if m.topic == aboutPassword {
+		clause := window(text, start, start+64)
+		if and := strings.Index(clause, " and "); and >= 0 {
+			text = text[:start+and]
+		} else if len(clause) == 64 && !strings.ContainsAny(clause, ".,;)\n") {
+			return 0
+		}
 	}
 	end := phraseEnd(text, start, ".,;)")
 	phrase := window(text, start, end)

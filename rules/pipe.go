@@ -32,6 +32,9 @@ func (s *scanner) findWrittenSecret(m mention) {
 
 // echoed returns the text that the line before i prints into a pipe or a file.
 func echoed(text string, i int) (value, bool) {
+	if near := window(text, i-longestValue, i); !strings.Contains(near, "echo ") && !strings.Contains(near, "printf ") {
+		return value{}, false
+	}
 	from := lineStart(text, i, i-longestValue)
 	n := max(strings.LastIndex(text[from:i], "echo "), strings.LastIndex(text[from:i], "printf "))
 	if n < 0 {

@@ -157,7 +157,7 @@ func (s *scanner) isSpokenSecret(m mention, v value, stated bool) bool {
 	if v.form == literal && m.topic >= aboutSecret && oneWord(word) && !isCode(word) && (stated || !isName(word) && m.topic >= aboutPassword) {
 		return isSecret(m.label, word, literal)
 	}
-	if stated && v.form == literal && m.topic == aboutPassphrase && !oneWord(word) {
+	if stated && v.form == literal && m.topic >= aboutPassword && !oneWord(word) {
 		return isSecret(m.label, word, literal)
 	}
 	if stated && m.topic == aboutPassword && !m.weak && len(word) >= 6 && (v.next > v.end || endsLine(s.text, v.end) || hasFold(s.text, v.end, " and ")) {

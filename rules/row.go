@@ -37,9 +37,12 @@ func (r *row) next(text string, i int, sep layout, f form) bool {
 		i += prefixAt(text, i, "]\n[parameters: ") // SQLAlchemy logs them apart
 		return oneOf(at(text, i), "([") && r.readTuple(text, i, f)
 	case tagged:
-		gap := window(text, i, i+128)
-		n := strings.Index(gap, "<tr")
-		return n >= 0 && !strings.Contains(gap[:n], "</table") && r.readTags(text, i+n, f) > i+n
+		for limit := min(i+128, len(text)); i < limit && !hasFold(text, i, "</table"); i++ {
+			if hasFold(text, i, "<tr") {
+				return r.readTags(text, i, f) > i
+			}
+		}
+		return false
 	}
 	if !is(at(text, i), newline) {
 		return false

@@ -65,7 +65,9 @@ func isKey(v string, f form) bool {
 
 // isLongKey and isHexKey are for values that only their place suggests to be keys.
 func isLongKey(v string) bool { return len(v) >= 24 && isKey(v, literal) && !strings.Contains(v, ".") }
-func isHexKey(v string) bool  { return len(v) >= 24 && mixed(v) && all(v, hexDigit) }
+func isHexKey(v string) bool {
+	return len(v) >= 24 && mixed(v) && all(strings.TrimPrefix(v, "0x"), hexDigit)
+}
 
 // isNoise reports whether v is drawn from every key of the keyboard, as WordPress's salts are.
 func isNoise(v string) bool {

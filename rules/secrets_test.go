@@ -73,6 +73,7 @@ var secretExamples = map[string][]string{
 		"shop.test/token v0.0.0-20260104100000-{h12}", `<li key="{a21}">`, "existingSecret: shop-auth-2026", "/items?session_id={h32}", "CREDENTIALS=(KEY_ID='a1b2c3d4')",
 		`signing_key = bytes.fromhex("‹{h64}›")`, `api_key = vault.read("shop2026")`, "api_key = (\n    \"‹{h32}›\"\n)", "secret = \"‹{a20}›\" +\n  \"‹{l6}›\"", "BASIC_AUTH=‹anna:bluebird›", "auth⇒user:email",
 		"sessionKey⇒agent:main:chat:4821", "Token usage: total=1284301 input=1200000", "device_code⇒‹{h40}›", `put-parameter --type SecureString --value "‹bluebird›"`,
+		"the existing secret is ‹{a32}›",
 	},
 	"password": {
 		"PGPASSWORD=‹{a14}› psql -h db", "POSTGRES_PASSWORD=‹postgres›", "SMTP_PASS='‹a b&c 9›'", "DB_PWD=‹Tr0ub4dor&3›",
@@ -147,6 +148,11 @@ var secretExamples = map[string][]string{
 		`Environment="DB_PASSWORD=‹oak lamp›" "MODE=live"`, "User: 7 Password: ‹oak lamp river› Role: dev", "your password will be ‹oak lamp river›.", "your password will be emailed.", "password⇒(sensitive value)",
 		"jwt.sign({\n" + strings.Repeat("  claim: user.claim,\n", 9) + "}, '‹bluebird›')", `textbox "Password" [ref=e9]: "‹blue: bird›"`, "  7→password:\n  8→  ‹Blue8ird›", `password("name", "hint")`,
 		"SSHPASS⇒‹bluebird›",
+		`the password is "‹oak lamp›" in small letters`, `open "dsn", "sa", "‹Blue8ird›"`, `auth = HttpNtlmAuth('anna', '‹bluebird›')`, `signIn(page, "‹ann@post.de›", "‹bluebird›")`, `Wallet("‹0x{h64}›")`, `KeyCredential("‹{h32}›")`,
+		"<TR><TH>Host</TH><TH>Password</TH></TR><TR><TD>db</TD><TD>‹oak lamp 42›</TD></TR>", "<tr><td>password</td><td>string</td><td>Secret</td></tr><tr><td>timeout</td><td>int</td><td>Wait</td></tr>",
+		"<span>Password</span><button>Submit</button>", `<input type="submit" name="reset_password" value="Continue">`, `- generic "Password" [ref=e4]: Strength`,
+		`login_required("accounts", "redirect")`, `["admin", "editor2024"]`, `cache_client("builds", "{h40}")`, `encode("key:value123")`, `b64encode(b"anna:‹bluebird›")`, `connect(self.slot, "clicked", "primary")`,
+		"login failed: user=7 pass=‹bluebird›",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",

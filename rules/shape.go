@@ -166,7 +166,7 @@ func isCode(v string) bool {
 		if closed < 0 && !member && len(name) <= 3 && (is(at(rest, 1), digit) && mixed(rest[1:]) || mixed(name) && strings.ContainsAny(rest, ";!#")) {
 			return false // nor does an argument start with a digit and go on in letters
 		}
-		return member || rest[0] == '(' && rest[len(rest)-1] == ')' || readsAsName(name)
+		return member || rest[0] == '(' && (rest[len(rest)-1] == ')' || is(at(rest, 1), quote)) || readsAsName(name)
 	}
 	return len(rest) <= 1 && member && (readsAsName(name) || strings.HasSuffix(name, "Key")) || at(rest, 0) == '>' && readsAsName(name)
 }

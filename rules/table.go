@@ -89,7 +89,7 @@ func (s *scanner) readLines(start, end int, sep layout) {
 	for c, cell := range head.cells[:head.n] {
 		// A prompt or a log prefix may come first, but not a hex dump. A type shows a struct.
 		name := s.text[cell.start:cell.end]
-		if !isHeading(name) && (c > 0 || count(name, digit) > 20) || c == 1 && sep == aligned && name == "string" || sep == packed && (functionWords.has(name) || head.n > 12) {
+		if !isHeading(name) && (c > 0 || count(name, digit) > 20) || c == 1 && sep == aligned && typeNames.has(name) || sep == packed && (functionWords.has(name) || head.n > 12) {
 			return
 		}
 		if sep == aligned || sep == packed || c > 0 && s.text[cell.start-1] == ' ' {
@@ -110,17 +110,18 @@ func (s *scanner) readTaggedTable(m mention) {
 	from := max(s.done.table, m.start-longestRow)
 	s.done.table = m.end
 	var head row
-	n := strings.LastIndex(s.text[from:m.start], "<tr")
+	n := max(strings.LastIndex(s.text[from:m.start], "<tr"), strings.LastIndex(s.text[from:m.start], "<TR"))
 	if n < 0 {
 		return
 	}
 	head.readTags(s.text, from+n, literal)
 	s.done.table = max(m.end, head.end)
-	marked := !strings.Contains(s.text[head.start:head.end], "<td")
-	if head.end > m.start && head.n > 0 && (marked || head.n > 2 && s.allHeadings(&head)) {
-		if marked {
-			s.done.heading = head.end
-		}
+	switch {
+	case head.end < m.start || head.n == 0:
+	case !containsAny(s.text[head.start:head.end], []string{"<td", "<TD"}):
+		s.done.heading = head.end
+		s.readRows(&head, head.end, tagged, literal)
+	case head.n > 2 && s.allHeadings(&head):
 		s.readRows(&head, head.end, tagged, alone)
 	}
 }
@@ -148,9 +149,12 @@ func (s *scanner) readTupleTable(m mention) {
 	}
 }
 
+// typeNames show that a row describes a field, and is no heading.
+var typeNames = newWordSet(`string str bytes integer int boolean bool`)
+
 func (s *scanner) allHeadings(head *row) bool {
 	for _, cell := range head.cells[:head.n] {
-		if cell.form != literal || cell.start < cell.end && !isHeading(s.text[cell.start:cell.end]) {
+		if name := s.text[cell.start:cell.end]; cell.form != literal || cell.start < cell.end && !isHeading(name) || typeNames.has(name) {
 			return false
 		}
 	}

@@ -40,7 +40,7 @@ func (s *scanner) findUnprefixed(start, end int) {
 		s.report(rulePrivateKey, start, end)
 	case len(token) == 16 && isFiscalCode(token), len(token) == 18 && isCURP(token):
 		s.report(ruleNationalID, start, end)
-	case isVIN(token) && hasVINCheck(token) && !all(token, hexDigit) && count(token[:8], upper) >= 3 && !s.namedID(start):
+	case isVIN(token) && all(token, upper|digit) && hasVINCheck(token) && !all(token, hexDigit) && count(token[:8], upper) >= 3 && !s.namedID(start):
 		s.report(ruleVehicleID, start, end)
 	case s.findPassportLine(start):
 	case len(token) >= 20 && s.isLoneToken(start, end):
