@@ -153,6 +153,7 @@ var secretExamples = map[string][]string{
 		"<span>Password</span><button>Submit</button>", `<input type="submit" name="reset_password" value="Continue">`, `- generic "Password" [ref=e4]: Strength`,
 		`login_required("accounts", "redirect")`, `["admin", "editor2024"]`, `cache_client("builds", "{h40}")`, `encode("key:value123")`, `b64encode(b"anna:‹bluebird›")`, `connect(self.slot, "clicked", "primary")`,
 		"login failed: user=7 pass=‹bluebird›",
+		"DB_PASSWORD=‹kQ7)^(xRt2w›", "my password is ‹gKw(T^DN@4o›.", `setPassword("‹$(nKJf1iwQhsVR›")`, "login(password=‹Blue8ird›).then(next)", "password = readPassword(os.Stdin)", "password = get!(cfg)", "PASSWORD=$(readSecretFromVault db)",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",

@@ -100,7 +100,7 @@ func isPlaceholder(v string) bool {
 	v = window(v, 0, judged)
 	first, last := v[0], v[len(v)-1]
 	switch {
-	case prefixAt(v, 0, "$(", "{{", "#{", "%(", "%{", "<%", "\\$", "$env:", "op://", "vault:", "arn:", "env:", "env(", "os.environ") > 0:
+	case strings.HasPrefix(v, "$(") && !isJumbled(v), prefixAt(v, 0, "{{", "#{", "%(", "%{", "<%", "\\$", "$env:", "op://", "vault:", "arn:", "env:", "env(", "os.environ") > 0:
 		return true
 	case strings.Contains(v, "${"), first == '{' && at(v, skipAll(v, 1, letter|dash|dot)) == '}' && prefixAt(v, 0, "{noop}", "{md5}") == 0:
 		return true
@@ -160,15 +160,28 @@ func isCode(v string) bool {
 	if oneOf(at(rest, 0), "([") || rest == "{" || prefixAt(rest, 0, "::", "?.", "!(") > 0 || at(rest, 0) == '<' && is(at(rest, 1), letter) {
 		// In code, no letter follows a closing bracket, and few signs an opening one.
 		closed := strings.IndexAny(rest, ")]")
-		if closed > 2 && is(at(rest, closed+1), alnum) || oneOf(at(rest, 1), "#%^@+=") {
+		if closed > 2 && is(at(rest, closed+1), alnum) || oneOf(at(rest, 1), "#%^@+=") || !member && isJumbled(v) {
 			return false
 		}
-		if closed < 0 && !member && len(name) <= 3 && (is(at(rest, 1), digit) && mixed(rest[1:]) || mixed(name) && strings.ContainsAny(rest, ";!#")) {
+		if closed < 0 && !member && len(name) <= 3 && is(at(rest, 1), digit) && mixed(rest[1:]) {
 			return false // nor does an argument start with a digit and go on in letters
 		}
 		return member || rest[0] == '(' && (rest[len(rest)-1] == ')' || is(at(rest, 1), quote)) || readsAsName(name)
 	}
 	return len(rest) <= 1 && member && (readsAsName(name) || strings.HasSuffix(name, "Key")) || at(rest, 0) == '>' && readsAsName(name)
+}
+
+// isJumbled reports whether v, which has a bracket, was drawn from letters, digits and signs at random.
+func isJumbled(v string) bool {
+	if len(v) < 10 || present(v)&quote != 0 || present(v)&letter != letter || strings.ContainsAny(v, ":,=") {
+		return false
+	}
+	for i := 1; i < len(v)-1; i++ {
+		if oneOf(v[i], "!@#$%^&") && is(v[i-1], alnum) && !oneOf(v[i+1], "([&") {
+			return true
+		}
+	}
+	return random(v)
 }
 
 func readsAsName(v string) bool { return count(v, digit) <= 2 && (len(v) <= 3 || wordy(v)) }

@@ -149,7 +149,7 @@ func unquotedEnd(text string, name, start int, inURL bool) int {
 		case b == '(' || b == '[' || b == '{':
 			depth++
 		case b == ')' || b == ']' || b == '}':
-			if depth--; depth < 0 && !is(at(text, i+1), alnum) {
+			if depth--; depth < 0 && !goesOn(text[i+1:end]) {
 				return i
 			}
 		case inURL && oneOf(b, "&#\"'<>"), b == '<' && at(text, i+1) == '/':
@@ -164,6 +164,12 @@ func unquotedEnd(text string, name, start int, inURL bool) int {
 		end--
 	}
 	return end
+}
+
+// goesOn reports whether what follows a closing bracket is more of a password, and not of code.
+func goesOn(rest string) bool {
+	rest = strings.TrimLeft(rest, ")")
+	return is(at(rest, 0), alnum) || oneOf(at(rest, 0), "!@#$%^&*+_-(~") && present(rest)&alnum != 0 && !startsPair(rest, 1)
 }
 
 // startsPair reports whether another "name=" starts at i.
