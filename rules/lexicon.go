@@ -68,9 +68,8 @@ func (l *lexicon) add(text string, label label) {
 	p.text, p.glued = strings.CutPrefix(text, "*")
 	start, end := anchor(p.text)
 	start, p.head = max(start, end-margin), uint8(end)
-	key := keyOf(p.text, start, end)
-	before, after := neighbours(p.text, start, end)
-	switch places := placesOf(key, end-start, before, after); {
+	key, places := keyOf(p.text, start, end), placesOf(p.text, start, end)
+	switch before, after := neighbour(p.text, start-1, -1), neighbour(p.text, end, 1); {
 	case p.glued || start == end:
 		l.file(p, key, places[0])
 	case after != 0 && !is(after, joiner):
@@ -95,24 +94,25 @@ func (l *lexicon) file(p phrase, key, place uint64) {
 	l.phrases = append(l.phrases, p)
 }
 
-// neighbours returns the bytes around text[start:end], each past one joiner.
-func neighbours(text string, start, end int) (before, after byte) {
-	return at(text, start-1-swar.Count(is(at(text, start-1), joiner))), at(text, end+swar.Count(is(at(text, end), joiner)))
+// neighbour returns the byte at i or, if that is a joiner, the one a step further.
+func neighbour(text string, i, step int) byte {
+	return at(text, i+step*swar.Count(is(at(text, i), joiner)))
 }
 
-// placesOf returns where the phrases that hold a word can be filed: under its key alone, and under
-// its key and length with the byte after it, the byte before it, or neither.
-func placesOf(key uint64, length int, before, after byte) [4]uint64 {
-	word := key | uint64(length)
-	return [...]uint64{key, word | 0x10 | uint64(after|0x20)<<8, word | 0x20 | uint64(before|0x20)<<8, word}
+// placesOf returns where the phrases that hold the word text[start:end] can be filed: under its
+// key alone, and under its key and length with the byte after it, the byte before it, or neither.
+func placesOf(text string, start, end int) [4]uint64 {
+	key := keyOf(text, start, end)
+	word, before, after := key|uint64(end-start), neighbour(text, start-1, -1)|0x20, neighbour(text, end, 1)|0x20
+	return [...]uint64{key, word | 0x10 | uint64(after)<<8, word | 0x20 | uint64(before)<<8, word}
 }
 
 // frequent words would bring a phrase up all the time. The later, the more so.
 var frequent = ranks(`verification identification application compensation authorization connection location position
 	registration authentication confirmation annual master root live active known stream record client invalid verify make
 	green base private service role hook hooks answer total current block last failed his her one me my us back check log state
-	api manager number your into com lines create kind error time has set use text content user name string new code file
-	id no on is with in the`)
+	api manager number into com create kind error time has set use text content user name string new code your file
+	at id no on is with in the`)
 
 func ranks(words string) map[string]int {
 	rank := map[string]int{}
@@ -185,8 +185,7 @@ func (l *lexicon) sift(in *block, starts, ends uint64) (hits uint64) {
 // as much counts as a block's margin shows. If naming, only phrases that name a value count.
 func (l *lexicon) match(text string, start, end int, naming bool) (best mention) {
 	start = max(start, end-margin)
-	before, after := neighbours(text, start, end)
-	places := placesOf(keyOf(text, start, end), end-start, before, after)
+	places := placesOf(text, start, end)
 	known := l.places[hash(places[0])/64]
 	filed := func(n int) uint64 { return known >> placeBit(places[n]) & 1 << n }
 	for m := filed(0) | filed(1) | filed(2) | filed(3); m != 0; m &= m - 1 {

@@ -151,6 +151,9 @@ func (s *scanner) spokenWord(i int) value {
 // as in "my password is …", even a plain word can be the password.
 func (s *scanner) isSpokenSecret(m mention, v value, stated bool) bool {
 	word := s.text[v.start:v.end]
+	if len(word) < shortestSecret(m.label) {
+		return false
+	}
 	if n := strings.IndexAny(word, "=:"); n >= 0 && (is(at(word, n+1), quote) || word[n] == '=' && (commonValues.has(word[:n]) || references.has(word[:n]))) {
 		return false // another name and its value
 	}

@@ -59,13 +59,14 @@ func isPlainName(text string) bool {
 // that ordinary text costs few unpredictable branches.
 func (s *scanner) scan() {
 	var m masks
+	var edge block // a copy, where the text does not fill the block
 	var sevens, eights, sixteens run
 	for base := -margin; base+margin < len(s.text); base += stride {
-		var edge block
 		in := &edge
 		if base >= 0 && base+len(edge) <= len(s.text) {
 			in = (*block)([]byte(s.text[base : base+len(edge)]))
 		} else {
+			edge = block{}
 			copy(edge[max(-base, 0):], s.text[max(base, 0):])
 		}
 		m.fill(in)

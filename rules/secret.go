@@ -16,7 +16,7 @@ const (
 
 // isSecret judges the value v that a name with label l introduces.
 func isSecret(l label, v string, f form) bool {
-	if len(v) < 3 || f == spoken && all(v, lower) && pronounceable(v) || isPlaceholder(v) || l.topic <= aboutToken && hasFold(v, 0, "sha256:") || f >= alone && isCode(v) {
+	if len(v) < shortestSecret(l) || f == spoken && all(v, lower) && pronounceable(v) || isPlaceholder(v) || l.topic <= aboutToken && hasFold(v, 0, "sha256:") || f >= alone && isCode(v) {
 		return false
 	}
 	switch {
@@ -41,6 +41,17 @@ func isSecret(l label, v string, f form) bool {
 		return len(v) >= 10 && !isName(v)
 	}
 	return isToken(v, f) || l.topic == aboutSecret && isStrongPassword(v) || f <= setting && isLoginPair(v)
+}
+
+// shortestSecret dismisses most values at once: the vaguer a name, the longer its value must be.
+func shortestSecret(l label) int {
+	switch {
+	case l.topic == aboutKey, l.weak && l.topic < aboutPIN:
+		return 16
+	case l.topic == aboutToken:
+		return 8
+	}
+	return 3
 }
 
 func oneWord(v string) bool { return present(v)&(space|wide) == 0 }
