@@ -177,7 +177,7 @@ func fitsCode(l label, v string) bool {
 		return figures >= 8 && size >= 12
 	case aboutBankAccount:
 		// Cloud accounts have twelve digits.
-		return figures >= 6 && size <= 34 && !isUUID(v) && (!l.weak || numeric && figures >= 8 && figures != 12 && !strings.Contains(v, "."))
+		return figures >= 6 && size <= 34 && !isUUID(v) && (!l.weak || numeric && figures >= 8 && figures != 12)
 	case aboutDevice:
 		return figures >= 10 && size >= 14 && size <= 22 && all(v, hexDigit|numberGap)
 	case aboutVehicle:
@@ -208,7 +208,8 @@ func (s *scanner) meansOther(m mention) bool {
 		return m.weak && hasFold(word, 0, "policy") && present(window(s.text, m.end, m.end+24))&digit != 0 &&
 			!containsAny(window(s.text, m.start-160, m.end+160), insuranceParts)
 	case aboutBankAccount:
-		return hasFold(s.text, m.start-len("aws "), "aws ")
+		prefix := prefixAt(word, 0, "acc", "aba") == 3 && (is(at(s.text, m.start+3), digit) || at(s.text, m.start+3) == '-') // of an id, as in ACC-1
+		return prefix || hasFold(s.text, m.start-len("aws "), "aws ")
 	case aboutBirth:
 		return prefixAt(s.text, m.end, " out of ", "-digital") > 0
 	case aboutNationalID:

@@ -39,6 +39,7 @@ var personalExamples = map[string][]string{
 		"AWS account 123456789012", "account_id⇒12345678", "fc563aba-3a49-4a44-9f21-61f432148d76", "the account has 1500 users",
 		"A/C No: ‹50100987654321›", "AWS account number 123456789012",
 		"account: 1234567890123 bytes used", "ABA ‹021000021›",
+		"ACC-123456789", "Acc ‹12345678›",
 	},
 	"ssn": {
 		"‹541-73-2086›", "SSN: ‹541732086›", "social security number is ‹541 73 2086›.", "ssn⇒‹541732086›", "000-12-3456", "part 541-73-2086", "541732086", "a-541-73-2086",
