@@ -86,9 +86,6 @@ func (s *scanner) judgeAssigned(l label, v value) {
 	endless := v.end == v.start+longestValue
 	switch {
 	case isSecret(l, s.text[v.start:v.end], v.form), endless && s.overBudget():
-		if endless {
-			v.end = skipAll(s.text, v.end, base64Byte|dash|dot)
-		}
 		s.reportSecret(l, v.start, v.end)
 		s.findFurther(l, v)
 	case endless:
@@ -135,11 +132,14 @@ func continuation(text string, i int) int {
 	return skipLineNumber(text, nextLine(text, end))
 }
 
-// isLookup tells getSecret("name") from setSecret("value"), given what comes
-// before the telling word.
+// setters come before the telling word in the name of a function that is given the secret
+// itself. Others, such as getSecret, are given its name.
+var setters = newWordSet(`set with check verify`)
+
+// isLookup tells getSecret("name") from setSecret("value"), given what comes before the telling word.
 func isLookup(prefix string) bool {
-	prefix = prefix[strings.LastIndexByte(prefix, '.')+1:]
-	return prefix != "" && prefixAt(prefix, 0, "set", "with", "check", "verify") == 0
+	prefix = strings.TrimLeft(prefix[strings.LastIndexByte(prefix, '.')+1:], "_")
+	return prefix != "" && !setters.has(prefix[:wordEnd(prefix, 0)])
 }
 
 // isAmbiguous reports whether word means a password only as part of a name.
@@ -151,7 +151,7 @@ func isPasswordName(text string, name int, m mention) bool {
 		return !passKinds.has(text[name:skipBack(text, m.start, name, dash|dot)])
 	}
 	next := at(text, m.end)
-	if strings.Contains(window(text, m.start-24, m.end+24), "fail") {
+	if tally := skip(text, m.end+1, m.end+8, digit|blank); tally > m.end+1 && prefixAt(text, tally, ", fail", "fail") > 0 {
 		return false
 	}
 	if (text[m.start] == 'p' || next == ':') && containsAny(window(text, m.start-40, m.start), userLabels) || isKeywordLine(text, name, m.end) {
@@ -216,7 +216,7 @@ func isKeywordLine(text string, name, end int) bool {
 		return false
 	}
 	switch text[name:end] {
-	case "requirepass", "masterauth", "rootpw", "auth_pass", "wpa-psk", "IDENTIFIED BY", "isakmp key":
+	case "requirepass", "masterauth", "rootpw", "bindpw", "auth_pass", "wpa-psk", "IDENTIFIED BY", "isakmp key":
 		return true
 	case "PASS": // FTP and POP3
 		return is(at(text, name-1), newline) && strings.Contains(window(text, name-96, name), "USER ")

@@ -7,12 +7,12 @@ const mostArguments = 6
 
 // readArguments reads the arguments of the call whose bracket is at open.
 func (s *scanner) readArguments(open int, args []value) []value {
-	limit := min(open+2*longestValue, len(s.text))
-	if open < s.done.call || !strings.ContainsAny(s.text[open:min(open+longestValue/2, limit)], "\"'`") {
+	if open < s.done.call {
 		return nil
 	}
-	args, end := readList(s.text[:limit], open, args)
-	if end == open+2*longestValue {
+	text := window(s.text, 0, open+2*longestValue)
+	args, end := readList(text, open, args)
+	if end == len(text) && text[end-1] != ')' {
 		s.done.call = end
 	}
 	return args
@@ -31,8 +31,7 @@ func (s *scanner) findPlacedSecret(m mention) {
 	}
 }
 
-// findCallSecrets judges the arguments of any function that has the word at m in its name.
-// A plain word counts only right after a user, in a call that logs in or connects.
+// findCallSecrets finds the secrets passed to any function that has the word at m in its name.
 func (s *scanner) findCallSecrets(m mention) {
 	text := s.text
 	if open := skip(text, m.end-1, m.end+24, tokenByte); at(text, open) == '(' {
@@ -40,12 +39,15 @@ func (s *scanner) findCallSecrets(m mention) {
 	}
 }
 
+// judgeArguments takes a literal for a secret by its build. A plain word counts only as the
+// last argument of a setter, or right after a user in a call that logs in or connects.
 func (s *scanner) judgeArguments(m mention, open int) {
 	var buffer [mostArguments]value
 	args := s.readArguments(open, buffer[:])
-	logsIn := !m.weak && (m.topic == aboutLogin || prefixAt(s.text, m.start, "auth", "cred") > 0)
+	rest := strings.Trim(window(s.text, m.end, open), "_ =:")
+	logsIn := !m.weak && (m.topic == aboutLogin || prefixAt(s.text, m.start, "auth", "cred") > 0) && (rest == "" || prefixAt(rest, 0, "user", "with", "as", "to") > 0)
 	userAhead := logsIn || hasFold(s.text, m.start, "connect") || hasFold(s.text, m.start, "ftp")
-	sets := len(args) > 1 && !isLookup(s.text[nameStart(s.text, m):m.start])
+	sets := len(args) > 1 && setters.has(wordBefore(s.text, m.start))
 	for n, arg := range args {
 		if !s.mayBePassword(arg) {
 			continue
@@ -53,7 +55,7 @@ func (s *scanner) judgeArguments(m mention, open int) {
 		v := s.text[arg.start:arg.end]
 		switch {
 		case isStrongPassword(v), isLongKey(v):
-		case n > 0 && m.topic != aboutSecret && !m.weak && isHexKey(v) && len(v) <= 40:
+		case !m.weak && isHexKey(v) && (len(v) == 32 && (n > 0 || m.topic == aboutSecret) || v[1] == 'x' && len(v) == 66):
 		case m.topic == aboutPassword && !m.weak && (isLikelyPassword(v) || sets && n == len(args)-1 && oneWord(v) && !isName(v)):
 		case userAhead && n > 0 && s.endsLogin(args, n, logsIn):
 		default:
@@ -75,7 +77,7 @@ func isAlgorithm(v string) bool {
 
 var (
 	userParts   = []string{"user", "User", "USER", "mail", "MAIL", "login", "name", "sender"}
-	serverParts = []string{"host", "url", "dsn", "server", "db", "."}
+	serverParts = []string{"host", "url", "dsn", "server", "db"}
 )
 
 // endsLogin reports whether args[n] is a password that follows a user, who in turn follows
@@ -87,12 +89,12 @@ func (s *scanner) endsLogin(args []value, n int, logsIn bool) bool {
 		isName(password) || isCode(password) && !mixed(password) {
 		return false
 	}
-	fromServer := containsAny(arg(0), serverParts) && !strings.Contains(arg(0), "@")
+	fromServer := (containsAny(arg(0), serverParts) || args[0].form == literal && strings.Contains(arg(0), ".")) && !strings.Contains(arg(0), "@")
 	if n == 1 {
 		return logsIn && (len(args) == 2 || !fromServer) && (oneWord(password) || !isMessage(password) && all(password, lower|digit|blank))
 	}
 	return oneWord(password) && n <= 3 && (n == 2 || all(arg(1), digit) || strings.Contains(arg(1), "port")) &&
-		(looksLikePassword(password) || fromServer || name == "root" || name == "admin" || args[n-1].form != literal)
+		(looksLikePassword(password) || fromServer || name == "root" || name == "admin" || strings.Contains(name, "@") || args[n-1].form != literal)
 }
 
 // findPasswordAfter finds the password that is the next argument after a user's name in
@@ -101,7 +103,9 @@ func (s *scanner) findPasswordAfter(end int) {
 	if !is(at(s.text, end), quote) || at(s.text, end+1) != ',' {
 		return
 	}
-	if v, ok := readQuoted(s.text, skip(s.text, end+2, end+32, space)); ok && s.mayBePassword(v) && isLikelyPassword(s.text[v.start:v.end]) {
+	v, ok := readQuoted(s.text, skip(s.text, end+2, end+32, space))
+	inList := at(s.text, v.next) == ']' // where the next name is as likely
+	if password := s.text[v.start:v.end]; ok && s.mayBePassword(v) && (isStrongPassword(password) || !inList && isLikelyPassword(password)) {
 		s.report(rulePassword, v.start, v.end)
 	}
 }

@@ -6,10 +6,11 @@ import (
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
-// personalRules has the rule for each topic from aboutPhone on.
 var personalRules = [...]*rule{
-	rulePhone, ruleCard, ruleCVV, ruleIBAN, ruleBankAccount, ruleSSN, ruleNationalID, rulePassport,
-	ruleDrivingLicence, ruleInsuranceID, rulePlate, ruleVehicleID, ruleDeviceID, ruleCoordinates, ruleBirthDate, ruleSalary,
+	aboutPhone: rulePhone, aboutCard: ruleCard, aboutCVV: ruleCVV, aboutIBAN: ruleIBAN, aboutBankAccount: ruleBankAccount,
+	aboutSSN: ruleSSN, aboutNationalID: ruleNationalID, aboutPassport: rulePassport, aboutLicence: ruleDrivingLicence,
+	aboutInsurance: ruleInsuranceID, aboutPlate: rulePlate, aboutVehicle: ruleVehicleID, aboutDevice: ruleDeviceID,
+	aboutCoordinates: ruleCoordinates, aboutBirth: ruleBirthDate, aboutSalary: ruleSalary,
 }
 
 var (
@@ -59,10 +60,16 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 			i, words = end, words-(end-i)/9
 		case b == '(' && i == from+1 && strings.Contains(window(text, i, i+24), "):"): // a remark on the name
 			i += strings.IndexByte(text[i:], ')')
+		case b == '<':
+			cell, ok := cellAfter(text, i)
+			if !ok {
+				return
+			}
+			i, stop, words = cell.start, min(cell.start+32, cell.end), min(words, 1)
 		case b == ':' || b == '=':
 			// What follows must be the value, or at most "approx." or a currency.
 			i, words, linked = skip(text, i+1, stop, space), min(words, 1), true
-		case is(b, newline), oneOf(b, ";{}?!<"), b == ',' && (l.weak || words < 5 || !is(at(text, i+2), alnum) || i > from && is(text[i-1], quote)), b == '.' && i > from && !is(at(text, i+1), digit):
+		case is(b, newline), oneOf(b, ";{}?!"), b == ',' && (l.weak || words < 5 || !is(at(text, i+2), alnum) || i > from && is(text[i-1], quote)), b == '.' && i > from && !is(at(text, i+1), digit):
 			return
 		default:
 			i++
@@ -84,7 +91,7 @@ func (s *scanner) findPersonalBefore(m mention) {
 // reportPersonal reports a value, and others of its kind that are listed after it.
 func (s *scanner) reportPersonal(l label, text string, start, end int) {
 	for n := 0; end > 0 && n < 8; n++ {
-		s.report(personalRules[l.topic-aboutPhone], start, end)
+		s.report(personalRules[l.topic], start, end)
 		if l.topic == aboutCVV || l.topic >= aboutCoordinates {
 			return
 		}
@@ -170,7 +177,7 @@ func fitsCode(l label, v string) bool {
 		return figures >= 8 && size >= 12
 	case aboutBankAccount:
 		// Cloud accounts have twelve digits.
-		return figures >= 6 && size <= 34 && !isUUID(v) && (!l.weak || numeric && figures >= 8 && figures != 12 && !strings.Contains(v, "."))
+		return figures >= 6 && size <= 34 && !isUUID(v) && (!l.weak || numeric && figures >= 8 && figures != 12)
 	case aboutDevice:
 		return figures >= 10 && size >= 14 && size <= 22 && all(v, hexDigit|numberGap)
 	case aboutVehicle:
@@ -201,7 +208,8 @@ func (s *scanner) meansOther(m mention) bool {
 		return m.weak && hasFold(word, 0, "policy") && present(window(s.text, m.end, m.end+24))&digit != 0 &&
 			!containsAny(window(s.text, m.start-160, m.end+160), insuranceParts)
 	case aboutBankAccount:
-		return hasFold(s.text, m.start-len("aws "), "aws ")
+		prefix := prefixAt(word, 0, "acc", "aba") == 3 && (is(at(s.text, m.start+3), digit) || at(s.text, m.start+3) == '-') // of an id, as in ACC-1
+		return prefix || hasFold(s.text, m.start-len("aws "), "aws ")
 	case aboutBirth:
 		return prefixAt(s.text, m.end, " out of ", "-digital") > 0
 	case aboutNationalID:

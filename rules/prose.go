@@ -151,13 +151,16 @@ func (s *scanner) spokenWord(i int) value {
 // as in "my password is …", even a plain word can be the password.
 func (s *scanner) isSpokenSecret(m mention, v value, stated bool) bool {
 	word := s.text[v.start:v.end]
+	if len(word) < shortestSecret(m.label) {
+		return false
+	}
 	if n := strings.IndexAny(word, "=:"); n >= 0 && (is(at(word, n+1), quote) || word[n] == '=' && (commonValues.has(word[:n]) || references.has(word[:n]))) {
 		return false // another name and its value
 	}
 	if v.form == literal && m.topic >= aboutSecret && oneWord(word) && !isCode(word) && (stated || !isName(word) && m.topic >= aboutPassword) {
 		return isSecret(m.label, word, literal)
 	}
-	if stated && v.form == literal && m.topic == aboutPassphrase && !oneWord(word) {
+	if stated && v.form == literal && m.topic >= aboutPassword && !oneWord(word) {
 		return isSecret(m.label, word, literal)
 	}
 	if stated && m.topic == aboutPassword && !m.weak && len(word) >= 6 && (v.next > v.end || endsLine(s.text, v.end) || hasFold(s.text, v.end, " and ")) {

@@ -40,7 +40,7 @@ func (s *scanner) findUnprefixed(start, end int) {
 		s.report(rulePrivateKey, start, end)
 	case len(token) == 16 && isFiscalCode(token), len(token) == 18 && isCURP(token):
 		s.report(ruleNationalID, start, end)
-	case isVIN(token) && hasVINCheck(token) && !all(token, hexDigit) && count(token[:8], upper) >= 3 && !s.namedID(start):
+	case isVIN(token) && all(token, upper|digit) && hasVINCheck(token) && !all(token, hexDigit) && count(token[:8], upper) >= 3 && !s.namedID(start):
 		s.report(ruleVehicleID, start, end)
 	case s.findPassportLine(start):
 	case len(token) >= 20 && s.isLoneToken(start, end):
@@ -54,38 +54,6 @@ var privateKeyMembers = newWordSet(`d p q dp dq qi k`)
 func isDiscordToken(text string, start, end int) bool {
 	return oneOf(text[start], "MNO") && end-start >= 24 && end-start <= 28 && at(text, end) == '.' && at(text, end+7) == '.' &&
 		skip(text, end+8, end+40, tokenByte) >= end+35 && random(text[start:end])
-}
-
-var hashSchemes = []string{"$2a$", "$2b$", "$2y$", "$1$", "$5$", "$6$", "$y$", "$apr1$", "$argon2", "$pbkdf2", "$scrypt$", "$P$", "pbkdf2_sha256$", "pbkdf2:sha256:", "scrypt:", "SCRAM-SHA-256$"}
-
-// findPasswordHash finds a hash as crypt(3) writes it, as in /etc/shadow.
-func (s *scanner) findPasswordHash(start int) bool {
-	if !oneOf(at(s.text, start-1), "$./:+") {
-		return false
-	}
-	before := window(s.text, start-64, start)
-	if strings.IndexByte(before, '$') < 0 {
-		return false
-	}
-	for _, scheme := range hashSchemes {
-		if n := strings.LastIndex(before, scheme); n >= 0 && all(before[n:], visible) {
-			end := start
-			for is(at(s.text, end), base64Byte|dot) || at(s.text, end) == '$' || at(s.text, end) == ':' && scheme[0] == 'S' {
-				end++
-			}
-			s.report(rulePassword, start-len(before)+n, end)
-			s.done.token = max(s.done.token, end)
-			return true
-		}
-	}
-	return false
-}
-
-// findEncodedHash finds a hash as LDAP and Apache write it, given its scheme in braces.
-func (s *scanner) findEncodedHash(m mention) {
-	if end := skip(s.text, m.end, m.end+longestValue, base64Byte); end-m.end >= 24 {
-		s.report(rulePassword, m.start, end)
-	}
 }
 
 // findAWSSecret finds the 40 bytes of base64 that follow a key id.
