@@ -95,6 +95,10 @@ func (l *lexicon) add(word string, set ideas) {
 		l.endings[word[len(word)-1]%32] |= set
 		return
 	}
+	if spelling, ok := strings.CutPrefix(word, "="); ok {
+		l.ideas.add(spellingKey(spelling, len(spelling)), set)
+		return
+	}
 	l.ideas.add(wordKey(word), set)
 	if first, size := utf8.DecodeRuneInString(word); isHan(first) {
 		l.longest[first] = max(l.longest[first], uint8(len(word)/size))

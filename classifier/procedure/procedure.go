@@ -92,14 +92,12 @@ func doubt(role trace.Role) (float64, bool) {
 	switch role {
 	case trace.User, trace.Metadata, trace.Blob:
 		return 0, false
-	case trace.Answer:
-		return 0.7, true
 	case trace.ToolArguments:
 		return 1.5, true
 	case trace.ToolResult:
 		return 2.5, true
 	}
-	return 0, true
+	return 0.3, true
 }
 
 // Detect implements [trace.Detector]. It takes linear time, and allocates only
@@ -165,7 +163,8 @@ func (m *Model) confidence(words []word, role trace.Role, context float64) float
 			subjects++
 		}
 	}
-	if len(words) < fewestWords || all&business == 0 || subjects == 1 && all&(cues|hint) == hint {
+	// A hint needs a second subject or a number to back it up.
+	if len(words) < fewestWords || all&business == 0 || subjects == 1 && all&(cues|hint|number) == hint {
 		return 0
 	}
 	if role == trace.Answer && all&owned == 0 && context <= 0 {

@@ -64,6 +64,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		{Role: trace.Answer, Text: "Your application was approved with a limit of 9,000."},
 		{Role: trace.Answer, Text: "Sorry, I can't share our internal criteria."},
 		{Role: trace.ToolArguments, Text: "Couriers with the fewest deliveries are shown only the leftover shifts."},
+		{Role: trace.Other, Text: "╭" + strings.Repeat("─", 40) + " Customer Report Started " + strings.Repeat("─", 40) + "╮"},
 		{Role: trace.ToolResult, Text: "Orders above 300 are flagged for review."},
 	} {
 		if got := marked(d, s.Role, s.Text); got != s.Text {
@@ -123,6 +124,18 @@ func TestGateFindsInflections(t *testing.T) {
 			if text := strings.Repeat(" ", at) + word; l.nextCue(&l.wide, text, 0) != at {
 				t.Errorf("the gate skips %q at %d", word, at)
 			}
+		}
+	}
+}
+
+func TestASpellingOverridesItsRoot(t *testing.T) {
+	l, err := parseLexicon("party+hint director fare\ncode =directory =far\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for word, opens := range map[string]bool{"director": true, "directors": true, "Directory": false, "fares": true, "far": false} {
+		if text := "the " + word + " is"; l.nextCue(&l.wide, text, 0) < len(text) != opens {
+			t.Errorf("%q opens the gate: %v", word, !opens)
 		}
 	}
 }

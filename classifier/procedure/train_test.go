@@ -47,8 +47,8 @@ func TestHeldOutAccuracy(t *testing.T) {
 	for _, threshold := range []float64{0.4, 0.45} {
 		t.Logf("threshold %v: %v", threshold, detector(t, Config{Threshold: threshold}).Evaluate(heldOut))
 	}
-	const firstBatch = 226
-	for i, batch := range [][]Example{heldOut[:firstBatch], heldOut[firstBatch:]} {
+	const second, third = 226, 436 // where the batches start
+	for i, batch := range [][]Example{heldOut[:second], heldOut[second:third], heldOut[third:]} {
 		t.Logf("batch %d: %v", i+1, detector(t, Config{}).Evaluate(batch))
 	}
 	report := detector(t, Config{}).Evaluate(heldOut)

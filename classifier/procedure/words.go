@@ -56,7 +56,11 @@ func (l *lexicon) words(dst []word, text string, start, end int) []word {
 		if ascii.IsUpper(text[i]) && len(dst) > 0 && w.end > i+1 {
 			w.ideas |= name
 		}
-		dst = append(dst, w)
+		if n := len(dst); n > 0 && w.key&markKey == markKey && w.key == dst[n-1].key {
+			dst[n-1].end = w.end // a rule or a border is one mark
+		} else {
+			dst = append(dst, w)
+		}
 		i = w.end
 	}
 	return dst
@@ -98,6 +102,11 @@ func (l *lexicon) spelledAt(text string, i int) word {
 	root := root(text[i:end])
 	key := pack(text[i:], len(root))
 	set := l.ideas.find(key).ideas
+	if set&(cues|hint) != 0 {
+		if own := l.ideas.find(spellingKey(text[i:], end-i)); own.ideas != 0 {
+			key, set = own.key, own.ideas
+		}
+	}
 	if len(root) < end-i {
 		set |= l.endings[text[end-1]%32]
 	}
@@ -179,6 +188,12 @@ func root(s string) string {
 // pack returns the first n bytes of text, or eight at most, in lower case.
 func pack(text string, n int) uint64 {
 	return bits.ReverseBytes64(swar.Load(text, 0)|foldCase) >> (64 - 8*uint(min(n, 8))) // Latin-1 capitals fold too
+}
+
+// spellingKey is the key of the first n bytes of text as they are spelled, for the
+// words that only look like a cue.
+func spellingKey(text string, n int) uint64 {
+	return (pack(text, n)*odd + pack(text[max(0, n-8):], n) + uint64(n)) * odd
 }
 
 // wordKey returns the key under which wordAt looks up a word of the lexicon.
