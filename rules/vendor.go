@@ -1,14 +1,13 @@
 package rules
 
 import (
-	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/betterleaks/betterleaks/config"
-	"github.com/pelletier/go-toml/v2"
 )
 
 // A vendorPack holds those rules of the betterleaks pack that know a key by its
@@ -18,6 +17,8 @@ type vendorPack struct {
 	rules []*vendorRule
 	// prefixes lists what keys start with, filed under their first two bytes.
 	prefixes [1 << 10][]vendorPrefix
+	// thirds has, for each pair, a bit for each byte that can follow it.
+	thirds [1 << 10]uint32
 }
 
 type vendorRule struct {
@@ -33,27 +34,58 @@ type vendorPrefix struct {
 	rule  *vendorRule
 }
 
-// loadVendorPack reads the pack's text, because the pack's own loader parses
-// every pattern and filter, which takes far longer than all the rest of start-up.
-var loadVendorPack = sync.OnceValues(func() (*vendorPack, error) {
-	var file struct {
-		Rules []struct {
-			ID, Regex, Path string
-			Keywords        []string
-			SkipReport      bool
-		}
-	}
-	if err := toml.Unmarshal([]byte(config.DefaultConfig), &file); err != nil {
-		return nil, fmt.Errorf("reading the vendor patterns: %w", err)
-	}
+// loadVendorPack picks the few keys that it needs out of the pack's text, because a TOML
+// parser takes as long as reading a megabyte of traces, and the pack's own loader far longer.
+var loadVendorPack = sync.OnceValue(func() *vendorPack {
 	pack := &vendorPack{}
-	for _, r := range file.Rules {
-		if r.Path == "" && !r.SkipReport && !containsAny(r.Regex, contextPatterns) && !strings.HasPrefix(r.ID, "generic-") {
+	for entry := range strings.SplitSeq(config.DefaultConfig, packRuleHeading) {
+		if r := readPackRule(entry); r.knowsByForm() {
 			pack.add(r.ID, r.Regex, r.Keywords)
 		}
 	}
-	return pack, nil
+	return pack
 })
+
+const packRuleHeading = "[[rules]]\n"
+
+// A packRule is an entry of the pack.
+type packRule struct {
+	ID, Regex, Path string
+	Keywords        []string
+	SkipReport      bool
+}
+
+func (r *packRule) knowsByForm() bool {
+	return r.Regex != "" && r.Path == "" && !r.SkipReport && !strings.HasPrefix(r.ID, "generic-") && !containsAny(r.Regex, contextPatterns)
+}
+
+// readPackRule reads an entry in the layout that the pack's generator writes.
+func readPackRule(entry string) (r packRule) {
+	for entry != "" {
+		var line string
+		line, entry, _ = strings.Cut(entry, "\n")
+		switch key, v, _ := strings.Cut(line, " = "); {
+		case v == "'''": // a script
+			_, entry, _ = strings.Cut(entry, v)
+		case key == "id":
+			r.ID = strings.Trim(v, `"`)
+		case key == "regex":
+			r.Regex = strings.TrimSuffix(strings.TrimPrefix(v, "'''"), "'''")
+		case key == "path":
+			r.Path = strings.Trim(v, "'")
+		case key == "skipReport":
+			r.SkipReport = v == "true"
+		case key == "keywords":
+			if v == "[" {
+				v, entry, _ = strings.Cut(entry, "\n]")
+			}
+			for parts := strings.Split(v, `"`); len(parts) > 2; parts = parts[2:] {
+				r.Keywords = append(r.Keywords, parts[1])
+			}
+		}
+	}
+	return r
+}
 
 // contextPatterns occur in the rules that know a key by a name or URL near it.
 // The built-in rules do that work for every vendor at once.
@@ -73,8 +105,19 @@ func (p *vendorPack) add(id, pattern string, keywords []string) {
 }
 
 func (p *vendorPack) file(prefix vendorPrefix) {
-	list := &p.prefixes[pairIndex(prefix.text, 0)]
-	*list = append(*list, prefix)
+	pair := pairIndex(prefix.text, 0)
+	p.prefixes[pair] = append(p.prefixes[pair], prefix)
+	if p.thirds[pair] |= 1 << (at(prefix.text, 2) & 31); len(prefix.text) < 3 {
+		p.thirds[pair] = math.MaxUint32
+	}
+}
+
+// candidates returns the prefixes that could start at i.
+func (p *vendorPack) candidates(text string, i int) []vendorPrefix {
+	if pair := pairIndex(text, i); p.thirds[pair]>>(at(text, i+2)&31)&1 != 0 {
+		return p.prefixes[pair]
+	}
+	return nil
 }
 
 func pairIndex(text string, i int) int { return int(at(text, i)&31)<<5 | int(at(text, i+1)&31) }
@@ -123,7 +166,7 @@ func (s *scanner) findVendorKey(start, end int) bool {
 		from = skipBack(text, start-1, start-24, tokenByte|dot)
 	}
 	for i := from; i < min(end-12, start+64); i = skip(text, i, end, alnum) + 1 {
-		for _, p := range s.set.pack.prefixes[pairIndex(text, i)] {
+		for _, p := range s.set.pack.candidates(text, i) {
 			if !p.startsAt(text, i) {
 				continue
 			}
