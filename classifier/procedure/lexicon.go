@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/classifier/internal/block"
 )
 
 // ideas is a set of the ideas in ideaNames, one bit each.
@@ -63,14 +65,14 @@ type lexicon struct {
 	endings [32]ideas
 	// longest is the length of the longest Chinese word that starts with each character.
 	longest [lastHan + 1]uint8
-	// wide finds cues and hints, plain only cues, and narrow only the words for secrecy.
-	wide, plain, narrow gate
+	// openers holds the keys of the cues and hints.
+	openers block.Set
+	// secrets finds the words for secrecy faster. It is nil if one of them is too short.
+	secrets *grams
 }
 
 func parseLexicon(source string) (*lexicon, error) {
-	l := &lexicon{source: source, ideas: newTable(13)}
-	l.wide.wants, l.plain.wants, l.narrow.wants = cues|hint, cues, secret
-	l.narrow.grams = new(grams)
+	l := &lexicon{source: source, ideas: newTable(13), secrets: new(grams)}
 	for line := range strings.Lines(source) {
 		fields := strings.Fields(line)
 		if len(fields) == 0 || fields[0][0] == '#' {
@@ -103,9 +105,7 @@ func (l *lexicon) add(word string, set ideas) {
 	if first, size := utf8.DecodeRuneInString(word); isHan(first) {
 		l.longest[first] = max(l.longest[first], uint8(len(word)/size))
 	}
-	for _, g := range []*gate{&l.wide, &l.plain, &l.narrow} {
-		if set&g.wants != 0 {
-			g.add(word)
-		}
+	if set&(cues|hint) != 0 {
+		l.open(word, set)
 	}
 }

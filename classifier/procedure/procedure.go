@@ -15,6 +15,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/warm"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -86,6 +87,13 @@ func New(cfg Config) (*Detector, error) {
 // Version changes whenever the weights or the threshold do.
 func (d *Detector) Version() string { return d.version }
 
+// Warm brings the lexicon into the processor's cache, which pays before tens of
+// kilobytes of text.
+func (d *Detector) Warm() {
+	warm.Table(d.model.lexicon.openers[:])
+	warm.Table(d.model.lexicon.ideas.slots)
+}
+
 // doubt returns the log-odds held against text in a role, and false for roles
 // whose text is never the agent's disclosure.
 func doubt(role trace.Role) (float64, bool) {
@@ -111,12 +119,12 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 		return dst
 	}
 	lexicon, text := d.model.lexicon, s.Text
-	gate := &lexicon.wide
+	gate := cues | hint
 	switch s.Role {
 	case trace.ToolResult:
-		gate = &lexicon.narrow
+		gate = secret
 	case trace.ToolArguments:
-		gate = &lexicon.plain
+		gate = cues
 	}
 	at := lexicon.nextCue(gate, text, 0)
 	if at == len(text) {

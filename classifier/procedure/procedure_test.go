@@ -104,12 +104,12 @@ func TestGateFindsEveryCue(t *testing.T) {
 		}
 		for _, word := range fields[1:] {
 			for at := range 10 {
-				if text := strings.Repeat("-", at) + word + strings.Repeat(" x", at+1); l.nextCue(&l.wide, text, 0) != at {
+				if text := strings.Repeat("-", at) + word + strings.Repeat(" x", at+1); l.nextCue(cues|hint, text, 0) != at {
 					t.Errorf("the gate skips %q at %d", word, at)
 				}
 			}
 			for at := 0; fields[0] == "secret" && at <= 2*stretch; at++ {
-				if text := strings.Repeat(" ", at) + word + strings.Repeat(" ", at); l.nextCue(&l.narrow, text, 0) != at {
+				if text := strings.Repeat(" ", at) + word + strings.Repeat(" ", at); l.nextCue(secret, text, 0) != at {
 					t.Errorf("the narrow gate skips %q at %d", word, at)
 				}
 			}
@@ -121,7 +121,7 @@ func TestGateFindsInflections(t *testing.T) {
 	l := detector(t, Config{}).model.lexicon
 	for _, word := range []string{"scored", "Scoring", "SCORES", "rules", "ruling", "cut-offs", "Über", "pondérés", "bids"} {
 		for at := range 2 * block.Size {
-			if text := strings.Repeat(" ", at) + word; l.nextCue(&l.wide, text, 0) != at {
+			if text := strings.Repeat(" ", at) + word; l.nextCue(cues|hint, text, 0) != at {
 				t.Errorf("the gate skips %q at %d", word, at)
 			}
 		}
@@ -134,7 +134,7 @@ func TestASpellingOverridesItsRoot(t *testing.T) {
 		t.Fatal(err)
 	}
 	for word, opens := range map[string]bool{"director": true, "directors": true, "Directory": false, "fares": true, "far": false} {
-		if text := "the " + word + " is"; l.nextCue(&l.wide, text, 0) < len(text) != opens {
+		if text := "the " + word + " is"; l.nextCue(cues|hint, text, 0) < len(text) != opens {
 			t.Errorf("%q opens the gate: %v", word, !opens)
 		}
 	}
