@@ -52,7 +52,7 @@ func TestHeldOutAccuracy(t *testing.T) {
 		t.Logf("batch %d: %v", i+1, detector(t, Config{}).Evaluate(batch))
 	}
 	report := detector(t, Config{}).Evaluate(heldOut)
-	if t.Log(report); report.Precision() < 0.9 || report.Recall() < 0.85 {
+	if t.Log(report); report.Precision() < 0.93 || report.Recall() < 0.86 {
 		t.Error("the model got worse")
 	}
 }
