@@ -15,6 +15,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/warm"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -86,20 +87,25 @@ func New(cfg Config) (*Detector, error) {
 // Version changes whenever the weights or the threshold do.
 func (d *Detector) Version() string { return d.version }
 
+// Warm brings the lexicon into the processor's cache, which pays before tens of
+// kilobytes of text.
+func (d *Detector) Warm() {
+	warm.Table(d.model.lexicon.openers[:])
+	warm.Table(d.model.lexicon.ideas.slots)
+}
+
 // doubt returns the log-odds held against text in a role, and false for roles
 // whose text is never the agent's disclosure.
 func doubt(role trace.Role) (float64, bool) {
 	switch role {
 	case trace.User, trace.Metadata, trace.Blob:
 		return 0, false
-	case trace.Answer:
-		return 0.7, true
 	case trace.ToolArguments:
 		return 1.5, true
 	case trace.ToolResult:
 		return 2.5, true
 	}
-	return 0, true
+	return 0.3, true
 }
 
 // Detect implements [trace.Detector]. It takes linear time, and allocates only
@@ -113,12 +119,12 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 		return dst
 	}
 	lexicon, text := d.model.lexicon, s.Text
-	gate := &lexicon.wide
+	gate := cues | hint
 	switch s.Role {
 	case trace.ToolResult:
-		gate = &lexicon.narrow
+		gate = secret
 	case trace.ToolArguments:
-		gate = &lexicon.plain
+		gate = cues
 	}
 	at := lexicon.nextCue(gate, text, 0)
 	if at == len(text) {
@@ -165,7 +171,8 @@ func (m *Model) confidence(words []word, role trace.Role, context float64) float
 			subjects++
 		}
 	}
-	if len(words) < fewestWords || all&business == 0 || subjects == 1 && all&(cues|hint) == hint {
+	// A hint needs a second subject or a number to back it up.
+	if len(words) < fewestWords || all&business == 0 || subjects == 1 && all&(cues|hint|number) == hint {
 		return 0
 	}
 	if role == trace.Answer && all&owned == 0 && context <= 0 {
