@@ -129,6 +129,9 @@ func TestTLSAndSASL(t *testing.T) {
 	if wantNoMarker(t, "the error", string(output)); err == nil || !strings.Contains(string(output), "access denied") {
 		t.Errorf("with a wrong password: %v\n%s", err, output)
 	}
+	if output, err = command(t, "check", "--from", kafkaURL(in)+"?tls=true").CombinedOutput(); err == nil || !strings.Contains(string(output), "?tls=false") {
+		t.Errorf("with a broker that has no TLS: %v\n%s", err, output)
+	}
 }
 
 func TestCheck(t *testing.T) {

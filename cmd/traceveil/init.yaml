@@ -14,7 +14,8 @@ level: medium
 #policy: [policy.rego]
 
 # Where records come from and go. Without "from" they arrive as OTLP on "listen",
-# and without "to" they are printed.
+# and without "to" they are printed. Beyond loopback, Kafka and S3 are reached by TLS
+# unless their URL has ?tls=false.
 
 #from: kafka://127.0.0.1:9092/raw
 #to:
@@ -24,7 +25,7 @@ level: medium
 # Flagged records go here as well, with their reasons.
 #review: kafka://127.0.0.1:9092/review
 
-# For SASL, with TRACEVEIL_KAFKA_PASSWORD. Add ?tls=true to each Kafka URL for TLS.
+# For SASL, with TRACEVEIL_KAFKA_PASSWORD.
 #kafka-user: traceveil
 
 # Changed spans link to their page in the console.

@@ -1,7 +1,7 @@
 level: medium
-from: kafka://kafka.kafka.svc:9093/raw?tls=true
-to: kafka://kafka.kafka.svc:9093/sanitized-spans?tls=true&logs=sanitized-logs
-review: kafka://kafka.kafka.svc:9093/review?tls=true
+from: kafka://kafka.kafka.svc:9093/raw
+to: kafka://kafka.kafka.svc:9093/sanitized-spans?logs=sanitized-logs
+review: kafka://kafka.kafka.svc:9093/review
 kafka-user: traceveil
 vault: s3://s3.storage.svc:9000/traceveil
 vault-key: /run/traceveil/keys/vault.pub

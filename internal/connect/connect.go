@@ -103,9 +103,11 @@ func (l location) finish(err error) error {
 	return nil
 }
 
-// optionalTLS reads the option "tls", and returns nil when it is off.
-func (o Options) optionalTLS(l location, otherwise bool) (*tls.Config, error) {
-	if on, err := l.takeBool("tls", otherwise); !on {
+// optionalTLS reads the option "tls", and returns nil when it is off. By default it is
+// off only if every host is on loopback.
+func (o Options) optionalTLS(l location) (*tls.Config, error) {
+	remote := slices.ContainsFunc(strings.Split(l.Host, ","), func(host string) bool { return !IsLoopback(host) })
+	if on, err := l.takeBool("tls", remote); !on {
 		return nil, err
 	}
 	return o.TLS()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -46,6 +47,30 @@ func TestKafkaURL(t *testing.T) {
 	if err != nil || !slices.Equal(cfg.Brokers, []string{"127.0.0.1:1", "127.0.0.2:9092", "127.0.0.3:3"}) ||
 		len(cfg.Topics) != 2 || cfg.TLS == nil || cfg.SASL.Name() != "SCRAM-SHA-512" {
 		t.Errorf("%+v, %v", cfg, err)
+	}
+}
+
+func TestOnlyLoopbackGoesWithoutTLSUnasked(t *testing.T) {
+	for text, want := range map[string]struct{ tls, plaintext bool }{
+		"kafka://127.0.0.1:1,localhost:2/t":      {},
+		"kafka://broker.invalid/t":               {tls: true},
+		"kafka://127.0.0.1:1,broker.invalid:2/t": {tls: true},
+		"kafka://127.0.0.1/t?tls=true":           {tls: true},
+		"kafka://broker.invalid/t?tls=false":     {plaintext: true},
+	} {
+		l := testkit.Must(parse(text))
+		if cfg := testkit.Must(Options{}.kafka(l, l.topics())); (cfg.TLS != nil) != want.tls || cfg.Plaintext != want.plaintext {
+			t.Errorf("%s: %+v", text, cfg)
+		}
+	}
+}
+
+func TestAVaultWithoutTLSIsExplained(t *testing.T) {
+	server := httptest.NewServer(http.NotFoundHandler())
+	defer server.Close()
+	v := testkit.Must(Options{}.Vault("s3://user:password@" + server.Listener.Addr().String() + "/bucket?tls=true"))
+	if err := v.Check(t.Context()); err == nil || !strings.Contains(err.Error(), "?tls=false") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -32,9 +32,11 @@ func (o Options) kafka(l location, topics []string) (cfg kafka.Config, err error
 	for broker := range strings.SplitSeq(l.Host, ",") {
 		cfg.Brokers = append(cfg.Brokers, kafkago.TCP(broker).String()) // adds the default port
 	}
-	if cfg.TLS, err = o.optionalTLS(l, false); err != nil {
+	asked := l.options.Has("tls")
+	if cfg.TLS, err = o.optionalTLS(l); err != nil {
 		return cfg, err
 	}
+	cfg.Plaintext = asked && cfg.TLS == nil
 	user, password := o.KafkaUser, o.KafkaPassword
 	if l.User != nil {
 		user = l.User.Username()

@@ -46,7 +46,7 @@ func (o Options) bucket(l location) (_ *vault.Bucket, err error) {
 	if cfg.IAM, err = l.takeBool("iam", false); err != nil {
 		return nil, err
 	}
-	if cfg.TLS, err = o.optionalTLS(l, !IsLoopback(l.Host)); err != nil {
+	if cfg.TLS, err = o.optionalTLS(l); err != nil {
 		return nil, err
 	}
 	return vault.OpenBucket(cfg)

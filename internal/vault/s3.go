@@ -149,6 +149,8 @@ func (b *Bucket) explain(verb, key string, err error) error {
 		err = fs.ErrNotExist
 	case response.Code == minio.NoSuchBucket:
 		err = errors.New("no such bucket; make it, or else `run` will try to when it starts")
+	case errors.Is(err, http.ErrSchemeMismatch):
+		err = errors.New("the service has no TLS at this port; use its TLS port, or add ?tls=false to the URL")
 	case response.StatusCode == http.StatusForbidden:
 		err = fmt.Errorf("%w: %s (check AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and the bucket's policy)", ErrDenied, response.Code)
 	}

@@ -34,8 +34,10 @@ var ErrNoTopic = errors.New("no such topic")
 type Config struct {
 	Brokers []string
 	Topics  []string
-	TLS     *tls.Config    // nil means plain TCP
-	SASL    sasl.Mechanism // nil means none; see [SASL]
+	// Without TLS only brokers on this machine are reached, unless Plaintext is set.
+	TLS       *tls.Config
+	Plaintext bool
+	SASL      sasl.Mechanism // nil means none; see [SASL]
 }
 
 // SASL returns the mechanism with this name: plain, scram-sha-256 or scram-sha-512.
@@ -64,7 +66,7 @@ type cluster struct {
 
 func newCluster(cfg Config) *cluster {
 	transport := &kafkago.Transport{
-		ClientID: clientID, DialTimeout: dialTimeout, TLS: cfg.TLS, SASL: cfg.SASL,
+		ClientID: clientID, DialTimeout: dialTimeout, Dial: cfg.dial, SASL: cfg.SASL,
 		MetadataTopics: cfg.Topics, MetadataTTL: 3 * time.Second,
 	}
 	return &cluster{cfg, transport, &kafkago.Client{Addr: kafkago.TCP(cfg.Brokers...), Timeout: callTimeout, Transport: transport}}

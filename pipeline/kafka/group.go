@@ -44,7 +44,7 @@ func NewGroup(cfg Config, id string, session time.Duration, log zerolog.Logger) 
 func (g *Group) Run(ctx context.Context, consumer delivery.Consumer) error {
 	group, err := kafkago.NewConsumerGroup(kafkago.ConsumerGroupConfig{
 		ID: g.id, Brokers: g.cfg.Brokers, Topics: g.cfg.Topics,
-		Dialer:         &kafkago.Dialer{ClientID: clientID, Timeout: dialTimeout, TLS: g.cfg.TLS, SASLMechanism: g.cfg.SASL},
+		Dialer:         &kafkago.Dialer{ClientID: clientID, Timeout: dialTimeout, DialFunc: g.cfg.dial, SASLMechanism: g.cfg.SASL},
 		SessionTimeout: g.session, HeartbeatInterval: min(g.session/6, time.Second), JoinGroupBackoff: time.Second,
 		StartOffset: kafkago.FirstOffset, WatchPartitionChanges: true,
 	})

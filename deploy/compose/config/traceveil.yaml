@@ -1,9 +1,9 @@
 # Keys and passwords come from the environment. Edits to the level, rules, policies
 # and protected skills in this folder take effect without a restart.
 level: medium
-from: kafka://kafka:9092/raw?sasl=plain
-to: kafka://kafka:9092/sanitized-spans?sasl=plain&logs=sanitized-logs
-review: kafka://kafka:9092/review?sasl=plain
+from: kafka://kafka:9092/raw?tls=false&sasl=plain
+to: kafka://kafka:9092/sanitized-spans?tls=false&sasl=plain&logs=sanitized-logs
+review: kafka://kafka:9092/review?tls=false&sasl=plain
 kafka-user: traceveil
 vault: s3://s3:8333/traceveil?tls=false
 console-url: http://127.0.0.1:4320
