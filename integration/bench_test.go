@@ -183,7 +183,7 @@ func BenchmarkServiceRedact(b *testing.B) {
 	b.ReportMetric(percentile(times, 99), "p99-ms")
 }
 
-func roundTrip(b *testing.B, url, contentType string, body []byte) time.Duration {
+func roundTrip(b testing.TB, url, contentType string, body []byte) time.Duration {
 	start := time.Now()
 	response, err := http.Post(url, contentType, bytes.NewReader(body))
 	testkit.Check(b, err)

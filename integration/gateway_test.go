@@ -38,6 +38,35 @@ func startGateway(t testing.TB, upstream, config string) *worker {
 	return launch(t, exec.Command(binary(), "gateway", "--upstream", upstream, "--listen", "127.0.0.1:0", "--config", file, "--data", t.TempDir(), "--console", "off"), "listening")
 }
 
+func TestAKilledGatewayLosesNoExchange(t *testing.T) {
+	t.Parallel()
+	upstream, to, data := gatewaytest.New(t, func(string) gatewaytest.Reply { return gatewaytest.Reply{Text: "Done."} }), newBackend(t), t.TempDir()
+	start := func() *worker {
+		return launch(t, exec.Command(binary(), "gateway", "--upstream", upstream.URL, "--listen", "127.0.0.1:0", "--data", data, "--console", "off", "--to", to.URL), "listening")
+	}
+	to.down.Store(true)
+	const rounds, each = 3, 10
+	for round := range rounds {
+		w := start()
+		for i := range each {
+			message := object{"role": "user", "content": fmt.Sprintf("Parcel %d is late. %s", round*each+i, gatewayQuestion)}
+			roundTrip(t, w.url+"/v1/chat/completions", "application/json", toJSON(object{"model": "mock", "stream": i%2 == 0, "messages": []object{message}}))
+		}
+		w.kill()
+	}
+	to.down.Store(false)
+	start()
+	eventually(t, "the spool is empty", func() bool { return len(testkit.Must(os.ReadDir(filepath.Join(data, "spool")))) == 0 })
+	published := to.received.String()
+	wantNoCustomer(t, "the destination", published)
+	for i := range rounds * each {
+		var ok bool
+		if _, published, ok = strings.Cut(published, fmt.Sprintf("Parcel %d is late", i)); !ok {
+			t.Fatalf("exchange %d is missing, or out of order", i)
+		}
+	}
+}
+
 // A gatewayRun is what came of one way of calling.
 type gatewayRun struct {
 	Way, Text string

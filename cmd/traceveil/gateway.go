@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/traceveil/traceveil/internal/gateway"
 	"github.com/traceveil/traceveil/internal/gateway/approval"
-	"github.com/traceveil/traceveil/pipeline/delivery"
 	"github.com/traceveil/traceveil/pipeline/service"
 )
 
@@ -74,11 +72,11 @@ func (s *gatewaySettings) run(cmd *cobra.Command, app *app) error {
 	if err != nil {
 		return usageError{err}
 	}
-	recorder := gateway.NewRecorder(func(ctx context.Context, m delivery.Message) error {
-		_, err := w.Accept(ctx, m)
-		return err
-	}, app.log)
-	options.Engine, options.Record, options.Ready = w.Engine, recorder.Record, recorder.Ready
+	spool := filepath.Join(s.vault.data, "spool")
+	if options.Spool, err = gateway.OpenSpool(cmd.Context(), spool, s.upstream, w.vault.key, app.log); err != nil {
+		return fmt.Errorf("the gateway needs to write in --data: %w", err)
+	}
+	options.Engine = w.Engine
 	options.Key, options.Approvals = w.vault.key.Derive("gateway"), approval.NewDesk(w.vault.Store, w.vault.key)
 	g, err := gateway.New(options)
 	if err != nil {
@@ -93,11 +91,9 @@ func (s *gatewaySettings) run(cmd *cobra.Command, app *app) error {
 	}
 	go g.Expire(ctx)
 	group.Go(func() error { return w.work(ctx, app) })
-	err = group.Wait()
-	if lost := recorder.Close(service.DrainTime); lost > 0 {
-		err = errors.Join(err, fmt.Errorf("%d exchanges could not be shipped before the stop", lost))
-	}
-	return err
+	stop := options.Spool.Start(w.Ship)
+	defer stop(service.DrainTime)
+	return group.Wait()
 }
 
 // options reads the gateway's own settings, and sets aside those of `run` that a shared config file may hold.

@@ -93,8 +93,7 @@ func (x *exchange) filter() error {
 	x.question = x.body.str("query")
 	abstain := x.lacksSource() && x.enforce(checkSource, input) != nil
 	x.outcome.request = fmt.Sprintf(`{"query":%s}`, quote(x.question))
-	x.respond(http.StatusOK, fmt.Sprintf(`{"documents":%s,"denied":%d,"abstain":%t}`, documents, len(x.outcome.Documents)-len(documents.kids), abstain))
-	return nil
+	return x.respond(http.StatusOK, fmt.Sprintf(`{"documents":%s,"denied":%d,"abstain":%t}`, documents, len(x.outcome.Documents)-len(documents.kids), abstain))
 }
 
 // checkDocuments takes denied documents out of the body. The permitted ones of its

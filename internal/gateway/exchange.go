@@ -40,6 +40,8 @@ type exchange struct {
 	reply
 	streaming bool // the client has been sent a header
 	probed    bool
+	kept      bool
+	keptSaid  int // how much of the answer was kept; a stream may go on after its last event
 }
 
 func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, p protocol, serve func(*exchange) error) {
@@ -58,7 +60,9 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, p protocol, serv
 		x.refuse(err)
 	}
 	_ = x.saved()
-	x.record()
+	if x.Record != nil && x.kept {
+		x.Record(x.outcome)
+	}
 }
 
 // admit makes the checks that need no body.
@@ -67,7 +71,7 @@ func (x *exchange) admit() (err error) {
 		return err
 	}
 	x.outcome.Caller = x.caller.Name
-	if err := x.ready(); err != nil {
+	if err := x.Spool.ready(); err != nil {
 		return &refusal{status: http.StatusServiceUnavailable, code: "unavailable", message: err.Error(), wait: time.Second}
 	}
 	return x.pace()

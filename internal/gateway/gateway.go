@@ -50,11 +50,12 @@ type Options struct {
 	Dir string
 	// Approvals holds tool calls. Without it, a call that needs approval is refused.
 	Approvals *approval.Desk
-	// Record, if set, is given each exchange once the client has its answer.
+	// Spool, if set, has each exchange before the client has the end of its answer.
+	// Requests are turned away while it is full.
+	Spool *Spool
+	// Record, if set, is shown each exchange once it is over.
 	Record func(Exchange)
-	// Ready, if set, turns requests away while it returns an error, which must be content-free.
-	Ready func() error
-	Log   zerolog.Logger
+	Log    zerolog.Logger
 }
 
 // A Gateway is an [http.Handler]. It is safe for concurrent use.
@@ -146,19 +147,12 @@ func (g *Gateway) route() {
 	handle("/", chat, func(*exchange) error { return errUnknownEndpoint })
 	g.mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	g.mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
-		if err := g.ready(); err != nil {
+		if err := g.Spool.ready(); err != nil {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)
 			return
 		}
 		fmt.Fprintln(w, "ok")
 	})
-}
-
-func (g *Gateway) ready() error {
-	if g.Ready == nil {
-		return nil
-	}
-	return g.Ready()
 }
 
 // ServeHTTP implements [http.Handler].

@@ -2,22 +2,14 @@ package gateway
 
 import (
 	"bufio"
-	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"time"
-
-	"github.com/rs/zerolog"
 
 	"github.com/traceveil/traceveil/pipeline"
-	"github.com/traceveil/traceveil/pipeline/delivery"
 )
 
 // behind puts a gateway in front of an upstream of the test's own.
@@ -146,42 +138,6 @@ func TestExchangeBecomesATrace(t *testing.T) {
 			t.Errorf("traces %v", result.Traces)
 		}
 	})
-}
-
-func TestRecorderLosesNothingInAnOutage(t *testing.T) {
-	var up atomic.Bool
-	var shipped atomic.Int64
-	recorder := NewRecorder(func(context.Context, delivery.Message) error {
-		if !up.Load() {
-			return errors.New("the vault is down")
-		}
-		shipped.Add(1)
-		return nil
-	}, zerolog.Nop())
-	recorder.Record(Exchange{})
-	recorder.bytes.Add(maxUnshipped)
-	if got := newRig(t, Options{Ready: recorder.Ready}, says("ok")).post(plainChat, plainChat.body("Hi")); got.status != 503 {
-		t.Errorf("with a full queue: %s", got.raw)
-	}
-	if up.Store(true); recorder.Close(time.Minute) != 0 || shipped.Load() != 1 {
-		t.Error("the exchange was not shipped")
-	}
-}
-
-func TestRecorderKeepsAConversationInOrder(t *testing.T) {
-	var got, want []string
-	recorder := NewRecorder(func(_ context.Context, m delivery.Message) error {
-		got = append(got, literal(string(m.Data)).get("gateway").str("caller"))
-		return nil
-	}, zerolog.Nop())
-	recorder.turnWait = time.Hour
-	for _, name := range strings.Split("abcdefghijklmnopqrstuvwxyz", "") {
-		recorder.Record(Exchange{Trace: "t1", Caller: name})
-		want = append(want, name)
-	}
-	if recorder.Close(time.Hour); !slices.Equal(got, want) {
-		t.Errorf("shipped in the order %s", got)
-	}
 }
 
 func TestConfigMistakes(t *testing.T) {

@@ -1,9 +1,9 @@
 package gateway
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 	"time"
@@ -59,37 +59,49 @@ func (e *Exchange) count(usage *node) {
 }
 
 // Data returns the exchange as a raw record for the pipeline: one line of JSON.
-func (e *Exchange) Data() []byte {
-	type message struct {
-		Role      string          `json:"role"`
-		Reasoning string          `json:"reasoning_content,omitempty"`
-		Content   json.RawMessage `json:"content"`
+func (e *Exchange) Data() []byte { return e.appendData(nil) }
+
+// appendData copies the request, which is the bulk, without parsing it again.
+func (e *Exchange) appendData(dst []byte) []byte {
+	dst = append(dst, '{')
+	if e.Trace != "" {
+		dst = fmt.Appendf(dst, `"trace_id":%s,`, quote(e.Trace))
 	}
-	record := struct {
-		Trace    string                     `json:"trace_id,omitempty"`
-		Time     time.Time                  `json:"timestamp"`
-		Service  string                     `json:"service"`
-		Gateway  *Exchange                  `json:"gateway"`
-		Request  json.RawMessage            `json:"request,omitempty"`
-		Response *message                   `json:"response,omitempty"`
-		Usage    map[string]json.RawMessage `json:"usage,omitempty"`
-	}{Trace: e.Trace, Time: e.Time.UTC(), Service: "gateway", Gateway: e, Request: json.RawMessage(e.request), Usage: e.usage}
+	outcome, _ := json.Marshal(e) // only strings and integers
+	dst = fmt.Appendf(dst, `"timestamp":%q,"service":"gateway","gateway":%s`, e.Time.UTC().Format(time.RFC3339Nano), outcome)
+	if e.request != "" {
+		dst = append(append(dst, `,"request":`...), oneLine(e.request)...)
+	}
 	if len(e.said)+len(e.thoughts) > 0 {
-		record.Response = &message{"assistant", strings.Join(e.thoughts, ""), json.RawMessage("[" + strings.Join(e.said, ",") + "]")}
+		dst = append(dst, `,"response":{"role":"assistant",`...)
+		if thought := strings.Join(e.thoughts, ""); thought != "" {
+			dst = fmt.Appendf(dst, `"reasoning_content":%s,`, quote(thought))
+		}
+		dst = fmt.Appendf(dst, `"content":[%s]}`, strings.Join(e.said, ","))
 	}
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(record) // every part of it was parsed or quoted here
-	return line.Bytes()
+	if usage, err := json.Marshal(e.usage); err == nil && len(e.usage) > 0 {
+		dst = append(append(dst, `,"usage":`...), usage...)
+	}
+	return append(dst, "}\n"...)
 }
 
-// record hands on an exchange with a known caller, unless it only listed models or was turned away unread.
-func (x *exchange) record() {
+// oneLine drops the line breaks of JSON, where they can only be white space.
+func oneLine(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\n", ""), "\r", "")
+}
+
+// keep spools an exchange with a known caller, unless it only listed models or was turned
+// away unread. No client may have the end of its answer before that has succeeded.
+func (x *exchange) keep() error {
 	e := &x.outcome
-	if x.Record == nil || e.Caller == "" || x.r.Method != http.MethodPost || x.r.Pattern == "/" || e.Refusal == "unavailable" && x.body == nil {
-		return
+	if x.kept && x.keptSaid == len(e.said) || e.Caller == "" || x.r.Method != http.MethodPost || x.r.Pattern == "/" || e.Refusal == "unavailable" && x.body == nil {
+		return nil
 	}
 	e.Endpoint, e.Millis = strings.TrimPrefix(x.r.Pattern, "POST "), time.Since(e.Time).Milliseconds()
-	x.Record(*e)
+	var err error
+	if x.Spool != nil {
+		err = x.Spool.keep(e)
+	}
+	x.kept, x.keptSaid = err == nil, len(e.said)
+	return err
 }

@@ -89,28 +89,41 @@ const statusHungUp = 499
 
 // refuse answers with an error, in place of the reply or at the end of a stream.
 func (x *exchange) refuse(err error) {
-	if x.ctx.Err() != nil {
-		x.outcome.Status, x.outcome.Refusal = statusHungUp, "cancelled"
-		return
-	}
 	r, ok := errors.AsType[*refusal](err)
-	if !ok {
+	switch {
+	case x.ctx.Err() != nil:
+		r = &refusal{status: statusHungUp, code: "cancelled"}
+	case !ok:
 		x.Log.Error().Err(err).Msg("an exchange failed")
 		r = &refusal{status: http.StatusInternalServerError, code: "internal", message: "the exchange could not be protected; the gateway's log says why"}
 	}
 	x.outcome.Status, x.outcome.Refusal = r.status, r.code
-	if x.streaming {
+	if err := x.keep(); err != nil {
+		x.Log.Error().Err(err).Str("refusal", r.code).Msg("a refused exchange has no trace")
+	}
+	switch {
+	case x.ctx.Err() != nil:
+	case x.streaming:
 		_, _ = io.WriteString(x.w, r.event(x.protocol))
-		return
+	default:
+		if r.wait > 0 {
+			x.w.Header().Set("Retry-After", strconv.Itoa(int((r.wait+time.Second-1)/time.Second)))
+		}
+		x.writeBody(r.status, r.body(x.protocol))
 	}
-	if r.wait > 0 {
-		x.w.Header().Set("Retry-After", strconv.Itoa(int((r.wait+time.Second-1)/time.Second)))
-	}
-	x.respond(r.status, r.body(x.protocol))
 }
 
-// respond sends a whole JSON body.
-func (x *exchange) respond(status int, body string) {
+// respond sends a whole JSON body, if the exchange can be kept.
+func (x *exchange) respond(status int, body string) error {
+	x.outcome.Status = status
+	if err := x.keep(); err != nil {
+		return err
+	}
+	x.writeBody(status, body)
+	return nil
+}
+
+func (x *exchange) writeBody(status int, body string) {
 	x.w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	x.writeHeader(status, "application/json")
 	_, _ = io.WriteString(x.w, body)

@@ -88,11 +88,27 @@ func (x *exchange) relayStream(body io.Reader) error {
 		}
 	}
 	s.event = nil
-	err := s.end(everyChannel)
-	if err == nil && len(s.waiting) == 0 {
-		s.write(s.out.Bytes())
+	if err := s.end(everyChannel); err != nil {
+		return err
 	}
-	return err
+	return s.flush(true)
+}
+
+// lastEvents are those after which a client may stop reading.
+var lastEvents = set("message_stop response.completed response.incomplete response.failed")
+
+// flush sends what is ready. Before the last of a stream it keeps the exchange.
+func (s *stream) flush(last bool) error {
+	if last {
+		if err := s.keep(); err != nil {
+			return err
+		}
+	}
+	if len(s.waiting) == 0 {
+		s.write(s.out.Bytes())
+		s.out.Reset()
+	}
+	return nil
 }
 
 func everyChannel(*channel) bool { return true }
@@ -121,11 +137,10 @@ func (s *stream) relayEvent(name string, data []byte) (err error) {
 		err = [...]func(*node) error{chat: s.chatEvent, responses: s.responsesEvent, messages: s.messagesEvent}[s.protocol](s.event)
 		s.emit(name, s.event)
 	}
-	if err == nil && len(s.waiting) == 0 {
-		s.write(s.out.Bytes())
-		s.out.Reset()
+	if err != nil {
+		return err
 	}
-	return err
+	return s.flush(s.event == nil || lastEvents[s.event.str("type")])
 }
 
 func (s *stream) emit(name string, event *node) {
@@ -136,7 +151,7 @@ func (s *stream) emit(name string, event *node) {
 	if name != "" {
 		s.out.WriteString("event: " + name + "\n")
 	}
-	s.out.WriteString("data: " + strings.ReplaceAll(event.String(), "\n", "") + "\n\n")
+	s.out.WriteString("data: " + oneLine(event.String()) + "\n\n")
 }
 
 // channel returns the channel at a place, which it opens if need be.

@@ -133,6 +133,5 @@ func (x *exchange) relay(response *http.Response) error {
 	if err := errors.Join(x.remember(body), x.visit(body)); err != nil {
 		return err
 	}
-	x.respond(status, body.String())
-	return nil
+	return x.respond(status, body.String())
 }

@@ -11,6 +11,9 @@ import (
 	"strings"
 )
 
+// Partial ends the name of a file that [Folder.Put] has not finished.
+const Partial = ".partial"
+
 // A Folder is a [Store] on the local disk. No key can reach outside it.
 type Folder struct{ root *os.Root }
 
@@ -27,13 +30,13 @@ func OpenFolder(dir string) (*Folder, error) {
 }
 
 // Put writes beside the object and renames, so a crash can leave a file ending
-// in ".partial" but never half an object. List shows such files, so that expiry
+// in [Partial] but never half an object. List shows such files, so that expiry
 // removes them.
 func (f *Folder) Put(_ context.Context, key string, data []byte) error {
 	if err := f.makeDir(path.Dir(key)); err != nil {
 		return err
 	}
-	partial := key + "." + rand.Text() + ".partial"
+	partial := key + "." + rand.Text() + Partial
 	if err := f.write(partial, data); err != nil {
 		return err
 	}

@@ -2,8 +2,6 @@ package vault
 
 import (
 	"context"
-	"crypto/aes"
-	"crypto/cipher"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -29,12 +27,11 @@ const (
 // knowing it therefore cannot overwrite a newer one, and a replay starts from what
 // was known at the committed position.
 //
-// A link is a version byte and then, under AES-256-GCM bound to the object's key,
-// the position of the link before it (8 bytes, big-endian; -1 for a whole copy)
-// and the zstd of the data.
+// A link is in a [Box], and holds the position of the link before it (8 bytes,
+// big-endian; -1 for a whole copy) and the zstd of the data.
 type Memory struct {
 	store  Store
-	aead   cipher.AEAD
+	box    Box
 	folder string
 
 	stored       map[int64]bool // every position that may have an object
@@ -44,10 +41,7 @@ type Memory struct {
 
 // Memory returns the memory of a place, which is named like a folder.
 func (s *Sealer) Memory(place string) *Memory {
-	// Neither call can fail with a 32-byte key.
-	block, _ := aes.NewCipher(s.key.Derive("memory"))
-	aead, _ := cipher.NewGCMWithRandomNonce(block)
-	return &Memory{store: s.store, aead: aead, folder: "memory/" + place + "/", stored: map[int64]bool{}}
+	return &Memory{store: s.store, box: s.key.Box("memory"), folder: "memory/" + place + "/", stored: map[int64]bool{}}
 }
 
 // Load returns the chain that ends last at or before position. If the input was
@@ -94,18 +88,14 @@ func (m *Memory) read(ctx context.Context, position int64) (parent int64, data [
 	if err != nil {
 		return 0, nil, err
 	}
-	if len(sealed) == 0 || sealed[0] != Version {
-		return 0, nil, about(key, fmt.Errorf("%w: unknown format version", ErrDamaged))
-	}
-	plain, err := m.aead.Open(nil, nil, sealed[1:], []byte(key))
-	if err == nil {
-		parent = int64(binary.BigEndian.Uint64(plain))
-		data, err = decompressor().DecodeAll(plain[8:], nil)
-	}
+	plain, err := m.box.Unlock(key, sealed)
 	if err != nil {
-		return 0, nil, about(key, fmt.Errorf("%w, or saved under another state key", ErrDamaged))
+		return 0, nil, err
 	}
-	return parent, data, nil
+	if data, err = decompressor().DecodeAll(plain[8:], nil); err != nil {
+		return 0, nil, about(key, ErrDamaged)
+	}
+	return int64(binary.BigEndian.Uint64(plain)), data, nil
 }
 
 // Position returns that of the last link, or -1.
@@ -129,7 +119,7 @@ func (m *Memory) Save(ctx context.Context, position int64, data []byte, whole bo
 	}
 	plain := compressor().EncodeAll(data, binary.BigEndian.AppendUint64(nil, uint64(parent)))
 	m.stored[position] = true
-	if err := m.store.Put(ctx, key, m.aead.Seal([]byte{Version}, nil, plain, []byte(key))); err != nil {
+	if err := m.store.Put(ctx, key, m.box.Lock(key, plain)); err != nil {
 		return err
 	}
 	m.extend(position, len(data), whole)

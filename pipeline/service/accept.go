@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -25,7 +24,7 @@ var (
 // pushed together, which uses all cores and saves the memory once.
 type shared struct {
 	*sanitizer
-	requests *gather[*outcome]
+	requests *gather[[]outcome]
 	mu       sync.Mutex // guards the sanitizer
 	begun    bool
 }
@@ -36,31 +35,36 @@ func (s *Service) newShared(memory *vault.Memory) *shared {
 	return z
 }
 
-func (z *shared) sanitize(ctx context.Context, m delivery.Message) (outcome, error) {
-	request := &outcome{raw: m}
-	if err := z.requests.do(ctx, request); err != nil {
-		return outcome{}, err
+func (z *shared) sanitize(ctx context.Context, messages ...delivery.Message) ([]outcome, error) {
+	request := make([]outcome, len(messages))
+	for i, m := range messages {
+		request[i].raw = m
 	}
-	return *request, nil
+	if err := z.requests.do(ctx, request); err != nil {
+		return nil, err
+	}
+	return request, nil
 }
 
-func (z *shared) serve(requests []*outcome) error {
+func (z *shared) serve(requests [][]outcome) error {
 	z.mu.Lock()
 	defer z.mu.Unlock()
 	ctx := context.Background() // no one caller may cancel the others' work
 	if err := z.begin(ctx); err != nil {
 		return err
 	}
-	messages := make([]delivery.Message, len(requests))
-	for i, request := range requests {
-		messages[i] = request.raw
+	var messages []delivery.Message
+	for _, request := range requests {
+		for _, o := range request {
+			messages = append(messages, o.raw)
+		}
 	}
 	outcomes := z.push(ctx, messages)
 	if len(z.waiting) > 0 { // a request cannot wait for a later one
 		outcomes = append(outcomes, z.each(ctx, (*pipeline.Stream).Expire)...)
 	}
-	for i, request := range requests {
-		*request = outcomes[i]
+	for _, request := range requests {
+		outcomes = outcomes[copy(request, outcomes):]
 	}
 	if z.memory == nil {
 		return nil
@@ -104,14 +108,34 @@ func (s *Service) Accept(ctx context.Context, m delivery.Message) (Receipt, erro
 	if !s.health.started.Load() {
 		return Receipt{}, ErrStarting
 	}
-	m.Origin, m.Partition, m.Time = cmp.Or(m.Origin, "otlp"), delivery.ByKey, time.Now()
-	o, err := s.listener.sanitize(ctx, m)
+	m.Origin, m.Partition, m.Time = "otlp", delivery.ByKey, time.Now()
+	outcomes, err := s.listener.sanitize(ctx, m)
 	if err != nil {
 		return Receipt{}, err
 	}
-	receipt, err := s.ship(ctx, []outcome{o}, s.onceFor(m))
-	receipt.Unreadable = o.strict().Err
+	receipt, err := s.ship(ctx, outcomes, s.onceFor(m))
+	receipt.Unreadable = outcomes[0].strict().Err
 	return receipt, err
+}
+
+// Ship ships records in their order, and repeats each step until it works. It fails only
+// with [ErrStarting], or when ctx ends.
+func (s *Service) Ship(ctx context.Context, messages []delivery.Message) error {
+	if !s.health.started.Load() {
+		return ErrStarting
+	}
+	for i := range messages {
+		messages[i].Partition = delivery.ByKey
+	}
+	var outcomes []outcome
+	err := s.persist(ctx, "vault", func(ctx context.Context) (err error) {
+		outcomes, err = s.listener.sanitize(ctx, messages...)
+		return err
+	})
+	if err == nil && len(outcomes) > 0 {
+		_, err = s.ship(ctx, outcomes, s.persist)
+	}
+	return err
 }
 
 // onceFor is [Service.once], except that one client's wrong credentials are no outage.
@@ -132,12 +156,12 @@ func (s *Service) onceFor(m delivery.Message) attempt {
 // Mask only transforms, at the strictest level of the destinations. Unlike the
 // engine's Redact it remembers traces from call to call, though not past a restart.
 func (s *Service) Mask(ctx context.Context, data []byte) (pipeline.Result, error) {
-	o, err := s.callback.sanitize(ctx, delivery.Message{Data: data})
+	outcomes, err := s.callback.sanitize(ctx, delivery.Message{Data: data})
 	if err != nil {
 		return pipeline.Result{}, err
 	}
-	s.metrics.count("langfuse", len(data), o.strict())
-	return *o.strict(), nil
+	s.metrics.count("langfuse", len(data), outcomes[0].strict())
+	return *outcomes[0].strict(), nil
 }
 
 // Redact only transforms one self-contained record, with the given engine.

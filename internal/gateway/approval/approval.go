@@ -9,13 +9,11 @@
 //	held/ID.call      a [Call]; the gateway writes and deletes it
 //	held/ID.decision  a [Decision]; the console writes it
 //
-// Each is a version byte and then JSON under AES-256-GCM, bound to the object's key.
+// Each is JSON in a [vault.Box].
 package approval
 
 import (
 	"context"
-	"crypto/aes"
-	"crypto/cipher"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -56,8 +54,7 @@ var (
 )
 
 const (
-	version = 1
-	folder  = "held/"
+	folder = "held/"
 	// poll is how often a waiting call looks for its decision.
 	poll = 250 * time.Millisecond
 )
@@ -65,16 +62,14 @@ const (
 // A Desk is where calls wait. It is safe for concurrent use.
 type Desk struct {
 	store vault.Store
-	aead  cipher.AEAD
+	box   vault.Box
 	// taking lets only one of two identical requests take a decision.
 	taking sync.Mutex
 }
 
 // NewDesk returns the desk in a vault.
 func NewDesk(store vault.Store, key vault.StateKey) *Desk {
-	block, _ := aes.NewCipher(key.Derive("held calls")) // the key has the right size
-	aead, _ := cipher.NewGCMWithRandomNonce(block)
-	return &Desk{store: store, aead: aead}
+	return &Desk{store: store, box: key.Box("held calls")}
 }
 
 func callKey(id string) string     { return folder + id + ".call" }
@@ -85,7 +80,7 @@ func (d *Desk) put(ctx context.Context, key string, value any) error {
 	if err != nil {
 		return err
 	}
-	return d.store.Put(ctx, key, d.aead.Seal([]byte{version}, nil, plain, []byte(key)))
+	return d.store.Put(ctx, key, d.box.Lock(key, plain))
 }
 
 func (d *Desk) get(ctx context.Context, key string, value any) error {
@@ -93,10 +88,7 @@ func (d *Desk) get(ctx context.Context, key string, value any) error {
 	if err != nil {
 		return err
 	}
-	if len(sealed) == 0 || sealed[0] != version {
-		return errUnreadable
-	}
-	if plain, err := d.aead.Open(nil, nil, sealed[1:], []byte(key)); err != nil || json.Unmarshal(plain, value) != nil {
+	if plain, err := d.box.Unlock(key, sealed); err != nil || json.Unmarshal(plain, value) != nil {
 		return errUnreadable
 	}
 	return nil
