@@ -19,7 +19,6 @@ const checkTimeout = 20 * time.Second
 
 func newCheckCommand(app *app) *cobra.Command {
 	var settings runSettings
-	var retention time.Duration
 	cmd := &cobra.Command{
 		Use:   "check",
 		Short: "Test the config and every connection that run would make",
@@ -30,10 +29,9 @@ publishes nothing. It objects to an input topic that is not keyed, or that keeps
 plaintext longer than the vault would.`,
 		Example: "  traceveil check --config traceveil.yaml",
 		Args:    noArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return settings.check(cmd, app, retention) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return settings.check(cmd, app) },
 	}
 	settings.addFlags(cmd.Flags())
-	addRetentionFlag(cmd.Flags(), &retention)
 	return cmd
 }
 
@@ -60,7 +58,7 @@ func (c *checklist) try(what string, test func(context.Context) error) bool {
 	return c.note(what, test(ctx))
 }
 
-func (s *runSettings) check(cmd *cobra.Command, app *app, retention time.Duration) error {
+func (s *runSettings) check(cmd *cobra.Command, app *app) error {
 	c := &checklist{ctx: cmd.Context(), out: cmd.OutOrStdout()}
 	c.engine(app)
 	_, err := s.listen.security()
@@ -70,7 +68,7 @@ func (s *runSettings) check(cmd *cobra.Command, app *app, retention time.Duratio
 			if err := v.Check(ctx); err != nil {
 				return err
 			}
-			return errors.Join(v.checkKey(ctx), v.CheckDeletes(ctx))
+			return v.checkKey(ctx)
 		})
 	}
 	if e, err := s.openEnds(cmd, app); c.note("URLs", err) {
@@ -79,7 +77,7 @@ func (s *runSettings) check(cmd *cobra.Command, app *app, retention time.Duratio
 		}
 		if e.input != nil && c.try("input "+e.input.Name, e.input.Check) {
 			if group, ok := e.input.Input.(*kafka.Group); ok {
-				c.inspect(group, retention)
+				c.inspect(group, s.vault.retention)
 			}
 		}
 	}

@@ -21,7 +21,7 @@ func newConsoleCommand(app *app) *cobra.Command {
 		Use:   "console",
 		Short: "Run the console and the vault's API, apart from the workers",
 		Long: `Run the console and the vault's API. It is the one process that holds the vault's
-private key, writes the audit log and expires raw data, so run exactly one for a vault.
+private key and writes the audit log, so run exactly one for a vault.
 
 Give it the workers' config. It needs their --to in order to release and replay records.`,
 		Example: `  traceveil console
@@ -57,7 +57,7 @@ func (c *consoleSettings) runAlone(cmd *cobra.Command, app *app, s *runSettings)
 		return err
 	}
 	defer c.close()
-	w, err := s.newWorker(cmd, app)
+	w, err := s.newWorker(cmd, app, c)
 	if err != nil {
 		return usageError{err}
 	}

@@ -12,7 +12,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -42,7 +41,6 @@ const (
 type consoleSettings struct {
 	address, privateKey        string
 	policies                   []string
-	retention                  time.Duration
 	oidc                       console.OIDC
 	viewers, reviewers, admins []string
 
@@ -55,14 +53,9 @@ func addPrivateKeyFlag(flags *pflag.FlagSet, file *string) {
 	markPaths(flags, "private-key")
 }
 
-func addRetentionFlag(flags *pflag.FlagSet, retention *time.Duration) {
-	flags.DurationVar(retention, "retention", 7*24*time.Hour, "how long the vault keeps raw records")
-}
-
 func (c *consoleSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.address, "console", "", "serve the console at this `ADDRESS`, or off (default: "+defaultConsole+"; in run, only with the default vault)")
 	addPrivateKeyFlag(flags, &c.privateKey)
-	addRetentionFlag(flags, &c.retention)
 	flags.StringArrayVar(&c.policies, "access-policy", nil, "Rego `FILE` or folder to layer on the default access policy")
 	flags.StringVar(&c.oidc.Issuer, "oidc-issuer", "", "sign people in with the OIDC provider at this `URL`")
 	flags.StringVar(&c.oidc.ClientID, "oidc-client-id", "", "the console's `ID` at the provider")
@@ -87,7 +80,7 @@ func (c *consoleSettings) bind(s *runSettings, log zerolog.Logger) (err error) {
 		return usageError{err}
 	}
 	if c.socket, err = net.Listen("tcp", address); err != nil && c.address == "" {
-		log.Warn().Err(err).Msg("running without a console, so raw data does not expire; give --console another address")
+		log.Warn().Err(err).Msg("running without a console; give --console another address")
 		return nil
 	}
 	if err != nil {
@@ -107,8 +100,6 @@ func (c *consoleSettings) check(s *runSettings, address string) (err error) {
 		return fmt.Errorf("--console takes an address such as %s, or off", defaultConsole)
 	case !connect.IsLoopback(address) && c.tls == nil && !s.listen.insecure:
 		return fmt.Errorf("%s can be reached from other machines, so it needs --tls-cert and --tls-key; --insecure waives that", address)
-	case c.retention <= 0:
-		return errors.New("--retention must be a time such as 168h")
 	case c.oidc.Issuer != "" && (c.oidc.ClientID == "" || groups == 0):
 		return errors.New("--oidc-issuer needs --oidc-client-id, and one of --viewer-group, --reviewer-group and --admin-group")
 	case c.oidc.Issuer == "" && (c.oidc.ClientID != "" || groups > 0):
@@ -150,11 +141,10 @@ func (c *consoleSettings) identities(s *runSettings) ([]age.Identity, error) {
 // start serves the console in the group, once the vault can be read.
 func (c *consoleSettings) start(ctx context.Context, group *errgroup.Group, s *runSettings, w worker, log zerolog.Logger, publishes bool) (err error) {
 	if c.socket == nil {
-		c.warnOfOverdue(ctx, w.vault, log)
 		return nil
 	}
 	cfg := access.Config{
-		Store: w.vault.Store, Key: w.vault.key, SkillDir: s.registeredSkills(), Retention: c.retention,
+		Store: w.vault.Store, Key: w.vault.key, SkillDir: s.registeredSkills(), Retention: s.vault.retention,
 		Service: w.Service, Publishes: publishes, Log: log, Now: time.Now,
 		Dir: filepath.Join(s.vault.data, "console", "local"),
 	}
@@ -181,17 +171,6 @@ func (c *consoleSettings) start(ctx context.Context, group *errgroup.Group, s *r
 	return nil
 }
 
-// warnOfOverdue says so if a local vault has raw data that a console would have deleted.
-func (c *consoleSettings) warnOfOverdue(ctx context.Context, v sealing, log zerolog.Logger) {
-	if v.Remote {
-		return
-	}
-	names, _ := vault.Sealed(ctx, v.Store) // sealing reports a vault that cannot be used
-	if len(names) > 0 && time.Since(slices.Min(names).Time()) > c.retention+time.Hour {
-		log.Warn().Str("vault", v.Name).Msg("the vault has raw data that is older than --retention; `traceveil console` deletes it")
-	}
-}
-
 func (c *consoleSettings) serve(ctx context.Context, s *runSettings, w worker, cfg access.Config) error {
 	if err := w.Await(ctx, "vault", w.vault.Prepare); err != nil {
 		return err
@@ -212,9 +191,6 @@ func (c *consoleSettings) serve(ctx context.Context, s *runSettings, w worker, c
 		cfg.Log.Info().Str("link", handler.Link()).Msg("the console is up; this link signs you in once")
 	} else {
 		cfg.Log.Info().Str("link", s.consoleURL).Msg("the console is up; sign in by OIDC if it is set, or else by `traceveil console link`")
-	}
-	if err := w.vault.CheckDeletes(ctx); err != nil {
-		cfg.Log.Warn().Err(err).Msg("expired and erased data stays in the vault")
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { keeper.Tend(ctx); return nil })

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/traceveil/traceveil/internal/vault"
 )
 
 const twoTraces = `{"trace_id":"t1","messages":[{"role":"system","content":"Answer in one line."},{"role":"user","content":"I am pia.marker@fastmail.com"}]}
@@ -130,10 +132,26 @@ func TestTheAdminReachesItsOwnConsoleWhateverItsCertificateNames(t *testing.T) {
 	expectRun(t, "console link --console "+server.URL, 1, "certificate")
 }
 
-func TestARunWithoutAConsoleTellsOfOverdueData(t *testing.T) {
+func TestARunWithoutAConsoleExpiresRawData(t *testing.T) {
 	inNewFolder(t, nil)
-	expectRun(t, "run --from -", 0, "!older than")
+	expectRun(t, "run --from -", 0, "!expired")
 	wantFile(t, ".traceveil/.gitignore", "*\n")
-	inNewFolder(t, map[string]string{".traceveil/vault/packs/2020-01-02T09/093015.123-K4ZQ7XW2M6RD3HNB.zst.age": ""})
-	expectRun(t, "run --from -", 0, "older than --retention")
+	old := ".traceveil/vault/packs/" + string(vault.NewName(time.Now().Add(-8*24*time.Hour))) + ".zst.age"
+	inNewFolder(t, map[string]string{old: ""})
+	if expectRun(t, "run --from -", 0, "deleted expired raw data"); readable(old) || sealedLocally(t) != twoTraces {
+		t.Error("the wrong packs are left")
+	}
+}
+
+func TestARunKeepsToTheConsolesRetention(t *testing.T) {
+	old := ".traceveil/vault/packs/" + string(vault.NewName(time.Now().Add(-8*24*time.Hour))) + ".zst.age"
+	inNewFolder(t, map[string]string{old: ""})
+	stop := serveConsole(t, "console --retention 720h")
+	for !readable(".traceveil/vault/memory/retention/v1/console/720h0m0s") {
+		time.Sleep(5 * time.Millisecond)
+	}
+	stop()
+	if expectRun(t, "run --from -", 0); !readable(old) {
+		t.Error("a pack was deleted early")
+	}
 }

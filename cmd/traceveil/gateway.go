@@ -68,7 +68,7 @@ func (s *gatewaySettings) run(cmd *cobra.Command, app *app) error {
 		return err
 	}
 	defer s.console.close()
-	w, err := s.newWorker(cmd, app)
+	w, err := s.newWorker(cmd, app, &s.console)
 	if err != nil {
 		return usageError{err}
 	}

@@ -43,6 +43,9 @@ level: medium
 
 data: $DATA
 
+# How long raw records are kept.
+#retention: 168h
+
 # For S3, switch on all three. Every worker needs these two keys, and only
 # `traceveil console` needs the private key beside them.
 #vault: s3://127.0.0.1:9000/traceveil

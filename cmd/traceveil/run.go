@@ -64,7 +64,7 @@ func (s *runSettings) run(cmd *cobra.Command, app *app, console *consoleSettings
 		return err
 	}
 	defer console.close()
-	w, err := s.newWorker(cmd, app)
+	w, err := s.newWorker(cmd, app, console)
 	if err != nil {
 		return usageError{err}
 	}
@@ -100,11 +100,12 @@ func (a *app) becomeServer(cmd *cobra.Command) (done func()) {
 type worker struct {
 	*service.Service
 	ends
-	vault     sealing
-	listening bool
+	vault      sealing
+	listening  bool
+	hasConsole bool
 }
 
-func (s *runSettings) newWorker(cmd *cobra.Command, app *app) (w worker, err error) {
+func (s *runSettings) newWorker(cmd *cobra.Command, app *app, console *consoleSettings) (w worker, err error) {
 	if w.ends, err = s.openEnds(cmd, app); err != nil {
 		return w, err
 	}
@@ -123,6 +124,7 @@ func (s *runSettings) newWorker(cmd *cobra.Command, app *app) (w worker, err err
 		return w, err
 	}
 	w.addTo(&cfg)
+	w.hasConsole = console.socket != nil
 	w.Service, w.listening = service.New(cfg), s.listen.http != "" || s.listen.grpc != ""
 	return w, nil
 }
@@ -138,6 +140,7 @@ func (w worker) work(ctx context.Context, app *app) error {
 	}
 	w.Start()
 	go w.FollowErasures(ctx, w.listening)
+	defer w.vault.expire(ctx, w.hasConsole, app.log)()
 	app.log.Info().Str("policy", w.Engine().Version()).Str("redaction", string(w.Engine().Level())).Str("vault", w.vault.Name).Msg("ready")
 	if w.input == nil {
 		<-ctx.Done()

@@ -9,8 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"filippo.io/age"
+	"github.com/rs/zerolog"
 	"github.com/spf13/pflag"
 
 	"github.com/traceveil/traceveil/internal/connect"
@@ -22,6 +25,7 @@ const defaultData = ".traceveil"
 type vaultSettings struct {
 	url, data, stateKey string
 	publicKeys          []string
+	retention           time.Duration
 }
 
 func addDataFlag(flags *pflag.FlagSet, data *string) {
@@ -34,6 +38,7 @@ func (s *vaultSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.url, "vault", "", "seal raw records at this `URL`: s3://endpoint/bucket or a folder (default: vault in --data)")
 	flags.StringArrayVar(&s.publicKeys, "vault-key", nil, "seal to this age public `KEY`, or the keys in this file; a remote vault needs one")
 	flags.StringVar(&s.stateKey, "state-key", "", "the `FILE` (or 64 hex digits) of the secret that a vault's workers share (default: made in --data)")
+	flags.DurationVar(&s.retention, "retention", 7*24*time.Hour, "how long the vault keeps raw records")
 }
 
 // keysIn returns the folder of keys in a data folder. It keeps that out of git, or all of
@@ -56,12 +61,16 @@ func keysIn(data string) (string, error) {
 // A sealing is a vault as a worker has it: for writing only.
 type sealing struct {
 	connect.Vault
-	sealer *vault.Sealer
-	key    vault.StateKey
-	ownKey bool // the state key was made here, not given
+	sealer    *vault.Sealer
+	key       vault.StateKey
+	ownKey    bool // the state key was made here, not given
+	retention time.Duration
 }
 
 func (s *vaultSettings) open(options connect.Options) (v sealing, err error) {
+	if v.retention = s.retention; v.retention <= 0 {
+		return v, errors.New("--retention must be a time such as 168h")
+	}
 	if v.Vault, err = options.Vault(cmp.Or(s.url, filepath.Join(s.data, "vault"))); err != nil {
 		return v, fmt.Errorf("--vault %w", err)
 	}
@@ -148,4 +157,32 @@ func (v sealing) prepare(ctx context.Context) error {
 		return err
 	}
 	return v.sealer.Register(ctx)
+}
+
+// expire deletes overdue raw data for as long as no console does, until stop is called. That
+// waits for a sweep in hand, so that a short run does its share too.
+func (v sealing) expire(ctx context.Context, consoleStarting bool, log zerolog.Logger) (stop func()) {
+	sweep := func() {
+		if objects, err := vault.ExpireUntended(ctx, v.Store, v.retention, time.Now()); err != nil && ctx.Err() == nil {
+			log.Error().Err(err).Msg("no console expires raw data, and this worker could not")
+		} else if objects > 0 && err == nil {
+			log.Info().Int("objects", objects).Msg("deleted expired raw data")
+		}
+	}
+	stopped := make(chan struct{})
+	var sweeping sync.WaitGroup
+	sweeping.Go(func() {
+		if !consoleStarting {
+			sweep()
+		}
+		for tick := time.Tick(vault.SweepEvery(v.retention)); ; {
+			select {
+			case <-tick:
+				sweep()
+			case <-stopped:
+				return
+			}
+		}
+	})
+	return func() { close(stopped); sweeping.Wait() }
 }

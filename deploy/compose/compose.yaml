@@ -43,7 +43,7 @@ services:
       ollama: {condition: service_started}
       s3: {condition: service_started}
 
-  # The one holder of the private key. It also deletes raw data when it expires.
+  # The one holder of the private key.
   # To sign in: docker compose exec console traceveil console link
   console:
     build: *build

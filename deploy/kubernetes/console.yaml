@@ -1,4 +1,4 @@
-# The one holder of the private key. It also deletes raw data when it expires, so a
+# The one holder of the private key. It is also the one writer of the audit log, so a
 # vault needs exactly one. Nothing in the cluster may reach it until you add a policy
 # for your ingress; until then, use `kubectl port-forward`.
 apiVersion: v1

@@ -73,7 +73,7 @@ func (k *Keeper) Erase(ctx context.Context, user User, id, reason string) (outco
 		}
 	}
 	outcome.Records = len(erased)
-	return outcome, nil
+	return outcome, vault.Purge(ctx, k.cfg.Store)
 }
 
 // begin checks and logs an act that only an admin may do, and only with a reason.

@@ -13,7 +13,7 @@ import (
 
 // Tend keeps the catalog fresh and expires raw data, until ctx ends.
 func (k *Keeper) Tend(ctx context.Context) {
-	sweepEvery := max(time.Second, min(k.cfg.Retention/8, 20*time.Minute))
+	sweepEvery := vault.SweepEvery(k.cfg.Retention)
 	tick := time.NewTicker(min(sweepEvery, time.Minute))
 	defer tick.Stop()
 	for swept := (time.Time{}); ; {
@@ -39,10 +39,11 @@ func (k *Keeper) cutoff() time.Time { return k.Now().Add(-k.cfg.Retention) }
 func (k *Keeper) Sweep(ctx context.Context) error {
 	k.acting.Lock()
 	defer k.acting.Unlock()
+	claimErr := vault.ClaimExpiry(ctx, k.cfg.Store, k.cfg.Retention) // a full disk must not stop the deleting
 	if err := k.catalog.reconcile(ctx); err != nil {
 		return err
 	}
-	return errors.Join(k.withholdUnreviewed(ctx), k.expire(ctx))
+	return errors.Join(claimErr, k.withholdUnreviewed(ctx), k.expire(ctx), vault.Purge(ctx, k.cfg.Store))
 }
 
 func (k *Keeper) withholdUnreviewed(ctx context.Context) error {

@@ -96,7 +96,7 @@ func TestExpiry(t *testing.T) {
 		t.Errorf("before the sweep: %s", got)
 	}
 	testkit.Check(t, r.Sweep(t.Context()))
-	for _, folder := range []string{"packs", "flagged", "index", "aside", "memory"} {
+	for _, folder := range []string{"packs", "flagged", "index", "aside", "memory/listener"} {
 		if files := filesIn(t, filepath.Join(r.Vault, folder)); len(files) > 0 {
 			t.Errorf("left: %s", files)
 		}

@@ -51,11 +51,3 @@ func (o Options) bucket(l location) (_ *vault.Bucket, err error) {
 	}
 	return vault.OpenBucket(cfg)
 }
-
-// CheckDeletes objects to a vault in which deleted objects stay.
-func (v Vault) CheckDeletes(ctx context.Context) error {
-	if bucket, ok := v.Store.(*vault.Bucket); ok && bucket.Versioned(ctx) {
-		return errors.New("the bucket keeps old versions of its objects; turn versioning off, and delete those versions")
-	}
-	return nil
-}

@@ -15,6 +15,7 @@
 //	keys/KEYID.age         each [StateKey] that was used here
 //	memory/PLACE/POSITION  what a worker learned from traces; see [Memory]
 //	memory/forget/         a notice for each erased id; see [Erasures]
+//	memory/retention/      who expires raw data, and when; see [ExpireUntended]
 //	aside/RECORDID/LEVEL   sanitized records that a destination refused
 //
 // The index is written last, so it promises that the other two exist. A pack

@@ -10,8 +10,6 @@ import (
 	"path"
 	"slices"
 	"strconv"
-
-	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -135,14 +133,13 @@ func (m *Memory) extend(position int64, size int, whole bool) {
 
 // Prune deletes the links that are not in use. Call it once the position is committed.
 func (m *Memory) Prune(ctx context.Context) error {
-	var deletes errgroup.Group
-	deletes.SetLimit(16)
+	var unused []string
 	for position := range m.stored {
 		if !slices.Contains(m.chain, position) {
-			deletes.Go(func() error { return m.store.Delete(ctx, m.key(position)) })
+			unused = append(unused, m.key(position))
 		}
 	}
-	if err := deletes.Wait(); err != nil {
+	if err := Remove(ctx, m.store, unused); err != nil {
 		return err
 	}
 	maps.DeleteFunc(m.stored, func(position int64, _ bool) bool { return !slices.Contains(m.chain, position) })

@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -47,22 +48,28 @@ func Aside(ctx context.Context, store Store, id string) (keys []string, err erro
 	return keys, nil
 }
 
+// expiring lists the folders that hold anything of a trace for the time of retention.
+var expiring = []string{"index/", "flagged/", "packs/", "aside/", "memory/"}
+
+// made goes by a pack's name, since an erasure writes the pack again.
+func made(object Object) time.Time {
+	_, name, _ := strings.Cut(object.Key, "/")
+	return cmp.Or(Name(name).Time(), object.Modified)
+}
+
 // Expired lists what is older than cutoff: packs, records set aside, and the memory
 // of each place that has saved nothing since.
 func Expired(ctx context.Context, store Store, cutoff time.Time) (keys []string, err error) {
 	chains, alive := map[string][]string{}, map[string]bool{}
-	for _, folder := range []string{"index/", "flagged/", "packs/", "aside/", "memory/"} {
+	for _, folder := range expiring {
 		for object, err := range store.List(ctx, folder) {
-			if err != nil {
+			switch place, old := path.Dir(object.Key), made(object).Before(cutoff); {
+			case err != nil:
 				return nil, err
-			}
-			made := Name(strings.TrimPrefix(object.Key, folder)).Time()
-			if made.IsZero() {
-				made = object.Modified
-			}
-			if place := path.Dir(object.Key); folder == "memory/" {
-				chains[place], alive[place] = append(chains[place], object.Key), alive[place] || !made.Before(cutoff)
-			} else if made.Before(cutoff) {
+			case strings.HasPrefix(object.Key, retentionFolder):
+			case folder == "memory/":
+				chains[place], alive[place] = append(chains[place], object.Key), alive[place] || !old
+			case old:
 				keys = append(keys, object.Key)
 			}
 		}
@@ -77,10 +84,23 @@ func Expired(ctx context.Context, store Store, cutoff time.Time) (keys []string,
 
 // Remove deletes objects, several at a time. One that fails does not stop the others.
 func Remove(ctx context.Context, store Store, keys []string) error {
-	var deletes errgroup.Group
-	deletes.SetLimit(16)
-	for _, key := range keys {
-		deletes.Go(func() error { return store.Delete(ctx, key) })
+	return several(keys, func(key string) error { return store.Delete(ctx, key) })
+}
+
+func several[T any](items []T, do func(T) error) error {
+	var calls errgroup.Group
+	calls.SetLimit(16)
+	for _, item := range items {
+		calls.Go(func() error { return do(item) })
 	}
-	return deletes.Wait()
+	return calls.Wait()
+}
+
+// Purge makes deleting and replacing final in a bucket with versioning, which would keep
+// what was there. The audit log and the keys keep their versions.
+func Purge(ctx context.Context, store Store) error {
+	if bucket, ok := store.(*Bucket); ok {
+		return bucket.purge(ctx, append([]string{"held/"}, expiring...))
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package vault
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -82,13 +83,37 @@ func (b *Bucket) Create(ctx context.Context) error {
 	return b.explain("open", "", err)
 }
 
-// Versioned reports whether the bucket keeps what is deleted or replaced. It is false
-// if the service does not say.
-func (b *Bucket) Versioned(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(ctx, s3Timeout)
+// purge deletes the old versions in some folders, if the service says that it keeps any.
+func (b *Bucket) purge(ctx context.Context, folders []string) error {
+	ask, cancel := context.WithTimeout(ctx, s3Timeout)
 	defer cancel()
-	versioning, _ := b.client.GetBucketVersioning(ctx, b.name)
-	return versioning.Enabled()
+	versioning, err := b.client.GetBucketVersioning(ask, b.name)
+	if status := minio.ToErrorResponse(err).StatusCode; status/100 == 4 || status == http.StatusNotImplemented {
+		return nil
+	}
+	if err != nil || !versioning.Enabled() && !versioning.Suspended() {
+		return b.explain("ask about versioning in", "", err)
+	}
+	var old, markers []minio.ObjectInfo
+	for _, folder := range folders {
+		for info := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: b.prefix + folder, Recursive: true, WithVersions: true}) {
+			switch {
+			case info.Err != nil:
+				return b.explain("list the versions in", folder, info.Err)
+			case info.IsDeleteMarker:
+				markers = append(markers, info)
+			case !info.IsLatest:
+				old = append(old, info)
+			}
+		}
+	}
+	remove := func(info minio.ObjectInfo) error {
+		return b.delete(ctx, strings.TrimPrefix(info.Key, b.prefix), info.VersionID)
+	}
+	if err := cmp.Or(ctx.Err(), several(old, remove)); err != nil {
+		return err
+	}
+	return several(markers, remove) // last, since a marker hides the versions under it
 }
 
 // Put implements [Store].
@@ -134,10 +159,12 @@ func (b *Bucket) List(ctx context.Context, folder string) iter.Seq2[Object, erro
 }
 
 // Delete implements [Store].
-func (b *Bucket) Delete(ctx context.Context, key string) error {
+func (b *Bucket) Delete(ctx context.Context, key string) error { return b.delete(ctx, key, "") }
+
+func (b *Bucket) delete(ctx context.Context, key, version string) error {
 	ctx, cancel := context.WithTimeout(ctx, s3Timeout)
 	defer cancel()
-	return b.explain("delete", key, b.client.RemoveObject(ctx, b.name, b.prefix+key, minio.RemoveObjectOptions{}))
+	return b.explain("delete", key, b.client.RemoveObject(ctx, b.name, b.prefix+key, minio.RemoveObjectOptions{VersionID: version}))
 }
 
 func (b *Bucket) explain(verb, key string, err error) error {

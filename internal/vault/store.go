@@ -17,8 +17,8 @@ type Store interface {
 	Put(ctx context.Context, key string, data []byte) error
 	// Get returns an error that matches [fs.ErrNotExist] for a missing object.
 	Get(ctx context.Context, key string) ([]byte, error)
-	// List yields every object below a folder, such as "index/2027-01-02T09/".
-	// It stops after an error.
+	// List yields every object below a folder, such as "index/2027-01-02T09/", in the
+	// order of their names. It stops after an error.
 	List(ctx context.Context, folder string) iter.Seq2[Object, error]
 	// Delete succeeds for a missing object too.
 	Delete(ctx context.Context, key string) error

@@ -32,20 +32,18 @@ func stateKey(seed string) StateKey {
 
 func eachStore(t *testing.T, test func(*testing.T, Store)) {
 	t.Run("folder", func(t *testing.T) { test(t, testkit.Must(OpenFolder(t.TempDir()))) })
-	t.Run("bucket", func(t *testing.T) {
-		server := httptest.NewServer(gofakes3.New(s3mem.New()).Server())
-		defer server.Close()
-		t.Setenv("AWS_ACCESS_KEY_ID", "tester")
-		t.Setenv("AWS_SECRET_ACCESS_KEY", "tester")
-		bucket := testkit.Must(OpenBucket(S3Config{Endpoint: server.Listener.Addr().String(), Bucket: "vault", Prefix: "/team/"}))
-		testkit.Check(t, bucket.Create(t.Context()))
-		testkit.Check(t, bucket.Create(t.Context()))
-		test(t, bucket)
-		before := bucket.Versioned(t.Context())
-		if testkit.Check(t, bucket.client.EnableVersioning(t.Context(), "vault")); before || !bucket.Versioned(t.Context()) {
-			t.Error("versioning is not noticed")
-		}
-	})
+	t.Run("bucket", func(t *testing.T) { test(t, newBucket(t)) })
+}
+
+func newBucket(t *testing.T) *Bucket {
+	server := httptest.NewServer(gofakes3.New(s3mem.New()).Server())
+	t.Cleanup(server.Close)
+	t.Setenv("AWS_ACCESS_KEY_ID", "tester")
+	t.Setenv("AWS_SECRET_ACCESS_KEY", "tester")
+	bucket := testkit.Must(OpenBucket(S3Config{Endpoint: server.Listener.Addr().String(), Bucket: "vault", Prefix: "/team/"}))
+	testkit.Check(t, bucket.Create(t.Context()))
+	testkit.Check(t, bucket.Create(t.Context()))
+	return bucket
 }
 
 func keysIn(t *testing.T, store Store, folder string) []string {
