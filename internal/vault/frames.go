@@ -39,7 +39,10 @@ type versionLine struct {
 	Version int `json:"traceveil"`
 }
 
-const maxPooled = 16 << 20
+const (
+	maxPooled = 16 << 20
+	usualLine = 320 // bytes in a frame's line
+)
 
 var plainBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
@@ -52,7 +55,11 @@ func compressFrames[F, T any, P frame[T, F]](items []T) ([]byte, error) {
 		}
 	}()
 	plain.Reset()
-	lines, next := json.NewEncoder(plain), P(new(F))
+	lines, next, size := json.NewEncoder(plain), P(new(F)), 0
+	for _, item := range items {
+		size += len(next.wrap(item)) + usualLine
+	}
+	plain.Grow(size)
 	if err := lines.Encode(versionLine{Version}); err != nil {
 		return nil, err
 	}
@@ -61,7 +68,6 @@ func compressFrames[F, T any, P frame[T, F]](items []T) ([]byte, error) {
 		if err := lines.Encode(next); err != nil {
 			return nil, err
 		}
-		plain.Grow(len(data) + 1)
 		plain.Write(data)
 		plain.WriteByte('\n')
 	}

@@ -12,7 +12,7 @@ import (
 // A Message is a record in transit: raw from a [Source], sanitized to a [Sink].
 type Message struct {
 	Data    []byte
-	Format  Format
+	Format  Format // a source that does not know it leaves it zero
 	Key     []byte
 	Headers []Header
 	// Partition is the input partition whose order the message must keep, or

@@ -28,6 +28,7 @@ type partition struct {
 	id         int
 	fetchBytes int   // what a batch should hold once decompressed
 	ask        int   // the compressed size that has lately yielded that much
+	count      int   // of messages in the last batch
 	start      int64 // negative until the group first commits
 	next       int64
 	resume     time.Time // no fetch before this
@@ -65,7 +66,7 @@ func (p *partition) Next(ctx context.Context) (delivery.Batch, error) {
 	if err != nil {
 		return delivery.Batch{}, explain(p.topic, err)
 	}
-	p.next = batch.Next
+	p.next, p.count = batch.Next, len(batch.Messages)
 	p.adapt(batch, p.next >= response.HighWatermark)
 	return batch, nil
 }
@@ -108,6 +109,7 @@ func (p *partition) read(records kafkago.RecordReader) (delivery.Batch, error) {
 	if !ok || len(stream.Records) == 0 {
 		return batch, nil
 	}
+	batch.Messages = make([]delivery.Message, 0, p.count+p.count/8)
 	origin := "kafka://" + p.topic + "/" + strconv.Itoa(p.id) + "/"
 	for _, reader := range stream.Records {
 		_, control := reader.(*protocol.ControlBatch)

@@ -94,9 +94,9 @@ func (h *handler) blank(data []byte, notice string) []byte {
 	}
 	engine := h.Service.Engine()
 	marks := otlp.Marks{Policy: engine.Version(), Level: string(engine.Level())}
-	blanked, err := otlp.Skeleton(data, delivery.Format{Signal: delivery.Traces, JSON: true}, notice, marks)
-	if err != nil {
-		blanked = []byte(before + "[]" + after)
+	blanked := []byte(before + "[]" + after)
+	if p := otlp.Open(data, delivery.Format{Signal: delivery.Traces, JSON: true}); p.Format.OTLP() {
+		blanked = p.Skeleton(notice, marks)
 	}
 	if object {
 		return blanked

@@ -75,7 +75,7 @@ func Count(data []byte, format delivery.Format) (int, error) {
 		return 0, err
 	}
 	total := 0
-	for slice, items := range p.slices(data, func(i int, _ node) string { return strconv.Itoa(i) }) {
+	for slice, items := range p.slices(func(i int, _ node) string { return strconv.Itoa(i) }) {
 		if format.Signal == delivery.Logs {
 			_, err = decodeLogs(slice, format.JSON)
 		} else {

@@ -31,15 +31,15 @@ func Slices(data []byte, format delivery.Format) iter.Seq2[[]byte, int] {
 	if err != nil {
 		return func(yield func([]byte, int) bool) { yield(data, 0) }
 	}
-	return p.slices(data, func(_ int, item node) string { return p.id(item.data, p.traceID) })
+	return p.slices(func(_ int, item node) string { return p.id(item.data, p.traceID) })
 }
 
 // slices keeps together the items that have the same name.
-func (p payload) slices(data []byte, name func(i int, item node) string) iter.Seq2[[]byte, int] {
+func (p Payload) slices(name func(i int, item node) string) iter.Seq2[[]byte, int] {
 	return func(yield func([]byte, int) bool) {
 		items := p.allItems()
-		if len(data) <= sliceBytes || len(items) == 0 {
-			yield(data, len(items))
+		if len(p.data) <= sliceBytes || len(items) == 0 {
+			yield(p.data, len(items))
 			return
 		}
 		names, sizes := make([]string, len(items)), map[string]int{}
@@ -58,7 +58,7 @@ func (p payload) slices(data []byte, name func(i int, item node) string) iter.Se
 			sliceOf[group], filled = last, filled+sizes[group]
 		}
 		if last == 0 {
-			yield(data, len(items))
+			yield(p.data, len(items))
 			return
 		}
 		for slice := range last + 1 {
@@ -71,28 +71,27 @@ func (p payload) slices(data []byte, name func(i int, item node) string) iter.Se
 
 // only encodes the payload with the items that keep picks, and counts them. It returns
 // nil if there are none.
-func (p payload) only(keep func(i int, item node) bool) (data []byte, kept int) {
+func (p Payload) only(keep func(i int, item node) bool) (data []byte, kept int) {
 	seen := 0
-	var prune func(n node, path ...field) []byte
-	prune = func(n node, path ...field) []byte {
-		var children [][]byte
+	var prune func(n node, depth int) (node, bool)
+	prune = func(n node, depth int) (node, bool) {
+		if depth == len(p.path) {
+			ok := keep(seen, n)
+			if seen++; ok {
+				kept++
+			}
+			return n, ok
+		}
+		var children []node
 		for _, child := range n.children {
-			if len(path) > 1 {
-				if pruned := prune(child, path[1:]...); pruned != nil {
-					children = append(children, pruned)
-				}
-				continue
+			if child, ok := prune(child, depth+1); ok {
+				children = append(children, child)
 			}
-			if keep(seen, child) {
-				children, kept = append(children, child.data), kept+1
-			}
-			seen++
 		}
-		if children == nil {
-			return nil
-		}
-		return p.join(n, path[0], children)
+		return n.with(children...), children != nil
 	}
-	data = prune(p.root, p.resources, p.scopes, p.items)
+	if root, ok := prune(p.root, 0); ok {
+		data = p.close(root, p.path[:]...)
+	}
 	return data, kept
 }

@@ -21,16 +21,16 @@ var lenient = []jsontext.Options{jsontext.AllowInvalidUTF8(true), jsontext.Allow
 
 const jsonSpace = " \t\r\n"
 
-func sniffJSON(data []byte) (delivery.Format, bool) {
+func sniffJSON(data []byte) delivery.Format {
 	rest, ok := bytes.CutPrefix(bytes.TrimLeft(data, jsonSpace), []byte("{"))
 	if rest = bytes.TrimLeft(rest, jsonSpace); !ok || !bytes.HasPrefix(rest, []byte(`"resource`)) {
-		return delivery.Format{}, false
+		return delivery.Format{}
 	}
 	name, _, _ := bytes.Cut(rest[1:], []byte(`"`))
-	if logSchema.resources.named(name) {
-		return delivery.Format{Signal: delivery.Logs, JSON: true}, true
+	if logSchema.path[0].named(name) {
+		return delivery.Format{Signal: delivery.Logs, JSON: true}
 	}
-	return delivery.Format{Signal: delivery.Traces, JSON: true}, true
+	return delivery.Format{Signal: delivery.Traces, JSON: true}
 }
 
 func (f field) named(name []byte) bool {
@@ -127,23 +127,33 @@ func (c *jsonParser) children(path []field) ([]node, error) {
 	return children, err
 }
 
-func (jsonCodec) join(n node, f field, children [][]byte) []byte {
+func (c jsonCodec) size(n node, path []field) int {
+	if len(path) == 0 {
+		return len(n.data)
+	}
+	size := len(n.head) + len(":[]") + len(n.children) + len(n.tail)
+	for _, child := range n.children {
+		size += c.size(child, path[1:])
+	}
+	return size
+}
+
+func (c jsonCodec) write(dst []byte, n node, path []field) []byte {
+	if len(path) == 0 {
+		return append(dst, n.data...)
+	}
 	left, right := ":[", "]"
-	if f.single {
+	if path[0].single {
 		left, right = ":", ""
 	}
-	size := len(n.head) + len(left) + len(children) + len(right) + len(n.tail)
-	for _, child := range children {
-		size += len(child)
-	}
-	out := append(append(make([]byte, 0, size), n.head...), left...)
-	for i, child := range children {
+	dst = append(append(dst, n.head...), left...)
+	for i, child := range n.children {
 		if i > 0 {
-			out = append(out, ',')
+			dst = append(dst, ',')
 		}
-		out = append(out, child...)
+		dst = c.write(dst, child, path[1:])
 	}
-	return append(append(out, right...), n.tail...)
+	return append(append(dst, right...), n.tail...)
 }
 
 func (jsonCodec) empty() []byte { return []byte("{}") }

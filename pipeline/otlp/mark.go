@@ -31,7 +31,7 @@ var userKeys = []string{
 	"session.id", "langfuse.session.id", "gen_ai.conversation.id",
 }
 
-// Marks is what [Mark] writes into a sanitized payload.
+// Marks is what [Payload.Mark] writes into a sanitized payload.
 type Marks struct {
 	Policy, Level, Record string
 	Console               string // the console's base URL; may be empty
@@ -43,16 +43,19 @@ type Marks struct {
 
 type attribute struct{ key, value string }
 
-// Mark returns clean, which was made from raw, with its provenance added. A user
+// Mark returns clean, which was made from this payload, with its provenance added. A user
 // id that was redacted gains a fingerprint, so that users do not merge downstream.
-// It reports false if clean is not a payload of this format, as a notice is not.
-func Mark(raw, clean []byte, format delivery.Format, marks Marks) ([]byte, bool) {
-	p, err := open(clean, format)
-	if err != nil || len(p.root.children) == 0 {
+// It reports false if clean is not a payload of the same format, as a notice is not.
+func (p Payload) Mark(clean []byte, marks Marks) ([]byte, bool) {
+	if bytes.Equal(p.data, clean) {
+		return p.rebuild(marks, nil), true
+	}
+	after, err := open(clean, p.Format)
+	if err != nil || len(after.root.children) == 0 {
 		return nil, false
 	}
-	original, prompts := p.originals(raw, clean, format), p.prompts(marks)
-	return p.rebuild(marks, func(i int, item []byte) []byte {
+	original, prompts := p.originals(len(after.allItems())), p.prompts(marks)
+	return after.rebuild(marks, func(i int, item []byte) []byte {
 		before := original(i, item)
 		if bytes.Equal(before, item) {
 			return item
@@ -62,17 +65,14 @@ func Mark(raw, clean []byte, format delivery.Format, marks Marks) ([]byte, bool)
 	}), true
 }
 
-// originals returns a function that finds a sanitized item's raw counterpart.
-func (p payload) originals(raw, clean []byte, format delivery.Format) func(i int, item []byte) []byte {
-	if bytes.Equal(raw, clean) {
-		return func(_ int, item []byte) []byte { return item }
+// originals returns a function that finds the raw counterpart of one of n sanitized items.
+func (p Payload) originals(n int) func(i int, item []byte) []byte {
+	if !p.Format.JSON { // the engine has encoded them anew, with their fields in pdata's order
+		recoded, _ := recode(p.data, p.Format, false)
+		p, _ = open(recoded, p.Format)
 	}
-	if !format.JSON { // the engine has encoded clean anew, with its fields in pdata's order
-		raw, _ = recode(raw, format, false)
-	}
-	before, _ := open(raw, format)
-	items := before.allItems()
-	if len(items) == len(p.allItems()) {
+	items := p.allItems()
+	if len(items) == n {
 		return func(i int, _ []byte) []byte { return items[i].data }
 	}
 	bySpan := map[string][]byte{} // a policy has dropped items
@@ -85,12 +85,12 @@ func (p payload) originals(raw, clean []byte, format delivery.Format) func(i int
 
 // prompts returns one fingerprint for each span id. A span with several prompts gets
 // one for them all. Log records share span ids, so there they cannot be told apart.
-func (p payload) prompts(marks Marks) map[string]string {
+func (p Payload) prompts(marks Marks) map[string]string {
 	prompts := map[string]string{}
 	for span, all := range marks.Prompts {
 		if all = slices.Compact(slices.Sorted(slices.Values(all))); len(all) == 1 {
 			prompts[span] = all[0]
-		} else if p.signal == delivery.Traces {
+		} else if p.Format.Signal == delivery.Traces {
 			prompts[span] = marks.Fingerprint(strings.Join(all, ""))
 		}
 	}
@@ -98,7 +98,7 @@ func (p payload) prompts(marks Marks) map[string]string {
 }
 
 // describe says what a changed item has lost.
-func (p payload) describe(item []byte, prompts map[string]string) []attribute {
+func (p Payload) describe(item []byte, prompts map[string]string) []attribute {
 	kinds := markedKinds(item)
 	attributes := []attribute{{RedactedAttribute, cmp.Or(strings.Join(kinds, ","), "other")}}
 	if prompt := prompts[p.id(item, p.spanID)]; prompt != "" && slices.Contains(kinds, string(trace.System)) {
@@ -134,7 +134,7 @@ func (m Marks) link(traceID string) []attribute {
 
 // users returns new values for the user attributes that differ between two
 // versions of an item.
-func (p payload) users(before, after []byte, marks Marks) []attribute {
+func (p Payload) users(before, after []byte, marks Marks) []attribute {
 	now := p.userValues(after)
 	if len(now) == 0 {
 		return nil
@@ -149,7 +149,7 @@ func (p payload) users(before, after []byte, marks Marks) []attribute {
 	return changed
 }
 
-func (p payload) userValues(item []byte) map[string]string {
+func (p Payload) userValues(item []byte) map[string]string {
 	n, _ := p.parse(item, p.itemAttributes)
 	values := map[string]string{}
 	for _, child := range n.children {

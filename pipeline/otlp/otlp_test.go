@@ -136,9 +136,9 @@ func TestMark(t *testing.T) {
 		marks := Marks{Policy: "v1", Level: "medium", Record: "r1", Console: "https://console.test", Fingerprint: strings.ToUpper}
 		marks.Prompts = map[string][]string{"0200000000000000": {"BE BRIEF", "BE BRIEF"}, "0300000000000000": {"be ", "kind"}}
 		marks.Labels, marks.Record = Labels{}, "r0"
-		Mark(raw, clean, format, marks) // an earlier record from the same sender
+		Open(raw, format).Mark(clean, marks) // an earlier record from the same sender
 		marks.Record = "r1"
-		marked, _ := Mark(raw, clean, format, marks)
+		marked, _ := Open(raw, format).Mark(clean, marks)
 		spans := flatten(marked, format)
 		for i, want := range []map[string]any{
 			{"user.id": "plain-7", RedactedAttribute: nil, URLAttribute: nil, PolicyAttribute: "v1", RecordAttribute: "r1", "host.name": "text-in-resource"},
@@ -154,7 +154,7 @@ func TestMark(t *testing.T) {
 		if bytes.Contains(marked, []byte("forged")) {
 			t.Error("a client's own mark survived")
 		}
-		if _, ok := Mark(raw, []byte(`{"traceveil":"held"}`), format, marks); ok {
+		if _, ok := Open(raw, format).Mark([]byte(`{"traceveil":"held"}`), marks); ok {
 			t.Error("marked a notice")
 		}
 	})
@@ -162,7 +162,7 @@ func TestMark(t *testing.T) {
 
 func TestMarkKeepsUnknownJSON(t *testing.T) {
 	data := []byte(`{"resourceSpans":[{"resource":null,"x":1.50,"scopeSpans":[{"spans":[{"y":[{}]}]}]}],"z":"\u00e9"}`)
-	marked, _ := Mark(data, data, Sniff(data), Marks{Policy: "v1"})
+	marked, _ := Open(data, Sniff(data)).Mark(data, Marks{Policy: "v1"})
 	for _, want := range []string{`"x":1.50`, `{"y":[{}]}`, `"z":"\u00e9"`, PolicyAttribute} {
 		if !json.Valid(marked) || !bytes.Contains(marked, []byte(want)) {
 			t.Errorf("%s lacks %s", marked, want)
@@ -173,7 +173,7 @@ func TestMarkKeepsUnknownJSON(t *testing.T) {
 func TestSkeleton(t *testing.T) {
 	eachEncoding(t, func(t *testing.T, format delivery.Format) {
 		raw := spansOf(format, map[string]any{"a": "text-in-attribute"}, nil)
-		skeleton := testkit.Must(Skeleton(raw, format, "held", Marks{}))
+		skeleton := Open(raw, format).Skeleton("held", Marks{})
 		if bytes.Contains(skeleton, []byte("text-in")) {
 			t.Errorf("text survived: %q", skeleton)
 		}
@@ -185,7 +185,7 @@ func TestSkeleton(t *testing.T) {
 		}
 	})
 	disguised := []byte(`{"resourceSpans":[{"scopeSpans":[{"spans":[{"traceId":"text-in-id","spanId":{"type":"Buffer","data":[1, 2]}}]}]}]}`)
-	skeleton := string(testkit.Must(Skeleton(disguised, Sniff(disguised), "", Marks{})))
+	skeleton := string(Open(disguised, Sniff(disguised)).Skeleton("", Marks{}))
 	if strings.Contains(skeleton, "text-in") || !strings.Contains(skeleton, `"data":[1,2]`) {
 		t.Errorf("skeleton = %s", skeleton)
 	}
@@ -207,12 +207,12 @@ func FuzzReshape(f *testing.F) {
 			return
 		}
 		count := func(data []byte) int { return len(testkit.Must(open(data, format)).allItems()) }
-		marked, _ := Mark(nil, data, format, Marks{Fingerprint: strings.ToUpper})
+		marked, _ := Open(spansOf(format, nil), format).Mark(data, Marks{Fingerprint: strings.ToUpper})
 		split := 0
 		for _, part := range SplitByTrace(marked, format) {
 			split += count(part.Data)
 		}
-		if want := count(data); split != want || count(testkit.Must(Skeleton(data, format, "", Marks{}))) != want {
+		if want := count(data); split != want || count(Open(data, format).Skeleton("", Marks{})) != want {
 			t.Error("items were lost")
 		}
 	})

@@ -26,23 +26,27 @@ type field struct {
 
 // A schema places the parts of one signal. An item is a span or a log record.
 type schema struct {
-	resources, scopes, items, itemAttributes field
-	traceID, spanID                          field
+	path                            [3]field // to the resources, their scopes and their items
+	itemAttributes, traceID, spanID field
 }
 
 var (
 	traceSchema = schema{
-		resources:      field{number: 1, name: "resourceSpans", snake: "resource_spans"},
-		scopes:         field{number: 2, name: "scopeSpans", snake: "scope_spans"},
-		items:          field{number: 2, name: "spans"},
+		path: [...]field{
+			{number: 1, name: "resourceSpans", snake: "resource_spans"},
+			{number: 2, name: "scopeSpans", snake: "scope_spans"},
+			{number: 2, name: "spans"},
+		},
 		itemAttributes: field{number: 9, name: "attributes"},
 		traceID:        field{number: 1, name: "traceId", snake: "trace_id", size: 16},
 		spanID:         field{number: 2, name: "spanId", snake: "span_id", size: 8},
 	}
 	logSchema = schema{
-		resources:      field{number: 1, name: "resourceLogs", snake: "resource_logs"},
-		scopes:         field{number: 2, name: "scopeLogs", snake: "scope_logs"},
-		items:          field{number: 2, name: "logRecords", snake: "log_records"},
+		path: [...]field{
+			{number: 1, name: "resourceLogs", snake: "resource_logs"},
+			{number: 2, name: "scopeLogs", snake: "scope_logs"},
+			{number: 2, name: "logRecords", snake: "log_records"},
+		},
 		itemAttributes: field{number: 6, name: "attributes"},
 		traceID:        field{number: 9, name: "traceId", snake: "trace_id", size: 16},
 		spanID:         field{number: 10, name: "spanId", snake: "span_id", size: 8},
@@ -64,8 +68,9 @@ type node struct {
 type codec interface {
 	// parse cuts data open at path[0], each child at path[1], and so on.
 	parse(data []byte, path ...field) (node, error)
-	// join closes n again, with these children in f.
-	join(n node, f field, children [][]byte) []byte
+	// size is at least that of n once it is closed again along path, and write appends it.
+	size(n node, path []field) int
+	write(dst []byte, n node, path []field) []byte
 	// empty is a message with no fields.
 	empty() []byte
 	// attribute makes a KeyValue.
@@ -79,28 +84,44 @@ type codec interface {
 	bare(item []byte, signal delivery.Signal, label string) []byte
 }
 
-// A payload is an export request, cut open down to its items.
-type payload struct {
+// A Payload is an export request, cut open down to its items.
+type Payload struct {
 	codec
-	schema
-	signal delivery.Signal
+	*schema
+	Format delivery.Format
+	data   []byte
 	root   node
 }
 
-func open(data []byte, format delivery.Format) (payload, error) {
-	p := payload{codec: protoCodec{}, schema: traceSchema, signal: format.Signal}
+func open(data []byte, format delivery.Format) (Payload, error) {
+	p := Payload{codec: protoCodec{}, schema: schemaOf(format.Signal), Format: format, data: data}
 	if format.JSON {
 		p.codec = jsonCodec{}
 	}
-	if format.Signal == delivery.Logs {
-		p.schema = logSchema
-	}
 	var err error
-	p.root, err = p.parse(data, p.resources, p.scopes, p.items)
+	p.root, err = p.parse(data, p.path[:]...)
 	return p, err
 }
 
-func (p payload) allItems() []node {
+func schemaOf(signal delivery.Signal) *schema {
+	if signal == delivery.Logs {
+		return &logSchema
+	}
+	return &traceSchema
+}
+
+// close encodes n, which is cut open along path, in one piece.
+func (p Payload) close(n node, path ...field) []byte {
+	return p.write(make([]byte, 0, p.size(n, path)), n, path)
+}
+
+// with returns n with other children.
+func (n node) with(children ...node) node {
+	n.children = children
+	return n
+}
+
+func (p Payload) allItems() []node {
 	var items []node
 	for _, resource := range p.root.children {
 		for _, scope := range resource.children {
@@ -114,20 +135,27 @@ func (p payload) allItems() []node {
 	return items
 }
 
-// Sniff returns the format of data: zero unless it is one OTLP payload with at
-// least one span or log record. It turns other records down by their first bytes.
-func Sniff(data []byte) delivery.Format {
-	format, ok := sniffJSON(data)
-	if !ok && !bytes.HasPrefix(data, []byte{0x0a}) { // field 1, a message
-		return delivery.Format{}
+// Open cuts data open. Without a format it goes by [Sniff]. The result has no format if
+// data is not such a payload.
+func Open(data []byte, format delivery.Format) Payload {
+	known := format.OTLP()
+	if !known {
+		if format = sniffJSON(data); !format.JSON && !bytes.HasPrefix(data, []byte{0x0a}) { // field 1, a message
+			return Payload{}
+		}
 	}
 	p, err := open(data, format)
 	items := p.allItems()
 	if err != nil || len(items) == 0 {
-		return delivery.Format{}
+		return Payload{}
 	}
-	if !format.JSON {
-		format.Signal = protoSignal(items[0].data)
+	if !known && !format.JSON { // the signals number their envelopes alike
+		p.Format.Signal = protoSignal(items[0].data)
+		p.schema = schemaOf(p.Format.Signal)
 	}
-	return format
+	return p
 }
+
+// Sniff returns the format of data: zero unless it is one OTLP payload with at
+// least one span or log record. It turns other records down by their first bytes.
+func Sniff(data []byte) delivery.Format { return Open(data, delivery.Format{}).Format }

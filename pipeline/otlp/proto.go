@@ -93,16 +93,27 @@ func (c protoCodec) parse(data []byte, path ...field) (node, error) {
 	return n, nil
 }
 
-func (protoCodec) join(n node, f field, children [][]byte) []byte {
+func (c protoCodec) size(n node, path []field) int {
+	if len(path) == 0 {
+		return len(n.data)
+	}
 	size := len(n.head)
-	for _, child := range children {
-		size += 1 + protowire.SizeBytes(len(child))
+	for _, child := range n.children {
+		size += protowire.SizeTag(protowire.Number(path[0].number)) + protowire.SizeBytes(c.size(child, path[1:]))
 	}
-	out := append(make([]byte, 0, size), n.head...)
-	for _, child := range children {
-		out = appendBytes(out, protowire.Number(f.number), child)
+	return size
+}
+
+func (c protoCodec) write(dst []byte, n node, path []field) []byte {
+	if len(path) == 0 {
+		return append(dst, n.data...)
 	}
-	return out
+	dst = append(dst, n.head...)
+	for _, child := range n.children {
+		dst = protowire.AppendTag(dst, protowire.Number(path[0].number), protowire.BytesType)
+		dst = c.write(protowire.AppendVarint(dst, uint64(c.size(child, path[1:]))), child, path[1:])
+	}
+	return dst
 }
 
 func (protoCodec) empty() []byte { return nil }

@@ -4,59 +4,59 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-
-	"github.com/traceveil/traceveil/pipeline/delivery"
 )
 
-// Skeleton stands in for a record that cannot be published: every item of raw
+// Skeleton stands in for a record that cannot be published: every item
 // keeps its ids and times and nothing else, and carries the notice. So a backend
 // shows a gap in the right trace.
-func Skeleton(raw []byte, format delivery.Format, notice string, marks Marks) ([]byte, error) {
-	p, err := open(raw, format)
-	if err != nil {
-		return nil, err
-	}
-	items := p.allItems()
+func (p Payload) Skeleton(notice string, marks Marks) []byte {
+	children := p.allItems()
 	// Resources and scopes hold text too, so everything goes under empty ones.
-	for _, f := range []field{p.items, p.scopes, p.resources} {
+	for _, f := range slices.Backward(p.path[:]) {
 		p.root, _ = p.parse(p.empty(), f)
-		p.root.children = items
-		items = []node{p.root}
+		p.root.children = children
+		children = []node{p.root}
 	}
 	return p.rebuild(marks, func(_ int, item []byte) []byte {
 		added := append(marks.link(p.id(item, p.traceID)), attribute{RedactedAttribute, "record"}, attribute{NoticeAttribute, notice})
-		return p.setAttributes(p.bare(item, p.signal, "[WITHHELD:record]"), p.itemAttributes, added)
-	}), nil
+		return p.setAttributes(p.bare(item, p.Format.Signal, "[WITHHELD:record]"), p.itemAttributes, added)
+	})
 }
 
-// rebuild encodes the payload with each item edited, and each resource and scope marked.
-func (p payload) rebuild(marks Marks, edit func(i int, item []byte) []byte) []byte {
-	var resources [][]byte
-	count := 0
-	for _, resource := range p.root.children {
-		var scopes [][]byte
-		for _, scope := range resource.children {
-			items := make([][]byte, len(scope.children))
-			for i, item := range scope.children {
-				items[i] = edit(count, item.data)
-				count++
+// rebuild encodes the payload with each resource and scope marked, and each item edited
+// unless edit is nil.
+func (p Payload) rebuild(marks Marks, edit func(i int, item []byte) []byte) []byte {
+	resources, count := slices.Clone(p.root.children), 0
+	for r, resource := range resources {
+		scopes := slices.Clone(resource.children)
+		for s, scope := range scopes {
+			items := scope.children
+			if edit != nil {
+				items = make([]node, len(items))
+				for i, item := range scope.children {
+					items[i].data = edit(count, item.data)
+					count++
+				}
 			}
-			scopes = append(scopes, p.join(p.labelScope(scope, marks), p.items, items))
+			scopes[s] = p.labelScope(scope, marks).with(items...)
 		}
-		resource = marks.Labels.get(p, p.scopes, resource, func() node {
-			return p.label(resource, p.scopes, resourceField, resourceAttributes,
-				attribute{PolicyAttribute, marks.Policy}, attribute{LevelAttribute, marks.Level})
-		})
-		resources = append(resources, p.join(resource, p.scopes, scopes))
+		resources[r] = p.labelResource(resource, marks).with(scopes...)
 	}
-	return p.join(p.root, p.resources, resources)
+	return p.close(p.root.with(resources...), p.path[:]...)
+}
+
+func (p Payload) labelResource(resource node, marks Marks) node {
+	return marks.Labels.get(p, p.path[1], resource, func() node {
+		return p.label(resource, p.path[1], resourceField, resourceAttributes,
+			attribute{PolicyAttribute, marks.Policy}, attribute{LevelAttribute, marks.Level})
+	})
 }
 
 // labelScope labels equal scopes once, with a blank that each record's id then fills.
-func (p payload) labelScope(scope node, marks Marks) node {
+func (p Payload) labelScope(scope node, marks Marks) node {
 	blank := strings.Repeat("~", len(marks.Record))
-	labelled := marks.Labels.get(p, p.items, scope, func() node {
-		return p.label(scope, p.items, scopeField, scopeAttributes, attribute{RecordAttribute, blank})
+	labelled := marks.Labels.get(p, p.path[2], scope, func() node {
+		return p.label(scope, p.path[2], scopeField, scopeAttributes, attribute{RecordAttribute, blank})
 	})
 	filled, written := p.attribute(RecordAttribute, marks.Record), p.attribute(RecordAttribute, blank)
 	return node{head: bytes.Replace(labelled.head, written, filled, 1), tail: bytes.Replace(labelled.tail, written, filled, 1)}
@@ -72,8 +72,8 @@ type shell struct {
 	json            bool
 }
 
-func (l Labels) get(p payload, cut field, n node, label func() node) node {
-	_, json := p.codec.(jsonCodec)
+func (l Labels) get(p Payload, cut field, n node, label func() node) node {
+	json := p.Format.JSON
 	labelled, ok := l[shell{cut.name, string(n.head), string(n.tail), json}]
 	if !ok {
 		if labelled = label(); l != nil {
@@ -85,8 +85,8 @@ func (l Labels) get(p payload, cut field, n node, label func() node) node {
 
 // label sets attributes on the resource or scope inside n, which is cut open at
 // cut. It works on n without its children, which are the bulk of the payload.
-func (p payload) label(n node, cut, holder, list field, attributes ...attribute) node {
-	shell, err := p.parse(p.join(n, cut, nil), holder)
+func (p Payload) label(n node, cut, holder, list field, attributes ...attribute) node {
+	shell, err := p.parse(p.close(n.with(), cut), holder)
 	if err != nil || len(shell.children) > 1 {
 		return n
 	}
@@ -94,7 +94,7 @@ func (p payload) label(n node, cut, holder, list field, attributes ...attribute)
 	if len(shell.children) == 1 {
 		inner = shell.children[0].data
 	}
-	labelled, err := p.parse(p.join(shell, holder, [][]byte{p.setAttributes(inner, list, attributes)}), cut)
+	labelled, err := p.parse(p.close(shell.with(node{data: p.setAttributes(inner, list, attributes)}), holder), cut)
 	if err != nil {
 		return n
 	}
@@ -102,20 +102,17 @@ func (p payload) label(n node, cut, holder, list field, attributes ...attribute)
 }
 
 // setAttributes adds attributes to a message, in place of any with the same keys.
-func (p payload) setAttributes(message []byte, list field, attributes []attribute) []byte {
+func (p Payload) setAttributes(message []byte, list field, attributes []attribute) []byte {
 	n, err := p.parse(message, list)
 	if err != nil {
 		return message
 	}
-	children := make([][]byte, 0, len(n.children)+len(attributes))
-	for _, child := range n.children {
+	n.children = slices.DeleteFunc(n.children, func(child node) bool {
 		key := p.key(child.data)
-		if !slices.ContainsFunc(attributes, func(a attribute) bool { return a.key == key }) {
-			children = append(children, child.data)
-		}
-	}
+		return slices.ContainsFunc(attributes, func(a attribute) bool { return a.key == key })
+	})
 	for _, a := range attributes {
-		children = append(children, p.attribute(a.key, a.value))
+		n.children = append(n.children, node{data: p.attribute(a.key, a.value)})
 	}
-	return p.join(n, list, children)
+	return p.close(n, list)
 }

@@ -38,15 +38,15 @@ func halve(data []byte, format delivery.Format) []Part {
 	})
 }
 
-// A grouping collects encoded children by name, keeping the order of names.
+// A grouping collects children by name, keeping the order of names.
 type grouping struct {
 	names    []string
-	children map[string][][]byte
+	children map[string][]node
 }
 
-func (g *grouping) add(name string, child []byte) {
+func (g *grouping) add(name string, child node) {
 	if g.children == nil {
-		g.children = map[string][][]byte{}
+		g.children = map[string][]node{}
 	}
 	if g.children[name] == nil {
 		g.names = append(g.names, name)
@@ -54,27 +54,27 @@ func (g *grouping) add(name string, child []byte) {
 	g.children[name] = append(g.children[name], child)
 }
 
-func (p payload) split(name func(i int, item node) string) []Part {
+func (p Payload) split(name func(i int, item node) string) []Part {
 	count, repeated := 0, 0
-	var divide func(n node, path ...field) grouping
-	divide = func(n node, path ...field) (groups grouping) {
+	var divide func(n node, depth int) grouping
+	divide = func(n node, depth int) (groups grouping) {
 		for _, child := range n.children {
-			if len(path) == 0 {
-				groups.add(name(count, child), child.data)
+			if depth == len(p.path)-1 {
+				groups.add(name(count, child), child)
 				count++
 				continue
 			}
-			below := divide(child, path[1:]...)
+			below := divide(child, depth+1)
 			if repeated += len(below.names) * (len(child.head) + len(child.tail)); repeated > maxRepeated {
 				return grouping{}
 			}
 			for _, name := range below.names {
-				groups.add(name, p.join(child, path[0], below.children[name]))
+				groups.add(name, child.with(below.children[name]...))
 			}
 		}
 		return groups
 	}
-	groups := divide(p.root, p.scopes, p.items)
+	groups := divide(p.root, 0)
 	repeated += len(groups.names) * (len(p.root.head) + len(p.root.tail))
 	switch {
 	case len(groups.names) == 0 || repeated > maxRepeated:
@@ -84,7 +84,7 @@ func (p payload) split(name func(i int, item node) string) []Part {
 	}
 	parts := make([]Part, len(groups.names))
 	for i, name := range groups.names {
-		parts[i] = Part{name, p.join(p.root, p.resources, groups.children[name])}
+		parts[i] = Part{name, p.close(p.root.with(groups.children[name]...), p.path[:]...)}
 	}
 	return parts
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/pipeline/delivery"
-	"github.com/traceveil/traceveil/pipeline/otlp"
 )
 
 const (
@@ -167,9 +166,6 @@ func (c *consumer) handle(ctx context.Context, batch fetched) error {
 		return c.sealPart(ctx, batch.Messages[0])
 	}
 	batch.Messages[0].ID, c.oversize = c.oversize, ""
-	for i := range batch.Messages {
-		batch.Messages[i].Format = otlp.Sniff(batch.Messages[i].Data)
-	}
 	return c.deliver(ctx, c.push(ctx, batch.Messages))
 }
 

@@ -102,8 +102,8 @@ func (s *Service) outputs(outcomes []outcome, level int, scrub *scrubber) []deli
 		if len(o.raw.Key) == 0 && len(m.Key) > 0 {
 			m.Partition = delivery.ByKey
 		}
-		if o.raw.Format.OTLP() {
-			m.Data, m.Format = s.mark(o.raw, &o.results[level], scrub.engine, labels)
+		if raw := otlp.Open(o.raw.Data, o.raw.Format); raw.Format.OTLP() {
+			m.Data, m.Format = s.mark(raw, m.ID, &o.results[level], scrub.engine, labels)
 		}
 		if o.raw.Data == nil && o.raw.Err == nil {
 			m.Data = nil // a tombstone stays one
@@ -114,12 +114,12 @@ func (s *Service) outputs(outcomes []outcome, level int, scrub *scrubber) []deli
 }
 
 // mark adds provenance to an OTLP payload, or turns its notice into one.
-func (s *Service) mark(raw delivery.Message, result *pipeline.Result, engine *pipeline.Engine, labels otlp.Labels) ([]byte, delivery.Format) {
+func (s *Service) mark(raw otlp.Payload, id string, result *pipeline.Result, engine *pipeline.Engine, labels otlp.Labels) ([]byte, delivery.Format) {
 	if engine.Level() == trace.LevelNone && result.Err == nil {
 		return result.Data, raw.Format
 	}
 	marks := otlp.Marks{
-		Policy: engine.Version(), Level: string(engine.Level()), Record: raw.ID, Console: s.cfg.Console,
+		Policy: engine.Version(), Level: string(engine.Level()), Record: id, Console: s.cfg.Console,
 		Fingerprint: engine.Hash, Prompts: map[string][]string{}, Labels: labels,
 	}
 	for _, removal := range result.Removals {
@@ -127,13 +127,11 @@ func (s *Service) mark(raw delivery.Message, result *pipeline.Result, engine *pi
 			marks.Prompts[span] = append(marks.Prompts[span], removal.Fingerprint)
 		}
 	}
-	if data, ok := otlp.Mark(raw.Data, result.Data, raw.Format, marks); ok {
+	if data, ok := raw.Mark(result.Data, marks); ok {
 		return data, raw.Format
 	}
 	if IsNotice(result) {
-		if data, err := otlp.Skeleton(raw.Data, raw.Format, string(result.Data), marks); err == nil {
-			return data, raw.Format
-		}
+		return raw.Skeleton(string(result.Data), marks), raw.Format
 	}
 	return result.Data, delivery.Format{}
 }
