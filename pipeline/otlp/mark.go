@@ -60,8 +60,9 @@ func (p Payload) Mark(clean []byte, marks Marks) ([]byte, bool) {
 		if bytes.Equal(before, item) {
 			return item
 		}
-		added := slices.Concat(p.users(before, item, marks), p.describe(item, prompts), marks.link(p.id(item, p.traceID)))
-		return p.setAttributes(item, p.itemAttributes, added)
+		return p.setAttributes(item, p.itemAttributes, func(now []node) []attribute {
+			return slices.Concat(p.users(before, now, marks), p.describe(item, prompts), marks.link(p.id(item, p.traceID)))
+		})
 	}), true
 }
 
@@ -132,14 +133,15 @@ func (m Marks) link(traceID string) []attribute {
 	return []attribute{{URLAttribute, m.Console + "/traces/" + traceID}}
 }
 
-// users returns new values for the user attributes that differ between two
-// versions of an item.
-func (p Payload) users(before, after []byte, marks Marks) []attribute {
+// users returns new values for the user attributes that differ between an item and the
+// attributes that it has after sanitizing.
+func (p Payload) users(before []byte, after []node, marks Marks) []attribute {
 	now := p.userValues(after)
 	if len(now) == 0 {
 		return nil
 	}
-	was := p.userValues(before)
+	n, _ := p.parse(before, p.itemAttributes)
+	was := p.userValues(n.children)
 	var changed []attribute
 	for _, key := range userKeys {
 		if value, ok := now[key]; ok && value != was[key] {
@@ -149,10 +151,9 @@ func (p Payload) users(before, after []byte, marks Marks) []attribute {
 	return changed
 }
 
-func (p Payload) userValues(item []byte) map[string]string {
-	n, _ := p.parse(item, p.itemAttributes)
+func (p Payload) userValues(attributes []node) map[string]string {
 	values := map[string]string{}
-	for _, child := range n.children {
+	for _, child := range attributes {
 		if key := p.key(child.data); slices.Contains(userKeys, key) {
 			values[key] = p.value(child.data)
 		}

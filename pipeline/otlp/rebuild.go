@@ -19,7 +19,7 @@ func (p Payload) Skeleton(notice string, marks Marks) []byte {
 	}
 	return p.rebuild(marks, func(_ int, item []byte) []byte {
 		added := append(marks.link(p.id(item, p.traceID)), attribute{RedactedAttribute, "record"}, attribute{NoticeAttribute, notice})
-		return p.setAttributes(p.bare(item, p.Format.Signal, "[WITHHELD:record]"), p.itemAttributes, added)
+		return p.setAttributes(p.bare(item, p.Format.Signal, "[WITHHELD:record]"), p.itemAttributes, fixed(added))
 	})
 }
 
@@ -94,19 +94,24 @@ func (p Payload) label(n node, cut, holder, list field, attributes ...attribute)
 	if len(shell.children) == 1 {
 		inner = shell.children[0].data
 	}
-	labelled, err := p.parse(p.close(shell.with(node{data: p.setAttributes(inner, list, attributes)}), holder), cut)
+	labelled, err := p.parse(p.close(shell.with(node{data: p.setAttributes(inner, list, fixed(attributes))}), holder), cut)
 	if err != nil {
 		return n
 	}
 	return labelled
 }
 
+func fixed(attributes []attribute) func([]node) []attribute {
+	return func([]node) []attribute { return attributes }
+}
+
 // setAttributes adds attributes to a message, in place of any with the same keys.
-func (p Payload) setAttributes(message []byte, list field, attributes []attribute) []byte {
+func (p Payload) setAttributes(message []byte, list field, choose func(present []node) []attribute) []byte {
 	n, err := p.parse(message, list)
 	if err != nil {
 		return message
 	}
+	attributes := choose(n.children)
 	n.children = slices.DeleteFunc(n.children, func(child node) bool {
 		key := p.key(child.data)
 		return slices.ContainsFunc(attributes, func(a attribute) bool { return a.key == key })
