@@ -1,10 +1,8 @@
 package files
 
 import (
-	"bytes"
 	"context"
 	"io"
-	"iter"
 	"strconv"
 	"time"
 
@@ -15,95 +13,90 @@ import (
 // partBytes is the size of the parts in which an oversize record is passed on.
 const partBytes = 4 << 20
 
-// A source is one file or pipe.
+// A source is one file or pipe. An oversize record becomes its parts, and then its refusal.
 type source struct {
-	next func() (delivery.Batch, error, bool)
+	name   string
+	reader *format.Reader
+	queue  []delivery.Message
+	err    error // comes after the queue
+	count  int   // of records
+
+	refusal error  // of the oversize record that is being read
+	part    []byte // of it, not yet full
+	parts   int    // of it, so far
 }
 
-func newSource(name string, r io.Reader) source {
-	// It is never stopped early, since a read of a pipe may be under way.
-	next, _ := iter.Pull2(func(yield func(delivery.Batch, error) bool) {
-		c := &cutter{name: name, yield: yield}
-		yield(delivery.Batch{}, c.run(r))
-	})
-	return source{next}
+func newSource(name string, r io.Reader) *source {
+	s := &source{name: name, reader: format.NewReader(r, -1)}
+	s.reader.KeepsRefused = true
+	return s
 }
 
-func (s source) Next(context.Context) (delivery.Batch, error) {
-	batch, err, ok := s.next()
-	if !ok {
-		err = io.EOF
-	}
-	return batch, err
-}
-
-// A cutter turns text into batches. An oversize record becomes its parts, and then its refusal.
-type cutter struct {
-	name  string
-	yield func(delivery.Batch, error) bool
-
-	batch   []delivery.Message
-	count   int   // of records
-	refusal error // of the oversize record that is being read
-	unsent  bytes.Buffer
-	parts   int // of it, so far
-}
-
-func (c *cutter) run(r io.Reader) error {
-	reader := format.NewReader(r, -1)
-	for reader.KeepsRefused = true; ; c.flush() {
-		frames, err := reader.Next()
-		if err != nil {
-			c.endOversize()
-			c.flush()
-			return err
+// Next gives each part a batch of its own.
+func (s *source) Next(context.Context) (delivery.Batch, error) {
+	for len(s.queue) == 0 {
+		if s.err != nil {
+			return delivery.Batch{}, s.err
 		}
-		for _, frame := range frames {
-			if frame.Part {
-				c.unsent.WriteString(frame.Text)
-				c.passParts(partBytes)
-				continue
-			}
-			c.endOversize()
-			if c.count++; frame.Err != nil {
-				c.refusal, c.parts = frame.Err, 0
-			} else {
-				c.batch = append(c.batch, c.message([]byte(frame.Text)))
-			}
+		s.read()
+	}
+	n := 1
+	for s.queue[0].Part == 0 && n < len(s.queue) && s.queue[n].Part == 0 {
+		n++
+	}
+	messages := s.queue[:n:n]
+	if s.queue = s.queue[n:]; len(s.queue) == 0 {
+		s.queue = nil // which lets go of what was in it
+	}
+	return delivery.Batch{Messages: messages}, nil
+}
+
+func (s *source) read() {
+	var frames []format.Frame
+	if frames, s.err = s.reader.Next(); s.err != nil {
+		s.endOversize()
+	}
+	for _, frame := range frames {
+		if frame.Part {
+			s.addToParts(frame.Text)
+			continue
+		}
+		s.endOversize()
+		if s.count++; frame.Err != nil {
+			s.refusal, s.parts = frame.Err, 0
+		} else {
+			s.add(delivery.Message{Data: []byte(frame.Text)})
 		}
 	}
 }
 
-// endOversize passes on the rest of the oversize record, if there is one, and then its refusal.
-func (c *cutter) endOversize() {
-	if c.refusal == nil {
-		return
-	}
-	c.passParts(1)
-	refusal := c.message(nil)
-	refusal.Err, c.refusal = c.refusal, nil
-	c.batch, c.unsent = append(c.batch, refusal), bytes.Buffer{}
-}
-
-// passParts passes on parts, each in a batch of its own, while there are at least so many bytes.
-func (c *cutter) passParts(least int) {
-	for c.unsent.Len() >= least {
-		c.flush()
-		c.parts++
-		part := c.message(bytes.Clone(c.unsent.Next(partBytes)))
-		part.Part = c.parts
-		c.batch = append(c.batch, part)
-		c.flush()
+func (s *source) addToParts(text string) {
+	for text != "" {
+		n := min(len(text), partBytes-len(s.part))
+		if s.part, text = append(s.part, text[:n]...), text[n:]; len(s.part) == partBytes {
+			s.endPart()
+		}
 	}
 }
 
-func (c *cutter) message(data []byte) delivery.Message {
-	return delivery.Message{Data: data, Time: time.Now(), Origin: "file://" + c.name + "#" + strconv.Itoa(c.count)}
+func (s *source) endPart() {
+	s.parts++
+	s.add(delivery.Message{Data: s.part, Part: s.parts})
+	s.part = nil
 }
 
-func (c *cutter) flush() {
-	if len(c.batch) > 0 {
-		c.yield(delivery.Batch{Messages: c.batch}, nil)
-		c.batch = nil
+// endOversize queues the rest of the oversize record, if there is one, and then its refusal.
+func (s *source) endOversize() {
+	if len(s.part) > 0 {
+		s.endPart()
 	}
+	if s.refusal != nil {
+		s.add(delivery.Message{Err: s.refusal})
+		s.refusal = nil
+	}
+}
+
+func (s *source) add(m delivery.Message) {
+	m.Time, m.Origin = time.Now(), "file://"+s.name+"#"+strconv.Itoa(s.count)
+	s.queue = append(s.queue, m)
 }
