@@ -135,7 +135,8 @@ func latencies(b *testing.B, records []*kgo.Record, rate float64) (times []time.
 	in, out := newTopic(b, benchPartitions), newTopic(b, benchPartitions)
 	w := startWorker(b, newVault(b), "--from", kafkaURL(in), "--to", kafkaURL(out))
 	defer w.stop()
-	producer := kafkaClient(b, kgo.DefaultProduceTopic(in), kgo.ProducerLinger(5*time.Millisecond), kgo.ProducerBatchCompression(kgo.NoCompression()))
+	producer := kafkaClient(b, kgo.DefaultProduceTopic(in), kgo.ProducerLinger(5*time.Millisecond), kgo.ProducerBatchMaxBytes(1<<20),
+		kgo.ProducerBatchCompression(kgo.NoCompression()))
 	consumer := kafkaClient(b, kgo.ConsumeTopics(out))
 	w.awaitLog("joined")
 	warmUp := int(rate) // one second, for connections

@@ -90,6 +90,7 @@ type Batch struct {
 	Messages []Message
 	Next     int64 // the position after the batch
 	Lost     int64 // positions that the source dropped before they were read
+	CaughtUp bool  // the source had no more when it was read
 }
 
 // A Resumable source remembers how far it was read. Commit and End may be called

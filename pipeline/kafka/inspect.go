@@ -86,7 +86,7 @@ func (g *Group) sample(ctx context.Context, report *Report) error {
 		if first == end {
 			continue
 		}
-		p := partition{cluster: g.cluster, topic: report.Topic, id: id, next: max(first, end-sampleSize), ask: maxFetch}
+		p := partition{cluster: g.cluster, topic: report.Topic, id: id, next: max(first, end-sampleSize), fetchBytes: maxFetch, ask: maxFetch}
 		batch, err := p.Next(ctx)
 		if err != nil {
 			return err

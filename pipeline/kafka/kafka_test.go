@@ -97,6 +97,18 @@ func TestRoundTripKeepsOrderAndResumes(t *testing.T) {
 	}
 }
 
+func TestSmallRecordBatchesAreReadTogether(t *testing.T) {
+	cfg := broker(t, 1)
+	w := NewWriter(cfg, AsReceived, 0)
+	for range 20 {
+		publish(t, w, delivery.Message{Data: []byte("record")})
+	}
+	p := partition{cluster: w.cluster, topic: "topic", fetchBytes: minFetch, ask: 1}
+	if batch := testkit.Must(p.Next(t.Context())); len(batch.Messages) != 20 || batch.Next != 20 || !batch.CaughtUp {
+		t.Errorf("read %d, to %d; caught up: %v", len(batch.Messages), batch.Next, batch.CaughtUp)
+	}
+}
+
 func TestOTLPIsKeyedByTrace(t *testing.T) {
 	cfg := broker(t, 1)
 	a, b := strings.Repeat("a", 32), strings.Repeat("b", 32)

@@ -50,41 +50,49 @@ func (p *partition) Next(ctx context.Context) (delivery.Batch, error) {
 	case <-ctx.Done():
 		return delivery.Batch{}, ctx.Err()
 	}
-	response, err := p.client.Fetch(ctx, &kafkago.FetchRequest{
-		Topic: p.topic, Partition: p.id, Offset: p.next, MinBytes: 1, MaxBytes: int64(p.ask), MaxWait: fetchWait,
-	})
-	if err == nil {
-		err = response.Error
+	batch := delivery.Batch{Messages: make([]delivery.Message, 0, p.count+p.count/8), Next: p.next}
+	// Fetching again costs far less than shipping a small batch.
+	for total := 0; total < p.fetchBytes/4 && !batch.CaughtUp; {
+		size, err := p.fetch(ctx, &batch)
+		if errors.Is(err, kafkago.OffsetOutOfRange) {
+			return p.rewind(ctx)
+		}
+		if err != nil {
+			return delivery.Batch{}, explain(p.topic, err)
+		}
+		if total += size; size == 0 {
+			break
+		}
 	}
-	if errors.Is(err, kafkago.OffsetOutOfRange) {
-		return p.rewind(ctx)
+	if p.next, p.count = batch.Next, len(batch.Messages); p.count > 0 && batch.CaughtUp {
+		p.resume = time.Now().Add(pace)
 	}
-	if err != nil {
-		return delivery.Batch{}, explain(p.topic, err)
-	}
-	batch, err := p.read(response.Records)
-	if err != nil {
-		return delivery.Batch{}, explain(p.topic, err)
-	}
-	p.next, p.count = batch.Next, len(batch.Messages)
-	p.adapt(batch, p.next >= response.HighWatermark)
 	return batch, nil
 }
 
-// adapt sizes and times the next fetch. Brokers count compressed bytes, and traces
-// compress tenfold or more, so the size follows what arrives. It starts at one byte,
-// for which a broker sends one record batch.
-func (p *partition) adapt(batch delivery.Batch, caughtUp bool) {
-	size := 0
-	for _, message := range batch.Messages {
+// fetch adds to a batch, and returns how many bytes that was.
+//
+// It also sizes the next fetch. Brokers count compressed bytes, and traces compress
+// tenfold or more, so the size follows what arrives. It starts at one byte, for which
+// a broker sends one record batch.
+func (p *partition) fetch(ctx context.Context, batch *delivery.Batch) (size int, err error) {
+	response, err := p.client.Fetch(ctx, &kafkago.FetchRequest{
+		Topic: p.topic, Partition: p.id, Offset: batch.Next, MinBytes: 1, MaxBytes: int64(p.ask), MaxWait: fetchWait,
+	})
+	if err != nil {
+		return 0, err
+	}
+	before := len(batch.Messages)
+	if err := errors.Join(response.Error, p.read(response.Records, batch)); err != nil {
+		return 0, err
+	}
+	for _, message := range batch.Messages[before:] {
 		size += len(message.Data) + recordOverhead
 	}
-	if size > p.fetchBytes || size > 0 && !caughtUp {
+	if batch.CaughtUp = batch.Next >= response.HighWatermark; size > p.fetchBytes || size > 0 && !batch.CaughtUp {
 		p.ask = max(min(p.ask*p.fetchBytes/size, 8*p.ask, p.fetchBytes), 1)
 	}
-	if size > 0 && caughtUp {
-		p.resume = time.Now().Add(pace)
-	}
+	return size, nil
 }
 
 // rewind moves to the oldest record: at first, after retention deleted unread
@@ -103,13 +111,12 @@ func (p *partition) rewind(ctx context.Context) (delivery.Batch, error) {
 }
 
 // read skips transaction markers, which only move the position.
-func (p *partition) read(records kafkago.RecordReader) (delivery.Batch, error) {
-	batch := delivery.Batch{Next: p.next}
+func (p *partition) read(records kafkago.RecordReader, batch *delivery.Batch) error {
+	from := batch.Next
 	stream, ok := records.(*protocol.RecordStream)
 	if !ok || len(stream.Records) == 0 {
-		return batch, nil
+		return nil
 	}
-	batch.Messages = make([]delivery.Message, 0, p.count+p.count/8)
 	origin := "kafka://" + p.topic + "/" + strconv.Itoa(p.id) + "/"
 	for _, reader := range stream.Records {
 		_, control := reader.(*protocol.ControlBatch)
@@ -119,13 +126,13 @@ func (p *partition) read(records kafkago.RecordReader) (delivery.Batch, error) {
 				break
 			}
 			if err != nil {
-				return batch, err
+				return err
 			}
 			message, err := p.message(record, origin)
 			if err != nil {
-				return batch, err
+				return err
 			}
-			if record.Offset >= p.next && !control { // a record batch may begin before the offset asked for
+			if record.Offset >= from && !control { // a record batch may begin before the offset asked for
 				batch.Messages = append(batch.Messages, message)
 			}
 			batch.Next = max(batch.Next, record.Offset+1)
@@ -133,8 +140,8 @@ func (p *partition) read(records kafkago.RecordReader) (delivery.Batch, error) {
 	}
 	// The broker sent the batch that covers this offset. If nothing there is at or
 	// after it, compaction removed the record.
-	batch.Next = max(batch.Next, p.next+1)
-	return batch, nil
+	batch.Next = max(batch.Next, from+1)
+	return nil
 }
 
 func (p *partition) message(record *kafkago.Record, origin string) (delivery.Message, error) {

@@ -66,8 +66,9 @@ func (s *Service) Consume(ctx context.Context, source delivery.Source) error {
 
 type fetched struct {
 	delivery.Batch
-	err  error
-	held int64 // of the service's budget
+	err     error
+	held    int64 // of the service's budget
+	handled chan struct{}
 }
 
 func (c *consumer) loop(ctx, work context.Context) error {
@@ -106,7 +107,7 @@ func (c *consumer) loop(ctx, work context.Context) error {
 
 func (c *consumer) fetch(ctx, work context.Context, batches chan<- fetched) {
 	for ctx.Err() == nil {
-		var next fetched
+		next := fetched{handled: make(chan struct{})}
 		read := func(ctx context.Context) (err error) {
 			next.Batch, err = c.source.Next(ctx)
 			return err
@@ -132,6 +133,12 @@ func (c *consumer) fetch(ctx, work context.Context, batches chan<- fetched) {
 		if next.err != nil {
 			return
 		}
+		if next.CaughtUp { // a batch read now would only grow old, and hold up what comes meanwhile
+			select {
+			case <-next.handled:
+			case <-ctx.Done():
+			}
+		}
 	}
 }
 
@@ -151,6 +158,7 @@ func (c *consumer) drain(work context.Context, batches <-chan fetched) error {
 }
 
 func (c *consumer) handle(ctx context.Context, batch fetched) error {
+	defer close(batch.handled)
 	defer c.inHand.Release(batch.held)
 	if batch.Lost > 0 {
 		c.metrics.lost.Add(float64(batch.Lost))

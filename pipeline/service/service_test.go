@@ -67,6 +67,7 @@ func (s *sink) Publish(_ context.Context, messages []delivery.Message) (int, err
 // A partition gives one message a batch, and then waits.
 type partition struct {
 	messages  []delivery.Message
+	live      bool // each message is the newest when it is read
 	next      int64
 	committed atomic.Int64
 	onCommit  func(position int64)
@@ -85,7 +86,7 @@ func (p *partition) Next(ctx context.Context) (delivery.Batch, error) {
 	m := p.messages[p.next]
 	m.Origin, m.Position = fmt.Sprint("kafka://raw/0/", p.next), p.next
 	p.next++
-	return delivery.Batch{Messages: []delivery.Message{m}, Next: p.next}, nil
+	return delivery.Batch{Messages: []delivery.Message{m}, Next: p.next, CaughtUp: p.live}, nil
 }
 
 func (p *partition) Commit(_ context.Context, position int64) error {
@@ -222,6 +223,24 @@ func TestNothingIsCommittedWhileADestinationIsDown(t *testing.T) {
 			t.Errorf("%v; committed %d after %d tries", err, p.committed.Load(), len(tries))
 		}
 	})
+}
+
+func TestOnlyABacklogIsReadAhead(t *testing.T) {
+	for live, want := range map[bool]int64{true: 1, false: 2} {
+		bubble(t, func(t *testing.T, r *rig) {
+			p, read := &partition{live: live, messages: []delivery.Message{chat(0), chat(1), chat(2)}}, int64(0)
+			r.out.hook = func(delivery.Message) error {
+				if read == 0 {
+					synctest.Wait()
+					read = p.next
+				}
+				return nil
+			}
+			if testkit.Check(t, r.consume(p, 2*time.Second)); read != want || p.committed.Load() != 3 {
+				t.Errorf("live %v: read %d while the first was shipped, and committed %d", live, read, p.committed.Load())
+			}
+		})
+	}
 }
 
 func TestAbandonedStreamIsWithheldAfterTheWait(t *testing.T) {
