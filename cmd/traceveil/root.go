@@ -71,9 +71,7 @@ Every flag can also be set as TRACEVEIL_NAME, or under its name in the --config 
 	flags.StringArrayVar(&app.protect, "protect", nil, "skill folder, prompt file or index to protect (`path`, repeatable)")
 	flags.StringArrayVar(&app.policies, "policy", nil, "Rego file or folder to layer on the default policy, or answer-only (`path`, repeatable)")
 	flags.StringVar(&app.keyFile, "hash-key-file", "", "`file` with the secret behind keyed hashes and tool aliases")
-	for _, name := range []string{"protect", "policy", "hash-key-file"} {
-		flags.Lookup(name).Annotations = map[string][]string{config.PathFlag: {}}
-	}
+	markPaths(flags, "protect", "policy", "hash-key-file")
 	_ = root.RegisterFlagCompletionFunc("level", cobra.FixedCompletions([]string{"none", "low", "medium", "high"}, cobra.ShellCompDirectiveNoFileComp))
 	root.AddCommand(
 		newRedactCommand(app),

@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"time"
 )
 
 const (
@@ -40,6 +41,25 @@ type Memory struct {
 // Memory returns the memory of a place, which is named like a folder.
 func (s *Sealer) Memory(place string) *Memory {
 	return &Memory{store: s.store, box: s.key.Box("memory"), folder: "memory/" + place + "/", stored: map[int64]bool{}}
+}
+
+// Neighbours returns the memories of the other places in the same folder that were saved
+// since some time, the latest last.
+func (m *Memory) Neighbours(ctx context.Context, since time.Time) ([]*Memory, error) {
+	saved := map[string]time.Time{}
+	for object, err := range m.store.List(ctx, path.Dir(path.Clean(m.folder))+"/") {
+		if err != nil {
+			return nil, err
+		}
+		if folder := path.Dir(object.Key) + "/"; folder != m.folder && object.Modified.After(since) && object.Modified.After(saved[folder]) {
+			saved[folder] = object.Modified
+		}
+	}
+	var memories []*Memory
+	for _, folder := range slices.SortedFunc(maps.Keys(saved), func(a, b string) int { return saved[a].Compare(saved[b]) }) {
+		memories = append(memories, &Memory{store: m.store, box: m.box, folder: folder, stored: map[int64]bool{}})
+	}
+	return memories, nil
 }
 
 // Load returns the chain that ends last at or before position. If the input was

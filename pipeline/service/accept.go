@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"sync"
 	"time"
@@ -85,7 +84,7 @@ func (z *shared) begin(ctx context.Context) error {
 		return nil
 	}
 	if z.memory != nil {
-		if err := z.once(ctx, "vault", func(ctx context.Context) error { return z.load(ctx, math.MaxInt64) }); err != nil {
+		if err := z.once(ctx, "vault", z.loadOrInherit); err != nil {
 			return err
 		}
 	}

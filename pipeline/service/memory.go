@@ -5,7 +5,9 @@ import (
 	"context"
 	"encoding/gob"
 	"errors"
+	"math"
 	"slices"
+	"time"
 
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
@@ -26,11 +28,38 @@ func (s snapshot) at(level trace.Level) []byte {
 	return s.Streams[s.Strict]
 }
 
-// load restores the memory. What cannot be read leaves the streams assuming that
-// every trace uses a skill.
+// A listener with a new name begins with what at most maxInherited others saved lately.
+const (
+	maxInherited = 8
+	inheritFor   = 24 * time.Hour
+)
+
+// load restores the memory.
 func (z *sanitizer) load(ctx context.Context, position int64) error {
 	links, err := z.memory.Load(ctx, position)
-	if links == nil && !errors.Is(err, vault.ErrDamaged) {
+	return z.restoreAll(links, err)
+}
+
+// loadOrInherit restores a listener's memory. A container gets a new host name, and so an
+// empty memory, each time that it is replaced, while its traces go on.
+func (z *sanitizer) loadOrInherit(ctx context.Context) error {
+	links, err := z.memory.Load(ctx, math.MaxInt64)
+	if links != nil || err != nil {
+		return z.restoreAll(links, err)
+	}
+	others, err := z.memory.Neighbours(ctx, time.Now().Add(-inheritFor))
+	for i := max(0, len(others)-maxInherited); i < len(others) && err == nil; i++ {
+		var more [][]byte
+		more, err = others[i].Load(ctx, math.MaxInt64)
+		links, z.unsaved = append(links, more...), true
+	}
+	return z.restoreAll(links, err)
+}
+
+// restoreAll takes the result of loading. What cannot be read leaves the streams assuming
+// that every trace uses a skill.
+func (z *sanitizer) restoreAll(links [][]byte, err error) error {
+	if err != nil && !errors.Is(err, vault.ErrDamaged) {
 		return err
 	}
 	for i := 0; i < len(links) && err == nil; i++ {

@@ -48,6 +48,27 @@ func TestListenerRemembersAcrossRestarts(t *testing.T) {
 	}
 }
 
+func TestAListenerWithANewNameInherits(t *testing.T) {
+	r := newRig(t)
+	for session, name := range []string{"pod-a", "pod-b"} {
+		r.Name = name
+		s := New(r.Config)
+		s.Start()
+		testkit.Must(s.Accept(t.Context(), loadsSkill(session)))
+	}
+	if r.Name = "pod-c"; r.keepsRule(0) {
+		t.Error("a new name forgot a skill")
+	}
+	for _, name := range []string{"pod-a", "pod-b"} {
+		for object := range r.store.List(t.Context(), "memory/listener/"+name+"/") {
+			testkit.Check(t, r.store.Delete(t.Context(), object.Key))
+		}
+	}
+	if r.keepsRule(1) || !r.keepsRule(2) {
+		t.Error("what it inherited is not its own")
+	}
+}
+
 func TestDamagedMemoryMeansASkillIsInUse(t *testing.T) {
 	r := newRig(t)
 	testkit.Check(t, r.store.Put(t.Context(), "memory/listener/test/0", []byte("\x01 not what was written")))
