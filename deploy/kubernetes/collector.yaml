@@ -12,10 +12,17 @@ spec:
       automountServiceAccountToken: false
       securityContext:
         runAsNonRoot: true
+        fsGroup: 10001
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: collector
           image: otel/opentelemetry-collector-contrib:0.166.0
+          args: # what agents send is raw, so it comes by TLS
+            - --config=/etc/otelcol-contrib/config.yaml
+            - --set=receivers.otlp.protocols.grpc.tls.cert_file=/run/collector/tls/tls.crt
+            - --set=receivers.otlp.protocols.grpc.tls.key_file=/run/collector/tls/tls.key
+            - --set=receivers.otlp.protocols.http.tls.cert_file=/run/collector/tls/tls.crt
+            - --set=receivers.otlp.protocols.http.tls.key_file=/run/collector/tls/tls.key
           env:
             - {name: COLLECTOR_HOST, value: 0.0.0.0}
             - {name: KAFKA_BROKER, value: "kafka.kafka.svc:9093"}
@@ -33,9 +40,12 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: config, mountPath: /etc/otelcol-contrib}
+            - {name: tls, mountPath: /run/collector/tls}
       volumes:
         - name: config
           configMap: {name: collector}
+        - name: tls
+          secret: {secretName: collector-tls, defaultMode: 0440}
 ---
 apiVersion: v1
 kind: Service
