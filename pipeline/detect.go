@@ -1,70 +1,49 @@
 package pipeline
 
 import (
-	"hash/maphash"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/traceveil/traceveil/internal/format"
-	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/trace"
 )
-
-// A findingCache remembers what the detectors found in recent texts, since traces
-// repeat themselves. It holds hashes under a random seed, and no text.
-type findingCache struct {
-	clean [1 << 16]atomic.Uint64 // texts with neither findings nor disguises, which most are
-	other [1 << 13]atomic.Pointer[cached]
-}
-
-type cached struct {
-	hash     uint64
-	findings []trace.Finding
-	hasViews bool
-}
-
-var cacheSeed = maphash.MakeSeed()
-
-// maxCached is the most findings that are kept for one text.
-const maxCached = 256
 
 // maxValue is the length of the longest text that a model may take for a value of its field.
 const maxValue = 200
 
-// detect appends what the rules and the embedded models find in s, under any
-// disguise. It reports whether s has disguised parts.
-func (w *worker) detect(dst []trace.Finding, s trace.Segment, guard bool) ([]trace.Finding, bool) {
+// A detection says what became of a text beside its findings.
+type detection struct {
+	key      uint64         // see keyOfText
+	hasViews bool           // it has disguised parts
+	views    *[]format.View // those, if they are at hand
+}
+
+// detect appends what the rules and the embedded models find in s, under any disguise.
+func (w *worker) detect(dst []trace.Finding, s trace.Segment, guard bool) ([]trace.Finding, detection) {
 	if len(s.Text) > maxValue && s.Field != "" && format.IsProse(s.Text[:maxValue]) && !w.rules.Heeds(s.Field) {
 		s.Field = "" // formats often hold one text under two keys
 	}
-	hash := word.Mix(maphash.String(cacheSeed, s.Text), maphash.String(cacheSeed, s.Field)) ^ uint64(roleIndex(s.Role))<<1
-	if guard {
-		hash ^= 1
-	}
-	clean, other := &w.cache.clean[hash%uint64(len(w.cache.clean))], &w.cache.other[hash%uint64(len(w.cache.other))]
-	if clean.Load() == hash {
-		return dst, false
-	}
-	if c := other.Load(); c != nil && c.hash == hash {
-		return append(dst, c.findings...), c.hasViews
+	key := keyOfText(s, guard)
+	if c := w.cache.get(key); c == &clean {
+		return dst, detection{key: key}
+	} else if c != nil {
+		return append(dst, c.findings...), detection{key: key, hasViews: c.hasViews}
 	}
 	from := len(dst)
-	dst, hasViews := w.scan(dst, s, guard)
-	if found := len(dst) - from; found == 0 && !hasViews {
-		clean.Store(hash)
-	} else if found <= maxCached {
-		other.Store(&cached{hash, slices.Clone(dst[from:]), hasViews})
+	dst, views := w.scan(dst, s, guard)
+	d := detection{key: key, hasViews: len(views) > 0}
+	if w.cache.put(key, dst[from:], d.hasViews); d.hasViews && guard {
+		d.views = new(views)
 	}
-	return dst, hasViews
+	return dst, d
 }
 
-func (w *worker) scan(dst []trace.Finding, s trace.Segment, guard bool) ([]trace.Finding, bool) {
+func (w *worker) scan(dst []trace.Finding, s trace.Segment, guard bool) ([]trace.Finding, []format.View) {
 	if format.IsOpaque(s.Text) {
 		if s.Role != trace.Reasoning && s.Role != trace.Blob {
 			dst = append(w.rules.Detect(dst, s), blobFinding(0, len(s.Text)))
 		}
-		return dst, false
+		return dst, nil
 	}
 	return w.scanLayer(dst, s, guard, 0)
 }
@@ -72,7 +51,7 @@ func (w *worker) scan(dst []trace.Finding, s trace.Segment, guard bool) ([]trace
 // maxDisguises is how many disguises are looked through, one inside another.
 const maxDisguises = 3
 
-func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, depth int) ([]trace.Finding, bool) {
+func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, depth int) ([]trace.Finding, []format.View) {
 	first, from := len(dst), len(dst)
 	dst = w.people.Detect(w.rules.Detect(w.private.tools(dst, s.Text), s), s)
 	if guard {
@@ -80,7 +59,7 @@ func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, dep
 	}
 	dst = append(dst[:from], w.dropExempt(dst[from:], s.Text)...)
 	if depth == maxDisguises {
-		return dst, false
+		return dst, nil
 	}
 	views := format.Views(nil, s.Text)
 	for i := range views {
@@ -108,7 +87,7 @@ func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, dep
 			dst[j].Start, dst[j].End = v.Source(dst[j].Start, dst[j].End)
 		}
 	}
-	return dst, len(views) > 0
+	return dst, views
 }
 
 // holdsPrompt reports whether decoded text is a record with prompts or thoughts in it.

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/internal/wordset"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -24,7 +26,7 @@ func (w *worker) outline(j *job) {
 		text := j.Text[start:end]
 		gap.Start = start + len(text) - len(strings.TrimLeft(text, layout))
 		gap.End = max(gap.Start, start+len(strings.TrimRight(text, layout)))
-		if strings.Trim(text, layout+";|&()<>=\"'`\\") != "" && !trace.InMarker(j.Text, gap.Start, gap.End) {
+		if !ascii.Only(text, &syntax) && !trace.InMarker(j.Text, gap.Start, gap.End) {
 			w.cuts = append(w.cuts, cut{gap, j.Reason})
 		}
 	}
@@ -40,6 +42,9 @@ func (w *worker) outline(j *job) {
 
 // layout is what is left in place around a removal.
 const layout = " \t\r\n"
+
+// syntax says nothing by itself, and so is not worth a marker.
+var syntax = ascii.Set(layout + ";|&()<>=\"'`\\")
 
 // checkKept scrubs and guards one piece of evidence.
 func (w *worker) checkKept(j *job, kept span) {
@@ -125,7 +130,7 @@ func isEvidence(j *job) bool {
 	isWord := !prose && len(text) <= 32
 	switch {
 	case j.Form == format.Key && !prose:
-		return strings.IndexAny(text, digits+".") != 0 || j.view.Said(text)
+		return !ascii.IsDigit(text[0]) && text[0] != '.' || j.view.Said(text)
 	case j.Role == trace.ToolArguments && j.Field == "method" && text != strings.ToUpper(text): // a technique, unlike GET
 	case isWord && statusFields[j.Field], !prose && isID(j.Field, text), isPath(text):
 		return true
@@ -136,7 +141,7 @@ func isEvidence(j *job) bool {
 		return true
 	case j.Role == trace.ToolResult && isWord && isCostField(j.Field):
 		return true
-	case j.Role == trace.ToolResult && isWord && outcomeFields[j.Field] && !strings.ContainsAny(text, digits):
+	case j.Role == trace.ToolResult && isWord && outcomeFields[j.Field] && !swar.HasDigit(text):
 		return true
 	}
 	return j.view.Said(text)
@@ -159,7 +164,7 @@ func isID(field, text string) bool {
 		return !strings.ContainsAny(prefix, "=.<>*") // as in INC-4482
 	}
 	named := field == "id" || strings.HasSuffix(field, "_id") || strings.HasSuffix(field, "Id")
-	return named && len(text) <= 64 && strings.ContainsAny(text, digits)
+	return named && len(text) <= 64 && swar.HasDigit(text)
 }
 
 // maxPaths bounds the paths kept from one text: a listing is not evidence of anything.

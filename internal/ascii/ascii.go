@@ -14,3 +14,31 @@ func Set(members string) (set [256]bool) {
 	}
 	return set
 }
+
+// At returns the byte at an offset, or 0 outside the text.
+func At(text string, at int) byte {
+	if uint(at) < uint(len(text)) {
+		return text[at]
+	}
+	return 0
+}
+
+// Has reports whether any byte of text is in a set.
+func Has(text string, set *[256]bool) bool {
+	for i := range len(text) {
+		if set[text[i]] {
+			return true
+		}
+	}
+	return false
+}
+
+// Only reports whether every byte of text is in a set.
+func Only(text string, set *[256]bool) bool {
+	for i := range len(text) {
+		if !set[text[i]] {
+			return false
+		}
+	}
+	return true
+}

@@ -94,7 +94,7 @@ func shapeByStem(name string) *shape {
 
 // namesType reports whether a discriminator holds a type, where others may hold the name of an agent.
 func namesType(key string) bool {
-	return strings.HasSuffix(key, "type") || strings.HasSuffix(key, "kind") || strings.HasPrefix(key, "event")
+	return strings.HasSuffix(key, "type") || strings.HasSuffix(key, "kind") || strings.HasPrefix(key, "event") || key == "style"
 }
 
 // shapeRows maps the value of a discriminator (a key with the trait tells) to a
@@ -219,6 +219,7 @@ var (
 	shapes      = map[string]*shape{}            // by value, or by key=*
 	keyedShapes = map[string]map[string]*shape{} // by value and then key
 	flagKeys    = map[string]bool{}              // keys that have rows of their own
+	keyedKeys   = map[string]bool{}              // those whose rows name a value
 )
 
 func init() {
@@ -226,6 +227,7 @@ func init() {
 		for name := range strings.FieldsSeq(r.names) {
 			key, value, keyed := strings.Cut(normal(name), "=")
 			flagKeys[key] = flagKeys[key] || keyed
+			keyedKeys[key] = keyedKeys[key] || keyed && value != "*"
 			switch {
 			case !keyed || value == "*":
 				shapes[normal(name)] = r.shape

@@ -4,6 +4,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -58,12 +59,18 @@ func (v *View) copy(out []byte, text string, start, end int) []byte {
 	return append(out, text[start:end]...)
 }
 
+// shortText is the length up to which one look at each byte is quicker than a search for each of a few.
+const shortText = 96
+
 // Views appends the readings of text that differ from its bytes: without colour
 // codes, escapes and odd widths; decoded from base64 or hex; unwrapped; and with
 // spaced-out letters closed up.
 func Views(dst []View, text string) []View {
 	if len(text) < 8 || len(text) < minEncoded && only(text, wordChar) {
 		return dst
+	}
+	if len(text) <= shortText && !ascii.Has(text, &foldsOrWraps) {
+		return spacedViews(encodedViews(dst, text), text)
 	}
 	return spacedViews(wrappedViews(encodedViews(foldedViews(dst, text), text), text), text)
 }
@@ -112,8 +119,9 @@ func spacedViews(dst []View, text string) []View {
 func nextSpaced(text string, at int) int {
 	const spaces, even, odd = 0x20202020, 0x00FF00FF, 0xFF00FF00
 	for last := len(text) - 8; at <= last; at += 6 {
-		word := swar.LoadUnchecked(text, at) // half of it rules out nearly all
-		if half := uint32(word) ^ spaces; (half&even == 0 || half&odd == 0) && half != 0 && isSpaced(word) {
+		// Half of the word rules out nearly all.
+		half := uint32(swar.LoadUnchecked(text, at)) ^ spaces
+		if uint64(half&even)*uint64(half&odd) == 0 && isSpaced(swar.LoadUnchecked(text, at)) {
 			return at
 		}
 	}

@@ -11,12 +11,14 @@
 package skill
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/internal/wordset"
 )
 
@@ -37,17 +39,18 @@ type Skill struct {
 // New returns the skill with the given text, and the key items found in it.
 func New(name, text string) Skill {
 	s := Skill{Name: name, Text: text}
-	s.findItems(word.Split(nil, text))
+	tokens := word.Split(nil, text)
+	s.findItems(tokens, isForeign(tokens))
 	return s
 }
 
-func (s *Skill) findItems(tokens []word.Token) {
+func (s *Skill) findItems(tokens []word.Token, foreign bool) {
 	seen := map[uint64]bool{}
 	for _, t := range word.Split(nil, s.Name) {
 		seen[t.Hash] = true // the name is audit evidence, and is shown
 	}
 	named := int32(0) // the end of the latest name, whose parts are no items
-	foreign, code := isForeign(tokens), codeBlocks(s.Text)
+	code := codeBlocks(s.Text)
 	for i, t := range tokens {
 		if t.Kind != word.Number && t.Rarity < codenameRarity || seen[t.Hash] || t.End <= named {
 			continue
@@ -100,11 +103,11 @@ func merge(list, before, after []string) []string {
 // isKeyNumber leaves out the numbers of steps and sections, format widths, and small counts with no unit.
 func isKeyNumber(text string, tokens []word.Token, i int) bool {
 	t := tokens[i]
-	after := text[t.End:min(len(text), int(t.End)+2)] + "  "
+	next := cmp.Or(ascii.At(text, int(t.End)), ' ')
 	opensLine := i == 0 || tokens[i-1].Sentence != t.Sentence
-	labels := after[0] == '.' || after[0] == ')' || after[0] == ' ' && ascii.IsUpper(after[1])
+	labels := next == '.' || next == ')' || next == ' ' && ascii.IsUpper(ascii.At(text, int(t.End)+1))
 	switch {
-	case t.Value == 0, t.Value == 1, after[0] == 'f':
+	case t.Value == 0, t.Value == 1, next == 'f':
 		return false
 	case t.Unit != word.Bare:
 		return true
@@ -137,7 +140,7 @@ func isCoined(text string, t word.Token) bool {
 	case t.Rarity != word.Unknown:
 		return false
 	case len(stem) >= 4:
-		return strings.ContainsAny(item, digits) && !strings.Contains(item, "_") && item == strings.ToUpper(item) && !word.IsEveryday(stem)
+		return swar.HasDigit(item) && !strings.Contains(item, "_") && item == strings.ToUpper(item) && !word.IsEveryday(stem)
 	}
 	return isTable(item) && !strings.HasPrefix(text[t.End:], "(")
 }
@@ -159,7 +162,7 @@ func isTable(item string) bool {
 	if schema == "self" || !strings.Contains(table, "_") || strings.Contains(table, ".") || item != strings.ToLower(item) {
 		return false
 	}
-	return strings.Count(item, "_") > 1 || strings.ContainsAny(table, digits)
+	return strings.Count(item, "_") > 1 || swar.HasDigit(table)
 }
 
 // isJoined reports whether a word is part of a compound.
@@ -192,11 +195,8 @@ func isHyphenated(item string) bool {
 // countWords returns how many of the words the lexicon has, and how many it lacks.
 func countWords(tokens []word.Token) (known, unknown int) {
 	for i := range tokens {
-		if t := &tokens[i]; t.Kind == word.Plain && t.Rarity == word.Unknown {
-			unknown++
-		} else if t.Kind == word.Plain {
-			known++
-		}
+		plain, lacked := swar.Count(tokens[i].Kind == word.Plain), swar.Count(tokens[i].Rarity == word.Unknown)
+		known, unknown = known+plain&^lacked, unknown+plain&lacked
 	}
 	return known, unknown
 }
