@@ -46,16 +46,8 @@ func (o Options) bucket(l location) (_ *vault.Bucket, err error) {
 	if cfg.IAM, err = l.takeBool("iam", false); err != nil {
 		return nil, err
 	}
-	if cfg.TLS, err = o.optionalTLS(l, !IsLoopback(l.Host)); err != nil {
+	if cfg.TLS, err = o.optionalTLS(l); err != nil {
 		return nil, err
 	}
 	return vault.OpenBucket(cfg)
-}
-
-// CheckDeletes objects to a vault in which deleted objects stay.
-func (v Vault) CheckDeletes(ctx context.Context) error {
-	if bucket, ok := v.Store.(*vault.Bucket); ok && bucket.Versioned(ctx) {
-		return errors.New("the bucket keeps old versions of its objects; turn versioning off, and delete those versions")
-	}
-	return nil
 }

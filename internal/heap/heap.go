@@ -4,6 +4,7 @@
 package heap
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -33,12 +34,15 @@ const (
 // pace keeps the collector's percentage in step with the live heap. It polls, since a
 // hook after each collection comes late on one busy core, and the heap overshoots.
 func pace() {
-	samples, set := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/cycles/automatic:gc-cycles"}}, 0
+	samples, set := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/cycles/automatic:gc-cycles"}, {Name: "/gc/gomemlimit:bytes"}}, 0
 	for tick := time.Tick(40 * time.Millisecond); ; <-tick {
 		metrics.Read(samples)
 		live, floor := max(int(samples[0].Value.Uint64()), 4<<20), heapFloor // the runtime counts a smaller heap as 4 MiB
 		if samples[1].Value.Uint64() == 0 {
 			floor = firstFloor
+		}
+		if limit := samples[2].Value.Uint64(); limit < math.MaxInt32 { // a server that sets itself one has that much to use
+			floor = max(floor, int(limit/8*5))
 		}
 		if percent := 100 * max(live/2, heapSlack, floor-live) / live; percent != set {
 			set = percent

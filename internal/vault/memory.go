@@ -2,8 +2,6 @@ package vault
 
 import (
 	"context"
-	"crypto/aes"
-	"crypto/cipher"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -12,8 +10,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
-
-	"golang.org/x/sync/errgroup"
+	"time"
 )
 
 const (
@@ -29,12 +26,11 @@ const (
 // knowing it therefore cannot overwrite a newer one, and a replay starts from what
 // was known at the committed position.
 //
-// A link is a version byte and then, under AES-256-GCM bound to the object's key,
-// the position of the link before it (8 bytes, big-endian; -1 for a whole copy)
-// and the zstd of the data.
+// A link is in a [Box], and holds the position of the link before it (8 bytes,
+// big-endian; -1 for a whole copy) and the zstd of the data.
 type Memory struct {
 	store  Store
-	aead   cipher.AEAD
+	box    Box
 	folder string
 
 	stored       map[int64]bool // every position that may have an object
@@ -44,10 +40,26 @@ type Memory struct {
 
 // Memory returns the memory of a place, which is named like a folder.
 func (s *Sealer) Memory(place string) *Memory {
-	// Neither call can fail with a 32-byte key.
-	block, _ := aes.NewCipher(s.key.Derive("memory"))
-	aead, _ := cipher.NewGCMWithRandomNonce(block)
-	return &Memory{store: s.store, aead: aead, folder: "memory/" + place + "/", stored: map[int64]bool{}}
+	return &Memory{store: s.store, box: s.key.Box("memory"), folder: "memory/" + place + "/", stored: map[int64]bool{}}
+}
+
+// Neighbours returns the memories of the other places in the same folder that were saved
+// since some time, the latest last.
+func (m *Memory) Neighbours(ctx context.Context, since time.Time) ([]*Memory, error) {
+	saved := map[string]time.Time{}
+	for object, err := range m.store.List(ctx, path.Dir(path.Clean(m.folder))+"/") {
+		if err != nil {
+			return nil, err
+		}
+		if folder := path.Dir(object.Key) + "/"; folder != m.folder && object.Modified.After(since) && object.Modified.After(saved[folder]) {
+			saved[folder] = object.Modified
+		}
+	}
+	var memories []*Memory
+	for _, folder := range slices.SortedFunc(maps.Keys(saved), func(a, b string) int { return saved[a].Compare(saved[b]) }) {
+		memories = append(memories, &Memory{store: m.store, box: m.box, folder: folder, stored: map[int64]bool{}})
+	}
+	return memories, nil
 }
 
 // Load returns the chain that ends last at or before position. If the input was
@@ -94,18 +106,14 @@ func (m *Memory) read(ctx context.Context, position int64) (parent int64, data [
 	if err != nil {
 		return 0, nil, err
 	}
-	if len(sealed) == 0 || sealed[0] != Version {
-		return 0, nil, about(key, fmt.Errorf("%w: unknown format version", ErrDamaged))
-	}
-	plain, err := m.aead.Open(nil, nil, sealed[1:], []byte(key))
-	if err == nil {
-		parent = int64(binary.BigEndian.Uint64(plain))
-		data, err = decompressor().DecodeAll(plain[8:], nil)
-	}
+	plain, err := m.box.Unlock(key, sealed)
 	if err != nil {
-		return 0, nil, about(key, fmt.Errorf("%w, or saved under another state key", ErrDamaged))
+		return 0, nil, err
 	}
-	return parent, data, nil
+	if data, err = decompressor().DecodeAll(plain[8:], nil); err != nil {
+		return 0, nil, about(key, ErrDamaged)
+	}
+	return int64(binary.BigEndian.Uint64(plain)), data, nil
 }
 
 // Position returns that of the last link, or -1.
@@ -129,7 +137,7 @@ func (m *Memory) Save(ctx context.Context, position int64, data []byte, whole bo
 	}
 	plain := compressor().EncodeAll(data, binary.BigEndian.AppendUint64(nil, uint64(parent)))
 	m.stored[position] = true
-	if err := m.store.Put(ctx, key, m.aead.Seal([]byte{Version}, nil, plain, []byte(key))); err != nil {
+	if err := m.store.Put(ctx, key, m.box.Lock(key, plain)); err != nil {
 		return err
 	}
 	m.extend(position, len(data), whole)
@@ -145,14 +153,13 @@ func (m *Memory) extend(position int64, size int, whole bool) {
 
 // Prune deletes the links that are not in use. Call it once the position is committed.
 func (m *Memory) Prune(ctx context.Context) error {
-	var deletes errgroup.Group
-	deletes.SetLimit(16)
+	var unused []string
 	for position := range m.stored {
 		if !slices.Contains(m.chain, position) {
-			deletes.Go(func() error { return m.store.Delete(ctx, m.key(position)) })
+			unused = append(unused, m.key(position))
 		}
 	}
-	if err := deletes.Wait(); err != nil {
+	if err := Remove(ctx, m.store, unused); err != nil {
 		return err
 	}
 	maps.DeleteFunc(m.stored, func(position int64, _ bool) bool { return !slices.Contains(m.chain, position) })

@@ -12,7 +12,7 @@ import (
 // A Message is a record in transit: raw from a [Source], sanitized to a [Sink].
 type Message struct {
 	Data    []byte
-	Format  Format
+	Format  Format // a source that does not know it leaves it zero
 	Key     []byte
 	Headers []Header
 	// Partition is the input partition whose order the message must keep, or
@@ -90,6 +90,7 @@ type Batch struct {
 	Messages []Message
 	Next     int64 // the position after the batch
 	Lost     int64 // positions that the source dropped before they were read
+	CaughtUp bool  // the source had no more when it was read
 }
 
 // A Resumable source remembers how far it was read. Commit and End may be called
