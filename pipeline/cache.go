@@ -59,4 +59,9 @@ func (c *findingCache) put(key uint64, findings []trace.Finding, hasViews bool) 
 	}
 }
 
-func (w *worker) warmCache() { warm.Table(w.cache.keys[:]) }
+func (w *worker) warmDetectors() {
+	warm.Table(w.cache.keys[:])
+	if w.people.Warm(); w.guards() {
+		w.procedure.Warm()
+	}
+}

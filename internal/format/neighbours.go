@@ -2,7 +2,10 @@ package format
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 // Some values are named not by their key but by a neighbour: the flag before them,
@@ -12,6 +15,14 @@ import (
 func (p *Parser) element(list, previous, i, n int, c *context) *context {
 	name := ""
 	switch {
+	case p.nodes[i].kind == kindList && n > 0 && c.columns == 0 && p.isHeaderOf(list+1, i, c):
+		row := *c
+		if int(p.nodes[i].next) > i+3 {
+			row.columns = list + 1
+		} else {
+			row.heading = list + 3
+		}
+		return &row
 	case p.nodes[i].kind <= kindList:
 		return c
 	case c.columns != 0:
@@ -57,6 +68,24 @@ func (p *Parser) isNames(i int) bool {
 	return n.kind == kindList && int(n.next) > i+1 && p.nodes[i+1].kind == kindString && p.nodes[n.next-1].kind == kindString
 }
 
+// isHeaderOf reports whether a node, the first of a list, names the columns of a later row.
+func (p *Parser) isHeaderOf(header, row int, c *context) bool {
+	width := int(p.nodes[header].next) - header - 1
+	if width < 2 || width > maxColumns || int(p.nodes[row].next)-row-1 != width || !p.isNames(header) {
+		return false
+	}
+	for column := header + 1; column <= header+width; column++ {
+		if name := p.short(column, c); name == "" || len(name) > 48 || class[name[0]]&letter == 0 || !ascii.Only(name, &inHeading) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(p.nodes[row+1:p.nodes[row].next], func(n node) bool { return n.kind == kindString && strings.HasPrefix(c.raw(&n), "-") })
+}
+
+const maxColumns = 64
+
+var inHeading = ascii.Set("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ _-")
+
 // isRows reports whether a node is a list that starts with a list.
 func (p *Parser) isRows(i int) bool {
 	return p.nodes[i].kind == kindList && int(p.nodes[i].next) > i+1 && p.nodes[i+1].kind == kindList
@@ -67,6 +96,8 @@ func fieldOf(m *member, pr *profile, outer *context) string {
 	switch {
 	case m.info.name == "value" && strings.EqualFold(outer.field, "cookies"):
 		return "session.token"
+	case m.info.name == "value" && pr.is&aSecret != 0:
+		return "secret"
 	case m.info.name == "text" && strings.Contains(strings.ToLower(pr.key), "password"): // typed into a browser's form
 		return "password"
 	case m.info.name == "value" && (pr.name != "" || pr.key != ""): // {"name":"DB_PASSWORD","value":…}

@@ -22,7 +22,7 @@ const (
 	aSubAgent                    // its user is another agent
 	aThread                      // it is a span, in no order with its neighbours
 	aHeader                      // it starts a session
-	aSecret                      // its data is secret
+	aSecret                      // its data or value is secret
 	aLogLine                     // its content is a line of plain text
 	anEvent                      // its id is its own, not its stream's
 )
@@ -166,7 +166,7 @@ var shapeRows = []struct {
 	{"chain type=span task workflow parser run_type=prompt span_id=* dotted_order=* parent_observation_id=*", chain},
 	{"generation llm type=agent invoke_agent openinference.span.kind=agent", newShape(noRole, aThread)},
 
-	{"kind=Secret", mark(aSecret)},
+	{"kind=Secret sensitive=true secret=true is_secret=true masked=true type=concealed type=SecureString", mark(aSecret)},
 
 	// Media.
 	{"type=base64 type=blob input_audio redacted_image", newShape(roleBlob, 0).ranked(3)},

@@ -130,11 +130,11 @@ func (d *Doc) Replace(s *Segment, edits []Edit) {
 		if s.Form == Key {
 			edits[len(edits)-1].Text += d.keySuffix(s, edits)
 		}
-		for i := range edits {
-			edits[i].Start += int(s.start)
-			edits[i].End += int(s.start)
-		}
 		s.src.edit(edits...)
+		for i := len(s.src.edits) - len(edits); i < len(s.src.edits); i++ {
+			s.src.edits[i].Start += int(s.start)
+			s.src.edits[i].End += int(s.start)
+		}
 	}
 }
 

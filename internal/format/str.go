@@ -139,7 +139,7 @@ func (p *Parser) nested(start, end int, r rule, c *context) bool {
 		return false
 	}
 	inner := *c
-	inner.layers, inner.columns = inner.layers+1, 0
+	inner.layers, inner.columns, inner.heading = inner.layers+1, 0, 0
 	p.walk(root, r, &inner)
 	return true
 }

@@ -130,7 +130,7 @@ func (p *Parser) embedded(start, end int, c *context) {
 		return
 	}
 	inner := *c
-	inner.layers, inner.form, inner.joined, inner.columns = c.layers+1, Value, true, 0
+	inner.layers, inner.form, inner.joined, inner.columns, inner.heading = c.layers+1, Value, true, 0, 0
 	for at := start; at < end; {
 		if at += spanUntil(s[at:end], opener); at == end {
 			break

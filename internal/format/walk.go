@@ -23,6 +23,7 @@ type context struct {
 
 	depth, layers int
 	columns       int  // the node that names the columns of the rows here
+	heading       int  // the node that may name the second value of the pair here
 	secrets       bool // the values here are secrets, whatever their keys
 	form          Form
 	streamed      bool // strings here are pieces
@@ -143,7 +144,12 @@ func (p *Parser) list(i int, r rule, c *context) {
 	r.is &^= tokens
 	for previous, child, index := 0, i+1, 0; child < int(p.nodes[i].next); previous, child, index = child, int(p.nodes[child].next), index+1 {
 		n, from, calls := &p.nodes[child], len(p.doc.Segments), len(p.doc.Calls)
-		p.walk(child, r, p.element(i, previous, child, index, c))
+		own := p.element(i, previous, child, index, c)
+		if p.walk(child, r, own); c.heading != 0 && index == 1 && own.role == c.role && !IsProse(p.raw(child, c)) {
+			column := *c // rows of two are more often names and values, so both readings count
+			column.field = p.short(c.heading, c)
+			p.walk(child, r, &column)
+		}
 		if p.opts.Steps && n.kind == kindObject {
 			p.doc.steps = append(p.doc.steps, step{c.src, int(n.start), int(n.end), from, len(p.doc.Segments), len(p.doc.Calls) > calls})
 		}
