@@ -23,7 +23,7 @@ hard := {"secret", "card", "cvv", "iban", "bank_account", "ssn", "national_id", 
 finding := "block" if {
 	input.kind == "media"
 } else := "withhold" if {
-	input.kind == "skill"
+	input.kind in {"skill", "unchecked"}
 } else := "keep" if {
 	input.side == "output"
 	not input.public

@@ -118,7 +118,7 @@ var (
 
 // builtInKinds are the kinds of finding that need no rule of the user's.
 const builtInKinds = "name email phone address place date birth_date company username badge secret card cvv iban bank_account ssn national_id " +
-	"passport driving_licence licence_plate coordinates insurance_id vehicle_id device_id patient salary ip mac url health finance employer tool blob media skill system reasoning procedure"
+	"passport driving_licence licence_plate coordinates insurance_id vehicle_id device_id patient salary ip mac url health finance employer tool blob media unchecked skill system reasoning procedure"
 
 func (c *Config) check(ownKinds []string) error {
 	kinds := append(strings.Fields(builtInKinds), ownKinds...)
