@@ -149,7 +149,9 @@ func (a *app) settings() (*config.File, error) {
 		return nil, err
 	}
 	cfg := &file.Engine
-	cfg.Ollama.Log = a.log
+	if cfg.Ollama.Log = a.log; a.hangUp == nil { // only a server has a pace to keep, and what the model skips is withheld
+		cfg.Ollama.TimeShare = cmp.Or(cfg.Ollama.TimeShare, 1)
+	}
 	cfg.Level, cfg.Policies, cfg.Protect, cfg.Key = a.level, a.policies, a.protect, a.key
 	if a.registered != "" {
 		cfg.Protect = slices.Concat(cfg.Protect, access.RegisteredSkills(a.registered))
@@ -179,5 +181,5 @@ func buildEngine(file *config.File, cfg pipeline.Config) (*pipeline.Engine, erro
 // watched lists the files and folders that the engine is built from.
 func (a *app) watched() []string {
 	paths := slices.Concat([]string{a.configPath, a.keyFile, a.registered}, a.policies, a.protect)
-	return slices.DeleteFunc(paths, func(path string) bool { return path == "" || path == policies.AnswerOnly })
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" || path == policies.AnswerOnly || path == policies.SkillsOnly })
 }
