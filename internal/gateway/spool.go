@@ -37,7 +37,7 @@ var errSpoolFull = errors.New("too many traces are waiting to be shipped")
 // upstream, since gateways may share a folder. It is in a [vault.Box], whose version
 // byte it shares, and holds a [spooled] as a line of JSON and then the record.
 type Spool struct {
-	store         vault.Store
+	store         *vault.Folder
 	box           vault.Box
 	suffix        string
 	log, floodLog zerolog.Logger
@@ -78,7 +78,7 @@ func OpenSpool(ctx context.Context, dir, upstream string, key vault.StateKey, lo
 	return s, nil
 }
 
-// keep returns once the exchange is on the disk.
+// keep returns once the exchange would outlive a crash of the gateway.
 func (s *Spool) keep(e *Exchange) error {
 	if e.Refusal == checkRate || e.Refusal == checkProbing && e.request == "" { // a flood must not fill the vault or the review queue
 		s.floodLog.Info().Str("refusal", e.Refusal).Msg("a caller is being turned away")
@@ -93,7 +93,7 @@ func (s *Spool) keep(e *Exchange) error {
 	}
 	name := s.newName()
 	locked := s.box.Lock(name, e.appendData(append(header, '\n')))
-	if err := s.store.Put(context.Background(), name, locked); err != nil {
+	if err := s.store.Jot(name, locked); err != nil {
 		return fmt.Errorf("cannot spool the exchange: %w", err)
 	}
 	s.queue(vault.Object{Key: name, Size: int64(len(locked))})
@@ -136,6 +136,7 @@ func (s *Spool) Start(ship Ship) (stop func(patience time.Duration)) {
 	ctx, giveUp := context.WithCancel(context.Background())
 	stopping := make(chan struct{})
 	var running sync.WaitGroup
+	running.Go(func() { s.flushStragglers(stopping) })
 	running.Go(func() {
 		for tick := time.Tick(shipEvery); ; {
 			select {
@@ -154,6 +155,30 @@ func (s *Spool) Start(ship Ship) (stop func(patience time.Duration)) {
 		defer time.AfterFunc(patience, giveUp).Stop()
 		close(stopping)
 		running.Wait()
+	}
+}
+
+// flushStragglers puts on the disk the exchanges that shipping is late for, so that a power
+// cut spares them. The others are sealed sooner than that, and no request waits for the disk.
+func (s *Spool) flushStragglers(stopping <-chan struct{}) {
+	for tick, flushed, due := time.Tick(2*shipEvery), "", ""; ; {
+		select {
+		case <-tick:
+		case <-stopping:
+			return
+		}
+		s.mu.Lock()
+		waiting := s.waiting
+		s.mu.Unlock()
+		for _, object := range waiting {
+			if object.Key <= flushed || object.Key > due {
+				continue
+			}
+			if err := s.store.Flush(object.Key); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				s.floodLog.Error().Err(err).Msg("cannot flush the spool to the disk")
+			}
+		}
+		flushed, due = due, s.newName()
 	}
 }
 

@@ -36,24 +36,40 @@ func (f *Folder) Put(_ context.Context, key string, data []byte) error {
 	if err := f.makeDir(path.Dir(key)); err != nil {
 		return err
 	}
+	if err := f.place(key, data, (*os.File).Sync); err != nil {
+		return err
+	}
+	return f.sync(path.Dir(key))
+}
+
+// Jot is Put without the wait for the disk, for a key in a folder that exists. The
+// object outlives a crash of the program, and a power cut only after [Folder.Flush].
+func (f *Folder) Jot(key string, data []byte) error {
+	return f.place(key, data, func(*os.File) error { return nil })
+}
+
+// Flush waits until an object that was jotted is on the disk.
+func (f *Folder) Flush(key string) error { return errors.Join(f.sync(key), f.sync(path.Dir(key))) }
+
+func (f *Folder) place(key string, data []byte, finish func(*os.File) error) error {
 	partial := key + "." + rand.Text() + Partial
-	if err := f.write(partial, data); err != nil {
+	if err := f.write(partial, data, finish); err != nil {
 		return err
 	}
 	if err := f.root.Rename(partial, key); err != nil {
 		return errors.Join(err, f.root.Remove(partial))
 	}
-	return f.syncDir(path.Dir(key))
+	return nil
 }
 
-// write makes a new file and flushes it to the disk. It leaves nothing on failure.
-func (f *Folder) write(name string, data []byte) error {
+// write makes a new file. It leaves nothing on failure.
+func (f *Folder) write(name string, data []byte, finish func(*os.File) error) error {
 	file, err := f.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
 	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+	if err = errors.Join(err, finish(file), file.Close()); err != nil {
 		return errors.Join(err, f.root.Remove(name))
 	}
 	return nil
@@ -70,11 +86,11 @@ func (f *Folder) makeDir(dir string) error {
 	if err := f.root.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	return f.syncDir(path.Dir(dir))
+	return f.sync(path.Dir(dir))
 }
 
-func (f *Folder) syncDir(dir string) error {
-	file, err := f.root.Open(dir)
+func (f *Folder) sync(name string) error {
+	file, err := f.root.Open(name)
 	if err != nil {
 		return err
 	}

@@ -121,13 +121,13 @@ func create(file, line string) error {
 	}
 	defer folder.root.Close()
 	draft := rand.Text()
-	if err := folder.write(draft, []byte(line+"\n")); err != nil {
+	if err := folder.write(draft, []byte(line+"\n"), (*os.File).Sync); err != nil {
 		return err
 	}
 	if err = folder.root.Link(draft, filepath.Base(file)); errors.Is(err, fs.ErrExist) {
 		err = nil
 	}
-	return errors.Join(err, folder.root.Remove(draft), folder.syncDir("."))
+	return errors.Join(err, folder.root.Remove(draft), folder.sync("."))
 }
 
 // ReadPrivateKeys reads a file of age identities. Its errors quote none of it.
