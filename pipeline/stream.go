@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"unsafe"
 
+	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -61,13 +63,21 @@ func (s *Stream) Pending() int { return s.pending }
 // one result, in order, from this call or a later one. Push keeps no reference
 // to the records' bytes.
 func (s *Stream) Push(ctx context.Context, records ...Record) []Result {
-	items := make([]*item, 0, len(records))
+	items, size := make([]*item, 0, len(records)), 0
+	for i := range records {
+		size += len(records[i].Data)
+	}
+	last := s.engine.newArena() // it is freed last, so it holds the text of all
+	var text arena.Slab[byte]
+	if size >= minArena {
+		text = arena.Bytes.In(last)
+	}
 	for _, r := range records {
 		if r.Err != nil || len(r.Data) > MaxRecord {
 			items = append(items, &item{last: true, result: Result{Err: cmp.Or(r.Err, ErrTooLarge)}})
 			continue
 		}
-		frames := []string{string(r.Data)}
+		frames := []string{unsafe.String(unsafe.SliceData(text.Clone(r.Data)), len(r.Data))}
 		if s.engine.level != trace.LevelNone && !format.IsBinary(frames[0]) {
 			frames = format.Split(frames[0])
 		}
@@ -81,7 +91,11 @@ func (s *Stream) Push(ctx context.Context, records ...Record) []Result {
 	var results []Result
 	s.pending += len(records)
 	for part := range slices.Chunk(items, format.MaxBatch) {
-		s.engine.parseAll(s.engine.newArena(), part, eager)
+		a := last
+		if part[len(part)-1] != items[len(items)-1] {
+			a = s.engine.newArena()
+		}
+		s.engine.parseAll(a, part, eager)
 		s.add(part)
 		results = s.take(ctx, results)
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/traceveil/traceveil/internal/batch"
-	"github.com/traceveil/traceveil/internal/config"
 	"github.com/traceveil/traceveil/internal/gate"
 	"github.com/traceveil/traceveil/pipeline"
 )
@@ -78,9 +77,7 @@ func (s *gateSettings) addFlags(command *cobra.Command) {
 	flags.BoolVar(&s.noGenerate, "no-generate", false, "run only the cases that you wrote")
 	flags.StringVar(&s.modelCache, "model-cache", "", "`file` of the local model's recorded answers")
 	flags.BoolVar(&s.record, "record", false, "ask the local model, and write --model-cache anew")
-	for _, name := range []string{"junit", "baseline", "sample", "model-cache"} {
-		flags.Lookup(name).Annotations = map[string][]string{config.PathFlag: {}}
-	}
+	markPaths(flags, "junit", "baseline", "sample", "model-cache")
 }
 
 func (s *gateSettings) prepare(command *cobra.Command, app *app, paths []string) (err error) {

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/traceveil/traceveil/internal/batch"
-	"github.com/traceveil/traceveil/internal/config"
 	"github.com/traceveil/traceveil/internal/plain"
 	"github.com/traceveil/traceveil/internal/scan"
 	"github.com/traceveil/traceveil/pipeline"
@@ -92,7 +91,7 @@ type writableReport interface {
 func (o *reportOutput) addFlags(command *cobra.Command) {
 	command.Flags().BoolVar(&o.json, "json", false, "print the report as JSON")
 	command.Flags().StringVar(&o.html, "html", "", "also write the report to this self-contained `file`")
-	command.Flags().Lookup("html").Annotations = map[string][]string{config.PathFlag: {}}
+	markPaths(command.Flags(), "html")
 }
 
 func (o *reportOutput) write(stdout io.Writer, report writableReport, mode fs.FileMode) error {

@@ -68,7 +68,7 @@ func TestAnOversizeRecordComesInParts(t *testing.T) {
 }
 
 func TestTheLedgerSaysWhereEachPolicyBegins(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "out.jsonl")
+	path := filepath.Join(t.TempDir(), "new folder", "out.jsonl")
 	for _, policies := range [][]string{{"a", "a", "b"}, {"c"}} { // a reload, then a restart
 		w := testkit.Must(Append(path))
 		for _, policy := range policies {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/traceveil/traceveil/pipeline/delivery"
 	"github.com/traceveil/traceveil/pipeline/otlp"
@@ -30,6 +31,9 @@ func NewWriter(w io.Writer) *Writer {
 // Append writes to the end of a file, and acknowledges once it is on the disk. It notes
 // the policy of the records in the file's [Ledger].
 func Append(path string) (*Writer, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return nil, err
