@@ -181,5 +181,7 @@ func buildEngine(file *config.File, cfg pipeline.Config) (*pipeline.Engine, erro
 // watched lists the files and folders that the engine is built from.
 func (a *app) watched() []string {
 	paths := slices.Concat([]string{a.configPath, a.keyFile, a.registered}, a.policies, a.protect)
-	return slices.DeleteFunc(paths, func(path string) bool { return path == "" || path == policies.AnswerOnly || path == policies.SkillsOnly })
+	return slices.DeleteFunc(paths, func(path string) bool {
+		return path == "" || path == policies.AnswerOnly || path == policies.SkillsOnly
+	})
 }

@@ -169,7 +169,7 @@ type reading struct {
 func (p *Parser) read(start, end int, c *context) reading {
 	root := len(p.nodes)
 	p.input, p.outcome = c.src.text[:end], outcome{}
-	p.reader.makeRoom()
+	p.makeRoom()
 	end = p.value(start, c.depth)
 	return reading{p.outcome, root, end}
 }

@@ -13,23 +13,16 @@ import (
 // line is the size of a cache line, in bytes.
 const line = 64
 
-// Table reads a table from end to end. Its start must be aligned to eight bytes.
+// Table reads a table from end to end.
 func Table[T any](table []T) {
 	start, size := unsafe.Pointer(unsafe.SliceData(table)), len(table)*int(unsafe.Sizeof(table[0]))
-	for at := 0; at+8 <= size; at += line {
+	for at := int(-uintptr(start) % 8); at+8 <= size; at += line { // an atomic load must be aligned
 		Word((*uint64)(unsafe.Add(start, at)))
 	}
 }
 
-// Text is [Table] for a string. It returns a sum of the bytes that it read, so that the compiler keeps the reads.
-//
-//go:noinline
-func Text(text string) (sum byte) {
-	for at := 0; at < len(text); at += line {
-		sum += text[at]
-	}
-	return sum
-}
+// Text is [Table] for a string.
+func Text(text string) { Table(unsafe.Slice(unsafe.StringData(text), len(text))) }
 
 // Word reads one word. The compiler keeps an atomic load even if nothing uses its result.
 func Word(word *uint64) { atomic.LoadUint64(word) }

@@ -61,7 +61,8 @@ func (f Filter) bytes() *[filterSize]byte { return (*[filterSize]byte)([]byte(f)
 
 // Warm brings the parts that most text needs into the processor's cache.
 func (f Filter) Warm() {
-	_ = warm.Text(string(f[:openersAt])) + warm.Text(string(f[quietAt:]))
+	warm.Text(string(f[:openersAt]))
+	warm.Text(string(f[quietAt:]))
 }
 
 // Dismisses reports whether text is a key, an id or a path that the gate would pass
