@@ -182,7 +182,7 @@ func (x *Index) scan(c *Clues, text string, source Source, quotes bool) {
 			c.passages = x.appendGuide(c.passages, part, tokens)
 		}
 		// Among many skills, an account proves nothing without a few facts.
-		if source == Spoken && (x.enoughAccount() <= maxAccountWeight || countFacts(c.clues[from:]) >= 2) {
+		if source == Spoken && (x.sieve == nil || countFacts(c.clues[from:]) >= 2) {
 			c.passages = x.appendAccounts(c.passages, part, tokens)
 		}
 	})

@@ -141,6 +141,14 @@ type evidence struct {
 	end     position
 }
 
+// spoken returns the weight of a skill's facts that the agent brought up in the latest record.
+func (e *evidence) spoken(skill uint32) float32 {
+	if i := slices.IndexFunc(e.tallies, func(t tally) bool { return t.skill == skill }); i >= 0 {
+		return e.tallies[i].spoken
+	}
+	return 0
+}
+
 // maxSuspects is how many skills are followed at a time, and how many more each record may bring.
 const maxSuspects = 6
 
@@ -175,7 +183,11 @@ func (m *Memory) Weigh(x *Index, c *Clues) {
 		}
 	}
 	for _, p := range c.passages {
-		m.weighPassage(x, p)
+		if p.guide {
+			m.weighGuide(x, p)
+		} else {
+			m.weighAccount(x, p)
+		}
 	}
 	e.prune()
 }
@@ -214,6 +226,9 @@ const (
 	manyClues  = 24
 	manySkills = 24
 )
+
+// weightPerLikeness puts the cosine of an account on the scale of clues.
+const weightPerLikeness = 50
 
 // suspects returns the skills that have the most of the clues close together, and the words of any account.
 func (x *Index) suspects(clues []clue, passages []*passage) []leader {

@@ -32,9 +32,8 @@ type registered struct {
 	*Skill
 	norm float32 // the length of its topics
 	// What is needed of a skill only once it is suspected is built then.
-	signs      func() *set
-	vocabulary func() *vocabulary
-	gist       func() *gist
+	signs func() *set
+	gist  func() *gist
 }
 
 // maxSharers is how many skills may have a name or a phrase that still says which is in use.
@@ -58,7 +57,7 @@ func NewIndex(skills []Skill) *Index {
 
 		x.byName[s.Name] = append(x.byName[s.Name], uint32(i))
 		x.phrases = x.phrases || slices.ContainsFunc(s.Names, isPhrase) || slices.ContainsFunc(s.Terms, isPhrase)
-		x.skills = append(x.skills, registered{s, lengthOf(topics[i]), sync.OnceValue(s.signs), sync.OnceValue(s.vocabulary), sync.OnceValue(s.gist)})
+		x.skills = append(x.skills, registered{s, lengthOf(topics[i]), sync.OnceValue(s.signs), sync.OnceValue(s.gist)})
 	}
 	x.items, x.quotes, x.topics = newTable(items), newTable(quotes), newTable(topics)
 	if len(skills) > maxUnsieved {

@@ -29,7 +29,7 @@ func (m *Memory) Hear(text string) {
 	add := func(hash uint64, _ float32, _, _ int) { m.say(uint32(hash)) }
 	eachChunk(text, func(tokens []word.Token, _ int) {
 		for i := range tokens {
-			if tokens[i].Kind != word.Filler {
+			if tokens[i].Kind != word.Filler || tokens[i].Hash == why {
 				add(tokens[i].Hash, 0, i, i)
 			}
 		}

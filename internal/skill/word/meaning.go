@@ -42,12 +42,8 @@ func MeaningOf(hash uint64) (m Meaning) {
 	return m
 }
 
-// Likeness is 1 for the same word or a close synonym, and 0 for unrelated words.
-func (m *Meaning) Likeness(o *Meaning) float32 {
-	const synonym, unrelated = 106, 152 // differing bits of 384; chance gives 192, give or take 10
-	differing := 0
-	for i := range m {
-		differing += bits.OnesCount64(m[i] ^ o[i])
-	}
-	return float32(unrelated-min(max(differing, synonym), unrelated)) / (unrelated - synonym)
+// Distance counts the bits in which two meanings differ. Chance gives 192, give or take 10.
+func (m *Meaning) Distance(o *Meaning) int {
+	return bits.OnesCount64(m[0]^o[0]) + bits.OnesCount64(m[1]^o[1]) + bits.OnesCount64(m[2]^o[2]) +
+		bits.OnesCount64(m[3]^o[3]) + bits.OnesCount64(m[4]^o[4]) + bits.OnesCount64(m[5]^o[5])
 }

@@ -83,14 +83,14 @@ func TestRarity(t *testing.T) {
 }
 
 func TestMeanings(t *testing.T) {
-	likeness := func(a, b string) float32 { return new(MeaningOf(Hash(a))).Likeness(new(MeaningOf(Hash(b)))) }
+	distance := func(a, b string) int { return new(MeaningOf(Hash(a))).Distance(new(MeaningOf(Hash(b)))) }
 	for _, near := range [][2]string{{"doctor", "physician"}, {"wages", "salary"}, {"zorblatt", "zorblatt"}} {
-		if got := likeness(near[0], near[1]); got < 0.9 {
+		if got := distance(near[0], near[1]); got > 110 {
 			t.Errorf("%q: %v", near, got)
 		}
 	}
 	for _, far := range [][2]string{{"doctor", "turbine"}, {"wages", "heron"}, {"zorblatt", "quuxly"}} {
-		if got := likeness(far[0], far[1]); got > 0 {
+		if got := distance(far[0], far[1]); got < 152 {
 			t.Errorf("%q: %v", far, got)
 		}
 	}

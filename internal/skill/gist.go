@@ -2,61 +2,11 @@ package skill
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
 )
-
-// A vocabulary is the meanings of a text's topics.
-type vocabulary struct {
-	meanings []word.Meaning
-	weights  []float32
-	floor    float32 // the likeness to assume, for a text in a language of which no meanings are known
-}
-
-// maxVocabulary bounds the time that one comparison takes.
-const maxVocabulary = 600
-
-func newVocabulary(topics []feature) *vocabulary {
-	v := new(vocabulary)
-	for _, t := range topics[:min(len(topics), maxVocabulary)] {
-		v.meanings, v.weights = append(v.meanings, word.MeaningOf(t.hash)), append(v.weights, t.weight)
-	}
-	return v
-}
-
-func (s *Skill) vocabulary() *vocabulary {
-	tokens := word.Split(nil, s.Text)
-	v := newVocabulary(topicsOf(tokens, s.public()))
-	if isForeign(tokens) || len(s.Text) > utf8.RuneCountInString(s.Text)*3/2 {
-		v.floor = 0.1
-	}
-	return v
-}
-
-// likeness pairs each word of either vocabulary with its closest in the other,
-// and returns the geometric mean of how well the two are covered.
-func (v *vocabulary) likeness(o *vocabulary) float32 {
-	own, other := make([]float32, len(v.meanings)), make([]float32, len(o.meanings))
-	for i := range v.meanings {
-		for j := range o.meanings {
-			if likeness := v.meanings[i].Likeness(&o.meanings[j]); likeness > 0 {
-				own[i], other[j] = max(own[i], likeness), max(other[j], likeness)
-			}
-		}
-	}
-	return sqrt(v.mean(own) * o.mean(other))
-}
-
-func (v *vocabulary) mean(values []float32) float32 {
-	sum, total := float32(0), float32(1)
-	for i, weight := range v.weights {
-		sum, total = sum+values[i]*weight, total+weight
-	}
-	return sum / total
-}
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
@@ -65,6 +15,7 @@ func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 type gist struct {
 	meanings  []word.Meaning
 	sentences []gistSentence
+	foreign   bool // it is in a language of which no meanings are known
 }
 
 type gistSentence struct {
@@ -80,6 +31,7 @@ const (
 
 func (s *Skill) gist() *gist {
 	g, tokens, public := new(gist), word.Split(nil, s.Text), s.public()
+	g.foreign = isForeign(tokens) || len(s.Text) > utf8.RuneCountInString(s.Text)*3/2
 	for _, u := range split(s.Text, nil) {
 		words := slices.DeleteFunc(wordsOf(between(tokens, u.start, u.end)), func(t word.Token) bool { return public[t.Hash] })
 		if u.shape == code || len(words) < 2 || len(g.meanings) > maxGist {
@@ -118,10 +70,7 @@ type relative struct {
 func (g *gist) relatives(dst []relative, a word.Meaning) []relative {
 	const same, unrelated = 125, 172 // differing bits
 	for i := range g.meanings {
-		b := &g.meanings[i]
-		differing := bits.OnesCount64(a[0]^b[0]) + bits.OnesCount64(a[1]^b[1]) + bits.OnesCount64(a[2]^b[2]) +
-			bits.OnesCount64(a[3]^b[3]) + bits.OnesCount64(a[4]^b[4]) + bits.OnesCount64(a[5]^b[5])
-		if differing < unrelated {
+		if differing := a.Distance(&g.meanings[i]); differing < unrelated {
 			dst = append(dst, relative{i, float32(unrelated-max(differing, same)) / (unrelated - same)})
 		}
 	}
@@ -171,13 +120,13 @@ func (g *gist) echo(words []word.Token, v *View) (sentence int, score float32) {
 	return sentence, score
 }
 
-// retold measures how far some sentences say again what different sentences of the skill say.
-func (g *gist) retold(sentences [][]word.Token, v *View) (sum float32) {
+// retold measures how far some claims say again what different sentences of the skill say.
+func (g *gist) retold(claims []claim, v *View) (sum float32) {
 	best := make([]float32, len(g.sentences)+1)
-	for _, words := range sentences {
-		n, score := g.echo(words, v)
-		score = min(score, 2) // one sentence may be a coincidence
+	for _, c := range claims {
+		n, score := g.echo(c.words, v)
+		score = min(score*c.weight, 2.5) // one sentence may be a coincidence
 		sum, best[n] = sum+max(0, score-best[n]), max(best[n], score)
 	}
-	return sum / sqrt(float32(max(3, len(sentences))))
+	return sum / sqrt(float32(max(3, len(claims))))
 }
