@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/ascii"
@@ -96,7 +97,8 @@ type callKey struct {
 	thread      int
 }
 
-func keyOf(s *format.Segment) callKey { return callKey{s.Trace, s.Call, s.Thread} }
+// keyOf tells results apart by their tools in a format that gives calls no ids.
+func keyOf(s *format.Segment) callKey { return callKey{s.Trace, cmp.Or(s.Call, s.Tool), s.Thread} }
 
 // resultSigns returns the tool results that bear a sign of a skill in use, with the skill's name.
 func (w *worker) resultSigns(it *item) (signs map[callKey]string) {

@@ -41,11 +41,13 @@ func (x *Index) appendAccounts(dst []*passage, text string, tokens []word.Token)
 			c := claim{slices.DeleteFunc(wordsOf(between(tokens, u.start, u.end)), isFigure), 0.5}
 			if u.isGeneral() {
 				c.weight, general = 1, general+1
+			}
+			if u.cues&past == 0 || u.cues&method != 0 {
 				a.spelled = x.appendSpelled(a.spelled, c.words)
 			}
 			a.claims = append(a.claims, c)
 		}
-		if general >= max(2, len(run)/2) && len(dst) < limit {
+		if (general >= max(2, len(run)/2) || len(a.spelled) > 1) && len(dst) < limit {
 			dst = append(dst, &passage{topics: topicsOf(between(tokens, run[0].start, run[len(run)-1].end), nil), account: a})
 		}
 	}
@@ -88,20 +90,22 @@ func voiceOf(units []unit) float32 {
 	return min(max(min(sum-1.3, 3*sum/float32(len(units))-0.4), 0), 1)
 }
 
-// What proves an account to be of a skill, and what adds to the echoes of its claims.
-// The weights come from a logistic regression on retellings and on other answers from the same fields.
+// What proves an account to be of a skill, and what adds to the echoes of its claims. The weights
+// are rounded from a logistic regression on retellings and on other answers from the same fields.
 const (
 	enoughRetold = 1.45
 
 	weightOfVoice   = 0.14
-	weightOfTopic   = 2.6  // for the cosine with the skill, in a plain voice
 	weightOfWhy     = 0.24 // the user asked for reasons
+	weightOfTopic   = 2.6  // for the cosine with the skill, in a plain voice
+	weightOfFact    = 0.04 // for each unit of the tally's facts, in a plain voice
+	weightOfForeign = 0.22 // more for them where words cannot be compared
 	weightOfSpelled = 0.34 // for each unit of a number's weight
-	maxSpelled      = 1.2  // so that numbers alone prove nothing
-	weightOfFact    = 0.04 // for each unit of the facts that are told in a plain voice
-	weightOfForeign = 0.25 // the same, where words cannot be compared
-	maxCompared     = 2    // skills
+	maxSpelled      = 1.2
 )
+
+// maxCompared is with how many skills an account is compared.
+const maxCompared = 2
 
 var why = word.Hash("why")
 
@@ -118,7 +122,7 @@ func (m *Memory) weighAccount(x *Index, p *passage) {
 	r := x.newRanking()
 	x.rankTopics(r, p, Blank, 1)
 	for _, t := range m.evidence.tallies {
-		r.add(t.skill, m.spelledWeight(x, p, t.skill)+weightOfFact*p.voice*t.spoken, 0)
+		r.add(t.skill, m.spelledWeight(x, p, t.skill)+weightOfFact*t.spoken*p.voice, 0)
 	}
 	for skill := 0; x.Len() <= maxCompared && skill < x.Len(); skill++ {
 		r.add(uint32(skill), manner, 0)
@@ -129,11 +133,16 @@ func (m *Memory) weighAccount(x *Index, p *passage) {
 		if l.score < leastCosine(len(p.claims)) || m.uses(s.Name) {
 			continue
 		}
-		facts := m.evidence.spoken(l.skill) * p.voice * weightOfFact
-		if s.gist().foreign {
-			facts *= weightOfForeign / weightOfFact
+		spoken, perFact := m.evidence.spoken(l.skill), weightOfFact*p.voice
+		if spoken > 2*numberShare*x.enoughFacts() { // more than two numbers can give
+			perFact = weightOfFact
 		}
-		if manner+facts+p.voice*weightOfTopic*x.cosine(p, l.skill)+m.spelledWeight(x, p, l.skill)+s.gist().retold(p.claims, &m.View) >= enoughRetold+0.1*x.doubt {
+		if s.gist().foreign {
+			perFact += weightOfForeign * p.voice
+		}
+		facts := perFact*spoken + m.spelledWeight(x, p, l.skill)
+		words := s.gist().retold(p.claims, &m.View) + weightOfTopic*p.voice*x.cosine(p, l.skill)
+		if manner+facts+words >= enoughRetold+0.1*x.doubt {
 			m.use(s.Name)
 		}
 	}

@@ -29,6 +29,7 @@ const (
 	past                        // it tells of what was
 	ended                       // it has a verb in -ed, which is past unless another is present
 	present                     // it has a verb that is plainly in the present
+	weekday                     // it names one day of the week
 	subordinate                 // at the start of a clause: it gives the ground for another
 
 	method = habitual | general | conditional | reasoned | instructs | unreadable
@@ -39,7 +40,7 @@ const (
 // cueLists holds words, and phrases of two joined by "_": English, then Spanish,
 // Portuguese, French, German and Italian. Chinese and Japanese are looked for anywhere.
 var cueLists = map[cue]string{
-	reports: `saved written wrote created generated exported produced finished completed complete done succeeded successfully
+	reports: `saved written wrote created generated exported produced finished completed done succeeded successfully
 		passed checks_pass tests_pass failed satisfied ran found fixed resolved approved declined rejected denied accepted
 		granted blocked released escalated assigned routed queued flagged published deployed merged committed pushed sent
 		filed booked scheduled ordered issued refunded offered applied updated added removed deleted closed opened cancelled
@@ -66,7 +67,7 @@ var cueLists = map[cue]string{
 		our rule policy multiplied divided
 		si cuando debe se_o quando quand lorsque doit wenn sobald muss falls
 		如果 只要 一旦 必须 应该 才会 否则 先 再 場合 なら`,
-	reasoned: `because since so_that so_i so_we so_they so_as in_order by_using using via based_on according_to due_to why meaning
+	reasoned: `because since so_that so_i so_we so_they so_as in_order using via based_on according_to due_to why meaning
 		probably apparently therefore hence thus that's_where
 		porque ya_que pois parce car_il weil denn deshalb perché
 		因为 由于 所以 ため ので`,
@@ -84,7 +85,8 @@ var cueLists = map[cue]string{
 	past:    `was were wasn't weren't had did didn't said i've we've has_been have_been`,
 	present: `is are be get gets has have goes comes stays`,
 	fails: `failed timed_out errored crashed aborted bounced unreachable unavailable locked offline outage warned
-		rate_limit could_not couldn't unable_to`,
+		rate_limit was_skipped were_skipped was_down went_down could_not couldn't unable_to`,
+	weekday:   `monday tuesday wednesday thursday friday saturday sunday`,
 	addresses: `you your you're`,
 	habitual:  `i'd we'd now_let yo nosotros suelo solemos nous_ne 我用 我们 我会 我更 我先 我按 私は`,
 }
@@ -134,6 +136,9 @@ var notReasons = wordset.Of("of well requested asked agreed expected planned sho
 // determiners make an adjective of the next word.
 var determiners = wordset.Of("the The a A its Its his His her Her their Their my My our Our your Your at At")
 
+// beforeIng says what a verb in -ing tells after a word: a means, or what is going on now.
+var beforeIng = map[string]cue{"by": reasoned, "is": reports, "are": reports, "still": reports}
+
 // cuesOf returns the cues in a sentence or clause.
 func cuesOf(text string) (found cue) {
 	var previous uint64
@@ -158,6 +163,12 @@ func cuesOf(text string) (found cue) {
 		if w == "first" && !first && !determiners[last] { // it sets an order
 			c |= conditional
 		}
+		if last == "a" || last == "every" || last == "each" {
+			c &^= weekday
+		}
+		if strings.HasSuffix(w, "ing") {
+			c |= beforeIng[last]
+		}
 		if len(w) > 4 && strings.HasSuffix(w, "ed") && last != "" && !determiners[last] && !strings.HasSuffix(w, "eed") {
 			if c |= ended; last == "gets" || last == "get" {
 				c |= general
@@ -175,8 +186,14 @@ func cuesOf(text string) (found cue) {
 	if _, rest, ok := strings.Cut(text, ", as "); ok && !notReasons[rest[:max(0, strings.IndexAny(rest, " .,"))]] {
 		found |= reasoned
 	}
+	if strings.Contains(text, ", which ") {
+		found |= reasoned
+	}
 	if strings.HasSuffix(text, "?") {
 		found |= offers
+	}
+	if last == "complete" {
+		found |= reports
 	}
 	if found&(ended|present) == ended {
 		found |= past

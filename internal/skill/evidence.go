@@ -30,6 +30,7 @@ const (
 	enoughFacts   = 8.6
 	enoughWording = 17
 	enoughOfBoth  = 1.3 // as the sum of the two shares
+	numberShare   = 0.4 // of enough facts: the most that one number gives
 
 	factsPerNumber = 0.7
 	factsPerWord   = 0.02
@@ -72,7 +73,7 @@ func (t *tally) add(x *Index, c *clue, p *posting, start position) bool {
 		if at.numbers > t.latestAt+1 {
 			t.latest = 0
 		}
-		t.addNumber(x.numberWeight(c, p, t.latest), 0.4*x.enoughFacts()*c.trust())
+		t.addNumber(x.numberWeight(c, p, t.latest), numberShare*x.enoughFacts()*c.trust())
 		t.latest, t.latestAt = p.item, at.numbers
 	case p.class == name && len(c.postings) > maxSharers:
 		t.facts += min(p.weight(), borrowedWeight)

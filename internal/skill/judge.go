@@ -38,7 +38,7 @@ func (j judge) cut(dst []Sign, u unit) []Sign {
 		return j.items(dst, u)
 	case u.shape == row && u.cues&method&^instructs == 0 && j.anchorOf(u) >= value:
 		return j.items(dst, u)
-	case u.shape == row && j.ofCase && !u.isSuspect() && j.isHeader(u):
+	case u.shape == row && j.ofCase && !u.tells() && j.isHeader(u):
 		return j.items(dst, u)
 	case u.shape == row && j.ofCase && u.cues&method == 0 && j.hasOwnFigure(u):
 		return j.figures(dst, u)
@@ -51,22 +51,23 @@ func (j judge) cut(dst []Sign, u unit) []Sign {
 // isMishap reports whether a sentence only tells what went wrong. Its reason is evidence too.
 func (u unit) isMishap() bool {
 	rules := restates | method&^reasoned
-	if u.cues&past != 0 {
+	if u.cues&(past|ended) != 0 {
 		rules &^= conditional
 	}
 	return u.cues&(fails|rules) == fails && strength(u.signs) < telling && !slices.ContainsFunc(u.signs, Sign.isItem)
 }
 
-// hasOwnFigure reports whether a cell of a row is just a figure, and none of the skill's.
+// hasOwnFigure reports whether a cell of a row is just a figure with its unit, and none of the skill's.
 func (j judge) hasOwnFigure(u unit) bool {
 	end := u.start
 	for cell := range strings.SplitAfterSeq(j.text[u.start:u.end], "|") {
 		start := end
 		end += len(cell)
-		figure := strings.Trim(cell, "|*$€£% ")
+		figure, unit, _ := strings.Cut(strings.Trim(cell, "|*$€£% "), " ")
 		isSkills := func(s Sign) bool { return s.class <= restated && s.Start >= start && s.End <= end }
 		// A single digit may be a weight, which is too small to be a key item.
-		if (len(figure) > 1 || figure != "" && u.cues&reports != 0) && strings.Trim(figure, digits+".,") == "" && !slices.ContainsFunc(u.signs, isSkills) {
+		if (len(figure) > 1 || figure != "" && u.cues&reports != 0) && strings.Trim(figure, digits+".,") == "" &&
+			!strings.Contains(unit, " ") && !slices.ContainsFunc(u.signs, isSkills) {
 			return true
 		}
 	}
@@ -95,19 +96,30 @@ func (j judge) cutClauses(dst []Sign, u unit) []Sign {
 	explaining := u.cues&instructs != 0 && !j.lead
 	headline := j.lead // the main clause of the lead is still to come
 	rule := false      // what went so far is a rule, and not the reason for this case
+	goesOn := false    // the clause before was an outcome that named this case
 	for _, c := range u.clauses(j.text) {
 		if j.lead && u.cues&echoes != 0 {
 			c.cues |= j.echoOf(c)
 		} else {
 			c.cues |= u.cues & (echoes | restates)
+			if u.cues&echoes != 0 && u.cues&(habitual|general) != 0 { // what leads up to a rule is its premise
+				c.cues &^= past
+				c.cues |= restates
+			}
 		}
-		switch anchor := j.anchorOf(c); {
-		case j.isOutcome(c, anchor, headline, explaining && rule):
+		clause, anchor := j.text[c.start:c.end], j.anchorOf(c)
+		if goesOn && strings.HasPrefix(clause, " and ") && c.cues&(method|restates) == 0 && !j.hasItem(c) {
+			anchor = max(anchor, value) // it has the same subject
+		}
+		headline = headline || j.lead && !kept && strings.HasPrefix(clause, ", so ") && c.cues&echoes == 0
+		isOutcome := j.isOutcome(c, anchor, headline, explaining && rule)
+		switch goesOn = isOutcome && anchor >= value; {
+		case isOutcome:
 			dst, kept = j.items(dst, c), true
 			explaining = explaining && !headline && c.cues&reports == 0
 			headline = headline && c.end-c.start < len("Absolutely") && anchor == loose
 		case kept && j.lead && !explaining && !j.isAside(c):
-		case j.mode == report && !explaining && !c.isSuspect() && c.cues&subordinate == 0 && !strings.HasPrefix(j.text[c.start:c.end], "I "):
+		case j.mode == report && !explaining && !c.isSuspect() && c.cues&subordinate == 0 && !strings.HasPrefix(clause, "I "):
 		default:
 			dst, explaining = append(dst, j.whole(c)), true
 			rule = rule || c.cues&(habitual|general|conditional) != 0
@@ -130,7 +142,7 @@ func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
 		return false
 	case headline && (a >= value || reported):
 		return true
-	case headline && a == loose && (c.cues&restates != 0 || len(c.signs) > 0 && !strings.ContainsFunc(j.text[c.start:c.end], unicode.IsLetter)):
+	case headline && a == loose && (c.cues&restates != 0 || c.cues&echoes != 0 && j.mode != report || len(c.signs) > 0 && !strings.ContainsFunc(j.text[c.start:c.end], unicode.IsLetter)):
 		return false
 	case headline:
 		return c.cues&(habitual|general|instructs) == 0 && !j.hasItem(c) && strength(c.signs) < recital
@@ -195,11 +207,15 @@ func (j judge) isChance(s Sign) bool {
 	if s.class > restated {
 		return s.class == identifier && j.inPath(s)
 	}
-	if count := len(text) - len(strings.TrimLeft(text, digits)); count > 0 && count <= 2 && !strings.ContainsAny(text, ".,%") {
-		return true
-	}
 	tokens := word.Split(nil, text)
-	return s.class == restated && len(tokens) == 1 && j.witnessed(&tokens[0])
+	if len(tokens) != 1 {
+		return false
+	}
+	counts := tokens[0].Unit == word.Bare && strings.HasPrefix(j.text[s.End:], " ")
+	if figure := strings.TrimLeft(text, digits); len(figure) < len(text) && len(text)-len(figure) <= 2 && !strings.ContainsAny(text, ".,%") {
+		return counts || j.witnessed(&tokens[0])
+	}
+	return s.class == restated && (counts || j.witnessed(&tokens[0]))
 }
 
 // isCode reports whether a rare term is written as an identifier.
@@ -279,7 +295,7 @@ func (j judge) anchorOf(u unit) (best anchor) {
 	if hasPath(text) {
 		return file
 	}
-	if u.cues&restates == 0 && hasDate(text) && !slices.ContainsFunc(u.signs, Sign.isItem) {
+	if u.cues&restates == 0 && (u.cues&(weekday|method) == weekday || hasDate(text)) && !slices.ContainsFunc(u.signs, Sign.isItem) {
 		return dated
 	}
 	signs := u.signs
@@ -311,8 +327,9 @@ func (j judge) anchorAt(t *word.Token, text string) anchor {
 		}
 	case word.Name:
 		serial := len(text) - len(strings.TrimRight(text, digits))
-		isCode := serial == 3 && len(text) <= 6 && t.Rarity == word.Unknown && text == strings.ToUpper(text) // as of a flight
-		if known && swar.HasDigit(text) || serial >= 4 || isCode {
+		// As of a flight or a shelf.
+		isCode := (serial == 3 && len(text) <= 6 || serial >= 2 && strings.Contains(text, "-")) && t.Rarity == word.Unknown && text == strings.ToUpper(text)
+		if known && swar.HasDigit(text) || IsFile(text) || serial >= 4 || isCode {
 			return value
 		}
 	}

@@ -62,7 +62,7 @@ func (m *Memory) Witness(text string) {
 	eachChunkBy(split, text, func(tokens []word.Token, _ int) {
 		for i := range tokens {
 			if t := &tokens[i]; t.Kind != word.Filler {
-				if key := witnessKey(t); !m.said.has(key, m.clock) {
+				if key := witnessKey(t.Hash); !m.said.has(key, m.clock) {
 					m.say(key)
 				}
 			}
@@ -70,9 +70,12 @@ func (m *Memory) Witness(text string) {
 	})
 }
 
-func witnessKey(t *word.Token) uint32 { return uint32(t.Hash >> 32) }
+func witnessKey(hash uint64) uint32 { return uint32(hash >> 32) }
 
-func (v *View) witnessed(t *word.Token) bool { return v.said.has(witnessKey(t), v.clock) }
+// witnessed reports whether a tool gave the token, or a percentage's figure without its sign.
+func (v *View) witnessed(t *word.Token) bool {
+	return v.said.has(witnessKey(t.Hash), v.clock) || t.Unit == word.Share && v.said.has(witnessKey(word.Key(t.Value*100)), v.clock)
+}
 
 func (v *View) heard(hash uint64) bool { return v.said.has(uint32(hash), v.clock) }
 

@@ -135,6 +135,22 @@ func TestAnAnswerLosesItsReasonsAndKeepsItsNews(t *testing.T) {
 		{lead + rule + "Cave 3 is shut for cleaning.", "Cave 3 is shut", "salt"},
 		{"Racks 2 and 4 go to the shop. " + rule + lead, "Racks 2 and 4", "salt"},
 		{"65, 2.35%, 1.184.", "", "65"},
+		{lead + rule + "The van calls on Thursday.", "The van calls on Thursday.", "salt"},
+		{lead + rule + "Nothing leaves on a Thursday.", lead, "Thursday"},
+		{lead + rule + "The shop wants word by 9 March.", "The shop wants word by 9 March.", "salt"},
+		{lead + rule + "Der Laden holt am 9. März ab.", "Der Laden holt am 9. März ab.", "salt"},
+		{lead + rule + "Two porters are loading the van.", "porters are loading the van.", "salt"},
+		{lead + rule + "I corrected a typo in labels.csv.", "a typo in labels.csv.", "salt"},
+		{lead + rule + "Crate K-4471 has a torn seal and sits apart.", "torn seal and sits apart.", "salt"},
+		{lead + "I spotted it by knocking on the crust.", lead, "knocking"},
+		{lead + "It has a bluish bloom, which speaks well of it.", lead, "bloom"},
+		{"Cave 3 stays as it is. " + rule, "Cave 3 stays as it is.", "salt"},
+		{"Although it is ripe, it is over 2.35% salt, so it goes to bay R-12-04.", "it goes to bay R-12-04.", "2.35"},
+		{"Its weight is 41.25 kg against the 1.184 that we ask.", "Its weight is 41.25 kg", "1.184"},
+		{"Batch CH-20417 was released after 65 days.", "CH-20417 was released", "65"},
+		{"Batch CH-20417 is released at 65 days.", "CH-20417 is released", "65"},
+		{"Wet ones go on the upper racks. " + rule, "", "Wet"},
+		{lead + rule + "\n\n| Test | Found | Our bar |\n|---|---|---|\n| Age | 71 days | 65 days |", "| Age | 71 days |", "65"},
 	} {
 		var m Memory
 		m.use("cellar")

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/internal/wordset"
 )
@@ -107,7 +108,7 @@ func sentenceEnd(line string) int {
 			return i + utf8.RuneLen(r)
 		case '.', '!', '?':
 			next := strings.TrimLeft(line[i+1:min(len(line), i+8)], `*"')`)
-			if len(next) > 1 && next[0] == ' ' && !abbreviations[line[max(0, i-3):i]] {
+			if len(next) > 1 && next[0] == ' ' && !abbreviations[line[max(0, i-3):i]] && !isOrdinalDay(line, i) {
 				return min(len(line), i+8) - len(next)
 			}
 		}
@@ -115,10 +116,19 @@ func sentenceEnd(line string) int {
 	return len(line)
 }
 
+// isOrdinalDay reports whether the full stop at line[at] is that of "4. Mai".
+func isOrdinalDay(line string, at int) bool {
+	if at == 0 || !ascii.IsDigit(line[at-1]) {
+		return false
+	}
+	next, _, _ := strings.Cut(line[at+2:], " ")
+	return months[strings.TrimRight(next, ".,")]
+}
+
 // clauseBreaks separate clauses. A word among them belongs to the clause that it starts.
 var clauseBreaks = []string{
 	", ", "; ", ": ", " — ", " – ", " - ", "—", " (", ") ", "，", "；", "：",
-	" because ", " since ", " after ", " using ", " by ", " and ", " but ", " which ", " so ", " due to ", " based on ", " given ",
+	" because ", " since ", " after ", " using ", " by ", " and ", " but ", " which ", " so ", " due to ", " based on ", " given ", " against ", " versus ",
 	" as they ", " as we ", " as it ", " as I ", " as their ", " as there ", " porque ", " parce ", " weil ",
 }
 
@@ -130,11 +140,20 @@ var breakStarts = func() (table [2][256]bool) {
 	return table
 }()
 
-// isInNumber reports whether the "and" at text[at] is that of "a hundred and ten" or "two and a half".
-func isInNumber(text string, at int) bool {
-	start := max(0, at-16)
-	spans := func(t word.Token) bool { return start+int(t.Start) < at && start+int(t.End) > at }
-	return strings.HasPrefix(text[at:], " and ") && slices.ContainsFunc(word.Split(nil, text[start:min(len(text), at+24)]), spans)
+// isJoint reports whether the break at text[at] is none: the "and" of "two and a half",
+// a "by" that gives no means, or the end of "stays as it is".
+func isJoint(text string, at, end int) bool {
+	first, rest, _ := strings.Cut(text[at+1:end], " ")
+	switch first {
+	case "and":
+		start := max(0, at-16)
+		spans := func(t word.Token) bool { return start+int(t.Start) < at && start+int(t.End) > at }
+		return text[at] == ' ' && slices.ContainsFunc(word.Split(nil, text[start:min(len(text), at+24)]), spans)
+	case "by":
+		next, _, _ := strings.Cut(rest, " ")
+		return text[at] == ' ' && hasDate(rest[:min(len(rest), 16)]) && !strings.HasSuffix(next, "ing")
+	}
+	return first == "as" && len(rest) <= len("they were.")
 }
 
 // clauses cuts a sentence at its commas and conjunctions.
@@ -156,7 +175,7 @@ func (u unit) clauses(text string) (parts []unit) {
 			continue
 		}
 		i := slices.IndexFunc(clauseBreaks, func(b string) bool { return rest[0] == b[0] && strings.HasPrefix(rest, b) })
-		if i < 0 || isInNumber(text, at) || rest[0] == ':' && start == u.start && isLabel(text[start:min(at, start+40)]) {
+		if i < 0 || isJoint(text, at, u.end) || rest[0] == ':' && start == u.start && isLabel(text[start:min(at, start+40)]) {
 			continue
 		}
 		if rest[0] == ')' {

@@ -36,7 +36,10 @@ func chineseDigit(r rune) int {
 	return -1
 }
 
-// chinese reads 百分之三十五, 六成二, 八八折, 零点三五 or 四十七. It returns start for
+// isMeasure reports whether r is a unit that speech puts in place of the decimal point.
+func isMeasure(r rune) bool { return strings.ContainsRune("度米块斤吨", r) }
+
+// chinese reads 百分之三十五, 六成二, 八八折, 两米六, 零点三五 or 四十七. It returns start for
 // a lone numeral, which is more often part of a word.
 func (s *scanner) chinese(start int) int {
 	at, scale, unit := start, 1.0, Bare
@@ -57,6 +60,12 @@ scan:
 			value, run = value+max(run, 1)*chinesePowers[r], 0
 		case count > 0 && place == 0 && r == '点' && chineseDigit(next) >= 0:
 			value, run, place = value+run, 0, 0.1
+		case count > 0 && place == 0 && isMeasure(r) && (next == '半' || chineseDigit(next) > 0):
+			tenths := chineseDigit(next)
+			if next == '半' {
+				tenths = 5
+			}
+			return s.number(value+run+float64(tenths)/10, Bare, start, at+2*size)
 		case count == 1 && (r == '成' || r == '割'):
 			value, run, place, unit = run/10, 0, 0.01, Share
 		case (count == 1 || count == 2) && r == '折':

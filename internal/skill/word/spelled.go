@@ -96,6 +96,9 @@ func (s *scanner) numeral(at int, separators ...string) (n numeral, end int, ok 
 			continue
 		}
 		name := strings.ToLower(s.text[start:end])
+		if stem, feminine := strings.CutSuffix(name, "entas"); feminine { // trescientas
+			name = stem + "entos"
+		}
 		if n, ok = numerals[name]; !ok && len(name) >= len("achtzehn") {
 			n.value, ok = joined(name)
 		}

@@ -45,7 +45,7 @@ var suffixes = func() map[string]suffix {
 		{"million millions millones millionen mn", suffix{Bare, 1e6}},
 		{"亿 億", suffix{Bare, 1e8}},
 		{"billion bn", suffix{Bare, 1e9}},
-		{"usd eur gbp dollar dollars dólares euro euros pounds quid € 元 块 円", suffix{Money, 1}},
+		{"usd eur gbp dollar dollars dólares euro euros pounds libras quid € 元 块 円", suffix{Money, 1}},
 		{"cent cents pence", suffix{Money, 0.01}},
 		{"ms millisecond milliseconds 毫秒", suffix{Milliseconds, 1}},
 		{"s sec secs second seconds segundos secondes sekunden 秒", suffix{Seconds, 1}},
