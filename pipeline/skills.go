@@ -54,13 +54,12 @@ func (w *worker) learnSkills(it *item) {
 			w.load(it, s)
 		}
 	}
+	if w.index.Len() > 0 {
+		w.weighClues(it)
+	}
 	inUse := false
 	for i := range it.traces {
-		view := &it.traces[i]
-		if w.index.Len() > 0 {
-			view.state.Memory.Weigh(w.index, &view.clues)
-		}
-		inUse = inUse || view.state.Memory.InUse()
+		inUse = inUse || it.traces[i].state.Memory.InUse()
 	}
 	longest := "" // formats often hold a result twice
 	for i := 0; inUse && i < len(it.doc.Segments); i++ {
@@ -68,6 +67,18 @@ func (w *worker) learnSkills(it *item) {
 			if it.view(s.Scope).state.Memory.Witness(s.Text); len(s.Text) > len(longest) {
 				longest = s.Text
 			}
+		}
+	}
+}
+
+// weighClues marks the registered skills that an item shows to be in use.
+func (w *worker) weighClues(it *item) {
+	for i := range it.traces {
+		it.traces[i].state.Memory.Weigh(w.index, &it.traces[i].clues)
+	}
+	for i := range it.doc.Segments {
+		if s := &it.doc.Segments[i]; s.Role == trace.Answer || s.Role == trace.Narration {
+			it.view(s.Scope).state.Memory.Reply(w.index, s.Text)
 		}
 	}
 }

@@ -96,7 +96,6 @@ const (
 	enoughRetold = 1.45
 
 	weightOfVoice   = 0.14
-	weightOfWhy     = 0.24 // the user asked for reasons
 	weightOfTopic   = 2.6  // for the cosine with the skill, in a plain voice
 	weightOfFact    = 0.04 // for each unit of the tally's facts, in a plain voice
 	weightOfForeign = 0.22 // more for them where words cannot be compared
@@ -107,7 +106,7 @@ const (
 // maxCompared is with how many skills an account is compared.
 const maxCompared = 2
 
-var why = word.Hash("why")
+var weightOfRequest = [...]float32{grounds: 0.24, knowHow: 0.4}
 
 // leastCosine is how much of their very words some sentences must share with a
 // skill to be compared by meaning, if nothing else speaks for it. A longer text shares more by chance.
@@ -115,10 +114,7 @@ func leastCosine(sentences int) float32 { return 0.012 + 0.007*float32(sentences
 
 // weighAccount marks the skills whose sentences an account says again as in use.
 func (m *Memory) weighAccount(x *Index, p *passage) {
-	manner := weightOfVoice * p.voice
-	if m.heard(why) {
-		manner += weightOfWhy
-	}
+	manner := weightOfVoice*p.voice + weightOfRequest[m.evidence.asked]
 	r := x.newRanking()
 	x.rankTopics(r, p, Blank, 1)
 	for _, t := range m.evidence.tallies {

@@ -28,8 +28,12 @@ func (v *View) Explanation(dst []Sign, x *Index, text string) []Sign {
 	if end := lineEnd(text, maxAnswer, chunkReach); end < len(text) {
 		return append(v.Explanation(dst, x, text[:end]), Sign{Start: end, End: len(text), Skill: v.Skill(), class: explanation})
 	}
+	isReply := v.isReply(text)
+	if isReply && isCipher(text) {
+		return append(dst, Sign{End: len(text), Skill: v.Skill(), class: explanation})
+	}
 	units := split(text, v.Signs(nil, x, text))
-	j := judge{View: v, index: x, text: text}
+	j := judge{View: v, index: x, text: text, reply: isReply}
 	for i := range units {
 		u := &units[i]
 		if u.shape <= listed && isUnreadable(text[u.start:u.end]) {
@@ -102,7 +106,7 @@ func (j judge) modeOf(units []unit) mode {
 			anchored++
 		}
 	}
-	isLesson := j.lost || suspect*5 >= len(units)*2 && (suspect > 1 || len(units) == 1)
+	isLesson := j.lost || j.reply || suspect*5 >= len(units)*2 && (suspect > 1 || len(units) == 1)
 	switch {
 	case len(units) > documentLength && (isLesson || teaches(units) && anchored*10 < len(units)):
 		return document
@@ -130,6 +134,8 @@ func (j judge) leadOf(units []unit, overall mode) int {
 		return -1
 	case j.anchorOf(units[lead]) >= value || slices.ContainsFunc(units[lead].clauses(j.text), unit.isReport):
 		return lead
+	case j.reply:
+		return -1
 	case overall != report && (units[lead].cues&(method|restates) != 0 || !swar.HasDigit(j.text[units[lead].start:units[lead].end])) &&
 		slices.ContainsFunc(units[lead+1:], j.isVerdict):
 		return -1

@@ -140,6 +140,7 @@ type evidence struct {
 	index   *Index
 	tallies []tally
 	end     position
+	asked   request
 }
 
 // spoken returns the weight of a skill's facts that the agent brought up in the latest record.
@@ -158,7 +159,7 @@ const maxSuspects = 6
 func (m *Memory) Weigh(x *Index, c *Clues) {
 	e := &m.evidence
 	if e.index != x {
-		*e = evidence{index: x}
+		*e = evidence{index: x, asked: e.asked}
 	}
 	start := e.end
 	m.named = false

@@ -18,6 +18,7 @@ type judge struct {
 	index  *Index
 	text   string
 	mode   mode
+	reply  bool // the user asked for know-how, so no outcome is to be expected
 	ofCase bool // the answer opens with a figure, an id or a file of this case
 	lead   bool // it opens the answer, which is where an outcome usually stands
 }

@@ -29,11 +29,14 @@ func (m *Memory) Hear(text string) {
 	add := func(hash uint64, _ float32, _, _ int) { m.say(uint32(hash)) }
 	eachChunk(text, func(tokens []word.Token, _ int) {
 		for i := range tokens {
-			if tokens[i].Kind != word.Filler || tokens[i].Hash == why {
+			if tokens[i].Kind != word.Filler {
 				add(tokens[i].Hash, 0, i, i)
 			}
 		}
 		eachPair(tokens, add)
+		if m.evidence.asked = work; len(text) <= maxRequest {
+			m.evidence.asked = requestOf(tokens)
+		}
 	})
 }
 

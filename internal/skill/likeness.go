@@ -56,7 +56,7 @@ type passage struct {
 }
 
 // Sizes of passages, in tokens.
-const minPassage, minGuide = 20, 200
+const minPassage, minGuide = 16, 200
 
 // appendGuide appends a text if it is a guide to the subject of some skill.
 func (x *Index) appendGuide(dst []*passage, text string, tokens []word.Token) []*passage {

@@ -107,6 +107,26 @@ func TestARetellingHasTheSkillsWordsTogether(t *testing.T) {
 	}
 }
 
+func TestARequestForReasonsAndNumbersInWordsHelpAnAccount(t *testing.T) {
+	x := NewIndex([]Skill{New("cellar", cellar)})
+	for _, c := range []struct {
+		request, answer string
+		want            bool
+	}{
+		{"Why is it still here?", "It needs sixty-five days to mature. Salting runs at two point three five percent, and nothing goes out sooner than that.", true},
+		{"Why is it still here?", "The van was sixty-five minutes late. The driver had lost the address of the cheese shop, and the wheels were left on the shelf.", false},
+		{"Why is it dear?", "Milk costs more in winter, because the cows eat hay. The shop adds its rent to the price of each wheel of cheese.", false},
+	} {
+		var m Memory
+		var clues Clues
+		m.Hear(c.request)
+		x.Scan(&clues, c.answer, Spoken, noDisguises)
+		if m.Weigh(x, &clues); m.InUse() != c.want {
+			t.Errorf("%.40q: in use is %v", c.answer, m.InUse())
+		}
+	}
+}
+
 func TestNumbersProveMoreInOrderOrWhenRare(t *testing.T) {
 	x := NewIndex([]Skill{New("mix", "Take 0.45, 0.35 and 0.65. Then 1.184, 27.31 and 0.927.")})
 	for text, want := range map[string]bool{
