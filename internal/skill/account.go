@@ -28,11 +28,18 @@ const maxAccount, maxAccounts = 16, 3
 
 // appendAccounts appends the accounts in a text, unless it mostly tells what happened.
 func (x *Index) appendAccounts(dst []*passage, text string, tokens []word.Token) []*passage {
+	// Code is known by its identifiers, so it takes a plain voice to look further.
+	least := float32(0)
+	if strings.Contains(text, "`") {
+		least = 0.5
+	} else if x.sieve != nil {
+		least = 0.01
+	}
 	units := slices.DeleteFunc(split(text, nil), func(u unit) bool { return u.shape == heading })
 	limit := len(dst) + maxAccounts
 	for run := range slices.Chunk(units, maxAccount) {
 		a, general := account{voice: voiceOf(run)}, 0
-		if a.voice == 0 && (x.sieve != nil || strings.Contains(text, "`")) { // code is known by its identifiers
+		if a.voice < least {
 			continue
 		}
 		for _, u := range run {

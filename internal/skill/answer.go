@@ -36,7 +36,7 @@ func (v *View) Explanation(dst []Sign, x *Index, text string) []Sign {
 	j := judge{View: v, index: x, text: text, reply: isReply}
 	for i := range units {
 		u := &units[i]
-		if u.shape <= listed && isUnreadable(text[u.start:u.end]) {
+		if u.shape <= listed && u.cues&(habitual|general) == 0 && isUnreadable(text[u.start:u.end]) {
 			u.cues |= unreadable
 		}
 		if u.shape <= row && i < maxEchoes {
@@ -99,7 +99,7 @@ func isUnreadable(text string) (unreadable bool) {
 func (j judge) modeOf(units []unit) mode {
 	suspect, anchored := 0, 0
 	for _, u := range units {
-		isAnchored := u.shape != code && j.anchorOf(u).isValue()
+		isAnchored := u.shape != code && u.cues&method == 0 && j.anchorOf(u).isValue()
 		if u.cues&method != 0 || !isAnchored && (u.tells() || u.shape == code) {
 			suspect++
 		} else if isAnchored {

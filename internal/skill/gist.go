@@ -80,6 +80,9 @@ func (g *gist) relatives(dst []relative, a word.Meaning) []relative {
 // echo returns the sentence that some words come closest to saying again, and about
 // how many words the two share beyond the first and beyond chance.
 func (g *gist) echo(words []word.Token, v *View) (sentence int, score float32) {
+	if len(words) < 2 {
+		return 0, 0
+	}
 	covered, shared := make([]float32, len(g.meanings)), make([]struct{ sum, best float32 }, len(g.sentences))
 	kin := make([]relative, 0, 128)
 	for i, t := range words {
