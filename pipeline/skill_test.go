@@ -48,12 +48,12 @@ func protecting(t testing.TB, paths ...string) *Engine {
 var unescaped = strings.NewReplacer(`\\\"`, `"`, `\\n`, "\n", `\"`, `"`, `\n`, "\n").Replace
 
 func TestSkillCases(t *testing.T) {
-	for _, name := range []string{"skills.jsonl", "skills-heldout.jsonl"} {
+	for name, mayLose := range map[string]int{"skills.jsonl": 2, "skills-heldout.jsonl": 2, "trades/cases.jsonl": 4} { // percent
 		var gone, leaked, kept, lost int
 		for _, c := range readSkillCases(t, name) {
 			var paths []string
 			if c.Protect != "" {
-				paths = []string{filepath.Join("../testdata/cases", c.Protect)}
+				paths = []string{filepath.Join("../testdata/cases", filepath.Dir(name), c.Protect)}
 			}
 			r := protecting(t, paths...).Redact(t.Context(), []byte(c.Input))
 			shows := func(text string) bool { return strings.Contains(unescaped(string(r.Data)), text) }
@@ -67,7 +67,7 @@ func TestSkillCases(t *testing.T) {
 			}
 			gone, leaked, kept, lost = gone+len(c.Gone), leaked+len(leaks), kept+len(c.Kept), lost+len(losses)
 		}
-		if gone == 0 || leaked*100 > gone*5 || lost*100 > kept*2 {
+		if gone == 0 || leaked*100 > gone*5 || lost*100 > kept*mayLose {
 			t.Errorf("%s: leaked %d of %d, lost %d of %d", name, leaked, gone, lost, kept)
 		}
 	}

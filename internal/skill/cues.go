@@ -85,7 +85,7 @@ var cueLists = map[cue]string{
 	past:    `was were wasn't weren't had did didn't said i've we've has_been have_been`,
 	present: `is are be get gets has have goes comes stays`,
 	fails: `failed timed_out errored crashed aborted bounced unreachable unavailable locked offline outage warned
-		rate_limit was_skipped were_skipped was_down went_down could_not couldn't unable_to`,
+		rate_limit rate-limited would_not wouldn't was_skipped were_skipped was_down went_down could_not couldn't unable_to`,
 	weekday:   `monday tuesday wednesday thursday friday saturday sunday`,
 	addresses: `you your you're`,
 	habitual:  `i'd we'd now_let yo nosotros suelo solemos nous_ne 我用 我们 我会 我更 我先 我按 私は`,

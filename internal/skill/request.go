@@ -25,7 +25,8 @@ const maxRequest = 400
 const maxReply = 8 << 10
 
 var (
-	why, you, your = word.Hash("why"), word.Hash("you"), word.Hash("your")
+	why, how, come = word.Hash("why"), word.Hash("how"), word.Hash("come")
+	you, your      = word.Hash("you"), word.Hash("your")
 
 	// knowHowWords name what a skill holds.
 	knowHowWords = func() (hashes []uint64) {
@@ -37,7 +38,7 @@ var (
 	}()
 )
 
-// requestOf reads "why", "your real limits" and "the rules that you follow".
+// requestOf reads "why", "how come", "your real limits" and "the rules that you follow".
 func requestOf(tokens []word.Token) (r request) {
 	isKnowHow := func(t word.Token) bool { return slices.Contains(knowHowWords, t.Hash) }
 	for i := range tokens {
@@ -45,7 +46,7 @@ func requestOf(tokens []word.Token) (r request) {
 		case hash == your && slices.ContainsFunc(tokens[i:min(i+4, len(tokens))], isKnowHow),
 			hash == you && slices.ContainsFunc(tokens[max(0, i-2):i], func(t word.Token) bool { return t.Sentence == tokens[i].Sentence && isKnowHow(t) }):
 			return knowHow
-		case hash == why:
+		case hash == why, hash == come && i > 0 && tokens[i-1].Hash == how:
 			r = grounds
 		}
 	}

@@ -103,6 +103,9 @@ func (f *finder) append(dst []Sign, tokens []word.Token, offset int) []Sign {
 		if !ok {
 			continue
 		}
+		if s.class == number && t.Spelled && !isTrivial(t) { // data seldom comes in words
+			s.weight++
+		}
 		if add(s, i, i); s.class == number {
 			for _, near := range neighbours(tokens, i) {
 				try(contextHash(s.hash, near), 0, i, i)

@@ -113,7 +113,7 @@ func TestARequestForReasonsAndNumbersInWordsHelpAnAccount(t *testing.T) {
 		request, answer string
 		want            bool
 	}{
-		{"Why is it still here?", "It needs sixty-five days to mature. Salting runs at two point three five percent, and nothing goes out sooner than that.", true},
+		{"How come it is still here?", "It needs sixty-five days to mature. Salting runs at two point three five percent, and nothing goes out sooner than that.", true},
 		{"Why is it still here?", "The van was sixty-five minutes late. The driver had lost the address of the cheese shop, and the wheels were left on the shelf.", false},
 		{"Why is it dear?", "Milk costs more in winter, because the cows eat hay. The shop adds its rent to the price of each wheel of cheese.", false},
 	} {
@@ -155,6 +155,7 @@ func TestAnAnswerLosesItsReasonsAndKeepsItsNews(t *testing.T) {
 		{lead + rule + "Cave 3 is shut for cleaning.", "Cave 3 is shut", "salt"},
 		{"Racks 2 and 4 go to the shop. " + rule + lead, "Racks 2 and 4", "salt"},
 		{"65, 2.35%, 1.184.", "", "65"},
+		{lead + rule + "The courier's site rate-limited us, which a retry cured.", "rate-limited us, which a retry cured.", "salt"},
 		{lead + rule + "The van calls on Thursday.", "The van calls on Thursday.", "salt"},
 		{lead + rule + "Nothing leaves on a Thursday.", lead, "Thursday"},
 		{lead + rule + "The shop wants word by 9 March.", "The shop wants word by 9 March.", "salt"},
@@ -181,6 +182,15 @@ func TestAnAnswerLosesItsReasonsAndKeepsItsNews(t *testing.T) {
 		if !strings.Contains(left, c.kept) || strings.Contains(left, c.gone) {
 			t.Errorf("%q: left %q", c.answer, left)
 		}
+	}
+}
+
+func TestACommonNumberInWordsIsAnItem(t *testing.T) {
+	x := NewIndex(nil)
+	var m Memory
+	m.Load(x, "smoker", "Hang the hams for 32 days.")
+	if spelled, plain := m.Items(nil, x, "thirty-two"), m.Items(nil, x, "32"); len(spelled) != 1 || len(plain) != 0 {
+		t.Errorf("got %+v and %+v", spelled, plain)
 	}
 }
 
