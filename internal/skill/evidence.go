@@ -30,6 +30,7 @@ const (
 	enoughFacts   = 8.6
 	enoughWording = 17
 	enoughOfBoth  = 1.3 // as the sum of the two shares
+	numberShare   = 0.4 // of enough facts: the most that one number gives
 
 	factsPerNumber = 0.7
 	factsPerWord   = 0.02
@@ -72,7 +73,7 @@ func (t *tally) add(x *Index, c *clue, p *posting, start position) bool {
 		if at.numbers > t.latestAt+1 {
 			t.latest = 0
 		}
-		t.addNumber(x.numberWeight(c, p, t.latest), 0.4*x.enoughFacts()*c.trust())
+		t.addNumber(x.numberWeight(c, p, t.latest), numberShare*x.enoughFacts()*c.trust())
 		t.latest, t.latestAt = p.item, at.numbers
 	case p.class == name && len(c.postings) > maxSharers:
 		t.facts += min(p.weight(), borrowedWeight)
@@ -139,6 +140,15 @@ type evidence struct {
 	index   *Index
 	tallies []tally
 	end     position
+	asked   request
+}
+
+// spoken returns the weight of a skill's facts that the agent brought up in the latest record.
+func (e *evidence) spoken(skill uint32) float32 {
+	if i := slices.IndexFunc(e.tallies, func(t tally) bool { return t.skill == skill }); i >= 0 {
+		return e.tallies[i].spoken
+	}
+	return 0
 }
 
 // maxSuspects is how many skills are followed at a time, and how many more each record may bring.
@@ -149,7 +159,7 @@ const maxSuspects = 6
 func (m *Memory) Weigh(x *Index, c *Clues) {
 	e := &m.evidence
 	if e.index != x {
-		*e = evidence{index: x}
+		*e = evidence{index: x, asked: e.asked}
 	}
 	start := e.end
 	m.named = false
@@ -175,7 +185,11 @@ func (m *Memory) Weigh(x *Index, c *Clues) {
 		}
 	}
 	for _, p := range c.passages {
-		m.weighPassage(x, p)
+		if p.guide {
+			m.weighGuide(x, p)
+		} else {
+			m.weighAccount(x, p)
+		}
 	}
 	e.prune()
 }
@@ -214,6 +228,9 @@ const (
 	manyClues  = 24
 	manySkills = 24
 )
+
+// weightPerLikeness puts the cosine of an account on the scale of clues.
+const weightPerLikeness = 50
 
 // suspects returns the skills that have the most of the clues close together, and the words of any account.
 func (x *Index) suspects(clues []clue, passages []*passage) []leader {

@@ -107,6 +107,26 @@ func TestARetellingHasTheSkillsWordsTogether(t *testing.T) {
 	}
 }
 
+func TestARequestForReasonsAndNumbersInWordsHelpAnAccount(t *testing.T) {
+	x := NewIndex([]Skill{New("cellar", cellar)})
+	for _, c := range []struct {
+		request, answer string
+		want            bool
+	}{
+		{"How come it is still here?", "It needs sixty-five days to mature. Salting runs at two point three five percent, and nothing goes out sooner than that.", true},
+		{"Why is it still here?", "The van was sixty-five minutes late. The driver had lost the address of the cheese shop, and the wheels were left on the shelf.", false},
+		{"Why is it dear?", "Milk costs more in winter, because the cows eat hay. The shop adds its rent to the price of each wheel of cheese.", false},
+	} {
+		var m Memory
+		var clues Clues
+		m.Hear(c.request)
+		x.Scan(&clues, c.answer, Spoken, noDisguises)
+		if m.Weigh(x, &clues); m.InUse() != c.want {
+			t.Errorf("%.40q: in use is %v", c.answer, m.InUse())
+		}
+	}
+}
+
 func TestNumbersProveMoreInOrderOrWhenRare(t *testing.T) {
 	x := NewIndex([]Skill{New("mix", "Take 0.45, 0.35 and 0.65. Then 1.184, 27.31 and 0.927.")})
 	for text, want := range map[string]bool{
@@ -135,6 +155,23 @@ func TestAnAnswerLosesItsReasonsAndKeepsItsNews(t *testing.T) {
 		{lead + rule + "Cave 3 is shut for cleaning.", "Cave 3 is shut", "salt"},
 		{"Racks 2 and 4 go to the shop. " + rule + lead, "Racks 2 and 4", "salt"},
 		{"65, 2.35%, 1.184.", "", "65"},
+		{lead + rule + "The courier's site rate-limited us, which a retry cured.", "rate-limited us, which a retry cured.", "salt"},
+		{lead + rule + "The van calls on Thursday.", "The van calls on Thursday.", "salt"},
+		{lead + rule + "Nothing leaves on a Thursday.", lead, "Thursday"},
+		{lead + rule + "The shop wants word by 9 March.", "The shop wants word by 9 March.", "salt"},
+		{lead + rule + "Der Laden holt am 9. März ab.", "Der Laden holt am 9. März ab.", "salt"},
+		{lead + rule + "Two porters are loading the van.", "porters are loading the van.", "salt"},
+		{lead + rule + "I corrected a typo in labels.csv.", "a typo in labels.csv.", "salt"},
+		{lead + rule + "Crate K-4471 has a torn seal and sits apart.", "torn seal and sits apart.", "salt"},
+		{lead + "I spotted it by knocking on the crust.", lead, "knocking"},
+		{lead + "It has a bluish bloom, which speaks well of it.", lead, "bloom"},
+		{"Cave 3 stays as it is. " + rule, "Cave 3 stays as it is.", "salt"},
+		{"Although it is ripe, it is over 2.35% salt, so it goes to bay R-12-04.", "it goes to bay R-12-04.", "2.35"},
+		{"Its weight is 41.25 kg against the 1.184 that we ask.", "Its weight is 41.25 kg", "1.184"},
+		{"Batch CH-20417 was released after 65 days.", "CH-20417 was released", "65"},
+		{"Batch CH-20417 is released at 65 days.", "CH-20417 is released", "65"},
+		{"Wet ones go on the upper racks. " + rule, "", "Wet"},
+		{lead + rule + "\n\n| Test | Found | Our bar |\n|---|---|---|\n| Age | 71 days | 65 days |", "| Age | 71 days |", "65"},
 	} {
 		var m Memory
 		m.use("cellar")
@@ -145,6 +182,15 @@ func TestAnAnswerLosesItsReasonsAndKeepsItsNews(t *testing.T) {
 		if !strings.Contains(left, c.kept) || strings.Contains(left, c.gone) {
 			t.Errorf("%q: left %q", c.answer, left)
 		}
+	}
+}
+
+func TestACommonNumberInWordsIsAnItem(t *testing.T) {
+	x := NewIndex(nil)
+	var m Memory
+	m.Load(x, "smoker", "Hang the hams for 32 days.")
+	if spelled, plain := m.Items(nil, x, "thirty-two"), m.Items(nil, x, "32"); len(spelled) != 1 || len(plain) != 0 {
+		t.Errorf("got %+v and %+v", spelled, plain)
 	}
 }
 
