@@ -175,6 +175,9 @@ func (s *scanner) compound(start int) int {
 		if s.text[end] != '_' && s.is(end+1, isDigit) && s.is(end-1, isLower) && s.isQuantity(end+1) { // above-0.35
 			break
 		}
+		if s.text[end] == '-' && s.isCell(start, end) && s.before(s.skip(end+1, isDigit), '.') { // =C2-82.5
+			break
+		}
 		end, dotted = s.skip(end+1, isAlnum), dotted || s.text[end] == '.'
 	}
 	if end-start > maxName {
@@ -208,6 +211,12 @@ func (s *scanner) compound(start int) int {
 		}
 	}
 	return end
+}
+
+// isCell reports whether a range is the name of a spreadsheet's cell.
+func (s *scanner) isCell(start, end int) bool {
+	row := s.skip(start, isUpper)
+	return row > start && row-start <= 2 && row < end && s.skip(row, isDigit) == end
 }
 
 func (s *scanner) isQuantity(at int) bool {

@@ -54,7 +54,7 @@ func TestWhatIsNoNumber(t *testing.T) {
 func TestNumbersKeepApart(t *testing.T) {
 	for text, want := range map[string][]float64{
 		"12,45,100": {12, 45100}, "47/31/22": {47, 31, 22}, "twelve and then forty-five": {12, 45}, "two three": {2, 3},
-		"two thirty-minute slots": {2, 30}, "keep an eighth of it": {0.125}, "[1,2.5]": {1, 2.5},
+		"two thirty-minute slots": {2, 30}, "keep an eighth of it": {0.125}, "=(AB14-6.25)*F3-1.5": {6.25, 1.5}, "[1,2.5]": {1, 2.5},
 	} {
 		if got := numbersIn(text); !slices.EqualFunc(got, want, func(t Token, value float64) bool { return t.Value == value }) {
 			t.Errorf("%q: got %+v", text, got)
