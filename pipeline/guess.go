@@ -43,7 +43,7 @@ func (s *Stream) guessStreams(it *item) {
 	for piece := range it.doc.Fragments() {
 		key, spaced := guessKey{it.traceOf(piece.Scope), piece.Block}, format.IsSpaced(piece.Text)
 		g := s.guesses[key]
-		if g == nil && (!spaced || len(s.guesses) == maxGuesses) {
+		if g == nil && (!format.SuggestsStream(piece.Text) || len(s.guesses) == maxGuesses) {
 			continue
 		} else if g == nil {
 			g, key.trace, key.Field = new(guess), strings.Clone(key.trace), strings.Clone(key.Field)

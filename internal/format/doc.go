@@ -53,7 +53,7 @@ type Doc struct {
 	Open trace.Role
 	// Cut is set when the record is JSON that stops inside a string.
 	Cut bool
-	// Spaced is set when one of its [Doc.Fragments] is spaced.
+	// Spaced is set when one of its [Doc.Fragments] suggests a stream.
 	Spaced bool
 
 	root  *source

@@ -28,6 +28,14 @@ func IsSpaced(text string) bool {
 	return n > 0 && (text[0] == ' ' && (n == 1 || text[1] != ' ') || text[n-1] == ' ' && n > 1 && text[n-2] != ' ')
 }
 
+// SuggestsStream is [IsSpaced] without the phrases that only end in a space, which careless log lines do too.
+func SuggestsStream(text string) bool {
+	return IsSpaced(text) && (text[0] == ' ' || len(text) <= maxToken)
+}
+
+// maxToken is the length of a long word, or of two or three short ones.
+const maxToken = 20
+
 func mayBeStreamed(role trace.Role) bool {
 	return role == trace.Other || role == trace.Answer || role == trace.Narration || role == trace.Reasoning
 }
@@ -42,7 +50,7 @@ func (p *Parser) noteSpacing(start, end int, outer *context, r rule) {
 	if len(text) > maxFragment || !mayBeStreamed(roleNames[c.role]) {
 		return
 	}
-	if p.doc.Spaced = p.doc.Spaced || IsSpaced(text); strings.TrimSpace(text) == "" {
+	if p.doc.Spaced = p.doc.Spaced || SuggestsStream(text); strings.TrimSpace(text) == "" {
 		b := blank{before: len(p.doc.Segments)}
 		c.describe(&b.Segment, start, end)
 		p.doc.blanks = append(p.doc.blanks, b)
