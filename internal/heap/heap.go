@@ -26,9 +26,9 @@ func init() {
 // With the small live heap of a stream it would otherwise run every few records.
 const (
 	heapSlack = 28 << 20
-	heapFloor = 72 << 20
+	heapFloor = 66 << 20
 	// firstFloor spares a short run any collection. A fresh heap has no gaps, so it can be larger.
-	firstFloor = 100 << 20
+	firstFloor = 92 << 20
 )
 
 // pace keeps the collector's percentage in step with the live heap. It polls, since a
