@@ -17,9 +17,28 @@ func init() {
 		return
 	}
 	debug.SetGCPercent(-1)
-	preferHugePages()
+	pieces := reserve()
 	runtime.GC()
 	go pace()
+	go supply(pieces)
+}
+
+// piece is how much fresh memory is readied at a time.
+const piece = 2 << 20
+
+// supply readies fresh memory just ahead of a heap that is growing. It ends once the heap has stood still for a while.
+func supply(pieces fresh) {
+	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/unused:bytes"}}
+	for next, before, still := 0, 0, 0; next < len(pieces) && still < 20; time.Sleep(5 * time.Millisecond) {
+		metrics.Read(samples)
+		used := int(samples[0].Value.Uint64() + samples[1].Value.Uint64())
+		still++
+		for ; next < len(pieces) && next*piece < used+min(max(used-before, piece), 4*piece); next++ {
+			pieces.ready(next)
+			still = 0
+		}
+		before = used
+	}
 }
 
 // The collector waits until the heap has grown by half, by some slack, and to a floor.

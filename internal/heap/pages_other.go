@@ -2,4 +2,8 @@
 
 package heap
 
-func preferHugePages() {}
+type fresh []uintptr
+
+func reserve() fresh { return nil }
+
+func (fresh) ready(int) {}
