@@ -137,7 +137,9 @@ func (k *Keeper) eraseFrom(ctx context.Context, pack *vault.Pack, s *selection, 
 			kept = append(kept, record)
 			continue
 		}
-		changed, erased[record.ID] = true, true
+		if changed, erased[record.ID] = true, true; len(record.Hidden) > 0 { // which may quote any part of it
+			rest = nil
+		}
 		aside, err := vault.Aside(ctx, k.cfg.Store, record.ID)
 		if err := errors.Join(err, vault.Remove(ctx, k.cfg.Store, aside)); err != nil {
 			return false, err

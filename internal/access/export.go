@@ -14,6 +14,7 @@ import (
 	"github.com/traceveil/traceveil/classifier/procedure"
 	"github.com/traceveil/traceveil/internal/audit"
 	"github.com/traceveil/traceveil/internal/look"
+	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -95,7 +96,7 @@ func (k *Keeper) lesson(ctx context.Context, item Item) (lesson, error) {
 			l.removed = append(l.removed, removed{*part.Removal, part.Text, slices.Contains(item.Decision.Wrong, part.Number)})
 		}
 	}
-	alone := sanitize(ctx, k.Engine().At(l.level), []pipeline.Record{{Data: []byte(l.input)}})[0]
+	alone := sanitize(ctx, k.Engine().At(l.level), []vault.Record{{Data: []byte(l.input)}})[0]
 	texts := []string{string(alone.Data)}
 	for _, part := range parts(look.Timeline(alone.Data, alone.Removals)) {
 		if texts = append(texts, part.Text); !part.Marked {

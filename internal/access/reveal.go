@@ -30,7 +30,7 @@ type Revealed struct {
 	// Damaged names the packs that hold more of it, and cannot be read.
 	Damaged []vault.Name
 
-	raw []pipeline.Record
+	raw []vault.Record
 }
 
 // Reveal opens the trace that a token names. The id, unless empty, must be that
@@ -61,22 +61,17 @@ func (k *Keeper) Reveal(ctx context.Context, caller, secret, id string) (Reveale
 
 func (k *Keeper) open(ctx context.Context, token Token, id string) (_ Revealed, err error) {
 	revealed := Revealed{Token: token}
-	var records []vault.Record
-	if _, records, revealed.Damaged, err = k.gather(ctx, id); err != nil {
+	if _, revealed.raw, revealed.Damaged, err = k.gather(ctx, id); err != nil {
 		return Revealed{}, err
 	}
-	if len(records) == 0 && len(revealed.Damaged) > 0 {
+	if len(revealed.raw) == 0 && len(revealed.Damaged) > 0 {
 		return Revealed{}, fmt.Errorf("pack %s is %w", revealed.Damaged[0], vault.ErrDamaged)
 	}
-	if len(records) == 0 {
+	if len(revealed.raw) == 0 {
 		return Revealed{}, fmt.Errorf("%w: the vault has no such trace; it may have expired or been erased", ErrNotFound)
 	}
-	for _, record := range records {
-		raw := pipeline.Record{Data: record.Data, Key: id}
-		if record.Part > 0 {
-			raw.Err = pipeline.ErrTooLarge
-		}
-		revealed.raw = append(revealed.raw, raw)
+	for i := range revealed.raw {
+		revealed.raw[i].Key = []byte(id)
 	}
 	shown := slices.Clone(revealed.raw)
 	if !token.Skills {
@@ -108,12 +103,18 @@ func (k *Keeper) Sanitized(ctx context.Context, r Revealed) ([]pipeline.Result, 
 }
 
 // sanitize runs one trace through an engine. A record that would be held is given as it would be released.
-func sanitize(ctx context.Context, engine *pipeline.Engine, records []pipeline.Record) []pipeline.Result {
+func sanitize(ctx context.Context, engine *pipeline.Engine, sealed []vault.Record) []pipeline.Result {
+	records := make([]pipeline.Record, len(sealed))
+	for i, r := range sealed {
+		if records[i] = (pipeline.Record{Data: r.Data, Key: string(r.Key)}); r.Part > 0 {
+			records[i].Err = pipeline.ErrTooLarge
+		}
+	}
 	stream := engine.NewStream()
 	results := append(stream.Push(ctx, records...), stream.Flush(ctx)...)
-	for i, result := range results {
-		if result.Route == trace.Hold {
-			results[i].Data = result.Held
+	for i := range results {
+		if engine.Conceal(ctx, &results[i], sealed[i].Hidden); results[i].Route == trace.Hold {
+			results[i].Data = results[i].Held
 		}
 	}
 	return results

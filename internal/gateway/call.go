@@ -59,7 +59,7 @@ func (x *exchange) call(c call) (string, error) {
 			x.restoreAll(n)
 			arguments, err = x.sanitize(pipeline.Value{JSON: n.String(), Role: trace.ToolArguments}, c.name)
 		} else {
-			arguments, err = x.sanitize(pipeline.Value{JSON: quote(x.table.Restore(c.arguments, x.sent)), Role: trace.ToolArguments}, c.name)
+			arguments, err = x.sanitize(pipeline.Value{JSON: quote(x.restore(c.arguments)), Role: trace.ToolArguments}, c.name)
 			arguments = unquote(arguments)
 		}
 		if err == nil {

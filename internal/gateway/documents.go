@@ -93,6 +93,8 @@ func (x *exchange) filter() error {
 	x.question = x.body.str("query")
 	abstain := x.lacksSource() && x.enforce(checkSource, input) != nil
 	x.outcome.request = fmt.Sprintf(`{"query":%s}`, quote(x.question))
+	_ = x.request.read(literal(x.outcome.request), nil) // its one key is plain
+	x.noteUnsent(emptyTable)
 	return x.respond(http.StatusOK, fmt.Sprintf(`{"documents":%s,"denied":%d,"abstain":%t}`, documents, len(x.outcome.Documents)-len(documents.kids), abstain))
 }
 

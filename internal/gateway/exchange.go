@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -49,7 +50,7 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, p protocol, serv
 		p = messages
 	}
 	x := &exchange{Gateway: g, ctx: r.Context(), w: w, r: r, protocol: p, engine: g.Engine(), saved: func() error { return nil }}
-	x.outcome.Time = time.Now()
+	x.outcome.Time, x.outcome.hidden = time.Now(), surrogate.Hidden{}
 	// A model may think, and a person may decide, for longer than the server allows a reply.
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Time{})
 	err := x.admit()
@@ -127,22 +128,27 @@ func (x *exchange) converse() error {
 		return err
 	}
 	x.outcome.request = x.body.String()
-	if err := x.request.read(x.body, supplied); err != nil {
-		return err
-	}
-	x.question = x.request.question()
-	talk, err := x.findConversation()
-	if err != nil {
-		return err
-	}
-	if err := x.checkRequest(talk); err != nil {
-		return err
-	}
-	if err := x.protect(talk); err != nil {
+	if talk, err := x.prepare(supplied); err != nil {
+		x.noteUnsent(cmp.Or(talk.table, emptyTable))
 		return err
 	}
 	x.sent = x.body.String()
 	return x.forward()
+}
+
+// prepare checks the body, and rewrites it for the upstream.
+func (x *exchange) prepare(supplied *node) (talk conversation, err error) {
+	if err := x.request.read(x.body, supplied); err != nil {
+		return talk, err
+	}
+	x.question = x.request.question()
+	if talk, err = x.findConversation(); err != nil {
+		return talk, err
+	}
+	if err := x.checkRequest(talk); err != nil {
+		return talk, err
+	}
+	return talk, x.protect(talk)
 }
 
 // ask puts a question to the policy.
@@ -178,13 +184,14 @@ func (x *exchange) flag(reason string) {
 	}
 }
 
+func (x *exchange) actionFor(f *trace.Finding, side, tool string) trace.Action {
+	configured := cmp.Or(x.Config.actions(side)[f.Kind], f.Action)
+	return trace.Action(x.ask(policies.Question{Check: checkFinding, Side: side, Kind: f.Kind, Tool: tool, Configured: string(configured)}))
+}
+
 // decide gives a finding its action. It returns a refusal if that is to block.
 func (x *exchange) decide(f *trace.Finding, side, tool string) error {
-	if action, ok := x.Config.actions(side)[f.Kind]; ok {
-		f.Action = action
-	}
-	f.Action = trace.Action(x.ask(policies.Question{Check: checkFinding, Side: side, Kind: f.Kind, Tool: tool, Configured: string(f.Action)}))
-	if f.Action != trace.Block && slices.Contains(findingActions, f.Action) {
+	if f.Action = x.actionFor(f, side, tool); f.Action != trace.Block && slices.Contains(findingActions, f.Action) {
 		return nil
 	}
 	x.flag("blocked_content")

@@ -105,6 +105,7 @@ func (x *exchange) substitute(table *surrogate.Table, drafts []pipeline.Draft) e
 					return err
 				}
 			}
+			x.noteHidden(p)
 		}
 	}
 	table.Send(turns)
@@ -116,4 +117,32 @@ func (x *exchange) substitute(table *surrogate.Table, drafts []pipeline.Draft) e
 		x.request.parts[i].node.set(d.JSON)
 	}
 	return nil
+}
+
+// noteHidden lists, for the trace, what the upstream does not get of a passage.
+func (x *exchange) noteHidden(p *pipeline.Passage) {
+	for _, f := range p.Findings {
+		if f.Action != trace.Keep {
+			x.outcome.hidden.Add(f.Kind, p.Text, f.Start, f.End)
+		}
+	}
+}
+
+// noteUnsent is noteHidden for a request that goes no further than the gateway, whose
+// trace must show no more than if it had gone on. If it cannot be read, all of it is hidden.
+func (x *exchange) noteUnsent(table *surrogate.Table) {
+	drafts, err := x.engine.Examine(x.ctx, x.request.values)
+	if err != nil || x.request.err != nil {
+		x.outcome.hidden[""] = "unchecked"
+		return
+	}
+	for i, d := range drafts {
+		for _, p := range d.Passages {
+			p.Findings = table.Mentions(p.Findings, p.Text, table.Len())
+			for k := range p.Findings {
+				p.Findings[k].Action = x.actionFor(&p.Findings[k], x.request.parts[i].side, x.request.parts[i].tool)
+			}
+			x.noteHidden(&p)
+		}
+	}
 }

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/traceveil/traceveil/internal/surrogate"
 )
 
 // An Exchange is what happened to one request.
@@ -28,6 +30,7 @@ type Exchange struct {
 	said     []string // content blocks of the answer, as the client got them
 	thoughts []string
 	usage    map[string]json.RawMessage
+	hidden   surrogate.Hidden // from the upstream, in the request and in the answer
 }
 
 // An Approval is what became of a held tool call.

@@ -87,21 +87,25 @@ func replaceText(n *node, change func(string) (string, error)) error {
 	return err
 }
 
+func (x *exchange) restore(text string) string {
+	return x.table.Restore(text, x.sent, x.outcome.hidden)
+}
+
 // restoreAll restores every string, key and number in n.
 func (x *exchange) restoreAll(n *node) {
-	if key := x.table.Restore(n.key, x.sent); key != n.key {
+	if key := x.restore(n.key); key != n.key {
 		n.key = key
 		n.parent.touch()
 	}
 	switch {
 	case n.isString():
-		n.setText(x.table.Restore(n.text(), x.sent))
+		n.setText(x.restore(n.text()))
 	case n.isObject() || n.isList():
 		for _, kid := range n.kids {
 			x.restoreAll(kid)
 		}
 	default:
-		if number := x.table.Restore(n.raw, x.sent); number != n.raw && strings.Trim(number, "0123456789") == "" && number[0] != '0' {
+		if number := x.restore(n.raw); number != n.raw && strings.Trim(number, "0123456789") == "" && number[0] != '0' {
 			n.set(number)
 		} else if number != n.raw {
 			n.set(quote(number))
@@ -149,7 +153,7 @@ func (x *exchange) sanitize(value pipeline.Value, tool string) (string, error) {
 
 // aside finishes text that is not the answer, such as an error message.
 func (x *exchange) aside(text string) (string, error) {
-	if text = x.table.Restore(text, x.sent); !x.strict {
+	if text = x.restore(text); !x.strict {
 		return text, nil
 	}
 	clean, err := x.sanitize(pipeline.Value{JSON: quote(text), Role: trace.Answer}, "")

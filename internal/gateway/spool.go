@@ -49,9 +49,10 @@ type Spool struct {
 }
 
 type spooled struct {
-	Time  time.Time `json:"time"`
-	Trace string    `json:"trace,omitempty"`
-	Flags []string  `json:"flags,omitempty"`
+	Time   time.Time         `json:"time"`
+	Trace  string            `json:"trace,omitempty"`
+	Flags  []string          `json:"flags,omitempty"`
+	Hidden map[string]string `json:"hidden,omitempty"`
 }
 
 // OpenSpool opens the folder dir, and queues what an earlier gateway left there.
@@ -87,7 +88,7 @@ func (s *Spool) keep(e *Exchange) error {
 	if e.Refusal != "" || len(e.Flags) > 0 {
 		s.log.Info().Str("trace", e.Trace).Int("status", e.Status).Str("refusal", e.Refusal).Strs("flags", e.Flags).Msg("exchange refused or flagged")
 	}
-	header, err := json.Marshal(spooled{time.Now(), e.Trace, e.Flags})
+	header, err := json.Marshal(spooled{time.Now(), e.Trace, e.Flags, e.hidden})
 	if err != nil {
 		return err
 	}
@@ -238,5 +239,5 @@ func (s *Spool) read(ctx context.Context, name string) (delivery.Message, error)
 	if json.Unmarshal(header, &e) != nil {
 		return delivery.Message{}, fmt.Errorf("%s: %w", name, vault.ErrDamaged)
 	}
-	return delivery.Message{Data: record, Key: []byte(e.Trace), Origin: "gateway", Time: e.Time, Flags: e.Flags}, nil
+	return delivery.Message{Data: record, Key: []byte(e.Trace), Origin: "gateway", Time: e.Time, Flags: e.Flags, Hidden: e.Hidden}, nil
 }

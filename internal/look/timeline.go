@@ -132,7 +132,7 @@ func roleOf(role trace.Role, parts []Part) trace.Role {
 		return role
 	}
 	if parts[0].Removal != nil {
-		return parts[0].Removal.Role
+		return cmp.Or(parts[0].Removal.Role, role)
 	}
 	if was := trace.Role(strings.Trim(strings.TrimPrefix(parts[0].Text, "[WITHHELD:"), "]")); role == trace.User && slices.Contains(trace.Roles, was) {
 		return was

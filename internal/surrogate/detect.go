@@ -16,8 +16,8 @@ func finding(kind, rule string, start, end int) trace.Finding {
 	return trace.Finding{Start: start, End: end, Kind: kind, Rule: rule, Tier: trace.TierLow, Confidence: 1}
 }
 
-// A Detector is a [trace.Detector] for dates, towns, user names and badges. A trace
-// keeps these as evidence, so only live traffic is searched for them.
+// A Detector is a [trace.Detector] for dates, towns, user names and badges. Other traces
+// than the gateway's keep these as evidence, so only live traffic is searched for them.
 type Detector struct{}
 
 // lexicon knows which words are names, and which towns.

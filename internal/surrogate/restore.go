@@ -13,6 +13,7 @@ import (
 type Restorer struct {
 	table *Table
 	sent  string
+	noted Hidden // may be nil
 	// text[:at] has been returned, and is kept as the context of the rest.
 	text   string
 	at     int
@@ -26,8 +27,10 @@ const lookBehind = 32
 // sent in the request is never taken for a misspelt surrogate.
 func (t *Table) NewRestorer(sent string) *Restorer { return &Restorer{table: t, sent: sent} }
 
-// Restore returns a whole text with its real values.
-func (t *Table) Restore(text, sent string) string { return t.NewRestorer(sent).advance(text, true) }
+// Restore returns a whole text with its real values, and adds those to noted unless it is nil.
+func (t *Table) Restore(text, sent string, noted Hidden) string {
+	return (&Restorer{table: t, sent: sent, noted: noted}).advance(text, true)
+}
 
 // Push adds a piece, and returns as much as cannot be part of an unfinished surrogate.
 func (r *Restorer) Push(piece string) string { return r.advance(piece, false) }
@@ -66,8 +69,10 @@ func (r *Restorer) advance(piece string, final bool) string {
 		real, end, ok := r.match(text, w)
 		if r.at = w.end; ok {
 			out.WriteString(text[copied:w.start])
-			out.WriteString(real)
-			copied, r.at = end, end
+			out.WriteString(real.Text)
+			if copied, r.at = end, end; r.noted != nil {
+				r.noted.Add(real.Kind, real.Text, 0, len(real.Text))
+			}
 		}
 	}
 	out.WriteString(text[copied:r.at])
@@ -89,21 +94,22 @@ func (r *Restorer) horizon(text string, w token) int {
 }
 
 // match returns the real value of the surrogate that starts at w.
-func (r *Restorer) match(text string, w token) (real string, end int, ok bool) {
+func (r *Restorer) match(text string, w token) (real Value, end int, ok bool) {
 	t, first := r.table, text[w.start:w.end]
 	at, end, ok := t.fake.match(text, w, len(t.entries))
 	if len(t.days) > 0 && mayStartDate(first) {
 		if d, isDate := readDate(text, w.start, t.dayFirst); isDate && (!ok || w.start+len(d.text) > end) {
-			real, ok = t.restoreDate(d)
-			return real, w.start + len(d.text), ok
+			day, ok := t.restoreDate(d)
+			return Value{Date, day}, w.start + len(d.text), ok
 		}
 	}
 	if ok {
-		return recase(t.entries[at].Real, t.entries[at].Fake, text[w.start:end]), end, true
+		e := t.entries[at]
+		return Value{e.Kind, recase(e.Real, e.Fake, text[w.start:end])}, end, true
 	}
 	if t.phones && ascii.IsDigit(first[0]) {
 		if at, end, ok = t.fake.matchPhone(text, w.start); ok {
-			return withTail(text[w.start:end], t.entries[at].Real), end, true
+			return Value{Phone, withTail(text[w.start:end], t.entries[at].Real)}, end, true
 		}
 	}
 	real, ok = r.nearly(text[max(0, w.start-lookBehind):w.start], first)
@@ -115,14 +121,14 @@ const minMisspelt = 6
 
 // nearly restores the plural of a surrogate, a word that is one slip away from just
 // one, and a surname that starts right and follows its first name.
-func (r *Restorer) nearly(before, first string) (real string, ok bool) {
+func (r *Restorer) nearly(before, first string) (real Value, ok bool) {
 	if len(first) < minMisspelt-1 || !isCapital(first) {
-		return "", false
+		return Value{}, false
 	}
 	t := r.table
 	if stem := first[:len(first)-1]; strings.EqualFold(first[len(stem):], "s") {
 		if e, ok := t.find(&t.fake, stem); ok {
-			return recase(e.Real, e.Fake, stem) + first[len(stem):], true
+			return Value{e.Kind, recase(e.Real, e.Fake, stem) + first[len(stem):]}, true
 		}
 	}
 	var near entry
@@ -136,15 +142,15 @@ func (r *Restorer) nearly(before, first string) (real string, ok bool) {
 			continue
 		}
 		if near.Fake != "" {
-			return "", false
+			return Value{}, false
 		}
 		near = e
 	}
 	_, isName := lists().genders[fold(first)]
 	if near.Fake == "" || isName || word.IsEveryday(first) || hasWord(r.sent, first) {
-		return "", false
+		return Value{}, false
 	}
-	return recase(near.Real, "", first), true
+	return Value{near.Kind, recase(near.Real, "", first)}, true
 }
 
 func hasWord(text, word string) bool {

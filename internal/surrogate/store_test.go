@@ -28,7 +28,7 @@ func TestStoreEncryptsAndExpires(t *testing.T) {
 		t.Fatal(err)
 	}
 	sealed, _ := os.ReadFile(s.path(id))
-	if got, err := openStore(t, dir, "one").Get(id); err != nil || got.Restore(name, "") != "Margaret Thompson" || bytes.Contains(sealed, []byte("Thompson")) {
+	if got, err := openStore(t, dir, "one").Get(id); err != nil || got.Restore(name, "", nil) != "Margaret Thompson" || bytes.Contains(sealed, []byte("Thompson")) {
 		t.Errorf("after a restart: %v", err)
 	}
 	if _, err := openStore(t, dir, "two").Get(id); !errors.Is(err, ErrDamaged) {
@@ -58,7 +58,7 @@ func TestOpensVersion1(t *testing.T) {
 		t.Fatal(err)
 	}
 	const answer = "Theodora Chadwright, wencombe@selville.example, +44 28 3959 5555, 08/01/2024, 2024-01-18"
-	if got := table.Restore(answer, ""); got != "Margaret Thompson, mt@firm.org, +44 20 7946 0958, 25/03/2024, 2024-04-04" {
+	if got := table.Restore(answer, "", nil); got != "Margaret Thompson, mt@firm.org, +44 20 7946 0958, 25/03/2024, 2024-04-04" {
 		t.Error(got)
 	}
 	if entries, ok := table.Sent(42); !ok || entries != table.Len() {

@@ -58,8 +58,8 @@ func TestANameThatLooksLikeAParticleIsReplaced(t *testing.T) {
 			"Minh Le": "Le", "Bin Zhang": "Bin", "Dr. Di Wu": "Di", "Al Okafor Jr.": "Al", "Wei Du PhD": "Du", "Novak, Della": "Della", "Van, Thuy": "Van", "linh la": "la",
 		} {
 			got := fake(t, table, Name, name)
-			if regexp.MustCompile(`\b`+word+`\b`).MatchString(got) || table.Restore(got, "") != name {
-				t.Errorf("%s became %s, and then %s", name, got, table.Restore(got, ""))
+			if regexp.MustCompile(`\b`+word+`\b`).MatchString(got) || table.Restore(got, "", nil) != name {
+				t.Errorf("%s became %s, and then %s", name, got, table.Restore(got, "", nil))
 			}
 		}
 		if got := fake(t, table, Name, "Robert De Vries Jr"); !regexp.MustCompile(`^\w+ De \w+ Jr$`).MatchString(got) {
@@ -71,7 +71,7 @@ func TestANameThatLooksLikeAParticleIsReplaced(t *testing.T) {
 func TestAStreetJoinedToItsNumberIsReplaced(t *testing.T) {
 	table := New([]byte("seed"))
 	const address = "Lindenstraße12, 80331 Ottobrunn"
-	if got := fake(t, table, Address, address); strings.Contains(got, "inden") || table.Restore(got, "") != address {
+	if got := fake(t, table, Address, address); strings.Contains(got, "inden") || table.Restore(got, "", nil) != address {
 		t.Errorf("got %s", got)
 	}
 }
@@ -116,7 +116,7 @@ func TestSurrogatesKeepGenderAndForm(t *testing.T) {
 			{BirthDate, "09/07/1984", `\d\d/\d\d/198\d`},
 		} {
 			got := fake(t, table, c[0], c[1])
-			if back := table.Restore("("+strings.ReplaceAll(got, "'", "’")+")", ""); !regexp.MustCompile("^"+c[2]+"$").MatchString(got) || back != "("+c[1]+")" {
+			if back := table.Restore("("+strings.ReplaceAll(got, "'", "’")+")", "", nil); !regexp.MustCompile("^"+c[2]+"$").MatchString(got) || back != "("+c[1]+")" {
 				t.Errorf("%s became %s, and then %s", c[1], got, back)
 			}
 		}
@@ -133,7 +133,7 @@ func TestSurrogatesNeverCollide(t *testing.T) {
 		if other, ok := seen[got]; ok && other != value || slices.Contains(strings.Fields(table.Avoid[0]), got) {
 			t.Fatalf("%s is taken", got)
 		}
-		if seen[got] = value; table.Restore(got, "") != value {
+		if seen[got] = value; table.Restore(got, "", nil) != value {
 			t.Fatalf("%s is not restored to %s", got, value)
 		}
 	}
@@ -158,7 +158,7 @@ func TestRealTextThatIsASurrogate(t *testing.T) {
 	table := New([]byte("seed"))
 	taken := fake(t, table, Name, "Ingrid")
 	table.Escape("ask " + taken)
-	if got := table.Restore(taken+" and "+fake(t, table, Name, taken), ""); got != "Ingrid and "+taken {
+	if got := table.Restore(taken+" and "+fake(t, table, Name, taken), "", nil); got != "Ingrid and "+taken {
 		t.Error(got)
 	}
 }
@@ -178,7 +178,7 @@ func TestDatesShiftTogether(t *testing.T) {
 			t.Errorf("%v, %v, %v", first, second, third)
 		}
 		answer := first.AddDate(0, 0, 30).Format("Due on Monday, 2 January 2006.") + " The wall fell on 9 November 1989."
-		if got := table.Restore(answer, ""); got != "Due on Thursday, 21 March 2024. The wall fell on 9 November 1989." {
+		if got := table.Restore(answer, "", nil); got != "Due on Thursday, 21 March 2024. The wall fell on 9 November 1989." {
 			t.Error(got)
 		}
 	})
@@ -201,11 +201,11 @@ func TestRestoreCopes(t *testing.T) {
 			"tel:+1" + phone:                    "tel:+14158675309",
 			"un" + fold(given) + "ish, 1234567": "un" + fold(given) + "ish, 1234567",
 		} {
-			if got := table.Restore(text, ""); got != want {
+			if got := table.Restore(text, "", nil); got != want {
 				t.Errorf("%s gave %s, want %s", text, got, want)
 			}
 		}
-		if near := surname + "e"; table.Restore(near, "from "+near+" Ltd") != near {
+		if near := surname + "e"; table.Restore(near, "from "+near+" Ltd", nil) != near {
 			t.Error("a word of the request was taken for a misspelling")
 		}
 	})
@@ -227,7 +227,7 @@ func TestEveryChunkingRestoresTheSame(t *testing.T) {
 			for range 1 + dice.IntN(12) {
 				text.WriteString(pick(dice, pieces))
 			}
-			whole, want := text.String(), table.Restore(text.String(), "")
+			whole, want := text.String(), table.Restore(text.String(), "", nil)
 			for _, most := range []int{1, 3, 9, 40} {
 				restorer, got := table.NewRestorer(""), ""
 				for rest := whole; rest != ""; {
@@ -307,7 +307,7 @@ func TestAUserNameMapsWhole(t *testing.T) {
 		if got := fake(t, table, Username, "ines.roca"); got != strings.ReplaceAll(fold(name), " ", ".") {
 			t.Errorf("%s has the account %s", name, got)
 		}
-		if got := table.Restore("Ask "+handle+".", ""); got != "Ask dark_knight_7." || len(table.Mentions(nil, "a Dark knight", table.Len())) > 0 {
+		if got := table.Restore("Ask "+handle+".", "", nil); got != "Ask dark_knight_7." || len(table.Mentions(nil, "a Dark knight", table.Len())) > 0 {
 			t.Errorf("%s came back as %s", handle, got)
 		}
 	})

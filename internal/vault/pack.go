@@ -63,6 +63,9 @@ type Record struct {
 	Traces  []string `json:"traces,omitempty"`
 	Key     []byte   `json:"key,omitempty"`
 	Headers []Header `json:"headers,omitempty"`
+	// Hidden maps the texts that a gateway kept from its upstream to their kinds. Whatever
+	// sanitizes the record again must conceal them.
+	Hidden map[string]string `json:"hidden,omitempty"`
 	// Part numbers, from 1, the parts of a record that was too large to process. Traces
 	// then holds that record's id. A part lacks the context that gives its text a role,
 	// so it must never be sanitized on its own.

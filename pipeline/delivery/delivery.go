@@ -25,6 +25,8 @@ type Message struct {
 	Time     time.Time // when the source received it
 	Err      error     // why it could not be read whole; content-free
 	Flags    []string  // reasons to flag it for review; content-free
+	// Hidden maps the texts that a gateway kept from its upstream to their kinds. It is as raw as Data.
+	Hidden map[string]string
 	// Part numbers, from 1, the parts of a record that is too large to process. Each
 	// comes in a batch of its own, and is only sealed. A message with Err follows the last.
 	Part int

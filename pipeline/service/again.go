@@ -46,7 +46,7 @@ func (s *Service) settle(ctx context.Context, raw vault.Record, level trace.Leve
 
 // unseal returns the message that a record was.
 func unseal(r vault.Record) delivery.Message {
-	m := delivery.Message{ID: r.ID, Data: r.Data, Key: r.Key, Origin: r.Origin, Time: r.Time, Partition: delivery.ByKey}
+	m := delivery.Message{ID: r.ID, Data: r.Data, Key: r.Key, Hidden: r.Hidden, Origin: r.Origin, Time: r.Time, Partition: delivery.ByKey}
 	if partition, err := strconv.Atoi(path.Base(path.Dir(r.Origin))); err == nil && strings.HasPrefix(r.Origin, "kafka:") {
 		m.Partition = partition
 	}

@@ -81,6 +81,7 @@ func (z *sanitizer) each(ctx context.Context, step func(*pipeline.Stream, contex
 		outcomes[i] = outcome{z.waiting[i], results[i*levels : (i+1)*levels], z.current}
 		for level := range levels {
 			outcomes[i].results[level] = z.ready[level][i]
+			z.current.engines[level].Conceal(ctx, &outcomes[i].results[level], z.waiting[i].Hidden)
 		}
 	}
 	z.waiting = slices.Delete(z.waiting, 0, n)

@@ -43,7 +43,7 @@ func (s *Service) pack(outcomes []outcome, scrub *scrubber) vault.Pack {
 	counts := map[vault.Count]int{}
 	for i, o := range outcomes {
 		record := vault.Record{
-			ID: o.raw.ID, Time: o.raw.Time.UTC(), Origin: o.raw.Origin, Traces: names(o, scrub), Key: o.raw.Key, Data: o.raw.Data,
+			ID: o.raw.ID, Time: o.raw.Time.UTC(), Origin: o.raw.Origin, Traces: names(o, scrub), Key: o.raw.Key, Hidden: o.raw.Hidden, Data: o.raw.Data,
 		}
 		for _, header := range o.raw.Headers {
 			record.Headers = append(record.Headers, vault.Header(header))
