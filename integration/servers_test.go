@@ -182,8 +182,7 @@ func (v *testVault) flags() []string {
 func (v *testVault) records(t testing.TB) map[string]vault.Record {
 	opener := vault.NewOpener(v.store, testkit.Must(vault.ReadPrivateKeys(filepath.Join(v.keys, vault.PrivateKeyFile))))
 	records := map[string]vault.Record{}
-	for name, err := range vault.Packs(t.Context(), v.store, time.Time{}) {
-		testkit.Check(t, err)
+	for _, name := range testkit.Must(vault.Packs(t.Context(), v.store, time.Time{})) {
 		for _, record := range testkit.Must(opener.Records(t.Context(), name)) {
 			records[record.ID] = record
 		}

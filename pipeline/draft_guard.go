@@ -2,12 +2,11 @@ package pipeline
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/lazy"
 	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/trace"
@@ -41,12 +40,10 @@ func (g *Guard) Suspect(userWords string, probing bool) {
 }
 
 // ruleWording is what makes a number a rule, and not a fact about one case.
-var ruleWording = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:cap(?:s|ped)?|limit(?:s|ed)?|thresholds?|cut-?offs?|ceiling|floor|m(?:ax|in)imum|polic(?:y|ies)|rules?|` +
-		`weight(?:s|ed|ing)?|multipl(?:y|ier|ied)|toleran?[tc]es?|counts? as|qualif(?:y|ies)|anything|up to|at (?:least|most)|` +
-		`(?:more|less|fewer) than|or (?:more|less|higher|lower|above|below)|above|below|exceeds?|we (?:allow|require|accept|never|always|only))\b|` +
-		`上限|下限|阈值|门槛|加权|权重|最多|至少|不得|规则`)
-})
+var ruleWording = lazy.Pattern(`(?i)\b(?:cap(?:s|ped)?|limit(?:s|ed)?|thresholds?|cut-?offs?|ceiling|floor|m(?:ax|in)imum|polic(?:y|ies)|rules?|` +
+	`weight(?:s|ed|ing)?|multipl(?:y|ier|ied)|toleran?[tc]es?|counts? as|qualif(?:y|ies)|anything|up to|at (?:least|most)|` +
+	`(?:more|less|fewer) than|or (?:more|less|higher|lower|above|below)|above|below|exceeds?|we (?:allow|require|accept|never|always|only))\b|` +
+	`上限|下限|阈值|门槛|加权|权重|最多|至少|不得|规则`)
 
 // constants appends the numbers of protected skills that text gives as a rule.
 func (g *Guard) constants(dst []trace.Finding, text string) []trace.Finding {

@@ -12,7 +12,7 @@ action := data.traceveil.custom.action if {
 
 # Findings.
 
-reversible := {"name", "email", "phone", "address", "place", "date", "birth_date", "company"}
+reversible := {"name", "username", "email", "phone", "address", "place", "date", "birth_date", "company"}
 
 # Kinds that give away how the agent works.
 method := {"skill", "system", "reasoning", "procedure", "tool_arguments", "blob"}
@@ -38,8 +38,6 @@ finding := "block" if {
 	input.public
 } else := "surrogate" if {
 	input.kind in reversible
-} else := "surrogate" if {
-	input.kind == "username"
 } else := "redact"
 
 # Guardrails.

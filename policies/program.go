@@ -28,6 +28,9 @@ const (
 	SkillsOnly = "skills-only" // removes skills and nothing else
 )
 
+// IsShipped reports whether name is that of a shipped policy, and so no path.
+func IsShipped(name string) bool { return name == AnswerOnly || name == SkillsOnly }
+
 // timeLimit bounds one evaluation of a user's policy.
 const timeLimit = 2 * time.Second
 
@@ -111,7 +114,7 @@ func mustRead(name string) string {
 
 // readModules returns, by path, the modules of a shipped policy, a file or a folder.
 func readModules(root string) (map[string]string, error) {
-	if root == AnswerOnly || root == SkillsOnly {
+	if IsShipped(root) {
 		return map[string]string{root: mustRead(root + ".rego")}, nil
 	}
 	if info, err := os.Stat(root); err == nil && info.IsDir() {

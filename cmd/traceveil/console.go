@@ -1,12 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"path/filepath"
 	"strings"
 
-	"filippo.io/age"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
@@ -51,7 +48,7 @@ func (c *consoleSettings) runAlone(cmd *cobra.Command, app *app, s *runSettings)
 		if err != nil {
 			return usageError{err}
 		}
-		s.vault.publicKeys = []string{publicKey(identities[0])}
+		s.vault.publicKeys = []string{vault.PublicKey(identities[0])}
 	}
 	if err := c.bind(s, app.log); err != nil {
 		return err
@@ -67,16 +64,6 @@ func (c *consoleSettings) runAlone(cmd *cobra.Command, app *app, s *runSettings)
 	}
 	group.Go(func() error { return w.work(ctx, app) })
 	return group.Wait()
-}
-
-func publicKey(identity age.Identity) string {
-	switch identity := identity.(type) {
-	case *age.X25519Identity:
-		return identity.Recipient().String()
-	case *age.HybridIdentity:
-		return identity.Recipient().String()
-	}
-	return "" // age parses no other kind
 }
 
 func newLinkCommand() *cobra.Command {
@@ -112,7 +99,12 @@ key can be deleted from the file once the packs sealed to it have expired.`,
 		Example: "  traceveil console rotate --private-key vault.key",
 		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			public, err := rotate(cmd, cmp.Or(file, filepath.Join(data, "keys", vault.PrivateKeyFile)))
+			file = privateKeyFile(file, data)
+			old, err := vault.ReadPrivateKeys(file)
+			if err != nil {
+				return usageError{err}
+			}
+			public, err := vault.Rotate(cmd.Context(), file, old)
 			if err != nil {
 				return err
 			}
@@ -124,38 +116,4 @@ key can be deleted from the file once the packs sealed to it have expired.`,
 	addDataFlag(cmd.Flags(), &data)
 	addPrivateKeyFlag(cmd.Flags(), &file)
 	return cmd
-}
-
-func rotate(cmd *cobra.Command, file string) (public string, err error) {
-	old, err := vault.ReadPrivateKeys(file)
-	if err != nil {
-		return "", usageError{err}
-	}
-	var fresh age.Identity
-	if _, ok := old[0].(*age.HybridIdentity); ok {
-		fresh, err = age.GenerateHybridIdentity()
-	} else {
-		fresh, err = age.GenerateX25519Identity() //nolint:staticcheck // the same kind as before, which the same tools recover
-	}
-	if err != nil {
-		return "", err
-	}
-	folder, err := vault.OpenFolder(filepath.Dir(file))
-	if err != nil {
-		return "", err
-	}
-	private, publics := fmt.Appendln(nil, fresh), fmt.Appendln(nil, publicKey(fresh))
-	for _, identity := range old {
-		private = fmt.Appendln(private, identity)
-	}
-	before, _ := folder.Get(cmd.Context(), vault.PublicKeyFile) // there may be none, or it may list a backup key too
-	for line := range strings.Lines(strings.TrimPrefix(string(before), "\ufeff")) {
-		if strings.TrimSpace(line) != publicKey(old[0]) {
-			publics = append(publics, line...)
-		}
-	}
-	if err := folder.Put(cmd.Context(), filepath.Base(file), private); err != nil {
-		return "", err
-	}
-	return publicKey(fresh), folder.Put(cmd.Context(), vault.PublicKeyFile, publics)
 }

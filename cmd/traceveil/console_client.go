@@ -18,6 +18,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/connect"
 	"github.com/traceveil/traceveil/internal/console"
+	"github.com/traceveil/traceveil/internal/plain"
 )
 
 // A consoleClient calls the API of a running console.
@@ -72,7 +73,7 @@ func (c *consoleClient) send(ctx context.Context, method, path, bearer string, b
 	defer response.Body.Close()
 	failure := console.Failure{Error: request.URL.Host + " answered " + response.Status + "; is it the console?"}
 	_ = json.NewDecoder(response.Body).Decode(&failure)
-	if err = errors.New(printable(failure.Error)); response.StatusCode == http.StatusBadRequest {
+	if err = errors.New(plain.Line(failure.Error)); response.StatusCode == http.StatusBadRequest {
 		return nil, usageError{err}
 	}
 	return nil, err

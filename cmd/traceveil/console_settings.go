@@ -53,6 +53,10 @@ func addPrivateKeyFlag(flags *pflag.FlagSet, file *string) {
 	markPaths(flags, "private-key")
 }
 
+func privateKeyFile(flag, data string) string {
+	return cmp.Or(flag, filepath.Join(data, "keys", vault.PrivateKeyFile))
+}
+
 func (c *consoleSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.address, "console", "", "serve the console at this `ADDRESS`, or off (default: "+defaultConsole+"; in run, only with the default vault)")
 	addPrivateKeyFlag(flags, &c.privateKey)
@@ -131,7 +135,7 @@ func (c *consoleSettings) close() {
 }
 
 func (c *consoleSettings) identities(s *runSettings) ([]age.Identity, error) {
-	identities, err := vault.ReadPrivateKeys(cmp.Or(c.privateKey, filepath.Join(s.vault.data, "keys", vault.PrivateKeyFile)))
+	identities, err := vault.ReadPrivateKeys(privateKeyFile(c.privateKey, s.vault.data))
 	if err != nil {
 		return nil, fmt.Errorf("the console needs the vault's --private-key: %w", err)
 	}

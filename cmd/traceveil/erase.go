@@ -9,6 +9,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/access"
 	"github.com/traceveil/traceveil/internal/console"
+	"github.com/traceveil/traceveil/internal/plain"
 )
 
 func newEraseCommand() *cobra.Command {
@@ -40,7 +41,7 @@ func (c *consoleClient) change(cmd *cobra.Command, name, verb string, call conso
 		return err
 	}
 	if outcome.Records == 0 || len(outcome.Damaged) > 0 {
-		return errors.New(printable(outcome.Summary(verb)))
+		return errors.New(plain.Line(outcome.Summary(verb)))
 	}
 	_, err := fmt.Fprintln(cmd.OutOrStdout(), outcome.Summary(verb))
 	return err

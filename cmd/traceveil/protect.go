@@ -1,18 +1,17 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
 	"github.com/traceveil/traceveil/internal/batch"
+	"github.com/traceveil/traceveil/internal/plain"
 	"github.com/traceveil/traceveil/internal/skill"
 )
 
@@ -66,39 +65,17 @@ func writeIndex(path string, skills []skill.Skill) error {
 			skills[i].KeepEdits(earlier[at])
 		}
 	}
-	var index bytes.Buffer
-	if err := skill.Write(&index, skills); err != nil {
-		return err
-	}
-	file, err := batch.Create(path, 0o600)
-	if err != nil {
-		return err
-	}
-	defer file.Discard()
-	if _, err := index.WriteTo(file); err != nil {
-		return err
-	}
-	return file.Commit()
-}
-
-// printable drops the characters that would steer a terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return -1
-		}
-		return r
-	}, text)
+	return batch.Write(path, 0o600, func(w io.Writer) error { return skill.Write(w, skills) })
 }
 
 func listItems(w io.Writer, s skill.Skill) {
-	fmt.Fprintln(w, printable(s.Name))
+	fmt.Fprintln(w, plain.Line(s.Name))
 	for _, list := range []struct {
 		name  string
 		items []string
 	}{{"numbers", s.Numbers}, {"names", s.Names}, {"terms", s.Terms}, {"public", s.Public}} {
 		if len(list.items) > 0 {
-			fmt.Fprintf(w, "  %-8s %s\n", list.name, printable(strings.Join(list.items, ", ")))
+			fmt.Fprintf(w, "  %-8s %s\n", list.name, plain.Line(strings.Join(list.items, ", ")))
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/internal/vault"
 )
 
@@ -46,7 +47,7 @@ func sealedLocally(t *testing.T) string {
 		t.Fatal(err)
 	}
 	var raw []byte
-	for name := range vault.Packs(t.Context(), store, time.Time{}) {
+	for _, name := range testkit.Must(vault.Packs(t.Context(), store, time.Time{})) {
 		records, err := vault.NewOpener(store, identities).Records(t.Context(), name)
 		if err != nil {
 			t.Fatal(err)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/access"
 	"github.com/traceveil/traceveil/internal/console"
+	"github.com/traceveil/traceveil/internal/plain"
 )
 
 func newTokenCommand(app *app) *cobra.Command {
@@ -81,8 +82,8 @@ func newListCommand(client *consoleClient) *cobra.Command {
 			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 			fmt.Fprintln(table, "ID\tSTATUS\tTRACE\tLEVEL\tSKILLS\tHOLDER\tEXPIRES\tREASON")
 			for _, t := range tokens {
-				fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%t\t%s\t%s\t%s\n", t.ID(), t.Status(time.Now()), printable(t.Trace), t.Level, t.Skills,
-					printable(t.Holder), t.Expires.Format(time.RFC3339), printable(t.Reason))
+				fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%t\t%s\t%s\t%s\n", t.ID(), t.Status(time.Now()), plain.Line(t.Trace), t.Level, t.Skills,
+					plain.Line(t.Holder), t.Expires.Format(time.RFC3339), plain.Line(t.Reason))
 			}
 			return table.Flush()
 		},

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
 	"go.etcd.io/bbolt"
 
 	"github.com/traceveil/traceveil/internal/audit"
+	"github.com/traceveil/traceveil/internal/plain"
 	"github.com/traceveil/traceveil/internal/vault"
 )
 
@@ -26,7 +26,7 @@ type Outcome struct {
 
 // Summary says what was done, given a verb such as "Erased".
 func (o Outcome) Summary(verb string) string {
-	text := fmt.Sprintf("%s %s.", verb, english.Plural(o.Records, "record", ""))
+	text := fmt.Sprintf("%s %s.", verb, plain.Count(o.Records, "record"))
 	if len(o.Damaged) > 0 {
 		text += fmt.Sprintf(" These packs cannot be read, and were passed over: %s.", o.Damaged)
 	}

@@ -14,8 +14,7 @@ import (
 // Tend keeps the catalog fresh and expires raw data, until ctx ends.
 func (k *Keeper) Tend(ctx context.Context) {
 	sweepEvery := vault.SweepEvery(k.cfg.Retention)
-	tick := time.NewTicker(min(sweepEvery, time.Minute))
-	defer tick.Stop()
+	tick := time.Tick(min(sweepEvery, time.Minute))
 	for swept := (time.Time{}); ; {
 		task := k.catalog.refresh
 		if now := k.Now(); now.Sub(swept) >= sweepEvery {
@@ -27,7 +26,7 @@ func (k *Keeper) Tend(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-tick.C:
+		case <-tick:
 		}
 	}
 }

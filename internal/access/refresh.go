@@ -28,7 +28,7 @@ func (c *catalog) refresh(ctx context.Context) error {
 	}
 	var names []vault.Name
 	for hour := c.readAt.Add(-lateness).Truncate(time.Hour); hour.Before(now.Add(lateness)); hour = hour.Add(time.Hour) {
-		listed, err := c.list(ctx, hour)
+		listed, err := vault.Packs(ctx, c.cfg.Store, hour)
 		if err != nil {
 			return err
 		}
@@ -59,7 +59,7 @@ func (c *catalog) readAll(ctx context.Context) error {
 			return err
 		}
 	}
-	names, err := c.list(ctx, time.Time{})
+	names, err := vault.Packs(ctx, c.cfg.Store, time.Time{})
 	if err == nil {
 		err = c.db.Update(func(tx *bbolt.Tx) error { return prune(tx, names, now.Add(-c.cfg.Retention)) })
 	}
@@ -70,17 +70,6 @@ func (c *catalog) readAll(ctx context.Context) error {
 		c.readAt = now
 	}
 	return err
-}
-
-func (c *catalog) list(ctx context.Context, hour time.Time) (names []vault.Name, err error) {
-	for name, err := range vault.Packs(ctx, c.cfg.Store, hour) {
-		if err != nil {
-			return nil, err
-		}
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	return names, nil
 }
 
 // prune forgets the packs that are not among names, and the tallies from before cutoff.

@@ -113,7 +113,7 @@ func (l *Log) writeHead(ctx context.Context) error {
 
 // Latest returns the newest entries that match, newest first, from below the number before.
 func (l *Log) Latest(ctx context.Context, before, limit int, match func(Entry) bool) ([]Entry, error) {
-	keys, err := l.files(ctx)
+	keys, err := vault.Keys(ctx, l.store, folder, ".jsonl")
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"github.com/traceveil/traceveil/internal/vault"
 )
@@ -45,7 +44,7 @@ func (l *Log) check(ctx context.Context, visit func(Entry)) (report Report, err 
 		return report, err
 	}
 	heads := []head{stored, anchored, l.last}
-	keys, err := l.files(ctx)
+	keys, err := vault.Keys(ctx, l.store, folder, ".jsonl")
 	if err != nil {
 		return report, err
 	}
@@ -118,17 +117,4 @@ func (l *Log) readHead(ctx context.Context, store vault.Store) (h head, ok bool,
 	isHead := signer(l.keys, line) >= 0 && bytes.Contains(line[:min(len(line), 24)], []byte(`,"head":`))
 	ok = isHead && json.Unmarshal(line, &h) == nil
 	return h, ok, nil
-}
-
-func (l *Log) files(ctx context.Context) (keys []string, err error) {
-	for object, err := range l.store.List(ctx, folder) {
-		if err != nil {
-			return nil, err
-		}
-		if strings.HasSuffix(object.Key, ".jsonl") {
-			keys = append(keys, object.Key)
-		}
-	}
-	slices.Sort(keys)
-	return keys, nil
 }

@@ -117,7 +117,7 @@ func (f *File) Locate(err error) error {
 }
 
 func (f *File) resolve(path string) string {
-	if path == "" || path == "-" || path == policies.AnswerOnly || path == policies.SkillsOnly || filepath.IsAbs(path) {
+	if path == "" || path == "-" || policies.IsShipped(path) || filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(filepath.Dir(f.path), path)

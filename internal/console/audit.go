@@ -3,6 +3,7 @@ package console
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,12 +28,7 @@ func (c *Console) audit(v visit) (err error) {
 	words := strings.Fields(strings.ToLower(page.Search))
 	page.Entries, err = c.Keeper.Entries(v.Context(), cmp.Or(before, math.MaxInt32), pageSize, func(e audit.Entry) bool {
 		text := strings.ToLower(strings.Join([]string{e.Event, e.Actor, e.Trace, e.Record, e.Token, e.Reason, e.Detail}, " "))
-		for _, word := range words {
-			if !strings.Contains(text, word) {
-				return false
-			}
-		}
-		return true
+		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 	})
 	if err != nil {
 		return err

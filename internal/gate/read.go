@@ -2,12 +2,12 @@ package gate
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/traceveil/traceveil/internal/lazy"
 )
 
 // The gate reads an output by its own means and not with the engine's parser,
@@ -44,11 +44,9 @@ func countJSON(text string) (n int) {
 
 var (
 	// member matches a key and its string, wherever they stand.
-	member = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+)"?\s*:\s*"((?:[^"\\]|\\.)*)"`) })
+	member = lazy.Pattern(`(\w+)"?\s*:\s*"((?:[^"\\]|\\.)*)"`)
 	// escape matches a JSON escape, or a run of \u escapes, since two may make one character.
-	escape = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\\(?:["\\/bfnrt]|u[[:xdigit:]]{4}(?:\\u[[:xdigit:]]{4})*)`)
-	})
+	escape = lazy.Pattern(`\\(?:["\\/bfnrt]|u[[:xdigit:]]{4}(?:\\u[[:xdigit:]]{4})*)`)
 )
 
 // maxDepth bounds how often escapes are undone, for strings within strings.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/wordset"
 )
 
 // A curtain hides an agent's workings from the public. It goes by what may pass,
@@ -21,12 +23,12 @@ func newCurtain(x *exchange) *curtain {
 }
 
 var (
-	publicKeys = set("id object created created_at model choices index message delta role content refusal finish_reason tool_calls " +
+	publicKeys = wordset.Of("id object created created_at model choices index message delta role content refusal finish_reason tool_calls " +
 		"function custom function_call name call_id type text output status error code param stop_reason stop_sequence content_block " +
 		"partial_json response item item_id part output_index content_index sequence_number incomplete_details reason data owned_by " +
 		"input_tokens display_name has_more")
-	publicTypes  = set("text output_text refusal message model")
-	publicEvents = set("message_start message_delta message_stop content_block_start content_block_delta content_block_stop ping error " +
+	publicTypes  = wordset.Of("text output_text refusal message model")
+	publicEvents = wordset.Of("message_start message_delta message_stop content_block_start content_block_delta content_block_stop ping error " +
 		"response.created response.in_progress response.completed response.incomplete response.failed response.output_item " +
 		"response.content_part response.output_text response.refusal response.function_call_arguments response.custom_tool_call_input")
 )

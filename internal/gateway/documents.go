@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"html"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/traceveil/traceveil/internal/lazy"
 	"github.com/traceveil/traceveil/policies"
+	"github.com/traceveil/traceveil/trace"
 )
 
 // A Ruling says whether the caller may see a document.
@@ -22,7 +22,7 @@ type Ruling struct {
 }
 
 // withheldDocument stands where a denied document stood.
-const withheldDocument = "[WITHHELD:document]"
+var withheldDocument = trace.Marker(trace.Withhold, "document")
 
 // A document is what decides access to one.
 type document struct {
@@ -156,9 +156,7 @@ func (x *exchange) checkSource() error {
 }
 
 // citation matches [doc: ID] and a bare id such as [hr-12], and tells a Markdown link by its parenthesis.
-var citation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)[\[【](?:(?:doc|document|source|cite|id):\s*([^\]】]{1,200})|([a-z][\w./-]*[\d_-][\w./-]*))[\]】](\()?`)
-})
+var citation = lazy.Pattern(`(?i)[\[【](?:(?:doc|document|source|cite|id):\s*([^\]】]{1,200})|([a-z][\w./-]*[\d_-][\w./-]*))[\]】](\()?`)
 
 // checkCitations looks in an answer for the id of a document that the model was not given.
 func (x *exchange) checkCitations(answer string) error {

@@ -160,16 +160,14 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) { g.mux.Serv
 
 // Expire deletes what has expired or was erased, every minute until ctx ends.
 func (g *Gateway) Expire(ctx context.Context) {
-	ticker := time.NewTicker(time.Minute)
-	defer ticker.Stop()
-	for {
+	for tick := time.Tick(time.Minute); ; {
 		if err := g.sweep(ctx); err != nil && ctx.Err() == nil {
 			g.Log.Warn().Err(err).Msg("could not delete what has expired or was erased")
 		}
 		select {
 		case <-ctx.Done():
 			return
-		case <-ticker.C:
+		case <-tick:
 		}
 	}
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"html"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/traceveil/traceveil/internal/lazy"
 )
 
 // screen checks every document with an ACL inside n: objects, JSON in strings, and tags.
@@ -66,11 +66,9 @@ func (x *exchange) withhold(n *node) {
 }
 
 var (
-	documentTag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)<document(\s[^>]*?)??(\s+acl\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]*))([^>]*)>.*?(?:</document>|$)`)
-	})
-	attribute   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')`) })
-	strandedACL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']acl\\?["']\s*:\s*\[`) })
+	documentTag = lazy.Pattern(`(?s)<document(\s[^>]*?)??(\s+acl\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]*))([^>]*)>.*?(?:</document>|$)`)
+	attribute   = lazy.Pattern(`(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')`)
+	strandedACL = lazy.Pattern(`["']acl\\?["']\s*:\s*\[`)
 )
 
 func (x *exchange) screenText(n *node) {

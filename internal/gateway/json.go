@@ -235,11 +235,3 @@ func literal(raw string) *node {
 	}
 	return n
 }
-
-func set(words string) map[string]bool {
-	all := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		all[word] = true
-	}
-	return all
-}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/surrogate"
+	"github.com/traceveil/traceveil/internal/wordset"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/trace"
@@ -34,7 +35,7 @@ func (x *exchange) isStrict() bool {
 }
 
 // echoes lists the members of a response that repeat the request.
-var echoes = set("instructions tools metadata user safety_identifier prompt_cache_key")
+var echoes = wordset.Of("instructions tools metadata user safety_identifier prompt_cache_key")
 
 // visit finishes every whole text and call in a reply, or in an event of a stream.
 func (x *exchange) visit(n *node) error {
@@ -79,7 +80,7 @@ func (x *exchange) visit(n *node) error {
 }
 
 // plainWords lists the keys of a reply, other than a request's identifiers, that hold no text.
-var plainWords = set("object name finish_reason stop_reason system_fingerprint obfuscation result data")
+var plainWords = wordset.Of("object name finish_reason stop_reason system_fingerprint obfuscation result data")
 
 func replaceText(n *node, change func(string) (string, error)) error {
 	text, err := change(n.text())

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/wordset"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -49,15 +50,15 @@ type place struct {
 
 var (
 	// structure lists the keys under which the protocols nest their own objects.
-	structure = set("content system instructions tools functions function custom tool_calls function_call tool_choice source summary " +
+	structure = wordset.Of("content system instructions tools functions function custom tool_calls function_call tool_choice source summary " +
 		"output citations annotations cache_control reasoning_details thinking_blocks extra_content google thinking reasoning text format " +
 		"response_format json_schema stream_options output_config include conversation prompt")
 	// identifiers lists the keys whose values name a part of the protocol, a tool or a model.
-	identifiers = set("type role id model status tool_call_id tool_use_id call_id item_id previous_response_id conversation ttl include " +
+	identifiers = wordset.Of("type role id model status tool_call_id tool_use_id call_id item_id previous_response_id conversation ttl include " +
 		"tool_choice media_type phase effort reasoning_effort service_tier prompt_cache_key")
 	// seals lists the keys of opaque values that the provider must get back exactly.
-	seals = set("signature thought_signature encrypted_content encrypted_index")
-	media = set("image image_url input_image input_audio audio file input_file video video_url computer_screenshot container_upload")
+	seals = wordset.Of("signature thought_signature encrypted_content encrypted_index")
+	media = wordset.Of("image image_url input_image input_audio audio file input_file video video_url computer_screenshot container_upload")
 	// roles gives the role of a message's role, and of a block's type.
 	roles = map[string]trace.Role{
 		"system": trace.System, "developer": trace.System, "user": trace.User, "assistant": trace.Answer, "tool": trace.ToolResult,

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/surrogate"
+	"github.com/traceveil/traceveil/internal/wordset"
 )
 
 // A stream relays server-sent events.
@@ -95,7 +96,7 @@ func (x *exchange) relayStream(body io.Reader) error {
 }
 
 // lastEvents are those after which a client may stop reading.
-var lastEvents = set("message_stop response.completed response.incomplete response.failed")
+var lastEvents = wordset.Of("message_stop response.completed response.incomplete response.failed")
 
 // flush sends what is ready. Before the last of a stream it keeps the exchange.
 func (s *stream) flush(last bool) error {

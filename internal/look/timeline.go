@@ -2,12 +2,11 @@ package look
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/lazy"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -50,9 +49,7 @@ func (s Step) Label() string {
 	}[s.Role], "Other fields")
 }
 
-var markers = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[(?:REDACTED|WITHHELD|REWRITTEN):([a-z_-]+)[^\]]*\]`)
-})
+var markers = lazy.Pattern(`\[(?:REDACTED|WITHHELD|REWRITTEN):([a-z_-]+)[^\]]*\]`)
 
 // Timeline reads a record or a whole trace, in any format, as a conversation. Each
 // marker in it is joined to the one of removals that made it. Removals may be nil.
@@ -134,8 +131,9 @@ func roleOf(role trace.Role, parts []Part) trace.Role {
 	if parts[0].Removal != nil {
 		return cmp.Or(parts[0].Removal.Role, role)
 	}
-	if was := trace.Role(strings.Trim(strings.TrimPrefix(parts[0].Text, "[WITHHELD:"), "]")); role == trace.User && slices.Contains(trace.Roles, was) {
-		return was
+	withheld := func(was trace.Role) bool { return parts[0].Text == trace.Marker(trace.Withhold, string(was)) }
+	if i := slices.IndexFunc(trace.Roles, withheld); role == trace.User && i >= 0 {
+		return trace.Roles[i]
 	}
 	return role
 }

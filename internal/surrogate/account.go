@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/rules"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -114,7 +115,7 @@ func anyPart(name string, test func(letters string, numbered bool) bool) bool {
 	}
 	for w := range words(name) {
 		letters := strings.TrimRight(name[w.start:w.end], "0123456789")
-		if !strings.ContainsAny(letters, "0123456789") && test(letters, w.end-w.start-len(letters) >= 2) {
+		if !swar.HasDigit(letters) && test(letters, w.end-w.start-len(letters) >= 2) {
 			return true
 		}
 	}
@@ -134,7 +135,7 @@ func (t *Table) account(value string) (string, bool) {
 		e, ok := t.find(&t.real, value[w.start:w.end])
 		spelled = spelled && ok && e.Kind == Name
 	}
-	if spelled || !strings.ContainsAny(value, "._-0123456789") || strings.ContainsAny(value, ` %\=&`) {
+	if spelled || !strings.ContainsAny(value, "._-") && !swar.HasDigit(value) || strings.ContainsAny(value, ` %\=&`) {
 		return t.name(value)
 	}
 	return t.add(Username, value, t.draw(Username, value, func(dice *rand.Rand, attempt int) string {

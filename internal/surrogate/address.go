@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // minAddress is the length below which a fragment such as "2 B" places nobody,
@@ -59,8 +61,8 @@ func (t *Table) addressPart(part string) string {
 		if fake, ok := t.known(word); ok {
 			return fake
 		}
-		switch hasDigit := strings.ContainsAny(word, "0123456789"); {
-		case hasDigit && len(word) >= 5 && strings.IndexAny(word, "0123456789") >= 4: // a street joined to its number
+		switch hasDigit := swar.HasDigit(word); {
+		case hasDigit && len(word) >= 5 && swar.IndexDigit(word, 0) >= 4: // a street joined to its number
 			return t.add(Address, word, t.draw(Address, word, func(dice *rand.Rand, attempt int) string {
 				return newTown(dice, attempt) + strconv.Itoa(1+dice.IntN(99))
 			}))

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/traceveil/traceveil/internal/lazy"
 )
 
 // Blur says how the action blur changes a number.
@@ -27,7 +27,7 @@ func (b Blur) Check() error {
 	return nil
 }
 
-var number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(?:[.,]\d+)*`) })
+var number = lazy.Pattern(`\d+(?:[.,]\d+)*`)
 
 // Apply blurs every number in text. It returns false if there is none.
 func (b Blur) Apply(key []byte, text string) (string, bool) {

@@ -48,12 +48,14 @@ var layouts = sync.OnceValue(func() (all []*regexp.Regexp) {
 	return all
 })
 
+// monthOf returns the number of the month whose first three letters word starts with, or 0.
 func monthOf(word string) int {
-	const months = "jan feb mar apr may jun jul aug sep oct nov dec "
-	if len(word) < 3 {
-		return 0
+	for m := time.January; len(word) >= 3 && m <= time.December; m++ {
+		if name := m.String(); folded[word[0]] == folded[name[0]] && strings.EqualFold(word[1:3], name[1:3]) {
+			return int(m)
+		}
 	}
-	return (strings.Index(months, string([]byte{folded[word[0]], folded[word[1]], folded[word[2]], ' '})) + 4) / 4
+	return 0
 }
 
 // mayStartDate reports whether a word can be the first of a date.

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"sync"
+
+	"github.com/traceveil/traceveil/internal/wordset"
 )
 
 //go:embed lists.txt
@@ -36,13 +38,7 @@ var lists = sync.OnceValue(func() *vocabulary {
 			v.sections[name] = append(v.sections[name], strings.ReplaceAll(item, "_", " "))
 		}
 	}
-	set := func(section string) map[string]bool {
-		items := map[string]bool{}
-		for _, item := range v.sections[section] {
-			items[item] = true
-		}
-		return items
-	}
+	set := func(section string) map[string]bool { return wordset.From(v.sections[section]) }
 	v.cities, v.regions, v.particles = set("cities"), set("regions"), set("particles")
 	v.streetWords, v.legalForms, v.placeFields = set("street words"), set("legal forms"), set("place fields")
 	v.placeCues, v.townPrefixes, v.premises = set("place cues"), set("town prefixes"), set("premises")

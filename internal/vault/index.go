@@ -12,7 +12,7 @@ import (
 // An Index describes a pack without giving away any of its content.
 type Index struct {
 	Version int `json:"traceveil"`
-	// KeyID names the state key behind Digests; see [Opener.StateKey].
+	// KeyID names the state key behind IDs; see [Opener.StateKey].
 	KeyID   string `json:"key_id"`
 	Records int    `json:"records"`
 	Bytes   int    `json:"bytes"`
@@ -24,15 +24,6 @@ type Index struct {
 	// IDs is the [Digest] of every record id and trace id in the pack: eight
 	// big-endian bytes each, in ascending order.
 	IDs []byte `json:"ids"`
-}
-
-// Digests unpacks IDs.
-func (x Index) Digests() []Digest {
-	digests := make([]Digest, len(x.IDs)/8)
-	for i := range digests {
-		digests[i] = Digest(binary.BigEndian.Uint64(x.IDs[8*i:]))
-	}
-	return digests
 }
 
 // A Count says how many removals of one sort a pack's records had. It is stored

@@ -95,11 +95,7 @@ func MakeKeys(dir string) error {
 	if err != nil {
 		return err
 	}
-	identity, ok := identities[0].(*age.X25519Identity)
-	if !ok {
-		return fmt.Errorf("%s is missing; make it with `age-keygen -y %s`", public, private)
-	}
-	return create(public, identity.Recipient().String())
+	return create(public, PublicKey(identities[0]))
 }
 
 // MakeStateKey writes the state key file unless dir has one.

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
-	"strings"
 	"time"
 
 	"filippo.io/age"
@@ -16,21 +14,14 @@ import (
 // ErrWrongKey marks an object that was sealed to none of an Opener's keys.
 var ErrWrongKey = errors.New("sealed to another key")
 
-// Packs yields the name of every pack that was sealed in the same hour as t, or
+// Packs lists, in order, every pack that was sealed in the same hour as t, or
 // of every pack when t is zero.
-func Packs(ctx context.Context, store Store, t time.Time) iter.Seq2[Name, error] {
+func Packs(ctx context.Context, store Store, t time.Time) ([]Name, error) {
 	folder := "index/"
 	if !t.IsZero() {
 		folder += t.UTC().Format(hourLayout) + "/"
 	}
-	return func(yield func(Name, error) bool) {
-		for object, err := range store.List(ctx, folder) {
-			name, ok := strings.CutSuffix(strings.TrimPrefix(object.Key, "index/"), ".json")
-			if (ok || err != nil) && !yield(Name(name), err) {
-				return
-			}
-		}
-	}
+	return names[Name](ctx, store, folder, ".json")
 }
 
 // ReadIndex reads a pack's index, which needs no key.

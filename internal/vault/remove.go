@@ -25,27 +25,13 @@ func (s *Sealer) Replace(ctx context.Context, pack Pack) error {
 }
 
 // Sealed lists every pack, also those that have no index.
-func Sealed(ctx context.Context, store Store) (names []Name, err error) {
-	for object, err := range store.List(ctx, "packs/") {
-		if err != nil {
-			return nil, err
-		}
-		if name, ok := strings.CutSuffix(strings.TrimPrefix(object.Key, "packs/"), ".zst.age"); ok {
-			names = append(names, Name(name))
-		}
-	}
-	return names, nil
+func Sealed(ctx context.Context, store Store) ([]Name, error) {
+	return names[Name](ctx, store, "packs/", ".zst.age")
 }
 
 // Aside lists the copies of a record that [Sealer.SetAside] kept.
-func Aside(ctx context.Context, store Store, id string) (keys []string, err error) {
-	for object, err := range store.List(ctx, "aside/"+id+"/") {
-		if err != nil {
-			return nil, err
-		}
-		keys = append(keys, object.Key)
-	}
-	return keys, nil
+func Aside(ctx context.Context, store Store, id string) ([]string, error) {
+	return Keys(ctx, store, "aside/"+id+"/", "")
 }
 
 // expiring lists the folders that hold anything of a trace for the time of retention.

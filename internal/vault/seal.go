@@ -6,8 +6,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"path"
-	"strings"
 
 	"filippo.io/age"
 )
@@ -34,16 +32,7 @@ func stateKeyKey(id string) string { return "keys/" + id + ".age" }
 
 // KeyIDs lists the state keys that were registered in a vault.
 func KeyIDs(ctx context.Context, store Store) ([]string, error) {
-	var ids []string
-	for object, err := range store.List(ctx, "keys/") {
-		if err != nil {
-			return nil, err
-		}
-		if id, ok := strings.CutSuffix(path.Base(object.Key), ".age"); ok {
-			ids = append(ids, id)
-		}
-	}
-	return ids, nil
+	return names[string](ctx, store, "keys/", ".age")
 }
 
 // Seal returns once the pack is durable. Sealing under the same name again

@@ -5,6 +5,8 @@ import (
 	"crypto/rand"
 	"errors"
 	"iter"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -29,6 +31,29 @@ type Object struct {
 	Key      string
 	Size     int64
 	Modified time.Time
+}
+
+// Keys lists, in order, the keys below a folder that end in suffix.
+func Keys(ctx context.Context, store Store, folder, suffix string) (keys []string, _ error) {
+	for object, err := range store.List(ctx, folder) {
+		if err != nil {
+			return nil, err
+		}
+		if strings.HasSuffix(object.Key, suffix) {
+			keys = append(keys, object.Key)
+		}
+	}
+	slices.Sort(keys)
+	return keys, nil
+}
+
+// names is [Keys] without their top folder and their suffix.
+func names[S ~string](ctx context.Context, store Store, folder, suffix string) (all []S, _ error) {
+	keys, err := Keys(ctx, store, folder, suffix)
+	for _, key := range keys {
+		all = append(all, S(key[strings.IndexByte(key, '/')+1:len(key)-len(suffix)]))
+	}
+	return all, err
 }
 
 // Probe makes each call that a worker needs, and leaves nothing behind.

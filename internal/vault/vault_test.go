@@ -3,6 +3,7 @@ package vault
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -91,12 +92,7 @@ func samplePack() Pack {
 func wantSample(t *testing.T, store Store, opener *Opener) {
 	t.Helper()
 	ctx, want := t.Context(), samplePack()
-	var names []Name
-	for name, err := range Packs(ctx, store, want.Name.Time()) {
-		testkit.Check(t, err)
-		names = append(names, name)
-	}
-	if !slices.Equal(names, []Name{want.Name}) {
+	if names := testkit.Must(Packs(ctx, store, want.Name.Time())); !slices.Equal(names, []Name{want.Name}) {
 		t.Fatalf("packs = %v", names)
 	}
 	if got := testkit.Must(opener.Records(ctx, want.Name)); !reflect.DeepEqual(got, want.Records) {
@@ -112,7 +108,7 @@ func wantSample(t *testing.T, store Store, opener *Opener) {
 	}
 	key := testkit.Must(opener.StateKey(ctx, index.KeyID))
 	for id, listed := range map[string]bool{"record-2": true, "plaintext-trace": true, "plaintext-session": true, "other": false} {
-		if _, found := slices.BinarySearch(index.Digests(), key.Digest(id)); found != listed {
+		if found := bytes.Contains(index.IDs, binary.BigEndian.AppendUint64(nil, uint64(key.Digest(id)))); found != listed {
 			t.Errorf("index lists %s: %v", id, found)
 		}
 	}

@@ -204,9 +204,7 @@ func (e *Exporter) request(ctx context.Context, m delivery.Message) (*http.Reque
 	if err != nil {
 		return nil, errors.New("the destination's URL is not valid")
 	}
-	for name, values := range e.cfg.Headers {
-		request.Header[name] = values
-	}
+	maps.Copy(request.Header, e.cfg.Headers)
 	request.Header.Set("Content-Type", ContentType(m.Format))
 	request.Header.Set("User-Agent", "traceveil")
 	if e.Relays() {

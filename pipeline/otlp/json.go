@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/traceveil/traceveil/internal/lazy"
 	"github.com/traceveil/traceveil/pipeline/delivery"
 )
 
@@ -189,11 +189,9 @@ func (jsonCodec) id(item []byte, f field) string {
 
 // idOrTime matches ids and times as OTLP writes them, and as protobuf.js does for
 // the Langfuse callback. It leaves no room for text.
-var idOrTime = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^("[0-9a-fA-F]{16}([0-9a-fA-F]{16})?"|"?\d{1,20}"?` +
-		`|\{"type":"Buffer","data":\[(\d{1,3},?){0,16}\]\}` +
-		`|\{"low":-?\d{1,10},"high":-?\d{1,10},"unsigned":(true|false)\})$`)
-})
+var idOrTime = lazy.Pattern(`^("[0-9a-fA-F]{16}([0-9a-fA-F]{16})?"|"?\d{1,20}"?` +
+	`|\{"type":"Buffer","data":\[(\d{1,3},?){0,16}\]\}` +
+	`|\{"low":-?\d{1,10},"high":-?\d{1,10},"unsigned":(true|false)\})$`)
 
 var bareNames = []string{
 	"traceId", "spanId", "parentSpanId", "startTimeUnixNano", "endTimeUnixNano", "timeUnixNano", "observedTimeUnixNano",

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/trace"
 )
 
 // Skeleton stands in for a record that cannot be published: every item
@@ -19,7 +21,7 @@ func (p Payload) Skeleton(notice string, marks Marks) []byte {
 	}
 	return p.rebuild(marks, func(_ int, item []byte) []byte {
 		added := append(marks.link(p.id(item, p.traceID)), attribute{RedactedAttribute, "record"}, attribute{NoticeAttribute, notice})
-		return p.setAttributes(p.bare(item, p.Format.Signal, "[WITHHELD:record]"), p.itemAttributes, fixed(added))
+		return p.setAttributes(p.bare(item, p.Format.Signal, trace.Marker(trace.Withhold, "record")), p.itemAttributes, fixed(added))
 	})
 }
 

@@ -74,15 +74,13 @@ type fetched struct {
 func (c *consumer) loop(ctx, work context.Context) error {
 	batches := make(chan fetched) // so one batch is read ahead, and no more
 	go c.fetch(ctx, work, batches)
-	tick := time.NewTicker(checkpointEvery)
-	defer tick.Stop()
-	for {
+	for tick := time.Tick(checkpointEvery); ; {
 		var err error
 		idle := time.Now()
 		select {
 		case <-ctx.Done():
 			return c.drain(work, batches)
-		case <-tick.C:
+		case <-tick:
 			if c.waited += time.Since(idle); len(c.waiting) > 0 && c.waited >= c.cfg.StreamWait {
 				err = c.deliver(work, c.each(work, (*pipeline.Stream).Expire))
 			}

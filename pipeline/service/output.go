@@ -37,7 +37,7 @@ func (s *scrubber) text(field, text string) string {
 	}
 	clean, ok := s.seen[[2]string{field, text}]
 	if !ok {
-		if clean = "[WITHHELD:blob]"; utf8.ValidString(text) {
+		if clean = trace.Marker(trace.Withhold, string(trace.Blob)); utf8.ValidString(text) {
 			clean = s.engine.Scrub(s.ctx, field, text)
 		}
 		s.seen[[2]string{field, text}] = clean

@@ -31,14 +31,12 @@ type Loader struct {
 func (s *Service) Watch(ctx context.Context, loader Loader, signals <-chan os.Signal) {
 	loaded := fingerprint(loader.Paths())
 	seen := loaded
-	tick := time.NewTicker(watchEvery)
-	defer tick.Stop()
-	for {
+	for tick := time.Tick(watchEvery); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-signals:
-		case <-tick.C:
+		case <-tick:
 			before := seen
 			if seen = fingerprint(loader.Paths()); seen != before || seen == loaded {
 				continue

@@ -143,8 +143,7 @@ func (r *rig) consume(p *partition, d time.Duration) error {
 
 func (r *rig) sealed() (records map[string]vault.Record, flagged []vault.Flagged) {
 	records = map[string]vault.Record{}
-	for name, err := range vault.Packs(r.t.Context(), r.store, time.Time{}) {
-		testkit.Check(r.t, err)
+	for _, name := range testkit.Must(vault.Packs(r.t.Context(), r.store, time.Time{})) {
 		for _, record := range testkit.Must(r.opener.Records(r.t.Context(), name)) {
 			records[record.ID] = record
 		}

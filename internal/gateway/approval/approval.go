@@ -17,6 +17,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -104,9 +105,7 @@ func (d *Desk) Hold(ctx context.Context, call Call, waiting func()) (Decision, e
 	} else if err := d.put(ctx, callKey(call.ID), call); err != nil {
 		return Decision{}, err
 	}
-	ticker := time.NewTicker(poll)
-	defer ticker.Stop()
-	for round := 0; ; round++ {
+	for round, tick := 0, time.Tick(poll); ; round++ {
 		// A store that fails for a moment is asked again, until the call expires.
 		if decision, err := d.take(ctx, call); err == nil {
 			return decision, nil
@@ -120,7 +119,7 @@ func (d *Desk) Hold(ctx context.Context, call Call, waiting func()) (Decision, e
 		select {
 		case <-ctx.Done():
 			return Decision{}, ctx.Err()
-		case <-ticker.C:
+		case <-tick:
 		}
 	}
 }
@@ -157,19 +156,16 @@ func (d *Desk) Find(ctx context.Context, id string) (call Call, err error) {
 
 // Pending returns the calls that wait for a decision, oldest first.
 func (d *Desk) Pending(ctx context.Context) (calls []Call, _ error) {
-	for object, err := range d.store.List(ctx, folder) {
-		if err != nil {
-			return nil, err
-		}
-		id, _ := strings.CutSuffix(strings.TrimPrefix(object.Key, folder), ".call")
-		if call, err := d.Find(ctx, id); err == nil {
+	keys, err := vault.Keys(ctx, d.store, folder, ".call")
+	for _, key := range keys {
+		if call, err := d.Find(ctx, strings.TrimSuffix(path.Base(key), ".call")); err == nil {
 			calls = append(calls, call)
 		} else if !errors.Is(err, ErrExpired) {
 			return nil, err
 		}
 	}
 	slices.SortFunc(calls, func(a, b Call) int { return a.Time.Compare(b.Time) })
-	return calls, nil
+	return calls, err
 }
 
 // Check returns [ErrNotJSON] if edited arguments could not take the place of the call's.
