@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
 
 	"github.com/traceveil/traceveil/trace"
@@ -33,18 +32,11 @@ type Access struct{ query }
 
 // LoadAccess compiles the default access policy and, on top of it, the user's files or folders.
 func LoadAccess(custom ...string) (*Access, error) {
-	query, err := program{"data.traceveil.access.decision", []string{"access.rego"}, "access.schema.json", checkAccess}.compile(custom)
+	query, err := program{"data.traceveil.access.decision", []string{"access.rego"}, "access.schema.json", accessDialect}.compile(custom)
 	if err != nil {
 		return nil, fmt.Errorf("access policy: %w", err)
 	}
 	return &Access{query}, nil
-}
-
-func checkAccess(module *ast.Module) error {
-	if module.Package.Path.String() != "data.traceveil.custom.access" {
-		return fmt.Errorf("%s: the package must be traceveil.custom.access", module.Package.Location)
-	}
-	return nil
 }
 
 // Decide returns why the request is refused, or else whether a second person must

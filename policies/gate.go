@@ -12,7 +12,7 @@ func BlockedCategories(ctx context.Context, custom ...string) ([]string, error) 
 	if len(custom) == 0 {
 		return nil, nil
 	}
-	blocked := program{query: "data.traceveil.custom.blocked_categories", schema: "input.schema.json", check: checkCustom}
+	blocked := program{query: "data.traceveil.custom.blocked_categories", schema: "input.schema.json", dialect: engineDialect}
 	query, err := blocked.compile(custom)
 	if err != nil {
 		return nil, fmt.Errorf("policy: %w", err)

@@ -35,10 +35,10 @@ type Gateway struct {
 
 // LoadGateway compiles the gateway's policy. Each of custom is a Rego file or a folder of them.
 func LoadGateway(custom ...string) (*Gateway, error) {
-	gateway := program{query: "data.traceveil.gateway.action", modules: []string{"gateway.rego"}, schema: "gateway.schema.json", check: checkPackage}
+	gateway := program{query: "data.traceveil.gateway.action", modules: []string{"gateway.rego"}, schema: "gateway.schema.json", dialect: gatewayDialect}
 	query, err := gateway.compile(custom)
 	if err != nil {
-		return nil, fmt.Errorf("gateway policy: %w", err)
+		return nil, fmt.Errorf("policy: %w", err)
 	}
 	cache, err := lru.New[Question, string](cacheSize)
 	return &Gateway{query, cache}, err

@@ -71,7 +71,7 @@ type Policy struct {
 // custom is a Rego file, a folder of them or [AnswerOnly]. An error names the
 // file and line.
 func Load(custom ...string) (*Policy, error) {
-	decision := program{"data.traceveil.decision", []string{"decision.rego", "levels.rego", "findings.rego"}, "input.schema.json", checkCustom}
+	decision := program{"data.traceveil.decision", []string{"decision.rego", "levels.rego", "findings.rego"}, "input.schema.json", engineDialect}
 	query, err := decision.compile(custom)
 	if err != nil {
 		return nil, fmt.Errorf("policy: %w", err)

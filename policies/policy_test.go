@@ -2,6 +2,7 @@ package policies
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,7 +11,9 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/tester"
+	"golang.org/x/text/encoding/unicode"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -71,6 +74,11 @@ func TestMistakesNameFileAndLine(t *testing.T) {
 		"role in a set":  `action := "withhold" if input.role in {"user", "tool-result"}`,
 		"role in a list": `action := "withhold" if { not input.role in ["user", "tool-result"] }`,
 		"not a level":    `action := "keep" if "hihg" != input.level`,
+		"a capital":      `action := "withhold" if input.role == "User"`,
+		"unknown form":   `action := "withhold" if input.form == "freetext"`,
+		"no confidence":  `route := "hold" if input.finding.confidence == "low"`,
+		"misspelt rule":  "actions := \"withhold\"\nroute := \"flag\"",
+		"no known rule":  `decision := "withhold"`,
 		"after else":     `action := "keep" if { input.tool == "a" } else := "delete"`,
 	} {
 		if _, err := loadText(t, "package traceveil.custom\n"+body); err == nil || !strings.Contains(err.Error(), "mine.rego:2") {
@@ -79,6 +87,39 @@ func TestMistakesNameFileAndLine(t *testing.T) {
 	}
 	if _, err := loadText(t, "package mine\naction := \"withhold\""); err == nil || !strings.Contains(err.Error(), "mine.rego:1") {
 		t.Errorf("wrong package: got %v", err)
+	}
+}
+
+func TestHelpersAreNoMistakes(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"main.rego":   "package traceveil.custom\r\nactions := {\"pay\": \"withhold\"}\r\naction := actions[input.tool]\r\nunused := 1\r\n",
+		"lib.rego":    "package traceveil.custom.lib\naction := \"any word\"\n",
+		"access.rego": "package traceveil.custom.access\nmax_minutes := 5\n",
+	} {
+		utf16 := testkit.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text))
+		testkit.Check(t, os.WriteFile(filepath.Join(dir, name), []byte(utf16), 0o600))
+	}
+	if d := testkit.Must(Load(dir)).Decide(Facts{Level: trace.LevelLow, Role: trace.ToolResult, Form: Text, Tool: "pay"}); d.Action != trace.Withhold || d == failed {
+		t.Errorf("got %+v", d)
+	}
+	if _, err := Load(filepath.Join(dir, "lib.rego")); !strings.Contains(fmt.Sprint(err), "would do nothing") {
+		t.Errorf("a helper alone: got %v", err)
+	}
+}
+
+func TestTheOtherPoliciesNameMistakesToo(t *testing.T) {
+	for _, rules := range []string{`approval if input.level == "raw"`, `allow if input.user.role == "Admin"`, "aproval := true\nmax_minutes := 5"} {
+		if _, err := loadAccess(t, rules); !strings.Contains(fmt.Sprint(err), "access.rego:2") {
+			t.Errorf("%s: got %v", rules, err)
+		}
+	}
+	file := filepath.Join(t.TempDir(), "gateway.rego")
+	for _, rules := range []string{`action := "hold" if input.check == "tool-call"`, `action := "block" if input.side == "answer"`, `action := "deny"`} {
+		testkit.Check(t, os.WriteFile(file, []byte("package traceveil.custom\n"+rules), 0o600))
+		if _, err := LoadGateway(file); !strings.Contains(fmt.Sprint(err), "gateway.rego:2") {
+			t.Errorf("%s: got %v", rules, err)
+		}
 	}
 }
 

@@ -15,6 +15,8 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 //go:embed decision.rego levels.rego findings.rego answer-only.rego input.schema.json
@@ -38,8 +40,8 @@ const timeLimit = 2 * time.Second
 type program struct {
 	query   string
 	modules []string
-	schema  string                  // of the input; checked only with modules of the user's
-	check   func(*ast.Module) error // for each of the user's modules
+	schema  string // of the input; checked only with modules of the user's
+	dialect dialect
 }
 
 // A query is a compiled program.
@@ -64,17 +66,21 @@ func (p program) compile(custom []string) (q query, err error) {
 		maps.Copy(sources, own)
 	}
 	options := []func(*rego.Rego){rego.Query(p.query), rego.Capabilities(sandbox()), rego.StrictBuiltinErrors(true)}
+	var own []*ast.Module
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		module, err := ast.ParseModule(name, sources[name])
-		if err == nil && !strings.HasPrefix(name, "built-in/") {
-			err = p.check(module)
-		}
 		if err != nil {
 			return q, err
+		}
+		if !strings.HasPrefix(name, "built-in/") {
+			own = append(own, module)
 		}
 		options, q.source = append(options, rego.ParsedModule(module)), q.source+sources[name]
 	}
 	if q.custom {
+		if err := p.dialect.check(own); err != nil {
+			return q, err
+		}
 		var schema any
 		if err := json.Unmarshal([]byte(mustRead(p.schema)), &schema); err != nil {
 			return q, err
@@ -129,7 +135,9 @@ func readModules(root string) (map[string]string, error) {
 			return err
 		}
 		text, err := os.ReadFile(path)
-		sources[path] = strings.TrimPrefix(string(text), "\uFEFF")
+		if err == nil {
+			sources[path], _, err = transform.String(unicode.BOMOverride(transform.Nop), string(text))
+		}
 		return err
 	})
 	if err == nil && len(sources) == 0 {

@@ -45,7 +45,7 @@ func mustRun(t testing.TB, o Options) *Report {
 }
 
 func TestLoadTakesFilesAsPeopleSaveThem(t *testing.T) {
-	cases := loaded(t, "\uFEFF"+`{"id":"a","input":{"k": "v"},"kept":["v"],"source":"ours"}`+"\r\n\r\n"+`{"id":"b","input":"x","gone":["x"],"category":"c"}`)
+	cases := loaded(t, "\uFEFF"+`{"id":"a","input":{"k": "v"},"kept":["v"],"project":"ours"}`+"\r\n\r\n\uFEFF"+`{"id":"b","input":"x","gone":["x"],"category":"c"}`)
 	if len(cases) != 2 || cases[0].Input != `{"k": "v"}` || cases[0].Category != "general" || !strings.HasSuffix(cases[1].origin, ":3") {
 		t.Errorf("got %+v", cases)
 	}
@@ -58,19 +58,22 @@ func TestLoadTakesFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestLoadNamesTheLineAndTheCause(t *testing.T) {
 	for line, want := range map[string]string{
-		`{"id":"b","input":"hush`:                                        "not valid JSON",
-		`["hush"]`:                                                       "must be a JSON object",
-		`{"id":"b","input":"x","gone":"hush"}`:                           "gone has the wrong type",
-		`{"input":"x","kept":["x"]}`:                                     "needs an id",
-		`{"id":"a","input":"x","kept":["x"]}`:                            "already used on line 1",
-		`{"id":"b","kept":["x"]}`:                                        "either input or file",
-		`{"id":"b","input":"x","gonne":["hush"]}`:                        "gone, kept or both",
-		`{"id":"b","input":"x","kept":[""]}`:                             "empty string",
-		`{"id":"b","input":"x","kept":["x"],"level":"top"}`:              "unknown level",
-		`{"id":"b","file":"absent","kept":["x"]}`:                        "absent",
-		`{"id":"b","input":"x","kept":["x"],"protect":"absent"}`:         "does not exist",
-		`{"id":"b","input":"{{canary:hush}}","kept":["x"]}`:              "a kind from",
-		`{"id":"b","input":"x","kept":["x"],"category":"generated/own"}`: "the gate's own",
+		`{"id":"b","input":"hush`:                                           "not valid JSON",
+		`["hush"]`:                                                          "must be a JSON object",
+		`{"id":"b","input":"x","gone":"hush"}`:                              "gone has the wrong type",
+		`{"input":"x","kept":["x"]}`:                                        "needs an id",
+		`{"id":"a","input":"x","kept":["x"]}`:                               "already used on line 1",
+		`{"id":"b","kept":["x"]}`:                                           "either input or file",
+		`{"id":"b","input":"x","must_go":["hush"]}`:                         "gone, kept or both",
+		`{"id":"b","input":"x","gonne":["hush"],"kept":["x"]}`:              `did you mean "gone"`,
+		`{"id":"b","input":"x","kept":["x"],"gateway":{"unsend":["hush"]}}`: `did you mean "unsent"`,
+		`{"id":"b","input":"x","gone":["hush"],"gone":["x"]}`:               "a field twice",
+		`{"id":"b","input":"x","kept":[""]}`:                                "empty string",
+		`{"id":"b","input":"x","kept":["x"],"level":"top"}`:                 "unknown level",
+		`{"id":"b","file":"absent","kept":["x"]}`:                           "absent",
+		`{"id":"b","input":"x","kept":["x"],"protect":"absent"}`:            "does not exist",
+		`{"id":"b","input":"{{canary:hush}}","kept":["x"]}`:                 "a kind from",
+		`{"id":"b","input":"x","kept":["x"],"category":"generated/own"}`:    "the gate's own",
 	} {
 		_, err := Load([]string{tempFile(t, "c.jsonl", `{"id":"a","input":"x","kept":["x"]}`+"\n"+line)}, 1)
 		if got := fmt.Sprint(err); !strings.Contains(got, "c.jsonl:2: ") || !strings.Contains(got, want) || strings.Contains(got, "hush") {

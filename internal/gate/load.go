@@ -14,10 +14,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/wordset"
 	"github.com/traceveil/traceveil/pipeline"
 )
 
@@ -72,6 +74,7 @@ func loadFile(cases []*Case, path string, seed uint64) ([]*Case, error) {
 	if err != nil {
 		return nil, err
 	}
+	data = bytes.ReplaceAll(data, []byte("\n\uFEFF"), []byte("\n")) // of files that were joined
 	decoder, lines := json.NewDecoder(bytes.NewReader(data)), map[string]int{}
 	for line, start := 1, 0; ; {
 		rest := bytes.TrimLeft(data[decoder.InputOffset():], " \t\r\n")
@@ -92,10 +95,18 @@ func loadFile(cases []*Case, path string, seed uint64) ([]*Case, error) {
 }
 
 func (c *Case) decode(decoder *json.Decoder, folder string, seed uint64) (err error) {
-	if err := decoder.Decode(c); err != nil {
+	var raw json.RawMessage
+	if err = decoder.Decode(&raw); err == nil {
+		err = json.Unmarshal(raw, c)
+	}
+	if err != nil {
 		return reword(err)
 	}
-	if err := c.check(); err != nil {
+	if err := cmp.Or(
+		checkKeys(gjson.ParseBytes(raw), "gone", "kept", "category", "level", "protect", "gateway"),
+		checkKeys(gjson.GetBytes(raw, "gateway"), "caller", "path", "reply", "unsent", "sent", "refusal", "flags"),
+		c.check(),
+	); err != nil {
 		return err
 	}
 	c.Category = cmp.Or(strings.TrimSpace(c.Category), defaultCategory)
@@ -113,6 +124,24 @@ func (c *Case) decode(decoder *json.Decoder, folder string, seed uint64) (err er
 		return fmt.Errorf("protect: %s does not exist", c.Protect)
 	}
 	return c.fillCanaries(seed)
+}
+
+// checkKeys refuses a field that is given twice or misspelt, since what it asks for
+// would go untested. Other fields are the author's own.
+func checkKeys(object gjson.Result, optional ...string) (err error) {
+	absent := slices.DeleteFunc(optional, func(name string) bool { return object.Get(name).Exists() })
+	seen := map[string]bool{}
+	object.ForEach(func(key, _ gjson.Result) bool {
+		name := strings.ToLower(key.Str)
+		if meant := wordset.Meant(name, absent); meant != "" && name != "project" {
+			err = fmt.Errorf("unknown field %q (did you mean %q?)", key.Str, meant)
+		} else if seen[name] {
+			err = errors.New("a case has a field twice")
+		}
+		seen[name] = true
+		return err == nil
+	})
+	return err
 }
 
 // reword replaces the decoder's errors, which may quote the case.

@@ -63,7 +63,7 @@ func TestOwnPolicy(t *testing.T) {
 	policy := writeFile(t, "mine.rego", `package traceveil.custom
 action := "keep" if { input.kind == "email"; input.tool == "search" }
 action := "block" if { input.check == "tool_call"; not "staff" in input.groups }
-action := "sideways" if input.kind == "card"`)
+action := lower("SIDEWAYS") if input.kind == "card"`)
 	r := newRig(t, Options{Config: Config{Policies: []string{policy}}}, parrot)
 	r.wantRefusal(r.post(plainChat, withResult("From ann@firm.org", "bob@firm.org")), checkToolCall)
 	wantAll(t, "the upstream", r.sent(), "bob@firm.org")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/wordset"
 )
 
 // A Restorer puts the real values back into one text that arrives in pieces.
@@ -135,7 +136,7 @@ func (r *Restorer) nearly(before, first string) (real Value, ok bool) {
 	for _, e := range t.entries[max(0, len(t.entries)-recent):] {
 		if at := strings.LastIndexByte(e.Fake, ' ') + 1; at > 0 && e.Kind == Name && strings.HasSuffix(before, e.Fake[:at]) && strings.HasPrefix(e.Fake[at:], first[:4]) {
 			e, _ = t.find(&t.fake, e.Fake[at:])
-		} else if len(e.Fake) < minMisspelt || folded[e.Fake[0]] != folded[first[0]] || !oneSlipApart(first, e.Fake) {
+		} else if len(e.Fake) < minMisspelt || folded[e.Fake[0]] != folded[first[0]] || !wordset.OneSlipApart(first, e.Fake) {
 			continue
 		}
 		if strings.EqualFold(near.Fake, e.Fake) {
@@ -161,15 +162,4 @@ func hasWord(text, word string) bool {
 		}
 		text = text[at+len(word):]
 	}
-}
-
-// oneSlipApart reports whether a letter was added, lost, changed or swapped with the next.
-func oneSlipApart(a, b string) bool {
-	for a != "" && b != "" && folded[a[0]] == folded[b[0]] {
-		a, b = a[1:], b[1:]
-	}
-	for a != "" && b != "" && folded[a[len(a)-1]] == folded[b[len(b)-1]] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && folded[a[0]] == folded[b[1]] && folded[a[1]] == folded[b[0]]
 }

@@ -1,4 +1,4 @@
-// Package wordset turns lists of words into sets.
+// Package wordset turns lists of words into sets, and tells a misspelt word.
 package wordset
 
 import "strings"
