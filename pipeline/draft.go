@@ -8,6 +8,7 @@ import (
 	"github.com/traceveil/traceveil/classifier/ollama"
 	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/internal/surrogate"
+	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/rules"
 	"github.com/traceveil/traceveil/trace"
@@ -38,6 +39,9 @@ type Passage struct {
 	Findings []trace.Finding
 }
 
+// minSpread is the length from which a badge's code is taken for it without its label.
+const minSpread = 5
+
 // Examine finds the secrets, personal data, dates, towns and user names in values that are on
 // their way to a model. It takes nothing in them for metadata.
 func (e *Engine) Examine(ctx context.Context, values []Value) ([]Draft, error) {
@@ -58,6 +62,8 @@ func (e *Engine) Examine(ctx context.Context, values []Value) ([]Draft, error) {
 			for _, f := range p.Findings {
 				if f.Kind == "secret" {
 					secrets.learn(w.people, "", p.Text, f)
+				} else if f.Kind == surrogate.Badge && swar.HasDigit(p.Text[f.Start:f.End]) && f.End-f.Start >= minSpread {
+					secrets.add(known{text: p.Text[f.Start:f.End], finding: f})
 				}
 			}
 		}

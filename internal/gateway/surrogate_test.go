@@ -262,3 +262,9 @@ func TestUserNamesAreSwappedAndKeysAreNot(t *testing.T) {
 	wantAll(t, "the request", r.sent(), "gravatar_url", "nickname", "userName", "Zipcode")
 	wantAll(t, "the answer", got.text, "t.ekwueme and user pnowak")
 }
+
+func TestABadgeGoesWhereverItStands(t *testing.T) {
+	r := newRig(t, Options{}, says("ok"))
+	r.post(plainChat, plainChat.body("My staff badge QX-70419 fails.", "Which door?", "Door 4 refuses QX-70419."))
+	wantAll(t, "the upstream's request", r.sent(), "Door 4 refuses [REDACTED:badge].")
+}
