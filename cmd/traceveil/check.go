@@ -5,13 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/pipeline/kafka"
+	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -19,6 +22,7 @@ const checkTimeout = 20 * time.Second
 
 func newCheckCommand(app *app) *cobra.Command {
 	var settings runSettings
+	var console consoleSettings
 	cmd := &cobra.Command{
 		Use:   "check",
 		Short: "Test the config and every connection that run would make",
@@ -29,9 +33,10 @@ publishes nothing. It objects to an input topic that is not keyed, or that keeps
 plaintext longer than the vault would.`,
 		Example: "  traceveil check --config traceveil.yaml",
 		Args:    noArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return settings.check(cmd, app) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return settings.check(cmd, app, &console) },
 	}
 	settings.addFlags(cmd.Flags())
+	console.addFlags(cmd.Flags())
 	return cmd
 }
 
@@ -58,11 +63,15 @@ func (c *checklist) try(what string, test func(context.Context) error) bool {
 	return c.note(what, test(ctx))
 }
 
-func (s *runSettings) check(cmd *cobra.Command, app *app) error {
+func (s *runSettings) check(cmd *cobra.Command, app *app, console *consoleSettings) error {
 	c := &checklist{ctx: cmd.Context(), out: cmd.OutOrStdout()}
 	c.engine(app)
 	_, err := s.listen.security()
 	c.note("listener", err)
+	if len(console.policies) > 0 {
+		_, err = policies.LoadAccess(console.policies...)
+		c.note("access policy", err)
+	}
 	if v, err := s.vault.open(s.connect); c.note("keys", err) {
 		c.try("vault "+v.Name, func(ctx context.Context) error {
 			if err := v.Check(ctx); err != nil {
@@ -89,11 +98,18 @@ func (s *runSettings) check(cmd *cobra.Command, app *app) error {
 
 func (c *checklist) engine(app *app) {
 	app.key = vault.StateKey{}.Derive("engine") // run derives one; no hash made here is used
-	engine, err := app.engine()
+	var engine *pipeline.Engine
+	file, err := app.settings()
+	if err == nil {
+		engine, err = buildEngine(file, file.Engine)
+	}
 	if !c.note("rules, policy and skills", err) {
 		return
 	}
-	if file, err := app.configure(app.root.PersistentFlags()); err != nil || !file.Engine.Ollama.Enabled() {
+	if !reflect.ValueOf(file.Gateway).IsZero() {
+		c.note("gateway settings", file.Gateway.Check(engine))
+	}
+	if !file.Engine.Ollama.Enabled() {
 		return
 	}
 	sample := []byte(`{"final_answer":"The report is ready, and it was sent to the person who asked for it."}`)

@@ -148,7 +148,7 @@ func (c *consoleSettings) start(ctx context.Context, group *errgroup.Group, s *r
 		return nil
 	}
 	cfg := access.Config{
-		Store: w.vault.Store, Key: w.vault.key, SkillDir: s.registeredSkills(), Retention: s.vault.retention,
+		Store: w.vault.Store, Key: w.vault.key, SkillDir: s.registeredSkills(), Retention: s.vault.retention, Yields: !s.vault.retentionGiven,
 		Service: w.Service, Publishes: publishes, Log: log, Now: time.Now,
 		Dir: filepath.Join(s.vault.data, "console", "local"),
 	}

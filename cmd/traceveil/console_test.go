@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/traceveil/traceveil/internal/vault"
 )
 
@@ -154,4 +156,30 @@ func TestARunKeepsToTheConsolesRetention(t *testing.T) {
 	if expectRun(t, "run --from -", 0); !readable(old) {
 		t.Error("a pack was deleted early")
 	}
+}
+
+func TestAConsoleShortensRetentionOnlyWhenToldTo(t *testing.T) {
+	old := ".traceveil/vault/packs/" + string(vault.NewName(time.Now().Add(-8*24*time.Hour))) + ".zst.age"
+	inNewFolder(t, map[string]string{old: ""})
+	expectRun(t, "run --from - --retention 720h", 0)
+	const claim = ".traceveil/vault/memory/retention/v1/console/168h0m0s"
+	for _, line := range []string{"console", "console --retention 168h"} {
+		_ = os.Remove(claim)
+		stop := serveConsole(t, line)
+		for !readable(claim) {
+			time.Sleep(5 * time.Millisecond)
+		}
+		expectRun(t, "erase nothing --reason waits-for-the-sweep", 1)
+		if stop(); readable(old) != (line == "console") {
+			t.Errorf("%s: the pack is there: %v", line, readable(old))
+		}
+	}
+}
+
+func TestATokenForNoTraceIsPointedOut(t *testing.T) {
+	inNewFolder(t, nil)
+	id := gjson.Get(expectRun(t, "run --from -", 0), "trace_id").Str
+	defer serveConsole(t, "console")()
+	expectRun(t, "token issue --reason test --trace "+id, 0, "tvt_", "!no such trace")
+	expectRun(t, "token issue --reason test --trace "+id[:len(id)-1], 0, "tvt_", "no such trace")
 }

@@ -21,7 +21,7 @@ func newEraseCommand() *cobra.Command {
 		Long: `Erase one trace, conversation or record from the vault's packs, the review queue and
 the copies set aside. Other traces of the same batch stay. What was published, and
 what the input still holds, is beyond its reach.`,
-		Example: `  traceveil erase 4bf92f35 --reason "request 118 from the customer"`,
+		Example: `  traceveil erase 4bf92f3577b34da6a3ce929d0e0e4736 --reason "request 118 from the customer"`,
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			call.Trace = cmp.Or(append(args, call.Trace)...)

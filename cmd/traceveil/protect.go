@@ -51,6 +51,7 @@ The index and the listing are as secret as the skills.`,
 		},
 	}
 	command.Flags().StringVarP(&output, "output", "o", "", "write the index to this `file`")
+	markPaths(command.Flags(), "output")
 	return command
 }
 

@@ -42,5 +42,6 @@ exit code is 1.`,
 	flags.StringVarP(&job.Output, "output", "o", "", "write to this file or, for several inputs, into this folder (`path`)")
 	flags.StringVar(&job.Report, "report", "", "write each removal, without its text, to this JSON Lines `file`")
 	flags.BoolVarP(&job.Quiet, "quiet", "q", false, "print no progress and no summary")
+	markPaths(flags, "output", "report")
 	return command
 }

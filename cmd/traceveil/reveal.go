@@ -26,7 +26,7 @@ func newRevealCommand() *cobra.Command {
 		Short: "Print the trace that a token opens",
 		Long: `Print the trace that a token opens: its records in order, with OTLP protobuf as JSON.
 An ID, if given, must be the token's. On a terminal, control characters are spelt out.`,
-		Example: `  TRACEVEIL_TOKEN=$(traceveil token issue --trace 4bf92f35 --reason "INC-212") traceveil reveal`,
+		Example: `  TRACEVEIL_TOKEN=$(traceveil token issue --trace 4bf92f3577b34da6a3ce929d0e0e4736 --reason "INC-212") traceveil reveal`,
 		Args:    cobra.MaximumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			for _, arg := range args {

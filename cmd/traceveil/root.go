@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"sync"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
@@ -28,6 +29,7 @@ type app struct {
 	key []byte
 	// registered is the folder of skills that were registered in the console, if any.
 	registered string
+	noteUnread sync.Once
 }
 
 // version is set by the linker in a release.

@@ -51,7 +51,7 @@ func (s *runSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.connect.KafkaPassword, "kafka-password", "", "the SASL `PASSWORD`; prefer TRACEVEIL_KAFKA_PASSWORD")
 	s.vault.addFlags(flags)
 	s.listen.addFlags(flags)
-	markPaths(flags, "registered-skills", "ca", "client-cert", "client-key", "tls-cert", "tls-key", "vault-key", "state-key")
+	markPaths(flags, "from", "to", "review", "vault", "registered-skills", "ca", "client-cert", "client-key", "tls-cert", "tls-key", "vault-key", "state-key")
 }
 
 func (s *runSettings) registeredSkills() string {

@@ -157,3 +157,29 @@ func TestBrokerListsSurviveAVariable(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAConfigThatIsNotReadIsPointedOut(t *testing.T) {
+	inNewFolder(t, map[string]string{configName: "level: high\n"})
+	expectRun(t, "redact", 0, "read only with --config")
+	expectRun(t, "redact --config "+configName, 0, "!read only with")
+}
+
+func TestEveryPathInAConfigIsBesideIt(t *testing.T) {
+	inNewFolder(t, map[string]string{"etc/in.jsonl": twoTraces, "etc/c.yaml": "from: in.jsonl\nto: out.jsonl?level=high\nvault: sealed\noutput: safe/\n"})
+	expectRun(t, "run --config etc/c.yaml", 0)
+	expectRun(t, "redact etc/in.jsonl --config etc/c.yaml", 0)
+	for _, path := range []string{"etc/out.jsonl", "etc/sealed/packs", "etc/safe/in.jsonl"} {
+		if _, err := os.Stat(path); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestCheckCoversTheGatewayAndTheAccessPolicy(t *testing.T) {
+	inNewFolder(t, map[string]string{
+		"good.yaml": "gateway:\n  callers: [{name: ann, token_env: NOT_SET_HERE}]\n",
+		"bad.yaml":  "access-policy: absent.rego\ngateway:\n  input: {town: keep}\n",
+	})
+	expectRun(t, "check --config good.yaml --console off", 0, "ok    gateway settings")
+	expectRun(t, "check --config bad.yaml", 1, "FAIL  gateway settings", "FAIL  access policy")
+}

@@ -26,6 +26,7 @@ type vaultSettings struct {
 	url, data, stateKey string
 	publicKeys          []string
 	retention           time.Duration
+	retentionGiven      bool
 }
 
 func addDataFlag(flags *pflag.FlagSet, data *string) {
@@ -38,7 +39,14 @@ func (s *vaultSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.url, "vault", "", "seal raw records at this `URL`: s3://endpoint/bucket or a folder (default: vault in --data)")
 	flags.StringArrayVar(&s.publicKeys, "vault-key", nil, "seal to this age public `KEY`, or the keys in this file; a remote vault needs one")
 	flags.StringVar(&s.stateKey, "state-key", "", "the `FILE` (or 64 hex digits) of the secret that a vault's workers share (default: made in --data)")
-	flags.DurationVar(&s.retention, "retention", 7*24*time.Hour, "how long the vault keeps raw records")
+	s.retention = 7 * 24 * time.Hour
+	flags.Func("retention", "the `TIME` for which the vault keeps raw records (default: 168h, or a longer one that the vault was used with)", func(text string) (err error) {
+		if s.retention, err = time.ParseDuration(text); err != nil || s.retention <= 0 {
+			return errors.New("must be a time such as 168h")
+		}
+		s.retentionGiven = true
+		return nil
+	})
 }
 
 // keysIn returns the folder of keys in a data folder. It keeps that out of git, or all of
@@ -68,9 +76,7 @@ type sealing struct {
 }
 
 func (s *vaultSettings) open(options connect.Options) (v sealing, err error) {
-	if v.retention = s.retention; v.retention <= 0 {
-		return v, errors.New("--retention must be a time such as 168h")
-	}
+	v.retention = s.retention
 	if v.Vault, err = options.Vault(cmp.Or(s.url, filepath.Join(s.data, "vault"))); err != nil {
 		return v, fmt.Errorf("--vault %w", err)
 	}

@@ -59,6 +59,11 @@ func (a *app) settings() (*config.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	a.noteUnread.Do(func() {
+		if _, err := os.Stat(configName); err == nil && a.configPath == "" {
+			a.log.Warn().Msg(configName + " is in this folder, but is read only with --config " + configName)
+		}
+	})
 	cfg := &file.Engine
 	if cfg.Ollama.Log = a.log; a.hangUp == nil { // only a server has a pace to keep, and what the model skips is withheld
 		cfg.Ollama.TimeShare = cmp.Or(cfg.Ollama.TimeShare, 1)

@@ -41,7 +41,7 @@ func newIssueCommand(app *app, client *consoleClient) *cobra.Command {
 
 It shows the trace at level low: with prompts and reasoning, and without secrets,
 personal data and protected skills. With --level none it gives the raw bytes.`,
-		Example: `  token=$(traceveil token issue --trace 4bf92f35 --reason "INC-212: wrong refund")
+		Example: `  token=$(traceveil token issue --trace 4bf92f3577b34da6a3ce929d0e0e4736 --reason "INC-212: wrong refund")
   traceveil reveal --token "$token"`,
 		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -51,6 +51,9 @@ personal data and protected skills. With --level none it gives the raw bytes.`,
 			var issued console.Issued
 			if err := client.call(cmd.Context(), "tokens/issue", call, &issued); err != nil {
 				return err
+			}
+			if issued.Absent {
+				fmt.Fprintln(cmd.ErrOrStderr(), "The vault has no such trace so far. An id must be given in full.")
 			}
 			if issued.Pending {
 				fmt.Fprintf(cmd.ErrOrStderr(), "Token %s works once a second person has approved it in the console.\n", issued.ID())

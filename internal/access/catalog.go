@@ -37,13 +37,14 @@ type catalog struct {
 	cfg    Config
 	db     *bbolt.DB
 	opener *vault.Opener
-	keys   sync.Map // id → vault.StateKey
+	cutoff func() time.Time // before which raw data has expired
+	keys   sync.Map         // id → vault.StateKey
 
 	reading sync.Mutex // held while packs are added
 	readAt  time.Time
 }
 
-func openCatalog(cfg Config, opener *vault.Opener) (*catalog, error) {
+func openCatalog(cfg Config, opener *vault.Opener, cutoff func() time.Time) (*catalog, error) {
 	file := filepath.Join(cfg.Dir, "catalog-1.db")
 	db, err := bbolt.Open(file, 0o600, &bbolt.Options{Timeout: time.Second})
 	if errors.Is(err, bolterrors.ErrTimeout) {
@@ -52,7 +53,7 @@ func openCatalog(cfg Config, opener *vault.Opener) (*catalog, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; it is only a cache, so delete it", file, err)
 	}
-	return &catalog{cfg: cfg, db: db, opener: opener}, db.Update(func(tx *bbolt.Tx) error {
+	return &catalog{cfg: cfg, db: db, opener: opener, cutoff: cutoff}, db.Update(func(tx *bbolt.Tx) error {
 		for _, name := range [][]byte{inPacks, inFlags, inSkills, inDamaged, inTallies, flagKeys} {
 			if _, err := tx.CreateBucketIfNotExists(name); err != nil {
 				return err

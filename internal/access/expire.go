@@ -31,7 +31,19 @@ func (k *Keeper) Tend(ctx context.Context) {
 	}
 }
 
-func (k *Keeper) cutoff() time.Time { return k.Now().Add(-k.cfg.Retention) }
+func (k *Keeper) keepsFor() time.Duration { return time.Duration(k.retention.Load()) }
+func (k *Keeper) cutoff() time.Time       { return k.Now().Add(-k.keepsFor()) }
+
+func (k *Keeper) settleRetention(ctx context.Context) (err error) {
+	var notes vault.Notes
+	if k.cfg.Yields {
+		if notes, err = vault.ReadNotes(ctx, k.cfg.Store, k.Now()); err != nil {
+			return err
+		}
+	}
+	k.retention.Store(int64(max(k.cfg.Retention, notes.Longest)))
+	return nil
+}
 
 // Sweep gives notice of held records that are about to expire, and deletes what has.
 // A destination that is down does not keep raw data alive.
@@ -39,6 +51,9 @@ func (k *Keeper) Sweep(ctx context.Context) error {
 	k.acting.Lock()
 	defer k.acting.Unlock()
 	claimErr := vault.ClaimExpiry(ctx, k.cfg.Store, k.cfg.Retention) // a full disk must not stop the deleting
+	if err := k.settleRetention(ctx); err != nil {
+		return err
+	}
 	if err := k.catalog.reconcile(ctx); err != nil {
 		return err
 	}

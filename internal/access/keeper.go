@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unicode/utf8"
 
@@ -83,6 +84,8 @@ type Config struct {
 	SkillDir  string
 	Policy    *policies.Access
 	Retention time.Duration
+	// Yields lets a longer retention win that the vault's data may have been sealed under.
+	Yields bool
 	// Service supplies the engine and, if Publishes, the destinations.
 	Service   *service.Service
 	Publishes bool
@@ -99,6 +102,8 @@ type Keeper struct {
 	// refusals slows a flood of bad requests, each of which is written to the log.
 	refusals *rate.Limiter
 
+	// retention is the time that raw data is kept for, as of the last sweep.
+	retention atomic.Int64
 	// Each is held from a check to its effect: on a token, and on records or packs.
 	granting, acting sync.Mutex
 
@@ -115,11 +120,14 @@ func Open(ctx context.Context, cfg Config) (_ *Keeper, err error) {
 		cfg: cfg, opener: vault.NewOpener(cfg.Store, cfg.Identities), refusals: rate.NewLimiter(20, 200),
 		tokens: map[string]Token{}, decisions: map[string]Decision{},
 	}
+	if err := k.settleRetention(ctx); err != nil {
+		return nil, err
+	}
 	anchor, err := vault.OpenFolder(cfg.Dir)
 	if err != nil {
 		return nil, err
 	}
-	if k.catalog, err = openCatalog(cfg, k.opener); err != nil {
+	if k.catalog, err = openCatalog(cfg, k.opener, k.cutoff); err != nil {
 		return nil, err
 	}
 	if err := k.openLog(ctx, anchor); err != nil {
@@ -182,7 +190,7 @@ func (k *Keeper) Record(ctx context.Context, entries ...audit.Entry) error {
 func (k *Keeper) apply(entry audit.Entry) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if k.Now().Sub(entry.Time) > k.cfg.Retention+tokenHistory {
+	if k.Now().Sub(entry.Time) > k.keepsFor()+tokenHistory {
 		return
 	}
 	switch entry.Event {

@@ -61,7 +61,7 @@ func (c *catalog) readAll(ctx context.Context) error {
 	}
 	names, err := vault.Packs(ctx, c.cfg.Store, time.Time{})
 	if err == nil {
-		err = c.db.Update(func(tx *bbolt.Tx) error { return prune(tx, names, now.Add(-c.cfg.Retention)) })
+		err = c.db.Update(func(tx *bbolt.Tx) error { return prune(tx, names, c.cutoff()) })
 	}
 	if err == nil {
 		err = c.addNew(ctx, names, true)

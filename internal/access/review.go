@@ -60,7 +60,7 @@ func (k *Keeper) Flagged(ctx context.Context, user User, id string) (Flagged, er
 		}
 	}
 	f, err := k.flagged(ctx, item)
-	return Flagged{item, f.Level, f.Data, removals(f), item.Pack.Time().Add(k.cfg.Retention)}, err
+	return Flagged{item, f.Level, f.Data, removals(f), item.Pack.Time().Add(k.keepsFor())}, err
 }
 
 func (k *Keeper) flagged(ctx context.Context, item Item) (vault.Flagged, error) {

@@ -166,7 +166,7 @@ func (k *Keeper) Revoke(ctx context.Context, user User, id string) (Token, error
 func (k *Keeper) change(ctx context.Context, user User, id, event string, edit func(*Token) (refusal string)) (Token, error) {
 	k.granting.Lock()
 	defer k.granting.Unlock()
-	if strings.HasPrefix(id, TokenPrefix) {
+	if id = strings.TrimSpace(id); strings.HasPrefix(id, TokenPrefix) {
 		id = Token{Hash: hashOf(id)}.ID()
 	}
 	token, ok := k.token(id)

@@ -58,7 +58,10 @@ func Read(path string, isFlag func(name string) bool) (*File, error) {
 		return nil, f.Locate(err)
 	}
 	for name, node := range f.Flags {
-		if !isFlag(strings.ReplaceAll(name, "_", "-")) {
+		flag := strings.ReplaceAll(name, "_", "-")
+		if _, twice := f.Flags[flag]; twice && flag != name {
+			return nil, fmt.Errorf("%s:%d: %s is also set as %s", path, node.Line, name, flag)
+		} else if !isFlag(flag) {
 			return nil, fmt.Errorf("%s:%d: unknown setting %q", path, node.Line, name)
 		}
 	}
@@ -104,6 +107,9 @@ func target(node yaml.Node) yaml.Node { return *cmp.Or(node.Alias, &node) }
 var (
 	linePrefix   = regexp.MustCompile(`(?m)^\s*(?:yaml: )?line (\d+):`)
 	unknownField = regexp.MustCompile(`field (\S+) not found in type \S+`)
+	wrongType    = regexp.MustCompile(`cannot unmarshal .* into (.*)`)
+	// notPath matches what a flag for paths may take instead: stdin, a URL or a key.
+	notPath = regexp.MustCompile(`^-?$|^-\?level=|://|^age1[a-z0-9]{58,}$|AGE-SECRET-KEY-|^[[:xdigit:]]{64}$`)
 )
 
 // Locate puts the file's name into an error that has only a line.
@@ -113,14 +119,32 @@ func (f *File) Locate(err error) error {
 		return err
 	}
 	text = linePrefix.ReplaceAllString(text, strings.ReplaceAll(f.path, "$", "$$")+":$1:")
+	text = wrongType.ReplaceAllStringFunc(text, func(match string) string { return "expected " + describe(wrongType.FindStringSubmatch(match)[1]) })
 	return errors.New(unknownField.ReplaceAllString(text, `unknown setting "$1"`))
 }
 
+// describe says how a value of a Go type is written.
+func describe(goType string) string {
+	switch {
+	case goType == "time.Duration":
+		return "a time such as 30s, 5m or 24h"
+	case goType == "bool":
+		return "true or false"
+	case goType == "string":
+		return "a single value"
+	case strings.HasPrefix(goType, "int") || strings.HasPrefix(goType, "float"):
+		return "a number"
+	case strings.HasPrefix(goType, "[]"):
+		return "a list, such as [a, b]"
+	}
+	return "settings written as name: value"
+}
+
 func (f *File) resolve(path string) string {
-	if path == "" || path == "-" || policies.IsShipped(path) || filepath.IsAbs(path) {
+	if notPath.MatchString(path) || policies.IsShipped(path) || filepath.IsAbs(path) {
 		return path
 	}
-	return filepath.Join(filepath.Dir(f.path), path)
+	return filepath.Join(filepath.Dir(f.path), path) + path[len(strings.TrimSuffix(path, "/")):] // a final slash says that it is a folder
 }
 
 // Fill sets each flag that was not given. It can be called again with a newer file.

@@ -45,13 +45,28 @@ func TestAliasesStandForTheirValues(t *testing.T) {
 }
 
 func TestAPathIsBesideTheFileBeforeItExists(t *testing.T) {
-	f, err := read(t, "path_group: [state, answer-only]\n")
+	others := []string{"answer-only", "-", "-?level=high", "s3://store/bucket", "age1" + strings.Repeat("q", 58), strings.Repeat("0f", 32)}
+	f, err := read(t, "path_group: [state, safe/, '"+strings.Join(others, "', '")+"']\n")
 	testkit.Check(t, err)
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	paths := flags.StringArray("path-group", nil, "")
 	testkit.Check(t, flags.SetAnnotation("path-group", PathFlag, []string{}))
 	testkit.Check(t, f.Fill(flags))
-	if want := []string{filepath.Join(filepath.Dir(f.path), "state"), "answer-only"}; !slices.Equal(*paths, want) {
+	if want := append([]string{filepath.Join(filepath.Dir(f.path), "state"), filepath.Join(filepath.Dir(f.path), "safe") + "/"}, others...); !slices.Equal(*paths, want) {
 		t.Errorf("got %q, want %q", *paths, want)
+	}
+}
+
+func TestMistakesAreWordedForTheAuthor(t *testing.T) {
+	for text, want := range map[string]string{
+		"level:high":                         "c.yaml:1: expected settings written as name: value",
+		"gateway:\n  expiry: 1d":             "c.yaml:2: expected a time such as",
+		"gateway:\n  approve: pay":           "c.yaml:2: expected a list",
+		"gateway:\n  requests_per_minute: x": "c.yaml:2: expected a number",
+		"admin-group: a\nadmin_group: b":     "c.yaml:2: admin_group is also set as admin-group",
+	} {
+		if _, err := read(t, text); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: got %v", text, err)
+		}
 	}
 }

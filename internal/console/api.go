@@ -31,6 +31,8 @@ type Call struct {
 type Issued struct {
 	access.Token
 	Secret string `json:"secret"`
+	// Absent says that the vault has no such trace so far.
+	Absent bool `json:"absent,omitempty"`
 }
 
 // A Failure is the body of an API error.
@@ -43,7 +45,11 @@ func (c *Console) addAPI() {
 	c.mux.HandleFunc("GET /api/v1/traces/{id...}", c.serveTrace)
 	c.admin("tokens/issue", func(ctx context.Context, call Call) (any, error) {
 		token, secret, err := k.Issue(ctx, admin, call.Request)
-		return Issued{token, secret}, err
+		if err != nil {
+			return nil, err
+		}
+		held, err := k.Holds(ctx, strings.TrimSpace(call.Trace))
+		return Issued{token, secret, !held && err == nil}, nil
 	})
 	c.admin("tokens/list", func(context.Context, Call) (any, error) { return k.Tokens(admin), nil })
 	c.admin("tokens/approve", func(ctx context.Context, call Call) (any, error) { return k.Approve(ctx, admin, call.Token) })

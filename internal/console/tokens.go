@@ -68,7 +68,7 @@ func (c *Console) issue(v visit) error {
 	return c.show(v, "issued", "New token", struct {
 		Issued
 		Asked, URL string
-	}{Issued{token, secret}, strings.TrimSpace(v.FormValue("trace")), c.URL})
+	}{Issued{Token: token, Secret: secret}, strings.TrimSpace(v.FormValue("trace")), c.URL})
 }
 
 func (c *Console) changeToken(done string, change func(context.Context, access.User, string) (access.Token, error)) func(visit) error {

@@ -9,6 +9,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/traceveil/traceveil/pipeline"
+	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -119,6 +121,25 @@ var (
 // builtInKinds are the kinds of finding that need no rule of the user's.
 const builtInKinds = "name email phone address place date birth_date company username badge secret card cvv iban bank_account ssn national_id " +
 	"passport driving_licence licence_plate coordinates insurance_id vehicle_id device_id patient salary ip mac url health finance employer tool blob media unchecked skill system reasoning procedure"
+
+// Check returns what [New] would object to, apart from the callers, whose tokens may be elsewhere.
+func (c *Config) Check(engine *pipeline.Engine) error {
+	_, _, err := c.compile(engine)
+	return err
+}
+
+func (c *Config) compile(engine *pipeline.Engine) (policy *policies.Gateway, t terms, err error) {
+	if err := c.check(engine.OwnKinds()); err != nil {
+		return nil, t, err
+	}
+	if c.Safety && engine.Model() == nil {
+		return nil, t, errors.New("safety needs a local model; set ollama.model")
+	}
+	if t, err = compileTerms(c); err == nil {
+		policy, err = policies.LoadGateway(c.Policies...)
+	}
+	return policy, t, err
+}
 
 func (c *Config) check(ownKinds []string) error {
 	kinds := append(strings.Fields(builtInKinds), ownKinds...)

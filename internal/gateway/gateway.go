@@ -84,11 +84,11 @@ func New(options Options) (_ *Gateway, err error) {
 	if len(g.Key) < 16 {
 		return nil, errors.New("the gateway needs a key of at least 16 bytes")
 	}
-	if err := g.configure(); err != nil {
-		return nil, fmt.Errorf("gateway: %w", err)
+	if g.policy, g.terms, err = g.Config.compile(g.Engine()); err == nil {
+		g.accounts, err = readAccounts(g.Config.Callers)
 	}
-	if g.policy, err = policies.LoadGateway(g.Config.Policies...); err != nil {
-		return nil, err
+	if err != nil {
+		return nil, fmt.Errorf("gateway: %w", err)
 	}
 	key := g.hash("stored surrogates")
 	if g.tables, err = surrogate.OpenStore(g.Dir, key[:], cmp.Or(g.Config.Expiry, 24*time.Hour)); err != nil {
@@ -100,20 +100,6 @@ func New(options Options) (_ *Gateway, err error) {
 	g.route()
 	g.conduct, err = lru.New[string, *conduct](maxCallers)
 	return g, err
-}
-
-func (g *Gateway) configure() (err error) {
-	if err := g.Config.check(g.Engine().OwnKinds()); err != nil {
-		return err
-	}
-	if g.Config.Safety && g.Engine().Model() == nil {
-		return errors.New("safety needs a local model; set ollama.model")
-	}
-	if g.accounts, err = readAccounts(g.Config.Callers); err != nil {
-		return err
-	}
-	g.terms, err = compileTerms(&g.Config)
-	return err
 }
 
 func parseUpstream(text string) (*url.URL, error) {

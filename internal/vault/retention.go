@@ -30,33 +30,46 @@ func ClaimExpiry(ctx context.Context, store Store, retention time.Duration) erro
 	return store.Put(ctx, retentionFolder+byConsole+"/"+retention.String(), nil)
 }
 
-// ExpireUntended is a worker's sweep. It does nothing while a console does that work.
-// Otherwise it goes by the longest retention under which the vault may still hold data, so
-// that a worker with a shorter one deletes nothing early. It returns how much it deleted.
-func ExpireUntended(ctx context.Context, store Store, retention time.Duration, now time.Time) (objects int, err error) {
-	longest, consoleKnown := retention, false
+// Notes is what consoles and workers have noted of their retention.
+type Notes struct {
+	// Longest is the longest retention under which the vault may still hold data.
+	Longest time.Duration
+	// A console has used the vault, and one is expiring it now.
+	consoleKnown, tended bool
+}
+
+// ReadNotes returns the notes as they stand at some time.
+func ReadNotes(ctx context.Context, store Store, now time.Time) (n Notes, _ error) {
 	for object, err := range store.List(ctx, retentionFolder) {
 		if err != nil {
-			return 0, err
+			return n, err
 		}
-		noted, err := time.ParseDuration(path.Base(object.Key))
+		noted, _ := time.ParseDuration(path.Base(object.Key)) // a foreign name notes no time
 		age, console := now.Sub(object.Modified), path.Base(path.Dir(object.Key)) == byConsole
-		switch consoleKnown = consoleKnown || console; {
-		case err != nil:
-		case console && age < 3*SweepEvery(noted):
-			return 0, nil
-		case age < noted:
-			longest = max(longest, noted)
+		n.consoleKnown, n.tended = n.consoleKnown || console, n.tended || console && age < 3*SweepEvery(noted)
+		if age < noted {
+			n.Longest = max(n.Longest, noted)
 		}
 	}
-	if err := store.Put(ctx, retentionFolder+byWorker+"/"+retention.String(), nil); err != nil {
+	return n, nil
+}
+
+// ExpireUntended is a worker's sweep. It only notes its retention while a console does that
+// work. Otherwise it goes by [Notes.Longest], so that a worker with a shorter time deletes
+// nothing early. It returns how much it deleted.
+func ExpireUntended(ctx context.Context, store Store, retention time.Duration, now time.Time) (objects int, err error) {
+	notes, err := ReadNotes(ctx, store, now)
+	if err == nil {
+		err = store.Put(ctx, retentionFolder+byWorker+"/"+retention.String(), nil)
+	}
+	if err != nil || notes.tended {
 		return 0, err
 	}
-	cutoff := now.Add(-longest)
+	cutoff := now.Add(-max(retention, notes.Longest))
 	if oldest, err := first(ctx, store, "packs/"); err != nil || oldest == nil || !made(*oldest).Before(cutoff) {
 		return 0, err // which spares listing the whole vault
 	}
-	if !consoleKnown {
+	if !notes.consoleKnown {
 		if entry, err := first(ctx, store, "audit/"); err != nil {
 			return 0, err
 		} else if entry != nil {
