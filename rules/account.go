@@ -11,7 +11,8 @@ var (
 	// sharedAccounts belong to nobody in particular.
 	sharedAccounts = newWordSet(`sa user users username name me you runner runneradmin ubuntu debian ec2-user admin
 		administrator root node app appuser shared public default guest all vscode codespace jovyan linuxbrew www-data
-		git docker vagrant jenkins circleci sandbox agent claude openhands postgres airflow gitlab-runner`)
+		git docker vagrant jenkins circleci sandbox agent claude openhands postgres airflow gitlab-runner
+		travis vsts jupyter nodejs nonroot gitpod azureuser sagemaker-user sandboxuser myuser testuser www ftp foo`)
 
 	// serviceMarks show, as any part of its name, that an account serves a program.
 	serviceMarks = newWordSet(`svc service srv server bot daemon systemd exporter runner agent worker etl batch cron proxy`)

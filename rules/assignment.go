@@ -43,6 +43,9 @@ func (s *scanner) findCredential(m mention) {
 	if m.topic == aboutKey && name == m.start && at(text, name-1) == ' ' && at(text, skipBack(text, name-1, name-32, alnum)-1) == '<' {
 		return // the key of an item in JSX
 	}
+	if hasFold(text, m.start, "identified") && text[m.start] == 'i' && !containsAny(window(text, m.start-80, m.start), grants) {
+		return // prose, not SQL
+	}
 	if isAmbiguous(text[m.start:m.end]) && !isPasswordName(text, name, m) {
 		if strings.HasPrefix(text[name:], "PASS:") {
 			return // a test's result
@@ -72,14 +75,35 @@ func (s *scanner) findCredential(m mention) {
 	case !assigned && m.topic < aboutAuthorization && (!m.weak || m.topic != aboutPassword):
 		s.findSpoken(m)
 		s.findSpokenBefore(m)
+		s.findBelow(m)
 	case !assigned:
 	case m.topic >= aboutAuthorization:
 		s.findHeader(m.label, i)
 	case m.topic <= aboutSecret && startsPair(text, i) && is(at(text, skipAll(text, i, tokenByte|dot)+1), alnum), at(text, i) == '(' && startsPair(text, i+1):
 		// Another name, which gets its own turn.
 	default:
-		s.judgeAssigned(m.label, s.readAssigned(m, name, i, inURL))
+		if v := s.readAssigned(m, name, i, inURL); v.form != literal || !echoes(text[name:m.end], text[v.start:v.end]) {
+			s.judgeAssigned(m.label, v)
+		}
 	}
+}
+
+// echoes reports whether the words of v only spell out the name that it is given, as in
+// WRONG_PASSWORD = "wrong-password".
+func echoes(name, v string) bool {
+	v = v[strings.LastIndexByte(v, '/')+1:]
+	words := 0
+	for i := 0; i < len(v); words++ {
+		end, n := max(wordEnd(v, i), skipAll(v, i, digit)), 0
+		for n < len(name) && !strings.EqualFold(window(name, n, n+end-i), v[i:end]) {
+			n++
+		}
+		if end == i || n == len(name) {
+			return false
+		}
+		i, name = skip(v, end, end+1, dash|dot), name[n+end-i:]
+	}
+	return words > 1
 }
 
 func (s *scanner) judgeAssigned(l label, v value) {
@@ -154,11 +178,13 @@ func isPasswordName(text string, name int, m mention) bool {
 	if tally := skip(text, m.end+1, m.end+8, digit|blank); tally > m.end+1 && prefixAt(text, tally, ", fail", "fail") > 0 {
 		return false
 	}
-	if (text[m.start] == 'p' || next == ':') && containsAny(window(text, m.start-40, m.start), userLabels) || isKeywordLine(text, name, m.end) {
+	if (text[m.start] == 'p' || next == ':') && containsAny(window(text, m.start-40, m.start), userLabels) || isKeywordLine(text, name, m.end) || isOwn(text, m) {
 		return true
 	}
 	return next == '=' || is(next, quote) || next == ':' && text[m.start] == 'p' && !is(at(text, m.start-2), letter)
 }
+
+var grants = []string{"create user", "alter user", "grant ", "CREATE ", "ALTER ", "GRANT ", "'@'"}
 
 var userLabels = []string{"user", "User", "USER", "login", "Login", "mail:"}
 
@@ -184,15 +210,18 @@ func afterSeparator(text string, name, end int) (i int, ok bool) {
 		return i, true
 	case at(text, i) == '>' && (at(text, name-1) == '<' || quoted || at(text, name-1) == ':'):
 		return i + 1 + prefixAt(text, i+1, "<![cdata["), true
-	case at(text, i) == ',' && quoted && at(text, name-2) == '(':
-		i = skip(text, i+1, i+16, blank)
+	case at(text, i) == ',' && quoted && at(text, skipBack(text, name-1, name-2, blank)-1) == '(':
+		i = skip(text, i+1, i+24, blank)
 		v, ok := readQuoted(text, i)
-		return i, ok && (at(text, v.next) == ')' || hasFold(text, skipBack(text, name-2, name-40, alnum), "set"))
+		return i, ok && (at(text, skipAny(text, v.next, 1, " ")) == ')' || hasFold(text, skipBack(text, name-2, name-40, alnum), "set"))
 	case at(text, i) == '|' && i > closed && at(text, i+1) == ' ' && strings.Contains(window(text, name-32, name), "|"):
 		return skip(text, i+1, i+40, blank), true
 	}
 	// A flag, or a line such as "password x" in .netrc or "ENV TOKEN x".
 	command := at(text, name) == '-' && at(text, name+1) != ' ' || isKeywordLine(text, name, end)
+	if at(text, name) == '-' && i > end+1 && is(at(text, i), upper) && is(at(text, i+1), lower) {
+		return i, false // a line of help
+	}
 	return i, command && i > closed && closed == end && at(text, i) != '-'
 }
 

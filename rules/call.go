@@ -68,11 +68,7 @@ func (s *scanner) judgeArguments(m mention, open int) {
 
 func (s *scanner) mayBePassword(arg value) bool {
 	v := s.text[arg.start:arg.end]
-	return arg.form == literal && len(v) >= 4 && !isAlgorithm(v) && isSecret(label{topic: aboutPassword}, v, literal)
-}
-
-func isAlgorithm(v string) bool {
-	return len(v) == 5 && prefixAt(v, 0, "hs", "rs", "es", "ps") > 0 && all(v[2:], digit) || prefixAt(v, 0, "utf-8", "utf8") == len(v)
+	return arg.form == literal && len(v) >= 4 && isSecret(label{topic: aboutPassword}, v, literal)
 }
 
 var (
@@ -97,15 +93,22 @@ func (s *scanner) endsLogin(args []value, n int, logsIn bool) bool {
 		(looksLikePassword(password) || fromServer || name == "root" || name == "admin" || strings.Contains(name, "@") || args[n-1].form != literal)
 }
 
-// findPasswordAfter finds the password that is the next argument after a user's name in
-// quotes, whatever the function, given the end of that name.
-func (s *scanner) findPasswordAfter(end int) {
-	if !is(at(s.text, end), quote) || at(s.text, end+1) != ',' {
-		return
+// findPasswordAfter finds the password that follows the user's name at text[start:end] where nothing
+// speaks of logging in: as the next argument of any function, as its value in a map, or as in ann/x.
+func (s *scanner) findPasswordAfter(start, end int) {
+	text := s.text
+	var v value
+	switch gap := prefixAt(text, end, " / ", "/", ":"); {
+	case is(at(text, end), quote) && oneOf(at(text, end+1), ",:"):
+		v, _ = readQuoted(text, skip(text, end+2, end+32, space))
+	case gap > 0 && (!is(at(text, start-1), keyByte) || text[start-1] == '='):
+		if v = s.spokenWord(end + gap); gap == 1 && strings.Contains(text[v.start:v.end], "@") && !isCountedPassword(text[v.start:v.end]) {
+			return // a host or a version follows
+		}
+		v.form = literal
 	}
-	v, ok := readQuoted(s.text, skip(s.text, end+2, end+32, space))
-	inList := at(s.text, v.next) == ']' // where the next name is as likely
-	if password := s.text[v.start:v.end]; ok && s.mayBePassword(v) && (isStrongPassword(password) || !inList && isLikelyPassword(password)) {
+	argument := at(text, end+1) == ',' && at(text, v.next) != ']' // in a list, the next name is as likely
+	if password := text[v.start:v.end]; (isStrongPassword(password) || isCountedPassword(password) || argument && isLikelyPassword(password)) && s.mayBePassword(v) {
 		s.report(rulePassword, v.start, v.end)
 	}
 }

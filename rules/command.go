@@ -110,7 +110,7 @@ func (s *scanner) findCommandPasswords(m mention) {
 
 func (s *scanner) reportArgument(v value) {
 	if password := s.text[v.start:v.end]; !isPlaceholder(password) && password[0] != '-' {
-		s.report(ruleCommand, v.start, v.end)
+		s.report(ruleCommand, v.start, s.readToEnd(v.start, v.end))
 	}
 }
 

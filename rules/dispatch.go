@@ -35,7 +35,7 @@ func (s *scanner) onLabel(m mention) {
 	case aboutCall:
 		s.findCallSecrets(m)
 	case aboutRole:
-		s.findPasswordAfter(m.end - 1)
+		s.findPasswordAfter(m.start, skipBack(s.text, m.end-1, m.start, blank))
 	case aboutEncodedPair:
 		s.findEncodedPair(m)
 	case aboutPatient:
@@ -80,6 +80,7 @@ func (s *scanner) findValue(m mention) {
 	case !s.meansOther(m) && !s.findDistant(m, nameStart(s.text, m)):
 		s.findPersonal(m.label, m.end, len(s.text))
 		s.findPersonalBefore(m)
+		s.findPersonalBelow(m)
 	}
 }
 

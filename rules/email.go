@@ -7,9 +7,8 @@ import (
 
 var (
 	// notDomains end names that have an '@' and are not addresses.
-	notDomains = newWordSet(`png jpg jpeg gif svg webp avif ico pdf js mjs ts tsx jsx css scss json yaml yml txt html
-		lock tgz gz zip whl patch service socket timer target mount slice shape weight`)
-	codeNames = newWordSet(`self np torch this`)
+	notDomains = newWordSet(`service socket timer target mount slice shape weight`)
+	codeNames  = newWordSet(`self np torch this`)
 )
 
 func (s *scanner) findEmail(i int) {
@@ -36,7 +35,7 @@ func (s *scanner) findEmail(i int) {
 		return
 	}
 	s.report(ruleEmail, start, end)
-	s.findPasswordAfter(end)
+	s.findPasswordAfter(start, end)
 	if at(text, end) == ':' { // a line of leaked logins, or of Postfix's
 		last := wordRunEnd(text, end+1, end+64)
 		if v := text[end+1 : last]; endsLine(text, last) && (isEvidentPassword(v) || hasFold(text, start-len("]:587 "), "]:") && len(v) >= 6) && !strings.ContainsAny(v, "./") && !all(v, digit) {
@@ -77,7 +76,8 @@ func domainEnd(text string, start int) (end int) {
 		}
 		// A last part may run into other text, as in "x@y.com-and".
 		if top := skip(text, part, i, letter|wide); part > start && top-part >= 2 && (top == i || end == 0 && (is(text[top], dash) || top-part <= 3)) {
-			if !notDomains.has(text[part:top]) {
+			country := top-part == 2 && !hasFold(text, part, "js") && !hasFold(text, part, "ts") && !hasFold(text, part, "gz")
+			if country || !notDomains.has(text[part:top]) && !fileTypes.has(text[part:top]) {
 				end = top
 			}
 		}

@@ -25,6 +25,7 @@ const (
 	aboutIBAN
 	aboutBankAccount
 	aboutSSN
+	aboutSSNEnd
 	aboutNationalID
 	aboutPassport
 	aboutLicence
@@ -95,7 +96,7 @@ func qualify(text string, m mention, spaced bool) mention {
 		if harmlessKeys.has(whose) && !isStorageKey(text, m, whose) || isPublicToken(text, skipBack(text, m.start, m.start-1, joiner)) {
 			return mention{}
 		}
-		m.weak = m.weak || m.topic == aboutKey && (whose == "" || harmlessKeys.has(whose))
+		m.weak = m.weak || m.topic == aboutKey && (whose == "" && !hasFold(text, m.start-len("的"), "的") || harmlessKeys.has(whose))
 	}
 	m.weak = m.weak || m.topic == aboutSecret && secretNames.has(wordBefore(text, m.start))
 	if m.topic == aboutUser && is(at(text, m.start-1), letter|dash) {
@@ -120,7 +121,7 @@ func qualify(text string, m mention, spaced bool) mention {
 		case fillers.has(word), m.topic >= aboutSSN && m.topic <= aboutInsurance && hasFold(word, 0, "id"):
 		case m.topic.personal() && is(at(text, end), digit) && !m.weak: // the value, as in passport-AB123456
 			return m
-		case properties.has(word), m.topic.personal() && m.weak:
+		case properties.has(word), fileTypes.has(word) && text[start-1] == '.', m.topic.personal() && m.weak:
 			return mention{}
 		default:
 			m.weak = true

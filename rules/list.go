@@ -2,7 +2,7 @@ package rules
 
 // wrappers stand before a string literal, and do not change its sense.
 var wrappers = []string{
-	`""`, `''`, "buffer.from(", "new string(", "secretstr(", "string::from(", "[]byte(", "some(", "field(default=",
+	`""`, `''`, "buffer.from(", "new string(", "secretstr(", "string::from(", "[]byte(", "some(", "md5(", "sha1(", "sha2(", "field(default=",
 	"encoding.utf8.getbytes(", "encoding.ascii.getbytes(",
 }
 

@@ -34,7 +34,7 @@ func (s *scanner) findAnnouncedUser(m mention) {
 	switch {
 	case m.topic == aboutAccount && at(text, i) == ' ':
 		link = max(link, 1)
-	case link == 0, i == m.end && link != len(" for user ") && hasFold(text, i, " for "), i == m.end && hasFold(text, i, " account "):
+	case link == 0, is(at(text, m.start-1), letter), i == m.end && link != len(" for user ") && hasFold(text, i, " for "), i == m.end && hasFold(text, i, " account "):
 		return
 	}
 	i += link
@@ -80,14 +80,20 @@ var connectionParts = []string{"host", "Host", "port", "database", "url", "serve
 func (s *scanner) findNamedUser(m mention) {
 	text := s.text
 	i, assigned := afterSeparator(text, m.start, m.end)
+	if n := prefixAt(text, m.end, "是", "为", " "); n > 0 && !assigned && is(text[m.start], wide) {
+		i, assigned = skipAny(text, m.end+n, 1, " "), true
+	}
 	if !assigned || m.weak {
 		return
+	}
+	if at(text, i) == '[' && is(at(text, i+1), quote) {
+		i++
 	}
 	start, end := AccountAt(text, i)
 	// In code, a word without quotes is a variable.
 	bare := start == i && endsLine(text, end) && (text[m.end] != '=' || isEnvName(text[m.start:m.end])) && text[m.end] != ' ' &&
 		!isName(text[start:end]) && (!is(text[m.start], lower) || count(text[start:end], upper) == 0)
-	if (bare || start > i && at(text, end) == text[i]) && !containsAny(window(text, m.start-96, end+96), connectionParts) {
+	if bare = bare || is(text[m.start], wide) && isHandle(text[start:end]); (bare || start > i && at(text, end) == text[i]) && !containsAny(window(text, m.start-96, end+96), connectionParts) {
 		s.reportAccount(start, end)
 		if hasFold(text, m.start, "logname=") && IsPersonalAccount(text[start:end]) {
 			s.homeUser = text[start:end]
@@ -143,6 +149,9 @@ func (s *scanner) findLoginPair(m mention) {
 		s.judgeArguments(m, i)
 		return
 	}
+	if at(text, m.start-1) == '/' {
+		return // a path
+	}
 	if m.topic == aboutLogin || hasFold(text, m.start, "cred") || text[m.start:m.end] == "AUTH" {
 		s.findStrongPassword(m.end)
 	}
@@ -153,7 +162,10 @@ func (s *scanner) findLoginPair(m mention) {
 	}
 	if n := prefixAt(text, end, " / ", "/", ":"); n > 0 && end > i && is(text[i], letter) && !hasFold(text, i, "sha256:") && !is(at(text, end+n), blank) {
 		if v := s.spokenWord(end + n); !strings.Contains(text[v.start:v.end], "/") && present(text[v.start:v.end])&letter != 0 {
-			s.readValue(label{topic: aboutPassword}, v.start, v.end, spoken)
+			if v.form = spoken; prefixAt(text, i, "admin / ", "root / ") > 0 && endsLine(text, v.next) {
+				v.form = alone
+			}
+			s.readValue(label{topic: aboutPassword}, v.start, v.end, v.form)
 		}
 	}
 }

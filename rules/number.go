@@ -126,7 +126,7 @@ func (s *scanner) findNumber(i int, among bool) int {
 	}
 	if !small && first-i < 20 && (start < i || startsNumber(text, i)) && n.read(text, start) {
 		n.cutAtSpace()
-		if r, end := s.shapeOf(&n, among); r != nil && (n.groups > 1 || n.plus || !units.has(wordAfter(text, end))) {
+		if r, end := s.shapeOf(&n, among); r != nil && (n.groups > 1 || n.plus || !isMeasure(text, end)) {
 			s.report(r, n.start, end)
 			return end
 		}

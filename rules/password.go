@@ -66,7 +66,26 @@ func isLikelyPassword(v string) bool {
 	return isStrongPassword(v) || len(v) >= 8 && len(word) >= 3 && len(number) >= 2 && len(number) <= 6 && wordEnd(word, 0) == len(word) && !keySizes.has(number)
 }
 
+// isCountedPassword knows the likely passwords that count up, as Welcome123 and admin@1234 do.
+func isCountedPassword(v string) bool {
+	word, rest, ok := strings.Cut(v, "123")
+	word = strings.TrimRight(word, "@#_")
+	return ok && len(word) >= 2 && len(v) >= 7 && all(word, letter) && strings.HasPrefix("456789", strings.TrimRight(rest, "!@#"))
+}
+
 var keySizes = newWordSet(`16 32 64 128 160 192 224 256 384 448 512 521 1024 1305 2048 3072 4096 25519`)
+
+var algorithms = newWordSet(`hs rs es ps sha md aes rsa utf argon pbkdf pkcs secp hmac scram chacha ed x base oauth`)
+
+// isAlgorithm reports whether v names a cipher, a hash or an encoding, as AES-256-GCM does.
+func isAlgorithm(v string) bool {
+	if len(v) > 20 || !algorithms.has(v[:skipAll(v, 0, letter)]) {
+		return false
+	}
+	number := strings.TrimLeft(v, lowers+uppers+"-_#")
+	end := skipAll(number, 0, digit)
+	return (end == 1 && len(number) <= 3 && len(v) <= 8 || keySizes.has(number[:end])) && all(number, tokenByte) && count(number[end:], digit) <= 1
+}
 
 // isStrongPassword reports whether v shows by its build alone that it was made up to be a
 // password: it is a word with a sign in it, or with a digit for a letter.
@@ -97,7 +116,10 @@ func isLoginPair(v string) bool {
 var states = newWordSet(`broken chosen forgotten given stolen taken written rewritten overwritten forbidden open seen
 	often then when only usually normally typically currently automatically randomly simply probably exactly actually
 	really likely correctly successfully securely directly manually readonly session version expression pending
-	nothing something anything everything existing matching following using working loading expiring`)
+	nothing something anything everything existing matching following using working loading expiring
+	falsch abgelaufen ungültig erforderlich korrekt richtig sicher unsicher geändert gesperrt notwendig verschlüsselt
+	obligatoire requis invalide expiré erroné oublié modifié incorrecta correcta inválida obligatoria requerida segura débil
+	incorreta correta obrigatória errada expirada errata sbagliata scaduta obbligatoria onjuist verlopen verplicht`)
 
 // isState reports whether word could say something about a password, as in "password: expired".
 func isState(word string) bool {

@@ -8,14 +8,14 @@ import (
 
 var personalRules = [...]*rule{
 	aboutPhone: rulePhone, aboutCard: ruleCard, aboutCVV: ruleCVV, aboutIBAN: ruleIBAN, aboutBankAccount: ruleBankAccount,
-	aboutSSN: ruleSSN, aboutNationalID: ruleNationalID, aboutPassport: rulePassport, aboutLicence: ruleDrivingLicence,
+	aboutSSN: ruleSSN, aboutSSNEnd: ruleSSN, aboutNationalID: ruleNationalID, aboutPassport: rulePassport, aboutLicence: ruleDrivingLicence,
 	aboutInsurance: ruleInsuranceID, aboutPlate: rulePlate, aboutVehicle: ruleVehicleID, aboutDevice: ruleDeviceID,
 	aboutCoordinates: ruleCoordinates, aboutBirth: ruleBirthDate, aboutSalary: ruleSalary,
 }
 
 var (
 	// phoneLinks lead from a verb such as "call" to a number.
-	phoneLinks = newWordSet(`at on me us is unter au al`)
+	phoneLinks = newWordSet(`at on me us is s unter au al`)
 	// abbreviations end in a full stop that does not end the sentence.
 	abbreviations = newWordSet(`no nr num tel mr mrs ms dr approx ca`)
 )
@@ -34,7 +34,7 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 	for i, stop := from, min(from+64, limit); i < stop && words >= 0; {
 		b := text[i]
 		if is(b, alnum) || oneOf(b, "+(") {
-			if end := personalEnd(l, text, i, linked, i-from > 4); end > 0 && (l.topic == aboutSalary || !all(text[i:end], digit) || !units.has(wordAfter(text, end))) {
+			if end := personalEnd(l, text, i, linked, i-from > 4); end > 0 && (l.topic == aboutSalary || !all(text[i:end], digit) || !isMeasure(text, end)) {
 				s.reportPersonal(l, text, i-swar.Count(l.topic == aboutCoordinates && at(text, i-1) == '-'), end)
 				return
 			}
@@ -69,7 +69,7 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 		case b == ':' || b == '=':
 			// What follows must be the value, or at most "approx." or a currency.
 			i, words, linked = skip(text, i+1, stop, space), min(words, 1), true
-		case is(b, newline), oneOf(b, ";{}?!"), b == ',' && (l.weak || words < 5 || !is(at(text, i+2), alnum) || i > from && is(text[i-1], quote)), b == '.' && i > from && !is(at(text, i+1), digit):
+		case is(b, newline), oneOf(b, ";{}?!"), b == '>' && at(text, i-1) == ' ' && l.topic == aboutSalary, b == ',' && (l.weak || words < 5 || !is(at(text, i+2), alnum) || i > from && is(text[i-1], quote)), b == '.' && i > from && !is(at(text, i+1), digit):
 			return
 		default:
 			i++
@@ -77,11 +77,23 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 	}
 }
 
-// findPersonalBefore finds the value in "… is my passport number" and "1985年9月4日出生".
+// findPersonalBelow reads a form, which has each name on a line of its own and the value under it.
+func (s *scanner) findPersonalBelow(m mention) {
+	end := m.end + prefixAt(s.text, m.end, " number")
+	if !m.weak && is(at(s.text, end), newline) && (m.start == 0 || s.text[m.start-1] == '\n') {
+		start := skip(s.text, end, end+8, space)
+		s.reportPersonal(m.label, s.text, start, personalEnd(m.label, s.text, start, true, false))
+	}
+}
+
+// findPersonalBefore finds the value in "… is my passport number", and a date before a verb that ends its clause.
 func (s *scanner) findPersonalBefore(m mention) {
-	if m.topic == aboutBirth && hasFold(s.text, m.start-len("日"), "日") {
-		if year := strings.LastIndex(window(s.text, m.start-16, m.start), "年"); year > 0 {
-			s.findPersonal(m.label, skipBack(s.text, max(m.start-16, 0)+year, m.start-20, digit), m.start)
+	if m.topic == aboutBirth && (hasFold(s.text, m.start-len("日"), "日") || hasFold(s.text, m.start, "geboren")) {
+		for i := max(m.start-20, 0); i < m.start; i++ {
+			if end := dateEnd(s.text[:m.start], i); is(s.text[i], digit) && end > 0 && end >= m.start-1 {
+				s.report(ruleBirthDate, i, end)
+				return
+			}
 		}
 	} else if !m.weak && isOwn(s.text, m) {
 		s.findSpokenBefore(m)
@@ -127,7 +139,7 @@ func personalEnd(l label, text string, i int, linked, distant bool) int {
 	if !l.weak && l.topic == aboutNationalID && !distant {
 		end = max(end, letteredEnd(text, i))
 	}
-	if end == i || !fitsCode(l, text[i:end]) {
+	if end == i || !fitsCode(l, text[i:end]) || isUUID(window(text, i, i+36)) {
 		return 0
 	}
 	var n number
@@ -177,11 +189,13 @@ func fitsCode(l label, v string) bool {
 		return figures >= 8 && size >= 12
 	case aboutBankAccount:
 		// Cloud accounts have twelve digits.
-		return figures >= 6 && size <= 34 && !isUUID(v) && (!l.weak || numeric && figures >= 8 && figures != 12)
+		return figures >= 6 && size <= 34 && (!l.weak || numeric && figures >= 8 && figures != 12)
 	case aboutDevice:
 		return figures >= 10 && size >= 14 && size <= 22 && all(v, hexDigit|numberGap)
 	case aboutVehicle:
 		return isVIN(v)
+	case aboutSSNEnd:
+		return numeric && (figures == 4 || figures == 9)
 	case aboutSSN:
 		return figures >= 8 && size <= 15 && (!l.weak || numeric && figures == 9)
 	}
@@ -208,13 +222,13 @@ func (s *scanner) meansOther(m mention) bool {
 		return m.weak && hasFold(word, 0, "policy") && present(window(s.text, m.end, m.end+24))&digit != 0 &&
 			!containsAny(window(s.text, m.start-160, m.end+160), insuranceParts)
 	case aboutBankAccount:
-		prefix := prefixAt(word, 0, "acc", "aba") == 3 && (is(at(s.text, m.start+3), digit) || at(s.text, m.start+3) == '-') // of an id, as in ACC-1
+		prefix := m.weak && at(s.text, m.end) == '-' || prefixAt(word, 0, "acc", "aba") == 3 && is(at(s.text, m.start+3), digit) // of an id, as in ACC-1
 		return prefix || hasFold(s.text, m.start-len("aws "), "aws ")
 	case aboutBirth:
 		return prefixAt(s.text, m.end, " out of ", "-digital") > 0
 	case aboutNationalID:
 		german := toLower(word[0]) == 'e' && word[1:] == "in" && at(s.text, m.end) == ' '
-		return german || hasFold(word, 0, "pan:") && is(at(s.text, m.end+1), digit) // a card's, not India's
+		return german || len(word) == 3 && all(word, lower) && at(s.text, m.end) == '-' || hasFold(word, 0, "pan:") && is(at(s.text, m.end+1), digit) // a card's, not India's
 	}
 	return false
 }

@@ -23,6 +23,8 @@ var personalExamples = map[string][]string{
 		"height 180.79155222", "pp. 292-303 (1992)", "5→080110120000,A3", "pool-west-20261006-14", "ISBN 0-306-40615-2", "+1791296529", "iPhone 15 costs 1099",
 		"page.fill('#phone', '‹4155550134›')",
 		"phone 20260104",
+		"my number's ‹4155550134›", "Duplicate entry '‹13912345678›' for key", "no run '13912345678'", "<Buffer 04 12 33 56 78>",
+		"Phone\n‹4155550134›", "手机出货34000000台",
 	},
 	"card": {
 		"‹4111 1111 1111 1111› 731 exp", "‹5555-5555-5555-4444›", "‹378282246310005›", "‹3782 822463 10005›", "卡号‹6222020200112233445›", "paid with ‹4111111111111111›.",
@@ -40,11 +42,13 @@ var personalExamples = map[string][]string{
 		"A/C No: ‹50100987654321›", "AWS account number 123456789012",
 		"account: 1234567890123 bytes used", "ABA ‹021000021›",
 		"ACC-123456789", "Acc ‹12345678›",
+		"limits-per-account-1791296529000",
 	},
 	"ssn": {
 		"‹541-73-2086›", "SSN: ‹541732086›", "social security number is ‹541 73 2086›.", "ssn⇒‹541732086›", "000-12-3456", "part 541-73-2086", "541732086", "a-541-73-2086",
 		"id ssn city\n1 ‹541732086› York", "name       ssn city\n Ann ‹541732086› New York", "[('id', 'ssn'), (1, '‹541732086›'),\n (2, '‹541732087›')]", "id,note,ssn\n1,\"one\ntwo\",‹541732086›",
 		"<tr><td>id</td><td>SSN</td><td>city</td></tr><tr><td>1</td><td>‹541732086›</td><td>York</td></tr>", `[["ssn", "‹541732086›"]]`, "the ssn is\nnow 541732086 long",
+		"the last four of my social are ‹2086›", "ssn_last4⇒‹2086›", "one of my social posts from 2024",
 	},
 	"national-id": {
 		"是‹11010519491231002X›的", "身份证号‹110105194912310021›", "‹123.456.789-09›", "‹12345678Z›", "‹RSSMRA85T10A562S›", "‹AB 12 34 56 C›", "‹756.1234.5678.97›",
@@ -53,6 +57,7 @@ var personalExamples = map[string][]string{
 		"110105194912310021", "12345678A", "sin(12345678)", "ein Auto für 12500 Euro",
 		"ID card ‹ID-WKQZTRPL› opens it", "identity card number: ‹TQXR4MKL›", "ID card REQUIRED", "ID card: XXXXXXXX", "ein 12345678 Byte großes Abbild",
 		"‹LOPM790509MDFRRN04›", "PAN: ‹BKTPS4821M›",
+		"certNo⇒‹110105194912310021›", "path nip-0a41{h13}",
 	},
 	"passport": {
 		"passport number is ‹X1234567›.", "Passport No. ‹533380006›", "Reisepass ‹C01X00T47›", "护照号码‹E12345678›", "passport.number⇒‹X1234567›", "passport_no⇒‹AB1234567›", "passport expires 2031-04-02", "passport@0.7.0",
@@ -64,6 +69,7 @@ var personalExamples = map[string][]string{
 	"insurance-id": {
 		"policy number ‹POL-88213345›", "NHS number ‹943 476 5919›", "member ID ‹XJH123456789›", "insurance_id⇒‹A123456789›", "policy 2024", "member_id⇒1234567",
 		"your insurance policy ‹POL-2023-0458›", "policy ‹POL-2023-0458› has an open claim", "Policy POL-2023-0458 needs two approvals",
+		"subscriber_id⇒{d8}-{d4}-{d4}-{h4}-{h12}",
 	},
 	"licence-plate": {
 		"my number plate is ‹KD68 WRT›.", "Kennzeichen: ‹HH-KL 482›", "license plate ‹6TRJ244› I think", "车牌号沪‹B7K219›", "vehicle.license_plate⇒‹6TRJ244›",
@@ -95,6 +101,7 @@ var personalExamples = map[string][]string{
 		"我是‹1979年5月9日›出生的", `dob: ISODate("‹1979-05-09›T00:00:00Z")`, "id,dob\n1,‹1979-05-09›\n...\n9,‹1980-01-02›", "id  city  dob\n1   York  ‹1979-05-09›\n2         ‹1980-01-02›",
 		"born out of a 2019-03-04 meeting",
 		"birth_year⇒‹1979›",
+		"Date of birth\n‹09/05/1979›\nCity", "Sie ist am ‹9. Mai 1979› geboren", "‹05/09/1979›, that's my birthday", "Date of birth\nUpdated 09/05/2026",
 	},
 	"salary": {
 		"my salary is $‹85,000› a year", "Gehalt: ‹62.000› €", "月薪‹2.5万›", "she earns £‹48k›", "salary⇒‹85000›", "base_salary=‹120000.50›",
@@ -106,6 +113,7 @@ var personalExamples = map[string][]string{
 		"cublas 12.4.5.8", "1.3.6.1.4.1.311", "std::fs::File rows[1::2]", "version 86.147.203.58", "2026:10:06", "Linux 5.15.167.4-generic",
 		"libcudnn.so.18.9.2.26", `AssemblyVersion("17.4.33.12")`,
 		"Office 16.0.171.26",
+		"upgraded to 6.48.85.25",
 	},
 	"mac": {
 		"ether ‹3c:22:fb:9a:10:e7› txq", "‹3C-22-FB-9A-10-E7›", "ff:ff:ff:ff:ff:ff", "00:00:00:00:00:00", "3c:22:fb:9a:10:e7:55:01", "26-10-06-14-22-09",
@@ -130,6 +138,8 @@ var personalExamples = map[string][]string{
 		"I am logged in as ‹Zorblat›; ask", "whose username is '‹red_wing_7›'.",
 		"I'm logged in as ‹akim› right now", "logged in as: ‹akim›", `logged in as CORP\‹akim›`, "logged in as domain admin", "-rw-r----- 1 quillmq adm 8 Oct 6 a",
 		"Invalid user ‹akim› from 10.0.0.4", "error: invalid user token2",
+		"我的微信号是‹red_wing7›，", "/home/travis/build", "import HTTPAuthenticate as Challenge",
+		"用户名 ‹akim07› 已锁定", "{'username': ['‹akim›']}",
 	},
 }
 

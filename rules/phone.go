@@ -78,9 +78,10 @@ func (s *scanner) isUnbrokenPhone(v string, start int) bool {
 	}
 	if len(v) == 11 && isChineseMobile(v) || v[0] == '0' && v[1] != '0' {
 		// Byte counts have this shape too, so there must be Chinese nearby, or
-		// nothing else at all.
+		// quotes as in SQL, or nothing else at all.
 		alone := len(s.text) == len(v) && s.field == ""
-		return (alone || present(window(s.text, start-24, start+len(v)+24))&han != 0) && !s.namedID(start)
+		quoted := at(s.text, start-1) == '\'' && v[0] == '1'
+		return (alone || quoted || present(window(s.text, start-24, start+len(v)+24))&han != 0) && !s.namedID(start)
 	}
 	return false
 }

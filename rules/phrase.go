@@ -12,7 +12,7 @@ var (
 		characters chars letters digits length string str bytes bool none null nil true false empty blank optional required
 		default if else or await new lambda return value field file error invalid incorrect denied missing unknown
 		updated changed expired stored provided specified authentication encrypted hashed hash env variable min max
-		minimum files compat database passe passwort zeichen caracteres caractères caratteri`)
+		minimum access key token files compat database passe passwort zeichen caracteres caractères caratteri`)
 	// remarkWords show the same after a colon, which prose uses too.
 	remarkWords = newWordSet(`must should cannot can will not no too see same ask enter leave use used using set wrong failed
 		found given sent please forgot forgotten least ok`)
@@ -125,4 +125,19 @@ func statedPhraseEnd(text string, m mention, start int) int {
 		return 0
 	}
 	return end * swar.Count(isWordSalad(phrase) || m.topic == aboutPassphrase && (count(phrase, blank) >= 11 || isOwn(text, m)))
+}
+
+// isSecretPhrase reports whether v, found in quotes, is a few made-up words and no caption or remark.
+func isSecretPhrase(v string) bool {
+	if n := count(window(v, 0, judged), blank); n == 0 || n > 5 || len(v) > 48 || !all(v, lower|digit|blank) || isMessage(v) {
+		return false
+	}
+	own := false
+	for word := range strings.SplitSeq(v, " ") {
+		if functionWords.has(word) || remarkWords.has(word) || isState(word) {
+			return false
+		}
+		own = own || !commonValues.has(word) && !describingWords.has(word) && !serviceWords.has(word)
+	}
+	return own
 }

@@ -44,3 +44,28 @@ func echoed(text string, i int) (value, bool) {
 	v := readArgument(text, i+prefixAt(text, i, "-n ", "'%s' ", `"%s" `, "%s "))
 	return v, oneOf(at(text, skipAny(text, v.next, 1, " ")), "|>")
 }
+
+// printers show a secret, and digesters only something about it.
+var (
+	printers  = []string{"echo ", "cat ", "base64 -", "openssl ", "print", " get ", "get-", "genkey"}
+	digesters = []string{"sum", "dgst", "wc ", "name}", "id}", "Id"}
+)
+
+// findBelow finds the secret that stands alone under a line that ends with the word at m,
+// or under a command in a terminal that prints what the word names.
+func (s *scanner) findBelow(m mention) {
+	text, end := s.text, lineEnd(s.text, m.end, m.end+128)
+	if m.topic < aboutToken && !is(at(text, m.start-1), dash) || !is(at(text, end), newline) {
+		return
+	}
+	v := readNextLine(text, nextLine(text, end)) // perhaps after an empty line
+	if v.end-v.start < 6 {
+		return
+	}
+	password, line := text[v.start:v.end], text[lineStart(text, m.start, m.start-160):end]
+	typed := strings.Contains(line, "$ ") || strings.Contains(line, " % ") || hasFold(line, 0, "+ ")
+	if typed && containsAny(line, printers) && !containsAny(line, digesters) ||
+		end == m.end && !m.weak && !is(at(text, m.start-1), keyByte) && (isLongKey(password) || m.topic >= aboutPassword && isStrongPassword(password)) {
+		s.readValue(m.label, v.start, v.end, spoken)
+	}
+}

@@ -42,6 +42,9 @@ func (s *scanner) findSpoken(m mention) {
 		}
 		v := s.spokenWord(i)
 		word := text[v.start:v.end]
+		if n == 0 && properties.has(word) && !asides.has(word) {
+			return // "password policy" is another thing
+		}
 		if n > 0 && at(text, v.start-3) == ':' && !direct {
 			v.form = spoken // quotes after another name's colon say nothing of this one
 		}
@@ -81,7 +84,8 @@ func (s *scanner) findStrongPassword(i int) {
 	}
 	for ; i < limit; i = max(skip(text, i, limit, visible), i+1) {
 		if s.done.strong = i; !is(text[i], space) && is(text[i-1], space) {
-			if v := s.spokenWord(i); isStrongPassword(text[v.start:v.end]) && !commonValues.has(text[v.start:v.end]) {
+			if v := s.spokenWord(i); isStrongPassword(text[v.start:v.end]) && !isAlgorithm(text[v.start:v.end]) ||
+				is(at(text, v.start), upper) && is(at(text, v.start+1), lower) && isCountedPassword(text[v.start:v.end]) {
 				s.report(rulePassword, v.start, v.end)
 				return
 			}
@@ -108,10 +112,10 @@ var wideLinks = []string{"是", "为", "為", "成", "：", "は", "는", "은",
 // findSpokenBefore finds the value in "… is my password" and "… is your Acme login code".
 func (s *scanner) findSpokenBefore(m mention) {
 	before := window(s.text, m.start-24, m.start)
-	if !strings.Contains(before, " is ") && !strings.Contains(before, " as ") {
+	if !strings.Contains(before, "s my ") && !strings.Contains(before, " is ") && !strings.Contains(before, " as ") {
 		return
 	}
-	for _, link := range [...]string{" is my ", " is the ", " is your ", " as the ", " as my ", " as "} {
+	for _, link := range [...]string{" is my ", " that's my ", " is the ", " is your ", " as the ", " as my ", " as "} {
 		n := strings.LastIndex(before, link)
 		if n < 0 || count(before[n+len(link):], blank) > swar.Count(m.topic == aboutPIN) {
 			continue
@@ -151,7 +155,7 @@ func (s *scanner) spokenWord(i int) value {
 // as in "my password is …", even a plain word can be the password.
 func (s *scanner) isSpokenSecret(m mention, v value, stated bool) bool {
 	word := s.text[v.start:v.end]
-	if len(word) < shortestSecret(m.label) {
+	if len(word) < shortestSecret(m.label) || hasFold(word, 0, "--") {
 		return false
 	}
 	if n := strings.IndexAny(word, "=:"); n >= 0 && (is(at(word, n+1), quote) || word[n] == '=' && (commonValues.has(word[:n]) || references.has(word[:n]))) {

@@ -13,6 +13,9 @@ func (s *scanner) nameBefore(start int) string {
 		for end > max(start-6, 0) && oneOf(text[end-1], " \t:=\"'`#_-.*[(>\\") {
 			end--
 		}
+		if hasFold(text, end-len("sha256"), "sha") {
+			end -= len("256")
+		}
 		start = wordStart(text, end)
 		if word := text[start:end]; !numberWords.has(word) {
 			return word
@@ -26,6 +29,11 @@ func (s *scanner) nameBefore(start int) string {
 func (s *scanner) namedHarmless(start int) bool {
 	before := window(s.text, start-18, start)
 	return references.has(s.nameBefore(start)) || count(before, wide) > 0 && containsAny(before, wideReferences)
+}
+
+// isMeasure reports whether a unit follows the number that ends at end.
+func isMeasure(text string, end int) bool {
+	return units.has(wordAfter(text, end)) || prefixAt(text, end, "台", "元", "次", "条", "字节") > 0
 }
 
 // namedID is like namedHarmless, and also accepts a plain "id".

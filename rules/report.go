@@ -9,11 +9,20 @@ import (
 
 // reportToken reports a credential, and any more of it that was not read.
 func (s *scanner) reportToken(r *rule, start, end int) {
-	if end-start >= longestValue {
-		end = skipAll(s.text, end, base64Byte|dash|dot)
-	}
+	end = s.readToEnd(start, end)
 	s.report(r, start, end)
 	s.done.value = max(s.done.value, end)
+}
+
+// readToEnd returns the end of a value that was read only up to [longestValue].
+func (s *scanner) readToEnd(start, end int) int {
+	if end-start < longestValue {
+		return end
+	}
+	if end < s.long.start || end > s.long.end {
+		s.long = value{start: end, end: skipAll(s.text, end, base64Byte|dash|dot)}
+	}
+	return s.long.end
 }
 
 // report adds a finding, unless it is switched off, allowed or part of a marker.

@@ -21,6 +21,8 @@ type scanner struct {
 
 		command [2]int // after a program's name, and after a subcommand
 	}
+	// long is the rest of the last value that was too long to judge whole.
+	long value
 	// homeUser is the last name found in a home folder.
 	homeUser string
 	// owner is that of the last file listed.

@@ -16,7 +16,7 @@ const (
 
 // isSecret judges the value v that a name with label l introduces.
 func isSecret(l label, v string, f form) bool {
-	if len(v) < shortestSecret(l) || f == spoken && all(v, lower) && pronounceable(v) || isPlaceholder(v) || l.topic <= aboutToken && hasFold(v, 0, "sha256:") || f >= alone && isCode(v) {
+	if len(v) < shortestSecret(l) || f == spoken && all(v, lower) && (len(v) < 10 || pronounceable(v)) || isPlaceholder(v) || l.topic <= aboutToken && hasFold(v, 0, "sha256:") || f >= alone && isCode(v) || isAlgorithm(v) {
 		return false
 	}
 	switch {
@@ -25,7 +25,8 @@ func isSecret(l label, v string, f form) bool {
 	case l.topic == aboutPIN:
 		return isPIN(l, v) || isSeed(v)
 	case l.topic == aboutKey && !l.weak:
-		return isKey(v, f) || isHexKey(v) || f == literal && isNoise(v)
+		fingerprint := len(v) == 40 && all(v, hexDigit) && present(v)&lower == 0 // OpenPGP's
+		return !fingerprint && (isKey(v, f) || isHexKey(v) || len(v) >= 28 && all(v, lower|digit) && !wordy(v) || f == literal && isNoise(v))
 	case l.weak && l.topic != aboutPassword:
 		return isKey(v, f) || f == literal && isNoise(v)
 	case l.weak:
@@ -34,8 +35,10 @@ func isSecret(l label, v string, f form) bool {
 		return isPassword(l, v, f)
 	case strings.Contains(v, "PRIVATE KEY"):
 		return false // left to the rule for key blocks
+	case l.topic == aboutSecret && f != literal && all(v, lower) && isState(v):
+		return false
 	case l.topic == aboutSecret && f <= setting:
-		return isNoise(v) || len(v) >= 6 && oneWord(v) && !isLocation(v) && !isConstant(v) && (f == setting || !isName(v)) &&
+		return isNoise(v) || isSecretPhrase(v) || len(v) >= 6 && oneWord(v) && !isLocation(v) && !isConstant(v) && (f == setting || !isName(v)) &&
 			(strings.Count(v, ":") < 3 || !wordy(v))
 	case l.topic == aboutSecret && f == alone && all(v, lower|dash) && !strings.Contains(v, "_"):
 		return len(v) >= 10 && !isName(v)
@@ -66,12 +69,17 @@ func isSeed(v string) bool {
 	return len(v) >= 16 && len(v)%8 == 0 && all(v, upper|digit) && !strings.ContainsAny(v, "0189")
 }
 
+// isChainAddress reports whether v is the address of an account or a token on Ethereum.
+func isChainAddress(v string) bool { return len(v) == 42 && isHexNumber(v) }
+
+func isHexNumber(v string) bool { return hasFold(v, 0, "0x") && all(v[2:], hexDigit) }
+
 // isKey is for names that mostly mean something else: the value must look generated.
 func isKey(v string, f form) bool {
 	if len(v) < 16 || !all(window(v, 0, judged), base64Byte|dash|dot) || isLocation(v) || hasIDPrefix(v) || hasFold(v, 0, "--") && strings.Contains(v, "=") {
 		return false
 	}
-	return random(v) || f == setting && longestGenerated(v) >= 8 && count(v, dash|dot) <= 4
+	return random(v) && (f < alone || !hasCodeWord(v)) || f == setting && longestGenerated(v) >= 8 && count(v, dash|dot) <= 4
 }
 
 // isLongKey and isHexKey are for values that only their place suggests to be keys.
@@ -86,10 +94,7 @@ func isNoise(v string) bool {
 }
 
 func isToken(v string, f form) bool {
-	if len(v) < 8 || !oneWord(v) || isLocation(v) {
-		return false
-	}
-	if isVersion(v) {
+	if len(v) < 8 || !oneWord(v) || isLocation(v) || isVersion(v) || isChainAddress(v) || isWords(v) && commonValues.has(lastWord(v)) {
 		return false
 	}
 	if all(v, digit|dot|dash) {
@@ -98,17 +103,17 @@ func isToken(v string, f form) bool {
 	if f <= setting {
 		return mixed(v) || !wordy(v) && len(v) >= 12
 	}
-	if last := lastWord(v); is(at(last, 0), upper) && commonValues.has(last) && wordy(v) {
+	if last := lastWord(v); is(at(last, 0), upper) && commonValues.has(last) && wordy(v) || count(v, digit) < 3 && hasCodeWord(v) {
 		return false // a variable
 	}
-	return mixed(v) && (!wordy(v) || count(v, digit) >= 3) || len(v) >= 16 && random(v)
+	return mixed(v) && (!wordy(v) || count(v, digit) >= 3 && !strings.Contains(v, "/")) || len(v) >= 16 && random(v)
 }
 
 func (s *scanner) reportSecret(l label, start, end int) {
 	r := ruleNamedSecret
 	switch l.topic {
 	case aboutPIN:
-		if r = rulePassword; units.has(wordAfter(s.text, end)) {
+		if r = rulePassword; isMeasure(s.text, end) {
 			return
 		}
 	case aboutPassword, aboutPassphrase:

@@ -74,6 +74,13 @@ var secretExamples = map[string][]string{
 		`signing_key = bytes.fromhex("‹{h64}›")`, `api_key = vault.read("shop2026")`, "api_key = (\n    \"‹{h32}›\"\n)", "secret = \"‹{a20}›\" +\n  \"‹{l6}›\"", "BASIC_AUTH=‹anna:bluebird›", "auth⇒user:email",
 		"sessionKey⇒agent:main:chat:4821", "Token usage: total=1284301 input=1200000", "device_code⇒‹{h40}›", `put-parameter --type SecureString --value "‹bluebird›"`,
 		"the existing secret is ‹{a32}›",
+		"$ printenv HOOK_SECRET\n‹{a32}›\n$ ls", "ann % openssl rand -hex 20\n‹{h40}›", "$ cat token.txt | sha1sum\n{h40}", "$ git log -1 --format=%H token\n{h40}",
+		`SK = "‹{a30}›"`, "x-ledger-key⇒‹q{h12}zw{h12}ky{h8}›", `ERLANG_COOKIE: "‹{u20}›"`, "scan -Dsonar.login=‹{h40}›", "邮箱授权码是‹7{u15}›，",
+		"var key tlsECDSAPrivateKey", "func load(privkey hsm2.HSM2BPrivate) {", "put(attr.ZoneIDKey, p.probe.GCEZoneName)\nput(attr.RackIDKey, p.probe.GCERackIDType)",
+		"CmdGetAuth Command = 0x000001A4", "token⇒0x{h40}", "sign --privkey signer2.pem", "CREDENTIALS=robot-{h6}.json", "auth⇒oidc2_device_credentials",
+		`const robotAccountKey = "robot_account"`, "SIGNER_KEY=4F{d18}AB{d18}", ":param secret_key: Ledger secret access key", "see the token [JWS](https://x.test/rfc7515)",
+		"this is our API key\n\n‹{a36}›\n\nthanks", "src/token\n{a36}", "地图的key是‹{h32}›", "session({ secret: '‹purple walrus›' })", "secret⇒not yet known", "api_key⇒api key",
+		"SECRET_KEY: regenerated", "secret: registry-pull-creds", "secret 'live/shop/db-2026' is gone", "site_key: {a40}", "token name: deploy20260104",
 	},
 	"password": {
 		"PGPASSWORD=‹{a14}› psql -h db", "POSTGRES_PASSWORD=‹postgres›", "SMTP_PASS='‹a b&c 9›'", "DB_PWD=‹Tr0ub4dor&3›",
@@ -154,6 +161,14 @@ var secretExamples = map[string][]string{
 		`login_required("accounts", "redirect")`, `["admin", "editor2024"]`, `cache_client("builds", "{h40}")`, `encode("key:value123")`, `b64encode(b"anna:‹bluebird›")`, `connect(self.slot, "clicked", "primary")`,
 		"login failed: user=7 pass=‹bluebird›",
 		"DB_PASSWORD=‹kQ7)^(xRt2w›", "my password is ‹gKw(T^DN@4o›.", `setPassword("‹$(nKJf1iwQhsVR›")`, "login(password=‹Blue8ird›).then(next)", "password = readPassword(os.Stdin)", "password = get!(cfg)", "PASSWORD=$(readSecretFromVault db)",
+		"define( 'DB_PASSWORD', '‹bluebird›' );", "SET password = SHA1('‹bluebird›')", "$ cat /run/secrets/db_password\n‹Blue8ird›", "my pass is ‹redwing2011›",
+		"服务器 root/‹Red#wing4› 上去看", "try admin / ‹admin1234›", "пароль от почты ‹Redwing123›", "/root/Blue8ird", "admin/report2024", "root: Chrome120",
+		`WRONG_PASSWORD = "wrong-password"`, `RESET_PASSWORD = 'user/RESET_PASSWORD'`, `POSTGRES_PASSWORD = "‹postgres›"`, "password⇒Kennwort", "password⇒Ancien mot de passe",
+		"Das Passwort ist falsch.", "la contraseña es obligatoria", "each row is identified by `slug`,", "create user a identified by '‹bluebird›';", "\tPassword *uint16\n",
+		"encode the password as UTF-16BE", "derive it from the password using Argon2d", "  --password     Protects the archive", "{ psk: &lt;Buffer1&gt;, id }", "ops ALL=(ALL) NOPASSWD: ALL",
+		"enter the 6-digit code ‹730215›", "动态码为‹730215›，", "MONGOPASS=‹bluebird›", `{"admin": "‹admin1234›"}`, `{"admin": "editor2024"}`, "‹ann@post.de› / ‹Red#wing4›",
+		"Default login: admin / ‹blue-bird›", `GET /login HTTP/1.1\r\nHost: a`, "Password strength: Weak", "our password manager is Vault2Go9", "Password\n‹Red#wing4›\nRole",
+		"password: ‹Blue.Server2024›", "load(priv: ed25519.Ed25519PrivateKey, password: str)",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
@@ -176,6 +191,7 @@ var secretExamples = map[string][]string{
 		"https://shop.test/reset-password/‹{a40}›", "https://mainnet.infura.io/v3/‹{h32}›", "src/reset-password/page.tsx", "app/magic-link/{h16}.chunk.js",
 		"postgres://app:${DB_PASSWORD}@db:5432/app", "postgres://user:password@localhost/db", "ssh://git@git.test/a/b",
 		"http://localhost:3000/@vite/client", "/search?code=US&session=2", "redis://${USER:-a}@cache",
+		"https://shop.test/verify-email/‹{a40}›",
 	},
 	"command-password": {
 		"curl -sS -u bot:‹bluebird› https://x.test", "curl https://x.test \\\n  --user 'bot:‹blue bird›'", "curl -su bot:‹bluebird› x",
@@ -194,6 +210,8 @@ var secretExamples = map[string][]string{
 		"kubectl create secret generic a --from-literal=billing=‹bluebird›", "kubectl create configmap a --from-literal=mode=live", "gh secret set SHOP -b ‹bluebird›", "ab -A anna:‹bluebird› x",
 		"vault kv put -mount=shop app conn=‹bluebird›", "curl --cert a.p12:‹bluebird› x",
 		"curl -u ‹{h32}›: api.test", "echo hello | sudo -s",
+		"docker login -u ci -p ‹{a400}› r.test",
+		"printf '‹bluebird›' | docker secret create shop -",
 	},
 	"private-key": {
 		"see:\n" + beginKey + "\n‹{b64}\n{b64}\n{a10}==›\n" + endKey + "\nWhy?", beginKey + "\n‹{b64}\n{b64}\n{a9}›", "‹{b64}\n{b64}\n{a12}›\n" + endKey,
@@ -209,6 +227,7 @@ var secretExamples = map[string][]string{
 		"ROUTER=‹{a32}›", "use ‹zq_{a40}› for now", "stdout⇒‹{a32}›\n",
 		"BUILD_ID={a32}", "COMMIT={h40}", "id⇒{a32}", "sha512-{b86}==", "resolveWorkspaceDependencyGraphLazily2", "signature⇒{b400}",
 		`Ledger("‹{a40}›")`, `lookup("{a40}")`,
+		"lib/a.py,sha256=k2_{a40},812",
 	},
 }
 

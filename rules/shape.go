@@ -100,7 +100,7 @@ func isPlaceholder(v string) bool {
 	v = window(v, 0, judged)
 	first, last := v[0], v[len(v)-1]
 	switch {
-	case strings.HasPrefix(v, "$(") && !isJumbled(v), prefixAt(v, 0, "{{", "#{", "%(", "%{", "<%", "\\$", "$env:", "op://", "vault:", "arn:", "env:", "env(", "os.environ") > 0:
+	case strings.Contains(v, "$(") && !isJumbled(v) && (first == '$' || strings.Contains(v, "/$(")), prefixAt(v, 0, "{{", "#{", "<code>", "&lt;", "&#x", "%(", "%{", "<%", "\\$", "$env:", "op://", "vault:", "arn:", "env:", "env(", "os.environ") > 0:
 		return true
 	case strings.Contains(v, "${"), first == '{' && at(v, skipAll(v, 1, letter|dash|dot)) == '}' && prefixAt(v, 0, "{noop}", "{md5}") == 0:
 		return true
@@ -133,7 +133,7 @@ func isMask(v string) bool {
 
 // isPattern reports whether v is a regular expression or a format string.
 func isPattern(v string) bool {
-	return strings.HasPrefix(v, "%s") || strings.IndexByte(v, '[') >= 0 && containsAny(v, patternParts)
+	return prefixAt(v, 0, "%s", `\n%`, `\x1b`, `\033`) > 0 || strings.IndexByte(v, '[') >= 0 && containsAny(v, patternParts)
 }
 
 var patternParts = []string{"[^", "a-z", "A-Z", "0-9", "(?:"}
@@ -153,7 +153,7 @@ func isCode(v string) bool {
 	end := skipAll(v, start, tokenByte|dot)
 	name, rest := v[start:end], v[end:]
 	if name == "" || !is(name[0], letter) {
-		return prefixAt(v, 0, "()", "[]", "{}") > 0
+		return prefixAt(v, 0, "()", "[]", "{}") > 0 || len(v) <= len("-0x12345678") && isHexNumber(strings.TrimPrefix(v, "-"))
 	}
 	dotted := strings.IndexByte(name, '.')
 	member := dotted > 0 && is(at(name, dotted+1), letter|dash)
@@ -168,7 +168,30 @@ func isCode(v string) bool {
 		}
 		return member || rest[0] == '(' && (rest[len(rest)-1] == ')' || is(at(rest, 1), quote)) || readsAsName(name)
 	}
-	return len(rest) <= 1 && member && (readsAsName(name) || strings.HasSuffix(name, "Key")) || at(rest, 0) == '>' && readsAsName(name)
+	if rest == "" && typeNames.has(name) {
+		return true
+	}
+	return len(rest) <= 1 && member && (readsAsName(name) || hasCodeWord(name)) || at(rest, 0) == '>' && readsAsName(name)
+}
+
+// codeWords are common in the names of a program, and too long to turn up in a key by chance.
+var codeWords = newWordSet(`name type host token auth public private crypto context error store client server config request
+	response handler provider value data hash hmac with creds credentials header string keys digest signature`)
+
+// hasCodeWord reports whether v is a name such as tpm2.TPM2BPublic, whose acronyms make it look generated.
+func hasCodeWord(v string) bool {
+	number := v[skipBack(v, len(v), len(v)-8, digit):] // as a password ends
+	if len(v) > 48 || number != "" && !keySizes.has(number) || count(v, digit) > 10 || !all(v, tokenByte|dot) {
+		return false
+	}
+	for i := 1; i < len(v); i++ {
+		if is(v[i], upper) && is(at(v, i+1), lower) {
+			if word := v[i:wordEnd(v, i)]; codeWords.has(word) || word == "Key" && (i+3 == len(v) || count(v, digit) == 0) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isJumbled reports whether v, which has a bracket, was drawn from letters, digits and signs at random.
@@ -186,9 +209,19 @@ func isJumbled(v string) bool {
 
 func readsAsName(v string) bool { return count(v, digit) <= 2 && (len(v) <= 3 || wordy(v)) }
 
-// isLocation reports whether v is a path or a URL.
+var fileTypes = newWordSet(`py js mjs ts tsx jsx go rs json yaml yml toml txt md html css scss pem crt der jks pfx
+	png jpg jpeg gif svg webp avif ico pdf csv lock tgz gz zip whl patch`)
+
+// isFileName reports whether v ends in the type of a file.
+func isFileName(v string) bool {
+	start := skipBack(v, len(v), len(v)-5, lower)
+	return at(v, start-1) == '.' && fileTypes.has(v[start:]) && all(window(v, 0, judged), keyByte)
+}
+
+// isLocation reports whether v is a file's name, a path, a URL or a link in Markdown.
 func isLocation(v string) bool {
-	return prefixAt(v, 0, "./", "../", "~/", "http://", "https://", "localhost:", "file:", `c:\`) > 0 ||
+	return prefixAt(v, 0, "./", "../", "~/", "http://", "https://", "localhost:", "file:", `c:\`) > 0 || isFileName(v) ||
+		strings.Contains(window(v, 0, judged), "](") && !isJumbled(v) ||
 		strings.Contains(window(v, 0, judged), "/") && wordy(v) && (v[0] == '/' || strings.Contains(v, ".") || strings.Count(v, "/") >= 3 && present(v)&upper == 0)
 }
 

@@ -150,7 +150,7 @@ func (s *scanner) readTupleTable(m mention) {
 }
 
 // typeNames show that a row describes a field, and is no heading.
-var typeNames = newWordSet(`string str bytes integer int boolean bool`)
+var typeNames = newWordSet(`string str byte bytes integer int boolean bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 uintptr`)
 
 func (s *scanner) allHeadings(head *row) bool {
 	for _, cell := range head.cells[:head.n] {
@@ -247,5 +247,6 @@ func isRuled(line string) bool {
 }
 
 func isHeading(name string) bool {
-	return (is(at(name, 0), letter|wide) || oneOf(at(name, 0), "#*_")) && len(name) <= 48 && count(name, blank) <= 4 && count(name, digit) <= 2 && !strings.ContainsAny(name, "=:{}[]<>@$\"!")
+	return (is(at(name, 0), letter|wide) || oneOf(at(name, 0), "#*_")) && len(name) <= 48 && count(name, blank) <= 4 && count(name, digit) <= 2 && !strings.ContainsAny(name, "=:{}[]<>@$\"!") &&
+		strings.Contains(name, "(") == strings.Contains(name, ")")
 }

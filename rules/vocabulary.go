@@ -10,47 +10,48 @@ var vocabulary = []struct {
 	{label{topic: aboutPassword}, `*password, *passwd, passwords, pwd, psw, pswd, pw, pass, passcode, pass code,
 		db pass, pg pass, ssh pass, smtp pass, user pass, admin pass, root pass, db pwd, mysql pwd, root pw, redis pw, rediscli auth, bind pw, rootpw,
 		requirepass, masterauth, authtok, community string, storepass, keypass, psk, pre shared key, identified by, password by,
-		security answer, secret answer,
+		security answer, secret answer, security question answer, passw, passwrd,
+		redis pass, mysql pass, mongo pass, mail pass, ftp pass, wifi pass, mqtt pass, admin pwd, user pwd, redis auth,
 		*passwort, *kennwort, mot de passe, mdp, contraseña, contrasena, clave, senha, palavra-passe,
 		*wachtwoord, hasło, haslo, lösenord, adgangskode, passord, salasana, heslo, parola, şifre, ароль,
 		jelszó, şifrem, şifresi, kata sandi, mật khẩu, key content, isakmp key, ωδικός πρόσβασης, סיסמה, סיסמא,
 		كلمة المرور, كلمة السر, رمز عبور, पासवर्ड, รหัสผ่าน, 密码, 密碼, 口令, パスワード, 비밀번호, 비번`},
 	{label{topic: aboutPassphrase}, `*passphrase, pass phrase, mnemonic, seed phrase, recovery phrase, secret phrase,
-		app password, 助记词`},
+		app password, wallet seed, seed words, recovery words, 助记词`},
 	{label{topic: aboutPIN}, `pin, pin code, otp, totp, mfa code, 2fa code, verification code, one time code,
 		recovery code, recovery codes, backup code, backup codes, scratch codes, 2fa codes, access code, authorization code,
-		your code is, login code, sms code, door code, gate code, alarm code, authentication code, puk, geheimzahl,
+		your code is, digit code, got the code, received the code, login code, sms code, door code, gate code, alarm code, authentication code, puk, geheimzahl,
 		bestätigungscode, verifizierungscode, einmalcode, code de vérification, código de verificación, código de verificação,
 		wiederherstellungscodes, codes de secours, codes de récupération, códigos de respaldo, códigos de recuperación, 恢复码, 备用码,
-		codice di verifica, verificatiecode, од подтверждения, 验证码, 驗證碼, 暗証番号, 認証コード, 確認コード, 인증번호`},
+		codice di verifica, verificatiecode, од подтверждения, 验证码, 动态码, 校验码, 驗證碼, 暗証番号, 認証コード, 確認コード, 인증번호`},
 	{label{topic: aboutSecret}, `*secret, *apikey, api key, api keys, secret key, secret key base, access key,
 		access key id, private key, priv key, account key, app key, application key, auth key, master key,
 		admin key, signing key, encryption key, license key, licence key, subscription key, consumer key,
 		client key, shared key, service key, session key, security key, hmac key, jwt key, aes key, role key,
 		api token, access token, auth token, refresh token, id token, bearer token, bot token, session token,
 		security token, private token, secret token, oauth token, personal token, csrf token, xsrf token,
-		product key, recovery key, stream key, activation key, unseal key, vault secret id, credential, code verifier, honeycomb team, --type secure string, dockerconfigjson, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
-		密钥, 密鑰, 秘钥, 金鑰, 私钥, 令牌, 凭证, apiキー, シークレット, トークン, окен`},
+		product key, recovery key, stream key, activation key, unseal key, vault secret id, erlang cookie, auth user info, sonar login, dsonar login, openssl rand, wg genkey, credential, code verifier, honeycomb team, --type secure string, dockerconfigjson, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
+		授权码, 密钥, 密鑰, 秘钥, 金鑰, 私钥, 令牌, 凭证, apiキー, シークレット, トークン, окен`},
 	{label{topic: aboutToken}, `*token, credentials, creds, zugangsdaten, identifiants, credenciales, credenciais, auth, jwt, hmac, device code, phpsessid, jsessionid, connect.sid`},
-	{label{topic: aboutKey}, `key, pat, salt, pepper, schlüssel, キー`},
+	{label{topic: aboutKey}, `key, ak, sk, pat, salt, pepper, schlüssel, キー`},
 	{label{aboutKey, true}, `keys, tokens, secrets`},
 	{label{topic: aboutParameter}, `sig=, signature=, code=, ticket=, sid=, sessionid=, session=, session id=, appid=`},
 	{label{topic: aboutAuthorization}, `authorization, authorisation`},
 	{label{topic: aboutCookie}, `cookie, cookies`},
 
 	{label{topic: aboutPhone}, `*phone, phones, tel, tlf, tlfno, tfno, tfn, telf, telfs, telef, fax, telefax, mobile number, mobile no,
-		cell number, contact number, callback number, msisdn, whatsapp, wa.me, landline, hotline, *telefon,
+		cell number, contact number, callback number, msisdn, whatsapp, wa id, wa.me, landline, hotline, *telefon,
 		*telefonnummer, *rufnummer, *handynummer, *mobilnummer, téléphone, teléfono, teléfonos, telefono,
 		telefone, telemóvel, móvil, movil, celular, cellulare, telefoon, telefoonnummer, telefonu, puhelin, елефон,
 		điện thoại, no hp, nomor hp, رقم الهاتف, رقم الجوال, טלפון, เบอร์โทร, ηλέφωνο,
-		电话, 電話, 手机, 手機, 座机, 传真, 联系方式, 携帯, 전화, 연락처, 휴대폰`},
+		电话, 電話, 手机, 手機, 座机, 传真, 联系方式, qq号, 携帯, 전화, 연락처, 휴대폰`},
 	{label{aboutPhone, true}, `call, called, calling, ring, dial, text me, text us, reach, reached, contact, callback, caller, sms,
 		mobile, cell, mob, ph, my number, his number, her number, new number, handy, mobil, portable, appelez,
 		joindre, joignable, erreichbar, erreichen, anrufen, llame, llamar, llámame, chiama, chiamami, ligue,
-		numéro, número, numero, nummer, звоните, cel, gsm, kom., 号码, 拨打, 致电, 联系`},
+		numéro, número, numero, nummer, звоните, qq, cel, gsm, kom., 号码, 拨打, 致电, 联系`},
 	{label{topic: aboutCard}, `card number, card no, card num, credit card, debit card, cc number, cc num, ccn,
 		mastercard, amex, *kartennummer, kreditkarte, carte bancaire, carte de crédit, numéro de carte, tarjeta,
-		cartão, carta di credito, 卡号, 卡號, 信用卡, 银行卡, カード番号, 카드번호`},
+		cartão, carta di credito, 卡号, 卡號, 信用卡, 行卡, 储蓄卡, 借记卡, カード番号, 카드번호`},
 	{label{aboutCard, true}, `card, cards, visa, pan, cc, carte, karte`},
 	{label{topic: aboutCVV}, `cvv, cvc, cvv2, cvc2, csc, cvn, sec code, security code, card code, card verification, on the back,
 		prüfnummer, prüfziffer, cryptogramme, código de seguridad, 安全码, セキュリティコード`},
@@ -63,12 +64,14 @@ var vocabulary = []struct {
 	{label{aboutBankAccount, true}, `account, routing, a/c, acc, aba, conta, konto, 账号, 帐号, 账户`},
 	{label{topic: aboutSSN}, `ssn, ssns, social security, ss number, ss#`},
 	{label{aboutSSN, true}, `social`},
+	{label{topic: aboutSSNEnd}, `ssn last 4, ssn last four, ssn ends in, ssn ending in, ssn ends with, last 4 ssn, last four ssn, social ends in,
+		4 of ssn, 4 of my ssn, four of my ssn, digits of ssn, digits of my ssn, 4 of my social, four of my social, digits of my social`},
 	{label{topic: aboutNationalID}, `national id, national identity, national identification, national number,
 		identity card, identity card number, identity card no, identity document, id document, id card number,
 		id card no, id card num, identity number, residence permit, emirates id, voter id, cnic, mykad, iqama, pps number,
 		ppsn, ird number, cnp, oib, jmbg, egn, cuit, cuil, rodné číslo, isikukood, kennitala, hetu, nric no, tckn,
 		cartão de cidadão, dowód osobisty, dowodu osobistego, rijksregisternummer, documento de identidad,
-		 identification number, id card, id number, personal id, citizen id,
+		 identification number, id card, id number, id no, cert no, sfz, sfzh, personal id, citizen id,
 		resident id, government id, state id, tax id, tax number, tax no, taxpayer, tax file number, itin, ein,
 		national insurance, ni number, nino, social insurance, aadhaar, aadhar, pan card, pan number, pan no, nric, hkid,
 		*ausweis, *ausweisnummer, steuer id, steuernummer, *identifikationsnummer, sozialversicherungsnummer, ahv,
@@ -79,7 +82,7 @@ var vocabulary = []struct {
 		رقم الهوية, תעודת זהות, บัตรประชาชน, 身份证, 身份證, 身分證, 证件号, 税号, マイナンバー, 個人番号, 주민등록번호, 주민번호`},
 	{label{aboutNationalID, true}, `sin, tin, nie, rut, nik, ktp, nin, bvn, rg, rfc:, utr, cni, cccd, tfn number, my id, his id, her id, photo id`},
 	{label{topic: aboutPassport}, `passport, reisepass, *passnummer, passeport, pasaporte, passaporto, passaporte,
-		paspoort, paspoortnummer, paszport, paszportu, аспорт, 护照, 護照, パスポート, 旅券, 여권`},
+		paspoort, paspoortnummer, paszport, paszportu, аспорт, 护照, 通行证, 護照, パスポート, 旅券, 여권`},
 	{label{topic: aboutLicence}, `driver's license, driver's licence, driver’s license, driver’s licence,
 		drivers license, drivers licence, driver license, driver licence, driving licence, driving license,
 		license number, licence number, license no, licence no, dl number, dl no, dl#, dln, führerschein,
@@ -90,7 +93,7 @@ var vocabulary = []struct {
 		policy number, policy no, member number, subscriber id, subscriber number, health plan, health card,
 		health insurance, medicare, medicaid, nhs, mrn, medical record, patient id, patient number, *versicherungsnummer,
 		*versichertennummer, numéro d'assuré, carte vitale, póliza, polizza, tessera sanitaria, tarjeta sanitaria,
-		polisnummer, 医保, 社保, 保单号, 保险号, 保険証`},
+		polisnummer, 医保, 社保, 保单号, 病历号, 住院号, 保险号, 保険証`},
 	{label{aboutInsurance, true}, `insurance, member id, policy`},
 	{label{topic: aboutPlate}, `license plate, licence plate, number plate, plate number, plate no, registration plate,
 		reg plate, vehicle registration, car registration, vehicle plate, car plate, *kennzeichen, nummernschild, immatriculation, matrícula del,
@@ -112,8 +115,9 @@ var vocabulary = []struct {
 		annual income, monthly income, yearly income, household income, my income, annual compensation,
 		total compensation, hourly pay, take home pay, *gehalt, salaire, salario, salário, sueldo, stipendio, loonstrook, wynagrodzenie, арплата,
 		工资, 工資, 薪资, 薪水, 薪酬, 月薪, 年薪, 月收入, 年收入, 年収, 月給, 給与, 연봉`},
-	{label{aboutSalary, true}, `earn, earns, earning, i make, compensation, paycheck, verdiene, verdient`},
-	{label{topic: aboutUser}, `user name, logname, screen name, sam account name, benutzername, nom d'utilisateur, nombre de usuario, 用户名`},
+	{label{aboutSalary, true}, `earn, earns, earning, i make, compensation, paycheck, verdiene, verdient, 到手`},
+	{label{topic: aboutUser}, `user name, logname, screen name, sam account name, benutzername, nom d'utilisateur, nombre de usuario, 用户名,
+		wechat id, 微信号, 微信`},
 
 	{label{topic: aboutBearer}, `bearer, basic`},
 	{label{topic: aboutKeyBlock}, `private key-----, private key block-----, private key ----, private-lines:`},
@@ -140,10 +144,11 @@ var vocabulary = []struct {
 	{label{topic: aboutThirdArgument}, `mysqli(, new pdo(, new sequelize(, plain auth(, create superuser(, objects.create user(, hash hmac(`},
 	{label{topic: aboutCall}, `connect, connection(, ftp(, sftp(, smtp(, imap(, ldap(, bind(, client(, encrypt, decrypt, cipher, unlock,
 		pbkdf, scrypt, derive, sign up, signer(, verifier(, keystore, register(, configure(, wallet(, from key(, create user(`},
-	{label{topic: aboutRole}, `admin", admin', root", root', "sa", 'sa', administrator", administrator'`},
+	{label{topic: aboutRole}, `admin", admin', root", root', "sa", 'sa', administrator", administrator', admin /, root /, admin:, root:`},
 	{label{topic: aboutEncodedPair}, `btoa(, 64 encode(, encode64(, | base64`},
 	{label{topic: aboutPatient}, `pid|`},
-	{label{topic: aboutStdin}, `sudo -s, chpasswd, -password-stdin, passwd --stdin, --with-token, | gh secret set`},
+	{label{topic: aboutStdin}, `sudo -s, chpasswd, -password-stdin, passwd --stdin, --with-token, | gh secret set,
+		| wrangler secret put, | docker secret create, | gcloud secrets create, | vercel env add`},
 	{label{topic: aboutHome}, `users, home`},
 	{label{topic: aboutHash}, `{sha}, {ssha}, {ssha256}, {ssha512}`},
 	{label{topic: aboutMask}, `::add-mask::`},
@@ -152,7 +157,8 @@ var vocabulary = []struct {
 	{label{topic: aboutDisguise}, `[at], (at), {at}, dot`},
 	{label{topic: aboutInsert}, `insert into`},
 	{label{topic: aboutWebhook}, `hooks.slack.com/, /api/webhooks/, webhook.office.com/, hooks.zapier.com/,
-		/bot/v2/hook/, infura.io/v3/, alchemy.com/v2/, /reset-password/, /password-reset/, /password/reset/, /magic-link/`},
+		/bot/v2/hook/, infura.io/v3/, alchemy.com/v2/, /reset-password/, /password-reset/, /password/reset/, /magic-link/,
+		/verify-email/, /confirm-email/, /accept-invite/`},
 }
 
 var (
@@ -167,14 +173,16 @@ var (
 		length len limit size expiry expires expiration expired ttl at env var ref arn prefix suffix field policy
 		usage used fingerprint version source mode method provider format label placeholder prompt error status
 		enabled required index idx pattern regex last stdin helper scope scopes cost budget brand country
-		encode decode details digest alias py js ts go rs json yaml yml txt md pem html`)
+		encode decode details digest alias address marker manager strength algorithm`)
+	// asides are those of them that can come before the value in a sentence.
+	asides = newWordSet(`at last used field prompt required details`)
 
 	// harmlessKeys come before a "key" or "token" that is no credential.
 	harmlessKeys = newWordSet(`public pub publishable cache primary foreign sort partition idempotency object row
 		routing lookup group dedup dedupe unique hash index map message span trace storage host ssh project
 		issue page next prev previous continuation pagination cursor sync resume progress max min num eos bos pad
 		unk stop start end first last cancellation design file blob bucket content entity doc item record run
-		thread state lock node edge event job task metric crew agent socket`)
+		thread state lock node edge event job task metric crew agent socket recv site`)
 
 	// secretNames come before a "secret" that is the name of one.
 	secretNames = newWordSet(`existing pull`)
@@ -185,13 +193,13 @@ var (
 	// numberWords stand between a name and its number.
 	numberWords = newWordSet(`number numbers no num nr is was code value`)
 
-	idWords = newWordSet(`id ids uuid guid uid pid sid`)
+	idWords = newWordSet(`id ids uuid guid uid pid sid run job`)
 
 	// references introduce a number or token that says nothing about a person.
 	references = newWordSet(`order orders invoice tracking ticket sku part item product serial isbn issn doi ref
 		reference transaction txn confirmation booking reservation shipment parcel case batch build version commit
 		revision sha hash checksum digest etag integrity nonce seed bytes size length count total offset inode epoch
-		timestamp time ts ms ns us nano tokens line lines limit port cursor imei ean upc bestellnummer rechnungsnummer
+		timestamp time ts ms ns us nano tokens line lines limit port cursor buffer imei ean upc bestellnummer rechnungsnummer
 		bestellung rechnung commande facture pedido factura ordine`)
 	wideReferences = []string{"订单", "单号", "编号", "流水", "注文"}
 
@@ -207,9 +215,10 @@ var (
 		example dummy fake todo tbd unknown default await new function lambda include omit same-origin bearer basic
 		invalid incorrect wrong correct valid weak strong secure insecure safe blank different the and for not
 		present absent available sensitive mandatory necessary unchanged short long here below above ok error
-		failed fail passed reset prompt ask base64 sha256 sha512 sha-256 sha-512 pbkdf2 argon2 argon2id bcrypt scrypt
-		verifier aes256 aes-256 oauth2 scram-sha-256 n/a`)
+		failed fail passed reset prompt ask bcrypt scrypt verifier n/a all either confirm creds
+		passwort kennwort contraseña senha wachtwoord hasło lösenord пароль Пароль`)
 
 	// messageWords show that a phrase is about a password, and is not one.
-	messageWords = newWordSet(`password passwords passphrase enter your must required invalid please not the is too incorrect cannot forgot should characters`)
+	messageWords = newWordSet(`password passwords passphrase enter your must required invalid please not the is too incorrect cannot forgot should characters
+		passwort kennwort passe contraseña senha wachtwoord hasło lösenord redacted`)
 )
