@@ -92,15 +92,16 @@ func (s *scanner) findFileOwner(m mention) {
 		return
 	}
 	group := skip(text, end, end+32, blank)
+	groupName := text[group:accountEnd(text, group)]
 	if name := text[start:end]; name != s.owner {
 		s.owner = name
-		s.ownerIsPerson = IsPersonalAccount(name) && !serviceGroups.has(text[group:accountEnd(text, group)]) && !namesProgram(text, start, end)
+		s.ownerIsPerson = IsPersonalAccount(name) && !serviceGroups.has(groupName) && !namesProgram(text, start, end)
 	}
 	if !s.ownerIsPerson {
 		return
 	}
 	s.report(ruleUsername, start, end)
-	if text[group:accountEnd(text, group)] == text[start:end] {
+	if groupName == text[start:end] {
 		s.report(ruleUsername, group, group+end-start)
 	}
 }

@@ -214,6 +214,8 @@ func afterSeparator(text string, name, end int) (i int, ok bool) {
 		i = skip(text, i+1, i+24, blank)
 		v, ok := readQuoted(text, i)
 		return i, ok && (at(text, skipAny(text, v.next, 1, " ")) == ')' || hasFold(text, skipBack(text, name-2, name-40, alnum), "set"))
+	case at(text, i) == ',' && hasFold(text, name-len("set :"), "set :"):
+		return skipAny(text, i+1, 1, " "), true
 	case at(text, i) == '|' && i > closed && at(text, i+1) == ' ' && strings.Contains(window(text, name-32, name), "|"):
 		return skip(text, i+1, i+40, blank), true
 	}

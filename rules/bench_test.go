@@ -38,6 +38,7 @@ func BenchmarkDense(b *testing.B) {
 		"<tr><th>ssn</th>", "<td>ssn</td>", "<tr>ssn</", "[('ssn',", "[('a','ssn'),(", "a ssn\n", "a,ssn\n\"", "PID|1|^\n", "password is a1 ", "login a ", "password=a b ",
 		"<a name='password' ", "'admin',", "client('',", strings.Repeat("login('',", 50) + strings.Repeat(")", 50), "echo a>token", "insert into a(b) values ",
 		"{h32} ", "{d4} ", "{d10},", "{l5}={d3} ", "10.0.{d2}.{d2}:80 ", "12:{d2}:{d2} ",
+		"admin/", "root:a ", "$ echo token\n", "A_B_TOKEN='a_b' ", "1 geboren ", "phone\n", "a,4155550134,", "mysql -p{a300}=", "secret='a b' ",
 		"curl -u ", "a://b:c@", "/home/", "2a02:", "ab:", "DE89 ", "PRIVATE KEY-----", "-----END PRIVATE KEY-----", "密码",
 	} {
 		b.Run(unit, func(b *testing.B) { benchmarkText(b, Config{}, unit) })

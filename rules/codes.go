@@ -10,10 +10,7 @@ var listedCodes = []string{"odes", "ODES", "ackup", "ecovery", "digos", "恢复�
 func (s *scanner) findCodes(m mention) {
 	text, size := s.text, 0
 	for i, limit := m.end, m.end+96; i < min(limit, len(text)); {
-		end := skip(text, i, i+64, tokenByte)
-		if n := end - i; n >= 3 && n <= 5 && at(text, end) == ' ' && skip(text, end+1, end+7, digit) == end+1+n && all(text[i:end], digit) {
-			end += 1 + n // a code in two halves
-		}
+		end := withSecondHalf(text, i, skip(text, i, i+64, tokenByte))
 		switch word := text[i:end]; {
 		case size == 0 && isBackupCode(word) && !s.namedID(i), size > 0 && len(word) == size && (isBackupCode(word) || word[size/2] == '-'):
 			s.report(rulePassword, i, end)
@@ -23,6 +20,14 @@ func (s *scanner) findCodes(m mention) {
 		}
 		i = max(end, i+1)
 	}
+}
+
+// withSecondHalf returns the end of the code that starts with text[start:end], as in "123 456".
+func withSecondHalf(text string, start, end int) int {
+	if n := end - start; n >= 3 && n <= 5 && at(text, end) == ' ' && skip(text, end+1, end+7, digit) == end+1+n && all(text[start:end], digit) {
+		return end + 1 + n
+	}
+	return end
 }
 
 func isBackupCode(v string) bool {

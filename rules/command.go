@@ -55,6 +55,7 @@ var commands = map[string][]passwordFlag{
 	"snmpwalk": {{flag: "-c"}, {flag: "-A"}, {flag: "-X"}}, "snmpget": {{flag: "-c"}, {flag: "-A"}, {flag: "-X"}},
 	"mariadb-dump": mysqlFlags, "mysqlimport": mysqlFlags, "mysqlcheck": mysqlFlags,
 	"useradd": lowerP, "usermod": lowerP, "cf login": lowerP, "skopeo login": lowerP, "oras login": lowerP,
+	"codecov": {{flag: "-t"}}, "nuget push": {{flag: "-k"}},
 	"ldapdelete": lowerW, "add-generic-password": lowerW, "plink": {{flag: "-pw"}}, "pscp": {{flag: "-pw"}},
 }
 

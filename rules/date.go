@@ -35,9 +35,7 @@ func dateEnd(text string, i int) int {
 			named = named || at(text, next-1) >= 0x80
 			end, parts, dated = next, parts+1, dated || size == 4
 		default:
-			for next = skip(text, i, limit, letter); alphabetic(at(text, next)) && next+2 <= limit; {
-				next = skip(text, next+2, limit, letter)
-			}
+			next = skipSpelled(text, i, limit, letter)
 			if word := text[i:next]; months.has(word) {
 				end, parts, named = next, parts+1, true
 			} else if i == from || !dateWords.has(word) {

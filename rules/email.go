@@ -44,9 +44,6 @@ func (s *scanner) findEmail(i int) {
 	}
 }
 
-// alphabetic reports whether b starts a Latin, Greek or Cyrillic letter outside ASCII.
-func alphabetic(b byte) bool { return b >= 0xC3 && b <= 0xD3 }
-
 // skipMailBack returns the start of the mailbox name that ends at i.
 func skipMailBack(text string, i int) int {
 	for limit := i - 128; ; i -= 2 {
@@ -67,9 +64,7 @@ func skipMailBack(text string, i int) int {
 func domainEnd(text string, start int) (end int) {
 	for i, limit := start, start+255; ; i++ {
 		part := i
-		for i = skip(text, i, limit, tokenByte); i < limit && alphabetic(at(text, i)) && i+2 <= len(text); {
-			i = skip(text, i+2, limit, tokenByte)
-		}
+		i = skipSpelled(text, i, limit, tokenByte)
 		sentence := end > 0 && is(at(text, part), upper) && is(at(text, part+1), lower) && is(text[end-1], lower) && part-start > 4 && at(text, i) != '.'
 		if i == part || sentence && i-part > 3 || part == start && codeNames.has(text[part:i]) {
 			return end

@@ -155,7 +155,7 @@ func (s *scanner) findLoginPair(m mention) {
 	if m.topic == aboutLogin || hasFold(text, m.start, "cred") || text[m.start:m.end] == "AUTH" {
 		s.findStrongPassword(m.end)
 	}
-	i += prefixAt(text, i, "with ", "as ", "are ", "is ", "using ")
+	i += prefixAt(text, i, "attempt: ", "details: ", "info: ", "with ", "as ", "are ", "is ", "using ")
 	end := skip(text, i, i+64, tokenByte|dot)
 	if at(text, end) == '@' {
 		end = skip(text, end+1, end+64, tokenByte|dot)

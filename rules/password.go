@@ -9,7 +9,8 @@ func isPassword(l label, v string, f form) bool {
 	switch f {
 	case literal:
 		if l.topic == aboutPassphrase || oneWord(v) {
-			return !isConstant(v)
+			verdict := all(v, lower|dash) && count(v, dash) > 0 && remarkWords.has(v[:wordEnd(v, 0)]) // too_short
+			return !isConstant(v) && !verdict
 		}
 		return !isMessage(v)
 	case setting:
@@ -42,11 +43,8 @@ func looksLikePassword(v string) bool {
 	if len(v) < 6 || present(v)&space != 0 {
 		return false
 	}
-	if all(v, digit) {
-		return true
-	}
 	if c := present(v); c&letter == 0 {
-		return c&digit != 0 && alphabetic(v[0])
+		return all(v, digit) || c&digit != 0 && alphabetic(v[0])
 	}
 	if strings.Trim(v, digits+".e+-") == "" {
 		return false
@@ -128,4 +126,6 @@ func isState(word string) bool {
 }
 
 // isPredicate is isState for sentences, where any verb may follow "is".
-func isPredicate(word string) bool { return isState(word) || hasFold(word, len(word)-3, "ing") }
+func isPredicate(word string) bool {
+	return isState(word) || prefixAt(word, len(word)-3, "ing", "ive") > 0 || prefixAt(word, len(word)-4, "rary", "less", "ical", "only", "text") > 0
+}

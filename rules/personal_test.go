@@ -25,6 +25,8 @@ var personalExamples = map[string][]string{
 		"phone 20260104",
 		"my number's ‹4155550134›", "Duplicate entry '‹13912345678›' for key", "no run '13912345678'", "<Buffer 04 12 33 56 78>",
 		"Phone\n‹4155550134›", "手机出货34000000台",
+		"7,Ann,‹ann@post.de›,‹4155550134›", "li\t‹13912345678›\t‹li@post.cn›", "4155550134,‹ann@post.de›,‹4155550135›", "Ann,4155550134,York", "SMS sent to ‹4155550134›",
+		"the direct line is ‹(03) 9123 4567›",
 	},
 	"card": {
 		"‹4111 1111 1111 1111› 731 exp", "‹5555-5555-5555-4444›", "‹378282246310005›", "‹3782 822463 10005›", "卡号‹6222020200112233445›", "paid with ‹4111111111111111›.",
@@ -74,6 +76,7 @@ var personalExamples = map[string][]string{
 	"licence-plate": {
 		"my number plate is ‹KD68 WRT›.", "Kennzeichen: ‹HH-KL 482›", "license plate ‹6TRJ244› I think", "车牌号沪‹B7K219›", "vehicle.license_plate⇒‹6TRJ244›",
 		"license plate recognition with YOLO11", "plate number 3", "number plate UNKNOWN", "a 96-well plate A12B",
+		"车牌是沪‹B·7K219›",
 	},
 	"vehicle-id": {
 		"VIN: ‹WVWZZZ1KZ6W482913›", "vehicle.vin⇒‹WVWZZZ1KZ6W482913›", "sold ‹1FTRX18W8NA482913› today",

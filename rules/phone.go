@@ -1,5 +1,7 @@
 package rules
 
+import "strings"
+
 // isPhone reports whether n is a phone number by its shape alone. It may drop
 // groups that belong to the next number.
 func (s *scanner) isPhone(n *number, among bool) bool {
@@ -29,7 +31,7 @@ func (s *scanner) isPhone(n *number, among bool) bool {
 	case v[0] == '0':
 		ok = isNational(v, n)
 	}
-	return ok && !s.namedHarmless(n.start)
+	return ok && (n.paren || !s.namedHarmless(n.start))
 }
 
 func isInternational(text string, n *number) bool {
@@ -70,13 +72,16 @@ func isChineseMobile(v string) bool { return v[0] == '1' && v[1] >= '3' }
 
 // isUnbrokenPhone knows the numbers that are commonly written in one piece.
 func (s *scanner) isUnbrokenPhone(v string, start int) bool {
-	if len(v) < 11 || len(v) > 12 || at(s.text, start-1) == '/' {
+	if len(v) < 10 || len(v) > 12 || at(s.text, start-1) == '/' {
 		return false
+	}
+	if (len(v) == 10 && v[0] >= '2' && v[3] >= '2' || len(v) == 11 && isChineseMobile(v)) && isBesideEmail(s.text, start, start+len(v)) {
+		return !s.namedID(start)
 	}
 	if len(v) == 11 && (v[:2] == "07" || v[:2] == "01" && v[2] >= '5' && v[2] <= '7') { // Britain, Germany
 		return !s.namedID(start)
 	}
-	if len(v) == 11 && isChineseMobile(v) || v[0] == '0' && v[1] != '0' {
+	if len(v) == 11 && isChineseMobile(v) || len(v) > 10 && v[0] == '0' && v[1] != '0' {
 		// Byte counts have this shape too, so there must be Chinese nearby, or
 		// quotes as in SQL, or nothing else at all.
 		alone := len(s.text) == len(v) && s.field == ""
@@ -84,6 +89,17 @@ func (s *scanner) isUnbrokenPhone(v string, start int) bool {
 		return (alone || quoted || present(window(s.text, start-24, start+len(v)+24))&han != 0) && !s.namedID(start)
 	}
 	return false
+}
+
+// isBesideEmail reports whether text[start:end] is a cell of a row, and next to one with an email
+// address. The first cell is taken for an id.
+func isBesideEmail(text string, start, end int) bool {
+	const gaps = ",;|\t'\" "
+	before := strings.TrimRight(window(text, start-64, start), gaps)
+	gap := window(text, start-64, start)[len(before):]
+	after := skipAny(text, end, 4, gaps)
+	return strings.ContainsAny(gap, ",;|\t") && is(at(before, len(before)-1), visible|wide) &&
+		(at(before, skipBack(before, len(before), 0, tokenByte|dot)-1) == '@' || after > end && at(text, skip(text, after, after+64, mailByte)) == '@')
 }
 
 // isDate reports whether n starts with a date in figures.

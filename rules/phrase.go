@@ -21,7 +21,7 @@ var (
 	// functionWords hold a sentence together, and are rare in a password.
 	functionWords = newWordSet(`a an the this that these those it its is was are were be been has have had does do did can could will would
 		may might must should not no never neither nor and or but if then than so as at by for from in into of on to with without we you they he she
-		our your their his her when which who what where why how also just still only very too more most now again`)
+		our your their his her when which who what where why how also just still only very too more most now again enough`)
 	// actions come before "password" in the name of a step or a test.
 	actions = newWordSet(`reset forgot change test enter confirm check update verify show`)
 	// programs follow a variable that is set for one command.
@@ -89,7 +89,7 @@ func spacedPasswordEnd(text string, m mention, name int, v value) int {
 		return 0
 	case m.topic < aboutPassword: // the word has other senses, so it takes a setting's name or a seed in groups
 		return end * swar.Count(!short && endsLine(text, end) && (is(at(text, m.start-1), dash|dot) && m.topic == aboutSecret || all(phrase, upper|digit|blank) && mixed(phrase)))
-	case !endsLine(text, end) && !hasFold(text, skip(text, end, end+16, blank), "#"), short && (count(lead, blank) > 2 || !all(lead, alnum|wide|dash|blank)):
+	case !endsLine(text, end) && !startsComment(text, end), short && (count(lead, blank) > 2 || !all(lead, alnum|wide|dash|blank)):
 		return end * swar.Count(isWordSalad(phrase) && !isAmbiguous(text[m.start:m.end]))
 	}
 	remark := is(phrase[0], upper) && all(phrase[1:], lower|blank) && count(phrase, blank) < 3

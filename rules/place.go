@@ -17,7 +17,7 @@ func plateEnd(text string, i int, distant bool) (end int) {
 		if next == start || is(at(text, next), alnum) || text[start:next] == "I" || notPrefixes.has(text[start:next]) && groups > 0 {
 			break
 		}
-		if end, start = next, next+1; !oneOf(at(text, next), " -") {
+		if end, start = next, next+prefixAt(text, next, " ", "-", "·"); start == end {
 			break
 		}
 	}

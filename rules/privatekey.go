@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/swar"
@@ -51,7 +52,7 @@ func (s *scanner) readKeyBody(r *rule, i int) {
 	start, end := i, i // the lines not yet reported
 	add := func(from, to int) {
 		if from-end > 12 || start == end {
-			s.reportBody(r, start, end)
+			s.report(r, start, end)
 			start = from
 		}
 		end = to
@@ -78,14 +79,8 @@ func (s *scanner) readKeyBody(r *rule, i int) {
 	if short.start >= end && short.end > 0 && hasFold(text, skipAny(text, i, 6, "- "), "end ") {
 		add(short.start, short.end)
 	}
-	s.reportBody(r, start, end)
+	s.report(r, start, end)
 	s.done.key = max(s.done.key, end)
-}
-
-func (s *scanner) reportBody(r *rule, start, end int) {
-	if r != nil {
-		s.report(r, start, end)
-	}
 }
 
 // isLastLine reports whether text[from:to] is what is left of the line after the
@@ -110,11 +105,8 @@ func (s *scanner) findBareKey(start, end int) {
 		return
 	}
 	// In RSA keys, version 0 follows the length. Certificates have none there.
-	opens := strings.HasPrefix(run, "MII") && (hasFold(run, 6, "ibaak") || hasFold(run, 6, "ibadan"))
-	for _, opening := range keyOpenings {
-		opens = opens || strings.HasPrefix(run, opening)
-	}
-	if opens {
+	if strings.HasPrefix(run, "MII") && prefixAt(run, 6, "ibaak", "ibadan") > 0 ||
+		slices.ContainsFunc(keyOpenings, func(opening string) bool { return strings.HasPrefix(run, opening) }) {
 		s.readKeyBody(rulePrivateKey, start)
 		return
 	}

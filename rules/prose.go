@@ -21,7 +21,7 @@ func (s *scanner) findSpoken(m mention) {
 	i, direct, linked := skipAny(text, m.end, 3, "\"'`*"), true, false
 	if n := prefixAt(text, m.end, "'s ", " will be "); n > 0 {
 		i, linked = m.end+n-1, true
-	} else if is(at(text, i), visible) && !is(text[m.end-1], wide) && (i > m.end || !hasFold(text, i, ", ")) {
+	} else if is(at(text, i), visible) && !is(text[m.end-1], wide) && (i > m.end || prefixAt(text, i, ", ", "- ") == 0) {
 		return
 	}
 	for n := 0; n < words; n++ {
@@ -41,6 +41,9 @@ func (s *scanner) findSpoken(m mention) {
 			return // it gets its own turn
 		}
 		v := s.spokenWord(i)
+		if m.topic == aboutPIN {
+			v.end = withSecondHalf(text, v.start, v.end)
+		}
 		word := text[v.start:v.end]
 		if n == 0 && properties.has(word) && !asides.has(word) {
 			return // "password policy" is another thing
@@ -64,7 +67,7 @@ func (s *scanner) findSpoken(m mention) {
 		if i = max(v.next, i+1); oneOf(text[i-1], ".?!;") {
 			return
 		}
-		linked = linkWords.has(word) || text[i-1] == ':' || word == "=" || word == "-" || word == "->" || word == "/"
+		linked = linkWords.has(word) || word == "from" && hasFold(text, v.start-len("changed "), "changed ") || text[i-1] == ':' || word == "=" || word == "-" || word == "->" || word == "/"
 		direct = direct && linked && (word != "to" || isOwn(text, m))
 		if text[i-1] == ':' && endsLine(text, i) {
 			i = skip(text, i, limit, space)
@@ -84,8 +87,8 @@ func (s *scanner) findStrongPassword(i int) {
 	}
 	for ; i < limit; i = max(skip(text, i, limit, visible), i+1) {
 		if s.done.strong = i; !is(text[i], space) && is(text[i-1], space) {
-			if v := s.spokenWord(i); isStrongPassword(text[v.start:v.end]) && !isAlgorithm(text[v.start:v.end]) ||
-				is(at(text, v.start), upper) && is(at(text, v.start+1), lower) && isCountedPassword(text[v.start:v.end]) {
+			v := s.spokenWord(i)
+			if word := text[v.start:v.end]; isStrongPassword(word) && !isAlgorithm(word) || isCountedPassword(word) && is(word[0], upper) && is(word[1], lower) {
 				s.report(rulePassword, v.start, v.end)
 				return
 			}
@@ -117,7 +120,7 @@ func (s *scanner) findSpokenBefore(m mention) {
 	}
 	for _, link := range [...]string{" is my ", " that's my ", " is the ", " is your ", " as the ", " as my ", " as "} {
 		n := strings.LastIndex(before, link)
-		if n < 0 || count(before[n+len(link):], blank) > swar.Count(m.topic == aboutPIN) {
+		if n < 0 || count(before[n+len(link):], blank) > swar.Count(m.topic == aboutPIN || m.topic == aboutPassword && wordAfter(s.text, m.end) == "") {
 			continue
 		}
 		end := m.start - len(before) + n
@@ -161,14 +164,15 @@ func (s *scanner) isSpokenSecret(m mention, v value, stated bool) bool {
 	if n := strings.IndexAny(word, "=:"); n >= 0 && (is(at(word, n+1), quote) || word[n] == '=' && (commonValues.has(word[:n]) || references.has(word[:n]))) {
 		return false // another name and its value
 	}
-	if v.form == literal && m.topic >= aboutSecret && oneWord(word) && !isCode(word) && (stated || !isName(word) && m.topic >= aboutPassword) {
+	if v.form == literal && (m.topic >= aboutSecret && oneWord(word) && !isCode(word) && (stated || !isName(word) && m.topic >= aboutPassword) ||
+		stated && m.topic >= aboutPassword && !oneWord(word)) {
 		return isSecret(m.label, word, literal)
 	}
-	if stated && v.form == literal && m.topic >= aboutPassword && !oneWord(word) {
-		return isSecret(m.label, word, literal)
+	if m.topic == aboutPassword && is(s.text[v.start-1], wide) && v.start-m.end <= len("是") && present(word)&digit != 0 && prefixAt(s.text, v.next, "，", "。", "；") > 0 {
+		return isSecret(m.label, strings.TrimSuffix(word, "#"), alone) // Chinese needs no link
 	}
 	if stated && m.topic == aboutPassword && !m.weak && len(word) >= 6 && (v.next > v.end || endsLine(s.text, v.end) || hasFold(s.text, v.end, " and ")) {
-		return isSecret(m.label, strings.TrimSuffix(word, "!"), alone) && (isOwn(s.text, m) || !isPredicate(word) || looksLikePassword(word))
+		return isSecret(m.label, strings.TrimSuffix(word, "!"), alone) && (isOwn(s.text, m) || !isPredicate(word) || !all(word, lower|dash) && looksLikePassword(word))
 	}
 	return isSecret(m.label, word, spoken)
 }

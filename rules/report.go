@@ -20,14 +20,14 @@ func (s *scanner) readToEnd(start, end int) int {
 		return end
 	}
 	if end < s.long.start || end > s.long.end {
-		s.long = value{start: end, end: skipAll(s.text, end, base64Byte|dash|dot)}
+		s.long.start, s.long.end = end, skipAll(s.text, end, base64Byte|dash|dot|percent)
 	}
 	return s.long.end
 }
 
-// report adds a finding, unless it is switched off, allowed or part of a marker.
+// report adds a finding, unless it has no rule, or is switched off, allowed or part of a marker.
 func (s *scanner) report(r *rule, start, end int) {
-	if start >= end || s.set.off[r.id] || trace.InMarker(s.text, start, end) {
+	if r == nil || start >= end || s.set.off[r.id] || trace.InMarker(s.text, start, end) {
 		return
 	}
 	for n := 1; n < utf8.UTFMax && start > 0 && !utf8.RuneStart(s.text[start]); n++ {

@@ -92,12 +92,7 @@ func (set *Set) Allowed(kind, text string) bool {
 }
 
 func (set *Set) allowed(kind, rule, text string) bool {
-	for i := range set.allow {
-		if set.allow[i].covers(kind, rule, text) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(set.allow, func(a allowList) bool { return a.covers(kind, rule, text) })
 }
 
 type allowList struct {

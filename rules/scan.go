@@ -22,7 +22,7 @@ type scanner struct {
 		command [2]int // after a program's name, and after a subcommand
 	}
 	// long is the rest of the last value that was too long to judge whole.
-	long value
+	long struct{ start, end int }
 	// homeUser is the last name found in a home folder.
 	homeUser string
 	// owner is that of the last file listed.
@@ -49,12 +49,12 @@ func isPlainName(text string) bool {
 	if len(text) > 64 {
 		return false
 	}
-	for i := range len(text) {
-		if !is(text[i], nameByte) {
-			return false
-		}
+	every, some := classesOf(text[len(text)-4:])
+	for rest := text; len(rest) > 4 && every&nameByte != 0; rest = rest[4:] {
+		e, s := classesOf(rest)
+		every, some = every&e, some|s
 	}
-	return len(text) < 16 || count(text, upper)*6 < len(text) && !hasKeyPrefix(text)
+	return every&nameByte != 0 && (len(text) < 16 || (some&upper == 0 || count(text, upper)*6 < len(text)) && (some&dash == 0 || !hasKeyPrefix(text)))
 }
 
 // scan reads the text block by block. It works on masks with a bit for each byte, so

@@ -25,12 +25,11 @@ func isSecret(l label, v string, f form) bool {
 	case l.topic == aboutPIN:
 		return isPIN(l, v) || isSeed(v)
 	case l.topic == aboutKey && !l.weak:
-		fingerprint := len(v) == 40 && all(v, hexDigit) && present(v)&lower == 0 // OpenPGP's
-		return !fingerprint && (isKey(v, f) || isHexKey(v) || len(v) >= 28 && all(v, lower|digit) && !wordy(v) || f == literal && isNoise(v))
+		return isKey(v, f) || isHexKey(v) || len(v) >= 28 && isOneCase(v) || f == literal && isNoise(v)
 	case l.weak && l.topic != aboutPassword:
 		return isKey(v, f) || f == literal && isNoise(v)
 	case l.weak:
-		return isKey(v, f) || f <= setting && looksLikePassword(v) && !all(v, digit)
+		return isKey(v, f) || f <= setting && looksLikePassword(v) && !all(v, digit) && (count(v, dot) < 2 || !wordy(v))
 	case l.topic == aboutPassword, l.topic == aboutPassphrase:
 		return isPassword(l, v, f)
 	case strings.Contains(v, "PRIVATE KEY"):
@@ -40,10 +39,10 @@ func isSecret(l label, v string, f form) bool {
 	case l.topic == aboutSecret && f <= setting:
 		return isNoise(v) || isSecretPhrase(v) || len(v) >= 6 && oneWord(v) && !isLocation(v) && !isConstant(v) && (f == setting || !isName(v)) &&
 			(strings.Count(v, ":") < 3 || !wordy(v))
-	case l.topic == aboutSecret && f == alone && all(v, lower|dash) && !strings.Contains(v, "_"):
+	case l.topic == aboutSecret && f == alone && all(strings.TrimRight(v, digits), lower|dash) && !strings.Contains(v, "_") && !mixed(v[strings.LastIndexByte(v, '-')+1:]):
 		return len(v) >= 10 && !isName(v)
 	}
-	return isToken(v, f) || l.topic == aboutSecret && isStrongPassword(v) || f <= setting && isLoginPair(v)
+	return isToken(v, f) || l.topic == aboutSecret && (isStrongPassword(v) || f == alone && mixed(v) && count(v, dash) > 3) || f <= setting && isLoginPair(v)
 }
 
 // shortestSecret dismisses most values at once: the vaguer a name, the longer its value must be.
@@ -73,6 +72,11 @@ func isSeed(v string) bool {
 func isChainAddress(v string) bool { return len(v) == 42 && isHexNumber(v) }
 
 func isHexNumber(v string) bool { return hasFold(v, 0, "0x") && all(v[2:], hexDigit) }
+
+// isOneCase reports whether v is a key drawn from digits and the letters of one case, which often spell words by chance.
+func isOneCase(v string) bool {
+	return len(v) >= 16 && (all(v, upper|digit) || all(v, lower|digit)) && mixed(strings.TrimRight(v, digits))
+}
 
 // isKey is for names that mostly mean something else: the value must look generated.
 func isKey(v string, f form) bool {
@@ -106,7 +110,7 @@ func isToken(v string, f form) bool {
 	if last := lastWord(v); is(at(last, 0), upper) && commonValues.has(last) && wordy(v) || count(v, digit) < 3 && hasCodeWord(v) {
 		return false // a variable
 	}
-	return mixed(v) && (!wordy(v) || count(v, digit) >= 3 && !strings.Contains(v, "/")) || len(v) >= 16 && random(v)
+	return mixed(v) && (!wordy(v) || count(v, digit) >= 3 && !strings.Contains(v, "/")) || len(v) >= 16 && random(v) || isOneCase(v) && count(v, digit) > 1
 }
 
 func (s *scanner) reportSecret(l label, start, end int) {

@@ -35,6 +35,7 @@ var secretExamples = map[string][]string{
 		"sk-learn-tutorial-2024", "npm_config_user_agent", "cache_key_{h32}", "api-7d9f8b6c5-x2k4p", "task-{h32}",
 		"test_secret_rotation_handles_v2_keys", "toolu_01{a22}", "call_{a24}", "chatcmpl-{a29}", "rs_{h48}",
 		"‹pa-{a43}›", "‹fw_{a24}›",
+		"id是‹AKID{a32}›，",
 	},
 	"named-secret": {
 		"AWS_SECRET_ACCESS_KEY=‹{a12}/{a9}+{a17}›\nAWS_REGION=us-east-2", "     7\tMAPS_API_KEY=‹{h32}›\n     8\tPORT=80",
@@ -78,9 +79,11 @@ var secretExamples = map[string][]string{
 		`SK = "‹{a30}›"`, "x-ledger-key⇒‹q{h12}zw{h12}ky{h8}›", `ERLANG_COOKIE: "‹{u20}›"`, "scan -Dsonar.login=‹{h40}›", "邮箱授权码是‹7{u15}›，",
 		"var key tlsECDSAPrivateKey", "func load(privkey hsm2.HSM2BPrivate) {", "put(attr.ZoneIDKey, p.probe.GCEZoneName)\nput(attr.RackIDKey, p.probe.GCERackIDType)",
 		"CmdGetAuth Command = 0x000001A4", "token⇒0x{h40}", "sign --privkey signer2.pem", "CREDENTIALS=robot-{h6}.json", "auth⇒oidc2_device_credentials",
-		`const robotAccountKey = "robot_account"`, "SIGNER_KEY=4F{d18}AB{d18}", ":param secret_key: Ledger secret access key", "see the token [JWS](https://x.test/rfc7515)",
+		`const robotAccountKey = "robot_account"`, "GPG_KEY=4F{d18}AB{d18}", "api_key: ‹oak-lamp-river-42›", "token=‹KADO4RELUMI7TASEV› n=1", ":param secret_key: Ledger secret access key", "see the token [JWS](https://x.test/rfc7515)",
 		"this is our API key\n\n‹{a36}›\n\nthanks", "src/token\n{a36}", "地图的key是‹{h32}›", "session({ secret: '‹purple walrus›' })", "secret⇒not yet known", "api_key⇒api key",
 		"SECRET_KEY: regenerated", "secret: registry-pull-creds", "secret 'live/shop/db-2026' is gone", "site_key: {a40}", "token name: deploy20260104",
+		"ADMIN_TOKEN=‹bluebird›", "SIGN_KEY=‹Shop2026Signer›", "shardKey⇒{h32}", "API_KEY_HEADER=X-Shop-Key",
+		"jwt.secret=‹bluebird›", "X-Hook-Token: ‹bluebird7›", "secret: ‹swap_this_for_prod_4e1›", "pod/shop-secret-sync-6d8c7b9f5d-x2k4p", "auth-token⇒workspace:^2.1.0",
 	},
 	"password": {
 		"PGPASSWORD=‹{a14}› psql -h db", "POSTGRES_PASSWORD=‹postgres›", "SMTP_PASS='‹a b&c 9›'", "DB_PWD=‹Tr0ub4dor&3›",
@@ -169,6 +172,11 @@ var secretExamples = map[string][]string{
 		"enter the 6-digit code ‹730215›", "动态码为‹730215›，", "MONGOPASS=‹bluebird›", `{"admin": "‹admin1234›"}`, `{"admin": "editor2024"}`, "‹ann@post.de› / ‹Red#wing4›",
 		"Default login: admin / ‹blue-bird›", `GET /login HTTP/1.1\r\nHost: a`, "Password strength: Weak", "our password manager is Vault2Go9", "Password\n‹Red#wing4›\nRole",
 		"password: ‹Blue.Server2024›", "load(priv: ed25519.Ed25519PrivateKey, password: str)",
+		`set :db_password, "‹bluebird›"`, "Login details: anna/‹Redwing2024›", "password changed from ‹Redwing7› to ‹Redwing8›", "type ‹Redwing7› as the initial password.",
+		"门锁密码‹7302#›，别外传", "密码是8位，", "password_rotated⇒2026-01-04T10:00:00Z", "password⇒too_long", "password⇒may be blank", "this password is write-only.",
+		`PASSWORD_CHECKERS = ["shop.auth.checks.Top100Checker"]`, "Vault2Go is the best password manager",
+		"the password is ‹Winter.Rain77›.", "password⇒‹(KQpzRxwBTnm›",
+		"password: ‹oaks›   # for now", "Password- ‹Red#wing4›", "your MFA code is ‹730 215›.", "needs:\n  - db_password\n  - cache_v2", "my password is long enough surely",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
@@ -212,6 +220,7 @@ var secretExamples = map[string][]string{
 		"curl -u ‹{h32}›: api.test", "echo hello | sudo -s",
 		"docker login -u ci -p ‹{a400}› r.test",
 		"printf '‹bluebird›' | docker secret create shop -",
+		"cargo login ‹{a35}›", "dotnet nuget push a.nupkg -k ‹{a46}›",
 	},
 	"private-key": {
 		"see:\n" + beginKey + "\n‹{b64}\n{b64}\n{a10}==›\n" + endKey + "\nWhy?", beginKey + "\n‹{b64}\n{b64}\n{a9}›", "‹{b64}\n{b64}\n{a12}›\n" + endKey,

@@ -87,12 +87,16 @@ func isVersion(v string) bool {
 	return major > start && at(v, major) == '.' && (len(v) < 16 || strings.Count(v[:end], ".") == 2 && oneOf(at(v, end), "-+") && len(v) <= 48)
 }
 
+func isTimestamp(v string) bool {
+	return len(v) >= 19 && len(v) <= 35 && v[4] == '-' && v[7] == '-' && v[13] == ':' && v[16] == ':' && count(v, letter) <= 2
+}
+
 func isUUID(v string) bool {
 	return len(v) == 36 && v[8] == '-' && v[13] == '-' && all(v, hexDigit|dash)
 }
 
 // isPlaceholder reports whether v stands in for a value: a variable, a template
-// slot, a mask or a marker.
+// slot, a mask, a marker, or the time or header that goes with it.
 func isPlaceholder(v string) bool {
 	if n := trace.MarkerLength(v); v == "" || n > 0 && present(v[n:])&alnum == 0 || commonValues.has(v) {
 		return true
@@ -107,12 +111,12 @@ func isPlaceholder(v string) bool {
 	case first == '$':
 		name := strings.TrimRight(v[1:], `\`)
 		return len(name) <= 2 || isCode(name) || all(name, upper|dash) || is(name[0], letter|dash) && all(name, tokenByte) && readsAsName(name)
-	case oneOf(first, "<(") && all(strings.TrimSuffix(v[1:], ")"), letter|dash|blank), first == '%' && len(v) <= 3, strings.HasPrefix(v, "__") && strings.HasSuffix(v, "__"):
+	case oneOf(first, "<(") && all(strings.TrimSuffix(v[1:], ")"), letter|dash|blank) && (len(v) < 10 || !random(v)), first == '%' && len(v) <= 3, strings.HasPrefix(v, "__") && strings.HasSuffix(v, "__"):
 		return true
 	case first == '<' && last == '>', first == '{' && last == '}', first == '[' && last == ']', first == '%' && last == '%':
 		return !mixed(v) || wordy(v) && !strings.Contains(v, ";")
 	}
-	return isMask(v) || isInstruction(v) || isPattern(v) || first == '*' && commonValues.has(strings.Trim(v, "*"))
+	return isTimestamp(v) || hasFold(v, 0, "x-") && isName(v) || isMask(v) || isInstruction(v) || isPattern(v) || first == '*' && commonValues.has(strings.Trim(v, "*"))
 }
 
 // isMask reports whether v is a row of filler, perhaps with a few real characters
@@ -168,10 +172,10 @@ func isCode(v string) bool {
 		}
 		return member || rest[0] == '(' && (rest[len(rest)-1] == ')' || is(at(rest, 1), quote)) || readsAsName(name)
 	}
-	if rest == "" && typeNames.has(name) {
-		return true
+	if number := skipBack(name, len(name), 0, digit); is(name[0], upper) && len(name)-number == 2 && !keySizes.has(name[number:]) {
+		return false // Winter.Rain77
 	}
-	return len(rest) <= 1 && member && (readsAsName(name) || hasCodeWord(name)) || at(rest, 0) == '>' && readsAsName(name)
+	return rest == "" && typeNames.has(name) || len(rest) <= 1 && member && (readsAsName(name) || hasCodeWord(name)) || at(rest, 0) == '>' && readsAsName(name)
 }
 
 // codeWords are common in the names of a program, and too long to turn up in a key by chance.
@@ -209,7 +213,7 @@ func isJumbled(v string) bool {
 
 func readsAsName(v string) bool { return count(v, digit) <= 2 && (len(v) <= 3 || wordy(v)) }
 
-var fileTypes = newWordSet(`py js mjs ts tsx jsx go rs json yaml yml toml txt md html css scss pem crt der jks pfx
+var fileTypes = newWordSet(`py js mjs ts tsx jsx go rs json yaml yml toml txt md html css scss pem crt der bin jks pfx
 	png jpg jpeg gif svg webp avif ico pdf csv lock tgz gz zip whl patch`)
 
 // isFileName reports whether v ends in the type of a file.
@@ -220,7 +224,7 @@ func isFileName(v string) bool {
 
 // isLocation reports whether v is a file's name, a path, a URL or a link in Markdown.
 func isLocation(v string) bool {
-	return prefixAt(v, 0, "./", "../", "~/", "http://", "https://", "localhost:", "file:", `c:\`) > 0 || isFileName(v) ||
+	return prefixAt(v, 0, "./", "../", "~/", "http://", "https://", "localhost:", "file:", "workspace:", `c:\`) > 0 || isFileName(v) ||
 		strings.Contains(window(v, 0, judged), "](") && !isJumbled(v) ||
 		strings.Contains(window(v, 0, judged), "/") && wordy(v) && (v[0] == '/' || strings.Contains(v, ".") || strings.Count(v, "/") >= 3 && present(v)&upper == 0)
 }

@@ -89,7 +89,7 @@ func (s *scanner) readLines(start, end int, sep layout) {
 	for c, cell := range head.cells[:head.n] {
 		// A prompt or a log prefix may come first, but not a hex dump. A type shows a struct.
 		name := s.text[cell.start:cell.end]
-		if !isHeading(name) && (c > 0 || count(name, digit) > 20) || c == 1 && sep == aligned && typeNames.has(name) || sep == packed && (functionWords.has(name) || head.n > 12) {
+		if !isHeading(name) && (c > 0 || name == "-" || count(name, digit) > 20) || c == 1 && sep == aligned && typeNames.has(name) || sep == packed && (functionWords.has(name) || head.n > 12) {
 			return
 		}
 		if sep == aligned || sep == packed || c > 0 && s.text[cell.start-1] == ' ' {

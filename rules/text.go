@@ -32,6 +32,7 @@ const (
 	dot
 	colon
 	atSign
+	percent
 	joiner // may stand between the words of a name
 	base64Byte
 	visible // ASCII that is neither space nor control
@@ -39,22 +40,22 @@ const (
 	mailByte
 	numberGap
 	nameByte
+	tokenByte
 	keyByte // may be part of a vendor's key
 
-	letter    = lower | upper
-	alnum     = letter | digit
-	tokenByte = alnum | dash
-	space     = blank | newline
+	letter = lower | upper
+	alnum  = letter | digit
+	space  = blank | newline
 )
 
 var classes = func() (table [256]class) {
 	const alnums = lowers + uppers + digits
 	for c, members := range map[class]string{
 		lower: lowers, upper: uppers, digit: digits, hexDigit: digits + "abcdefABCDEF", vowel: "aeiouyAEIOUY",
-		blank: " \t", newline: "\r\n", quote: "\"'`", dash: "-_", dot: ".", colon: ":", atSign: "@", joiner: " _-.",
+		blank: " \t", newline: "\r\n", quote: "\"'`", dash: "-_", dot: ".", colon: ":", atSign: "@", percent: "%", joiner: " _-.",
 		base64Byte: alnums + "+/=", visible: alnums + "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~",
 		urlByte: alnums + "!#$%&()*+,-./:;=?@[]^_{|}~", mailByte: alnums + "._%+-'",
-		numberGap: " .-/()", nameByte: lowers + uppers + "_.", keyByte: alnums + "_-.+/=:~",
+		numberGap: " .-/()", nameByte: lowers + uppers + "_.", tokenByte: alnums + "-_", keyByte: alnums + "_-.+/=:~",
 	} {
 		for _, b := range []byte(members) {
 			table[b] |= c
@@ -92,6 +93,39 @@ func skip(text string, i, limit int, c class) int {
 		i++
 	}
 	return i
+}
+
+// alphabetic reports whether b starts a Latin, Greek or Cyrillic letter outside ASCII.
+func alphabetic(b byte) bool { return b >= 0xC3 && b <= 0xD3 }
+
+// skipSpelled is skip that also passes over alphabetic letters.
+func skipSpelled(text string, i, limit int, c class) int {
+	for i = skip(text, i, limit, c); i < limit && alphabetic(at(text, i)) && i+2 <= len(text); {
+		i = skip(text, i+2, limit, c)
+	}
+	return i
+}
+
+// classesOf returns the classes that all of the first four bytes of text are in, and those that any is in.
+func classesOf(text string) (every, some class) {
+	d, c, b, a := classes[text[3]], classes[text[2]], classes[text[1]], classes[text[0]]
+	return a & b & c & d, a | b | c | d
+}
+
+// skipLong is skipAll for long runs of a single class. It also returns the classes of the run.
+func skipLong(text string, i int, c class) (end int, has class) {
+	rest := text[i:]
+	for ; len(rest) > 4; rest = rest[4:] {
+		every, some := classesOf(rest)
+		if every&c == 0 {
+			break
+		}
+		has |= some
+	}
+	for end = len(text) - len(rest); end < len(text) && is(text[end], c); end++ {
+		has |= classes[text[end]]
+	}
+	return end, has
 }
 
 // skipAll is skip without a limit.

@@ -9,14 +9,10 @@ func (s *scanner) onToken(i int) {
 	if i < s.done.token {
 		return
 	}
-	var has class
-	end := start
-	for ; end < len(text) && is(text[end], tokenByte); end++ {
-		has |= classes[text[end]]
-	}
+	end, has := skipLong(text, start, tokenByte)
 	s.done.token = end
 	token := text[start:end]
-	if has&digit == 0 && (has&upper == 0 || has&dash != 0 && has&lower == 0 || count(token, upper)*6 < len(token)) && !hasKeyPrefix(token) {
+	if has&digit == 0 && (has&upper == 0 || has&dash != 0 && has&lower == 0 || count(token, upper)*6 < len(token)) && (has&dash == 0 || !hasKeyPrefix(token)) {
 		return // a name
 	}
 	if len(token) == 36 && token[8] == '-' && token[13] == '-' && token[18] == '-' {
@@ -37,7 +33,8 @@ func (s *scanner) inBlob(start, end int) bool {
 	if start >= s.done.blob {
 		from := skipBack(text, start, s.done.blob, base64Byte)
 		from += strings.LastIndexByte(text[from:start], '=') + 1
-		s.blobStart, s.done.blob = from, skipAll(text, start, base64Byte)
+		s.blobStart = from
+		s.done.blob, _ = skipLong(text, start, base64Byte)
 		if s.done.blob-from >= 40 {
 			s.findBareKey(from, s.done.blob)
 		}
@@ -65,14 +62,12 @@ var (
 		txn order id sha256 sha384 sha512 sha1 h1 pk cursor bdrk vrtx`)
 )
 
-func hasIDPrefix(v string) bool {
-	n := skipAll(v, 0, alnum)
-	return is(at(v, n), dash) && idPrefixes.has(v[:n])
-}
+func hasIDPrefix(v string) bool  { return hasPrefixIn(v, &idPrefixes) }
+func hasKeyPrefix(v string) bool { return hasPrefixIn(v, &keyPrefixes) }
 
-func hasKeyPrefix(v string) bool {
+func hasPrefixIn(v string, prefixes *wordSet) bool {
 	n := skip(v, 0, 8, alnum)
-	return is(at(v, n), dash) && keyPrefixes.has(v[:n])
+	return is(at(v, n), dash) && prefixes.has(v[:n])
 }
 
 // findPrefixedKey finds keys that the pack does not: cut short, too regular, or
@@ -85,7 +80,8 @@ func (s *scanner) findPrefixedKey(start, end int) bool {
 	if found {
 		s.awsID = end
 	}
-	found = found || strings.HasPrefix(token, "LTAI") && len(token) <= 24 && mixed(token) || // Alibaba Cloud
+	found = found || strings.HasPrefix(token, "AKID") && len(token) == 36 || // Tencent Cloud
+		strings.HasPrefix(token, "LTAI") && len(token) <= 24 && mixed(token) || // Alibaba Cloud
 		hasFold(token, 32, "-us") && all(token[:32], hexDigit) && all(token[35:], digit) || // Mailchimp
 		strings.HasPrefix(token, "pat-") && isUUID(window(token, 8, 64)) || // HubSpot
 		hasShortPrefix(token)
@@ -96,7 +92,7 @@ func (s *scanner) findPrefixedKey(start, end int) bool {
 		}
 		part, rest := text[i:next], text[next+1:end]
 		switch {
-		case n == 0 && keyPrefixes.has(part), n == 1 && (part == "secret" || part == "pat") && i-start <= 7:
+		case n == 0 && keyPrefixes.has(part), n == 1 && (part == "secret" || part == "pat") && i-start <= 7 && text[next] == '_':
 			found = longestGenerated(rest) >= 8
 		case keyParts.has(part) && !hasIDPrefix(token) && !harmlessKeys.has(window(text, start, i-1)):
 			found = longestGenerated(rest) >= 20 || len(rest) >= 24 && random(rest)

@@ -47,9 +47,9 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 		v.form = setting
 	case tight && (isEnvName(text[name:m.end]) || at(text, name-1) == ';') && !oneOf(at(text, v.end), ",)") && !isLookupCode(text[i:v.end]):
 		v.form = setting
-	case isEnvName(text[name:m.end]) && endsLine(text, v.end) && !isCode(text[i:v.end]) && !isName(text[i:v.end]):
+	case endsLine(text, v.end) && isSettingName(text, name, m.end) && !isCode(text[i:v.end]) && !isName(text[i:v.end]):
 		v.form = setting
-	case endsLine(text, v.end), hasFold(text, v.end, " #"), tight && oneOf(at(text, v.end), " \"'&;"):
+	case endsLine(text, v.end), startsComment(text, v.end), tight && oneOf(at(text, v.end), " \"'&;"):
 		v.form = alone
 	case describingWords.has(text[i:v.end]) && !hasFold(text, v.end, " = "), hasFold(text, v.end, " password "):
 		v.form = spoken
@@ -85,6 +85,15 @@ func isOpenString(text string, name, i int) bool {
 }
 
 func isEnvName(name string) bool { return present(name)&lower == 0 && present(name)&upper != 0 }
+
+// isSettingName knows the names that code does not give to its variables: those of the
+// environment, of X- headers and of Java's properties.
+func isSettingName(text string, name, end int) bool {
+	property := at(text, end) == '=' && (name == 0 || text[name-1] == '\n') && strings.Contains(text[name:end], ".")
+	return property || isEnvName(text[name:end]) || hasFold(text, name, "x-")
+}
+
+func startsComment(text string, i int) bool { return hasFold(text, skip(text, i, i+16, blank)-1, " #") }
 
 // readNextLine reads a value that stands alone on the line after its name.
 func readNextLine(text string, i int) value {
@@ -175,7 +184,7 @@ func goesOn(rest string) bool {
 // startsPair reports whether another "name=" starts at i.
 func startsPair(text string, i int) bool {
 	end := skip(text, i, i+32, tokenByte|dot)
-	if at(text, end) == ' ' && is(at(text, i), upper) { // "Initial Catalog="
+	if at(text, end) == ' ' && is(at(text, i), upper) && wordEnd(text, i) == end && is(text[end-1], lower) { // "Initial Catalog="
 		end = skip(text, end+1, end+16, letter)
 	}
 	return end > i && at(text, end) == '=' && wordy(text[i:end])
@@ -195,9 +204,6 @@ func (s *scanner) findDefault(l label, v value) {
 func (s *scanner) findParameter(m mention, name int) {
 	end := unquotedEnd(s.text, name, min(m.end+1, len(s.text)), true)
 	if v := window(s.text, m.end+1, end); !m.weak && len(v) >= 16 && !isPlaceholder(v) && !wordy(v) && !isUUID(v) {
-		if end == m.end+1+longestValue {
-			end = skipAll(s.text, end, mailByte|base64Byte)
-		}
 		s.reportSecret(m.label, m.end+1, end)
 	}
 }

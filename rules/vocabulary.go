@@ -7,8 +7,8 @@ var vocabulary = []struct {
 	label   label
 	phrases string
 }{
-	{label{topic: aboutPassword}, `*password, *passwd, passwords, pwd, psw, pswd, pw, pass, passcode, pass code,
-		db pass, pg pass, ssh pass, smtp pass, user pass, admin pass, root pass, db pwd, mysql pwd, root pw, redis pw, rediscli auth, bind pw, rootpw,
+	{label{topic: aboutPassword}, `*password, *passwd, passwords, pwd, psw, pswd, pw, pass, pass code,
+		db pass, pg pass, ssh pass, smtp pass, user pass, admin pass, root pass, db pwd, mysql pwd, root pw, redis pw, rediscli auth, bind pw,
 		requirepass, masterauth, authtok, community string, storepass, keypass, psk, pre shared key, identified by, password by,
 		security answer, secret answer, security question answer, passw, passwrd,
 		redis pass, mysql pass, mongo pass, mail pass, ftp pass, wifi pass, mqtt pass, admin pwd, user pwd, redis auth,
@@ -18,7 +18,7 @@ var vocabulary = []struct {
 		كلمة المرور, كلمة السر, رمز عبور, पासवर्ड, รหัสผ่าน, 密码, 密碼, 口令, パスワード, 비밀번호, 비번`},
 	{label{topic: aboutPassphrase}, `*passphrase, pass phrase, mnemonic, seed phrase, recovery phrase, secret phrase,
 		app password, wallet seed, seed words, recovery words, 助记词`},
-	{label{topic: aboutPIN}, `pin, pin code, otp, totp, mfa code, 2fa code, verification code, one time code,
+	{label{topic: aboutPIN}, `pin, pin code, otp, totp, verify code, mfa code, 2fa code, verification code, one time code,
 		recovery code, recovery codes, backup code, backup codes, scratch codes, 2fa codes, access code, authorization code,
 		your code is, digit code, got the code, received the code, login code, sms code, door code, gate code, alarm code, authentication code, puk, geheimzahl,
 		bestätigungscode, verifizierungscode, einmalcode, code de vérification, código de verificación, código de verificação,
@@ -30,6 +30,7 @@ var vocabulary = []struct {
 		client key, shared key, service key, session key, security key, hmac key, jwt key, aes key, role key,
 		api token, access token, auth token, refresh token, id token, bearer token, bot token, session token,
 		security token, private token, secret token, oauth token, personal token, csrf token, xsrf token,
+		sign key, des key, enc key, admin token, webhook token, verify token, hash salt, password salt,
 		product key, recovery key, stream key, activation key, unseal key, vault secret id, erlang cookie, auth user info, sonar login, dsonar login, openssl rand, wg genkey, credential, code verifier, honeycomb team, --type secure string, dockerconfigjson, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
 		授权码, 密钥, 密鑰, 秘钥, 金鑰, 私钥, 令牌, 凭证, apiキー, シークレット, トークン, окен`},
 	{label{topic: aboutToken}, `*token, credentials, creds, zugangsdaten, identifiants, credenciales, credenciais, auth, jwt, hmac, device code, phpsessid, jsessionid, connect.sid`},
@@ -40,7 +41,7 @@ var vocabulary = []struct {
 	{label{topic: aboutCookie}, `cookie, cookies`},
 
 	{label{topic: aboutPhone}, `*phone, phones, tel, tlf, tlfno, tfno, tfn, telf, telfs, telef, fax, telefax, mobile number, mobile no,
-		cell number, contact number, callback number, msisdn, whatsapp, wa id, wa.me, landline, hotline, *telefon,
+		cell number, contact number, callback number, msisdn, sms to, sms sent to, code sent to, otp sent to, whatsapp, wa id, wa.me, landline, hotline, *telefon,
 		*telefonnummer, *rufnummer, *handynummer, *mobilnummer, téléphone, teléfono, teléfonos, telefono,
 		telefone, telemóvel, móvil, movil, celular, cellulare, telefoon, telefoonnummer, telefonu, puhelin, елефон,
 		điện thoại, no hp, nomor hp, رقم الهاتف, رقم الجوال, טלפון, เบอร์โทร, ηλέφωνο,
@@ -90,7 +91,7 @@ var vocabulary = []struct {
 		patente, cnh, rijbewijs, prawo jazdy, 驾驶证, 驾照, 駕照, 免許証, 운전면허`},
 	{label{aboutLicence, true}, `dl, license, licence`},
 	{label{topic: aboutInsurance}, `insurance id, insurance number, insurance no, insurance policy, insurance card,
-		policy number, policy no, member number, subscriber id, subscriber number, health plan, health card,
+		policy number, policy no, policy #, member number, subscriber id, subscriber number, health plan, health card,
 		health insurance, medicare, medicaid, nhs, mrn, medical record, patient id, patient number, *versicherungsnummer,
 		*versichertennummer, numéro d'assuré, carte vitale, póliza, polizza, tessera sanitaria, tarjeta sanitaria,
 		polisnummer, 医保, 社保, 保单号, 病历号, 住院号, 保险号, 保険証`},
@@ -122,7 +123,7 @@ var vocabulary = []struct {
 	{label{topic: aboutBearer}, `bearer, basic`},
 	{label{topic: aboutKeyBlock}, `private key-----, private key block-----, private key ----, private-lines:`},
 	{label{topic: aboutCommand}, commandNames()},
-	{label{topic: aboutLogin}, `login, log in, logon, sign in, logged in, logged on, logged out, signed in, authenticated, authenticate`},
+	{label{topic: aboutLogin}, `log in, logon, sign in, logged in, logged on, logged out, signed in, authenticated, authenticate`},
 	{label{topic: aboutAccount}, `accepted publickey for, accepted password for, keyboard-interactive/pam for, failed password for,
 		failed publickey for, session opened for, session closed for, [sudo] password for, invalid user, authenticating user,
 		disconnected from user, authentication succeeded for, authentication successful for, successful login for,
@@ -182,7 +183,7 @@ var (
 		routing lookup group dedup dedupe unique hash index map message span trace storage host ssh project
 		issue page next prev previous continuation pagination cursor sync resume progress max min num eos bos pad
 		unk stop start end first last cancellation design file blob bucket content entity doc item record run
-		thread state lock node edge event job task metric crew agent socket recv site`)
+		thread state lock node edge event job task metric crew agent socket recv gpg site asset shard`)
 
 	// secretNames come before a "secret" that is the name of one.
 	secretNames = newWordSet(`existing pull`)
@@ -197,7 +198,7 @@ var (
 
 	// references introduce a number or token that says nothing about a person.
 	references = newWordSet(`order orders invoice tracking ticket sku part item product serial isbn issn doi ref
-		reference transaction txn confirmation booking reservation shipment parcel case batch build version commit
+		reference transaction txn confirmation booking reservation shipment parcel case report batch build version commit
 		revision sha hash checksum digest etag integrity nonce seed bytes size length count total offset inode epoch
 		timestamp time ts ms ns us nano tokens line lines limit port cursor buffer imei ean upc bestellnummer rechnungsnummer
 		bestellung rechnung commande facture pedido factura ordine`)
@@ -205,7 +206,7 @@ var (
 
 	// linkWords lead from a telling word to its value in a sentence.
 	linkWords = newWordSet(`is was are be to as now it's c'est its use using try reads equals ist lautet war adalah là est es era
-		sería é è to jest är er`)
+		sería é è jest är er`)
 
 	// commonValues are what code and prose put where a secret could stand.
 	commonValues = newWordSet(`null nil none nan undefined true false yes no on off empty unset set missing required
@@ -219,6 +220,6 @@ var (
 		passwort kennwort contraseña senha wachtwoord hasło lösenord пароль Пароль`)
 
 	// messageWords show that a phrase is about a password, and is not one.
-	messageWords = newWordSet(`password passwords passphrase enter your must required invalid please not the is too incorrect cannot forgot should characters
+	messageWords = newWordSet(`password passwords passphrase enter your must required invalid please not the is too incorrect cannot forgot should characters blank
 		passwort kennwort passe contraseña senha wachtwoord hasło lösenord redacted`)
 )

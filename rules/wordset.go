@@ -8,7 +8,8 @@ import (
 )
 
 // A wordSet matches words in any case. It is an open table of their fingerprints, so that a
-// look-up reads at most one line of memory and compares no text.
+// look-up reads at most one line of memory and compares no text. The maps of internal/wordset
+// match exactly, and would need a copy of each word in lower case.
 type wordSet struct {
 	lengths, initials uint32 // a bit for each that some word has
 	slots             []uint32
