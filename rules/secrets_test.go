@@ -82,7 +82,7 @@ var secretExamples = map[string][]string{
 		`const robotAccountKey = "robot_account"`, "GPG_KEY=4F{d18}AB{d18}", "api_key: ‹oak-lamp-river-42›", "token=‹KADO4RELUMI7TASEV› n=1", ":param secret_key: Ledger secret access key", "see the token [JWS](https://x.test/rfc7515)",
 		"this is our API key\n\n‹{a36}›\n\nthanks", "src/token\n{a36}", "地图的key是‹{h32}›", "session({ secret: '‹purple walrus›' })", "secret⇒not yet known", "api_key⇒api key",
 		"SECRET_KEY: regenerated", "secret: registry-pull-creds", "secret 'live/shop/db-2026' is gone", "site_key: {a40}", "token name: deploy20260104",
-		"ADMIN_TOKEN=‹bluebird›", "SIGN_KEY=‹Shop2026Signer›", "shardKey⇒{h32}", "API_KEY_HEADER=X-Shop-Key",
+		"ADMIN_TOKEN=‹bluebird›", "SIGN_KEY=‹Shop2026Signer›", "shardKey⇒{h32}", "API_KEY_HEADER=X-Shop-Key", "nextForwardToken⇒f/{d56}", "secret := x448(scalar, point)", "Credential=<key-id>/<day>/s3",
 		"jwt.secret=‹bluebird›", "X-Hook-Token: ‹bluebird7›", "secret: ‹swap_this_for_prod_4e1›", "pod/shop-secret-sync-6d8c7b9f5d-x2k4p", "auth-token⇒workspace:^2.1.0",
 	},
 	"password": {

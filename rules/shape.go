@@ -116,7 +116,7 @@ func isPlaceholder(v string) bool {
 	case first == '<' && last == '>', first == '{' && last == '}', first == '[' && last == ']', first == '%' && last == '%':
 		return !mixed(v) || wordy(v) && !strings.Contains(v, ";")
 	}
-	return isTimestamp(v) || hasFold(v, 0, "x-") && isName(v) || isMask(v) || isInstruction(v) || isPattern(v) || first == '*' && commonValues.has(strings.Trim(v, "*"))
+	return isTimestamp(v) || hasFold(v, 0, "x-") && isWords(v) && commonValues.has(lastWord(v)) || first == '<' && strings.Contains(v, ">/<") || isMask(v) || isInstruction(v) || isPattern(v) || first == '*' && commonValues.has(strings.Trim(v, "*"))
 }
 
 // isMask reports whether v is a row of filler, perhaps with a few real characters
@@ -170,7 +170,7 @@ func isCode(v string) bool {
 		if closed < 0 && !member && len(name) <= 3 && is(at(rest, 1), digit) && mixed(rest[1:]) {
 			return false // nor does an argument start with a digit and go on in letters
 		}
-		return member || rest[0] == '(' && (rest[len(rest)-1] == ')' || is(at(rest, 1), quote)) || readsAsName(name)
+		return member || rest[0] == '(' && (rest[len(rest)-1] == ')' || len(rest) > 3 && len(name) > 5 && all(rest[1:], lower|dot) || is(at(rest, 1), quote)) || readsAsName(name)
 	}
 	if number := skipBack(name, len(name), 0, digit); is(name[0], upper) && len(name)-number == 2 && !keySizes.has(name[number:]) {
 		return false // Winter.Rain77
@@ -225,7 +225,7 @@ func isFileName(v string) bool {
 // isLocation reports whether v is a file's name, a path, a URL or a link in Markdown.
 func isLocation(v string) bool {
 	return prefixAt(v, 0, "./", "../", "~/", "http://", "https://", "localhost:", "file:", "workspace:", `c:\`) > 0 || isFileName(v) ||
-		strings.Contains(window(v, 0, judged), "](") && !isJumbled(v) ||
+		strings.Contains(window(v, 0, judged), "](") && (v[0] == '[' || !isJumbled(v)) ||
 		strings.Contains(window(v, 0, judged), "/") && wordy(v) && (v[0] == '/' || strings.Contains(v, ".") || strings.Count(v, "/") >= 3 && present(v)&upper == 0)
 }
 

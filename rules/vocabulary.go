@@ -183,7 +183,8 @@ var (
 		routing lookup group dedup dedupe unique hash index map message span trace storage host ssh project
 		issue page next prev previous continuation pagination cursor sync resume progress max min num eos bos pad
 		unk stop start end first last cancellation design file blob bucket content entity doc item record run
-		thread state lock node edge event job task metric crew agent socket recv gpg site asset shard`)
+		thread state lock node edge event job task metric crew agent socket recv gpg site asset shard
+		forward backward sequence starting change dkim`)
 
 	// secretNames come before a "secret" that is the name of one.
 	secretNames = newWordSet(`existing pull`)
