@@ -109,7 +109,7 @@ func TestHelpersAreNoMistakes(t *testing.T) {
 }
 
 func TestTheOtherPoliciesNameMistakesToo(t *testing.T) {
-	for _, rules := range []string{`approval if input.level == "raw"`, `allow if input.user.role == "Admin"`, "aproval := true\nmax_minutes := 5"} {
+	for _, rules := range []string{`approval if input.level == "raw"`, `allow if input.user.role == "Admin"`, "approvals := true\nmax_minutes := 5"} {
 		if _, err := loadAccess(t, rules); !strings.Contains(fmt.Sprint(err), "access.rego:2") {
 			t.Errorf("%s: got %v", rules, err)
 		}

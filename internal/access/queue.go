@@ -186,6 +186,6 @@ func (k *Keeper) Holds(ctx context.Context, id string) (bool, error) {
 	if err := k.catalog.refresh(ctx); err != nil {
 		return false, err
 	}
-	names, err := k.catalog.find([]string{id})
+	names, err := k.catalog.find(spellings(id))
 	return len(slices.DeleteFunc(names, k.expired)) > 0, err
 }

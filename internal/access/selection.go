@@ -6,6 +6,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/internal/wordset"
 	"github.com/traceveil/traceveil/pipeline/otlp"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -20,11 +21,14 @@ type selection struct {
 }
 
 func newSelection(id string, hash func(string) string) *selection {
-	ids := map[string]bool{id: true}
+	return &selection{id, wordset.From(spellings(id)), hash, newParser()}
+}
+
+func spellings(id string) []string {
 	if isOTLPID(id) {
-		ids[strings.ToLower(id)], ids[strings.ToUpper(id)] = true, true
+		return []string{id, strings.ToLower(id), strings.ToUpper(id)}
 	}
-	return &selection{id, ids, hash, newParser()}
+	return []string{id}
 }
 
 // isOTLPID reports whether id could be an OTLP trace id, whose hex digits have no case.

@@ -105,3 +105,14 @@ func TestARecordIsFoundByItsIDAndShownOnce(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAnOTLPIDIsHeldInEitherCase(t *testing.T) {
+	const id = "5c1e0a7be3d94f28a6b0c4d7e9f1a2b3"
+	r := New(t, "")
+	r.Send(spans(span(id, "")))
+	for asked, want := range map[string]bool{id: true, strings.ToUpper(id): true, id[:8]: false} {
+		if held := testkit.Must(r.Holds(t.Context(), asked)); held != want {
+			t.Errorf("%s: %v", asked, held)
+		}
+	}
+}
