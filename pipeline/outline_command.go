@@ -71,5 +71,5 @@ func isSubcommand(text, program string, words []span) bool {
 var inProgram, inNumber = ascii.Set("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_/" + digits + ".+-"), ascii.Set(digits + ".+-")
 
 func isProgram(word string) bool {
-	return word != "" && len(word) <= 80 && (word[0] < '0' || word[0] > '9') && ascii.Only(word, &inProgram) && !ascii.Only(word, &inNumber)
+	return word != "" && len(word) <= 80 && !ascii.IsDigit(word[0]) && ascii.Only(word, &inProgram) && !ascii.Only(word, &inNumber)
 }

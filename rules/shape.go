@@ -170,7 +170,7 @@ func isCode(v string) bool {
 		if closed < 0 && !member && len(name) <= 3 && is(at(rest, 1), digit) && mixed(rest[1:]) {
 			return false // nor does an argument start with a digit and go on in letters
 		}
-		return member || rest[0] == '(' && (rest[len(rest)-1] == ')' || len(rest) > 3 && len(name) > 5 && all(rest[1:], lower|dot) || is(at(rest, 1), quote)) || readsAsName(name)
+		return member || rest[0] == '(' && (rest[len(rest)-1] == ')' || len(rest) > 3 && (len(name) > 5 || len(name) > 3 && all(name[1:], digit)) && all(rest[1:], lower|dot) || is(at(rest, 1), quote)) || readsAsName(name)
 	}
 	if number := skipBack(name, len(name), 0, digit); is(name[0], upper) && len(name)-number == 2 && !keySizes.has(name[number:]) {
 		return false // Winter.Rain77

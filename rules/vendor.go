@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/betterleaks/betterleaks/config"
+
+	"github.com/traceveil/traceveil/internal/lazy"
 )
 
 // A vendorPack holds those rules of the betterleaks pack that know a key by its
@@ -92,7 +94,7 @@ func readPackRule(entry string) (r packRule) {
 var contextPatterns = []string{`[ \t\w.-]{0,`, `(?:.|[\n\r])`, `[\s\S`, `(?s:.`, `://`, `curl\b`, `\{[^{]`, `AccountKey`}
 
 func (p *vendorPack) add(id, pattern string, keywords []string) {
-	r := &vendorRule{*ruleVendor, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+	r := &vendorRule{*ruleVendor, lazy.Pattern(pattern)}
 	r.id = id
 	p.rules = append(p.rules, r)
 	if prefix := literalPrefix(pattern); len(prefix) >= 2 && present(prefix)&letter != 0 {

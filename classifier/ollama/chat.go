@@ -8,7 +8,7 @@ import (
 
 	"github.com/ollama/ollama/api"
 
-	"github.com/traceveil/traceveil/classifier/internal/lazy"
+	"github.com/traceveil/traceveil/internal/lazy"
 )
 
 const (

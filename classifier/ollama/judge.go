@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/traceveil/traceveil/classifier/internal/lazy"
+	"github.com/traceveil/traceveil/internal/lazy"
 )
 
 // A Verdict is the model's opinion of a finding.

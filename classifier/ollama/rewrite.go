@@ -11,7 +11,7 @@ import (
 
 	"github.com/ollama/ollama/api"
 
-	"github.com/traceveil/traceveil/classifier/internal/lazy"
+	"github.com/traceveil/traceveil/internal/lazy"
 )
 
 // ErrUnsafe means that no summary was found that gives nothing away.

@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/traceveil/traceveil/classifier/internal/lazy"
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
+	"github.com/traceveil/traceveil/internal/lazy"
 	"github.com/traceveil/traceveil/internal/wordset"
 	"github.com/traceveil/traceveil/trace"
 )

@@ -3,9 +3,9 @@ package people
 import (
 	"strings"
 
-	"github.com/traceveil/traceveil/classifier/internal/lazy"
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
 	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/lazy"
 	"github.com/traceveil/traceveil/trace"
 )
 

@@ -10,8 +10,8 @@ import (
 // A home-made stream has no type that says so, but its deltas give it away: a
 // model's tokens carry the spaces between words, where a whole value has none at its ends.
 
-// Guessed is the event of the blocks of [Doc.Fragments].
-const Guessed = "guessed"
+// guessed is the event of the blocks of [Doc.Fragments].
+const guessed = "guessed"
 
 // maxFragment is the length of the longest string that is taken for a delta.
 const maxFragment = 256
@@ -69,7 +69,7 @@ func (d *Doc) Fragments() iter.Seq[Piece] {
 			} else if s, i = d.Segments[i], i+1; s.Form != Value || len(s.Text) > maxFragment || !mayBeStreamed(s.Role) || !s.widen() {
 				continue
 			}
-			if !yield(Piece{s, Block{Event: Guessed, Role: s.Role, Field: s.Field, Thread: s.Thread}}) {
+			if !yield(Piece{s, Block{Event: guessed, Role: s.Role, Field: s.Field, Thread: s.Thread}}) {
 				return
 			}
 		}

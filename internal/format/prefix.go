@@ -64,24 +64,14 @@ func isStamp(word string) bool {
 	if class[word[0]]&digit == 0 || len(word) < len("10:00:00") {
 		return word[0] == '['
 	}
-	for _, c := range []byte(word) {
-		if !inStamp[c] {
-			return false
-		}
-	}
-	return true
+	return ascii.Only(word, &inStamp)
 }
 
 func isLoggerName(word string) bool {
 	if class[word[0]]&upper != 0 || word == "reasoning:" || word == "thinking:" || word == "thought:" || word == "system_prompt:" {
 		return false
 	}
-	for _, c := range []byte(word) {
-		if inLoggerName[c] {
-			return true
-		}
-	}
-	return false
+	return ascii.Has(word, &inLoggerName)
 }
 
 // skipCollector returns the offset after what syslog, Kubernetes or Compose puts before a program's line.

@@ -181,8 +181,8 @@ func isRare(text string, t word.Token) bool {
 	return t.Rarity == word.Unknown && len(item) >= 4
 }
 
-var extensions = wordset.From(strings.Fields(".md .txt .json .jsonl .yaml .yml .toml .csv .tsv .py .js .ts .tsx .jsx .go .rs .java .rb .c .h .cpp " +
-	".sh .sql .pdf .html .css .xml .xlsx .docx .pptx .log .png .jpg .svg .gif .mp4 .wav .parquet .ipynb .zip .gz .ini .cfg .env .lock"))
+var extensions = wordset.Of(".md .txt .json .jsonl .yaml .yml .toml .csv .tsv .py .js .ts .tsx .jsx .go .rs .java .rb .c .h .cpp " +
+	".sh .sql .pdf .html .css .xml .xlsx .docx .pptx .log .png .jpg .svg .gif .mp4 .wav .parquet .ipynb .zip .gz .ini .cfg .env .lock")
 
 // IsFile reports whether a name ends as that of a file does.
 func IsFile(name string) bool { return extensions[path.Ext(name)] }
