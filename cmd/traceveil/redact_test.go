@@ -64,6 +64,17 @@ func TestRedactFolder(t *testing.T) {
 	}
 }
 
+func TestAFolderIsReadWithoutKeysAndData(t *testing.T) {
+	inNewFolder(t, map[string]string{
+		"in/a.jsonl": rawLine, "in/hash.key": strings.Repeat("5e", 32),
+		"in/.traceveil/skills/a.md": "Mark up by a third.", "in/state/skills/b.md": "Round down.",
+	})
+	expectRun(t, "init --data in/state", 0)
+	if _, out, _ := invoke(t, "", "redact in"); out != safeLine {
+		t.Errorf("got %q", out)
+	}
+}
+
 func TestASessionIsReadBeforeItsSubAgents(t *testing.T) {
 	inNewFolder(t, map[string]string{
 		"in/s1.jsonl":             `{"sessionId":"s1","role":"user","content":"Base directory for this skill: /s/pricing\n\nMark up by 17.5 percent."}` + "\n",

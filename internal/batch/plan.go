@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
 )
 
@@ -120,7 +121,7 @@ func walk(files []file, path, name string, info, output fs.FileInfo) ([]file, er
 			} else if err != nil {
 				return nil, err
 			}
-			if entry.IsDir() != folders || !entry.IsDir() && !info.Mode().IsRegular() || entry.Name() == ".git" || entry.Name() == ".DS_Store" ||
+			if entry.IsDir() != folders || !entry.IsDir() && !info.Mode().IsRegular() || holdsNoTraces(inner, info) ||
 				info.IsDir() && os.SameFile(info, output) {
 				continue
 			}
@@ -130,6 +131,20 @@ func walk(files []file, path, name string, info, output fs.FileInfo) ([]file, er
 		}
 	}
 	return files, nil
+}
+
+// holdsNoTraces reports whether a folder's entry is passed over. Keys and registered skills
+// look like any other hex and prose, so they would be published.
+func holdsNoTraces(path string, info fs.FileInfo) bool {
+	if name := filepath.Base(path); name == ".git" || name == ".DS_Store" || strings.HasPrefix(name, ".traceveil") {
+		return true
+	} else if !info.IsDir() {
+		return filepath.Ext(name) == ".key"
+	}
+	return slices.ContainsFunc([]string{vault.PublicKeyFile, vault.StateKeyFile}, func(key string) bool { // a data folder
+		_, err := os.Stat(filepath.Join(path, "keys", key))
+		return err == nil
+	})
 }
 
 func (j *Job) aim(files []file, intoFolder bool) error {
