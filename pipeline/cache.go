@@ -14,9 +14,12 @@ import (
 // repeat themselves. It holds hashes under a random seed, and no text.
 type findingCache struct {
 	// keys has each text's key, with its lowest bit set unless the text is clean.
-	keys  [1 << 15]atomic.Uint64
-	found [1 << 13]atomic.Pointer[cached]
+	keys  [1 << 13][ways]atomic.Uint64
+	found [1 << 11][ways]atomic.Pointer[cached]
 }
+
+// ways is how many slots a key may be in.
+const ways = 4
 
 type cached struct {
 	key      uint64
@@ -38,11 +41,20 @@ func keyOfText(s trace.Segment, guard bool) uint64 {
 }
 
 func (c *findingCache) get(key uint64) *cached {
-	switch c.keys[key>>1%uint64(len(c.keys))].Load() {
-	case key:
-		return &clean
-	case key | 1:
-		if found := c.found[key>>1%uint64(len(c.found))].Load(); found != nil && found.key == key {
+	for keys, i := &c.keys[key>>3%uint64(len(c.keys))], 0; i < ways; i++ {
+		switch keys[i].Load() {
+		case key:
+			return &clean
+		case key | 1:
+			return c.findingsOf(key)
+		}
+	}
+	return nil
+}
+
+func (c *findingCache) findingsOf(key uint64) *cached {
+	for slots, i := &c.found[key>>3%uint64(len(c.found))], 0; i < ways; i++ {
+		if found := slots[i].Load(); found != nil && found.key == key {
 			return found
 		}
 	}
@@ -50,13 +62,26 @@ func (c *findingCache) get(key uint64) *cached {
 }
 
 func (c *findingCache) put(key uint64, findings []trace.Finding, hasViews bool) {
-	slot := &c.keys[key>>1%uint64(len(c.keys))]
-	if len(findings) == 0 && !hasViews {
-		slot.Store(key)
-	} else if len(findings) <= maxCached {
-		c.found[key>>1%uint64(len(c.found))].Store(&cached{key, slices.Clone(findings), hasViews})
-		slot.Store(key | 1)
+	if len(findings) > maxCached {
+		return
 	}
+	if len(findings) > 0 || hasViews {
+		slots := &c.found[key>>3%uint64(len(c.found))]
+		slots[vacancy(key, func(i uint64) bool { return slots[i].Load() == nil })].Store(&cached{key, slices.Clone(findings), hasViews})
+		key |= 1
+	}
+	keys := &c.keys[key>>3%uint64(len(c.keys))]
+	keys[vacancy(key, func(i uint64) bool { return keys[i].Load() == 0 })].Store(key)
+}
+
+// vacancy returns an empty slot if there is one, and else one that the key picks.
+func vacancy(key uint64, isEmpty func(uint64) bool) uint64 {
+	for i := range uint64(ways) {
+		if isEmpty(i) {
+			return i
+		}
+	}
+	return key >> 32 % ways
 }
 
 func (w *worker) warmDetectors() {

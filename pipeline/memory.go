@@ -66,12 +66,16 @@ func (s *Stream) Share(n int) { s.memory.streams = n }
 func (m *memories) share() int { return min(max(m.streams, 1), 16) }
 
 func (m *memories) peek(name string) *state {
-	if e := m.byName[name]; e != nil {
+	e := m.order.Front()
+	if e == nil || e.Value.(*state).Name != name {
+		if e = m.byName[name]; e == nil {
+			return nil
+		}
 		m.order.MoveToFront(e)
-		e.Value.(*state).saves = m.saves
-		return e.Value.(*state)
 	}
-	return nil
+	s := e.Value.(*state)
+	s.saves = m.saves
+	return s
 }
 
 func (m *memories) get(name string) *state {

@@ -39,35 +39,35 @@ type field struct {
 	role role
 }
 
-// keyInfo is all that can be known of a key by its spelling.
+// keyInfo is all that can be known of a key by its spelling. What is asked of every key comes first, in one cache line.
 type keyInfo struct {
-	text      string
-	name      string // in normal spelling
-	rule      rule
-	flags     bool   // it has key=value rows in shapes
-	present   *shape // its key=* row
-	group     string // of a dotted discriminator: the prefix of the keys it speaks for
-	fields    []field
-	inShapes  bool // some shape gives it a meaning of its own
-	vague     bool // it means little without its parent
-	dotted    bool
 	telling   bool // its value may say something of its object
 	fixed     bool // it gives no role, and no shape changes what it means
 	harmless  bool
-	namesType bool
+	flags     bool // it has key=value rows in shapes
 	keyed     bool // it has rows of the form key=value
+	inShapes  bool // some shape gives it a meaning of its own
+	vague     bool // it means little without its parent
+	dotted    bool
+	rule      rule
+	name      string // in normal spelling
+	text      string
+	present   *shape // its key=* row
+	group     string // of a dotted discriminator: the prefix of the keys it speaks for
+	fields    []field
+	namesType bool
 }
 
 // wordInfo is the same for a short value.
 type wordInfo struct {
-	name     string
-	shape    *shape
-	byStem   *shape            // what it suggests as a type
-	keyed    map[string]*shape // its key=value rows, by key
-	tool     rule              // its row in toolRoles
 	harmless bool
 	dotted   bool
 	nameLike bool // it is capitalised, and gives no shape
+	shape    *shape
+	byStem   *shape       // what it suggests as a type
+	keyed    []keyedShape // its key=value rows
+	name     string
+	tool     rule // its row in toolRoles
 }
 
 // maxKey is the length of the longest key that can have a meaning.

@@ -8,8 +8,8 @@ import (
 // A rule says what the value under a key is.
 type rule struct {
 	role  role
-	shape *shape // what the objects under this key are, without saying so
 	is    trait
+	shape *shape // what the objects under this key are, without saying so
 }
 
 type trait uint32

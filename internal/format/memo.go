@@ -10,7 +10,7 @@ import (
 // A memo caches a pure function of short strings. Traces use the same few keys and
 // words over and over, and a small table of each parser's own finds most of them.
 type memo[V any] struct {
-	recent [1 << memoBits]*remembered[V]
+	recent [1 << memoBits][2]*remembered[V]
 	shared *glossary[V]
 }
 
@@ -47,13 +47,14 @@ func ends(s string) (head, tail uint64) {
 
 func (m *memo[V]) get(text string) *V {
 	head, tail := ends(text)
-	slot := &m.recent[(head*31+tail+uint64(len(text)))*0x9E3779B97F4A7C15>>(64-memoBits)]
-	r := *slot
-	if r == nil || r.head != head || r.tail != tail || len(r.text) != len(text) || len(text) > 16 && r.text != text {
-		r = m.shared.remember(text)
-		*slot = r
+	slots := &m.recent[(head*31+tail+uint64(len(text)))*0x9E3779B97F4A7C15>>(64-memoBits)]
+	for _, r := range slots {
+		if r != nil && r.head == head && r.tail == tail && len(r.text) == len(text) && (len(text) <= 16 || r.text == text) {
+			return &r.value
+		}
 	}
-	return &r.value
+	slots[0], slots[1] = m.shared.remember(text), slots[0]
+	return &slots[0].value
 }
 
 func (g *glossary[V]) remember(text string) *remembered[V] {

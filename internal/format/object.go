@@ -127,8 +127,10 @@ func (p *Parser) tell(info *keyInfo, text string, value int, pr *profile, c *con
 	var s *shape
 	if text != "" && len(text) <= maxWord && info.rule.is&id == 0 && (info.rule.is&toolName == 0 || info.keyed || strings.Contains(text, ".")) {
 		w := p.word(text)
-		if info.flags && w.keyed != nil {
-			s = w.keyed[info.name]
+		for _, row := range w.keyed {
+			if row.key == info.name {
+				s = row.shape
+			}
 		}
 		// A name is free text, and so tells something only if it is an event's dotted name.
 		if s == nil && info.rule.is&tells != 0 && (info.rule.is&toolName == 0 || w.dotted) {

@@ -11,6 +11,12 @@ type shape struct {
 	rank      int // among an object's discriminators the highest wins, and then the last
 }
 
+// A keyedShape is what a word says of its object under one key.
+type keyedShape struct {
+	key   string
+	shape *shape
+}
+
 type aspect uint16
 
 const (
@@ -216,10 +222,10 @@ var shapeRows = []struct {
 
 // shapeRows, indexed.
 var (
-	shapes      = map[string]*shape{}            // by value, or by key=*
-	keyedShapes = map[string]map[string]*shape{} // by value and then key
-	flagKeys    = map[string]bool{}              // keys that have rows of their own
-	keyedKeys   = map[string]bool{}              // those whose rows name a value
+	shapes      = map[string]*shape{}       // by value, or by key=*
+	keyedShapes = map[string][]keyedShape{} // by value
+	flagKeys    = map[string]bool{}         // keys that have rows of their own
+	keyedKeys   = map[string]bool{}         // those whose rows name a value
 )
 
 func init() {
@@ -231,10 +237,8 @@ func init() {
 			switch {
 			case !keyed || value == "*":
 				shapes[normal(name)] = r.shape
-			case keyedShapes[value] == nil:
-				keyedShapes[value] = map[string]*shape{key: r.shape}
 			default:
-				keyedShapes[value][key] = r.shape
+				keyedShapes[value] = append(keyedShapes[value], keyedShape{key, r.shape})
 			}
 		}
 	}
