@@ -52,6 +52,7 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 		}
 	}
 	w.consult(ctx, it)
+	w.removals = slices.Grow(w.removals, len(w.findings))
 	for i := range it.doc.Segments {
 		s := &it.doc.Segments[i]
 		if p := &w.plans[i]; p.isIdle() && len(it.keyLines) == 0 && !w.inspects && !w.knowns.mayBeIn(s.Text) && !w.mayGuard(it.view(s.Scope), s, p) {

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
+	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -47,7 +48,7 @@ func (d *Detector) mentions(dst []trace.Finding, text string, found []trace.Find
 			continue
 		}
 		if end, ok := r.match(text, tagger.Read(text, at)); ok {
-			dst, done = append(dst, finding(tagger.Name, at, end, spreadFrom, ruleMention)), end
+			dst, done = arena.Push(dst, finding(tagger.Name, at, end, spreadFrom, ruleMention)), end
 		}
 	}
 	return dst

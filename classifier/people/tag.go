@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
+	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/lazy"
 	"github.com/traceveil/traceveil/trace"
@@ -121,7 +122,7 @@ func (d *Detector) emit(dst []trace.Finding, text string, s *span) []trace.Findi
 	if s.label == tagger.Address && s.follows == 0 {
 		s.start = addressStart(text, s.start)
 	}
-	return append(dst, finding(s.label, s.start, s.end, confidence, ruleModel))
+	return arena.Push(dst, finding(s.label, s.start, s.end, confidence, ruleModel))
 }
 
 func (s *span) nameConfidence(text string) float32 {

@@ -1,6 +1,9 @@
 package format
 
 import (
+	"slices"
+
+	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -121,7 +124,7 @@ func (p *Parser) begin(text string, role role) context {
 
 func (p *Parser) end() *Doc {
 	doc := p.doc
-	if len(doc.Segments)+len(doc.Pieces) > 1<<14 { // not worth keeping room for the next
+	if len(doc.Segments)+len(doc.Pieces) > 1<<14 || cap(p.nodes) > large { // not worth keeping room for the next
 		p.spare, p.nodes, p.members, p.unescaped = Doc{}, nil, nil, nil
 	} else {
 		p.spare.Segments, doc.Segments = doc.Segments, p.room.segments.Clone(doc.Segments)
@@ -140,6 +143,7 @@ func (p *Parser) document(start, end int, c *context) error {
 		if r.tooDeep {
 			return ErrTooDeep
 		}
+		p.expectSegments(p.nodes[r.root:])
 		p.walk(r.root, rule{}, c)
 		p.nodes = p.nodes[:r.root]
 		if r.inText && len(p.doc.Segments) > 0 {
@@ -156,6 +160,18 @@ func (p *Parser) document(start, end int, c *context) error {
 		}
 	}
 	return nil
+}
+
+// expectSegments makes room at once for the values of a large tree.
+func (p *Parser) expectSegments(tree []node) {
+	if len(tree) < large {
+		return
+	}
+	values := maxKnown // for the keys that have numbers and are segments too
+	for i := range tree {
+		values += swar.Count(tree[i].kind > kindList && tree[i].key == 0 && tree[i].start < tree[i].end)
+	}
+	p.doc.Segments = slices.Grow(p.doc.Segments, values)
 }
 
 // A reading is a tree that has been built on p.nodes.

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/swar"
@@ -73,8 +72,20 @@ func (r *reader) leaf(k kind, start, end int, key uint16) {
 // makeRoom makes room for a key, and for a value as far as its first element.
 func (r *reader) makeRoom() {
 	if cap(r.nodes)-len(r.nodes) < 4 {
-		r.nodes = slices.Grow(r.nodes, len(r.nodes)+4) // double, where append would add a quarter
+		r.grow()
 	}
+}
+
+// large is the number of nodes from which counting what is to come costs less than growing by steps.
+const large = 1 << 16
+
+// grow at least doubles the room for nodes, where append would add a quarter.
+func (r *reader) grow() {
+	size := 2*len(r.nodes) + 4
+	if len(r.nodes) >= large {
+		size = max(size, strings.Count(r.input, ",")+strings.Count(r.input, ":")+strings.Count(r.input, "{")+strings.Count(r.input, "[")+8)
+	}
+	r.nodes = append(make([]node, 0, size), r.nodes...)
 }
 
 // value adds exactly one node, with its children.
