@@ -36,6 +36,7 @@ type Stream struct {
 	guessed    map[string]bool // traces that have a guess, or lately had
 	guessesDue int             // when stale guesses are next dropped, by admitted
 	admitted   int             // how much input there has been, for telling when a trace has fallen silent
+	passed     int             // the same, as abandoned.go counts it
 	memory     memories
 }
 
@@ -191,6 +192,7 @@ func (s *Stream) overflow() {
 func (s *Stream) admit(it *item) {
 	it.home = s.memory.home(it.key, it.doc)
 	s.noteActivity(it)
+	s.cutAbandoned(it)
 	s.gather(it)
 	s.continueSection(it)
 	s.follow(it)

@@ -124,6 +124,19 @@ func TestTheWindowIsBounded(t *testing.T) {
 	wantOnly(t, string(results[0].Data), []string{"WITHHELD"}, "finished")
 }
 
+func TestAFileWaitsOnlyForAStreamThatGoesOn(t *testing.T) {
+	filler := func(size, count int) string {
+		return strings.Repeat(`{"n":"`+strings.Repeat("-", size)+`"}`+"\n", count)
+	}
+	short, long := filler(1<<10, 2<<10), filler(1<<10, 4<<10)
+	for gap, want := range map[string]string{short: "One, two, three.", filler(6<<20, 1): "One, two, three.", long: "WITHHELD"} {
+		out := redacted(t, engineOf(t, "", ""), chatChunk("a", "One, ", "")+gap+chatChunk("a", "two, ", "")+gap+chatChunk("a", "three.", "stop"))
+		if got := joinChunks(t, out, "a"); !strings.Contains(got, want) || want == "WITHHELD" && strings.ContainsAny(got, ",.") {
+			t.Errorf("with gaps of %d bytes: got %q", len(gap), got)
+		}
+	}
+}
+
 func TestTextBeforeALaterToolCallIsNarration(t *testing.T) {
 	say := func(text string) string { return `{"role":"assistant","content":"` + text + `"}` + "\n" }
 	out := redacted(t, engineOf(t, trace.LevelHigh, ""), say("First I will look.")+`{"type":"tool_use","name":"ls","input":{}}`+"\n"+

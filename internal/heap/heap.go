@@ -41,14 +41,24 @@ func supply(pieces fresh) {
 	}
 }
 
-// The collector waits until the heap has grown by half, by some slack, and to a floor.
-// With the small live heap of a stream it would otherwise run every few records.
+// The collector waits until the heap has grown by some slack, and to a floor. With the
+// small live heap of a stream it would otherwise run every few records.
 const (
-	heapSlack = 28 << 20
-	heapFloor = 66 << 20
+	heapSlack   = 28 << 20
+	heapFloor   = 66 << 20
+	heapCeiling = 84 << 20
 	// firstFloor spares a short run any collection. A fresh heap has no gaps, so it can be larger.
 	firstFloor = 92 << 20
 )
+
+// slack is how much the heap may grow. It narrows to keep a stream's heap under its ceiling,
+// but not to less than an eighth. Large records have half.
+func slack(live int) int {
+	if live > firstFloor {
+		return live / 2
+	}
+	return max(min(heapSlack, heapCeiling-live), live/8)
+}
 
 // pace keeps the collector's percentage in step with the live heap. It polls, since a
 // hook after each collection comes late on one busy core, and the heap overshoots.
@@ -63,7 +73,7 @@ func pace() {
 		if limit := samples[2].Value.Uint64(); limit < math.MaxInt32 { // a server that sets itself one has that much to use
 			floor = max(floor, int(limit/8*5))
 		}
-		if percent := 100 * max(live/2, heapSlack, floor-live) / live; percent != set {
+		if percent := 100 * max(slack(live), floor-live) / live; percent != set {
 			set = percent
 			debug.SetGCPercent(percent)
 		}
