@@ -27,5 +27,5 @@ func reserve() (pieces fresh) {
 
 // ready maps a piece's pages in one call, for a third of the cost of a fault on each. It changes no byte.
 func (f fresh) ready(i int) {
-	_, _, _ = unix.Syscall(unix.SYS_MADVISE, f[i], piece, unix.MADV_POPULATE_WRITE)
+	_, _, _ = unix.RawSyscall(unix.SYS_MADVISE, f[i], piece, unix.MADV_POPULATE_WRITE)
 }
