@@ -60,7 +60,7 @@ func (b *block) canStop() bool { return b.key == format.Plain || b.guess != nil 
 // isWorthWaitingFor reports whether a service should hold a block for records that have not come.
 func (b *block) isWorthWaitingFor() bool {
 	if b.guess != nil {
-		return b.guess.spaced >= convincing && b.guess.holds()
+		return b.guess.cues >= convincing && b.guess.holds()
 	}
 	return b.key != format.Plain || b.mayContinue()
 }
@@ -181,10 +181,8 @@ func (s *Stream) closeIn(name string, ends func(*block) bool) {
 }
 
 func (s *Stream) close(b *block) {
-	if b.closed = true; b.guess != nil {
-		if b.guess.block = nil; !b.guess.holds() || len(b.pieces) == 1 {
-			return // and it stays without a doc
-		}
+	if b.closed = true; b.guess != nil && !b.guess.close() {
+		return // and it stays without a doc
 	}
 	it := b.item
 	s.engine.each([]*item{it}, func(w *worker, _ *item) {

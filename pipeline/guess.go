@@ -12,8 +12,8 @@ import (
 // So a wrong guess hides nothing, and a block that is cut short costs nothing.
 type guess struct {
 	block        *block // that is open, if one is
-	seen, spaced int    // values
-	heard        int    // Stream.admitted at the latest
+	cues, doubts int    // see weights
+	heard        int    // Stream.admitted at the latest value
 }
 
 type guessKey struct {
@@ -25,46 +25,77 @@ const (
 	maxGuesses = 256
 	// guessLasts is how much input a guess outlives its latest value by.
 	guessLasts = 64 << 10
-	// convincing is how many spaced values make a stream worth waiting for.
+	// convincing is how many cues make a stream worth waiting for.
 	convincing = 3
+	// doubtsPerCue lets one value in five have a cue, or one token in twenty.
+	doubtsPerCue = 20
+	// trial is how many doubts a guess may gather before it must hold.
+	trial = 48
 )
 
-// holds reports whether enough of the values are spaced for them to be joined.
-func (g *guess) holds() bool { return g.spaced >= 2 && 5*g.spaced >= g.seen }
+var weights = [...]struct{ cues, doubts int }{
+	format.Entry: {0, 4}, format.Whole: {0, 4}, format.Token: {0, 1}, format.Likely: {1, 4}, format.Sure: {convincing, 4},
+}
+
+// holds reports whether enough speaks for the values to be joined.
+func (g *guess) holds() bool { return g.cues >= 2 && doubtsPerCue*g.cues >= g.doubts }
+
+// close lets go of the open block, and reports whether it is to be joined.
+func (g *guess) close() bool {
+	pieces := g.block.pieces
+	g.block = nil
+	format.Respace(pieces)
+	return g.holds() && len(pieces) > 1
+}
 
 // guessStreams adds an item's values to the guesses about their fields.
 func (s *Stream) guessStreams(it *item) {
-	if s.admitted >= s.guessesDue {
+	if it.admitted = s.admitted; s.admitted >= s.guessesDue {
 		s.dropStaleGuesses()
 	}
-	if !it.doc.Spaced && !s.hasGuess(it) {
+	if !it.doc.Cued && !s.hasGuess(it) {
 		return
 	}
-	for piece := range it.doc.Fragments() {
-		key, spaced := guessKey{it.traceOf(piece.Scope), piece.Block}, format.IsSpaced(piece.Text)
+	s.catchUp()
+	for f := range it.doc.Fragments() {
+		key := guessKey{it.traceOf(f.Scope), f.Block}
 		g := s.guesses[key]
-		if g == nil && (!format.SuggestsStream(piece.Text) || len(s.guesses) == maxGuesses) {
+		switch {
+		case f.Cue == format.Done:
+			s.closeIn(key.trace, func(b *block) bool { return b.guess != nil && b.key.Event == key.Event })
 			continue
-		} else if g == nil {
+		case g == nil && (f.Cue < format.Likely || len(s.guesses) == maxGuesses):
+			s.unclaimed.add(it, &f)
+			continue
+		case g == nil:
 			g, key.trace, key.Field = new(guess), strings.Clone(key.trace), strings.Clone(key.Field)
 			s.guesses[key], s.guessed[key.trace] = g, true
+			s.lookBack(it, key, g)
 		}
-		if b := g.block; b != nil && spaced && b.size >= plainBlock {
-			s.closeOne(b)
-		}
-		if g.block == nil {
-			g.block = s.open(key.trace, piece.Block)
-			g.block.guess = g
-		}
-		g.block.add(it, new(piece))
-		if g.seen, g.heard = g.seen+1, s.admitted; spaced {
-			g.spaced++
-		}
-		if g.seen > 4*convincing && !g.holds() {
+		if s.extend(key, g, it, f); g.doubts > trial && !g.holds() {
 			s.closeOne(g.block)
 			delete(s.guesses, key)
 		}
 	}
+	s.unclaimed.pass(it)
+}
+
+func (s *Stream) extend(key guessKey, g *guess, it *item, f format.Fragment) {
+	cut := format.IsCut(f.Text)
+	if b := g.block; b != nil && cut && b.size >= plainBlock {
+		s.closeOne(b)
+	}
+	if g.block == nil {
+		g.block = s.open(key.trace, f.Block)
+		g.block.guess = g
+	}
+	if cut {
+		f.Cue = max(f.Cue, format.Likely)
+	} else if n := len(g.block.pieces); n > 0 && g.block.pieces[n-1].Text == f.Text { // a status that is sent again
+		f.Cue = min(f.Cue, format.Token)
+	}
+	g.block.add(it, new(f.Piece))
+	g.cues, g.doubts, g.heard = g.cues+weights[f.Cue].cues, g.doubts+weights[f.Cue].doubts, s.admitted
 }
 
 func (s *Stream) hasGuess(it *item) bool {

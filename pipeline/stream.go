@@ -35,8 +35,9 @@ type Stream struct {
 	guesses    map[guessKey]*guess
 	guessed    map[string]bool // traces that have a guess, or lately had
 	guessesDue int             // when stale guesses are next dropped, by admitted
-	admitted   int             // how much input there has been, for telling when a trace has fallen silent
-	passed     int             // the same, as abandoned.go counts it
+	unclaimed  unclaimed
+	admitted   int // how much input there has been, for telling when a trace has fallen silent
+	passed     int // the same, as abandoned.go counts it
 	memory     memories
 }
 
@@ -145,6 +146,7 @@ func (s *Stream) end() {
 // stopWaiting closes the chosen blocks, and takes undecided text for the answer.
 func (s *Stream) stopWaiting(ends func(*block) bool) {
 	s.closeBlocks(ends)
+	s.unclaimed.floor = s.admitted
 	s.settleAll(trace.Answer)
 }
 
@@ -208,7 +210,7 @@ func (it *item) traceOf(scope *format.Scope) string {
 // advance learns from the items at the head of the queue that wait for nothing.
 func (s *Stream) advance() {
 	n := 0
-	for ; n < len(s.queue) && s.isDecided(s.queue[n]) && (s.queue[n].block == nil || s.queue[n].block.closed); n++ {
+	for free := s.firstHeld(); n < free && s.isDecided(s.queue[n]) && (s.queue[n].block == nil || s.queue[n].block.closed); n++ {
 		if s.queue[n].block == nil {
 			s.queued -= len(s.queue[n].raw)
 		}

@@ -24,6 +24,7 @@ type item struct {
 
 	home      string // the trace of segments that name none
 	undecided int    // answers that may yet prove to be narration
+	admitted  int    // Stream.admitted after it
 	place     int    // Stream.passed before it
 	block     *block
 

@@ -53,8 +53,8 @@ type Doc struct {
 	Open trace.Role
 	// Cut is set when the record is JSON that stops inside a string.
 	Cut bool
-	// Spaced is set when one of its [Doc.Fragments] suggests a stream.
-	Spaced bool
+	// Cued is set when one of its [Doc.Fragments] may suggest a stream.
+	Cued bool
 
 	root  *source
 	first struct { // what every doc has, allocated with it
@@ -63,7 +63,7 @@ type Doc struct {
 	}
 	edited *source // the first of the derived sources whose edits have yet to sink
 	steps  []step
-	blanks []blank
+	asides []aside
 	keys   map[keyUse]int
 }
 

@@ -2,77 +2,161 @@ package format
 
 import (
 	"iter"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/trace"
 )
 
-// A home-made stream has no type that says so, but its deltas give it away: a
-// model's tokens carry the spaces between words, where a whole value has none at its ends.
+// A home-made stream has no type that says so, but its deltas give it away. A model's
+// tokens carry the spaces between words or, in a script without spaces, start with
+// punctuation. A whole value does neither.
 
-// guessed is the event of the blocks of [Doc.Fragments].
-const guessed = "guessed"
+// The events of the blocks of [Doc.Fragments]: strings in JSON, and the data of server-sent events.
+const (
+	guessed     = "guessed"
+	guessedData = "guessed data"
+)
 
-// maxFragment is the length of the longest string that is taken for a delta.
-const maxFragment = 256
+// Lengths, in bytes.
+const (
+	maxFragment = 256 // of a string that is taken for a delta
+	maxPhrase   = 20  // of a long word, or a few short ones
+	maxToken    = 6   // of a token in the middle of a key, or two ideographs
+	maxHead     = 512 // of the part of a record in which a logger puts the level
+)
 
-// A blank is a string of white space, which is no segment.
-type blank struct {
-	Segment
+// A Cue is what one value says about whether its field is a stream.
+type Cue uint8
+
+// The cues, from the weakest.
+const (
+	Entry  Cue = iota // the message of a log entry
+	Whole             // nothing speaks for it
+	Token             // nor against it
+	Likely            // a careless whole value may look the same
+	Sure
+	Done // it is no delta, but says that there are no more
+)
+
+// A Fragment is a short text that may be a delta of a stream that no format names.
+type Fragment struct {
+	Piece
+	Cue Cue
+}
+
+// An aside is a fragment that is no segment: white space, or the data of an event.
+type aside struct {
+	Fragment
 	before int // the next segment
 }
 
-// IsSpaced reports whether text starts or ends as a delta does, with one space.
-func IsSpaced(text string) bool {
+// unspaced is the least first byte, in UTF-8, of the scripts that have no spaces between words.
+const unspaced = 0xE0
+
+// IsCut reports whether text starts or ends between two words, as a delta does.
+func IsCut(text string) bool {
 	n := len(text)
-	return n > 0 && (text[0] == ' ' && (n == 1 || text[1] != ' ') || text[n-1] == ' ' && n > 1 && text[n-2] != ' ')
+	return n > 0 && (text[0] == ' ' && (n == 1 || text[1] != ' ') || text[n-1] == ' ' && n > 1 && text[n-2] != ' ' || closesClause(text))
 }
 
-// SuggestsStream is [IsSpaced] without the phrases that only end in a space, which careless log lines do too.
-func SuggestsStream(text string) bool {
-	return IsSpaced(text) && (text[0] == ' ' || len(text) <= maxToken)
+func closesClause(text string) bool {
+	if text[0] < unspaced {
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(text)
+	return strings.ContainsRune("，。、；：！？）」』》", first)
 }
 
-// maxToken is the length of a long word, or of two or three short ones.
-const maxToken = 20
+// isUnfinished reports whether text starts in a script without spaces, and does not end a sentence.
+func isUnfinished(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	last, _ := utf8.DecodeLastRuneInString(text)
+	thaiToKhmer, kanaToHan := first >= 0x0E00 && first < 0x1800, first >= 0x3040 && first < 0xA000
+	return (thaiToKhmer || kanaToHan) && !strings.ContainsRune("。！？", last)
+}
+
+// A setting is what a value's record says about it.
+type setting struct {
+	logged bool // the record has a level
+	alone  bool // it has no other value
+}
+
+func (in setting) cue(text, field string) Cue {
+	key, short := fragmentKeys[field], len(text) <= maxPhrase
+	spoken := !in.logged && short && (key >= holdsText || len(field) == 1)
+	switch {
+	case text == "":
+		return Token
+	case closesClause(text), spoken && (text[0] == ' ' && IsCut(text) || key == holdsDelta && in.alone):
+		return Sure
+	case IsCut(text) && (short || text[0] == ' '), spoken && isUnfinished(text), strings.HasSuffix(text, "，"):
+		return Likely
+	case in.logged && key == holdsEntry:
+		return Entry
+	case len(text) <= maxToken && !in.logged && key != holdsEntry:
+		return Token
+	}
+	return Whole
+}
 
 func mayBeStreamed(role trace.Role) bool {
 	return role == trace.Other || role == trace.Answer || role == trace.Narration || role == trace.Reasoning
 }
 
-// noteSpacing notes a string, src.text[start:end], that has white space at an end.
-func (p *Parser) noteSpacing(start, end int, outer *context, r rule) {
+// noteFragment notes a string, src.text[start:end], whose ends or key are those of a delta.
+func (p *Parser) noteFragment(start, end int, outer *context, r rule) {
+	if end-start > maxFragment {
+		return
+	}
 	c := *outer
 	if r.is&direct != 0 {
 		c.role = r.role
 	}
-	text := c.src.text[start:end]
-	if len(text) > maxFragment || !mayBeStreamed(roleNames[c.role]) {
+	if !mayBeStreamed(roleNames[c.role]) {
 		return
 	}
-	if p.doc.Spaced = p.doc.Spaced || SuggestsStream(text); strings.TrimSpace(text) == "" {
-		b := blank{before: len(p.doc.Segments)}
-		c.describe(&b.Segment, start, end)
-		p.doc.blanks = append(p.doc.blanks, b)
+	text := c.src.text[start:end]
+	cue := setting{alone: true}.cue(text, c.field)
+	if p.doc.Cued = p.doc.Cued || cue >= Likely; strings.TrimSpace(text) == "" {
+		p.addAside(start, end, Block{Event: guessed, Field: c.field}, min(cue, Likely), &c)
 	}
 }
 
-// Fragments yields, in order, the short strings that may be deltas of a stream that
-// no format names. They are segments too, without the white space at their ends.
-func (d *Doc) Fragments() iter.Seq[Piece] {
-	return func(yield func(Piece) bool) {
-		blanks := d.blanks
-		for i := 0; i < len(d.Segments) || len(blanks) > 0; {
-			var s Segment
-			if len(blanks) > 0 && blanks[0].before == i {
-				s, blanks = blanks[0].Segment, blanks[1:]
-			} else if s, i = d.Segments[i], i+1; s.Form != Value || len(s.Text) > maxFragment || !mayBeStreamed(s.Role) || !s.widen() {
+func (p *Parser) addAside(start, end int, block Block, cue Cue, c *context) {
+	a := aside{Fragment{Piece{Block: block}, cue}, len(p.doc.Segments)}
+	c.describe(&a.Segment, start, end)
+	a.Block.Role, a.Block.Thread = a.Role, a.Thread
+	p.doc.asides = append(p.doc.asides, a)
+}
+
+// Fragments yields the doc's fragments in order. Their text is in its segments and
+// pieces too, but for the white space at their ends.
+func (d *Doc) Fragments() iter.Seq[Fragment] {
+	return func(yield func(Fragment) bool) {
+		asides, in := d.asides, d.setting()
+		for i := 0; i < len(d.Segments) || len(asides) > 0; {
+			var f Fragment
+			if len(asides) > 0 && asides[0].before == i {
+				f, asides = asides[0].Fragment, asides[1:]
+			} else if f.Segment, i = d.Segments[i], i+1; f.Form != Value || len(f.Text) > maxFragment || !mayBeStreamed(f.Role) || !f.widen() {
 				continue
+			} else {
+				f.Block, f.Cue = Block{Event: guessed, Role: f.Role, Field: f.Field, Thread: f.Thread}, in.cue(f.Text, f.Field)
 			}
-			if !yield(Piece{s, Block{Event: guessed, Role: s.Role, Field: s.Field, Thread: s.Thread}}) {
+			if !yield(f) {
 				return
 			}
 		}
+	}
+}
+
+func (d *Doc) setting() setting {
+	head := d.root.text[:min(len(d.root.text), maxHead)]
+	return setting{
+		logged: slices.ContainsFunc(levelKeys, func(key string) bool { return strings.Contains(head, key) }),
+		alone:  len(d.Segments) == 1,
 	}
 }
 

@@ -23,6 +23,7 @@ const (
 	describes                    // what its members tell is true of its object
 	annotates                    // its members may say that its object is a thought, and nothing else
 	streamed                     // text under it comes in fragments
+	fragment                     // it may, whatever it looks like: see fragmentKeys
 	thread                       // starts a conversation of its own
 	tokens                       // spells text as tokens
 	vector                       // the role is only for a list of numbers, or a string that holds one
@@ -56,9 +57,11 @@ type row struct {
 // keyRows gives keys their meaning in every format. Case, '_' and '-' do not
 // matter. A dotted key is read part by part, and a row may name two parts.
 var keyRows = []row{
-	{"content contents text message parts body value kwargs data chunk summary_text partial_json llm_message stream_chunk " +
+	{"content contents text message parts body value kwargs data summary_text partial_json llm_message stream_chunk " +
 		"payload blocks items delta_content content_delta", rule{is: content}},
-	{"delta content_block_delta", rule{is: content | streamed}},
+	{"delta content_block_delta", rule{is: content | streamed | fragment}},
+	{"chunk", rule{is: content | fragment}},
+	{"token piece fragment partial", rule{is: fragment}},
 	{"function fields state tool_call_delta", rule{is: wrapper}},
 	{"attributes tags", rule{is: wrapper | describes}},
 	{"resource info part author", rule{is: describes}},
@@ -179,6 +182,23 @@ func ruleByEnding(key string) rule {
 	}
 	return rule{}
 }
+
+// What the key of a [Fragment] says that it holds.
+const (
+	holdsEntry = iota + 1
+	holdsText
+	holdsDelta
+)
+
+var fragmentKeys = map[string]int{
+	"msg": holdsEntry, "message": holdsEntry, "@message": holdsEntry, "event": holdsEntry, "log": holdsEntry, "body": holdsEntry,
+	"content": holdsText, "text": holdsText, "data": holdsText, "response": holdsText, "answer": holdsText, "reply": holdsText,
+	"output": holdsText, "completion": holdsText, "word": holdsText,
+	"delta": holdsDelta, "chunk": holdsDelta, "token": holdsDelta, "piece": holdsDelta, "fragment": holdsDelta, "partial": holdsDelta,
+}
+
+// levelKeys are parts of the keys that mark a record as a logger's.
+var levelKeys = []string{"level", "Level", "lvl", "severity"}
 
 // vagueKeys say what they hold only together with the key above them, as in passport.number.
 var vagueKeys = map[string]bool{"number": true, "no": true, "num": true, "value": true, "amount": true, "date": true, "day": true, "month": true, "year": true}

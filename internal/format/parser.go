@@ -2,6 +2,7 @@ package format
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/trace"
@@ -61,7 +62,9 @@ func (p *Parser) Parse(text string) (*Doc, error) {
 	case isStreamPart(rest):
 		err = p.part(start, &c)
 	default:
-		p.line(0, len(text), &c)
+		if p.line(0, len(text), &c); strings.HasPrefix(rest, dataField) {
+			p.noteEvents(start, len(text), "", &c)
+		}
 	}
 	return p.end(), err
 }

@@ -47,16 +47,16 @@ func (sp *splitter) next(s string, atEnd bool) int {
 		sp.scanned, sp.depth, sp.last = start, 0, '['
 		return sp.document(s, atEnd)
 	case isEventField(line):
-		if line[0] == 'e' && strings.HasPrefix(s[end:], "data:") {
-			return LineEnd(s, end)
+		if line[0] == 'e' {
+			return eventEnd(s, end)
 		}
 		return end
 	case isStreamPart(line):
 		return end
 	}
-	for end < min(len(s), maxPlainFrame) {
+	for inEvents := strings.HasPrefix(s[start:], dataField); end < min(len(s), maxPlainFrame); {
 		next := LineEnd(s, end)
-		if line := s[end:next]; startsJSON(line) || isEventField(line) || isStreamPart(line) {
+		if line := s[end:next]; startsJSON(line) || isEventField(line) || isStreamPart(line) || !inEvents && strings.HasPrefix(line, dataField) {
 			break
 		}
 		end = next

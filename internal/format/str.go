@@ -26,8 +26,8 @@ func (p *Parser) str(n *node, r rule, c *context) {
 		inner.src = p.derive(c.src, start, end, text)
 		start, end = 0, len(text)
 	}
-	if text != "" && (text[0] <= ' ' || text[len(text)-1] == ' ') && (!c.streamed || c.joined || c.role == roleOther) {
-		p.noteSpacing(start, end, &inner, r)
+	if text != "" && (text[0] <= ' ' || text[0] >= unspaced || text[len(text)-1] == ' ' || r.is&fragment != 0) && (!c.streamed || c.joined || c.role == roleOther) {
+		p.noteFragment(start, end, &inner, r)
 	}
 	if !derived && len(text) < 24 && r.is&id == 0 && c.plain == noRole && strings.IndexByte(text, '<') < 0 {
 		if r.is&direct != 0 { // too short to hold anything but itself

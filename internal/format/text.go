@@ -71,7 +71,7 @@ func (p *Parser) text(start, end int, c *context) {
 		p.emit(start+at, end, &inner)
 	case !sealed(inner.role) && (strings.HasPrefix(s, "[THINK]") || strings.HasPrefix(s, "◁think▷")):
 		p.tagged(p.template(c.src.text[:end], start, start, &inner), end, &inner)
-	case !sealed(inner.role) && (s[0] == 'd' || s[0] == 'e') && isEventField(s) && strings.Contains(s, "\ndata:"):
+	case !sealed(inner.role) && (s[0] == 'd' || s[0] == 'e') && isRecorded(s):
 		p.recorded(start, end, &inner)
 	case !sealed(inner.role) && hasLabels(s, inner.role):
 		p.labelled(start, end, &inner, inner.role)
