@@ -138,7 +138,25 @@ var labelled = map[string]string{
 	"yaml settings":    "system: is-other-here\nmemory: is other here\nthinking:\n  mode: is-other-here\ntemplate:\n  spec:\n    args: [a, b, this is other here]\n    env:\n    - {name: a, value: is other here}\ntools: [ls, cat, this is other here]\ntext: is other here\n",
 	"csv":              "id,system_prompt,question,note\n1,\"is system here,\nand \"\"is system here\"\"\",is user here,is other here\n",
 	"tsv of turns":     "role\tcontent\nsystem\tis system here\nadmin\tis other here\n",
-	"json in csv":      `7,"[{""role"":""system"",""content"":""is system here""}]",is other here`,
+
+	"flattened turns": `[{"input":"system: is system here\nand is system here\nuser: is user here"},{"x":"developer: is system here\nuser: is other here"},{"x":"system: is other here"}]`,
+	"rendered prompts": `[{"prompt":"You are terse, is system here\n### Instruction:\n<important_rules>is memory here</important_rules>is user here"},
+		{"prompt":"<system>\nis system here\n\n<user>\nis user here"},{"prompt":"You are late, is user here"}]`,
+	"numbered roles": `[{"role":0,"content":[{"type":1,"text":"is system here"},{"cacheType":"is other here"}]},{"role":0,"content":"is system here"},{"role":1,"content":"<reminderInstructions>is memory here</reminderInstructions>is other here"}]`,
+	"a definition as a tool's message": `[{"role":"tool","content":{"type":"function","function":{"description":"is tool_description here",
+		"parameters":{"properties":{"a":{"description":"is tool_description here"}}}}}},{"role":"tool","content":{"description":"is tool_result here","parameters":{"a":1}}}]`,
+	"lone parameters": `[{"name":"f","parameters":{"properties":{"a":{"description":"is tool_description here"}}}},
+		{"type":"function","function":{"parameters":{"properties":{"a":{"description":"is tool_description here"}}}}},{"tool":"f","parameters":{"properties":"is tool_arguments here"}}]`,
+	"monocle":     `{"attributes":{"entity.1.note":"is other here","entity.1.description":"is tool_description here"}}`,
+	"openclaw":    `{"type":"agent.end","markdown":[{"filename":"is other here","content":"is memory here"}]}`,
+	"magentic":    `[{"role":"Orchestrator (thought)","content":"is reasoning here"},{"role":"Orchestrator","content":"is other here"}]`,
+	"compactions": `[{"type":"compaction","summary":"is memory here"},{"type":"context.apply_compaction","contextSummary":"is memory here"}]`,
+	"hooks":       `{"type":"user","hookContext":"is memory here","text":"<qwen:user-prompt-submit-context>is memory here</qwen:user-prompt-submit-context>is user here"}`,
+	"cline": `[{"type":"ask","ask":"command","text":"is tool_arguments here"},{"type":"say","say":"mcp_server_response","text":"is tool_result here"},
+		{"type":"say","say":"api_req_started","text":"{\"request\":\"is tool_result here\"}"}]`,
+	"antigravity":  `[{"source":"MODEL","type":"VIEW_FILE","content":"is tool_result here"},{"source":"MODEL","type":"PLANNER_RESPONSE","content":"is answer here"}]`,
+	"named events": "event: agent_thinking\ndata: {\"text\":\"is reasoning here\"}\n\nevent: thought\ndata: \"is reasoning here\"\n\nevent: note\ndata: {\"text\":\"is other here\"}\n\n",
+	"json in csv":  `7,"[{""role"":""system"",""content"":""is system here""}]",is other here`,
 }
 
 func TestRoles(t *testing.T) {

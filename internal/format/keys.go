@@ -85,7 +85,8 @@ var keyRows = []row{
 		"next_goal evaluation_previous_goal 思考 思考过程 推理 推理过程",
 		rule{role: roleReasoning}},
 	{"memory memories memory_scratchpad agents_md user_instructions long_term_memory repo_instructions custom_instructions " +
-		"working_memory core_memory archival_memory memory_blocks memory_context model_set_context user_rules cursor_rules applied_rules", rule{role: roleMemory, is: prose}},
+		"working_memory core_memory archival_memory memory_blocks memory_context model_set_context user_rules cursor_rules applied_rules " +
+		"hook_context", rule{role: roleMemory, is: prose}},
 	{"microagent_knowledge extended_content skill_content skill_body", rule{role: roleSkill, is: load | everywhere}},
 	{"tools functions tool_definitions tool.definitions function_declarations function_tools output_tools tool_config " +
 		"tool_spec tool.description tool_description tool.json_schema input_schema command_docs available_tools tool_schemas tool_specs " +
@@ -141,7 +142,7 @@ var keyRows = []row{
 		rule{is: word}},
 	{"id item_id response_id message_id", rule{is: id | streamID}},
 	{"uuid parent_uuid logical_parent_uuid leaf_uuid request_id parent_span_id parent_id parent_run_id run_id turn_id " +
-		"prompt_id agent_id parent_observation_id dotted_order source_tool_use_id parent_tool_use_id source_tool_assistant_uuid",
+		"prompt_id agent_id interaction_id reasoning_id parent_observation_id dotted_order source_tool_use_id parent_tool_use_id source_tool_assistant_uuid",
 		rule{is: id | everywhere}},
 	{"span_id", rule{is: id | spanID | everywhere}},
 	{"trace_id", rule{is: id | traceID | everywhere}},

@@ -85,6 +85,9 @@ func (p *Parser) saysThought(i int, c *context) bool {
 
 func (p *Parser) note(info *keyInfo, is trait, value int, pr *profile, c *context, level int) {
 	text := p.short(value, c)
+	if p.nodes[value].kind == kindNumber && info.name == "role" {
+		text = p.raw(value, c)
+	}
 	if is&(tells|hints) != 0 || info.flags {
 		p.tell(info, text, value, pr, c, level)
 	}
@@ -144,7 +147,7 @@ func (p *Parser) tell(info *keyInfo, text string, value int, pr *profile, c *con
 		s = info.present
 	}
 	switch {
-	case s == nil || sealed(c.role) && !hidden(s.role) && !c.streamed && s.is&aSecret == 0:
+	case s == nil || sealed(c.role) && !hidden(s.role) && !c.streamed && s.is&aSecret == 0 && (s != definition || c.field != "function"):
 	case info.group != "":
 		if level == 0 && s.role != noRole {
 			if pr.groups == nil {

@@ -51,6 +51,9 @@ func (s *shape) ranked(rank int) *shape {
 	return s
 }
 
+// holding makes a shape that gives a role to some keys, and says nothing of the rest.
+func holding(keys string, role role) *shape { return newShape(noRole, 0, row{keys, as(role)}) }
+
 // mark makes a shape that adds its aspects and leaves the rest to others.
 func mark(is aspect) *shape { return &shape{is: is, onlyMarks: true} }
 
@@ -73,6 +76,11 @@ var (
 	// turn is one thought and action in a SWE-agent trajectory.
 	turn   = newShape(noRole, aStep, row{"action", as(roleToolArguments)}, row{"response", as(roleNarration)})
 	result = newShape(roleToolResult, aCall, callFields...)
+
+	// definition is an object with parameters, and schema is those parameters.
+	definition = newShape(noRole, 0, row{"description", anywhere}, row{"parameters", rule{is: everywhere, shape: schema}}).ranked(-1)
+	schema     = newShape(noRole, 0, row{"properties", anywhere})
+	anywhere   = rule{role: roleToolDescription, is: everywhere}
 
 	prompt  = newShape(roleSystem, 0, row{"args description", as(roleSystem)}).ranked(2)
 	thought = newShape(roleReasoning, 0, thoughtFields).ranked(3)
@@ -112,6 +120,7 @@ var shapeRows = []struct {
 }{
 	// Messages, in model APIs, LangChain, Codex, OpenHands and OpenTelemetry events.
 	{"system developer SystemMessage system_prompt system-prompt gen_ai.system.message action=system author=system role_at_backend=system", prompt},
+	{"role=0", newShape(noRole, 0, row{"content", rule{role: roleSystem, is: direct, shape: holding("text", roleSystem)}})}, // the first of an enum, as in VS Code
 	{"user human HumanMessage user_message user-prompt gen_ai.user.message user_message_chunk queue-operation session/prompt " +
 		"user.message user_input author=user say=task say=user_feedback",
 		newShape(roleUser, 0, row{"args params prompt", rule{is: content}})},
@@ -122,7 +131,7 @@ var shapeRows = []struct {
 		newShape(roleAnswer, aFinal, row{"result args", rule{is: content}}).ranked(2)},
 	{"action=FinalAnswer", newShape(roleAnswer, aFinal, row{"action_input", rule{is: content}})},
 	{"thinking reasoning redacted_thinking summary_text reasoning_text agent_reasoning agent_reasoning_raw_content thought=true is_thought=true type=think type=thought ThoughtEvent say=reasoning thinking_end " +
-		"channel=analysis action=think ThinkAction reasoning.text reasoning.summary reasoning.encrypted " +
+		"role=Orchestrator(thought) channel=analysis action=think ThinkAction reasoning.text reasoning.summary reasoning.encrypted " +
 		"response.reasoning_summary_text.done response.reasoning_text.done", thought},
 	{"assistant.message TextMessage ToolCallSummaryMessage", newShape(roleAnswer, anEnd|anEvent).ranked(0)},
 	{"RunCompleted TeamRunCompleted", newShape(roleAnswer, anEnd|aFinal)},
@@ -134,6 +143,9 @@ var shapeRows = []struct {
 	// Coding agents.
 	{"isMeta=* isSynthetic=*", newShape(roleSystem, 0).ranked(2)},
 	{"isCompactSummary=* nested_memory", newShape(roleMemory, 0).ranked(2)},
+	{"type=compaction context.apply_compaction", newShape(roleMemory, 0, row{"summary context_summary", as(roleMemory)}).ranked(2)},
+	{"agent.end", newShape(noRole, 0, row{"markdown", rule{shape: holding("content", roleMemory)}})},
+	{"say=api_req_started", newShape(noRole, 0, row{"text", rule{shape: holding("request", roleToolResult)}})},
 	{"skill_listing", newShape(roleSystem, 0)},
 	{"invoked_skills InvokeSkillObservation", newShape(noRole, 0, row{"skills content", rule{role: roleSkill, is: load}})},
 	{"skill.invoked", newShape(noRole, 0, row{"data", rule{shape: newShape(noRole, 0, row{"content description", rule{role: roleSkill, is: load}}).ranked(3)}})},
@@ -154,7 +166,7 @@ var shapeRows = []struct {
 		"command_execution exec_command_begin exec_command_end patch_apply_begin patch_apply_end file_change " +
 		"mcp_tool_call_begin mcp_tool_call_end web_search web_search_end ResponseFunctionToolCall AgentAction " +
 		"collab_agent_spawn_begin collab_agent_spawn_end collab_agent_interaction_begin collab_agent_interaction_end collab_waiting_end " +
-		"ToolCallRequestEvent tool_request " +
+		"ToolCallRequestEvent tool_request say=tool ask=tool say=command ask=command say=use_mcp_server ask=use_mcp_server " +
 		"action=run action=run_ipython action=edit action=read action=write action=browse action=browse_interactive " +
 		"action=call_tool_mcp action=delegate", call.ranked(2)},
 	{"tools/call", newShape(noRole, aCall, row{"params", rule{is: wrapper}})},
@@ -162,12 +174,15 @@ var shapeRows = []struct {
 		"tool_call_response function_call_output custom_tool_call_output shell_call_output local_shell_call_output " +
 		"mcp_tool_result web_search_tool_result web_fetch_tool_result code_execution_tool_result tool_call_update " +
 		"gen_ai.tool.message ToolCallExecutionEvent tool_call_result message_type=observation observation=* " +
-		"from=observation say=command_output FunctionResultContent", result.ranked(2)},
+		"from=observation say=command_output ask=command_output say=mcp_server_response FunctionResultContent " +
+		"type=view_file type=run_command type=list_directory type=grep_search type=code_action type=search_web", result.ranked(2)},
 	{"jsonrpc=*", newShape(noRole, 0, row{"result", rule{shape: newShape(roleToolResult, 0, row{"messages", as(roleSystem)})}}).ranked(-1)},
 
 	// Spans and runs. One of a tool has a tool's input and output.
-	{"tool execute_tool ai.toolCall retriever type=function", newShape(roleToolResult, aCall, append(toolFields, described, row{"state", rule{shape: result}})...).ranked(2)},
-	{"parameters=* args_schema=* params_json_schema=* parameters_json_schema=*", newShape(noRole, 0, described).ranked(-1)},
+	{"tool execute_tool ai.toolCall retriever type=function", newShape(roleToolResult, aCall, append(toolFields, described,
+		row{"state", rule{shape: result}}, row{"parameters", rule{role: roleToolArguments, shape: schema}})...).ranked(2)},
+	{"entity.1.description=*", holding("entity.1.description", roleToolDescription).ranked(0)},
+	{"parameters=* args_schema=* params_json_schema=* parameters_json_schema=*", definition},
 	{"tool=* tool_name=*", newShape(noRole, aCall, toolFields...).ranked(0)},
 	{"chain type=span task workflow parser run_type=prompt span_id=* dotted_order=* parent_observation_id=*", chain},
 	{"generation llm type=agent invoke_agent openinference.span.kind=agent", newShape(noRole, aThread)},

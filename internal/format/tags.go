@@ -15,6 +15,7 @@ var tags = []tag{
 	{"thoughts", roleReasoning}, {"thinking-content-7bbeb8e1441453ad999a0bbba8a46d4b", roleReasoning}, // Aider's is a constant
 	{"system-reminder", roleMemory}, {"system_reminder", roleMemory}, {"user_instructions", roleMemory}, {"custom_instructions", roleMemory},
 	{"user_rules", roleMemory}, {"always_applied_workspace_rules", roleMemory}, {"memories", roleMemory},
+	{"important_rules", roleMemory}, {"reminderInstructions", roleMemory}, {"qwen:user-prompt-submit-context", roleMemory},
 	{"system", roleSystem}, {"system_prompt", roleSystem}, {"system_instructions", roleSystem},
 	{"available_skills", roleSystem}, {"skills_instructions", roleSystem}, {"SKILLS", roleSystem},
 	{"skill", roleSkill}, {"activated_skill", roleSkill}, {"skill_content", roleSkill}, {"skill-context", roleSkill}, {"EXTRA_INFO", roleSkill},

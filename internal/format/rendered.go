@@ -1,0 +1,46 @@
+package format
+
+import "strings"
+
+// renderings are the ways to log a conversation as one text that mark where the
+// user starts, and not where the system prompt before that ends.
+var renderings = []struct {
+	label, start string   // the label is no part of the prompt
+	users        []string // what may start the user's turn
+}{
+	{"system: ", "", []string{"\nuser: "}},
+	{"developer: ", "", []string{"\nuser: "}},
+	{"<system>\n", "", []string{"</system>", "\n<user>\n"}},
+	{"", "You are ", []string{"\nUser: ", "\nUSER: ", "\nHuman: ", "\n### Instruction:", "\n### User:"}},
+}
+
+// renderedPrompt returns the range of the system prompt that s starts with. It is empty if there is none.
+func renderedPrompt(s string) (start, end int) {
+	if c := s[0]; c != 's' && c != 'd' && c != '<' && c != 'Y' {
+		return 0, 0
+	}
+	for _, r := range renderings {
+		if rest, ok := strings.CutPrefix(s, r.label); ok && strings.HasPrefix(rest, r.start) {
+			for _, user := range r.users {
+				rest, _, _ = strings.Cut(rest, user)
+			}
+			if end = len(r.label) + len(rest); end < len(s) {
+				return len(r.label), end
+			}
+		}
+	}
+	return 0, 0
+}
+
+// rendered labels the system prompt that src.text[start:end] starts with, if it does, and returns where the rest starts.
+func (p *Parser) rendered(start, end int, c *context) int {
+	from, to := renderedPrompt(c.src.text[start:end])
+	if from == to {
+		return start
+	}
+	prompt := *c
+	prompt.role = roleSystem
+	p.emit(start, start+from, c)
+	p.tagged(start+from, start+to, &prompt)
+	return start + to
+}
