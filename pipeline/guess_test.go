@@ -174,10 +174,10 @@ func TestLogsAreNoStreams(t *testing.T) {
 	e := engineOf(t, "", "")
 	for _, layout := range []string{
 		`{"level":"info","msg":%[1]s}`, `{"time":"2027-01-02T10:00:00Z","message":%[1]s}`, `{"level":"info","text":%[1]s}`,
-		`{"place":%[1]s,"step":"sync"}`, `{"user":"u-1","chunk":%[1]s}`, "INFO %[2]s",
+		`{"place":%[1]s,"step":"sync"}`, `{"user":"u-1","chunk":%[1]s}`, "INFO %[2]s", "data: %[2]s\nINFO read",
 	} {
 		s, input, want := e.NewStream(), "", ""
-		for _, record := range laidOut(layout+"\n", []string{"ruben@quay.example", "done", "4242", "4242", "4242", "4242", "已连接 3 台", "ok"}) {
+		for _, record := range laidOut(layout+"\n", []string{"ruben@quay.example", "done", "4242", "4242", "4242", "4242", "已连接 3 台。", "ok"}) {
 			if pushLines(t, s, "log", record); s.Pending() > 0 {
 				t.Errorf("waited for %s", record)
 			}

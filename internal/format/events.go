@@ -145,12 +145,10 @@ func dataCue(data string, inEvent bool) Cue {
 		return Done
 	case strings.Trim(data, "0123456789.") == "": // a counter is no text
 		return Token
-	case inEvent:
+	case inEvent && !looksLikeID(data) && !looksLikeTime(data):
 		return Sure
-	case len(data) <= maxPhrase && !strings.Contains(data, " "):
-		return max(Likely, setting{}.cue(data, "data"))
 	}
-	return setting{}.cue(data, "data")
+	return setting{}.cue(data, "")
 }
 
 // noteData makes a fragment of the data line src.text[at:end], less the one space that may follow its colon.

@@ -22,6 +22,7 @@ const (
 // Lengths, in bytes.
 const (
 	maxFragment = 256 // of a string that is taken for a delta
+	maxClause   = 64  // of about twenty ideographs
 	maxPhrase   = 20  // of a long word, or a few short ones
 	maxToken    = 6   // of a token in the middle of a key, or two ideographs
 	maxHead     = 512 // of the part of a record in which a logger puts the level
@@ -85,13 +86,13 @@ type setting struct {
 
 func (in setting) cue(text, field string) Cue {
 	key, short := fragmentKeys[field], len(text) <= maxPhrase
-	spoken := !in.logged && short && (key >= holdsText || len(field) == 1)
+	spoken := !in.logged && (key >= holdsText || len(field) == 1)
 	switch {
 	case text == "":
 		return Token
-	case closesClause(text), spoken && (text[0] == ' ' && IsCut(text) || key == holdsDelta && in.alone):
+	case closesClause(text), spoken && short && (text[0] == ' ' && IsCut(text) || key == holdsDelta && in.alone):
 		return Sure
-	case IsCut(text) && (short || text[0] == ' '), spoken && isUnfinished(text), strings.HasSuffix(text, "，"):
+	case IsCut(text) && (short || text[0] == ' '), spoken && len(text) <= maxClause && isUnfinished(text), strings.HasSuffix(text, "，"):
 		return Likely
 	case in.logged && key == holdsEntry:
 		return Entry
@@ -107,7 +108,8 @@ func mayBeStreamed(role trace.Role) bool {
 
 // noteFragment notes a string, src.text[start:end], whose ends or key are those of a delta.
 func (p *Parser) noteFragment(start, end int, outer *context, r rule) {
-	if end-start > maxFragment {
+	text := outer.src.text[start:end]
+	if len(text) > maxFragment || len(text) > maxPhrase && text[0] > ' ' && text[0] < unspaced {
 		return
 	}
 	c := *outer
@@ -117,7 +119,6 @@ func (p *Parser) noteFragment(start, end int, outer *context, r rule) {
 	if !mayBeStreamed(roleNames[c.role]) {
 		return
 	}
-	text := c.src.text[start:end]
 	cue := setting{alone: true}.cue(text, c.field)
 	if p.doc.Cued = p.doc.Cued || cue >= Likely; strings.TrimSpace(text) == "" {
 		p.addAside(start, end, Block{Event: guessed, Field: c.field}, min(cue, Likely), &c)
@@ -135,7 +136,7 @@ func (p *Parser) addAside(start, end int, block Block, cue Cue, c *context) {
 // pieces too, but for the white space at their ends.
 func (d *Doc) Fragments() iter.Seq[Fragment] {
 	return func(yield func(Fragment) bool) {
-		asides, in := d.asides, d.setting()
+		asides, in, read := d.asides, setting{}, false
 		for i := 0; i < len(d.Segments) || len(asides) > 0; {
 			var f Fragment
 			if len(asides) > 0 && asides[0].before == i {
@@ -143,6 +144,9 @@ func (d *Doc) Fragments() iter.Seq[Fragment] {
 			} else if f.Segment, i = d.Segments[i], i+1; f.Form != Value || len(f.Text) > maxFragment || !mayBeStreamed(f.Role) || !f.widen() {
 				continue
 			} else {
+				if !read {
+					in, read = d.setting(), true
+				}
 				f.Block, f.Cue = Block{Event: guessed, Role: f.Role, Field: f.Field, Thread: f.Thread}, in.cue(f.Text, f.Field)
 			}
 			if !yield(f) {

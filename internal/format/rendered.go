@@ -14,11 +14,15 @@ var renderings = []struct {
 	{"", "You are ", []string{"\nUser: ", "\nUSER: ", "\nHuman: ", "\n### Instruction:", "\n### User:"}},
 }
 
+var startsRendering = func() (table [256]bool) {
+	for _, r := range renderings {
+		table[(r.label + r.start)[0]] = true
+	}
+	return table
+}()
+
 // renderedPrompt returns the range of the system prompt that s starts with. It is empty if there is none.
 func renderedPrompt(s string) (start, end int) {
-	if c := s[0]; c != 's' && c != 'd' && c != '<' && c != 'Y' {
-		return 0, 0
-	}
 	for _, r := range renderings {
 		if rest, ok := strings.CutPrefix(s, r.label); ok && strings.HasPrefix(rest, r.start) {
 			for _, user := range r.users {

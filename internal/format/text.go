@@ -61,7 +61,7 @@ func (p *Parser) text(start, end int, c *context) {
 	if strings.HasPrefix(s, "data:") && strings.Contains(s[:min(len(s), 100)], ";base64,") && !strings.Contains(s, " ") {
 		inner.role = roleBlob
 	}
-	if inner.role == roleUser || inner.role == roleOther {
+	if startsRendering[s[0]] && (inner.role == roleUser || inner.role == roleOther) {
 		start = p.rendered(start, end, &inner)
 		s = c.src.text[start:end]
 	}
