@@ -35,8 +35,12 @@ type leg struct {
 	results *arena.Arena
 }
 
-// patience is how long [Engine.Each] holds text back for input that does not come.
-const patience = 500 * time.Millisecond
+// patience is how long [Engine.Each] holds text back for input that does not come. Input that
+// trickles never pauses for so long, so there a lull will do, once in twice that time.
+const (
+	patience = 500 * time.Millisecond
+	lull     = 10 * time.Millisecond
+)
 
 func (e *Engine) relay(ctx context.Context, inputs []Input, use func([]Result) error, lends bool) error {
 	ctx, cancel := context.WithCancel(ctx)
@@ -49,10 +53,10 @@ func (e *Engine) relay(ctx context.Context, inputs []Input, use func([]Result) e
 	idle := time.NewTicker(patience / 2)
 	defer idle.Stop()
 
-	batches, cancelled, asked := f.batches, ctx.Done(), true
+	batches, cancelled, asked, eased := f.batches, ctx.Done(), true, time.Now()
 	endInput := func() { // a block is still open only if ctx ended
 		batches, cancelled = nil, nil
-		r.start(ctx, batch{}, r.stream.cutOff)
+		r.start(ctx, batch{}, func() { r.stream.stopWaiting(r.stream.cutOff) })
 	}
 	for batches != nil || len(r.legs) > 0 {
 		if !asked && r.hasRoom() {
@@ -70,7 +74,10 @@ func (e *Engine) relay(ctx context.Context, inputs []Input, use func([]Result) e
 			endInput()
 		case <-idle.C:
 			if len(r.legs) == 0 && f.isStalled(patience) {
-				r.start(ctx, batch{}, (*block).canStop)
+				r.start(ctx, batch{}, func() { r.stream.stopWaiting((*block).canStop) })
+			} else if len(r.legs) == 0 && f.isStalled(lull) && time.Since(eased) >= 2*patience {
+				eased = time.Now()
+				r.start(ctx, batch{}, r.stream.ease)
 			}
 		case l := <-r.arrived:
 			l.done, r.running = true, r.running-1
@@ -114,8 +121,8 @@ func (r *relay) hasRoom() bool {
 	return r.running < runtime.GOMAXPROCS(0) && (len(r.legs) < 2 || len(r.legs) < cap(r.arrived)-1 && size < maxUnderWay)
 }
 
-// start sends a batch on its way. If ends is set, the stream stops waiting, and closes the blocks that ends chooses.
-func (r *relay) start(ctx context.Context, b batch, ends func(*block) bool) {
+// start sends a batch on its way. If then is set, it is called once the stream has the batch.
+func (r *relay) start(ctx context.Context, b batch, then func()) {
 	s, e, before, share := r.stream, r.stream.engine, r.latest, reluctant
 	if len(r.legs) == 0 {
 		share = eager
@@ -130,8 +137,8 @@ func (r *relay) start(ctx context.Context, b batch, ends func(*block) bool) {
 		if before != nil {
 			<-before.learned
 		}
-		if s.add(b.items); ends != nil {
-			s.stopWaiting(ends)
+		if s.add(b.items); then != nil {
+			then()
 		}
 		l.release = s.release()
 		close(l.learned)

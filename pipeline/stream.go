@@ -102,7 +102,8 @@ func (s *Stream) Push(ctx context.Context, records ...Record) []Result {
 		results = s.take(ctx, results)
 	}
 	if !s.patient {
-		s.stopWaiting(func(b *block) bool { return !b.isWorthWaitingFor() })
+		s.ease()
+		s.settleAll(trace.Answer)
 	}
 	return s.take(ctx, results)
 }
@@ -141,6 +142,12 @@ func (s *Stream) end() {
 	clear(s.leads)
 	clear(s.guesses)
 	s.drifted = nil
+}
+
+// ease stops waiting for text that shows no sign of going on.
+func (s *Stream) ease() {
+	s.closeBlocks(func(b *block) bool { return !b.isWorthWaitingFor() })
+	s.unclaimed.floor = s.admitted
 }
 
 // stopWaiting closes the chosen blocks, and takes undecided text for the answer.

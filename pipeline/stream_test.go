@@ -9,7 +9,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/traceveil/traceveil/internal/shapes"
 	"github.com/traceveil/traceveil/trace"
@@ -211,6 +213,25 @@ func TestCopyWritesLinesAsTheyArrive(t *testing.T) {
 	}
 	if in.Close(); <-done != nil {
 		t.Error("Copy failed")
+	}
+}
+
+func TestCopyKeepsUpWithATrickle(t *testing.T) {
+	for _, line := range []string{"served a page\n", `{"event":"tick"}` + "\n"} {
+		src, in := io.Pipe()
+		out, dst := io.Pipe()
+		var sent atomic.Int32
+		go func() { dst.CloseWithError(engineOf(t, "", "").Copy(t.Context(), dst, src)) }()
+		go func() {
+			for _, err := io.WriteString(in, line); err == nil; _, err = io.WriteString(in, line) {
+				sent.Add(1)
+				time.Sleep(patience / 5)
+			}
+		}()
+		if got, _ := bufio.NewReader(out).ReadString('\n'); got != line || sent.Load() > 200 {
+			t.Errorf("got %q after %d lines", got, sent.Load())
+		}
+		_, _ = src.Close(), out.Close()
 	}
 }
 

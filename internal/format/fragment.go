@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -129,7 +130,7 @@ func (p *Parser) addAside(start, end int, block Block, cue Cue, c *context) {
 	a := aside{Fragment{Piece{Block: block}, cue}, len(p.doc.Segments)}
 	c.describe(&a.Segment, start, end)
 	a.Block.Role, a.Block.Thread = a.Role, a.Thread
-	p.doc.asides = append(p.doc.asides, a)
+	p.doc.asides = arena.Push(p.doc.asides, a)
 }
 
 // Fragments yields the doc's fragments in order. Their text is in its segments and
