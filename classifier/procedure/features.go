@@ -42,6 +42,10 @@ const (
 	wordPairFeature
 	ideaOrderFeature
 	ideaPairFeature // only in version 1
+	// Since version 3:
+	wordThenIdeaFeature
+	ideaThenWordFeature
+	ideaGapFeature
 )
 
 func (h head) feature(family, a, b uint64) feature {
@@ -110,5 +114,27 @@ func (h head) features(t *tally, words []word) {
 	}
 	for ; all != 0; all &= all - 1 {
 		t.addRow(h.row(withRows+all.first()), all)
+	}
+}
+
+// phrasing tallies the sentence head's finer features: each word with the ideas on
+// either side of it, and the ideas that stand one word apart. They tell "are refused"
+// from "was refused" even for a verb that is only in the lexicon.
+func phrasing(t *tally, words []word) {
+	for i := 1; i < len(words); i++ {
+		t.addEach(wordThenIdeaFeature, words[i-1].key, words[i].ideas)
+		t.addEach(ideaThenWordFeature, words[i].key, words[i-1].ideas)
+		if i > 1 {
+			for before := words[i-2].ideas; before != 0; before &= before - 1 {
+				t.addEach(ideaGapFeature, 1<<before.first(), words[i].ideas)
+			}
+		}
+	}
+}
+
+// addEach adds a hashed feature for key with each idea in a set, unless key is zero.
+func (t *tally) addEach(family, key uint64, set ideas) {
+	for ; set != 0 && key != 0; set &= set - 1 {
+		t.add(sentenceHead.feature(family, key, uint64(set.first())))
 	}
 }

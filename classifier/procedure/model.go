@@ -4,30 +4,36 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"math"
 )
 
 // A Model is a lexicon and the weights trained with it.
 //
-// Its stored form is the line "traceveil procedure model 2", the weights as
-// little-endian int16, the lexicon's text, and a CRC-32 of all that. Version 1 has
-// only the hashed weights, and is still read.
+// Its stored form is the line "traceveil procedure model 3", the weights as
+// little-endian int16, the lexicon's text, and a CRC-32 of all that. Versions 1 and 2
+// are still read: neither has weights for phrasing, and 1 has only the hashed ones.
 type Model struct {
 	lexicon *lexicon
 	weights []int16 // log-odds times weightScale
+	phrased bool    // whether the weights were trained with phrasing
 }
 
 const (
-	modelName    = "traceveil procedure model "
-	modelVersion = "2\n"
-	weightScale  = 2048
+	modelName   = "traceveil procedure model "
+	weightScale = 2048
+	// hopeless is the log-odds below which phrasing is not consulted. Most ordinary
+	// sentences score less, and there it would add only time and false alarms.
+	hopeless = -0.8
 )
 
 // MarshalBinary returns the file that [Config.Weights] names.
 func (m *Model) MarshalBinary() ([]byte, error) {
-	data, err := binary.Append([]byte(modelName+modelVersion), binary.LittleEndian, m.weights)
+	version := "2\n"
+	if m.phrased {
+		version = "3\n"
+	}
+	data, err := binary.Append([]byte(modelName+version), binary.LittleEndian, m.weights)
 	if err != nil {
 		return nil, err
 	}
@@ -42,25 +48,34 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 		return errors.New("not a procedure model (make one with `traceveil train`)")
 	}
 	stored := weightCount
-	if old, ok := bytes.CutPrefix(body, []byte("1\n")); ok {
-		body, stored = old, hashed
-	} else if body, ok = bytes.CutPrefix(body, []byte(modelVersion)); !ok {
+	version, body, _ := bytes.Cut(body, []byte("\n"))
+	switch string(version) {
+	case "1":
+		stored = hashed
+	case "2", "3":
+	default:
 		return errors.New("the model is from another version of Traceveil (run `traceveil train` again)")
 	}
 	signed := len(data) - crc32.Size
 	if len(body) < 2*stored+crc32.Size || crc32.ChecksumIEEE(data[:signed]) != binary.LittleEndian.Uint32(data[signed:]) {
 		return errors.New("the model is damaged or cut short")
 	}
-	m.weights = make([]int16, weightCount)
-	n, err := binary.Decode(body, binary.LittleEndian, m.weights[:stored])
-	if err != nil {
-		return fmt.Errorf("reading weights: %w", err)
-	}
+	m.weights, m.phrased = make([]int16, weightCount), string(version) == "3"
+	decodeWeights(m.weights[:stored], body)
 	if stored == hashed {
 		m.unhashPairs()
 	}
-	m.lexicon, err = parseLexicon(string(body[n : len(body)-crc32.Size]))
+	var err error
+	m.lexicon, err = parseLexicon(string(body[2*stored : len(body)-crc32.Size]))
 	return err
+}
+
+// decodeWeights reads four weights at a time, since every start-up waits for it.
+func decodeWeights(dst []int16, src []byte) {
+	for ; len(dst) >= 4 && len(src) >= 8; dst, src = dst[4:], src[8:] {
+		x := binary.LittleEndian.Uint64(src)
+		dst[0], dst[1], dst[2], dst[3] = int16(x), int16(x>>16), int16(x>>32), int16(x>>48)
+	}
 }
 
 // unhashPairs copies version 1's weights for pairs of ideas to their rows.
@@ -78,7 +93,11 @@ func (m *Model) unhashPairs() {
 func (m *Model) logOdds(h head, words []word) float64 {
 	t := tally{weights: (*[weightCount]int16)(m.weights)}
 	h.features(&t, words)
-	return float64(t.sum) / weightScale * lengthNorm(len(words))
+	scale := lengthNorm(len(words)) / weightScale
+	if h == sentenceHead && m.phrased && float64(t.sum)*scale > hopeless {
+		phrasing(&t, words)
+	}
+	return float64(t.sum) * scale
 }
 
 // lengthNorm keeps a long sentence from piling up evidence by length alone.

@@ -194,12 +194,34 @@ func TestAModelOfVersion1StillWorks(t *testing.T) {
 	}
 }
 
+func TestAModelOfVersion2HasNoPhrasing(t *testing.T) {
+	// In such a file, the places of phrasing's weights belong to other features.
+	m := Model{weights: make([]int16, weightCount), lexicon: &lexicon{source: "secret internal\nlimit cutoff\n"}}
+	m.weights[sentenceHead.feature(biasFeature, 0, 0)] = -weightScale / 2
+	m.weights[sentenceHead.feature(wordThenIdeaFeature, wordKey("the"), uint64(secret.first()))] = 9 * weightScale
+	for version, found := range map[string]bool{"2\n": false, "3\n": true} {
+		m.phrased = found
+		data, err := m.MarshalBinary()
+		if err != nil || !strings.HasPrefix(string(data), modelName+version) {
+			t.Fatalf("got %.30q, %v", data, err)
+		}
+		path := filepath.Join(t.TempDir(), "model.bin")
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		const text = "The internal cutoff is 640."
+		if got := marked(detector(t, Config{Weights: path}), trace.Narration, text); got != text != found {
+			t.Errorf("version %q: got %q", version, got)
+		}
+	}
+}
+
 func TestBadWeightsAreRefused(t *testing.T) {
 	flipped := slices.Clone(embeddedModel)
 	flipped[1000]++
 	for want, data := range map[string][]byte{
 		"not a procedure model": []byte("{}"),
-		"another version":       []byte(modelName + "3\n"),
+		"another version":       []byte(modelName + "4\n"),
 		"cut short":             embeddedModel[:5000],
 		"damaged":               flipped,
 	} {

@@ -20,9 +20,12 @@ var (
 
 const (
 	// runs is how many fits are averaged, since any one is off on some rare words.
-	runs         = 3
-	epochs       = 30
-	learningRate = 0.09
+	runs   = 3
+	epochs = 30
+	// Hashed weights learn faster than those of ideas, and lose a share each epoch,
+	// so that only words which keep proving useful hold any weight.
+	ideaRate, hashedRate = 0.09, 0.17
+	hashedDecay          = 0.06
 	// dropRate is the share of words left out at each step, and blurRate the share
 	// reduced to their ideas, so that no one word decides a sentence.
 	dropRate = 0.27
@@ -33,6 +36,9 @@ const (
 	outcomeRepeats = 4
 	// outcomeLean is taken from the log-odds of every clause, to the same end.
 	outcomeLean = 1.5
+	// sentenceLean is added to the log-odds of every sentence. It buys recall, as far
+	// as false alarms on ordinary prose allow.
+	sentenceLean = 0.125
 	// cuesPerSentence is how many words one of the user's sentences may add to the gate.
 	cuesPerSentence = 3
 )
@@ -53,8 +59,9 @@ func train(builtin, own []Example) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{lexicon: lexicon, weights: fit(lexicon.samples(builtin), slices.Repeat(lexicon.samples(own), ownRepeats))}
+	m := &Model{lexicon: lexicon, phrased: true, weights: fit(lexicon.samples(builtin), slices.Repeat(lexicon.samples(own), ownRepeats))}
 	m.weights[clauseHead.feature(biasFeature, 0, 0)] -= outcomeLean * weightScale
+	m.weights[sentenceHead.feature(biasFeature, 0, 0)] += sentenceLean * weightScale
 	for _, e := range own {
 		if e.Procedure {
 			m.learnCues(e.Text)
@@ -89,7 +96,13 @@ func descend(sums []float64, builtin, own []sample, random *rand.Rand) {
 		for _, s := range round {
 			words, features.list = appendNoisy(words[:0], s.words, random), features.list[:0]
 			s.head.features(&features, words)
+			if s.head == sentenceHead {
+				phrasing(&features, words)
+			}
 			step(weights, squares, features.list, lengthNorm(len(words)), s.yes)
+		}
+		for i := range hashed {
+			weights[i] *= 1 - hashedDecay
 		}
 		if epoch >= epochs/2 {
 			for i, w := range weights {
@@ -122,8 +135,12 @@ func step(weights, squares []float64, features []feature, norm float64, yes bool
 	}
 	for _, f := range features {
 		squares[f] += gradient * gradient
+		rate := ideaRate
+		if f < hashed {
+			rate = hashedRate
+		}
 		// The 1 keeps a rare word from getting a large weight on first sight.
-		weights[f] -= learningRate * gradient / math.Sqrt(1+squares[f])
+		weights[f] -= rate * gradient / math.Sqrt(1+squares[f])
 	}
 }
 
