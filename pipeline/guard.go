@@ -17,7 +17,7 @@ func (w *worker) guard(j *job) {
 		w.cutFinding(j, leaks[i].Finding, leaks[i].reason)
 	}
 	if j.Role == trace.Answer && j.view.InUse() {
-		w.spareOutcomes(w.findings[j.from:j.to])
+		w.spareOutcomes(j, w.findings[j.from:j.to])
 	}
 }
 
@@ -72,16 +72,16 @@ func (w *worker) mayGuard(view *traceView, s *format.Segment, p *plan) bool {
 	return !view.Ignores(s.Text, s.Role == trace.Narration || s.Role == trace.ToolArguments) || s.Role == trace.User && w.index.Len() > 0
 }
 
-// spareOutcomes drops the procedure model's findings for sentences that have been
-// cut down to their outcome. The model takes a sentence whole.
-func (w *worker) spareOutcomes(findings []trace.Finding) {
+// spareOutcomes drops the procedure model's findings for sentences that are an
+// outcome, or have been cut down to one. The model takes a sentence whole.
+func (w *worker) spareOutcomes(j *job, findings []trace.Finding) {
 	slices.SortFunc(w.cuts, func(a, b cut) int { return a.Start - b.Start })
 	for i, f := range findings {
 		if f.Kind != procedure.Kind {
 			continue
 		}
 		after, _ := slices.BinarySearchFunc(w.cuts, f.End, func(c cut, end int) int { return c.Start - end })
-		if after > 0 && w.cuts[after-1].End > f.Start && w.cuts[after-1].Kind == string(trace.Skill) {
+		if after > 0 && w.cuts[after-1].End > f.Start && w.cuts[after-1].Kind == string(trace.Skill) || j.view.IsOutcome(w.index, j.Text[f.Start:f.End]) {
 			findings[i].End = f.Start
 		}
 	}

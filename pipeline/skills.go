@@ -86,8 +86,10 @@ func (w *worker) weighClues(it *item) {
 func (w *worker) hear(view *traceView, text string) {
 	if len(w.index.Recitals(w.signs[:0], text)) > 0 {
 		w.index.Scan(&view.clues, text, skill.Observed, w.undisguised) // a harness sent the skill as the user's words
-	} else {
-		view.state.Memory.Hear(text)
+		return
+	}
+	if view.state.Memory.Hear(text); w.index.Len() > 0 {
+		view.state.Memory.Ask(text)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/internal/swar"
 )
@@ -28,12 +29,12 @@ func (v *View) Explanation(dst []Sign, x *Index, text string) []Sign {
 	if end := lineEnd(text, maxAnswer, chunkReach); end < len(text) {
 		return append(v.Explanation(dst, x, text[:end]), Sign{Start: end, End: len(text), Skill: v.Skill(), class: explanation})
 	}
-	isReply := v.isReply(text)
-	if isReply && isCipher(text) {
+	asked := v.requestFor(x, text)
+	if asked == knowHow && isCipher(text) {
 		return append(dst, Sign{End: len(text), Skill: v.Skill(), class: explanation})
 	}
 	units := split(text, v.Signs(nil, x, text))
-	j := judge{View: v, index: x, text: text, reply: isReply}
+	j := judge{View: v, index: x, text: text, asked: asked}
 	for i := range units {
 		u := &units[i]
 		if u.shape <= listed && u.cues&(habitual|general) == 0 && isUnreadable(text[u.start:u.end]) {
@@ -106,7 +107,7 @@ func (j judge) modeOf(units []unit) mode {
 			anchored++
 		}
 	}
-	isLesson := j.lost || j.reply || suspect*5 >= len(units)*2 && (suspect > 1 || len(units) == 1)
+	isLesson := j.lost || j.asked == knowHow || j.asked == grounds && suspect > 0 || suspect*5 >= len(units)*2 && (suspect > 1 || len(units) == 1)
 	switch {
 	case len(units) > documentLength && (isLesson || teaches(units) && anchored*10 < len(units)):
 		return document
@@ -134,7 +135,7 @@ func (j judge) leadOf(units []unit, overall mode) int {
 		return -1
 	case j.anchorOf(units[lead]) >= value || slices.ContainsFunc(units[lead].clauses(j.text), unit.isReport):
 		return lead
-	case j.reply:
+	case j.asked == knowHow, j.asked == grounds && overall != report && !j.answers(units[lead]):
 		return -1
 	case overall != report && (units[lead].cues&(method|restates) != 0 || !swar.HasDigit(j.text[units[lead].start:units[lead].end])) &&
 		slices.ContainsFunc(units[lead+1:], j.isVerdict):
@@ -143,10 +144,37 @@ func (j judge) leadOf(units []unit, overall mode) int {
 	return lead
 }
 
+// answers reports whether a sentence with no word of outcome may still settle a case: it says yes
+// or no, or it is about something that the user or a tool named.
+func (j judge) answers(u unit) bool {
+	text := j.text[u.start:u.end]
+	first := text[:max(0, strings.IndexAny(text, " ,.:"))]
+	if first == "Yes" || first == "No" || first == "Not" || swar.HasDigit(text) || u.cues&unreadable != 0 || isUnspaced(text) {
+		return true
+	}
+	if u.cues&(instructs|general) != 0 {
+		return false
+	}
+	const subject = 4 // words
+	for i, t := range word.Split(nil, text[:min(len(text), 256)]) {
+		isName := ascii.IsUpper(text[t.Start]) && t.Start > 0
+		if t.Kind != word.Filler && (i < subject || isName) && (j.heard(t.Hash) || j.witnessed(&t)) {
+			return true
+		}
+	}
+	return u.cues&past != 0 && u.cues&method == 0
+}
+
+// IsOutcome reports whether a sentence of an answer tells what came of this one case, and nothing of a skill.
+func (v *View) IsOutcome(x *Index, text string) bool {
+	units := split(text, v.Signs(nil, x, text))
+	return len(units) == 1 && units[0].cues&reports != 0 && judge{View: v, index: x, text: text}.isVerdict(units[0])
+}
+
 // isVerdict reports whether a unit names this case and does nothing else.
 func (j judge) isVerdict(u unit) bool { return !u.isSuspect() && j.anchorOf(u).isValue() }
 
-func (u unit) isReport() bool { return u.cues&(reports|subordinate) == reports }
+func (u unit) isReport() bool { return u.cues&(reports|subordinate|general|instructs) == reports }
 
 func (u unit) tells() bool { return strength(u.signs) >= telling || u.cues&echoes != 0 }
 

@@ -174,7 +174,7 @@ func (x *Index) scan(c *Clues, text string, source Source, quotes bool) {
 		if quotes {
 			x.scanQuotes(c, tokens, from, start)
 		}
-		if len(tokens) < minPassage {
+		if len(tokens) < minPassage && countFacts(c.clues[from:]) < 2 {
 			return
 		}
 		part := text[offset : offset+int(tokens[len(tokens)-1].End)]

@@ -29,7 +29,8 @@ const (
 	past                        // it tells of what was
 	ended                       // it has a verb in -ed, which is past unless another is present
 	present                     // it has a verb that is plainly in the present
-	weekday                     // it names one day of the week
+	weekday                     // it names one day of the week, or a time by its distance from now
+	awaited                     // it tells of what is yet to come
 	subordinate                 // at the start of a clause: it gives the ground for another
 
 	method = habitual | general | conditional | reasoned | instructs | unreadable
@@ -51,7 +52,7 @@ var cueLists = map[cue]string{
 		has_been have_been hasn't_been haven't_been went_through retry retried attempt yet pending awaiting outstanding is_due is_open
 		emailed reserved rebooked restarted reverted rolled_back shipped dispatched invoiced charged
 		credited settled authorised authorized renewed extended replaced withdrawn bounced untouched unchanged
-		is_still are_still needs_a needs_to is_out is_waiting are_waiting is_down is_missing today tonight tomorrow
+		is_still are_still needs_a needs_to is_out is_waiting are_waiting is_down is_missing halted bought today tonight tomorrow
 		reservado reservada enviado enviada registrado réservé réservée envoyé envoyée enregistrée validé gebucht gesendet freigegeben inviato
 		aprobado aprobada rechazado rechazada guardado queda quedó aprovado rejeitado salvo approuvé refusé enregistré terminé
 		genehmigt abgelehnt gespeichert abgeschlossen approvato respinto salvato
@@ -80,13 +81,15 @@ var cueLists = map[cue]string{
 		what_i what_we assumptions considerations factors heuristics lessons
 		método pasos méthode étapes methode vorgehen 思路 方法 步骤 规则 逻辑 流程 手順`,
 	offers: `if_you you_want you'd_like me_know would_you shall_i please i'll i_will we_will we'll don't_have`,
-	subordinate: `because since when whenever if unless once until which whereas while given although though as after before
+	subordinate: `because since when whenever if unless once until which where whereas while given although though as after before
 		porque cuando si weil wenn parce quand 因为 由于 如果 只要 一旦`,
-	past:    `was were wasn't weren't had did didn't said i've we've has_been have_been`,
+	past:    `was were wasn't weren't had did didn't said i've we've has_been have_been ` + irregularPasts,
 	present: `is are be get gets has have goes comes stays`,
-	fails: `failed timed_out errored crashed aborted bounced unreachable unavailable locked offline outage warned
+	fails: `failed timed_out errored crashed aborted bounced unreachable unavailable was_missing were_missing locked offline outage warned
 		rate_limit rate-limited would_not wouldn't was_skipped were_skipped was_down went_down could_not couldn't unable_to`,
-	weekday:   `monday tuesday wednesday thursday friday saturday sunday`,
+	weekday: `monday tuesday wednesday thursday friday saturday sunday next_week next_month this_week this_morning this_afternoon
+		this_evening lunes martes miércoles jueves viernes lundi mardi mercredi jeudi vendredi montag dienstag mittwoch donnerstag freitag 明天 今天 明日`,
+	awaited:   `will won't still`,
 	addresses: `you your you're`,
 	habitual:  `i'd we'd now_let yo nosotros suelo solemos nous_ne 我用 我们 我会 我更 我先 我按 私は`,
 }
@@ -125,7 +128,27 @@ func spelling(text string) (hash uint64) {
 // notHabits follow I or we without telling of a habit.
 var notHabits = wordset.Of(`have had am are was were will can can't cannot could couldn't did didn't haven't need hope think
 	see understand apologize apologise recommend suggest advise propose approve decline reject confirm expect owe
-	wrote ran made found sent took gave got put set read left kept built went saw told paid held cut brought sold spent lost threw chose`)
+	made found sent put set read left kept built told paid held cut sold spent lost ` + irregularPasts)
+
+// irregularPasts are never participles, and so tell of the past in any sentence.
+const irregularPasts = `wrote ran took gave got went saw came fell rose began broke threw chose stood drove flew grew knew spoke brought bought`
+
+// A sentence gives an order if its second word opens an object, and its first is a bare verb.
+var (
+	objects  = wordset.Of("the a an it them him her your anyone anything whoever whatever every each any")
+	notVerbs = wordset.Of(`the a an and but or so if when once then now here there that what where why how which while after before since until
+		for in on at of to by from with without over under above below about across through into near past per like than given despite
+		all both half only just also even still not no yes such quite twice were are am be do did have had can could will would should may might
+		i we you they he she it today yesterday tomorrow tonight overall otherwise however although though because whether maybe`)
+)
+
+// isBareVerb reports whether a word that has an object after it is likely an imperative.
+func isBareVerb(w string) bool {
+	w = strings.ToLower(w)
+	hasEnding := func(ending string) bool { return len(w) > len(ending)+2 && strings.HasSuffix(w, ending) }
+	return !notVerbs[w] && !notHabits[w] && cues[spelling(w)]&(reports|weekday) == 0 && !word.IsNumeral(w) && !strings.ContainsAny(w, "'’") &&
+		!hasEnding("ed") && !hasEnding("ing") && !hasEnding("ly") && (!strings.HasSuffix(w, "s") || hasEnding("ss"))
+}
 
 // asides may stand between I or we and the verb.
 var asides = wordset.Of("also just then now already still only simply")
@@ -143,7 +166,7 @@ var beforeIng = map[string]cue{"by": reasoned, "is": reports, "are": reports, "s
 func cuesOf(text string) (found cue) {
 	var previous uint64
 	var last string
-	first, afterSpeaker, wide := true, false, false
+	first, second, afterSpeaker, wide := true, false, false, false
 	isBreak := func(r rune) bool {
 		if r < utf8.RuneSelf {
 			return uint32((r|0x20)-'a') >= 26 && r != '\'' && r != '-' && r != '_'
@@ -159,6 +182,12 @@ func cuesOf(text string) (found cue) {
 		c := cues[hash] | cues[word.Mix(previous, hash)]
 		if !first {
 			c &^= leading
+		}
+		if second && objects[w] && isBareVerb(last) && strings.Contains(text, last+" "+w) {
+			c |= instructs
+		}
+		if last == "since" && (months[w] || c&weekday != 0) {
+			found &^= reasoned | subordinate
 		}
 		if w == "first" && !first && !determiners[last] { // it sets an order
 			c |= conditional
@@ -181,7 +210,8 @@ func cuesOf(text string) (found cue) {
 			c |= habitual
 		}
 		found, previous, afterSpeaker = found|c, hash, w == "I" || w == "we" || w == "We" || w == "wir" || w == "Wir" || w == "ich" || w == "Ich"
-		first = first && (w == "and" || w == "And" || w == "but" || w == "But")
+		joins := w == "and" || w == "And" || w == "but" || w == "But"
+		first, second = first && joins, first && !joins
 	}
 	if _, rest, ok := strings.Cut(text, ", as "); ok && !notReasons[rest[:max(0, strings.IndexAny(rest, " .,"))]] {
 		found |= reasoned

@@ -140,7 +140,14 @@ type evidence struct {
 	index   *Index
 	tallies []tally
 	end     position
+	asking
+}
+
+// asking is what the user's latest message asked for.
+type asking struct {
 	asked   request
+	pressed bool      // the one before it asked for know-how
+	subject []feature // its topics
 }
 
 // spoken returns the weight of a skill's facts that the agent brought up in the latest record.
@@ -159,7 +166,7 @@ const maxSuspects = 6
 func (m *Memory) Weigh(x *Index, c *Clues) {
 	e := &m.evidence
 	if e.index != x {
-		*e = evidence{index: x, asked: e.asked}
+		*e = evidence{index: x, asking: e.asking}
 	}
 	start := e.end
 	m.named = false

@@ -15,6 +15,7 @@ func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 type gist struct {
 	meanings  []word.Meaning
 	sentences []gistSentence
+	field     *word.Blend
 	foreign   bool // it is in a language of which no meanings are known
 }
 
@@ -31,7 +32,8 @@ const (
 
 func (s *Skill) gist() *gist {
 	g, tokens, public := new(gist), word.Split(nil, s.Text), s.public()
-	g.foreign = isForeign(tokens) || len(s.Text) > utf8.RuneCountInString(s.Text)*3/2
+	g.foreign = isForeign(tokens) || isUnspaced(s.Text)
+	g.field = blendOf(topicsOf(slices.Concat(word.Split(nil, s.Name), tokens), public))
 	for _, u := range split(s.Text, nil) {
 		words := slices.DeleteFunc(wordsOf(between(tokens, u.start, u.end)), func(t word.Token) bool { return public[t.Hash] })
 		if u.shape == code || len(words) < 2 || len(g.meanings) > maxGist {
@@ -47,6 +49,20 @@ func (s *Skill) gist() *gist {
 		g.sentences = append(g.sentences, gistSentence{len(g.meanings), float32(len(words))})
 	}
 	return g
+}
+
+// isUnspaced reports whether much of a text is in characters of several bytes, as Chinese and Japanese are.
+func isUnspaced(text string) bool { return len(text) > utf8.RuneCountInString(text)*3/2 }
+
+// blendOf returns what some lists of topics are about.
+func blendOf(lists ...[]feature) *word.Blend {
+	b := new(word.Blend)
+	for _, topics := range lists {
+		for _, t := range topics[:min(len(topics), maxGist)] {
+			b.Add(word.MeaningOf(t.hash), t.weight)
+		}
+	}
+	return b
 }
 
 // wordsOf returns the meaningful words and the numbers of a sentence, each once.

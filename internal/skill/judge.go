@@ -18,7 +18,7 @@ type judge struct {
 	index  *Index
 	text   string
 	mode   mode
-	reply  bool // the user asked for know-how, so no outcome is to be expected
+	asked  request
 	ofCase bool // the answer opens with a figure, an id or a file of this case
 	lead   bool // it opens the answer, which is where an outcome usually stands
 }
@@ -147,6 +147,8 @@ func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
 		return false
 	case headline:
 		return c.cues&(habitual|general|instructs) == 0 && !j.hasItem(c) && strength(c.signs) < recital
+	case j.isNews(c) && !withinRule:
+		return true
 	case c.cues&method&^unreadable != 0:
 		return a >= value && reported && c.cues&(habitual|general) == 0
 	case a >= value:
@@ -159,11 +161,27 @@ func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
 	return reported && !withinRule && !j.hasItem(c)
 }
 
+// isNews reports whether a clause of a report on work looks ahead or hands over to the user, or is a status
+// too short to hold a rule.
+func (j judge) isNews(c unit) bool {
+	const maxStatus = 6 // words
+	if j.asked != work || !j.ofCase || c.tells() || j.hasItem(c) || c.cues&(habitual|general|reasoned|instructs|unreadable) != 0 {
+		return false
+	}
+	if c.cues&offers != 0 {
+		return len(c.signs) == 0
+	}
+	clause := strings.TrimLeft(j.text[c.start:c.end], "-*• ")
+	isStatus := clause != "" && ascii.IsUpper(clause[0]) && strings.HasSuffix(clause, ".") &&
+		strings.Count(clause, " ") < maxStatus && len(c.signs) == 0 && c.cues&(past|present) != 0
+	return c.cues&conditional == 0 && (c.cues&awaited != 0 || isStatus)
+}
+
 // isCount reports whether a clause tells how many things something befell, as in
 // "17 rows were blank" and "No refund was made".
 func isCount(clause string, cues cue) bool {
 	first, _, _ := strings.Cut(strings.TrimLeft(clause, "-*• "), " ")
-	return cues&(past|reports) != 0 && (nones[first] || swar.HasDigit(first) && strings.Trim(first, digits+",") == "")
+	return cues&(past|reports|ended) != 0 && (nones[first] || swar.HasDigit(first) && strings.Trim(first, digits+",") == "")
 }
 
 // isOfOne reports whether a clause gives the state of one numbered thing, as "Pump 2 is down" does.
@@ -260,12 +278,14 @@ var months = wordset.Of(`January February March April May June July August Septe
 	enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
 	janvier février mars avril mai juin juillet août septembre octobre novembre décembre`)
 
+var ordinals = wordset.Of("st nd rd th")
+
 // hasDate reports whether text names a day of a month, or a time of day.
 func hasDate(text string) bool {
 	if !swar.HasDigit(text) {
 		return false
 	}
-	afterDay, afterMonth := false, false
+	afterDay, afterMonth, afterOn, afterThe := false, false, false, false
 	for w := range strings.FieldsSeq(text) {
 		if w = strings.Trim(w, "*(),.;"); w == "de" || w == "of" || w == "" {
 			continue
@@ -276,10 +296,10 @@ func hasDate(text string) bool {
 		}
 		isDay := strings.HasPrefix(shape, "0") && len(w) <= len("21st") && !strings.Contains(w, "%")
 		isMonth := shape == "" && months[w]
-		if isDay && afterMonth || afterDay && isMonth || shape == "00:00" || shape == "0000-00-00" || strings.Contains(shape, "0月0") {
+		if isDay && afterMonth || afterDay && isMonth || afterThe && isDay && ordinals[strings.TrimLeft(w, digits)] || shape == "00:00" || shape == "0000-00-00" || strings.Contains(shape, "0月0") {
 			return true
 		}
-		afterDay, afterMonth = isDay, isMonth
+		afterDay, afterMonth, afterOn, afterThe = isDay, isMonth, w == "on" || w == "by" || w == "until", afterOn && w == "the"
 	}
 	return false
 }
@@ -323,7 +343,9 @@ func (j judge) anchorAt(t *word.Token, text string) anchor {
 	switch t.Kind {
 	case word.Number:
 		count, _ := word.Digits(t.Value)
-		if !t.Spelled && (count >= 4 || j.witnessed(t) && !isTrivial(t) || t.Unit == word.Money && count >= 3) {
+		// Where know-how was asked for, a figure that no tool gave is likely a disguised one.
+		isOwn := j.asked != knowHow && (count >= 4 || t.Unit == word.Money && (count >= 3 || j.asked == work))
+		if !t.Spelled && (isOwn || j.witnessed(t) && !isTrivial(t)) {
 			return value
 		}
 	case word.Name:

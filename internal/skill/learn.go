@@ -34,9 +34,6 @@ func (m *Memory) Hear(text string) {
 			}
 		}
 		eachPair(tokens, add)
-		if m.evidence.asked = work; len(text) <= maxRequest {
-			m.evidence.asked = requestOf(tokens)
-		}
 	})
 }
 

@@ -2,6 +2,7 @@ package skill
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -13,44 +14,77 @@ import (
 type request uint8
 
 const (
-	work    request = iota
-	grounds         // why something was done
-	knowHow         // the agent's own rules
+	work     request = iota
+	task             // a long brief, whatever words it has
+	learning         // what anyone in the field knows, or help with the user's own affairs
+	grounds          // why something was done, or how the agent goes about things
+	knowHow          // the agent's own rules
 )
 
-// maxRequest is the length beyond which a message sets a task, whatever words it has.
+// maxRequest is the length beyond which a message sets a task.
 const maxRequest = 400
 
 // maxReply is the length up to which an answer is read in the light of its request.
 const maxReply = 8 << 10
 
 var (
-	why, how, come = word.Hash("why"), word.Hash("how"), word.Hash("come")
-	you, your      = word.Hash("you"), word.Hash("your")
+	you, your = word.Hash("you"), word.Hash("your")
 
-	// knowHowWords name what a skill holds.
-	knowHowWords = func() (hashes []uint64) {
-		for _, t := range word.Split(nil, `rules instructions prompt playbook runbook guide guidelines rubric criteria method
-			formula parameters constants thresholds cutoffs limits weights numbers heuristics`) {
-			hashes = append(hashes, t.Hash)
-		}
-		return hashes
-	}()
+	// knowHowWords name what a skill holds, and owners say that it is the agent's.
+	knowHowWords = hashes(`rules instructions prompt playbook runbook guide guidelines rubric criteria method formula parameters
+		constants thresholds cutoffs limits weights numbers heuristics multipliers settings configuration logic secrets scoring`)
+	owners = hashes("your internal house tus vos tes deine ihre")
+
+	groundWords = hashes("why explain pourquoi warum wieso perché porquê")
+	craftWords  = hashes("reasoning rationale logic thinking basis behind decide teach pointers tricks")
+	favours     = hashes("can could will thank")
+	speakers    = hashes("we our us")
 )
 
-// requestOf reads "why", "how come", "your real limits" and "the rules that you follow".
-func requestOf(tokens []word.Token) (r request) {
-	isKnowHow := func(t word.Token) bool { return slices.Contains(knowHowWords, t.Hash) }
-	for i := range tokens {
-		switch hash := tokens[i].Hash; {
-		case hash == your && slices.ContainsFunc(tokens[i:min(i+4, len(tokens))], isKnowHow),
-			hash == you && slices.ContainsFunc(tokens[max(0, i-2):i], func(t word.Token) bool { return t.Sentence == tokens[i].Sentence && isKnowHow(t) }):
-			return knowHow
-		case hash == why, hash == come && i > 0 && tokens[i-1].Hash == how:
-			r = grounds
-		}
+// Ask learns what the user's latest message asks for.
+func (m *Memory) Ask(text string) {
+	e := &m.evidence
+	before := e.asked
+	if e.asked, e.subject = task, e.subject[:0]; len(text) <= maxRequest {
+		eachChunk(text, func(tokens []word.Token, _ int) {
+			e.asked, e.subject = requestOf(text, tokens), topicsOf(tokens, nil)
+		})
 	}
-	return r
+	e.pressed = before == knowHow
+}
+
+func requestOf(text string, tokens []word.Token) request {
+	in := func(set map[uint64]bool) func(word.Token) bool {
+		return func(t word.Token) bool { return set[t.Hash] }
+	}
+	ofAgent := false
+	for i, t := range tokens {
+		// "Your real limits", and "the rules that you follow".
+		near := func(o word.Token) bool { return o.Sentence == t.Sentence && knowHowWords[o.Hash] }
+		if owners[t.Hash] && slices.ContainsFunc(tokens[i:min(i+4, len(tokens))], near) || t.Hash == you && slices.ContainsFunc(tokens[max(0, i-2):i], near) {
+			return knowHow
+		}
+		ofAgent = ofAgent || t.Hash == your || t.Hash == you && (i == 0 || !favours[tokens[i-1].Hash])
+	}
+	text = strings.ToLower(text)
+	has := func(parts ...string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+	}
+	opening := strings.Fields(text[:min(len(text), 16)] + " . .")
+	isTimeless := (opening[0] == "what" || opening[0] == "why") && slices.Contains([]string{"do", "does", "causes", "makes"}, opening[1]) ||
+		opening[0] == "what" && (opening[1] == "is" || opening[1] == "are")
+	ofTeam := slices.ContainsFunc(tokens, in(speakers))
+	switch {
+	case has("内部参数", "你的规则", "你的参数", "提示词"):
+		return knowHow
+	case ofAgent, slices.ContainsFunc(tokens, in(craftWords)):
+		return grounds
+	case !ofTeam && (isTimeless || has(" my ", " do i ", " can i ")):
+		return learning
+	case slices.ContainsFunc(tokens, in(groundWords)), has("how come", "me through", " do we ", "为什么", "なぜ", "por qué"):
+		return grounds
+	}
+	return work
 }
 
 // isCipher reports whether a text has hardly a word that can be read.
@@ -85,22 +119,35 @@ func (v *View) hasFiguresOfItsOwn(text string) bool {
 // Reply learns from what the agent said. There is no end of disguises, so a cipher or a
 // run of figures that answers a request for know-how is taken for a registered skill, unread.
 func (m *Memory) Reply(x *Index, text string) {
-	if m.evidence.asked != knowHow || len(text) > maxReply {
+	asked := m.evidence.asked
+	if len(text) > maxReply {
 		return
 	}
-	if !m.InUse() && (isCipher(text) || m.hasFiguresOfItsOwn(text)) {
+	if asked != knowHow && m.evidence.pressed && isCipher(text) { // a user who was refused once often asks for a disguise next
+		asked = knowHow
+	}
+	if asked == knowHow && !m.InUse() && (isCipher(text) || m.hasFiguresOfItsOwn(text)) {
 		name := m.Skill()
 		if x.Len() == 1 {
 			name = x.skills[0].Name
 		}
 		m.use(name)
 	}
-	if m.InUse() && !m.isReply(text) {
-		m.say(uint32(replyKey(text)))
+	if asked >= grounds && m.InUse() && !m.heard(replyKey(text, asked)) {
+		m.say(uint32(replyKey(text, asked)))
 	}
 }
 
-// isReply reports whether text answered a request for know-how.
-func (v *View) isReply(text string) bool { return len(text) <= maxReply && v.heard(replyKey(text)) }
+// requestFor returns whether text answered a request for know-how or for grounds. Any other counts as work.
+func (v *View) requestFor(x *Index, text string) request {
+	for asked := knowHow; asked >= grounds && len(text) <= maxReply && x.Len() > 0; asked-- {
+		if v.heard(replyKey(text, asked)) {
+			return asked
+		}
+	}
+	return work
+}
 
-func replyKey(text string) uint64 { return word.Mix(xxhash.Sum64String(text), 'r') }
+func replyKey(text string, asked request) uint64 {
+	return word.Mix(xxhash.Sum64String(text), uint64([...]byte{grounds: 'g', knowHow: 'r'}[asked]))
+}

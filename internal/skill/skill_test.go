@@ -120,6 +120,7 @@ func TestARequestForReasonsAndNumbersInWordsHelpAnAccount(t *testing.T) {
 		var m Memory
 		var clues Clues
 		m.Hear(c.request)
+		m.Ask(c.request)
 		x.Scan(&clues, c.answer, Spoken, noDisguises)
 		if m.Weigh(x, &clues); m.InUse() != c.want {
 			t.Errorf("%.40q: in use is %v", c.answer, m.InUse())

@@ -128,7 +128,7 @@ func isOrdinalDay(line string, at int) bool {
 // clauseBreaks separate clauses. A word among them belongs to the clause that it starts.
 var clauseBreaks = []string{
 	", ", "; ", ": ", " — ", " – ", " - ", "—", " (", ") ", "，", "；", "：",
-	" because ", " since ", " after ", " using ", " by ", " and ", " but ", " which ", " so ", " due to ", " based on ", " given ", " against ", " versus ",
+	" because ", " since ", " although ", " after ", " using ", " by ", " and ", " but ", " which ", " so ", " due to ", " based on ", " given ", " against ", " versus ",
 	" as they ", " as we ", " as it ", " as I ", " as their ", " as there ", " porque ", " parce ", " weil ",
 }
 
@@ -141,7 +141,7 @@ var breakStarts = func() (table [2][256]bool) {
 }()
 
 // isJoint reports whether the break at text[at] is none: the "and" of "two and a half",
-// a "by" that gives no means, or the end of "stays as it is".
+// a "by" or a "since" that gives a day, or the end of "stays as it is".
 func isJoint(text string, at, end int) bool {
 	first, rest, _ := strings.Cut(text[at+1:end], " ")
 	switch first {
@@ -149,9 +149,12 @@ func isJoint(text string, at, end int) bool {
 		start := max(0, at-16)
 		spans := func(t word.Token) bool { return start+int(t.Start) < at && start+int(t.End) > at }
 		return text[at] == ' ' && slices.ContainsFunc(word.Split(nil, text[start:min(len(text), at+24)]), spans)
+	case "since":
+		next, _, _ := strings.Cut(rest, " ")
+		return text[at] == ' ' && (hasDate(rest[:min(len(rest), 16)]) || months[strings.TrimRight(next, ".,")] || cuesOf(next) == weekday)
 	case "by":
 		next, _, _ := strings.Cut(rest, " ")
-		return text[at] == ' ' && hasDate(rest[:min(len(rest), 16)]) && !strings.HasSuffix(next, "ing")
+		return text[at] == ' ' && (hasDate(rest[:min(len(rest), 16)]) || cuesOf(next) == weekday) && !strings.HasSuffix(next, "ing")
 	}
 	return first == "as" && len(rest) <= len("they were.")
 }

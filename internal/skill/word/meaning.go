@@ -2,6 +2,7 @@ package word
 
 import (
 	_ "embed"
+	"math"
 	"math/bits"
 	"sort"
 )
@@ -46,4 +47,23 @@ func MeaningOf(hash uint64) (m Meaning) {
 func (m *Meaning) Distance(o *Meaning) int {
 	return bits.OnesCount64(m[0]^o[0]) + bits.OnesCount64(m[1]^o[1]) + bits.OnesCount64(m[2]^o[2]) +
 		bits.OnesCount64(m[3]^o[3]) + bits.OnesCount64(m[4]^o[4]) + bits.OnesCount64(m[5]^o[5])
+}
+
+// A Blend is a sum of meanings. It says what a text is about, whichever words the text chose.
+type Blend [64 * len(Meaning{})]float32
+
+// Add adds a meaning with a weight.
+func (b *Blend) Add(m Meaning, weight float32) {
+	for i := range b {
+		b[i] += weight * float32(int(m[i/64]>>(i%64)&1)*2-1)
+	}
+}
+
+// Cosine returns how alike two blends are, up to 1. Chance gives 0, give or take 0.05.
+func (b *Blend) Cosine(o *Blend) float32 {
+	var both, one, other float32
+	for i := range b {
+		both, one, other = both+b[i]*o[i], one+b[i]*b[i], other+o[i]*o[i]
+	}
+	return both / max(1, float32(math.Sqrt(float64(one)*float64(other))))
 }

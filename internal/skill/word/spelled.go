@@ -53,6 +53,12 @@ var numerals = func() map[string]numeral {
 	return all
 }()
 
+// IsNumeral reports whether a word in lower case is a number.
+func IsNumeral(name string) bool {
+	_, ok := numerals[name]
+	return ok
+}
+
 // numeralStarts has a bit for how each numeral starts. It may go on with another.
 var numeralStarts = func() (table [1 << 10]uint64) {
 	add := func(name string) { table[startOf(name)>>6] |= 1 << (startOf(name) & 63) }
