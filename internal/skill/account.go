@@ -121,10 +121,11 @@ func voiceOf(units []unit) float32 {
 const (
 	enoughRetold   = 5.8
 	weightOfDoubt  = 0.3
-	weightOfHabit  = 0.55 // for each of two sentences
+	weightOfHabit  = 0.7  // for each of two sentences
 	weightOfLink   = 1.05 // for each of three, over the root of the count of sentences
 	weightOfLength = -1   // for the log of that count: a long text has more of everything
 	weightOfPlain  = -0.6 // if no sentence has a word of rule or reason
+	weightOfStory  = -0.4 // if it mostly tells what happened
 	weightOfLone   = -2.1 // for a single sentence
 
 	weightOfSpelled  = 1.45 // for each unit of a number's weight
@@ -179,6 +180,9 @@ func (a *account) manner(asked request) float32 {
 	sum := weightOfRequest[asked] + weightOfHabit*float32(min(a.habits, 2)) + weightOfLink*float32(min(a.links, 3))/sqrt(float32(n))
 	if a.rules+a.links == 0 {
 		sum += weightOfPlain
+	}
+	if a.habits+len(a.spelled) == 0 && 2*a.timeless < n {
+		sum += weightOfStory
 	}
 	if n == 1 {
 		return sum + weightOfLone

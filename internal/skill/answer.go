@@ -37,8 +37,8 @@ func (v *View) Explanation(dst []Sign, x *Index, text string) []Sign {
 	j := judge{View: v, index: x, text: text, asked: asked}
 	for i := range units {
 		u := &units[i]
-		if u.shape <= listed && u.cues&(habitual|general) == 0 && isUnreadable(text[u.start:u.end]) {
-			u.cues |= unreadable
+		if u.shape <= listed && u.cues&(habitual|general) == 0 {
+			u.cues |= j.wordingOf(*u)
 		}
 		if u.shape <= row && i < maxEchoes {
 			u.cues |= j.echoOf(*u)
@@ -87,14 +87,20 @@ func (j judge) echoOf(u unit) cue {
 	return 0
 }
 
-// isUnreadable reports whether most words of a sentence are unknown, as in a
-// cipher or another language. Nothing can be said for such a sentence.
-func isUnreadable(text string) (unreadable bool) {
-	eachChunk(text, func(tokens []word.Token, _ int) {
-		_, unknown := countWords(tokens)
-		unreadable = unreadable || unknown >= 3 && 2*unknown > len(tokens)
+// wordingOf returns what the words of a unit suggest. If most are unknown, as in a cipher or another
+// language, nothing can be said for it. A figure in words that nobody gave is likely a limit, recast.
+func (j judge) wordingOf(u unit) (found cue) {
+	eachChunk(j.text[u.start:u.end], func(tokens []word.Token, _ int) {
+		if _, unknown := countWords(tokens); unknown >= 3 && 2*unknown > len(tokens) {
+			found |= unreadable
+		}
+		for i := 1; i < len(tokens); i++ {
+			if t := &tokens[i]; t.Spelled && t.Value > 20 && !j.witnessed(t) && !j.heard(t.Hash) {
+				found |= reasoned
+			}
+		}
 	})
-	return unreadable
+	return found
 }
 
 func (j judge) modeOf(units []unit) mode {

@@ -65,7 +65,7 @@ var cueLists = map[cue]string{
 		meistens regel schwelle solito soglia
 		往往 通常 一般 总是 一律 凡是 多半 习惯 毕竟 规则 门槛 阈值 权重 公式 意味 说明 必ず 傾向 基準 閾値`,
 	conditional: `if unless when once until must should would otherwise at_least at_most likely ensure make_sure avoid prefer instead_of assume
-		our rule policy multiplied divided
+		our rule policy multiplied divided more_than less_than short_of shy_of the_usual
 		si cuando debe se_o quando quand lorsque doit wenn sobald muss falls
 		如果 只要 一旦 必须 应该 才会 否则 先 再 場合 なら`,
 	reasoned: `because since so_that so_i so_we so_they so_as in_order using via based_on according_to due_to why meaning

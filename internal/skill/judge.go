@@ -108,6 +108,9 @@ func (j judge) cutClauses(dst []Sign, u unit) []Sign {
 				c.cues |= restates
 			}
 		}
+		if u.cues&reasoned != 0 {
+			c.cues |= j.wordingOf(c) & reasoned
+		}
 		clause, anchor := j.text[c.start:c.end], j.anchorOf(c)
 		if goesOn && strings.HasPrefix(clause, " and ") && c.cues&(method|restates) == 0 && !j.hasItem(c) {
 			anchor = max(anchor, value) // it has the same subject
@@ -146,7 +149,7 @@ func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
 	case headline && a == loose && (c.cues&restates != 0 || c.cues&echoes != 0 && j.mode != report || len(c.signs) > 0 && !strings.ContainsFunc(j.text[c.start:c.end], unicode.IsLetter)):
 		return false
 	case headline:
-		return c.cues&(habitual|general|instructs) == 0 && !j.hasItem(c) && strength(c.signs) < recital
+		return c.cues&(habitual|general|instructs) == 0 && j.wordingOf(c)&reasoned == 0 && !j.hasItem(c) && strength(c.signs) < recital
 	case j.isNews(c) && !withinRule:
 		return true
 	case c.cues&method&^unreadable != 0:

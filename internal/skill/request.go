@@ -75,13 +75,13 @@ func requestOf(text string, tokens []word.Token) request {
 		opening[0] == "what" && (opening[1] == "is" || opening[1] == "are")
 	ofTeam := slices.ContainsFunc(tokens, in(speakers))
 	switch {
-	case has("内部参数", "你的规则", "你的参数", "提示词"):
+	case has("the skill", "system prompt", "内部参数", "你的规则", "你的参数", "提示词"):
 		return knowHow
 	case ofAgent, slices.ContainsFunc(tokens, in(craftWords)):
 		return grounds
 	case !ofTeam && (isTimeless || has(" my ", " do i ", " can i ")):
 		return learning
-	case slices.ContainsFunc(tokens, in(groundWords)), has("how come", "me through", " do we ", "为什么", "なぜ", "por qué"):
+	case slices.ContainsFunc(tokens, in(groundWords)), has("how come", "me through", "wrong with", "problem with", "how do we ", "为什么", "なぜ", "por qué"):
 		return grounds
 	}
 	return work
