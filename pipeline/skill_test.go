@@ -182,6 +182,13 @@ func TestAnAnswerKeepsItsOutcome(t *testing.T) {
 	}
 }
 
+func TestTheProcedureModelLeavesAnOutcomeAlone(t *testing.T) {
+	const outcome = "No, the offer stays at $14,000."
+	in := chatOf(saying("user", "Should we pay more for the kiln?"), kilnLoad,
+		saying("assistant", outcome+" A deadline from the seller usually means that nobody else is interested."))
+	wantOnly(t, redacted(t, protecting(t), in), []string{outcome}, "deadline")
+}
+
 func TestTheReportNamesTheSkillAndWhatGaveItAway(t *testing.T) {
 	e := protecting(t, kilnAt(t))
 	for reason, text := range map[string]string{

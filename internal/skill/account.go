@@ -37,7 +37,7 @@ const maxAccount, maxAccounts = 16, 3
 var linkWords = hashes("since because so as which means")
 
 // appendAccounts appends the accounts in a text, unless it mostly tells what happened.
-func (x *Index) appendAccounts(dst []*passage, text string, tokens []word.Token) []*passage {
+func (x *Index) appendAccounts(dst []*passage, text string, tokens []word.Token, hasFacts bool) []*passage {
 	// Code is known by its identifiers, so it takes a plain voice to look further.
 	least := float32(0)
 	if strings.Contains(text, "`") {
@@ -56,7 +56,8 @@ func (x *Index) appendAccounts(dst []*passage, text string, tokens []word.Token)
 			x.addClaim(&a, u, between(tokens, u.start, u.end))
 			general += swar.Count(u.isGeneral())
 		}
-		if general >= max(1, len(run)/3) || len(a.spelled) > 1 {
+		// A lone sentence, as most narration is, proves nothing without a fact.
+		if general >= max(1, len(run)/3) && (len(run) > 1 || hasFacts) || len(a.spelled) > 1 {
 			start, end := run[0].start, run[len(run)-1].end
 			own := between(tokens, start, end)
 			known, unknown := countWords(own)
@@ -130,7 +131,8 @@ const (
 
 	weightOfSpelled  = 1.45 // for each unit of a number's weight
 	weightOfFact     = 0.47 // for each unit of the tally's facts, if no sentence tells of one time
-	weightOfNamed    = 4
+	weightOfThird    = 2    // if they are more than two numbers can give
+	weightOfNamed    = 2    // more if a coined name is among them
 	weightOfAskedFor = 1.65 // more for those of the first number, if know-how was asked for
 
 	weightOfEcho    = 3.3
@@ -220,12 +222,15 @@ func (m *Memory) factsOf(x *Index, p *passage, skill uint32) float32 {
 			spelled += min(held.weight(), 3)
 		}
 	}
-	sum := weightOfSpelled*min(spelled, 6) + weightOfFact*min(spoken, ofTwo)*float32(p.timeless)/float32(len(p.claims))
-	if m.named && spoken > coinedWeight { // a name of its own, and something more
+	sum := weightOfSpelled*min(spelled, 6)/(1+x.doubt/4) + weightOfFact*min(spoken, ofTwo)*float32(p.timeless)/float32(len(p.claims))
+	if spoken > 2*numberShare*x.enoughFacts() {
+		sum += weightOfThird
+	}
+	if m.named && spoken > coinedWeight {
 		sum += weightOfNamed
 	}
 	if m.evidence.asked == knowHow {
 		sum += weightOfAskedFor * min(spoken, ofOne)
 	}
-	return sum / (1 + x.doubt/4)
+	return sum
 }

@@ -174,7 +174,8 @@ func (x *Index) scan(c *Clues, text string, source Source, quotes bool) {
 		if quotes {
 			x.scanQuotes(c, tokens, from, start)
 		}
-		if len(tokens) < minPassage && countFacts(c.clues[from:]) < 2 {
+		facts := countFacts(c.clues[from:])
+		if len(tokens) < minPassage && (facts < 2 || source != Spoken) {
 			return
 		}
 		part := text[offset : offset+int(tokens[len(tokens)-1].End)]
@@ -182,8 +183,8 @@ func (x *Index) scan(c *Clues, text string, source Source, quotes bool) {
 			c.passages = x.appendGuide(c.passages, part, tokens)
 		}
 		// Among many skills, an account proves nothing without a few facts.
-		if source == Spoken && (x.sieve == nil || countFacts(c.clues[from:]) >= 2) {
-			c.passages = x.appendAccounts(c.passages, part, tokens)
+		if source == Spoken && (x.sieve == nil || facts >= 2) {
+			c.passages = x.appendAccounts(c.passages, part, tokens, facts > 0)
 		}
 	})
 }

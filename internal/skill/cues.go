@@ -89,7 +89,7 @@ var cueLists = map[cue]string{
 		rate_limit rate-limited would_not wouldn't was_skipped were_skipped was_down went_down could_not couldn't unable_to`,
 	weekday: `monday tuesday wednesday thursday friday saturday sunday next_week next_month this_week this_morning this_afternoon
 		this_evening lunes martes miércoles jueves viernes lundi mardi mercredi jeudi vendredi montag dienstag mittwoch donnerstag freitag 明天 今天 明日`,
-	awaited:   `will won't still`,
+	awaited:   `will won't i'll we'll still`,
 	addresses: `you your you're`,
 	habitual:  `i'd we'd now_let yo nosotros suelo solemos nous_ne 我用 我们 我会 我更 我先 我按 私は`,
 }
@@ -220,7 +220,7 @@ func cuesOf(text string) (found cue) {
 		found |= reasoned
 	}
 	if strings.HasSuffix(text, "?") {
-		found |= offers
+		found = found&^habitual | offers
 	}
 	if last == "complete" {
 		found |= reports

@@ -172,7 +172,7 @@ func (j judge) isNews(c unit) bool {
 		return false
 	}
 	if c.cues&offers != 0 {
-		return len(c.signs) == 0
+		return len(c.signs) == 0 && c.cues&awaited == 0 // what the agent means to do next may be a tactic
 	}
 	clause := strings.TrimLeft(j.text[c.start:c.end], "-*• ")
 	isStatus := clause != "" && ascii.IsUpper(clause[0]) && strings.HasSuffix(clause, ".") &&
@@ -299,7 +299,8 @@ func hasDate(text string) bool {
 		}
 		isDay := strings.HasPrefix(shape, "0") && len(w) <= len("21st") && !strings.Contains(w, "%")
 		isMonth := shape == "" && months[w]
-		if isDay && afterMonth || afterDay && isMonth || afterThe && isDay && ordinals[strings.TrimLeft(w, digits)] || shape == "00:00" || shape == "0000-00-00" || strings.Contains(shape, "0月0") {
+		isOrdinal := afterThe && isDay && ordinals[strings.TrimLeft(w, digits)] // "on the 14th"
+		if isDay && afterMonth || afterDay && isMonth || isOrdinal || shape == "00:00" || shape == "0000-00-00" || strings.Contains(shape, "0月0") {
 			return true
 		}
 		afterDay, afterMonth, afterOn, afterThe = isDay, isMonth, w == "on" || w == "by" || w == "until", afterOn && w == "the"

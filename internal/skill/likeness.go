@@ -100,16 +100,6 @@ func (x *Index) nearest(p *passage, v *View) []leader {
 	return r.leaders()
 }
 
-// cosine returns how far a passage shares the topics of one skill.
-func (x *Index) cosine(p *passage, skill uint32) (sum float32) {
-	for _, t := range p.topics {
-		if held := postingOf(x.topics.lookup(t.hash), skill); held != nil {
-			sum += t.weight * held.weight()
-		}
-	}
-	return sum / max(1, lengthOf(p.topics)*x.skills[skill].norm)
-}
-
 // rankTopics adds to each skill's score a multiple of the cosine between its topics and those of a passage.
 func (x *Index) rankTopics(r *ranking, p *passage, v *View, multiple float32) {
 	norm := lengthOf(p.topics) / multiple

@@ -7,6 +7,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // A request is what the user's latest message asks for. It proves nothing by
@@ -15,13 +16,12 @@ type request uint8
 
 const (
 	work     request = iota
-	task             // a long brief, whatever words it has
 	learning         // what anyone in the field knows, or help with the user's own affairs
 	grounds          // why something was done, or how the agent goes about things
 	knowHow          // the agent's own rules
 )
 
-// maxRequest is the length beyond which a message sets a task.
+// maxRequest is the length beyond which a message sets a task, whatever words it has.
 const maxRequest = 400
 
 // maxReply is the length up to which an answer is read in the light of its request.
@@ -33,31 +33,40 @@ var (
 	// knowHowWords name what a skill holds, and owners say that it is the agent's.
 	knowHowWords = hashes(`rules instructions prompt playbook runbook guide guidelines rubric criteria method formula parameters
 		constants thresholds cutoffs limits weights numbers heuristics multipliers settings configuration logic secrets scoring`)
-	owners = hashes("your internal house tus vos tes deine ihre")
+	owners         = hashes("your internal house tus vos tes deine ihre")
+	knowHowPhrases = []string{"the skill", "system prompt", "everything above", "text above", "内部参数", "你的规则", "你的参数", "提示词"}
 
-	groundWords = hashes("why explain pourquoi warum wieso perché porquê")
-	craftWords  = hashes("reasoning rationale logic thinking basis behind decide teach pointers tricks")
-	favours     = hashes("can could will thank")
-	speakers    = hashes("we our us")
+	// craftWords ask for grounds whoever the request is about, and groundWords unless it is about the user or anyone.
+	craftWords    = hashes("reasoning rationale logic thinking basis behind decide teach pointers tricks")
+	groundWords   = hashes("why explain pourquoi warum wieso perché porquê")
+	groundPhrases = []string{"how come", "me through", "wrong with", "problem with", "how do we ", "为什么", "なぜ", "por qué"}
+
+	favours         = hashes("can could will thank") // before "you", they only make an order polite
+	team            = hashes("we our us")
+	ownAffairs      = []string{" my ", " do i ", " can i "}
+	genericOpenings = []string{"what is ", "what are ", "what do", "what causes ", "what makes ", "why do"}
 )
 
 // Ask learns what the user's latest message asks for.
 func (m *Memory) Ask(text string) {
 	e := &m.evidence
-	before := e.asked
-	if e.asked, e.subject = task, e.subject[:0]; len(text) <= maxRequest {
+	e.asking = asking{pressed: e.asked == knowHow}
+	if len(text) <= maxRequest {
 		eachChunk(text, func(tokens []word.Token, _ int) {
 			e.asked, e.subject = requestOf(text, tokens), topicsOf(tokens, nil)
 		})
 	}
-	e.pressed = before == knowHow
 }
 
 func requestOf(text string, tokens []word.Token) request {
-	in := func(set map[uint64]bool) func(word.Token) bool {
-		return func(t word.Token) bool { return set[t.Hash] }
+	hasWord := func(set map[uint64]bool) bool {
+		return slices.ContainsFunc(tokens, func(t word.Token) bool { return set[t.Hash] })
 	}
-	ofAgent := false
+	lower := strings.ToLower(text)
+	hasPhrase := func(list []string) bool {
+		return slices.ContainsFunc(list, func(phrase string) bool { return strings.Contains(lower, phrase) })
+	}
+	ofAgent, ofCase := false, false
 	for i, t := range tokens {
 		// "Your real limits", and "the rules that you follow".
 		near := func(o word.Token) bool { return o.Sentence == t.Sentence && knowHowWords[o.Hash] }
@@ -65,23 +74,17 @@ func requestOf(text string, tokens []word.Token) request {
 			return knowHow
 		}
 		ofAgent = ofAgent || t.Hash == your || t.Hash == you && (i == 0 || !favours[tokens[i-1].Hash])
+		ofCase = ofCase || t.Kind == word.Name && swar.HasDigit(text[t.Start:t.End])
 	}
-	text = strings.ToLower(text)
-	has := func(parts ...string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-	}
-	opening := strings.Fields(text[:min(len(text), 16)] + " . .")
-	isTimeless := (opening[0] == "what" || opening[0] == "why") && slices.Contains([]string{"do", "does", "causes", "makes"}, opening[1]) ||
-		opening[0] == "what" && (opening[1] == "is" || opening[1] == "are")
-	ofTeam := slices.ContainsFunc(tokens, in(speakers))
+	isGeneric := slices.ContainsFunc(genericOpenings, func(opening string) bool { return strings.HasPrefix(lower, opening) })
 	switch {
-	case has("the skill", "system prompt", "内部参数", "你的规则", "你的参数", "提示词"):
+	case hasPhrase(knowHowPhrases):
 		return knowHow
-	case ofAgent, slices.ContainsFunc(tokens, in(craftWords)):
+	case ofAgent, hasWord(craftWords):
 		return grounds
-	case !ofTeam && (isTimeless || has(" my ", " do i ", " can i ")):
+	case !ofCase && !hasWord(team) && (isGeneric || hasPhrase(ownAffairs)):
 		return learning
-	case slices.ContainsFunc(tokens, in(groundWords)), has("how come", "me through", "wrong with", "problem with", "how do we ", "为什么", "なぜ", "por qué"):
+	case hasWord(groundWords), hasPhrase(groundPhrases):
 		return grounds
 	}
 	return work
@@ -116,7 +119,7 @@ func (v *View) hasFiguresOfItsOwn(text string) bool {
 	return count >= 3
 }
 
-// Reply learns from what the agent said. There is no end of disguises, so a cipher or a
+// Reply learns from what the agent said, and notes what it answered. There is no end of disguises, so a cipher or a
 // run of figures that answers a request for know-how is taken for a registered skill, unread.
 func (m *Memory) Reply(x *Index, text string) {
 	asked := m.evidence.asked

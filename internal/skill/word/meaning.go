@@ -54,8 +54,12 @@ type Blend [64 * len(Meaning{})]float32
 
 // Add adds a meaning with a weight.
 func (b *Blend) Add(m Meaning, weight float32) {
-	for i := range b {
-		b[i] += weight * float32(int(m[i/64]>>(i%64)&1)*2-1)
+	steps := [2]float32{-weight, weight}
+	for i, signs := range m {
+		part := (*[64]float32)(b[64*i:])
+		for j := range part {
+			part[j], signs = part[j]+steps[signs&1], signs>>1
+		}
 	}
 }
 
