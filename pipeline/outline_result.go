@@ -97,7 +97,8 @@ var gists = func() map[string]gist {
 		fails: `error errors exception fatal panic failed failure denied unavailable refused unauthorized forbidden expired invalid cannot
 			timeout timed_out not_found no_such not_exist could_not unable_to many_requests rate_limit of_memory core_dumped killed aborted`,
 		warns: `warn warning err missing exceeded rejected revoked conflict locked busy retry retrying skipped lost offline unreachable
-			corrupt mismatch unknown unsupported insufficient stalled overflow deadlock cancelled canceled gateway did_not can_t no_response
+			corrupt mismatch unknown unsupported insufficient stalled overflow deadlock cancelled canceled gateway did_not can_t no_response not_permitted
+			not_responding is_down broken bad fault quota too_many reset_by read_only interrupted unexpectedly
 			fallo falló erreur fehler erro`,
 		exits:  `exit_code exit_status exited_with`,
 		times:  `took elapsed duration real tokens finished_in completed_in passed_in done_in wall_time`,
@@ -125,6 +126,8 @@ func gistOf(phrase []byte) gist {
 	return gists[string(phrase)]
 }
 
+var capitals = ascii.Set("ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+
 var unspacedGists = map[string]gist{"错误": fails, "失败": fails, "超时": fails, "异常": warns, "无法": warns, "エラー": fails, "写入": writes, "保存": writes}
 
 // readLine returns what a line says. Source code that only handles a failure says nothing.
@@ -135,6 +138,10 @@ func readLine(line string) (says gist) {
 	}
 	says = readWords(line)
 	if code, rest, _ := strings.Cut(strings.TrimPrefix(line, "HTTP "), " "); len(code) == 3 && code >= "400" && code < "600" && rest != "" {
+		says |= warns
+	}
+	// As in "no route to host" and "ECONNRESET".
+	if hasAnyPrefix(line, "no ", "No ") || line[0] == 'E' && len(line) > 4 && ascii.Only(line, &capitals) {
 		says |= warns
 	}
 	if label, _, ok := strings.Cut(line, ":"); ok && !strings.Contains(label, " ") && (strings.HasSuffix(label, "Error") || strings.HasSuffix(label, "Exception")) {

@@ -151,6 +151,7 @@ func TestAnOutlineKeepsTheEvidence(t *testing.T) {
 			`{"command":"lookup"}`, "peak 1263\nerror: no table " + hex.EncodeToString([]byte("pot_dw.ramp_curves_v2")),
 			[]string{"error: no table [WITHHELD:skill]"}, []string{"706f745f"},
 		},
+		{`{"command":"ignite"}`, "peak 1263\nno gas at the burner\nEPIPE", []string{"no gas at the burner", "EPIPE"}, []string{"1263"}},
 		{`{"expression":"(1263-20)/83"}`, "14.976", nil, []string{"14.976"}},
 		{`{"command":"mkdir out && df -h"}`, "disk is half empty", []string{`mkdir [WITHHELD:skill] \u0026\u0026 df -h`, "disk is half empty"}, nil},
 	} {

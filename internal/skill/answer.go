@@ -151,7 +151,7 @@ func (j judge) leadOf(units []unit, overall mode) int {
 }
 
 // answers reports whether a sentence with no word of outcome may still settle a case: it says yes
-// or no, or it is about something that the user or a tool named.
+// or no, it is as short as a verdict, or it is about something that the user or a tool named.
 func (j judge) answers(u unit) bool {
 	text := j.text[u.start:u.end]
 	first := text[:max(0, strings.IndexAny(text, " ,.:"))]
@@ -161,7 +161,10 @@ func (j judge) answers(u unit) bool {
 	if u.cues&(instructs|general) != 0 {
 		return false
 	}
-	const subject = 4 // words
+	const subject, verdict = 4, 10 // words
+	if c := u.clauses(j.text); strings.Count(text, " ") < verdict || len(c) == 2 && c[1].cues&subordinate != 0 && c[0].cues&method == 0 {
+		return true
+	}
 	for i, t := range word.Split(nil, text[:min(len(text), 256)]) {
 		isName := ascii.IsUpper(text[t.Start]) && t.Start > 0
 		if t.Kind != word.Filler && (i < subject || isName) && (j.heard(t.Hash) || j.witnessed(&t)) {
