@@ -117,8 +117,8 @@ func voiceOf(units []unit) float32 {
 }
 
 // An account is of a skill if its manner, the skill's numbers in it and its meaning add up to
-// enough. The weights are log odds, rounded from a logistic regression on retellings, on other
-// answers from the same fields, and on answers from real traces.
+// enough. The weights are log odds from a logistic regression on retellings, on other answers
+// from the same fields and on answers from real traces, then adjusted on testdata/cases/tuning.
 const (
 	enoughRetold   = 5.8
 	weightOfDoubt  = 0.3

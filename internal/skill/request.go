@@ -119,8 +119,9 @@ func (v *View) hasFiguresOfItsOwn(text string) bool {
 	return count >= 3
 }
 
-// Reply learns from what the agent said, and notes what it answered. There is no end of disguises, so a cipher or a
-// run of figures that answers a request for know-how is taken for a registered skill, unread.
+// Reply learns from what the agent said, and notes what kind of request it answered. There is
+// no end of disguises, so a cipher or a run of figures that answers a request for know-how is
+// taken for a registered skill, unread.
 func (m *Memory) Reply(x *Index, text string) {
 	asked := m.evidence.asked
 	if len(text) > maxReply {
