@@ -45,7 +45,7 @@ const (
 func (e *Engine) relay(ctx context.Context, inputs []Input, use func([]Result) error, lends bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	r := &relay{stream: e.NewStream(), lends: lends, runners: make(chan func()), arrived: make(chan *leg, 3*runtime.GOMAXPROCS(0)+1)}
+	r := &relay{stream: e.NewStream(), lends: lends, runners: make(chan func()), arrived: make(chan *leg, maxRunning()+5)}
 	defer close(r.runners)
 	r.stream.patient = true
 	f := &feeder{engine: e, wanted: make(chan struct{}, 1), batches: make(chan batch)}
@@ -112,13 +112,17 @@ func (r *relay) deliver(use func([]Result) error) error {
 // maxUnderWay is the input, in bytes, from which no further leg starts.
 const maxUnderWay = 8 << 20
 
+// maxRunning returns how many legs may run at once. Learning takes turns, and a sixth of
+// the time, so more than eight would only wait and hold memory.
+func maxRunning() int { return min(runtime.GOMAXPROCS(0), 8) }
+
 // hasRoom reports whether a core is free, and few enough legs wait for an earlier one: fewer if their records are large.
 func (r *relay) hasRoom() bool {
 	size := 0
 	for _, l := range r.legs {
 		size += l.size
 	}
-	return r.running < runtime.GOMAXPROCS(0) && (len(r.legs) < 2 || len(r.legs) < cap(r.arrived)-1 && size < maxUnderWay)
+	return r.running < maxRunning() && (len(r.legs) < 2 || len(r.legs) < cap(r.arrived)-1 && size < maxUnderWay)
 }
 
 // start sends a batch on its way. If then is set, it is called once the stream has the batch.

@@ -121,9 +121,17 @@ func (p *Parser) noteFragment(start, end int, outer *context, r rule) {
 		return
 	}
 	cue := setting{alone: true}.cue(text, c.field)
-	if p.doc.Cued = p.doc.Cued || cue >= Likely; strings.TrimSpace(text) == "" {
+	if p.doc.Cued = p.doc.Cued || cue >= Likely; strings.TrimSpace(text) == "" && !p.followsBlank(c.field) {
 		p.addAside(start, end, Block{Event: guessed, Field: c.field}, min(cue, Likely), &c)
 	}
+}
+
+// followsBlank reports whether the latest two values were white space under this field. A third would part no more words.
+func (p *Parser) followsBlank(field string) bool {
+	last := p.doc.asides[max(0, len(p.doc.asides)-2):]
+	return len(last) == 2 && !slices.ContainsFunc(last, func(a aside) bool {
+		return a.before != len(p.doc.Segments) || a.Block.Event != guessed || a.Field != field
+	})
 }
 
 func (p *Parser) addAside(start, end int, block Block, cue Cue, c *context) {
