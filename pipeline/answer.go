@@ -29,6 +29,7 @@ func (s *Stream) await(name string, it *item, segment *format.Segment) {
 func (s *Stream) noteActivity(it *item) {
 	s.settleIfSilent(it.home)
 	s.admitted += len(it.raw) + 64
+	it.admitted = s.admitted
 	if w := s.answers[it.home]; w != nil {
 		w.heard = s.admitted
 	}

@@ -57,12 +57,12 @@ func (b *block) add(it *item, piece *format.Piece) {
 // canStop reports whether a block can be closed before its end without harm.
 func (b *block) canStop() bool { return b.key == format.Plain || b.guess != nil }
 
-// isWorthWaitingFor reports whether a service should hold a block for records that have not come.
-func (b *block) isWorthWaitingFor() bool {
+// seemsOver reports whether a block is not worth holding for records that have not come.
+func (b *block) seemsOver() bool {
 	if b.guess != nil {
-		return b.guess.cues >= convincing && b.guess.holds()
+		return b.guess.cues < convincing || !b.guess.holds()
 	}
-	return b.key != format.Plain || b.mayContinue()
+	return b.key == format.Plain && !b.mayContinue()
 }
 
 // gather adds an item's pieces to their blocks, and closes the blocks that it ends.

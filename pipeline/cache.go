@@ -21,6 +21,9 @@ type findingCache struct {
 // ways is how many slots a key may be in.
 const ways = 4
 
+// bucket returns the slots of a table that a key may be in.
+func bucket[T any](table [][ways]T, key uint64) *[ways]T { return &table[key>>3%uint64(len(table))] }
+
 type cached struct {
 	key      uint64
 	findings []trace.Finding
@@ -41,7 +44,7 @@ func keyOfText(s trace.Segment, guard bool) uint64 {
 }
 
 func (c *findingCache) get(key uint64) *cached {
-	for keys, i := &c.keys[key>>3%uint64(len(c.keys))], 0; i < ways; i++ {
+	for keys, i := bucket(c.keys[:], key), 0; i < ways; i++ {
 		switch keys[i].Load() {
 		case key:
 			return &clean
@@ -53,7 +56,7 @@ func (c *findingCache) get(key uint64) *cached {
 }
 
 func (c *findingCache) findingsOf(key uint64) *cached {
-	for slots, i := &c.found[key>>3%uint64(len(c.found))], 0; i < ways; i++ {
+	for slots, i := bucket(c.found[:], key), 0; i < ways; i++ {
 		if found := slots[i].Load(); found != nil && found.key == key {
 			return found
 		}
@@ -66,11 +69,11 @@ func (c *findingCache) put(key uint64, findings []trace.Finding, hasViews bool) 
 		return
 	}
 	if len(findings) > 0 || hasViews {
-		slots := &c.found[key>>3%uint64(len(c.found))]
+		slots := bucket(c.found[:], key)
 		slots[vacancy(key, func(i uint64) bool { return slots[i].Load() == nil })].Store(&cached{key, slices.Clone(findings), hasViews})
 		key |= 1
 	}
-	keys := &c.keys[key>>3%uint64(len(c.keys))]
+	keys := bucket(c.keys[:], key)
 	keys[vacancy(key, func(i uint64) bool { return keys[i].Load() == 0 })].Store(key)
 }
 

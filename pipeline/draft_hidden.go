@@ -28,9 +28,22 @@ func (e *Engine) Conceal(ctx context.Context, r *Result, hidden map[string]strin
 	if len(*data) == 0 {
 		return
 	}
-	drafts, finder := newDrafts([]Value{{JSON: string(*data)}}), surrogate.NewFinder(hidden)
+	err := errUnexamined
+	if _, all := hidden[""]; !all {
+		err = e.removeHidden(ctx, r, data, surrogate.NewFinder(hidden))
+	}
+	if err != nil {
+		refused := item{result: Result{Traces: r.Traces, Err: err}}
+		refused.finish()
+		*r = refused.result
+	}
+}
+
+// removeHidden redacts what the finder knows in data, which is r's, and adds the removals to r.
+func (e *Engine) removeHidden(ctx context.Context, r *Result, data *[]byte, finder *surrogate.Finder) error {
+	drafts := newDrafts([]Value{{JSON: string(*data)}})
 	own := 1 + bytes.IndexByte((*data)[1:], '{') // up to here stand the record's id and time
-	err := e.eachDraft(drafts, func(w *worker, d *Draft) {
+	return e.eachDraft(drafts, func(w *worker, d *Draft) {
 		it := &d.item
 		if it.doc, it.result.Err = w.parser.Value(trace.ToolResult, "", d.JSON); it.result.Err != nil {
 			return
@@ -53,12 +66,4 @@ func (e *Engine) Conceal(ctx context.Context, r *Result, hidden map[string]strin
 			r.Removals = append(r.Removals, removal)
 		}
 	})
-	if _, all := hidden[""]; all {
-		err = errUnexamined
-	}
-	if err != nil {
-		refused := item{result: Result{Traces: r.Traces, Err: err}}
-		refused.finish()
-		*r = refused.result
-	}
 }

@@ -50,7 +50,7 @@ func (g *guess) close() bool {
 
 // guessStreams adds an item's values to the guesses about their fields.
 func (s *Stream) guessStreams(it *item) {
-	if it.admitted = s.admitted; s.admitted >= s.guessesDue {
+	if s.admitted >= s.guessesDue {
 		s.dropStaleGuesses()
 	}
 	if !it.doc.Cued && !s.hasGuess(it) {

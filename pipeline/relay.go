@@ -77,7 +77,7 @@ func (e *Engine) relay(ctx context.Context, inputs []Input, use func([]Result) e
 				r.start(ctx, batch{}, func() { r.stream.stopWaiting((*block).canStop) })
 			} else if len(r.legs) == 0 && f.isStalled(lull) && time.Since(eased) >= 2*patience {
 				eased = time.Now()
-				r.start(ctx, batch{}, r.stream.ease)
+				r.start(ctx, batch{}, func() { r.stream.letGo((*block).seemsOver) })
 			}
 		case l := <-r.arrived:
 			l.done, r.running = true, r.running-1

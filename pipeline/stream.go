@@ -102,8 +102,7 @@ func (s *Stream) Push(ctx context.Context, records ...Record) []Result {
 		results = s.take(ctx, results)
 	}
 	if !s.patient {
-		s.ease()
-		s.settleAll(trace.Answer)
+		s.stopWaiting((*block).seemsOver)
 	}
 	return s.take(ctx, results)
 }
@@ -144,16 +143,15 @@ func (s *Stream) end() {
 	s.drifted = nil
 }
 
-// ease stops waiting for text that shows no sign of going on.
-func (s *Stream) ease() {
-	s.closeBlocks(func(b *block) bool { return !b.isWorthWaitingFor() })
+// letGo closes the chosen blocks, and puts all that has come out of reach of later guesses.
+func (s *Stream) letGo(ends func(*block) bool) {
+	s.closeBlocks(ends)
 	s.unclaimed.floor = s.admitted
 }
 
-// stopWaiting closes the chosen blocks, and takes undecided text for the answer.
+// stopWaiting is letGo that also takes undecided text for the answer.
 func (s *Stream) stopWaiting(ends func(*block) bool) {
-	s.closeBlocks(ends)
-	s.unclaimed.floor = s.admitted
+	s.letGo(ends)
 	s.settleAll(trace.Answer)
 }
 

@@ -110,28 +110,22 @@ func (e *Engine) eachIn(a *arena.Arena, items []*item, share int, step step) {
 	}
 	var next atomic.Int64
 	size := sizeOfAll(items)
-	cores, bite := min(runtime.GOMAXPROCS(0), len(items), size/share), len(items)
-	if cores > 1 {
-		bite = 1
-	}
 	run := func() {
 		w := e.workers.Get().(*worker)
 		w.use(a)
 		if size >= worthWarming && step.warm != nil {
 			step.warm(w)
 		}
-		for end := int(next.Add(int64(bite))); end <= len(items); end = int(next.Add(int64(bite))) {
-			for _, it := range items[end-bite : end] {
-				if it.result.Err == nil && !it.survives(func() { step.do(w, it) }) {
-					w = newWorker(e)
-				}
+		for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
+			if it := items[i]; it.result.Err == nil && !it.survives(func() { step.do(w, it) }) {
+				w = newWorker(e)
 			}
 		}
 		w.use(nil)
 		e.workers.Put(w)
 	}
 	var wg sync.WaitGroup
-	for range cores - 1 {
+	for range min(runtime.GOMAXPROCS(0), len(items), size/share) - 1 {
 		wg.Go(run)
 	}
 	run()

@@ -49,12 +49,8 @@ func isPlainName(text string) bool {
 	if len(text) > 64 {
 		return false
 	}
-	every, some := classesOf(text[len(text)-4:])
-	for rest := text; len(rest) > 4 && every&nameByte != 0; rest = rest[4:] {
-		e, s := classesOf(rest)
-		every, some = every&e, some|s
-	}
-	return every&nameByte != 0 && (len(text) < 16 || (some&upper == 0 || count(text, upper)*6 < len(text)) && (some&dash == 0 || !hasKeyPrefix(text)))
+	end, some := skipLong(text, 0, nameByte)
+	return end == len(text) && (len(text) < 16 || (some&upper == 0 || count(text, upper)*6 < len(text)) && (some&dash == 0 || !hasKeyPrefix(text)))
 }
 
 // scan reads the text block by block. It works on masks with a bit for each byte, so

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"math"
 )
@@ -61,21 +62,15 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 		return errors.New("the model is damaged or cut short")
 	}
 	m.weights, m.phrased = make([]int16, weightCount), string(version) == "3"
-	decodeWeights(m.weights[:stored], body)
+	n, err := binary.Decode(body, binary.LittleEndian, m.weights[:stored])
+	if err != nil {
+		return fmt.Errorf("reading weights: %w", err)
+	}
 	if stored == hashed {
 		m.unhashPairs()
 	}
-	var err error
-	m.lexicon, err = parseLexicon(string(body[2*stored : len(body)-crc32.Size]))
+	m.lexicon, err = parseLexicon(string(body[n : len(body)-crc32.Size]))
 	return err
-}
-
-// decodeWeights reads four weights at a time, since every start-up waits for it.
-func decodeWeights(dst []int16, src []byte) {
-	for ; len(dst) >= 4 && len(src) >= 8; dst, src = dst[4:], src[8:] {
-		x := binary.LittleEndian.Uint64(src)
-		dst[0], dst[1], dst[2], dst[3] = int16(x), int16(x>>16), int16(x>>32), int16(x>>48)
-	}
 }
 
 // unhashPairs copies version 1's weights for pairs of ideas to their rows.

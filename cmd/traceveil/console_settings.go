@@ -54,7 +54,7 @@ func addPrivateKeyFlag(flags *pflag.FlagSet, file *string) {
 }
 
 func privateKeyFile(flag, data string) string {
-	return cmp.Or(flag, filepath.Join(data, "keys", vault.PrivateKeyFile))
+	return cmp.Or(flag, filepath.Join(data, vault.KeysFolder, vault.PrivateKeyFile))
 }
 
 func (c *consoleSettings) addFlags(flags *pflag.FlagSet) {

@@ -52,7 +52,7 @@ func (s *vaultSettings) addFlags(flags *pflag.FlagSet) {
 // keysIn returns the folder of keys in a data folder. It keeps that out of git, or all of
 // the default data folder, which also has raw records and the text of registered skills.
 func keysIn(data string) (string, error) {
-	keys := filepath.Join(data, "keys")
+	keys := filepath.Join(data, vault.KeysFolder)
 	ignore := filepath.Join(keys, ".gitignore")
 	if filepath.Base(data) == defaultData {
 		ignore = filepath.Join(data, ".gitignore")

@@ -142,7 +142,7 @@ func holdsNoTraces(path string, info fs.FileInfo) bool {
 		return filepath.Ext(name) == ".key"
 	}
 	return slices.ContainsFunc([]string{vault.PublicKeyFile, vault.StateKeyFile}, func(key string) bool { // a data folder
-		_, err := os.Stat(filepath.Join(path, "keys", key))
+		_, err := os.Stat(filepath.Join(path, vault.KeysFolder, key))
 		return err == nil
 	})
 }

@@ -249,10 +249,9 @@ func init() {
 			key, value, keyed := strings.Cut(normal(name), "=")
 			flagKeys[key] = flagKeys[key] || keyed
 			keyedKeys[key] = keyedKeys[key] || keyed && value != "*"
-			switch {
-			case !keyed || value == "*":
+			if !keyed || value == "*" {
 				shapes[normal(name)] = r.shape
-			default:
+			} else {
 				keyedShapes[value] = append(keyedShapes[value], keyedShape{key, r.shape})
 			}
 		}

@@ -149,12 +149,12 @@ func isJoint(text string, at, end int) bool {
 		start := max(0, at-16)
 		spans := func(t word.Token) bool { return start+int(t.Start) < at && start+int(t.End) > at }
 		return text[at] == ' ' && slices.ContainsFunc(word.Split(nil, text[start:min(len(text), at+24)]), spans)
-	case "since":
+	case "since", "by":
 		next, _, _ := strings.Cut(rest, " ")
-		return text[at] == ' ' && (hasDate(rest[:min(len(rest), 16)]) || months[strings.TrimRight(next, ".,")] || cuesOf(next) == weekday)
-	case "by":
-		next, _, _ := strings.Cut(rest, " ")
-		return text[at] == ' ' && (hasDate(rest[:min(len(rest), 16)]) || cuesOf(next) == weekday) && !strings.HasSuffix(next, "ing")
+		if text[at] != ' ' || first == "by" && strings.HasSuffix(next, "ing") {
+			return false
+		}
+		return hasDate(rest[:min(len(rest), 16)]) || cuesOf(next) == weekday || first == "since" && months[strings.TrimRight(next, ".,")]
 	}
 	return first == "as" && len(rest) <= len("they were.")
 }

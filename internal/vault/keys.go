@@ -18,6 +18,9 @@ import (
 	"filippo.io/age"
 )
 
+// KeysFolder is where a data folder has its keys.
+const KeysFolder = "keys"
+
 // The files that [MakeKeys] writes.
 const (
 	PrivateKeyFile = "vault.key" // an age identity; only the console needs it
