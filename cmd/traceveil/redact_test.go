@@ -70,8 +70,10 @@ func TestAFolderIsReadWithoutKeysAndData(t *testing.T) {
 		"in/.traceveil/skills/a.md": "Mark up by a third.", "in/state/skills/b.md": "Round down.",
 	})
 	expectRun(t, "init --data in/state", 0)
-	if _, out, _ := invoke(t, "", "redact in"); out != safeLine {
-		t.Errorf("got %q", out)
+	for _, line := range []string{"redact in", "run --from in"} {
+		if _, out, _ := invoke(t, "", line); out != safeLine {
+			t.Errorf("%s: got %q", line, out)
+		}
 	}
 }
 

@@ -133,18 +133,10 @@ func walk(files []file, path, name string, info, output fs.FileInfo) ([]file, er
 	return files, nil
 }
 
-// holdsNoTraces reports whether a folder's entry is passed over. Keys and registered skills
-// look like any other hex and prose, so they would be published.
+// holdsNoTraces reports whether a folder's entry is passed over.
 func holdsNoTraces(path string, info fs.FileInfo) bool {
-	if name := filepath.Base(path); name == ".git" || name == ".DS_Store" || strings.HasPrefix(name, ".traceveil") {
-		return true
-	} else if !info.IsDir() {
-		return filepath.Ext(name) == ".key"
-	}
-	return slices.ContainsFunc([]string{vault.PublicKeyFile, vault.StateKeyFile}, func(key string) bool { // a data folder
-		_, err := os.Stat(filepath.Join(path, vault.KeysFolder, key))
-		return err == nil
-	})
+	name := filepath.Base(path)
+	return name == ".git" || name == ".DS_Store" || strings.HasPrefix(name, ".traceveil") || vault.IsPrivate(path, info)
 }
 
 func (j *Job) aim(files []file, intoFolder bool) error {

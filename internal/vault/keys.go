@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"filippo.io/age"
 )
@@ -27,6 +28,18 @@ const (
 	PublicKeyFile  = "vault.pub" // its age recipient
 	StateKeyFile   = "state.key" // a [StateKey], in hex
 )
+
+// IsPrivate reports whether path is a key file or a data folder, which no reader of a folder may take
+// for traces. Keys and registered skills look like any other hex and prose, so they would be published.
+func IsPrivate(path string, info fs.FileInfo) bool {
+	if !info.IsDir() {
+		return filepath.Ext(path) == ".key"
+	}
+	return slices.ContainsFunc([]string{PublicKeyFile, StateKeyFile}, func(key string) bool {
+		_, err := os.Stat(filepath.Join(path, KeysFolder, key))
+		return err == nil
+	})
+}
 
 // A StateKey is the secret that the workers of one vault share. Keyed hashes,
 // record ids and saved memory derive from it. It cannot open a pack.

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline/delivery"
 )
 
@@ -26,7 +27,7 @@ func (s stream) Run(ctx context.Context, consumer delivery.Consumer) error {
 }
 
 // Open returns an input that reads a file, or each file in a folder, once. In a
-// folder it passes over hidden entries and the paths in skip.
+// folder it passes over hidden entries, keys, data folders and the paths in skip.
 func Open(path string, skip []string) (delivery.Input, error) {
 	_, err := os.Stat(path)
 	return tree{path, skip}, errors.Unwrap(err)
@@ -67,7 +68,7 @@ func (t tree) skips(path string) bool {
 	if err != nil {
 		return false // reported when it is opened
 	}
-	return !info.Mode().IsRegular() && !info.IsDir() || slices.ContainsFunc(t.skip, func(skipped string) bool {
+	return !info.Mode().IsRegular() && !info.IsDir() || vault.IsPrivate(path, info) || slices.ContainsFunc(t.skip, func(skipped string) bool {
 		other, err := os.Stat(skipped)
 		return err == nil && os.SameFile(info, other)
 	})
