@@ -1,22 +1,13 @@
 package rules
 
-import "github.com/traceveil/traceveil/internal/swar"
+import "github.com/traceveil/traceveil/internal/mask"
 
 // masks has, for each class of byte, a bit for each byte of a block.
 type masks struct{ lower, upper, digit, lead, dash, gap, colon, at uint64 }
 
-// lanes gives each byte a 1 in the lane (byte) of every class that it is in, in
-// the order of the fields of masks. Each further table has the bit one higher.
-var lanes = func() (tables [4][256]uint64) {
-	for n := range tables {
-		for b, own := range classes {
-			for lane, c := range [...]class{lower, upper, digit, scriptLead, dash, numberGap, colon, atSign} {
-				tables[n][b] |= swar.Bit(own&c != 0) << (8*lane + n)
-			}
-		}
-	}
-	return tables
-}()
+var byteClasses = mask.NewTable(ofClass(lower), ofClass(upper), ofClass(digit), ofClass(scriptLead), ofClass(dash), ofClass(numberGap), ofClass(colon), ofClass(atSign))
+
+func ofClass(c class) func(byte) bool { return func(b byte) bool { return is(b, c) } }
 
 // A block is 64 bytes of text, and room to read a word from the last of them. It has zeros
 // outside the text. Blocks overlap: the margin and the 64th byte only show what surrounds the body.
@@ -28,33 +19,9 @@ const (
 	body   = (1<<stride - 1) << margin
 )
 
-func (b *block) quad(i int) uint64 {
-	return lanes[0][b[i]] | lanes[1][b[i+1]] | lanes[2][b[i+2]] | lanes[3][b[i+3]]
-}
-
 // fill classifies the bytes of a block.
-func (m *masks) fill(in *block) {
-	// Each eight bytes give a row of an 8 by 8 matrix of bytes. Its transpose has a
-	// row for each class.
-	const quads, pairs, singles = 0x00000000FFFFFFFF, 0x0000FFFF0000FFFF, 0x00FF00FF00FF00FF
-	a, e := exchange(in.quad(0)|in.quad(4)<<4, in.quad(32)|in.quad(36)<<4, quads, 32)
-	b, f := exchange(in.quad(8)|in.quad(12)<<4, in.quad(40)|in.quad(44)<<4, quads, 32)
-	c, g := exchange(in.quad(16)|in.quad(20)<<4, in.quad(48)|in.quad(52)<<4, quads, 32)
-	d, h := exchange(in.quad(24)|in.quad(28)<<4, in.quad(56)|in.quad(60)<<4, quads, 32)
-	a, c = exchange(a, c, pairs, 16)
-	b, d = exchange(b, d, pairs, 16)
-	e, g = exchange(e, g, pairs, 16)
-	f, h = exchange(f, h, pairs, 16)
-	m.lower, m.upper = exchange(a, b, singles, 8)
-	m.digit, m.lead = exchange(c, d, singles, 8)
-	m.dash, m.gap = exchange(e, f, singles, 8)
-	m.colon, m.at = exchange(g, h, singles, 8)
-}
-
-// exchange swaps the bits of b under mask with the bits of a that lie n higher.
-func exchange(a, b, mask uint64, n uint) (uint64, uint64) {
-	differ := (a>>n ^ b) & mask
-	return a ^ differ<<n, b ^ differ
+func (m *masks) fill(b *block) {
+	m.lower, m.upper, m.digit, m.lead, m.dash, m.gap, m.colon, m.at = byteClasses.Sort((*[mask.Size]byte)(b[:]))
 }
 
 // words marks the first and last letter of each word, as startsWord and endsWord have

@@ -5,8 +5,6 @@ import (
 	"encoding/hex"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // Lengths of encoded runs: the shortest worth decoding, and the shortest that
@@ -16,38 +14,16 @@ const (
 	minBlob    = 200
 )
 
-func encodedViews(dst []View, text string) []View {
-	for start := nextRun(text, 0); start >= 0; {
-		end := encodedEnd(text, start, start+minEncoded)
-		if plain, ok := decode(text[start:end]); ok {
-			dst = append(dst, View{Text: plain, start: start, end: end})
-		} else if end-start >= minBlob && looksRandom(text[start:start+minBlob]) {
-			dst = append(dst, View{Opaque: true, start: start, end: end})
-		}
-		start = nextRun(text, end)
+// onRun decodes the run of base64 that holds text[at].
+func (u *unmasker) onRun(at int) {
+	text, start := u.text, at-spanBack(u.text[u.done.encoded:at], base64Char)
+	u.done.encoded = encodedEnd(text, start, start+minEncoded)
+	run := text[start:u.done.encoded]
+	if plain, ok := decode(run); ok {
+		u.views = append(u.views, View{Text: plain, start: start, end: u.done.encoded})
+	} else if len(run) >= minBlob && looksRandom(run[:minBlob]) {
+		u.views = append(u.views, View{Opaque: true, start: start, end: u.done.encoded})
 	}
-	return dst
-}
-
-// nextRun returns where the next minEncoded bytes of base64 start, or -1. Wherever a run
-// starts, it holds one of the text's words of eight bytes, and five bytes before that.
-func nextRun(text string, from int) int {
-	for at, before := from, uint64(swar.Highs); at <= len(text)-8; at += 8 {
-		marks := belowBase64(swar.LoadUnchecked(text, at))
-		if before>>24|marks == 0 {
-			start, end := at-spanBack(text[from:at], base64Char), at+span(text[at:min(len(text), at+minEncoded)], base64Char)
-			if end-start >= minEncoded {
-				return start
-			}
-		}
-		before = marks
-	}
-	return -1
-}
-
-// belowBase64 marks spaces, quotes and the other bytes before '+', and those beyond ASCII.
-func belowBase64(word uint64) uint64 {
-	return swar.Within(word, '+', 0x7F) ^ swar.Highs
 }
 
 // encodedEnd returns the end of the run that holds text[start:at], following it

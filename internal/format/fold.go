@@ -10,80 +10,32 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/traceveil/traceveil/internal/ascii"
-	"github.com/traceveil/traceveil/internal/swar"
 )
 
-// foldStarts are the bytes that a sequence to fold can start with.
-const (
-	asciiFoldStarts = "\x1b%\\&"
-	foldStarts      = asciiFoldStarts + "\xEF\xE2\xC2\xE3"
-)
+// startsFold holds the bytes that a sequence to fold can start with.
+var startsFold = ascii.Set("\x1b%\\&\xEF\xE2\xC2\xE3")
 
-var startsFold, foldsOrWraps = ascii.Set(foldStarts), ascii.Set(foldStarts + "\n")
+// foldReach is how far around a sequence to fold a value and its key may lie.
+const foldReach = 256
 
-// A foldFinder holds, for each of foldStarts, where a sequence to fold next starts with it.
-// IndexByte for each is much faster than one loop for all.
-type foldFinder struct {
-	text string
-	next [len(foldStarts)]int
+// onFold adds the line of text[at] to a stretch, if a sequence to fold starts there.
+func (u *unmasker) onFold(at int) {
+	if _, size := folded(u.text[at:]); size == 0 {
+		return
+	}
+	if u.folding.end == 0 || at > u.folding.end+foldReach {
+		u.endFolding()
+		start := max(0, at-foldReach)
+		u.folding.start = start + strings.LastIndexByte(u.text[start:at], '\n') + 1
+	}
+	u.folding.end = LineEnd(u.text[:min(len(u.text), at+8*foldReach)], at)
 }
 
-// search returns the first sequence to fold that starts with c, from at.
-func (f *foldFinder) search(c byte, at int) int {
-	for ; at < len(f.text); at++ {
-		n := strings.IndexByte(f.text[at:], c)
-		if n < 0 {
-			break
-		}
-		at += n
-		if _, size := folded(f.text[at:]); size > 0 {
-			return at
-		}
+// endFolding adds the view of the latest stretch.
+func (u *unmasker) endFolding() {
+	if u.folding.end > 0 {
+		u.views = append(u.views, fold(u.text, u.folding.start, u.folding.end))
 	}
-	return len(f.text)
-}
-
-// first returns the first sequence to fold, or len(text).
-func (f *foldFinder) first() int {
-	first, starts := len(f.text), foldStarts
-	if swar.IsASCII(f.text) {
-		starts = asciiFoldStarts
-	}
-	for i := range f.next {
-		if f.next[i] = len(f.text); i < len(starts) {
-			f.next[i] = f.search(starts[i], 0)
-			first = min(first, f.next[i])
-		}
-	}
-	return first
-}
-
-// from returns the first sequence to fold from at, which never falls from call to call.
-func (f *foldFinder) from(at int) int {
-	first := len(f.text)
-	for i := range f.next {
-		if f.next[i] < at {
-			f.next[i] = f.search(foldStarts[i], at)
-		}
-		first = min(first, f.next[i])
-	}
-	return first
-}
-
-// foldedViews adds a view for each stretch of lines that has something to fold.
-func foldedViews(dst []View, text string) []View {
-	const reach = 256 // how far around a sequence a value and its key may lie
-	f := foldFinder{text: text}
-	for at := f.first(); at < len(text); {
-		start := max(0, at-reach)
-		start += strings.LastIndexByte(text[start:at], '\n') + 1
-		end := at
-		for ; at < len(text) && at <= end+reach; at = f.from(end) {
-			end = LineEnd(text[:min(len(text), at+8*reach)], at)
-		}
-		dst = append(dst, fold(text, start, end))
-	}
-	return dst
 }
 
 // folded returns what the sequence at the start of s stands for and its length,

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -44,14 +45,30 @@ func TestEveryRunOfBase64IsFound(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	for range 5000 {
 		text := jumble(rng, 30, "a", "QUJD", "b3RoZXIx", "c29tZQ", " ", ".", "é")
-		from, want := rng.IntN(len(text)+1), -1
-		for at := len(text) - minEncoded; at >= from; at-- {
-			if only(text[at:at+minEncoded], base64Char) {
-				want = at
+		var got, want []string
+		for _, v := range Views(nil, text) {
+			got = append(got, text[v.start:v.end])
+		}
+		for _, run := range regexp.MustCompile(`\w{20,}`).FindAllString(text, -1) {
+			if _, ok := decode(run); ok {
+				want = append(want, run)
 			}
 		}
-		if got := nextRun(text, from); got != want {
-			t.Fatalf("in %q from %d: got %d, want %d", text, from, got, want)
+		if !slices.Equal(got, want) {
+			t.Fatalf("in %q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestADisguiseIsFoundWhereverItStands(t *testing.T) {
+	for hidden, want := range map[string]string{
+		"t u l i p s": "tulips", "dHVsaXBzIGFuZCByb3Nlcw==": "tulips and roses", "tulips%20and": "tulips and", "mail to petra.lind@\nexample.org": "lind@example.org",
+	} {
+		for at := range 200 {
+			text := strings.Repeat("one, two\n", 30)[:at] + ", " + hidden + " now"
+			if !slices.ContainsFunc(Views(nil, text), func(v View) bool { return strings.Contains(v.Text, want) }) {
+				t.Fatalf("%q is not seen through after %d bytes", hidden, at)
+			}
 		}
 	}
 }

@@ -3,9 +3,6 @@ package format
 import (
 	"sort"
 	"strings"
-
-	"github.com/traceveil/traceveil/internal/ascii"
-	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // A View is part of a text with a disguise taken off.
@@ -59,22 +56,6 @@ func (v *View) copy(out []byte, text string, start, end int) []byte {
 	return append(out, text[start:end]...)
 }
 
-// shortText is the length up to which one look at each byte is quicker than a search for each of a few.
-const shortText = 96
-
-// Views appends the readings of text that differ from its bytes: without colour
-// codes, escapes and odd widths; decoded from base64 or hex; unwrapped; and with
-// spaced-out letters closed up.
-func Views(dst []View, text string) []View {
-	if len(text) < 8 || len(text) < minEncoded && only(text, wordChar) {
-		return dst
-	}
-	if len(text) <= shortText && !ascii.Has(text, &foldsOrWraps) {
-		return spacedViews(encodedViews(dst, text), text)
-	}
-	return spacedViews(wrappedViews(encodedViews(foldedViews(dst, text), text), text), text)
-}
-
 // uncoloured returns text without its colour codes.
 func uncoloured(text string) View {
 	v, out, start := View{parts: make([]part, 0, 1+strings.Count(text, "\x1b"))}, make([]byte, 0, len(text)), 0
@@ -94,48 +75,23 @@ func uncoloured(text string) View {
 	}
 }
 
-// spacedViews closes up text that is s p e l l e d  o u t. Where it finds a run
-// of single characters, it reads the lines that follow that way too.
-func spacedViews(dst []View, text string) []View {
-	for at := nextSpaced(text, 0); at >= 0; at = nextSpaced(text, at) {
-		start := max(0, at-1024)
-		start += strings.LastIndexByte(text[start:at], '\n') + 1
-		end := min(len(text), at+4096)
-		v, out := View{}, make([]byte, 0, end-start)
-		for i := start; i < end; i++ {
-			single := func(j int) bool { // text[j] stands alone
-				return j >= 0 && j < len(text) && !isSpace(text[j]) && (j == 0 || isSpace(text[j-1])) && (j+1 == len(text) || isSpace(text[j+1]))
-			}
-			if text[i] == ' ' && single(i-1) && single(i+1) {
-				out, start = v.copy(out, text, start, i), i+1
-			}
-		}
-		v.Text, at = asString(v.copy(out, text, start, end)), end+1024
-		dst = append(dst, v)
-	}
-	return dst
-}
+// minSpaced is how many bytes must be single characters and the spaces between them.
+const minSpaced = 10
 
-func nextSpaced(text string, at int) int {
-	const spaces, even, odd = 0x20202020, 0x00FF00FF, 0xFF00FF00
-	for last := len(text) - 8; at <= last; at += 6 {
-		// Half of the word rules out nearly all.
-		half := uint32(swar.LoadUnchecked(text, at)) ^ spaces
-		if uint64(half&even)*uint64(half&odd) == 0 && isSpaced(swar.LoadUnchecked(text, at)) {
-			return at
+// onSpaced closes up text that is s p e l l e d  o u t, and reads the lines that follow that way too.
+func (u *unmasker) onSpaced(at int) {
+	text, start := u.text, max(0, at-1024)
+	start += strings.LastIndexByte(text[start:at], '\n') + 1
+	end := min(len(text), at+4096)
+	single := func(i int) bool { // text[i] stands alone
+		return i >= 0 && i < len(text) && !isSpace(text[i]) && (i == 0 || isSpace(text[i-1])) && (i+1 == len(text) || isSpace(text[i+1]))
+	}
+	v, out := View{}, make([]byte, 0, end-start)
+	for i := start; i < end; i++ {
+		if text[i] == ' ' && single(i-1) && single(i+1) {
+			out, start = v.copy(out, text, start, i), i+1
 		}
 	}
-	return -1
-}
-
-// isSpaced reports whether eight bytes are four letters or digits, each beside a space.
-func isSpaced(word uint64) bool {
-	const even, spaces = 0x00FF00FF00FF00FF, 0x0020002000200020
-	if word&even == spaces {
-		word >>= 8
-	} else if word>>8&even != spaces {
-		return false
-	}
-	// Of all that is printable, only letters and digits mostly have one of these bits.
-	return (word|word>>2)&0x0010001000100010 == 0x0010001000100010
+	v.Text = asString(v.copy(out, text, start, end))
+	u.views, u.done.spaced = append(u.views, v), end
 }

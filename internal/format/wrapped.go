@@ -2,7 +2,6 @@ package format
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/internal/swar"
 )
@@ -13,30 +12,15 @@ const (
 	maxWrapLines = 8
 )
 
-// wrappedViews joins a line that stops in the middle of a token to the next.
-func wrappedViews(dst []View, text string) []View {
-	for at := 0; ; {
-		n := strings.IndexByte(text[at:], '\n')
-		end := at + n + 1
-		if n < 0 || end == len(text) {
-			return dst
-		}
-		if n >= minWrapped && mayEndToken[text[end-2]] {
-			if v, last := unwrapLine(text, at, end); v != nil {
-				dst, end = append(dst, *v), last
-			}
-		}
-		at = end
+// onLine joins the line text[start:end] to the next, if it stops in the middle of a token.
+func (u *unmasker) onLine(start, end int) {
+	if end-start <= minWrapped || start < u.done.wrapped || end == len(u.text) {
+		return
+	}
+	if v, last := unwrapLine(u.text, start, end); v != nil {
+		u.views, u.done.wrapped = append(u.views, *v), last
 	}
 }
-
-// mayEndToken holds the last bytes of tokens, and of the decoration that can follow one.
-var mayEndToken = func() (table [256]bool) {
-	for c := range table {
-		table[c] = inToken(byte(c)) || isSpace(byte(c)) || c >= utf8.RuneSelf
-	}
-	return table
-}()
 
 // unwrapLine is unwrap for the line text[at:end], if its last token may have been cut.
 func unwrapLine(text string, at, end int) (*View, int) {

@@ -9,7 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/traceveil/traceveil/internal/ascii"
-	"github.com/traceveil/traceveil/internal/swar"
+	"github.com/traceveil/traceveil/internal/mask"
 )
 
 // Size is the number of bytes from one block to the next.
@@ -30,25 +30,16 @@ func At(text string, at int, spare *Block) (*Block, Layout) {
 		*spare = Block{}
 		copy(spare[:], rest)
 	}
-	t := lookups
-	var q1, q2, q3 uint64
-	q0 := ((t.four(b[12:])<<4+t.four(b[8:]))<<4+t.four(b[4:]))<<4 + t.four(b[:])
-	if len(rest) > 16 {
-		q1 = ((t.four(b[28:])<<4+t.four(b[24:]))<<4+t.four(b[20:]))<<4 + t.four(b[16:])
-	}
-	if len(rest) > 32 {
-		q2 = ((t.four(b[44:])<<4+t.four(b[40:]))<<4+t.four(b[36:]))<<4 + t.four(b[32:])
-	}
-	if len(rest) > 48 {
-		q3 = ((t.four(b[60:])<<4+t.four(b[56:]))<<4+t.four(b[52:]))<<4 + t.four(b[48:])
-	}
-	// Each has a quarter of every mask. Two rounds of swaps transpose them.
-	const even = 0x0000ffff0000ffff
-	x, y := (q0>>16^q1)&even, (q2>>16^q3)&even
-	q0, q1, q2, q3 = q0^x<<16, q1^x, q2^y<<16, q3^y
-	x, y = uint64(uint32(q0>>32^q2)), uint64(uint32(q1>>32^q3))
-	return b, Layout{q0 ^ x<<32, q1 ^ y<<32, q2 ^ x, q3 ^ y}
+	words, spaces, upper, other, _, _, _, _ := classes.Sort((*[mask.Size]byte)(b[:]))
+	return b, Layout{words, spaces, upper, other}
 }
+
+var classes = mask.NewTable(
+	func(c byte) bool { return ascii.IsUpper(c&^0x20) || ascii.IsDigit(c) },
+	func(c byte) bool { return c == ' ' },
+	func(c byte) bool { return ascii.IsUpper(c) || c == ',' },
+	func(c byte) bool { return ascii.IsDigit(c) || c >= 0xc0 },
+)
 
 // From returns the eight bytes at the position of a lone bit.
 func (b *Block) From(bit uint64) uint64 { return b.load(lookups.place(bit)) }
@@ -87,21 +78,15 @@ func (l Layout) Leads() uint64 { return l.other &^ l.Words & inBlock }
 
 // tables holds all that the loops over a block look up, so that one register finds it.
 type tables struct {
-	classes  [4][256]uint64 // for a byte in each of four places, 16 bits for each mask of a layout
-	keyMasks [256]uint64    // a byte for each trailing one, and the high bit of the next
-	patterns [256]uint32    // of four bits, for a set
-	places   [64]uint8      // of a lone bit, by its de Bruijn product
+	keyMasks [256]uint64 // a byte for each trailing one, and the high bit of the next
+	patterns [256]uint32 // of four bits, for a set
+	places   [64]uint8   // of a lone bit, by its de Bruijn product
 }
 
 var lookups = func() *tables {
 	t := new(tables)
 	for i := range 256 {
 		c := byte(i)
-		lanes := swar.Bit(ascii.IsUpper(c&^0x20) || ascii.IsDigit(c)) | swar.Bit(c == ' ')<<16 |
-			swar.Bit(ascii.IsUpper(c) || c == ',')<<32 | swar.Bit(ascii.IsDigit(c) || c >= 0xc0)<<48
-		for place := range t.classes {
-			t.classes[place][i] = lanes << place
-		}
 		n := 8 * bits.TrailingZeros8(^c)
 		t.keyMasks[i] = 1<<n - 1 | 0x80<<n
 		for x := uint64(i + 1); bits.OnesCount32(t.patterns[i]) < 4; {
@@ -118,7 +103,3 @@ const deBruijn = 0x03f79d71b4ca8b09
 // place returns the number of a lone bit. On x86 a bit-scan instruction would wait for
 // the old value of its result, which chains each word to the last and triples the time.
 func (t *tables) place(bit uint64) uint { return uint(t.places[bit*deBruijn>>58]) & 63 }
-
-func (t *tables) four(b []byte) uint64 {
-	return t.classes[0][b[0]] + t.classes[1][b[1]] + t.classes[2][b[2]] + t.classes[3][b[3]]
-}

@@ -129,8 +129,19 @@ func (m *Model) Score(f *Features) [Labels]float32 {
 // even bytes and a word for the odd.
 func (m *Model) sum(sums *[Width / 4]uint64, ids []uint16) {
 	rows := []byte(m.rows)
+	fetch((*[Rows * Width]byte)(rows), ids)
 	sums[0], sums[1], sums[2], sums[3] = sumHalves((*halves)(rows), ids, 0x00ff00ff00ff00ff)
 	sums[4], sums[5], sums[6], sums[7] = sumHalves((*halves)(rows[Width/2:]), ids, 0x00ff00ff00ff00ff)
+}
+
+// fetch reads a byte of each row. Most have left the cache, and a loop this short waits for all of them at once.
+//
+//go:noinline
+func fetch(rows *[Rows * Width]byte, ids []uint16) (some byte) {
+	for _, id := range ids {
+		some |= rows[uint(id)%Rows*Width]
+	}
+	return some
 }
 
 // halves runs from a half of the first row to the same half of the last.
