@@ -57,6 +57,8 @@ func (f *feeder) run(ctx context.Context, inputs []Input) {
 		}
 		f.items = append(f.items, &item{last: true, ends: true, result: Result{Input: i, Err: err}})
 	}
+	f.reader.Arena = f.arena
+	f.reader.Close()
 	f.send(ctx)
 }
 

@@ -71,7 +71,9 @@ func (w *worker) inspect(j *job) {
 		}
 	}
 	for _, c := range w.inspection.kept {
-		step.Kept = append(step.Kept, w.located(j, w.removal(j, &c), format.Edit{Start: c.Start, End: c.End}))
+		r := w.removalFrom(j)
+		w.explain(&r, j, &c)
+		step.Kept = append(step.Kept, w.located(j, r, format.Edit{Start: c.Start, End: c.End}))
 	}
 	w.inspection.kept, result.Steps = nil, append(result.Steps, step)
 }

@@ -41,6 +41,7 @@ func (w *worker) apply(ctx context.Context, j *job) {
 	if more := len(w.cuts); cap(w.removals)-len(w.removals) < more {
 		w.removals = slices.Grow(w.removals, max(more, len(w.removals)))
 	}
+	removal := w.removalFrom(j)
 	for rest := w.cuts; len(rest) > 0; {
 		lead, start, end := &rest[0], rest[0].Start, rest[0].End
 		for rest = rest[1:]; len(rest) > 0 && rest[0].Start < end; rest = rest[1:] {
@@ -52,26 +53,29 @@ func (w *worker) apply(ctx context.Context, j *job) {
 			j.item.notice = blockedNotice
 		}
 		w.edits = append(w.edits, format.Edit{Start: start, End: end, Text: w.replacement(ctx, j, lead, j.Text[start:end])})
-		w.removals = append(w.removals, w.removal(j, lead))
+		w.removals = append(w.removals, removal)
+		w.explain(&w.removals[len(w.removals)-1], j, lead)
 	}
 	j.item.doc.Replace(j.Segment, w.edits)
 }
 
-func (w *worker) removal(j *job, c *cut) Removal {
-	r := Removal{
-		Role: j.Role, Kind: c.Kind, Rule: c.Rule, Tier: c.Tier, Confidence: c.Confidence, Action: c.Action, Reason: c.reason,
-		Tool: w.label(j.Tool, ""), Service: w.label(j.Service, ""),
-	}
+// removalFrom returns what all the removals from a segment have in common.
+func (w *worker) removalFrom(j *job) Removal {
+	r := Removal{Role: j.Role, Tool: w.label(j.Tool, ""), Service: w.label(j.Service, "")}
 	if j.item.encode == nil {
 		r.Start, r.End = j.Extent()
 	}
 	if j.Span != "" && len(j.Span) <= 32 && strings.Trim(j.Span, "0123456789abcdefABCDEF") == "" {
 		r.Span = strings.Clone(j.Span)
 	}
+	return r
+}
+
+func (w *worker) explain(r *Removal, j *job, c *cut) {
+	r.Kind, r.Rule, r.Tier, r.Confidence, r.Action, r.Reason = c.Kind, c.Rule, c.Tier, c.Confidence, c.Action, c.reason
 	if j.Role == trace.System && c.End-c.Start == len(j.Text) && len(w.config.Key) > 0 {
 		r.Fingerprint = w.Hash(j.Text)
 	}
-	return r
 }
 
 func (w *worker) replacement(ctx context.Context, j *job, c *cut, text string) string {

@@ -113,6 +113,9 @@ func (w *worker) cutFindings(j *job, continuesKey bool) {
 	}
 	w.findings = w.findings[:mark]
 	found := w.cuts
+	if j.Action == trace.Outline && len(w.spans) == 0 && len(found) > 0 {
+		return // it all goes
+	}
 	for f := range w.knowns.mentions(j.view.id, j.Text) {
 		// Most mentions are, or are part of, what was found in the first place.
 		for len(found) > 0 && found[0].End < f.End {

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/ascii"
@@ -115,6 +116,9 @@ func keyOf(s *format.Segment) callKey { return callKey{s.Trace, cmp.Or(s.Call, s
 
 // resultSigns returns the tool results that bear a sign of a skill in use, with the skill's name.
 func (w *worker) resultSigns(it *item) (signs map[callKey]string) {
+	if !slices.ContainsFunc(it.traces, func(v traceView) bool { return v.InUse() }) {
+		return nil
+	}
 	cleared := "" // formats often hold a result twice
 	for i := range it.doc.Segments {
 		s := &it.doc.Segments[i]

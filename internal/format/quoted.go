@@ -85,7 +85,9 @@ func (b *slab) unescape(s string, quote byte) (text string, length int) {
 	// An escape that the end of the room cuts short would be misread, so the last bytes are not trusted.
 	n, length := unescapeInto(b.free, s[:min(len(s), len(b.free))], 0, 0, len(b.free)-longestEscape, quote)
 	if length >= len(b.free)-longestEscape {
-		s = s[:closingQuote(s, length, quote)]
+		if len(s) > maxSlab { // else the strings after it will use what is left
+			s = s[:closingQuote(s, length, quote)]
+		}
 		done := b.free[:n]
 		b.size = min(max(2*b.size, 512), maxSlab)
 		b.free = b.room.Make(max(b.size, len(s)))

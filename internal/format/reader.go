@@ -69,7 +69,17 @@ func NewReader(r io.Reader, size int64) *Reader {
 // Reset makes the reader start on another input, as [NewReader] does.
 func (r *Reader) Reset(src io.Reader, size int64) {
 	r.head.Reset(src)
-	*r = Reader{head: r.head, frames: r.frames, line: 1, left: size, finite: size >= 0}
+	room := r.pending[len(r.pending):] // small files share a buffer
+	if size < 0 || size+minRead > int64(cap(room)) {
+		room = nil
+	}
+	*r = Reader{head: r.head, frames: r.frames, buffer: r.buffer, pending: room, line: 1, left: size, finite: size >= 0}
+}
+
+// Close gives the last buffer to the arena.
+func (r *Reader) Close() {
+	arena.Adopt(r.Arena, r.buffer)
+	r.buffer, r.pending = nil, nil
 }
 
 // Next returns the frames that have arrived, at least one, or else an error:
@@ -87,7 +97,6 @@ func (r *Reader) Next() ([]Frame, error) {
 			return frames, nil
 		}
 		if r.err != nil {
-			r.use(nil)
 			return nil, r.err
 		}
 	}
@@ -137,17 +146,12 @@ func (r *Reader) grow() {
 	if r.left >= 0 && r.left < int64(size-len(r.pending)) {
 		size = len(r.pending) + int(r.left) + minRead
 	}
-	if r.Arena == nil {
-		r.use(&arena.Chunk[byte]{Items: make([]byte, size)})
+	if arena.Adopt(r.Arena, r.buffer); r.Arena == nil {
+		r.buffer = &arena.Chunk[byte]{Items: make([]byte, size)}
 	} else {
-		r.use(arena.Bytes.Get(size))
+		r.buffer = arena.Bytes.Get(max(size, readSize))
 	}
 	r.pending = append(r.buffer.Items[:0], r.pending...)
-}
-
-func (r *Reader) use(buffer *arena.Chunk[byte]) {
-	arena.Adopt(r.Arena, r.buffer)
-	r.buffer = buffer
 }
 
 func (r *Reader) cut() []Frame {

@@ -99,7 +99,7 @@ func (s *set) find(key uint32) (*uint64, entry) {
 // add keeps the first time and mark that a key is given. The time is above 0.
 func (s *set) add(key uint32, time uint32, mark uint8) {
 	if s.count*3 >= len(s.slots)*2 {
-		s.grow(s.count * 2)
+		s.grow(s.count + 1)
 	}
 	if slot, e := s.find(key); e.value == 0 {
 		atomic.StoreUint64(slot, uint64(time<<8|uint32(mark))<<32|uint64(key))
@@ -107,13 +107,16 @@ func (s *set) add(key uint32, time uint32, mark uint8) {
 	}
 }
 
+// quickGrowth is the number of slots up to which a set grows fourfold, since most soon need to.
+const quickGrowth = 4 << 10
+
 // grow makes room for n keys. Copies keep the old slots.
 func (s *set) grow(n int) {
 	if n*3 < len(s.slots)*2 {
 		return
 	}
 	old := s.slots
-	s.slots = make([]uint64, 1<<bits.Len(uint(max(n*3/2, 31))))
+	s.slots = make([]uint64, max(1<<bits.Len(uint(max(n*3/2, 31))), min(4*len(old), quickGrowth)))
 	eachFull(old, func(full uint64) {
 		slot, _ := s.find(uint32(full))
 		*slot = full
