@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -83,7 +84,7 @@ func (s *Stream) gather(it *item) {
 	movesOn := hasRole(doc, trace.User, trace.ToolResult)
 	ends := func(b *block) bool {
 		if b.key == format.Plain {
-			return !hasLines || b.size >= maxPlainBlock
+			return !hasLines && !isBlank(doc) || b.size >= maxPlainBlock
 		}
 		return b.key.Thread != 0 || movesOn && b.key.Stream == "" || slices.Contains(doc.Ends, "") || slices.Contains(doc.Ends, b.key.Stream) ||
 			b.drifts && (movesOn || len(doc.Ends) > 0)
@@ -96,6 +97,11 @@ func (s *Stream) gather(it *item) {
 		s.closeIn(name, ends)
 	}
 }
+
+// isBlank reports whether a record is only brackets, as {} is. Plain text goes on past it.
+func isBlank(doc *format.Doc) bool { return ascii.Only(doc.Source(), &brackets) }
+
+var brackets = ascii.Set("{}[]" + layout)
 
 func hasRole(doc *format.Doc, one, other trace.Role) bool {
 	for i := range doc.Segments {
@@ -131,8 +137,15 @@ func (s *Stream) blockFor(it *item, piece *format.Piece) *block {
 }
 
 func (s *Stream) open(name string, key format.Block) *block {
-	b := &block{key: key, trace: name}
-	b.item = &item{block: b, home: name}
+	room := new(struct { // most blocks are a line or two
+		block
+		item   item
+		pieces [2]*format.Piece
+		frames [2]*item
+	})
+	b := &room.block
+	b.key, b.trace, b.item, b.pieces, b.frames = key, name, &room.item, room.pieces[:0], room.frames[:0]
+	b.item.block, b.item.home = b, name
 	s.blocks[name], s.queue = append(s.blocks[name], b), append(s.queue, b.item)
 	return b
 }
@@ -184,23 +197,29 @@ func (s *Stream) close(b *block) {
 	if b.closed = true; b.guess != nil && !b.guess.close() {
 		return // and it stays without a doc
 	}
+	w := s.engine.workers.Get().(*worker)
+	if b.item.survives(func() { s.join(w.parser, b) }) {
+		s.engine.workers.Put(w)
+	}
+}
+
+// join makes the doc of a closed block.
+func (s *Stream) join(parser *format.Parser, b *block) {
 	it := b.item
-	s.engine.each([]*item{it}, func(w *worker, _ *item) {
-		if b.key == format.Plain {
-			var open trace.Role
-			if state := s.memory.peek(b.trace); state != nil {
-				open = state.Open
-			}
-			if it.doc = w.parser.Join(b.pieces, open, s.leads[b.trace]); open != "" || it.doc.Open != trace.Other {
-				s.memory.setOpen(s.memory.get(b.trace), it.doc.Open)
-			}
-			s.noteLead(b.trace, it.doc.Lead())
-		} else {
-			it.doc = w.parser.Join(b.pieces, "", "")
+	if b.key == format.Plain {
+		var open trace.Role
+		if state := s.memory.peek(b.trace); state != nil {
+			open = state.Open
 		}
-		it.raw = it.doc.Source()
-		s.follow(it)
-	})
+		if it.doc = parser.Join(b.pieces, open, s.leads[b.trace]); open != "" || it.doc.Open != trace.Other {
+			s.memory.setOpen(s.memory.get(b.trace), it.doc.Open)
+		}
+		s.noteLead(b.trace, it.doc.Lead())
+	} else {
+		it.doc = parser.Join(b.pieces, "", "")
+	}
+	it.raw = it.doc.Source()
+	s.follow(it)
 }
 
 // maxLeads bounds the tables that are followed at once.

@@ -369,3 +369,8 @@ func TestPrintedRoles(t *testing.T) {
 		wantOnly(t, redacted(t, engineOf(t, "", ""), record), []string{"kept"}, "plum")
 	}
 }
+
+func TestPlainTextGoesOnPastAnEmptyRecord(t *testing.T) {
+	in := "Thought: the kiln is too cold\n{}\nso I will wait an hour\nFinal Answer: not yet\n"
+	wantOnly(t, redacted(t, protecting(t), in), []string{"\n{}\n", "not yet"}, "kiln", "wait an hour")
+}

@@ -105,31 +105,46 @@ const worthWarming = 64 << 10
 
 // eachIn is each with a core for each share of bytes, and workers that put what they make in an arena.
 func (e *Engine) eachIn(a *arena.Arena, items []*item, share int, step step) {
-	if len(items) == 0 {
-		return
-	}
-	var next atomic.Int64
 	size := sizeOfAll(items)
-	run := func() {
-		w := e.workers.Get().(*worker)
-		w.use(a)
-		if size >= worthWarming && step.warm != nil {
-			step.warm(w)
-		}
-		for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
-			if it := items[i]; it.result.Err == nil && !it.survives(func() { step.do(w, it) }) {
-				w = newWorker(e)
-			}
-		}
-		w.use(nil)
-		e.workers.Put(w)
+	if size < worthWarming {
+		step.warm = nil
 	}
+	if cores := min(len(items), size/share); cores > 1 {
+		e.spread(a, items, step, min(cores, runtime.GOMAXPROCS(0)))
+	} else if len(items) > 0 {
+		e.work(a, items, step, nil)
+	}
+}
+
+func (e *Engine) spread(a *arena.Arena, items []*item, step step, cores int) {
 	var wg sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items), size/share) - 1 {
-		wg.Go(run)
+	var taken atomic.Int64
+	for range cores - 1 {
+		wg.Go(func() { e.work(a, items, step, &taken) })
 	}
-	run()
+	e.work(a, items, step, &taken)
 	wg.Wait()
+}
+
+// work takes items through a step on one worker. If other workers share them, taken counts those begun.
+func (e *Engine) work(a *arena.Arena, items []*item, step step, taken *atomic.Int64) {
+	w := e.workers.Get().(*worker)
+	if w.use(a); step.warm != nil {
+		step.warm(w)
+	}
+	for i := 0; ; i++ {
+		if taken != nil {
+			i = int(taken.Add(1) - 1)
+		}
+		if i >= len(items) {
+			break
+		}
+		if it := items[i]; it.result.Err == nil && !it.survives(func() { step.do(w, it) }) {
+			w = newWorker(e)
+		}
+	}
+	w.use(nil)
+	e.workers.Put(w)
 }
 
 // survives runs one step for an item, and turns a panic into its error. What was

@@ -10,8 +10,11 @@ import (
 // its pieces came from, so it must be called before they are spliced.
 func (d *Doc) Sink() {
 	for d.edited != nil { // a layer at a time
-		next := d.edited
-		for d.edited = nil; next != nil; {
+		var next *source // the list turned round, so that edits reach their parents in order
+		for d.edited != nil {
+			d.edited, d.edited.next, next = d.edited.next, next, d.edited
+		}
+		for next != nil {
 			src := next
 			if next = src.next; src.inner {
 				src.sinkToPieces()
