@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/traceveil/traceveil/internal/arena"
@@ -27,12 +28,13 @@ type relay struct {
 
 // A leg is one goroutine's part. It closes each channel as it passes that step.
 type leg struct {
-	learned, handedBack chan struct{}
+	learned    chan struct{}
+	handedBack chan struct{} // known once it has learned
 
-	size    int // of its batch
-	done    bool
-	release release
-	results *arena.Arena
+	size     int // of its batch
+	done     bool
+	releases []release
+	results  *arena.Arena
 }
 
 // patience is how long [Engine.Each] holds text back for input that does not come. Input that
@@ -94,12 +96,15 @@ func (r *relay) deliver(use func([]Result) error) error {
 	for len(r.legs) > 0 && r.legs[0].done {
 		l := r.legs[0]
 		r.legs = slices.Delete(r.legs, 0, 1)
-		if r.results = r.stream.collect(r.results, l.release); len(r.results) > 0 {
+		for _, release := range l.releases {
+			r.results = r.stream.collect(r.results, release)
+		}
+		if len(r.results) > 0 {
 			if err := use(r.results); err != nil {
 				return err
 			}
 		}
-		l.release = release{}
+		l.releases = nil
 		if l.results.Free(); r.lends {
 			r.results = slices.Delete(r.results, 0, len(r.results))
 		} else {
@@ -131,7 +136,7 @@ func (r *relay) start(ctx context.Context, b batch, then func()) {
 	if len(r.legs) == 0 {
 		share = eager
 	}
-	l := &leg{learned: make(chan struct{}), handedBack: make(chan struct{}), size: sizeOfAll(b.items)}
+	l := &leg{learned: make(chan struct{}), size: sizeOfAll(b.items)}
 	if r.lends {
 		l.results = new(arena.Arena)
 	}
@@ -140,23 +145,39 @@ func (r *relay) start(ctx context.Context, b batch, then func()) {
 		e.parseAll(b.arena, b.items, share)
 		if before != nil {
 			<-before.learned
+			l.handedBack = before.handedBack
 		}
 		if s.add(b.items); then != nil {
 			then()
 		}
-		l.release = s.release()
-		close(l.learned)
-
-		e.sanitizeBlocks(ctx, l.release, share)
-		if before != nil {
-			<-before.handedBack
+		var backlog sync.WaitGroup
+		for s.advance(maxRelease) {
+			backlog.Go(l.takeOn(ctx, s, reluctant))
 		}
-		l.release.handBack()
-		close(l.handedBack)
-
-		e.sanitizeFrames(ctx, l.release, l.results, share)
+		finish := l.takeOn(ctx, s, share)
+		close(l.learned)
+		finish()
+		backlog.Wait()
 		r.arrived <- l
 	})
+}
+
+// maxRelease is how many bytes are learned from before other cores may start on them.
+// There are more only when records have waited.
+const maxRelease = 3 * batchSize
+
+// takeOn gives the leg what is ready in the stream, and returns the function that sanitizes it.
+func (l *leg) takeOn(ctx context.Context, s *Stream, share int) func() {
+	e, release, before, handedBack := s.engine, s.release(), l.handedBack, make(chan struct{})
+	l.releases, l.handedBack = append(l.releases, release), handedBack
+	return func() {
+		if e.sanitizeBlocks(ctx, release, share); before != nil {
+			<-before
+		}
+		release.handBack()
+		close(handedBack)
+		e.sanitizeFrames(ctx, release, l.results, share)
+	}
 }
 
 // run gives a leg to a goroutine that has finished one, and whose stack has grown, or else to a new one.

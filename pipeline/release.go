@@ -12,8 +12,8 @@ import (
 // sanitized while the stream goes on.
 type release struct{ blocks, frames []*item }
 
+// release returns what is ready.
 func (s *Stream) release() release {
-	s.advance()
 	r := release{frames: s.ready[:0]}
 	for _, it := range s.ready {
 		if it.block != nil {

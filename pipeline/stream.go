@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"unsafe"
 
@@ -122,6 +123,7 @@ func (s *Stream) Flush(ctx context.Context) []Result {
 
 // take sanitizes what is ready, and appends the results.
 func (s *Stream) take(ctx context.Context, results []Result) []Result {
+	s.advance(math.MaxInt)
 	r := s.release()
 	s.engine.sanitizeBlocks(ctx, r, eager)
 	r.handBack()
@@ -168,7 +170,7 @@ func (s *Stream) add(items []*item) {
 			s.settleAll(trace.Answer)
 		}
 		for s.isFull() {
-			if s.advance(); s.isFull() {
+			if s.advance(math.MaxInt); s.isFull() {
 				s.overflow()
 			}
 		}
@@ -212,10 +214,14 @@ func (it *item) traceOf(scope *format.Scope) string {
 	return it.home
 }
 
-// advance learns from the items at the head of the queue that wait for nothing.
-func (s *Stream) advance() {
-	n := 0
+// advance learns from the items at the head of the queue that wait for nothing. It
+// reports whether it stopped early, after the given bytes.
+func (s *Stream) advance(limit int) (more bool) {
+	n, floor := 0, s.queued-limit
 	for free := s.firstHeld(); n < free && s.isDecided(s.queue[n]) && (s.queue[n].block == nil || s.queue[n].block.closed); n++ {
+		if more = s.queued < floor; more {
+			break
+		}
 		if s.queue[n].block == nil {
 			s.queued -= len(s.queue[n].raw)
 		}
@@ -225,4 +231,5 @@ func (s *Stream) advance() {
 		s.ready = append(s.ready, s.queue[:n]...)
 		s.queue = slices.Delete(s.queue, 0, n)
 	}
+	return more
 }
