@@ -85,6 +85,7 @@ type parts struct {
 	cache     findingCache
 	levels    map[trace.Level]*Engine
 	version   func() string
+	warnings  []string
 }
 
 // ErrNoKey is returned by [New] for a config that needs [Config.Key] and lacks it.
@@ -134,8 +135,15 @@ func New(cfg Config) (*Engine, error) {
 		e.workers.New = func() any { return newWorker(e) }
 		p.levels[level] = e
 	}
-	return p.levels[level], nil
+	e := p.levels[level]
+	if p.warnings, err = p.policy.CheckKinds(e.OwnKinds()); err != nil {
+		return nil, err
+	}
+	return e, nil
 }
+
+// Warnings describes what in the config has no effect, but may not be a mistake.
+func (e *Engine) Warnings() []string { return e.warnings }
 
 // At returns the same engine at another level, or at high if there is no such level.
 func (e *Engine) At(level trace.Level) *Engine {

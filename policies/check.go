@@ -17,6 +17,7 @@ import (
 // words, which would compile and then silently do nothing.
 type dialect struct {
 	home string // the package that the program consults
+	kind string // the fact that holds a finding's kind, if there is one
 	// rules and facts give the words that each may have. Nil allows any value.
 	rules, facts map[string][]string
 }
@@ -24,6 +25,7 @@ type dialect struct {
 var (
 	engineDialect = dialect{
 		home:  "traceveil.custom",
+		kind:  "input.finding.kind",
 		rules: map[string][]string{"action": spell(trace.Actions), "route": spell(trace.Routes), "reason": nil, "blocked_categories": nil},
 		facts: map[string][]string{
 			"input.role": spell(trace.Roles), "input.level": spell(trace.Levels), "input.form": spell([]Form{Text, FreeText, Tokens}),
@@ -32,6 +34,7 @@ var (
 	}
 	gatewayDialect = dialect{
 		home:  "traceveil.custom",
+		kind:  "input.kind",
 		rules: map[string][]string{"action": append(spell(trace.Actions), "allow", "flag", "hold", "slow", "append")},
 		facts: map[string][]string{
 			"input.side":  {"input", "tool_result", "output"},
@@ -101,36 +104,48 @@ func mentions(modules []*ast.Module, name string) (found bool) {
 }
 
 func (d dialect) checkWords(module *ast.Module, atHome bool) (errs []error) {
-	// check takes a word, or a set or list of words.
-	var check func(term *ast.Term, name string, words []string)
-	check = func(term *ast.Term, name string, words []string) {
-		switch value := term.Value.(type) {
-		case ast.String:
-			if words != nil && value != "" && !slices.Contains(words, string(value)) { // != "" asks whether there is one
+	check := func(name string, value *ast.Term, words []string) {
+		eachWord(value, func(word *ast.Term) {
+			if words != nil && !slices.Contains(words, string(word.Value.(ast.String))) {
 				name = name[strings.LastIndexByte(name, '.')+1:]
-				errs = append(errs, fmt.Errorf("%s: unknown %s %s (choose from %s)", term.Location, name, value, strings.Join(words, ", ")))
+				errs = append(errs, fmt.Errorf("%s: unknown %s %s (choose from %s)", word.Location, name, word, strings.Join(words, ", ")))
 			}
-		case interface{ Foreach(func(*ast.Term)) }:
-			value.Foreach(func(member *ast.Term) { check(member, name, words) })
-		}
+		})
 	}
 	ast.WalkRules(module, func(rule *ast.Rule) bool {
 		if name := rule.Head.Ref().String(); atHome && rule.Head.Value != nil {
-			check(rule.Head.Value, name, d.rules[name])
+			check(name, rule.Head.Value, d.rules[name])
 		}
 		return false
 	})
+	eachComparison(module, func(fact string, value *ast.Term) { check(fact, value, d.facts[fact]) })
+	return errs
+}
+
+// eachWord visits a string, or those in a set or list.
+func eachWord(term *ast.Term, visit func(word *ast.Term)) {
+	switch value := term.Value.(type) {
+	case ast.String:
+		if value != "" { // != "" asks whether there is one
+			visit(term)
+		}
+	case interface{ Foreach(func(*ast.Term)) }:
+		value.Foreach(func(member *ast.Term) { eachWord(member, visit) })
+	}
+}
+
+// eachComparison visits each side of every ==, =, != and in, with the other side as its value.
+func eachComparison(module *ast.Module, visit func(side string, value *ast.Term)) {
 	ast.WalkExprs(module, func(expr *ast.Expr) bool {
 		if !expr.IsCall() || len(expr.Operands()) != 2 {
 			return false
 		}
 		switch expr.Operator().String() {
 		case ast.Equal.Name, ast.Equality.Name, ast.NotEqual.Name, ast.Member.Name:
-			for i, fact := range expr.Operands() {
-				check(expr.Operand(1-i), fact.String(), d.facts[fact.String()])
+			for i, side := range expr.Operands() {
+				visit(side.String(), expr.Operand(1-i))
 			}
 		}
 		return false
 	})
-	return errs
 }

@@ -167,3 +167,34 @@ func BenchmarkLoad(b *testing.B) {
 		}
 	}
 }
+
+func TestUnknownKinds(t *testing.T) {
+	for condition, want := range map[string]string{
+		`input.finding.kind == "emial"`:                    `error: (did you mean "email"?)`,
+		`"Card" != input.finding.kind`:                     `error: (did you mean "card"?)`,
+		`input.finding.kind in {"ip", "birth-date"}`:       `error: (did you mean "birth_date"?)`,
+		`input.finding.kind in ["names"]`:                  `error: (did you mean "name"?)`,
+		`input.finding.kind == "contrct"`:                  `error: (did you mean "contract"?)`,
+		"input.finding.kind in mine\nmine := {\"adress\"}": `error: (did you mean "address"?)`,
+		`input.finding.kind == "employee"`:                 `warning: (did you mean "employer"?)`,
+		`input.finding.kind == "zip"`:                      `warning: (did you mean "ip"?)`,
+		`input.finding.kind == "api_key"`:                  `warning: procedure, contract, emails)`,
+		`input.finding.kind in {"contract", "emails"}`:     "",
+		`input.finding.kind in {"memory", "tool", "url"}`:  "",
+		`input.finding.kind != ""`:                         "",
+		`input.tool == "emial"`:                            "",
+	} {
+		p := testkit.Must(loadText(t, "package traceveil.custom\nroute := \"hold\" if "+condition))
+		warnings, err := p.CheckKinds([]string{"contract", "emails"})
+		got := ""
+		if err != nil {
+			got = "error: " + err.Error()
+		} else if len(warnings) > 0 {
+			got = "warning: " + warnings[0]
+		}
+		severity, hint, _ := strings.Cut(want, " ")
+		if !strings.HasPrefix(got, severity) || !strings.HasSuffix(got, hint) || (want != "") != strings.Contains(got, "mine.rego:") {
+			t.Errorf("%s: got %q, want %q", condition, got, want)
+		}
+	}
+}

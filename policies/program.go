@@ -47,8 +47,9 @@ type program struct {
 // A query is a compiled program.
 type query struct {
 	prepared rego.PreparedEvalQuery
-	source   string // the text of all its modules
-	custom   bool   // some of them are the user's
+	source   string      // the text of all its modules
+	custom   bool        // some of them are the user's
+	kinds    []*ast.Term // of finding, as the user's modules name them
 }
 
 // compile prepares the query in the sandbox.
@@ -81,6 +82,7 @@ func (p program) compile(custom []string) (q query, err error) {
 		if err := p.dialect.check(own); err != nil {
 			return q, err
 		}
+		q.kinds = kindsIn(own, p.dialect.kind)
 		var schema any
 		if err := json.Unmarshal([]byte(mustRead(p.schema)), &schema); err != nil {
 			return q, err

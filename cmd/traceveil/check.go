@@ -101,13 +101,13 @@ func (c *checklist) engine(app *app) {
 	var engine *pipeline.Engine
 	file, err := app.settings()
 	if err == nil {
-		engine, err = buildEngine(file, file.Engine)
+		engine, err = app.buildEngine(file, file.Engine)
 	}
 	if !c.note("rules, policy and skills", err) {
 		return
 	}
 	if !reflect.ValueOf(file.Gateway).IsZero() {
-		c.note("gateway settings", file.Gateway.Check(engine))
+		c.note("gateway settings", file.Gateway.Check(engine, app.log))
 	}
 	if !file.Engine.Ollama.Enabled() {
 		return

@@ -125,7 +125,7 @@ func subjectOf(app *app) (gate.Subject, error) {
 	if err != nil {
 		return gate.Subject{}, err
 	}
-	build := func(cfg pipeline.Config) (*pipeline.Engine, error) { return buildEngine(file, cfg) }
+	build := func(cfg pipeline.Config) (*pipeline.Engine, error) { return app.buildEngine(file, cfg) }
 	return gate.Subject{Config: file.Engine, Gateway: file.Gateway, Build: build}, nil
 }
 

@@ -29,7 +29,7 @@ type app struct {
 	key []byte
 	// registered is the folder of skills that were registered in the console, if any.
 	registered string
-	noteUnread sync.Once
+	warned     sync.Map // the messages that warnOnce has logged
 }
 
 // version is set by the linker in a release.

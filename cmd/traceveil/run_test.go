@@ -183,3 +183,16 @@ func TestCheckCoversTheGatewayAndTheAccessPolicy(t *testing.T) {
 	expectRun(t, "check --config good.yaml --console off", 0, "ok    gateway settings")
 	expectRun(t, "check --config bad.yaml", 1, "FAIL  gateway settings", "FAIL  access policy")
 }
+
+func TestKindsInAPolicyAreChecked(t *testing.T) {
+	const head = "package traceveil.custom\naction := \"block\" if "
+	inNewFolder(t, map[string]string{
+		"a.jsonl": rawLine, "slip.rego": head + `input.finding.kind == "emial"`, "own.rego": head + `input.finding.kind == "contract"`,
+		"rules.yaml":   "rules: [{id: emial, words: [Heron]}]\n",
+		"gateway.rego": head + `input.kind in {"emial", "contract"}`, "gateway.yaml": "gateway:\n  policy: [gateway.rego]\n",
+	})
+	expectRun(t, "redact a.jsonl --policy slip.rego", 2, `slip.rego:2: no finding has the kind "emial" (did you mean "email"?)`)
+	expectRun(t, "redact a.jsonl --policy slip.rego --config rules.yaml", 0)
+	expectRun(t, "redact a.jsonl --policy own.rego", 0, "own.rego:2: no finding has the kind")
+	expectRun(t, "check --config gateway.yaml", 1, `gateway.rego:2: no finding has the kind "emial"`, `\"contract\" (choose from`)
+}

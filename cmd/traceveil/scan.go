@@ -64,9 +64,9 @@ func scanEngines(app *app) (engine, standard *pipeline.Engine, err error) {
 		return nil, nil, err
 	}
 	cfg := file.Engine
-	if engine, err = buildEngine(file, cfg); err == nil && len(cfg.Policies) > 0 {
+	if engine, err = app.buildEngine(file, cfg); err == nil && len(cfg.Policies) > 0 {
 		cfg.Policies = nil
-		standard, err = buildEngine(file, cfg)
+		standard, err = app.buildEngine(file, cfg)
 	}
 	return engine, standard, err
 }

@@ -41,7 +41,7 @@ func (a *app) engine() (*pipeline.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return buildEngine(file, file.Engine)
+	return a.buildEngine(file, file.Engine)
 }
 
 // settings reads the config file as it is now, with the flags laid over its engine's part.
@@ -59,11 +59,9 @@ func (a *app) settings() (*config.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.noteUnread.Do(func() {
-		if _, err := os.Stat(configName); err == nil && a.configPath == "" {
-			a.log.Warn().Msg(configName + " is in this folder, but is read only with --config " + configName)
-		}
-	})
+	if _, err := os.Stat(configName); err == nil && a.configPath == "" {
+		a.warnOnce(configName + " is in this folder, but is read only with --config " + configName)
+	}
 	cfg := &file.Engine
 	if cfg.Ollama.Log = a.log; a.hangUp == nil { // only a server has a pace to keep, and what the model skips is withheld
 		cfg.Ollama.TimeShare = cmp.Or(cfg.Ollama.TimeShare, 1)
@@ -83,7 +81,7 @@ func (a *app) settings() (*config.File, error) {
 }
 
 // buildEngine words its errors for the user of the file that cfg came from.
-func buildEngine(file *config.File, cfg pipeline.Config) (*pipeline.Engine, error) {
+func (a *app) buildEngine(file *config.File, cfg pipeline.Config) (*pipeline.Engine, error) {
 	engine, err := pipeline.New(cfg)
 	if errors.Is(err, pipeline.ErrNoKey) {
 		err = fmt.Errorf("%w: make one with 'openssl rand -hex 32 > hash.key' and pass --hash-key-file hash.key", err)
@@ -91,7 +89,16 @@ func buildEngine(file *config.File, cfg pipeline.Config) (*pipeline.Engine, erro
 	if err != nil {
 		return nil, usageError{file.Locate(err)}
 	}
+	for _, warning := range engine.Warnings() {
+		a.warnOnce(warning)
+	}
 	return engine, nil
+}
+
+func (a *app) warnOnce(message string) {
+	if _, again := a.warned.LoadOrStore(message, true); !again {
+		a.log.Warn().Msg(message)
+	}
 }
 
 // watched lists the files and folders that the engine is built from.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rs/zerolog"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/traceveil/traceveil/pipeline"
@@ -118,31 +119,34 @@ var (
 	findingActions = []trace.Action{trace.Keep, trace.Blur, trace.Surrogate, trace.Mask, trace.Hash, trace.Redact, trace.Withhold, trace.Block}
 )
 
-// builtInKinds are the kinds of finding that need no rule of the user's.
-const builtInKinds = "name email phone address place date birth_date company username badge secret card cvv iban bank_account ssn national_id " +
-	"passport driving_licence licence_plate coordinates insurance_id vehicle_id device_id patient salary ip mac url health finance employer tool blob media unchecked skill system reasoning procedure"
-
 // Check returns what [New] would object to, apart from the callers, whose tokens may be elsewhere.
-func (c *Config) Check(engine *pipeline.Engine) error {
-	_, _, err := c.compile(engine)
+func (c *Config) Check(engine *pipeline.Engine, log zerolog.Logger) error {
+	_, _, err := c.compile(engine, log)
 	return err
 }
 
-func (c *Config) compile(engine *pipeline.Engine) (policy *policies.Gateway, t terms, err error) {
+func (c *Config) compile(engine *pipeline.Engine, log zerolog.Logger) (policy *policies.Gateway, t terms, err error) {
 	if err := c.check(engine.OwnKinds()); err != nil {
 		return nil, t, err
 	}
 	if c.Safety && engine.Model() == nil {
 		return nil, t, errors.New("safety needs a local model; set ollama.model")
 	}
-	if t, err = compileTerms(c); err == nil {
-		policy, err = policies.LoadGateway(c.Policies...)
+	if t, err = compileTerms(c); err != nil {
+		return nil, t, err
+	}
+	if policy, err = policies.LoadGateway(c.Policies...); err != nil {
+		return nil, t, err
+	}
+	warnings, err := policy.CheckKinds(engine.OwnKinds())
+	for _, warning := range warnings {
+		log.Warn().Msg(warning)
 	}
 	return policy, t, err
 }
 
 func (c *Config) check(ownKinds []string) error {
-	kinds := append(strings.Fields(builtInKinds), ownKinds...)
+	kinds := slices.Concat(policies.Kinds, ownKinds)
 	for name, action := range c.Checks {
 		if !slices.Contains(adjustable, name) {
 			return fmt.Errorf("checks: unknown check %q (choose from %s)", name, strings.Join(adjustable, ", "))

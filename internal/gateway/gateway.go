@@ -84,7 +84,7 @@ func New(options Options) (_ *Gateway, err error) {
 	if len(g.Key) < 16 {
 		return nil, errors.New("the gateway needs a key of at least 16 bytes")
 	}
-	if g.policy, g.terms, err = g.Config.compile(g.Engine()); err == nil {
+	if g.policy, g.terms, err = g.Config.compile(g.Engine(), g.Log); err == nil {
 		g.accounts, err = readAccounts(g.Config.Callers)
 	}
 	if err != nil {
