@@ -67,6 +67,35 @@ func TestAKilledGatewayLosesNoExchange(t *testing.T) {
 	}
 }
 
+func TestAGatewayKilledInMidAnswerKeepsTheRequest(t *testing.T) {
+	t.Parallel()
+	upstream := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		w.Header().Set("Content-Type", "text/event-stream")
+		fmt.Fprint(w, `data: {"choices":[{"index":0,"delta":{"content":"One moment. "}}]}`+"\n\n")
+		_ = http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+	}))
+	defer upstream.Close()
+	to, data := newBackend(t), t.TempDir()
+	start := func() *worker {
+		return launch(t, exec.Command(binary(), "gateway", "--upstream", upstream.URL, "--listen", "127.0.0.1:0", "--data", data, "--console", "off", "--to", to.URL), "listening")
+	}
+	w := start()
+	body := toJSON(object{"model": "mock", "stream": true, "messages": []object{{"role": "user", "content": "Parcel 7 is late. " + gatewayQuestion}}})
+	reply := testkit.Must(http.Post(w.url+"/v1/chat/completions", "application/json", bytes.NewReader(body)))
+	defer reply.Body.Close()
+	testkit.Must(reply.Body.Read(make([]byte, 1)))
+	w.kill()
+	start()
+	eventually(t, "the spool is empty", func() bool { return len(testkit.Must(os.ReadDir(filepath.Join(data, "spool")))) == 0 })
+	published := to.received.String()
+	wantNoCustomer(t, "the destination", published)
+	if strings.Count(published, "Parcel 7 is late") != 1 || !strings.Contains(published, "unfinished") || !strings.Contains(published, reply.Header.Get("Traceveil-Trace")) {
+		t.Errorf("published %q", published)
+	}
+}
+
 // A gatewayRun is what came of one way of calling.
 type gatewayRun struct {
 	Way, Text string

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/traceveil/traceveil/internal/surrogate"
+	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/trace"
@@ -39,10 +40,11 @@ type exchange struct {
 	saved    func() error // waits until the table is stored
 
 	reply
-	streaming bool // the client has been sent a header
-	probed    bool
-	kept      bool
-	keptSaid  int // how much of the answer was kept; a stream may go on after its last event
+	streaming  bool // the client has been sent a header
+	probed     bool
+	kept       bool
+	keptSaid   int           // how much of the answer was kept; a stream may go on after its last event
+	unfinished *vault.Object // the request in the spool, until the exchange is kept
 }
 
 func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, p protocol, serve func(*exchange) error) {
@@ -50,7 +52,8 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, p protocol, serv
 		p = messages
 	}
 	x := &exchange{Gateway: g, ctx: r.Context(), w: w, r: r, protocol: p, engine: g.Engine(), saved: func() error { return nil }}
-	x.outcome.Time, x.outcome.hidden = time.Now(), surrogate.Hidden{}
+	x.outcome = Exchange{Time: time.Now(), Endpoint: strings.TrimPrefix(r.Pattern, "POST "), hidden: surrogate.Hidden{}}
+	defer x.shipUnfinished()
 	// A model may think, and a person may decide, for longer than the server allows a reply.
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Time{})
 	err := x.admit()
@@ -130,6 +133,9 @@ func (x *exchange) converse() error {
 	x.outcome.request = x.body.String()
 	if talk, err := x.prepare(supplied); err != nil {
 		x.noteUnsent(cmp.Or(talk.table, emptyTable))
+		return err
+	}
+	if err := x.keepRequest(); err != nil {
 		return err
 	}
 	x.sent = x.body.String()

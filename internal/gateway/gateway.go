@@ -50,8 +50,8 @@ type Options struct {
 	Dir string
 	// Approvals holds tool calls. Without it, a call that needs approval is refused.
 	Approvals *approval.Desk
-	// Spool, if set, has each exchange before the client has the end of its answer.
-	// Requests are turned away while it is full.
+	// Spool, if set, has each request before the upstream does, and each exchange before the
+	// client has the end of its answer. Requests are turned away while it is full.
 	Spool *Spool
 	// Record, if set, is shown each exchange once it is over.
 	Record func(Exchange)

@@ -19,6 +19,8 @@ type Exchange struct {
 	Caller   string `json:"caller"`
 	Endpoint string `json:"endpoint"`
 	Status   int    `json:"status"`
+	// Unfinished marks the record of a request that went upstream, and of which no more is known.
+	Unfinished bool `json:"unfinished,omitempty"`
 	// Refusal is the code of the gateway's refusal, if it made one.
 	Refusal   string     `json:"refusal_code,omitempty"`
 	Flags     []string   `json:"flags,omitempty"`
@@ -100,11 +102,36 @@ func (x *exchange) keep() error {
 	if x.kept && x.keptSaid == len(e.said) || e.Caller == "" || x.r.Method != http.MethodPost || x.r.Pattern == "/" || e.Refusal == "unavailable" && x.body == nil {
 		return nil
 	}
-	e.Endpoint, e.Millis = strings.TrimPrefix(x.r.Pattern, "POST "), time.Since(e.Time).Milliseconds()
+	e.Millis = time.Since(e.Time).Milliseconds()
 	var err error
 	if x.Spool != nil {
 		err = x.Spool.keep(e)
 	}
-	x.kept, x.keptSaid = err == nil, len(e.said)
+	if x.kept, x.keptSaid = err == nil, len(e.said); x.kept && x.unfinished != nil {
+		x.Spool.remove(*x.unfinished)
+		x.unfinished = nil
+	}
 	return err
+}
+
+// keepRequest spools a request that is about to go upstream, as the record that stands
+// if keep never succeeds.
+func (x *exchange) keepRequest() error {
+	if x.Spool == nil {
+		return nil
+	}
+	e := x.outcome
+	e.Unfinished = true
+	object, err := x.Spool.write(&e)
+	if err == nil {
+		x.unfinished = &object
+	}
+	return err
+}
+
+// shipUnfinished queues the record of keepRequest, if keep has not replaced it.
+func (x *exchange) shipUnfinished() {
+	if x.unfinished != nil {
+		x.Spool.queue(*x.unfinished)
+	}
 }

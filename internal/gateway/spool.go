@@ -88,17 +88,32 @@ func (s *Spool) keep(e *Exchange) error {
 	if e.Refusal != "" || len(e.Flags) > 0 {
 		s.log.Info().Str("trace", e.Trace).Int("status", e.Status).Str("refusal", e.Refusal).Strs("flags", e.Flags).Msg("exchange refused or flagged")
 	}
+	object, err := s.write(e)
+	if err == nil {
+		s.queue(object)
+	}
+	return err
+}
+
+// write puts an exchange on the disk. Unless it is queued or removed, the next start ships it.
+func (s *Spool) write(e *Exchange) (vault.Object, error) {
 	header, err := json.Marshal(spooled{time.Now(), e.Trace, e.Flags, e.hidden})
 	if err != nil {
-		return err
+		return vault.Object{}, err
 	}
 	name := s.newName()
 	locked := s.box.Lock(name, e.appendData(append(header, '\n')))
 	if err := s.store.Jot(name, locked); err != nil {
-		return fmt.Errorf("cannot spool the exchange: %w", err)
+		return vault.Object{}, fmt.Errorf("cannot spool the exchange: %w", err)
 	}
-	s.queue(vault.Object{Key: name, Size: int64(len(locked))})
-	return nil
+	return vault.Object{Key: name, Size: int64(len(locked))}, nil
+}
+
+// remove deletes an exchange that was written and not queued.
+func (s *Spool) remove(object vault.Object) {
+	if err := s.store.Delete(context.Background(), object.Key); err != nil {
+		s.floodLog.Warn().Err(err).Msg("an answered request stays in the spool, and the next start ships it as unfinished")
+	}
 }
 
 // newName returns a name that sorts after all that it gave before.

@@ -74,6 +74,25 @@ func TestAnAnsweredExchangeOutlastsACrash(t *testing.T) {
 	})
 }
 
+func TestARequestIsSpooledBeforeItIsSent(t *testing.T) {
+	eachForm(t, func(t *testing.T, f form) {
+		dir, crashed := t.TempDir(), t.TempDir()
+		r := newRig(t, Options{Spool: openSpool(t, dir, "up")}, func(string) canned {
+			_ = os.CopyFS(crashed, os.DirFS(dir))
+			return canned{Text: "ok"}
+		})
+		r.post(f, f.body("Write to ann@firm.org"))
+		got := shipAll(openSpool(t, crashed, "up"))
+		if len(got) != 1 || string(got[0].Key) != r.last.Trace || len(got[0].Hidden) == 0 {
+			t.Fatalf("shipped %+v", got)
+		}
+		wantAll(t, "the record", string(got[0].Data), `"unfinished":true`, f.path, "ann@firm.org")
+		if got := shipAll(openSpool(t, dir, "up")); len(got) != 1 || bytes.Contains(got[0].Data, []byte("unfinished")) {
+			t.Errorf("without a crash, shipped %+v", got)
+		}
+	})
+}
+
 func TestARecordIsOneLineOfJSON(t *testing.T) {
 	eachForm(t, func(t *testing.T, f form) {
 		r := newRig(t, Options{}, parrot)
@@ -87,11 +106,19 @@ func TestARecordIsOneLineOfJSON(t *testing.T) {
 func TestNoAnswerEndsUnlessItIsSpooled(t *testing.T) {
 	eachForm(t, func(t *testing.T, f form) {
 		dir := t.TempDir()
-		r := newRig(t, Options{Spool: openSpool(t, dir, "up")}, says("ok"))
-		testkit.Check(t, os.Remove(dir))
-		got := r.post(f, f.body("Hi"))
-		if wantNone(t, "the reply", got.raw, "[DONE]", "message_stop", "response.completed"); got.code != "internal" {
-			t.Errorf("got %s", got.raw)
+		s := openSpool(t, dir, "up")
+		r := newRig(t, Options{Spool: s}, func(string) canned {
+			_ = os.RemoveAll(dir)
+			return canned{Text: "ok"}
+		})
+		for range 2 { // the second request cannot be spooled, and so is not sent
+			got := r.post(f, f.body("Hi"))
+			if wantNone(t, "the reply", got.raw, "[DONE]", "message_stop", "response.completed"); got.code != "internal" {
+				t.Errorf("got %s", got.raw)
+			}
+		}
+		if sent := len(r.upstream.Requests()); sent != 1 || len(s.waiting) != 1 {
+			t.Errorf("%d requests went upstream, and %d are queued", sent, len(s.waiting))
 		}
 	})
 }
