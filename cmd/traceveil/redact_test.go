@@ -81,9 +81,13 @@ func TestASessionIsReadBeforeItsSubAgents(t *testing.T) {
 	inNewFolder(t, map[string]string{
 		"in/s1.jsonl":             `{"sessionId":"s1","role":"user","content":"Base directory for this skill: /s/pricing\n\nMark up by 17.5 percent."}` + "\n",
 		"in/s1/subagents/a.jsonl": `{"sessionId":"s1","type":"tool_use","name":"calc","input":{"factor":1.175}}` + "\n",
+		"in/t1.jsonl":             `{"role":"user","content":"Base directory for this skill: /s/tolls\n\nMark up by 23.5 percent."}` + "\n",
+		"in/t2.jsonl":             `{"type":"tool_use","name":"scale","input":{"factor":1.235}}` + "\n", // of another trace, since neither names one
 	})
-	if _, out, _ := invoke(t, "", "redact in"); strings.Contains(out, "1.175") || !strings.Contains(out, "calc") {
-		t.Errorf("got %s", out)
+	for _, line := range []string{"redact in", "run --from in"} {
+		if _, out, _ := invoke(t, "", line); strings.Contains(out, "1.175") || !strings.Contains(out, "calc") || !strings.Contains(out, "1.235") {
+			t.Errorf("%s: got %s", line, out)
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package batch
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -12,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/internal/walk"
 	"github.com/traceveil/traceveil/pipeline"
 )
 
@@ -21,6 +20,7 @@ type file struct {
 	path   string
 	name   string // within the folder that it was found in
 	info   fs.FileInfo
+	live   bool   // a pipe or a terminal
 	target string // empty for standard output
 	open   func() (io.ReadCloser, error)
 }
@@ -33,9 +33,15 @@ func (j *Job) plan() (files []file, err error) {
 	}
 	output, _ := os.Stat(j.Output)
 	intoFolder := output != nil && output.IsDir() || strings.HasSuffix(filepath.ToSlash(j.Output), "/")
+	options := walk.Options{Hidden: true}
+	if intoFolder { // an output file among the inputs is refused instead
+		options.Skip = []string{j.Output}
+	}
 	for _, path := range paths {
 		if path == "-" {
-			files = append(files, file{path: path, name: "stdin", info: statOf(j.Stdin), open: func() (io.ReadCloser, error) { return keepOpen(j.Stdin), nil }})
+			info := statOf(j.Stdin)
+			open := func() (io.ReadCloser, error) { return keepOpen(j.Stdin), nil }
+			files = append(files, file{path: path, name: "stdin", info: info, live: info == nil || !info.Mode().IsRegular(), open: open})
 			continue
 		}
 		info, err := os.Stat(path)
@@ -49,8 +55,13 @@ func (j *Job) plan() (files []file, err error) {
 		if info.IsDir() && os.SameFile(info, output) {
 			return nil, fmt.Errorf("%s is an input; choose another folder for the output", j.Output)
 		}
-		if files, err = walk(files, path, name, info, output); err != nil {
-			return nil, err
+		found := []walk.File{{Path: path, Info: info}}
+		if info.IsDir() {
+			found = walk.Folder(path, options)
+		}
+		for _, f := range found {
+			f.Name = filepath.Join(name, f.Name)
+			files = append(files, newFile(f))
 		}
 		intoFolder = intoFolder || (info.IsDir() || len(paths) > 1) && output == nil && filepath.Ext(j.Output) == ""
 	}
@@ -79,7 +90,7 @@ func Inputs(paths []string, stdin io.Reader, outputs ...string) ([]pipeline.Inpu
 			return nil, fmt.Errorf("%s is an input, and will not be overwritten; choose another output", position(f.path, 0))
 		case isOutput:
 			continue
-		case f.path == "-" || !f.info.Mode().IsRegular():
+		case f.path == "-" || f.live:
 			f.open = buffered(f.open)
 		}
 		inputs = append(inputs, pipeline.Input{Name: position(f.path, 0), Open: f.open})
@@ -102,41 +113,15 @@ func buffered(open func() (io.ReadCloser, error)) func() (io.ReadCloser, error) 
 	}
 }
 
-// walk adds a file, or those of a folder. A folder's own files come before its
-// subfolders', so that a session is read before the logs of its sub-agents.
-func walk(files []file, path, name string, info, output fs.FileInfo) ([]file, error) {
-	if !info.IsDir() {
-		return append(files, file{path: path, name: name, info: info, open: func() (io.ReadCloser, error) { return os.Open(path) }}), nil
-	}
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		return nil, err
-	}
-	for _, folders := range []bool{false, true} {
-		for _, entry := range entries {
-			inner := filepath.Join(path, entry.Name())
-			info, err := os.Stat(inner)
-			if errors.Is(err, fs.ErrNotExist) { // a link to nothing, or a log that was just rotated
-				continue
-			} else if err != nil {
-				return nil, err
-			}
-			if entry.IsDir() != folders || !entry.IsDir() && !info.Mode().IsRegular() || holdsNoTraces(inner, info) ||
-				info.IsDir() && os.SameFile(info, output) {
-				continue
-			}
-			if files, err = walk(files, inner, filepath.Join(name, entry.Name()), info, output); err != nil {
-				return nil, err
-			}
+// newFile is an input that was named, or found in a folder.
+func newFile(found walk.File) file {
+	live := found.Err == nil && !found.Info.Mode().IsRegular()
+	return file{path: found.Path, name: found.Name, info: found.Info, live: live, open: func() (io.ReadCloser, error) {
+		if found.Err != nil {
+			return nil, found.Err
 		}
-	}
-	return files, nil
-}
-
-// holdsNoTraces reports whether a folder's entry is passed over.
-func holdsNoTraces(path string, info fs.FileInfo) bool {
-	name := filepath.Base(path)
-	return name == ".git" || name == ".DS_Store" || strings.HasPrefix(name, ".traceveil") || vault.IsPrivate(path, info)
+		return os.Open(found.Path)
+	}}
 }
 
 func (j *Job) aim(files []file, intoFolder bool) error {
@@ -174,7 +159,7 @@ func (j *Job) aim(files []file, intoFolder bool) error {
 }
 
 // isLive reports whether the first input is a pipe or a terminal.
-func isLive(files []file) bool { return files[0].info == nil || !files[0].info.Mode().IsRegular() }
+func isLive(files []file) bool { return files[0].live }
 
 func statOf(stream any) fs.FileInfo {
 	if file, ok := stream.(*os.File); ok {

@@ -80,6 +80,13 @@ type Consumer interface {
 	InputFailed(err error)
 }
 
+// A Serial consumer can follow a trace from one source into the next, as from a session's
+// file into those of its sub-agents.
+type Serial interface {
+	// Series returns a consumer of sources that come one after another.
+	Series() Consumer
+}
+
 // A Source yields messages in order: one Kafka partition, or one file.
 type Source interface {
 	// Next waits for more messages, but may return none. It returns io.EOF at the

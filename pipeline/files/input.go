@@ -7,13 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/internal/walk"
 	"github.com/traceveil/traceveil/pipeline/delivery"
 )
 
@@ -44,34 +40,20 @@ func (t tree) Run(ctx context.Context, consumer delivery.Consumer) error {
 	if err != nil || !info.IsDir() {
 		return read(ctx, t.root, consumer)
 	}
-	var failures []error
-	err = fs.WalkDir(os.DirFS(t.root), ".", func(name string, entry fs.DirEntry, err error) error {
-		path := filepath.Join(t.root, name)
-		switch {
-		case err != nil:
-			failures = append(failures, err)
-		case name != "." && (strings.HasPrefix(entry.Name(), ".") || t.skips(path)):
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case !entry.IsDir():
-			failures = append(failures, read(ctx, path, consumer))
-		}
-		return ctx.Err()
-	})
-	return errors.Join(append(failures, err)...)
-}
-
-// skips also covers what is neither a file nor a folder, such as a socket.
-func (t tree) skips(path string) bool {
-	info, err := os.Stat(path)
-	if err != nil {
-		return false // reported when it is opened
+	if serial, ok := consumer.(delivery.Serial); ok {
+		consumer = serial.Series()
 	}
-	return !info.Mode().IsRegular() && !info.IsDir() || vault.IsPrivate(path, info) || slices.ContainsFunc(t.skip, func(skipped string) bool {
-		other, err := os.Stat(skipped)
-		return err == nil && os.SameFile(info, other)
-	})
+	var failures []error
+	for _, file := range walk.Folder(t.root, walk.Options{Skip: t.skip}) {
+		if ctx.Err() != nil {
+			return errors.Join(append(failures, ctx.Err())...)
+		}
+		if file.Err == nil {
+			file.Err = read(ctx, file.Path, consumer)
+		}
+		failures = append(failures, file.Err)
+	}
+	return errors.Join(failures...)
 }
 
 func read(ctx context.Context, path string, consumer delivery.Consumer) error {

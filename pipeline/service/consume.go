@@ -43,6 +43,19 @@ type consumer struct {
 // Consume ships a source until it ends or ctx does. It then finishes the batch in
 // hand, for at most [DrainTime].
 func (s *Service) Consume(ctx context.Context, source delivery.Source) error {
+	return s.consume(ctx, source, s.newSanitizer(nil))
+}
+
+// Series implements [delivery.Serial].
+func (s *Service) Series() delivery.Consumer { return series{s.newSanitizer(nil)} }
+
+type series struct{ *sanitizer }
+
+func (s series) Consume(ctx context.Context, source delivery.Source) error {
+	return s.consume(ctx, source, s.sanitizer)
+}
+
+func (s *Service) consume(ctx context.Context, source delivery.Source, z *sanitizer) error {
 	work, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(DrainTime, abandon) })()
@@ -51,7 +64,7 @@ func (s *Service) Consume(ctx context.Context, source delivery.Source) error {
 
 	s.sanitizers.Add(1)
 	defer s.sanitizers.Add(-1)
-	c := &consumer{sanitizer: s.newSanitizer(nil), source: source}
+	c := &consumer{sanitizer: z, source: source}
 	if resumable, ok := source.(delivery.Resumable); ok {
 		place, position := resumable.Place()
 		c.resumable, c.memory, c.next = resumable, s.cfg.Sealer.Memory(place), position

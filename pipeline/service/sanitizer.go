@@ -1,9 +1,11 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/internal/vault"
@@ -52,12 +54,20 @@ func (z *sanitizer) push(ctx context.Context, messages []delivery.Message) []out
 	}
 	records := make([]pipeline.Record, len(messages))
 	for i, m := range messages {
-		records[i] = pipeline.Record{Data: m.Data, Key: keyText(m.Key), Err: m.Err, Flags: m.Flags}
+		records[i] = pipeline.Record{Data: m.Data, Key: cmp.Or(keyText(m.Key), fileOf(m.Origin)), Err: m.Err, Flags: m.Flags}
 	}
 	z.waiting = append(z.waiting, messages...)
 	return z.each(ctx, func(stream *pipeline.Stream, ctx context.Context) []pipeline.Result {
 		return stream.Push(ctx, records...)
 	})
+}
+
+// fileOf returns the file in an origin such as file://a.jsonl#7, or "".
+func fileOf(origin string) string {
+	if !strings.HasPrefix(origin, "file:") {
+		return ""
+	}
+	return origin[:max(strings.LastIndexByte(origin, '#'), 0)]
 }
 
 // keyText spells a binary key, such as a raw trace id, in hex.
