@@ -32,9 +32,8 @@ var (
 
 // A ledger finds the calls that the scopes of one item stand for.
 type ledger struct {
-	byScope map[*format.Scope]*call
-	byID    map[[2]string]*call // by trace and id
-	last    *call
+	calls []*call // one for each of the doc's
+	last  *call
 }
 
 // followCalls ties each tool result to its call, by id or else by order. The
@@ -42,10 +41,7 @@ type ledger struct {
 // It reports whether there is a new call to remember.
 func (w *worker) followCalls(it *item) bool {
 	l := &w.ledger
-	l.reset()
-	for _, scope := range it.doc.Calls {
-		l.enter(it.view(scope).state, scope)
-	}
+	l.enter(it)
 	// All arguments come first, since a span's result may stand before the call that it answers.
 	l.eachRun(it, func(run []format.Segment, c *call, state *state) {
 		for i := range run {
@@ -58,28 +54,26 @@ func (w *worker) followCalls(it *item) bool {
 	return len(it.doc.Calls) > 0
 }
 
-func (l *ledger) reset() {
-	if l.last = nil; l.byScope == nil || len(l.byScope) > 8 { // a map that has grown is slow to clear
-		l.byScope, l.byID = map[*format.Scope]*call{}, map[[2]string]*call{}
-	} else if len(l.byScope) > 0 {
-		clear(l.byScope)
-		clear(l.byID)
-	}
-}
-
-func (l *ledger) enter(state *state, scope *format.Scope) {
-	id := [2]string{state.Name, scope.Call}
-	c := l.byID[id]
-	if c == nil || scope.Call == "" {
-		c = state.call(scope.Call)
-		l.byID[id] = c
-	}
-	if c.Tool == "" && scope.Tool != "" {
-		if c.Tool = strings.Clone(scope.Tool); c.loadsSkills() {
-			c.Skill = unnamed
+// enter starts the ledger again, with an item's calls.
+func (l *ledger) enter(it *item) {
+	l.calls, l.last = l.calls[:0], nil
+	byID := map[[2]string]*call{} // by trace and id, since an item may have more calls than a trace remembers
+	for i, scope := range it.doc.Calls {
+		state := it.view(scope).state
+		id := [2]string{state.Name, scope.Call}
+		c := byID[id]
+		if c == nil {
+			if c = state.call(scope.Call); scope.Call != "" && i < len(it.doc.Calls)-1 {
+				byID[id] = c
+			}
 		}
+		if c.Tool == "" && scope.Tool != "" {
+			if c.Tool = strings.Clone(scope.Tool); c.loadsSkills() {
+				c.Skill = unnamed
+			}
+		}
+		l.calls, l.last = append(l.calls, c), c
 	}
-	l.byScope[scope], l.last = c, c
 }
 
 // eachRun yields each run of tool text that has one scope, with its call.
@@ -93,17 +87,13 @@ func (l *ledger) eachRun(it *item, yield func(run []format.Segment, c *call, sta
 		for n < len(rest) && rest[n].Scope == scope && isToolText(&rest[n]) {
 			n++
 		}
-		state, c := it.view(scope).state, l.byScope[scope]
-		if c == nil && scope.Call != "" {
-			c = l.byID[[2]string{state.Name, scope.Call}]
+		state := it.view(scope).state
+		if i, ok := it.doc.CallOf(scope); ok {
+			l.last = l.calls[i]
+		} else if l.last == nil || len(it.traces) > 1 {
+			l.last = state.lastCall()
 		}
-		if c == nil {
-			if c = l.last; c == nil || len(it.traces) > 1 {
-				c = state.lastCall()
-			}
-		}
-		l.last = c
-		yield(rest[:n], c, state)
+		yield(rest[:n], l.last, state)
 		rest = rest[n:]
 	}
 }

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/ascii"
@@ -133,7 +132,7 @@ var unspacedGists = map[string]gist{"错误": fails, "失败": fails, "超时": 
 // readLine returns what a line says. Source code that only handles a failure says nothing.
 func readLine(line string) (says gist) {
 	line = line[:min(len(line), maxLine)]
-	if line == "" || line[0] <= ' ' || line[0] == '#' || containsAny(line, "→", " = ", "==", "{") || ascii.IsDigit(line[0]) && strings.Contains(line, "\t") {
+	if line == "" || line[0] <= ' ' || line[0] == '#' || ascii.IsDigit(line[0]) && strings.Contains(line, "\t") || isCode(line) {
 		return 0
 	}
 	says = readWords(line)
@@ -198,6 +197,6 @@ func isErrorField(field string) bool {
 	return strings.HasSuffix(field, "error") || strings.HasPrefix(field, "error") || strings.HasPrefix(field, "exception") || strings.HasSuffix(field, "statusmessage")
 }
 
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+func isCode(line string) bool {
+	return strings.Contains(line, "{") || strings.Contains(line, "→") || strings.Contains(line, "=") && (strings.Contains(line, " = ") || strings.Contains(line, "=="))
 }

@@ -80,7 +80,7 @@ func TestAmongManySkills(t *testing.T) {
 	_, body, _ := strings.Cut(string(quoted), "CORMORANT-2")
 	for name, buried := range map[string]string{"kiln-firing": "opened pot_dw.ramp_curves_v2\n", "freight-spot-quotes": strings.Repeat(body, 4)} {
 		r := e.Redact(t.Context(), []byte(chatOf(returning("c1", filler+buried+filler))))
-		if !slices.Contains(skillsOf(r), name) || containsAny(string(r.Data), "ramp_curves", "haggle") {
+		if !slices.Contains(skillsOf(r), name) || strings.Contains(string(r.Data), "ramp_curves") || strings.Contains(string(r.Data), "haggle") {
 			t.Errorf("missed %q in a long result", buried)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/traceveil/traceveil/internal/walk"
 	"github.com/traceveil/traceveil/pipeline"
@@ -120,7 +121,10 @@ func newFile(found walk.File) file {
 		if found.Err != nil {
 			return nil, found.Err
 		}
-		return os.Open(found.Path)
+		if live {
+			return os.Open(found.Path)
+		}
+		return os.OpenFile(found.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // which spares four system calls
 	}}
 }
 

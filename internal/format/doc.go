@@ -78,6 +78,13 @@ type Scope struct {
 	// Thread numbers the conversations in a record. Segments of one thread are in
 	// the order in which they were said, and thread 0 goes on in the next record.
 	Thread int
+
+	entry int // in Doc.Calls, of the latest call that was named here or further out
+}
+
+// CallOf returns the place in Calls of the call that a scope lies in.
+func (d *Doc) CallOf(s *Scope) (int, bool) {
+	return s.entry, s.entry < len(d.Calls) && d.Calls[s.entry].Call == s.Call && d.Calls[s.entry].Tool == s.Tool
 }
 
 // A Form says how a segment is written.

@@ -36,10 +36,11 @@ func spelling(head, tail uint64) (uint64, uint64) {
 
 // number returns the number of a key, given its spelling, or 0 if there is no room for it.
 func (x *keyIndex) number(key string, head, tail uint64) uint16 {
-	if len(key) >= spelled { // long keys often start alike
-		tail = tail*31 + swar.LoadUnchecked(key, len(key)-8) + uint64(len(key))
-	}
 	slot := x.slot(head, tail)
+	if len(key) >= spelled && slot.number != 0 { // long keys often start alike
+		tail = tail*31 + swar.LoadUnchecked(key, len(key)-8) + uint64(len(key))
+		slot = x.slot(head, tail)
+	}
 	if slot.head == head && slot.tail == tail && slot.number != 0 && key == x.known[slot.number].text {
 		return slot.number
 	}

@@ -165,14 +165,15 @@ func (r *reader) elements(k kind, closer byte, at, depth int) int {
 func (r *reader) plainKey(s string, at int) int {
 	head, tail := spelling(swar.LoadUnchecked(s, at+1), swar.LoadUnchecked(s, at+9))
 	slot := r.index.slot(head, tail)
-	if end := at + 1 + int(slot.length); slot.head == head && slot.tail == tail && slot.length < spelled && slot.number != 0 && s[end+1] == ':' {
+	if end := at + 1 + int(slot.length); slot.head == head && slot.tail == tail && slot.number != 0 &&
+		(slot.length < spelled && s[end+1] == ':' || strings.HasPrefix(s[min(end, len(s)):], `":`) && s[at+1:end] == r.index.known[slot.number].text) {
 		r.leaf(kindString, at+1, end, slot.number)
 		return end + 2
 	}
 	return r.rareKey(at, head, tail)
 }
 
-// rareKey is plainKey for a key that is new, or longer than a slot can spell.
+// rareKey is plainKey for a key that is new, or that starts like another long one.
 func (r *reader) rareKey(at int, head, tail uint64) int {
 	end := plainEnd(r.input[:min(len(r.input), at+maxKey)], at+1, '"')
 	if !strings.HasPrefix(r.input[end:], `":`) {

@@ -24,7 +24,7 @@ func init() {
 }
 
 // piece is how much fresh memory is readied at a time.
-const piece = 2 << 20
+const piece = 1 << 20
 
 // supply readies fresh memory just ahead of a heap that is growing. It ends once the heap has stood still for a while.
 func supply(pieces fresh) {
@@ -33,7 +33,7 @@ func supply(pieces fresh) {
 		metrics.Read(samples)
 		used := int(samples[0].Value.Uint64() + samples[1].Value.Uint64())
 		still++
-		for ; next < len(pieces) && next*piece < used+min(max(used-before, piece), 4*piece); next++ {
+		for ; next < len(pieces) && next*piece < used+min(max(used-before, piece), 8*piece); next++ {
 			pieces.ready(next)
 			still = 0
 		}
