@@ -17,24 +17,24 @@ func init() {
 		return
 	}
 	debug.SetGCPercent(-1)
-	pieces := reserve()
+	memory := reserve()
 	runtime.GC()
 	go pace()
-	go supply(pieces)
+	go supply(memory)
 }
 
-// piece is how much fresh memory is readied at a time.
-const piece = 1 << 20
+// piece is how much fresh memory is readied at a time: a huge page.
+const piece = 2 << 20
 
 // supply readies fresh memory just ahead of a heap that is growing. It ends once the heap has stood still for a while.
-func supply(pieces fresh) {
+func supply(memory *fresh) {
 	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/unused:bytes"}}
-	for next, before, still := 0, 0, 0; next < len(pieces) && still < 20; time.Sleep(5 * time.Millisecond) {
+	for next, before, still := 0, 0, 0; next < len(memory.pieces) && still < 20; time.Sleep(5 * time.Millisecond) {
 		metrics.Read(samples)
 		used := int(samples[0].Value.Uint64() + samples[1].Value.Uint64())
 		still++
-		for ; next < len(pieces) && next*piece < used+min(max(used-before, piece), 8*piece); next++ {
-			pieces.ready(next)
+		for ; next < len(memory.pieces) && next*piece < used+min(max(used-before, piece), 4*piece); next++ {
+			memory.ready(next)
 			still = 0
 		}
 		before = used

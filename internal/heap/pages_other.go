@@ -2,8 +2,8 @@
 
 package heap
 
-type fresh []uintptr
+type fresh struct{ pieces []uintptr }
 
-func reserve() fresh { return nil }
+func reserve() *fresh { return new(fresh) }
 
-func (fresh) ready(int) {}
+func (*fresh) ready(int) {}
