@@ -8,13 +8,14 @@ import (
 	"github.com/traceveil/traceveil/internal/wordset"
 )
 
-// Methods and tools that are named after people look just like them to the model.
+// Products, verbs, and methods that are named after people look just like people to the model.
 var (
 	// methodNouns make a method of the surnames before them. "Test" and "model" are
 	// left out, since they follow patients and customers too.
 	methodNouns = wordset.Of(`algorithm algorithms alignment approximation coefficient conjecture criterion decomposition
 		distance distribution divergence equation equations estimator filter formula heuristic inequality interpolation
-		iteration lemma method optimisation optimization relaxation shuffle solver statistic theorem transform`)
+		initialization iteration lemma method optimisation optimization relaxation shuffle solver statistic theorem transform`)
+	articles = wordset.Of(`a A an An the The`)
 	// jointEponyms are known well enough to stand without such a noun.
 	jointEponyms = wordset.Of(`Aho-Corasick Bellman-Ford Black-Scholes Boyer-Moore Burrows-Wheeler Cauchy-Schwarz
 		Diffie-Hellman Edmonds-Karp Fisher-Yates Floyd-Warshall Ford-Fulkerson Gale-Shapley Gauss-Jordan Gauss-Newton
@@ -22,22 +23,60 @@ var (
 		Metropolis-Hastings Miller-Rabin Navier-Stokes Needleman-Wunsch Newton-Raphson Rabin-Karp Reed-Solomon
 		Runge-Kutta Smith-Waterman`)
 
-	tools     = wordset.Of(`Travis Jenkins Hudson Jasmine Cassandra Hugo Gatsby Jekyll Jackson Cody Devin Sentry`)
-	toolNouns = wordset.Of(`CI CLI API SDK YAML badge build builds cache cluster config configuration job jobs log logs
-		matrix pipeline pipelines plugin plugins runner runners server workflow`)
-	// runVerbs come before "on Travis".
-	runVerbs = wordset.Of(`built deployed failed failing fails green passed passes passing ran run running runs`)
+	// products are hardly ever people, and stay unless the words around them say otherwise.
+	products = wordset.Of(`Actix Airbyte Akka Alacritty Algolia Appwrite Arduino Astro Authelia Authentik Axios Axum Babel
+		Bitrise Brevo Brotli Brownian Buildah Bulma Camunda Ceph Citus Corepack Dagster Dapr Dask Debezium Dioxus Docusaurus
+		Dokku Dramatiq Eleventy Fastlane Fivetran Forgejo Fyne Garamond Ghidra Ghostty Gitea Godot Gradio Gregorian Grype
+		Gunicorn Gurobi Hapi Hasura Hetzner Hono Hudi Icinga Immich Jacobian Jellyfin Jotai Kaniko Karpenter Kedro Keycloak
+		Klarna Klaviyo Knative Knex Kopia Ktor Kustomize Kysely Kyverno Leptos Lerna Linkerd Litestar Lodash Mailgun Mantine
+		Markovian Matomo Meilisearch Meltano Meson Mimir Minikube Mixpanel Mobx Mypy Neovim Numba Nuxt Optuna Oxlint Pandoc
+		Pinia Podman Polars Posthog Preact Pulumi Pyright Qdrant Quarkus Qwik Ramda Rclone Redash Redpanda Restic Roboto
+		Rubocop Sanic Scylla Semgrep Sequelize Serde Setuptools Sidekiq Skaffold Skia Starlette Strapi Streamlit Superset Syft
+		Sympy Tailscale Talos Tauri Traefik Trivy Turborepo Turso Typesense Typst Undici Uvicorn Valgrind Valibot Valkey
+		Velero Verdana Victorian Vitess Vitest Vuex Wazuh Weaviate Zeplin Zipkin Zitadel Zustand`)
+	personLeads = phrases(`name is,Name,name,I'm,I am,Dear,Hi,Hello,Thanks,thanks,Regards,regards,ask,Ask,tell,Tell,call,Call`)
+	personVerbs = wordset.Of(`said wrote asked called replied`)
+
+	// tools are people as often, and stay only with a sign of what they are.
+	tools = wordset.Of(`Travis Jenkins Hudson Jasmine Cassandra Hugo Gatsby Jekyll Jackson Cody Devin Sentry Borg Bruno Chai
+		Conan Cordova Elysia Ember Falco Frida Gerrit Gorm Houdini Jax Julia Julian Kaldi Kamal Karma Koa Lua Luigi Miro Nim
+		Nix Packer Puma Ray Rego Sass Sinon Thanos Wayland Zed Zeek Zola`)
+	toolNouns = wordset.Of(`CI CLI API SDK YAML app badge build builds cache calendar cluster config configuration framework
+		job jobs library log logs matrix package pipeline pipelines plugin plugins runner runners server workflow`)
+	// toolLeads come before software, and not before people.
+	toolLeads = phrases(`use,Use,uses,using,Using,install,Install,installed,installing,configure,Configure,upgrade,Upgrade,
+		built with,Built with,written in,powered by,migrate to,migrated to,migrating to,migrate from,migrated from,ported to,
+		built on,deployed on,failed on,failing on,fails on,green on,passed on,passes on,passing on,ran on,run on,running on,runs on`)
+
+	// verbs are given names too. Between one of verbLeads and one of objects, they are verbs.
+	verbs     = wordset.Of(`Grant Mark Bill Chase`)
+	verbLeads = phrases(`can you,Can you,could you,Could you,please,Please,then,Then,must,should`)
+	objects   = wordset.Of(`access permission permissions privileges the a an all it them this these me us`)
 )
 
-// namesAThing reports whether text[start:end], which the model took for a name, is
-// part of "the Bellman-Ford algorithm" or of "Travis CI". A title or a given name
-// before it makes it a person again.
-func namesAThing(text string, start, end int) bool {
-	if strings.Contains(text[start:end], " ") {
+func phrases(list string) map[string]bool {
+	return wordset.From(strings.Split(strings.NewReplacer("\n", "", "\t", "").Replace(list), ","))
+}
+
+// namesAThing reports whether the span, which the model took for a name, is a product, a verb,
+// or part of "the Bellman-Ford algorithm" or of "Travis CI". A title or a given name before it
+// makes it a person again.
+func (s *span) namesAThing(text string) bool {
+	start, end := s.start, s.end
+	word := text[start:end]
+	if strings.Contains(word, " ") {
 		return false
 	}
-	if tools[text[start:end]] && (toolNouns[wordAfter(text, end)] || runsOn(text[:start])) {
+	unlisted := s.tokens == 1 && s.entry.Level(tagger.Given)+s.entry.Level(tagger.Surname) == 0
+	switch next := wordAfter(text, end); {
+	case products[word]:
+		return !follows(text, start, personLeads) && !personVerbs[next]
+	case verbs[word]:
+		return objects[next] && follows(text, start, verbLeads)
+	case tools[word] && toolNouns[next], methodNouns[next] && follows(text, start, articles):
 		return true
+	case (tools[word] || unlisted) && follows(text, start, toolLeads) && text[start-1] == ' ' && inCompound(text[start-2]):
+		return next != "as" && !strings.HasPrefix(text[end:], "'") && !strings.HasPrefix(text[end:], "’")
 	}
 	const reach = 32
 	for floor := max(0, start-reach); start > floor && inCompound(text[start-1]); {
@@ -61,10 +100,10 @@ func wordAfter(text string, at int) string {
 	return text[at+1 : max(at+1, tagger.Read(text[:min(len(text), at+longest)], at).End)]
 }
 
-// runsOn reports whether text ends like "it passes on ".
-func runsOn(text string) bool {
-	const longest = 12
-	text, ok := strings.CutSuffix(text, " on ")
-	text = text[max(0, len(text)-longest):]
-	return ok && runVerbs[text[strings.LastIndexByte(text, ' ')+1:]]
+// follows reports whether the last word or two before this position are one of leads.
+func follows(text string, at int, leads map[string]bool) bool {
+	const reach = 24
+	text = strings.TrimRight(text[max(0, at-reach):at], " ,:\r\n")
+	last := strings.LastIndexAny(text, " \n")
+	return leads[text[last+1:]] || last > 0 && leads[text[strings.LastIndexAny(text[:last], " \n")+1:]]
 }

@@ -135,6 +135,25 @@ func TestMethodsAndToolsNamedAfterPeople(t *testing.T) {
 	)
 }
 
+func TestProductsAndVerbs(t *testing.T) {
+	check(t, "",
+		"Tauri bundles the front end, and Traefik routes to it.",
+		"Leap years differ in the Gregorian calendar and the Julian calendar.",
+		"The policy is written in Rego.",
+		"We decided to use Velmora last spring.",
+		"Could you Grant access before noon?",
+		"Hello, my name is ⟦Tauri⟧ and I lost my card.",
+		"⟦Tauri⟧ said the parcel came.",
+		"⟦Tauri Kask⟧ signed. Send ⟦Tauri⟧ a copy.",
+		"Forward it to ⟦Mr. Gregorian⟧.",
+		"You can use ⟦Bruno⟧'s desk.",
+		"Weights start from a Xavier initialization.",
+		"Thanks for the install, ⟦Oluwaseun⟧.",
+		"Please use ⟦Nadia⟧ from now on.",
+		"Please give ⟦Grant⟧ access before noon.",
+	)
+}
+
 func TestFields(t *testing.T) {
 	for field, wants := range map[string][]string{
 		"first_name":        {"⟦Page⟧", "⟦xolani⟧", "⟦Дмитрий⟧", "string", "", "{{first_name}}", "The given name of the user"},

@@ -116,7 +116,7 @@ func (d *Detector) emit(dst []trace.Finding, text string, s *span) []trace.Findi
 	if confidence == 0 || confidence < d.thresholds[s.label] {
 		return dst
 	}
-	if s.label == tagger.Name && !s.han && namesAThing(text, s.start, s.end) {
+	if s.label == tagger.Name && !s.han && s.namesAThing(text) {
 		return dst
 	}
 	if s.label == tagger.Address && s.follows == 0 {
