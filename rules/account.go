@@ -126,8 +126,11 @@ func (s *scanner) findPromptUser(i int) {
 	}
 }
 
-// findUserID finds the name in "uid=1000(ann) gid=1000(ann) groups=1000(ann)".
+// findUserID finds the name in "uid=1000(ann) gid=1000(ann) groups=1000(ann)", and in LDAP's "uid=ann,ou=people".
 func (s *scanner) findUserID(m mention) {
+	if end := accountEnd(s.text, m.end); prefixAt(s.text, end, ",ou=", ",cn=", ",dc=") > 0 {
+		s.reportAccount(m.end, end)
+	}
 	open := skip(s.text, m.end, m.end+10, digit)
 	end := accountEnd(s.text, open+1)
 	system := open-m.end < 4 && decimal(s.text[m.end:open]) < 500 || hasFold(s.text, m.end, "99") && open-m.end == 3

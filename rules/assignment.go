@@ -247,7 +247,7 @@ func isKeywordLine(text string, name, end int) bool {
 		return false
 	}
 	switch text[name:end] {
-	case "requirepass", "masterauth", "rootpw", "bindpw", "auth_pass", "wpa-psk", "IDENTIFIED BY", "isakmp key":
+	case "requirepass", "masterauth", "rootpw", "bindpw", "auth_pass", "wpa-psk", "IDENTIFIED BY", "isakmp key", "insecure-password":
 		return true
 	case "PASS": // FTP and POP3
 		return is(at(text, name-1), newline) && strings.Contains(window(text, name-96, name), "USER ")

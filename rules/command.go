@@ -51,11 +51,12 @@ var commands = map[string][]passwordFlag{
 	"kv put":   {{after: "="}},
 	"ab":       {{flag: "-A", after: ":"}},
 	"lftp":     {{flag: "-u", after: ","}},
-	"openssl":  {{flag: "-passin", after: ":"}, {flag: "-passout", after: ":"}, {flag: "-pass", after: ":"}, {flag: "-k"}},
+	"openssl":  {{flag: "-passin", after: ":"}, {flag: "-passout", after: ":"}, {flag: "-pass", after: ":"}, {flag: "-k"}, {flag: "-K"}},
 	"snmpwalk": {{flag: "-c"}, {flag: "-A"}, {flag: "-X"}}, "snmpget": {{flag: "-c"}, {flag: "-A"}, {flag: "-X"}},
 	"mariadb-dump": mysqlFlags, "mysqlimport": mysqlFlags, "mysqlcheck": mysqlFlags,
 	"useradd": lowerP, "usermod": lowerP, "cf login": lowerP, "skopeo login": lowerP, "oras login": lowerP,
 	"codecov": {{flag: "-t"}}, "nuget push": {{flag: "-k"}},
+	"radius-server": {{flag: "key"}}, "tacacs-server": {{flag: "key"}}, "ACL SETUSER": {{flag: ">", attached: true}},
 	"ldapdelete": lowerW, "add-generic-password": lowerW, "plink": {{flag: "-pw"}}, "pscp": {{flag: "-pw"}},
 }
 
@@ -143,7 +144,7 @@ func (s *scanner) findFlagValue(f passwordFlag, start, end int) int {
 		i--
 	case f.flag == "" && f.after != "" && arg[0] == '-':
 		return 0
-	case !strings.HasPrefix(arg, f.flag), len(f.flag) > 2 && !f.attached && i < end && text[i] != '=', f.flag == "-k" && i < end:
+	case !strings.HasPrefix(arg, f.flag), len(f.flag) > 2 && !f.attached && i < end && text[i] != '=', strings.EqualFold(f.flag, "-k") && i < end:
 		return 0
 	}
 	if i == end && !f.attached {

@@ -71,6 +71,7 @@ func (s *scanner) findValue(m mention) {
 	if m = qualify(s.text, m, false); m.topic == noTopic {
 		return
 	}
+	s.findAnswer(m)
 	switch {
 	case s.findColumns(m):
 	case m.topic == aboutUser:

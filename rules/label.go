@@ -96,7 +96,7 @@ func qualify(text string, m mention, spaced bool) mention {
 		if harmlessKeys.has(whose) && !isStorageKey(text, m, whose) || isPublicToken(text, skipBack(text, m.start, m.start-1, joiner)) {
 			return mention{}
 		}
-		m.weak = m.weak || m.topic == aboutKey && (whose == "" && !hasFold(text, m.start-len("的"), "的") || harmlessKeys.has(whose))
+		m.weak = m.weak || m.topic == aboutKey && (isBareKey(text, m, whose) || harmlessKeys.has(whose))
 	}
 	m.weak = m.weak || m.topic == aboutSecret && secretNames.has(wordBefore(text, m.start))
 	if m.topic == aboutUser && is(at(text, m.start-1), letter|dash) {
@@ -130,6 +130,17 @@ func qualify(text string, m mention, spaced bool) mention {
 	}
 	return m
 }
+
+// isBareKey reports whether the "key" at m may as well be that of a cache, a map or a signer. A variable
+// that is given a literal is not, nor are the key1 and key2 of a cloud account.
+func isBareKey(text string, m mention, whose string) bool {
+	if whose != "" {
+		return at(text, m.start-1) == ' ' && containsAny(window(text, m.start-32, m.start), lookups)
+	}
+	return !hasFold(text, m.start-len("的"), "的") && prefixAt(text, m.end, ` = "`, ` = '`, ` := "`, ` = b"`, ` = b'`, `1"`, `2"`) == 0
+}
+
+var lookups = []string{"ache hit", "ache miss", "ache not found", "ache saved", "ache restored", "  using "}
 
 // isPublicToken knows the harmless tokens that take two words to name, given where
 // those end.

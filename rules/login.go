@@ -162,7 +162,8 @@ func (s *scanner) findLoginPair(m mention) {
 	}
 	if n := prefixAt(text, end, " / ", "/", ":"); n > 0 && end > i && is(text[i], letter) && !hasFold(text, i, "sha256:") && !is(at(text, end+n), blank) {
 		if v := s.spokenWord(end + n); !strings.Contains(text[v.start:v.end], "/") && present(text[v.start:v.end])&letter != 0 {
-			if v.form = spoken; prefixAt(text, i, "admin / ", "root / ") > 0 && endsLine(text, v.next) {
+			if v.form = spoken; endsLine(text, v.next) && (prefixAt(text, i, "admin / ", "root / ") > 0 ||
+				at(text, m.end) == ':' && (m.topic == aboutLogin || hasFold(text, m.start, "cred")) && n > 1 && v.end-v.start >= 8 && !notAccounts.has(text[i:end]) && !commonValues.has(text[i:end])) {
 				v.form = alone
 			}
 			s.readValue(label{topic: aboutPassword}, v.start, v.end, v.form)

@@ -44,7 +44,14 @@ func distantValue(text string, name, end int) (value, bool) {
 		if n := prefixAt(text, next, "default="); n > 0 || i > end && containsAny(window(text, name-24, name), pairOpenings) || hasFold(text, name-len("cmp("), "cmp(") {
 			return readQuoted(text, next+n)
 		}
+		if at(text, name-1) == '{' && i == end && (hasFold(text, next, `<<"`) || at(text, next) == '"') { // a tuple in Erlang
+			v, ok := readQuoted(text, skipAny(text, next, 2, "<"))
+			return v, ok && prefixAt(text, v.next, ">>}", "}") > 0
+		}
 	case ':': // a script that answers a prompt
+		if hasFold(text, i, ":: ") && hasFold(text, name, "userpassword") { // base64, in LDIF
+			return readRest(text, i+len(":: ")), true
+		}
 		if at(text, i+1) == '<' {
 			return cellAfter(text, i+1)
 		}
@@ -127,8 +134,8 @@ func valueAfterSpace(text string, name, i int) (value, bool) {
 		if n := prefixAt(text, i, " --value ", " --value=", " --body "); n > 0 {
 			return readArgument(text, i+n), true
 		}
-	case '7', '0': // a router's configuration gives the kind of encoding first
-		if at(text, i+2) == ' ' && hasFold(text, name, "password ") {
+	case '0', '5', '7', '8', '9': // a router's configuration gives the kind of encoding first
+		if at(text, i+2) == ' ' && prefixAt(text, name, "password ", "secret ", "key ") > 0 {
 			v := readArgument(text, i+3)
 			return v, endsLine(text, v.next) && looksLikePassword(text[v.start:v.end])
 		}

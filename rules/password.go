@@ -114,6 +114,9 @@ func isLoginPair(v string) bool {
 var states = newWordSet(`broken chosen forgotten given stolen taken written rewritten overwritten forbidden open seen
 	often then when only usually normally typically currently automatically randomly simply probably exactly actually
 	really likely correctly successfully securely directly manually readonly session version expression pending
+	unique random public private strict simple complex obvious unclear unknown stale separate similar elsewhere somewhere
+	longer shorter stronger weaker permanent constant static dynamic internal external personal confidential implicit explicit
+	distinct trivial veraltet temporal unbekannt bekannt schwach gültig antigua antiguo desconocida distinta diferente inconnu faible différent antiga onbekend
 	nothing something anything everything existing matching following using working loading expiring
 	falsch abgelaufen ungültig erforderlich korrekt richtig sicher unsicher geändert gesperrt notwendig verschlüsselt
 	obligatoire requis invalide expiré erroné oublié modifié incorrecta correcta inválida obligatoria requerida segura débil

@@ -47,6 +47,7 @@ var personalExamples = map[string][]string{
 		"limits-per-account-1791296529000",
 	},
 	"ssn": {
+		"[09:15] Bot: Enter the last four digits of your SSN.\n[09:16] User: it's ‹7302›",
 		"‹541-73-2086›", "SSN: ‹541732086›", "social security number is ‹541 73 2086›.", "ssn⇒‹541732086›", "000-12-3456", "part 541-73-2086", "541732086", "a-541-73-2086",
 		"id ssn city\n1 ‹541732086› York", "name       ssn city\n Ann ‹541732086› New York", "[('id', 'ssn'), (1, '‹541732086›'),\n (2, '‹541732087›')]", "id,note,ssn\n1,\"one\ntwo\",‹541732086›",
 		"<tr><td>id</td><td>SSN</td><td>city</td></tr><tr><td>1</td><td>‹541732086›</td><td>York</td></tr>", `[["ssn", "‹541732086›"]]`, "the ssn is\nnow 541732086 long",
@@ -96,6 +97,7 @@ var personalExamples = map[string][]string{
 		"the tower is at 48.85837, 2.29448", "my location is 53.8, -1.5", "coordinates: 12.50000, 34.25000", "user location 120.50000, 340.25000",
 	},
 	"birth-date": {
+		"Clerk: And your date of birth?\nGuest: sure, ‹9 June 1980›", "Clerk: And your date of birth?\nGuest: see order 20260104",
 		"DOB: ‹04/19/1987›", "born on ‹March 3rd, 1985› in Leeds", "date of birth is ‹3 March 1985›.", "geboren am ‹12. März 1985›", "nacido el ‹3 de mayo de 1985›",
 		"出生日期：‹1985年3月12日›，", "dob⇒‹1987-04-19›", "birthDate⇒‹19870419›", "   name         dob\n0   Ann  ‹1987-04-19›\n1    Bo  ‹1990-01-02›",
 		"born ‹May the 9th, 1979›", "data urodzenia: ‹9 października 1979›", "дата рождения: ‹9 сентября 1979›", "fødselsdato ‹09.05.1979›",
@@ -123,6 +125,7 @@ var personalExamples = map[string][]string{
 		"Gi0/1 ‹00a4.7be1.c90f› DYNAMIC", "2026.1006.1422", "app.00a4.7be1.c90f",
 	},
 	"username": {
+		"member: uid=‹akim›,ou=staff,dc=shop", "uid=svc_sync,ou=apps", "uid=1000,gid=1000", "Bot: What is your username?\nUser: sure, ‹akim204816›",
 		"/Users/‹akim›/dev", "cd /home/‹a.kim›.", `C:\Users\‹Ann Kim›\Desktop`, `C:\\Users\\‹akim›\\x`, "projects/-Users-‹akim›-dev-shop", "/mnt/c/Users/‹akim›", "file:///home/‹akim›/a",
 		"drwxr-xr-x  5 ‹akim›  staff  160 Oct  6 src\n-rw-r--r--@ 1 ‹akim› ‹akim› 12 Oct  6 a.txt", "‹akim›@box:~/dev$ ls", "[‹akim›@box dev]$ ls", "‹akim›@Anns-Air dev % ls",
 		"uid=501(‹akim›) gid=501(‹akim›) groups=27(sudo)", "USER=‹max›\nHOME=/home/‹max›\nmax(a, b)",

@@ -47,7 +47,7 @@ func echoed(text string, i int) (value, bool) {
 
 // printers show a secret, and digesters only something about it.
 var (
-	printers  = []string{"echo ", "cat ", "base64 -", "openssl ", "print", " get ", "get-", "genkey"}
+	printers  = []string{"echo ", "cat ", "base64 -", "openssl ", "print", " get ", "get-", "genkey", " read ", "pass show ", " find-", "rails secret"}
 	digesters = []string{"sum", "dgst", "wc ", "name}", "id}", "Id"}
 )
 
@@ -55,7 +55,7 @@ var (
 // or under a command in a terminal that prints what the word names.
 func (s *scanner) findBelow(m mention) {
 	text, end := s.text, lineEnd(s.text, m.end, m.end+128)
-	if m.topic < aboutToken && !is(at(text, m.start-1), dash) || !is(at(text, end), newline) {
+	if m.topic < aboutToken && m.weak && !is(at(text, m.start-1), dash) || !is(at(text, end), newline) {
 		return
 	}
 	v := readNextLine(text, nextLine(text, end)) // perhaps after an empty line
@@ -64,8 +64,9 @@ func (s *scanner) findBelow(m mention) {
 	}
 	password, line := text[v.start:v.end], text[lineStart(text, m.start, m.start-160):end]
 	typed := strings.Contains(line, "$ ") || strings.Contains(line, " % ") || hasFold(line, 0, "+ ")
-	if typed && containsAny(line, printers) && !containsAny(line, digesters) ||
-		end == m.end && !m.weak && !is(at(text, m.start-1), keyByte) && (isLongKey(password) || m.topic >= aboutPassword && isStrongPassword(password)) {
+	own := strings.Contains(line, "my ") || strings.Contains(line, "our ")
+	if typed && (containsAny(line, printers) || !m.weak && isKey(password, spoken)) && !containsAny(line, digesters) ||
+		end == m.end && !m.weak && !is(at(text, m.start-1), keyByte) && (isLongKey(password) || own && isHexKey(password) || m.topic >= aboutPassword && isStrongPassword(password)) {
 		s.readValue(m.label, v.start, v.end, spoken)
 	}
 }

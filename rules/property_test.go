@@ -67,6 +67,15 @@ func TestCutAndSplicedTextGivesValidRanges(t *testing.T) {
 	}
 }
 
+func TestAnyTellingWordMayBeAskedFor(t *testing.T) {
+	set := everyRule(t)
+	for _, p := range loadLexicon().phrases {
+		for _, answer := range []string{"", "x", "AB20481632", "it is 730 215"} {
+			checkRanges(t, set, trace.Segment{Text: "Bot: your " + p.text + "?\nAnn: " + answer})
+		}
+	}
+}
+
 // The scan works on blocks of 64 bytes, which must not show in its results.
 func TestFindingsDoNotDependOnPosition(t *testing.T) {
 	set := newSet(t, Config{})

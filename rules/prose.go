@@ -13,7 +13,8 @@ func (s *scanner) findSpoken(m mention) {
 		s.findStrongPassword(m.end)
 	}
 	words := 7
-	if m.topic == aboutKey || m.weak {
+	owned := prefixAt(text, m.end, ownerLinks...) > 0
+	if m.weak || m.topic == aboutKey && !hasFold(text, m.end, " for ") {
 		words = 2
 	}
 	// direct is set when only a link such as "is" comes before the word, and
@@ -45,7 +46,7 @@ func (s *scanner) findSpoken(m mention) {
 			v.end = withSecondHalf(text, v.start, v.end)
 		}
 		word := text[v.start:v.end]
-		if n == 0 && properties.has(word) && !asides.has(word) {
+		if n == 0 && (properties.has(word) || properties.has(strings.TrimSuffix(word, "s"))) && !asides.has(word) {
 			return // "password policy" is another thing
 		}
 		if n > 0 && at(text, v.start-3) == ':' && !direct {
@@ -68,11 +69,26 @@ func (s *scanner) findSpoken(m mention) {
 			return
 		}
 		linked = linkWords.has(word) || word == "from" && hasFold(text, v.start-len("changed "), "changed ") || text[i-1] == ':' || word == "=" || word == "-" || word == "->" || word == "/"
-		direct = direct && linked && (word != "to" || isOwn(text, m))
+		direct = direct && linked && (word != "to" || isOwn(text, m) || isBeingSet(text, m)) ||
+			owned && n > 0 && n <= 4 && copulas.has(word) && !strings.ContainsAny(text[m.end:i], ",(\n")
 		if text[i-1] == ':' && endsLine(text, i) {
 			i = skip(text, i, limit, space)
 		}
 	}
+}
+
+var (
+	// ownerLinks lead from a telling word to what it opens, as in "the password for the router is …".
+	ownerLinks = []string{" for ", " of ", " to the ", " to my ", " on ", " für ", " vom ", " du ", " de ", " del ", " do ", " da ", " para ", " voor ", " van "}
+	copulas    = newWordSet(`is ist lautet est es é è`)
+	// clauseWords can follow a stated password, and seldom an adjective.
+	clauseWords  = newWordSet(`and but btw please thanks yesterday und aber et mais y pero e mas`)
+	settingVerbs = []string{"I set the ", "i set the ", "e set the ", "hanged the "}
+)
+
+// isBeingSet reports whether the words at m are the object of "I set the", "we set the" or "changed the".
+func isBeingSet(text string, m mention) bool {
+	return containsAny(window(text, m.start-len("changed the "), m.start), settingVerbs)
 }
 
 // findStrongPassword reports the first word soon after i, and on its line, that is a password
@@ -100,10 +116,25 @@ func (s *scanner) findStrongPassword(i int) {
 // "Password for staging: x" and "username ann, password x".
 func isLabelled(text string, m mention, v value, n int) bool {
 	if n == 0 {
-		return v.start == m.end && endsLine(text, v.end) || hasFold(text, m.start-2, ", ") && strings.Contains(window(text, m.start-32, m.start), "sername ")
+		return v.start == m.end && endsLine(text, v.end) || followsUser(text, m.start) ||
+			hasFold(text, m.start-2, ", ") && strings.Contains(window(text, m.start-32, m.start), "sername ")
 	}
 	return n <= 4 && at(text, v.start-2) == ':' && prefixAt(text, m.end, " for ", " (") > 0 && endsLine(text, v.end)
 }
+
+// followsUser reports whether "user ann, " or "as ann with " comes before i.
+func followsUser(text string, i int) bool {
+	for _, link := range [...]string{", ", " and ", " with ", " with the ", " and the "} {
+		if end := i - len(link); hasFold(text, end, link) {
+			start := skipBack(text, end, end-longestAccount, mailByte|atSign)
+			name := text[start:end]
+			return at(text, start-1) == ' ' && userLeads.has(wordBefore(text, start)) && !notAccounts.has(name) && !properties.has(name) && !isPredicate(name)
+		}
+	}
+	return false
+}
+
+var userLeads = newWordSet(`user username login as`)
 
 // isOwn reports whether "my", "his" or "her" comes before the words at m.
 func isOwn(text string, m mention) bool {
@@ -125,8 +156,12 @@ func (s *scanner) findSpokenBefore(m mention) {
 		}
 		end := m.start - len(before) + n
 		v := s.spokenWord(skipBack(s.text, end, end-judged, visible))
+		v.form = spoken
+		if link == " as the " && m.topic == aboutPassword && hasFold(s.text, v.start-len("use "), "use ") && v.end-v.start >= 6 {
+			v.form = alone
+		}
 		if !s.namedID(v.start) {
-			s.readValue(m.label, v.start, v.end, spoken)
+			s.readValue(m.label, v.start, v.end, v.form)
 		}
 	}
 }
@@ -171,7 +206,7 @@ func (s *scanner) isSpokenSecret(m mention, v value, stated bool) bool {
 	if m.topic == aboutPassword && is(s.text[v.start-1], wide) && v.start-m.end <= len("是") && present(word)&digit != 0 && prefixAt(s.text, v.next, "，", "。", "；") > 0 {
 		return isSecret(m.label, strings.TrimSuffix(word, "#"), alone) // Chinese needs no link
 	}
-	if stated && m.topic == aboutPassword && !m.weak && len(word) >= 6 && (v.next > v.end || endsLine(s.text, v.end) || hasFold(s.text, v.end, " and ")) {
+	if stated && m.topic == aboutPassword && !m.weak && len(word) >= 6 && (v.next > v.end || endsLine(s.text, v.end) || clauseWords.has(wordAfter(s.text, v.end)) || prefixAt(s.text, v.end, " if you ", " for now") > 0) {
 		return isSecret(m.label, strings.TrimSuffix(word, "!"), alone) && (isOwn(s.text, m) || !isPredicate(word) || !all(word, lower|dash) && looksLikePassword(word))
 	}
 	return isSecret(m.label, word, spoken)

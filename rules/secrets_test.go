@@ -84,6 +84,9 @@ var secretExamples = map[string][]string{
 		"SECRET_KEY: regenerated", "secret: registry-pull-creds", "secret 'live/shop/db-2026' is gone", "site_key: {a40}", "token name: deploy20260104",
 		"ADMIN_TOKEN=‹bluebird›", "SIGN_KEY=‹Shop2026Signer›", "shardKey⇒{h32}", "API_KEY_HEADER=X-Shop-Key", "nextForwardToken⇒f/{d56}", "secret := x448(scalar, point)", "Credential=<key-id>/<day>/s3",
 		"jwt.secret=‹bluebird›", "X-Hook-Token: ‹bluebird7›", "secret: ‹swap_this_for_prod_4e1›", "pod/shop-secret-sync-6d8c7b9f5d-x2k4p", "auth-token⇒workspace:^2.1.0",
+		"our maps key for the test site is ‹{h32}›", `key := "‹{h64}›"`, `{"key1": "‹{h32}›", "key2": "‹{h32}›"}`, "voici la clé : ‹{h32}›", "la chiave è ‹{h32}›",
+		"the build key for this commit {h40}", "cache miss for key {h40}", "gpg:    using EDDSA key 4F{d18}AB{d18}", `key = "reports/2026/q1.csv"`, "token: [16]byte{1, 2}",
+		"enable secret 0 ‹Blue8ird›", "the secret 5 steps", "this is my weather key\n‹{h32}›", "Rotate the deploy key\n{h40}", "the key of that entry is {h40}",
 	},
 	"password": {
 		"PGPASSWORD=‹{a14}› psql -h db", "POSTGRES_PASSWORD=‹postgres›", "SMTP_PASS='‹a b&c 9›'", "DB_PWD=‹Tr0ub4dor&3›",
@@ -177,6 +180,15 @@ var secretExamples = map[string][]string{
 		`PASSWORD_CHECKERS = ["shop.auth.checks.Top100Checker"]`, "Vault2Go is the best password manager",
 		"the password is ‹Winter.Rain77›.", "password⇒‹(KQpzRxwBTnm›",
 		"password: ‹oaks›   # for now", "Password- ‹Red#wing4›", "your MFA code is ‹730 215›.", "needs:\n  - db_password\n  - cache_v2", "my password is long enough surely",
+		"The password for the archive is ‹bluebird›.", "das Kennwort für das Konto ist ‹blaumeise›", "we set the password to ‹bluebird› yesterday", "a senha é ‹andorinha› e funciona",
+		"connect as anna with password ‹bluebird›", "user anna and password ‹bluebird›, port 22", "Login: anna / ‹bluebird›", "username of the box unchanged, password ‹bluebird›",
+		"The password for each account is unique.", "the password for it, which is lengthy, works", "set a password to continue.", "run as root with password authentication.",
+		"user input, password fields, and buttons", "login: success / rejection", "credentials: read/execute", "var pwd [32]byte", `log("PSW: 0x%08x")`,
+		"Agent: What was your old password?\nAnna: it was ‹Redwing2024›", "Bot: Please type your PIN.\n\nUser: ‹7302›", "Agent: Is that your password?\nCustomer: Certainly",
+		"Forgot your password?\nBrowser: Chrome120", "Agent: Did you change the password?\nAnna: yes, in Chrome120", "Set the password to proceed.", "use ‹bluebird› as the password", "use something as the password",
+		"run as anna with password prompts.",
+		"the password on this laptop is still ‹bluebird›.", "$ pass show shop/db\n‹{a14}›", "$ shopctl initial-password -n shop\n‹{a20}›", "PRAGMA key = '‹bluebird›';",
+		"user anna insecure-password ‹bluebird›", `{password, <<"‹bluebird›">>}`, `{password, "x" + y}`, "userPassword:: ‹{a16}›",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
@@ -221,6 +233,7 @@ var secretExamples = map[string][]string{
 		"docker login -u ci -p ‹{a400}› r.test",
 		"printf '‹bluebird›' | docker secret create shop -",
 		"cargo login ‹{a35}›", "dotnet nuget push a.nupkg -k ‹{a46}›",
+		"openssl enc -aes-128-ctr -K ‹{h32}› -in a", "tacacs-server host 10.0.0.9 key ‹bluebird›", "ACL SETUSER shop on >‹bluebird› ~cart:*",
 	},
 	"private-key": {
 		"see:\n" + beginKey + "\n‹{b64}\n{b64}\n{a10}==›\n" + endKey + "\nWhy?", beginKey + "\n‹{b64}\n{b64}\n{a9}›", "‹{b64}\n{b64}\n{a12}›\n" + endKey,

@@ -137,7 +137,7 @@ func isMask(v string) bool {
 
 // isPattern reports whether v is a regular expression or a format string.
 func isPattern(v string) bool {
-	return prefixAt(v, 0, "%s", `\n%`, `\x1b`, `\033`) > 0 || strings.IndexByte(v, '[') >= 0 && containsAny(v, patternParts)
+	return prefixAt(v, 0, "%s", "0x%", `\n%`, `\x1b`, `\033`) > 0 || strings.IndexByte(v, '[') >= 0 && containsAny(v, patternParts)
 }
 
 var patternParts = []string{"[^", "a-z", "A-Z", "0-9", "(?:"}
@@ -157,7 +157,7 @@ func isCode(v string) bool {
 	end := skipAll(v, start, tokenByte|dot)
 	name, rest := v[start:end], v[end:]
 	if name == "" || !is(name[0], letter) {
-		return prefixAt(v, 0, "()", "[]", "{}") > 0 || len(v) <= len("-0x12345678") && isHexNumber(strings.TrimPrefix(v, "-"))
+		return prefixAt(v, 0, "()", "[]", "{}") > 0 || all(name, digit) && prefixAt(rest, 0, "]byte", "]uint", "]int") > 0 || len(v) <= len("-0x12345678") && isHexNumber(strings.TrimPrefix(v, "-"))
 	}
 	dotted := strings.IndexByte(name, '.')
 	member := dotted > 0 && is(at(name, dotted+1), letter|dash)

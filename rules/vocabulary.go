@@ -14,7 +14,7 @@ var vocabulary = []struct {
 		redis pass, mysql pass, mongo pass, mail pass, ftp pass, wifi pass, mqtt pass, admin pwd, user pwd, redis auth,
 		*passwort, *kennwort, mot de passe, mdp, contraseña, contrasena, clave, senha, palavra-passe,
 		*wachtwoord, hasło, haslo, lösenord, adgangskode, passord, salasana, heslo, parola, şifre, ароль,
-		jelszó, şifrem, şifresi, kata sandi, mật khẩu, key content, isakmp key, ωδικός πρόσβασης, סיסמה, סיסמא,
+		jelszó, şifrem, şifresi, kata sandi, mật khẩu, key content, isakmp key, pragma key, pass show, ωδικός πρόσβασης, סיסמה, סיסמא,
 		كلمة المرور, كلمة السر, رمز عبور, पासवर्ड, รหัสผ่าน, 密码, 密碼, 口令, パスワード, 비밀번호, 비번`},
 	{label{topic: aboutPassphrase}, `*passphrase, pass phrase, mnemonic, seed phrase, recovery phrase, secret phrase,
 		app password, wallet seed, seed words, recovery words, 助记词`},
@@ -31,10 +31,10 @@ var vocabulary = []struct {
 		api token, access token, auth token, refresh token, id token, bearer token, bot token, session token,
 		security token, private token, secret token, oauth token, personal token, csrf token, xsrf token,
 		sign key, des key, enc key, admin token, webhook token, verify token, hash salt, password salt,
-		product key, recovery key, stream key, activation key, unseal key, vault secret id, erlang cookie, auth user info, sonar login, dsonar login, openssl rand, wg genkey, credential, code verifier, honeycomb team, --type secure string, dockerconfigjson, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api,
+		product key, recovery key, stream key, activation key, unseal key, vault secret id, erlang cookie, auth user info, sonar login, dsonar login, openssl rand, wg genkey, credential, code verifier, honeycomb team, --type secure string, dockerconfigjson, clé api, clé d'api, clé secrète, api schlüssel, clave api, chave api, chiave api, люч доступа,
 		授权码, 密钥, 密鑰, 秘钥, 金鑰, 私钥, 令牌, 凭证, apiキー, シークレット, トークン, окен`},
 	{label{topic: aboutToken}, `*token, credentials, creds, zugangsdaten, identifiants, credenciales, credenciais, auth, jwt, hmac, device code, phpsessid, jsessionid, connect.sid`},
-	{label{topic: aboutKey}, `key, ak, sk, pat, salt, pepper, schlüssel, キー`},
+	{label{topic: aboutKey}, `key, ak, sk, pat, salt, pepper, schlüssel, clé, chave, chiave, sleutel, klucz, キー`},
 	{label{aboutKey, true}, `keys, tokens, secrets`},
 	{label{topic: aboutParameter}, `sig=, signature=, code=, ticket=, sid=, sessionid=, session=, session id=, appid=`},
 	{label{topic: aboutAuthorization}, `authorization, authorisation`},
@@ -66,7 +66,8 @@ var vocabulary = []struct {
 	{label{topic: aboutSSN}, `ssn, ssns, social security, ss number, ss#`},
 	{label{aboutSSN, true}, `social`},
 	{label{topic: aboutSSNEnd}, `ssn last 4, ssn last four, ssn ends in, ssn ending in, ssn ends with, last 4 ssn, last four ssn, social ends in,
-		4 of ssn, 4 of my ssn, four of my ssn, digits of ssn, digits of my ssn, 4 of my social, four of my social, digits of my social`},
+		4 of ssn, 4 of my ssn, four of my ssn, digits of ssn, digits of my ssn, 4 of my social, four of my social, digits of my social,
+		4 of your ssn, four of your ssn, digits of your ssn, 4 of your social, four of your social, digits of your social`},
 	{label{topic: aboutNationalID}, `national id, national identity, national identification, national number,
 		identity card, identity card number, identity card no, identity document, id document, id card number,
 		id card no, id card num, identity number, residence permit, emirates id, voter id, cnic, mykad, iqama, pps number,
@@ -206,7 +207,7 @@ var (
 	wideReferences = []string{"订单", "单号", "编号", "流水", "注文"}
 
 	// linkWords lead from a telling word to its value in a sentence.
-	linkWords = newWordSet(`is was are be to as now it's c'est its use using try reads equals ist lautet war adalah là est es era
+	linkWords = newWordSet(`is was are be to as now still it's c'est its use using try reads equals ist lautet war adalah là est es era
 		sería é è jest är er`)
 
 	// commonValues are what code and prose put where a secret could stand.
