@@ -157,6 +157,10 @@ var labelled = map[string]string{
 	"antigravity":  `[{"source":"MODEL","type":"VIEW_FILE","content":"is tool_result here"},{"source":"MODEL","type":"PLANNER_RESPONSE","content":"is answer here"}]`,
 	"named events": "event: agent_thinking\ndata: {\"text\":\"is reasoning here\"}\n\nevent: thought\ndata: \"is reasoning here\"\n\nevent: note\ndata: {\"text\":\"is other here\"}\n\n",
 	"json in csv":  `7,"[{""role"":""system"",""content"":""is system here""}]",is other here`,
+	"a conversation as memory": `{"agent":{"memory":{"_compressed_summary":"is memory here","content":[[{"role":"user","content":"is user here"},[]],
+		[{"role":"assistant","content":[{"type":"thinking","thinking":"is reasoning here"},{"type":"text","text":"is answer here"}]},[]],{"type":"human","data":{"content":"is user here"}}]}}}`,
+	"facts as memory": `[{"memory":[{"type":"user","content":"is memory here"},{"role":"user","fact":"is memory here"},{"core_memory":{"role":"user","content":"is memory here"}}]},
+		{"memories":[{"role":"user","content":"is memory here"}]},{"role":"tool","content":{"memory":[{"role":"user","content":"is tool_result here"}]}}]`,
 }
 
 func TestRoles(t *testing.T) {

@@ -84,7 +84,7 @@ var keyRows = []row{
 		"reasoning_summary thought_process thinking_process deliberation tool_plan intermediate_steps decision_logic " +
 		"next_goal evaluation_previous_goal 思考 思考过程 推理 推理过程",
 		rule{role: roleReasoning}},
-	{"memory memories memory_scratchpad agents_md user_instructions long_term_memory repo_instructions custom_instructions " +
+	{"memory memories compressed_summary memory_scratchpad agents_md user_instructions long_term_memory repo_instructions custom_instructions " +
 		"working_memory core_memory archival_memory memory_blocks memory_context model_set_context user_rules cursor_rules applied_rules " +
 		"hook_context", rule{role: roleMemory, is: prose}},
 	{"microagent_knowledge extended_content skill_content skill_body", rule{role: roleSkill, is: load | everywhere}},

@@ -63,6 +63,7 @@ func (p *Parser) resolve(m *member, pr *profile, c *context) rule {
 		r.is&prose != 0 && kind == kindString && !p.isLong(m.value, inTool, c):
 		r.role = noRole
 	case sealed(c.role) && (r.is&everywhere == 0 || !inTool && r.is&load == 0):
+		c.history = c.history && !hidden(r.role)
 		r.role, r.shape, r.is = noRole, nil, r.is&^(direct|tokens|final)
 	}
 	switch {
@@ -75,7 +76,7 @@ func (p *Parser) resolve(m *member, pr *profile, c *context) rule {
 				c.plain = c.role
 			}
 		}
-		c.role = r.role
+		c.role, c.history = r.role, m.info.name == "memory"
 	case !sealed(c.role) && (r.is&direct != 0 || s != nil && r.is&(content|wrapper) == 0):
 		c.role = roleOther
 	}

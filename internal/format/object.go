@@ -23,7 +23,9 @@ type profile struct {
 // object labels the members of an object, or of a list of pairs.
 func (p *Parser) object(i int, outer *context) {
 	c := *outer
-	c.depth++
+	if c.depth++; c.history && p.isTurn(i, &c) {
+		c.role, c.plain, c.history = roleOther, noRole, false
+	}
 	pr := profile{shape: c.shape}
 	base := len(p.members)
 	p.gather(i, &pr, &c, 0)
@@ -40,6 +42,19 @@ func (p *Parser) object(i int, outer *context) {
 		}
 	}
 	p.members = p.members[:base]
+}
+
+// isTurn reports whether an object is a message with a speaker. A stored fact may
+// have a role too but no content, or the type "user".
+func (p *Parser) isTurn(i int, c *context) bool {
+	spoken, filled := false, false
+	for k := i + 1; k < int(p.nodes[i].next) && p.nodes[i].kind == kindObject; k = int(p.nodes[k+1].next) {
+		info, text := p.keyAt(k, c), p.short(k+1, c)
+		spoken = spoken || info.name == "type" && (text == "human" || text == "ai") ||
+			info.name == "role" && (text == "tool" || speakers[strings.ToLower(text)] != noRole)
+		filled = filled || info.rule.is&content != 0
+	}
+	return spoken && filled && c.role == roleMemory
 }
 
 // noted are the traits of the members that go into a profile.

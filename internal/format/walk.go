@@ -34,6 +34,7 @@ type context struct {
 	quoted        bool
 	step          bool // assistant text here comes with a tool call
 	subAgent      bool
+	history       bool // this is under "memory", where some agents keep the conversation itself
 	verbatim      bool // no string is metadata
 }
 
