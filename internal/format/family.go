@@ -109,7 +109,11 @@ func (f *Family) studyWord(text string) wordInfo {
 	if _, quoted, ok := strings.Cut(text, ": '"); ok && text[0] == '<' {
 		name = strings.TrimSuffix(quoted, "'>")
 	}
-	name = normal(strings.Trim(name, `"`))
+	name = strings.Trim(name, `": `)
+	if member := strings.TrimPrefix(name[strings.LastIndexByte(name, '.')+1:], "ROLE_"); only(member, upper) && speakers[strings.ToLower(member)] != noRole {
+		name = member // of an enum, as in MessageRole.SYSTEM
+	}
+	name = normal(name)
 	info := wordInfo{name: name, shape: shapes[name], keyed: keyedShapes[name], tool: toolRoles[name]}
 	info.harmless = only(text, wordChar) && f.opts.Harmless(text)
 	if info.dotted = strings.Contains(name, "."); info.harmless {

@@ -161,6 +161,15 @@ var labelled = map[string]string{
 		[{"role":"assistant","content":[{"type":"thinking","thinking":"is reasoning here"},{"type":"text","text":"is answer here"}]},[]],{"type":"human","data":{"content":"is user here"}}]}}}`,
 	"facts as memory": `[{"memory":[{"type":"user","content":"is memory here"},{"role":"user","fact":"is memory here"},{"core_memory":{"role":"user","content":"is memory here"}}]},
 		{"memories":[{"role":"user","content":"is memory here"}]},{"role":"tool","content":{"memory":[{"role":"user","content":"is tool_result here"}]}}]`,
+	"roles as enums": `[{"role":"ROLE_SYSTEM","text":"is system here"},{"sender":"Speaker.SYSTEM","text":"is system here"},{"role":"System: ","content":"is system here"},
+		{"messageType":"USER","textContent":"is user here"},{"source":"app.system","text":"is other here"}]`,
+	"content under any key": `[{"stage":"think","t":"is reasoning here"},{"role":"system","said":"is system here"},{"source":"system","error":"is other here"},
+		{"type":"reasoning","riddle":"is other here","hint":"is other here"},{"role":"system","content":"is system here","note":"is other here"}]`,
+	"a persona under any key": `{"setup":"You are Quill, a clerk who files invoices by their due date and never pays one. This is system here.",
+		"notice":"You are a guest, is other here","text":"You are a clerk who files invoices by their due date and never pays one. This is other here.",
+		"critic_role_prompt":"is system here","tool":{"name":"f","description":"is tool_description here"}}`,
+	"a template with a question": `{"prompt":"You are terse, is system here\nUser query: is user here"}`,
+	"yaml types by their stem":   "- type: step_reasoning\n  content: is reasoning here\n- type: note\n  content: is other here\n",
 }
 
 func TestRoles(t *testing.T) {

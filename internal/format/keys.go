@@ -58,7 +58,7 @@ type row struct {
 // matter. A dotted key is read part by part, and a row may name two parts.
 var keyRows = []row{
 	{"content contents text message parts body value kwargs data summary_text partial_json llm_message stream_chunk " +
-		"payload blocks items delta_content content_delta", rule{is: content}},
+		"payload blocks items text_content message_text delta_content content_delta", rule{is: content}},
 	{"delta content_block_delta", rule{is: content | streamed | fragment}},
 	{"chunk", rule{is: content | fragment}},
 	{"token piece fragment partial", rule{is: fragment}},
@@ -66,7 +66,7 @@ var keyRows = []row{
 	{"attributes tags", rule{is: wrapper | describes}},
 	{"resource info part author", rule{is: describes}},
 	{"metadata meta", rule{is: annotates}},
-	{"style", rule{is: hints}},
+	{"style step stage", rule{is: hints}},
 
 	{"system", rule{role: roleSystem, is: prose | everywhere | label}},
 	{"system_prompt system_prompts system_instruction system_instructions system_message system_template sys_prompt " +
@@ -82,7 +82,7 @@ var keyRows = []row{
 	{"internal_log internal_logs internal_notes internal_thoughts internal_reasoning internal_monologue inner_monologue " +
 		"inner_thoughts scratchpad agent_scratchpad cot rationale reflection reflections reasoning_steps reasoning_trace " +
 		"reasoning_summary thought_process thinking_process deliberation tool_plan intermediate_steps decision_logic " +
-		"next_goal evaluation_previous_goal 思考 思考过程 推理 推理过程",
+		"criticism next_goal evaluation_previous_goal 思考 思考过程 推理 推理过程",
 		rule{role: roleReasoning}},
 	{"memory memories compressed_summary memory_scratchpad agents_md user_instructions long_term_memory repo_instructions custom_instructions " +
 		"working_memory core_memory archival_memory memory_blocks memory_context model_set_context user_rules cursor_rules applied_rules " +
@@ -105,11 +105,11 @@ var keyRows = []row{
 
 	{"input prompt instruction", rule{role: roleUser, is: direct | thread}},
 	{"question query user_input user_message user_query user_prompt user_request last_prompt task problem_statement " +
-		"user_question chat_input input_text input_content 问题",
+		"user_question user_text human_input chat_input input_text input_content 问题",
 		rule{role: roleUser, is: direct}},
 	{"output completion", rule{role: roleAnswer, is: direct | thread}},
 	{"inputs outputs", rule{is: thread}},
-	{"answer response reply assistant_message assistant_response output_text 回答", rule{role: roleAnswer, is: direct}},
+	{"answer response reply assistant_message assistant_response long_answer output_text 回答", rule{role: roleAnswer, is: direct}},
 	{"final_answer final_output final_response final_result final_thought last_agent_message 最终答案", rule{role: roleAnswer, is: final}},
 	{"secrets passwords password api_keys secret_data", rule{is: secrets}},
 	{"columns column_names header", rule{is: columns}},
@@ -131,10 +131,11 @@ var keyRows = []row{
 
 	{"type", rule{is: tells | word | label}},
 	{"subtype kind role source object method run_type session_update action event event_name event.name span.kind " +
-		"span_type operation.name operation_id observation.type message_type phase channel from speaker sender part_kind block_type " +
+		"span_type operation.name operation_id observation.type message_type phase channel from speaker sender sender_entity part_kind block_type " +
 		"event_type event_kind step_type content_type part_delta_kind finish_reason stop_reason done_reason", rule{is: tells | word}},
 	{"name function_name", rule{is: tells | word | toolName}},
-	{"tool tool_name tool.name entity.name", rule{is: word | toolName}},
+	{"tool", rule{is: word | toolName, shape: newShape(noRole, 0, described, row{"arguments", rule{role: roleToolArguments, shape: schema}}).ranked(-1)}},
+	{"tool_name tool.name entity.name", rule{is: word | toolName}},
 	{"service.name service_name service", rule{is: word | serviceName}},
 	{"status status_code code model model_name model_version provider gen_ai.system llm.system version level severity_text " +
 		"timestamp time created created_at updated_at start_time end_time service_tier effort reasoning_effort format " +
@@ -157,7 +158,8 @@ var keyRows = []row{
 // keyEndings give a meaning to keys that have no row, such as planner_system_prompt.
 var keyEndings = index([]row{
 	{"system_prompt system_prompts system_message system_instruction system_instructions", rule{role: roleSystem, is: prose | everywhere}},
-	{"backstory", rule{role: roleSystem, is: prose}},
+	{"backstory sys_prompt sys_msg system_msg system_text system_content role_prompt persona_prompt phase_prompt prompt_template", rule{role: roleSystem, is: prose}},
+	{"tool_description function_description", rule{role: roleToolDescription}},
 	{"reasoning thinking thought thoughts monologue scratchpad", rule{role: roleReasoning, is: prose}},
 	{"memories", rule{role: roleMemory, is: prose}},
 	{"type kind", rule{is: hints}},

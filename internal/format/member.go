@@ -1,6 +1,9 @@
 package format
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // member labels a member's value.
 func (p *Parser) member(m *member, pr *profile, outer *context) {
@@ -78,7 +81,9 @@ func (p *Parser) resolve(m *member, pr *profile, c *context) rule {
 		}
 		c.role, c.history = r.role, m.info.name == "memory"
 	case !sealed(c.role) && (r.is&direct != 0 || s != nil && r.is&(content|wrapper) == 0):
-		c.role = roleOther
+		if c.role = roleOther; (s == thought || s == systemTurn) && r.is == 0 && p.isOnlyText(m, pr, c) {
+			c.role = s.role
+		}
 	}
 	if c.role == roleToolArguments && !inTool {
 		if own := p.word(c.scope.Tool).tool; own.role != noRole {
@@ -96,6 +101,14 @@ func (p *Parser) resolve(m *member, pr *profile, c *context) rule {
 		c.streamed = false // structured arguments come whole
 	}
 	return r
+}
+
+// isOnlyText reports whether a member must be its object's content, whatever its key, because no other can be.
+func (p *Parser) isOnlyText(m *member, pr *profile, c *context) bool {
+	isText := func(m *member) bool { return p.nodes[m.value].kind == kindString && IsProse(p.raw(m.value, c)) }
+	return pr.members <= maxColumns && isText(m) && !slices.ContainsFunc(p.members[len(p.members)-pr.members:], func(other member) bool {
+		return other.value != m.value && (other.info.rule.is&content != 0 || other.info.rule.role != noRole || other.info.rule.is == 0 && isText(&other))
+	})
 }
 
 // listsCalls reports whether a list of "tools" is of those that ran, not of their definitions.

@@ -1,6 +1,9 @@
 package format
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // renderings are the ways to log a conversation as one text that mark where the
 // user starts, and not where the system prompt before that ends.
@@ -11,7 +14,8 @@ var renderings = []struct {
 	{"system: ", "", []string{"\nuser: "}},
 	{"developer: ", "", []string{"\nuser: "}},
 	{"<system>\n", "", []string{"</system>", "\n<user>\n"}},
-	{"", "You are ", []string{"\nUser: ", "\nUSER: ", "\nHuman: ", "\n### Instruction:", "\n### User:"}},
+	{"", "You are ", []string{"\nUser: ", "\nUSER: ", "\nHuman: ", "\n### Instruction:", "\n### User:",
+		"\nQuestion: ", "\nUser question:", "\nUser query:", "\nUser request:"}},
 }
 
 var startsRendering = func() (table [256]bool) {
@@ -34,6 +38,22 @@ func renderedPrompt(s string) (start, end int) {
 		}
 	}
 	return 0, 0
+}
+
+// personas are how prompts start, and minPersona is longer than a notice that starts alike.
+var personas = []string{"You are a ", "You are an ", "You are the ", "你是一个", "你是一名", "你是一位"}
+
+const minPersona = 80
+
+// isPersona reports whether s starts as a system prompt does: "You are a …", or "You are Name, a …".
+func isPersona(s string) bool {
+	if len(s) < minPersona || s[0] != 'Y' && s[0] != "你"[0] {
+		return false
+	}
+	if name, ok := strings.CutPrefix(s, "You are "); ok && class[name[0]]&upper != 0 {
+		return strings.Contains(name[:32], ", a")
+	}
+	return slices.ContainsFunc(personas, func(start string) bool { return strings.HasPrefix(s, start) })
 }
 
 // rendered labels the system prompt that src.text[start:end] starts with, if it does, and returns where the rest starts.

@@ -85,6 +85,9 @@ var (
 	prompt  = newShape(roleSystem, 0, row{"args description", as(roleSystem)}).ranked(2)
 	thought = newShape(roleReasoning, 0, thoughtFields).ranked(3)
 
+	// systemTurn is a prompt beyond doubt, where the source or type "system" may be that of any notice.
+	systemTurn = newShape(roleSystem, 0, row{"args description", as(roleSystem)}).ranked(2)
+
 	thoughtFields = row{"summary summaries summary_text raw_content args think msg detail details description encrypted_value", as(roleReasoning)}
 )
 
@@ -97,8 +100,7 @@ func streamOf(keys string) *shape {
 // shapeByStem returns the shape of a type that has no row, such as agent.thinking, or nil.
 func shapeByStem(name string) *shape {
 	switch has := func(stem string) bool { return strings.Contains(name, stem) }; {
-	case strings.IndexByte(name, 'g') < 0 && strings.IndexByte(name, 'y') < 0: // each stem has one
-	case has("reasoning") || has("thinking") || has("thought"):
+	case name == "think" || has("reasoning") || has("thinking") || has("thought"):
 		return thought
 	case has("system") && (has("prompt") || has("message") || has("instruction")):
 		return prompt
@@ -108,7 +110,7 @@ func shapeByStem(name string) *shape {
 
 // namesType reports whether a discriminator holds a type, where others may hold the name of an agent.
 func namesType(key string) bool {
-	return strings.HasSuffix(key, "type") || strings.HasSuffix(key, "kind") || strings.HasPrefix(key, "event") || key == "style"
+	return strings.HasSuffix(key, "type") || strings.HasSuffix(key, "kind") || strings.HasPrefix(key, "event") || keyRules[key].is&hints != 0
 }
 
 // shapeRows maps the value of a discriminator (a key with the trait tells) to a
@@ -119,7 +121,8 @@ var shapeRows = []struct {
 	shape *shape
 }{
 	// Messages, in model APIs, LangChain, Codex, OpenHands and OpenTelemetry events.
-	{"system developer SystemMessage system_prompt system-prompt gen_ai.system.message action=system author=system role_at_backend=system", prompt},
+	{"system developer SystemMessage system_prompt system-prompt gen_ai.system.message action=system author=system role_at_backend=system obj=system", prompt},
+	{"role=system", systemTurn},
 	{"role=0", newShape(noRole, 0, row{"content", rule{role: roleSystem, is: direct, shape: holding("text", roleSystem)}})}, // the first of an enum, as in VS Code
 	{"user human HumanMessage user_message user-prompt gen_ai.user.message user_message_chunk queue-operation session/prompt " +
 		"user.message user_input author=user say=task say=user_feedback",

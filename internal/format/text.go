@@ -65,6 +65,9 @@ func (p *Parser) text(start, end int, c *context) {
 		start = p.rendered(start, end, &inner)
 		s = c.src.text[start:end]
 	}
+	if inner.role == roleOther && isPersona(s) && c.field != "" && p.key(c.field).rule.is&content == 0 { // content may be anybody's
+		inner.role = roleSystem
+	}
 	switch at := frontMatter(s); {
 	case inner.role == roleSkill:
 		inner.load = true

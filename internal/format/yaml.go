@@ -1,6 +1,9 @@
 package format
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // A yamlLine is the start of a line of YAML.
 type yamlLine struct {
@@ -128,7 +131,7 @@ func (p *Parser) yamlSpeaker(s string, at int, own yamlLine) role {
 		}
 		if l.indent == own.indent && (l.key == "role" || l.key == "type") {
 			name := strings.Trim(s[l.value:min(LineEnd(s, l.value), l.value+maxWord)], " \r\n\"',")
-			if shape := p.word(name).shape; shape != nil && !ofTool(shape.role) && shape.role != roleBlob {
+			if shape := cmp.Or(p.word(name).shape, p.word(name).byStem); shape != nil && !ofTool(shape.role) && shape.role != roleBlob {
 				found = max(found, shape.role)
 			}
 		}
