@@ -170,6 +170,10 @@ var labelled = map[string]string{
 		"critic_role_prompt":"is system here","tool":{"name":"f","description":"is tool_description here"}}`,
 	"a template with a question": `{"prompt":"You are terse, is system here\nUser query: is user here"}`,
 	"yaml types by their stem":   "- type: step_reasoning\n  content: is reasoning here\n- type: note\n  content: is other here\n",
+	"untagged notes": `[{"role":"user","content":"<task>is user here</task>\n# task_progress RECOMMENDED\nis memory here\n<environment_details>is user here</environment_details>"},
+		{"role":"user","content":"[TASK RESUMPTION] is memory here <user_message>is user here</user_message>\n\t# TODO LIST UPDATE REQUIRED is memory here"},
+		{"role":"tool","content":"is tool_result here\n# TODO LIST UPDATE REQUIRED is memory here"},{"role":"user","content":"# TODO LIST\nis user here"},
+		{"role":"user","content":"<explicit_instructions type=\"x\">is memory here</explicit_instructions>is user here"}]`,
 }
 
 func TestRoles(t *testing.T) {

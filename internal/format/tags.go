@@ -10,7 +10,8 @@ type tag struct {
 
 var tags = []tag{
 	{"think", roleReasoning}, {"thinking", roleReasoning}, {"thought", roleReasoning}, {"reasoning", roleReasoning},
-	{"THINK", roleReasoning}, {"THINKING", roleReasoning},
+	{"THINK", roleReasoning}, {"THINKING", roleReasoning}, {"THOUGHT", roleReasoning}, {"REASONING", roleReasoning}, {"Thought", roleReasoning},
+	{"internal_monologue", roleReasoning}, {"inner_thoughts", roleReasoning}, {"explicit_instructions", roleMemory}, {"system-hint", roleMemory},
 	{"scratchpad", roleReasoning}, {"inner_monologue", roleReasoning}, {"seed:think", roleReasoning},
 	{"thoughts", roleReasoning}, {"thinking-content-7bbeb8e1441453ad999a0bbba8a46d4b", roleReasoning}, // Aider's is a constant
 	{"system-reminder", roleMemory}, {"system_reminder", roleMemory}, {"user_instructions", roleMemory}, {"custom_instructions", roleMemory},

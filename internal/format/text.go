@@ -1,6 +1,9 @@
 package format
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // openings give a role to a whole text by how it starts. They are how harnesses
 // send, as a user's message or a tool's result, what is neither.
@@ -11,6 +14,8 @@ var openings = []struct {
 	{"Base directory for this skill:", roleSkill},
 	{"# AGENTS.md instructions for", roleMemory},
 	{"This session is being continued from a previous conversation", roleMemory},
+	{"[ERROR] You did not use a tool", roleMemory},
+	{"[NOTE] Some previous conversation history", roleMemory},
 	{"<returncode>", roleToolResult},
 	{"Observation:", roleToolResult},
 	{"OBSERVATION:", roleToolResult},
@@ -41,6 +46,45 @@ func openingRole(s string, outer role) role {
 	return outer
 }
 
+// notes head the instructions that Cline and its forks add to a turn with no tag, and noteEnds may follow them.
+var (
+	notes    = []string{"# task_progress ", "# TODO LIST UPDATE REQUIRED", "# TODO LIST RECOMMENDED", "# TODO LIST CREATION REQUIRED"}
+	noteEnds = []string{"<user_message>", "<task>", "<environment_details>"}
+)
+
+// noteAt returns where the first note in s starts, or -1.
+func noteAt(s string) int {
+	if strings.HasPrefix(s, "[TASK RESUMPTION]") {
+		return 0
+	}
+	for at := 0; ; at++ {
+		n := strings.IndexByte(s[at:], '#')
+		if at += n; n < 0 || len(s)-at < len(notes[0]) {
+			return -1
+		}
+		if s[at+2]|0x20 == 't' && (at == 0 || isSpace(s[at-1])) && slices.ContainsFunc(notes, func(note string) bool { return strings.HasPrefix(s[at:], note) }) {
+			return at
+		}
+	}
+}
+
+// annotated labels src.text[start:end] as far as the end of its last note, and returns that.
+func (p *Parser) annotated(start, end int, c *context) int {
+	for s := c.src.text[:end]; ; {
+		at := noteAt(s[start:])
+		if at < 0 {
+			return start
+		}
+		from, to := start+at, start+at+1
+		for to < end && (s[to] != '<' || !slices.ContainsFunc(noteEnds, func(tag string) bool { return strings.HasPrefix(s[to:], tag) })) {
+			to++
+		}
+		p.tagged(start, from, c)
+		p.emitRole(from, to, roleMemory, c)
+		start = to
+	}
+}
+
 // text labels running text: a string's contents, or a block's.
 func (p *Parser) text(start, end int, c *context) {
 	start, end = trim(c.src.text, start, end)
@@ -63,6 +107,12 @@ func (p *Parser) text(start, end int, c *context) {
 	}
 	if startsRendering[s[0]] && (inner.role == roleUser || inner.role == roleOther) {
 		start = p.rendered(start, end, &inner)
+		s = c.src.text[start:end]
+	}
+	if inner.role == roleUser || inner.role == roleToolResult {
+		if start = p.annotated(start, end, &inner); start == end {
+			return
+		}
 		s = c.src.text[start:end]
 	}
 	if inner.role == roleOther && isPersona(s) && c.field != "" && p.key(c.field).rule.is&content == 0 { // content may be anybody's
