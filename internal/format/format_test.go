@@ -174,6 +174,16 @@ var labelled = map[string]string{
 		{"role":"user","content":"[TASK RESUMPTION] is memory here <user_message>is user here</user_message>\n\t# TODO LIST UPDATE REQUIRED is memory here"},
 		{"role":"tool","content":"is tool_result here\n# TODO LIST UPDATE REQUIRED is memory here"},{"role":"user","content":"# TODO LIST\nis user here"},
 		{"role":"user","content":"<explicit_instructions type=\"x\">is memory here</explicit_instructions>is user here"}]`,
+	"ruled titles": "[10:00:00] === System Prompt 2 ===\nis system here\n=== LIMITS ===\nis system here\n--- Reasoning ---\nis system here\n=== END ===\nis other here\n" +
+		"------------ SYSTEM ------------\nis system here\n------------ USER ------------\nis user here\n=== Disks ===\nis other here\n",
+	"bracketed titles": "[THINK]\nis reasoning here\n```\nis reasoning here\n[TOOL_CALL] f\nis other here\nAda acts: [THINK]\nis reasoning here\nAda acts: [TALK]\nis other here\n[system]\nis other here\n",
+	"labels with a name": "Clerk(thought) : is reasoning here\nClerk(tool_name) : is other here\nClerk(final_answer) : is answer here\nCLERK THOUGHTS: is reasoning here\n" +
+		"SPEAK: is answer here\nClerk's thoughts:\nis reasoning here\nINFO 🧠 Memory: the form so far is reasoning here\nINFO 🧠 Memory: is other here\n",
+	"a response heading": "## System\nis system here\n## Response format\nis system here\n## Response\nis answer here\n",
+	"a reasoned answer":  `[{"role":"assistant","content":"Reasoning: is reasoning here\nAnswer: is answer here"},{"role":"assistant","content":"Reasoning: is answer here"}]`,
+	"values without quotes": "got Ask[systemText=This, in short, is system here, userText=This too is other here]\nthinking=On mode=That is other here\n" +
+		"got [System(content=This one is system here, at=1)]\ngot [{Role:system Content:This one is system here} {Role:user Content:is other here}]\n",
+	"rust": `got Request { preamble: Some("is system here"), label: Some("is other here") }`,
 }
 
 func TestRoles(t *testing.T) {

@@ -13,12 +13,12 @@ var labels = func() map[string]role {
 	for role, names := range map[role]string{
 		roleUser:          "Question,Human,User,USER,User message,Task,问题,用户",
 		roleSystem:        "System prompt,System Prompt,SYSTEM PROMPT,System message,System,SYSTEM,系统提示,系统提示词",
-		roleReasoning:     "Thought,THOUGHT,Thoughts,Thinking,THINKING,Reasoning,REASONING,Reflection,Reflections,Internal reasoning,思考,想法,推理",
+		roleReasoning:     "Thought,THOUGHT,Thoughts,THOUGHTS,Think,THINK,Next goal,CRITICISM,Thinking,THINKING,Reasoning,REASONING,Reflection,Reflections,Internal reasoning,思考,想法,推理",
 		roleMetadata:      "Action,ACTION,Using Tool,Using tool,行动,动作",
-		roleToolArguments: "Action Input,Tool Input,Tool Args,Invoking,Code,行动输入,动作输入",
-		roleToolResult:    "Observation,OBSERVATION,Tool Output,观察,观察结果",
-		roleAnswer:        "Final Answer,Final answer,FINAL ANSWER,Final Output,Answer,Assistant,ASSISTANT,AI,最终答案,最终回答",
-		roleOther:         "Agent,Previous Trial",
+		roleToolArguments: "Action Input,Tool Input,Tool Args,Tool Call,Tool call,Invoking,Code,行动输入,动作输入",
+		roleToolResult:    "Observation,OBSERVATION,Tool Output,Tool Result,Tool result,观察,观察结果",
+		roleAnswer:        "Final Answer,Final answer,FINAL ANSWER,Final Output,Answer,Assistant,ASSISTANT,AI,SPEAK,最终答案,最终回答",
+		roleOther:         "Agent,Previous Trial,NEXT ACTION",
 	} {
 		for name := range strings.SplitSeq(names, ",") {
 			byName[name] = role
@@ -36,8 +36,9 @@ func hasLabels(s string, role role) bool {
 	if strings.HasPrefix(s, "System: ") || strings.HasPrefix(s, fieldOpen) {
 		return true
 	}
-	if role == roleOther && s[0] >= 'R' && s[0] <= 'T' {
-		if name, _, ok := strings.Cut(s[:min(len(s), 16)], ":"); ok && hidden(labels[name]) {
+	if role != roleUser && s[0] >= 'R' && s[0] <= 'T' {
+		if name, _, ok := strings.Cut(s[:min(len(s), 16)], ":"); ok && hidden(labels[name]) &&
+			(role == roleOther || strings.Contains(s, "\nAnswer:") || strings.Contains(s, "\nFinal Answer:")) {
 			return true
 		}
 	}
@@ -96,7 +97,7 @@ func titleAt(s string, from int, form Form) (heading, bool) {
 		return h, strings.HasSuffix(strings.TrimSpace(line), ") ----------")
 	case c == '#' || c == '*' || c == '_':
 		name, _, _ := strings.Cut(line, " (")
-		h.role = titles[strings.ToLower(strings.TrimFunc(name, func(r rune) bool { return !unicode.IsLetter(r) }))]
+		h.role = titleRole(name)
 		return h, h.role != noRole && (c == '#' || strings.HasPrefix(line[1:], "*")) && !strings.Contains(name, ":")
 	}
 	return h, false
@@ -105,7 +106,43 @@ func titleAt(s string, from int, form Form) (heading, bool) {
 var titles = map[string]role{
 	"system": roleSystem, "system prompt": roleSystem, "system message": roleSystem,
 	"user": roleUser, "human": roleUser, "assistant": roleAnswer, "final answer": roleAnswer,
-	"thinking": roleReasoning, "reasoning": roleReasoning, "thought process": roleReasoning,
+	"user message": roleUser, "user prompt": roleUser, "response": roleAnswer, "llm response": roleAnswer, "assistant message": roleAnswer,
+	"thinking": roleReasoning, "reasoning": roleReasoning, "thought process": roleReasoning, "think": roleReasoning, "thought": roleReasoning,
+}
+
+func titleRole(name string) role {
+	return titles[strings.ToLower(strings.TrimFunc(name, func(r rune) bool { return !unicode.IsLetter(r) }))]
+}
+
+// frameAt reads a name that a line, s[from:], sets off: "=== System Prompt 1 ===" or a "[THINK]" at
+// its end, or a "[TOOL_CALL]" at its start. A name that it does not know has no role.
+func frameAt(s string, from int) (heading, bool) {
+	line := s[from : from+trimDecoration(s[from:])]
+	if len(line) < len("[END]") || len(line) > 2*maxWord {
+		return heading{}, false
+	}
+	switch last := line[len(line)-1]; last {
+	case '=', '-':
+		_, name, _ := strings.Cut(strings.TrimRight(line, "=-"), line[len(line)-3:])
+		if name = strings.Trim(name, "=- "); name != "" && line[len(line)-2] == last {
+			if word, _, _ := strings.Cut(name, " "); strings.EqualFold(word, "end") {
+				return heading{roleOther, from, from}, true
+			}
+			return heading{titleRole(name), from, len(s)}, true
+		}
+	case ']':
+		if open := strings.LastIndexByte(line, '['); open >= 0 && isShouted(line[open+1:len(line)-1]) {
+			if role := titleRole(line[open:]); open == 0 || role != roleSystem && strings.HasSuffix(line[:open], ": ") {
+				return heading{role, from, len(s)}, true
+			}
+		}
+	}
+	name, _, ok := strings.Cut(line[1:], "] ")
+	return heading{}, ok && line[0] == '[' && isShouted(name)
+}
+
+func isShouted(name string) bool {
+	return name != "" && only(strings.Trim(strings.ReplaceAll(name, "_", ""), "/"), upper)
 }
 
 // headingAt reads the label of the line s[from:], which ends s.
@@ -117,7 +154,9 @@ func headingAt(s string, from int) (heading, bool) {
 	if h, ok := tagInPrefix(s, from, at); ok {
 		return h, true
 	}
-	at = skipEmoji(s, at)
+	words := skipEmoji(s, at)
+	pictured := words > at
+	at = words
 	rest := s[at:min(len(s), at+32)]
 	for _, colon := range [...]string{":", "："} {
 		name, _, ok := strings.Cut(rest, colon)
@@ -129,12 +168,12 @@ func headingAt(s string, from int) (heading, bool) {
 			if name != "System" && name != "SYSTEM" || strings.Count(s[end:], " ") >= 4 {
 				return heading{role, from, end}, true
 			}
+		} else if pictured && (name == "Eval" || name == "Memory") && strings.Count(s[at:], " ") > minSentence+2 { // Browser Use
+			return heading{roleReasoning, from, at + len(name) + len(colon)}, true
 		}
 	}
-	if levelled {
-		if h, ok := phraseAt(s, from, at); ok {
-			return h, true
-		}
+	if h, ok := phraseAt(s, from, at, levelled); ok {
+		return h, true
 	}
 	switch border := s[from:at]; {
 	case strings.HasPrefix(rest, "Entering new "): // the first thought has no label
@@ -186,10 +225,20 @@ var phrases = []struct {
 	{"reasoning", roleReasoning}, {"thinking", roleReasoning}, {"thought", roleReasoning}, {"thoughts", roleReasoning},
 }
 
-// phraseAt reads a label such as "Planner's thoughts:" at s[at], in the line s[from:].
-func phraseAt(s string, from, at int) (heading, bool) {
+// phraseAt reads a label such as "Planner's thoughts:" at s[at], in the line s[from:]. Outside a log
+// entry it must be one that prose would not have: that, "PLANNER THOUGHTS:" or "Planner(thought):".
+func phraseAt(s string, from, at int, logged bool) (heading, bool) {
 	name, _, ok := strings.Cut(s[at:min(len(s), at+48)], ":")
 	if !ok {
+		return heading{}, false
+	}
+	if n := span(name, bareChar); n > 0 && n < len(name) && name[n] == '(' {
+		key, _, _ := strings.Cut(name[n+1:], ")")
+		if r := keyRules[normal(key)]; r.role == roleReasoning || ofTool(r.role) || r.is&final != 0 || key == "tool_name" {
+			return heading{max(r.role, roleOther), from, skipDecoration(s, at+len(name)+1)}, true
+		}
+	}
+	if !logged && !strings.HasSuffix(name, "'s thoughts") && !strings.HasSuffix(name, " THOUGHTS") {
 		return heading{}, false
 	}
 	for _, p := range phrases {

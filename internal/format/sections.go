@@ -11,7 +11,7 @@ func (p *Parser) labelled(start, end int, outer *context, open role) role {
 		open = roleOther
 	}
 	var keys yamlKeys
-	titled := false
+	titled, framed := false, open == roleReasoning // the block before may have had the frame
 	finish := func(end int, next role) {
 		if titled && hidden(open) {
 			p.emitRole(min(start, end), end, open, &c)
@@ -52,6 +52,15 @@ func (p *Parser) labelled(start, end int, outer *context, open role) role {
 		if !isTitle {
 			h, ok = headingAt(s[:next], at)
 		}
+		isFrame := false
+		if outer.form == Line && (!ok || h.start == h.end) {
+			// Any frame ends a section that one began, unless that is a prompt, which has frames of its own.
+			if f, found := frameAt(s[:next], at); f.role != noRole && (open != roleSystem || f.role != roleReasoning) {
+				h, ok, isFrame = f, true, true
+			} else if found && framed && open != roleSystem {
+				h, ok = heading{roleOther, at, at}, true
+			}
+		}
 		if !ok || h.role == open && h.start == h.end {
 			continue
 		}
@@ -64,7 +73,7 @@ func (p *Parser) labelled(start, end int, outer *context, open role) role {
 		if h.end-h.start > len("Observation 10: ") {
 			p.emit(h.start, h.end, &label)
 		}
-		if start, open, titled = h.end, h.role, isTitle; open == roleOther && outer.form != Line {
+		if start, open, titled, framed = h.end, h.role, isTitle || isFrame, isFrame; open == roleOther && outer.form != Line {
 			open = outer.role
 		}
 	}
@@ -104,7 +113,7 @@ func (p *Parser) section(start, end int, c *context, role, next role) {
 	}
 	if inner.role == roleReasoning {
 		// A thought ends where its tag does, or where an action follows without a label.
-		for _, stop := range [...]string{"</think>", "```", "<code>", `"action":`} {
+		for _, stop := range [...]string{"</think>", "[/THINK]", "```", "<code>", `"action":`} {
 			n := strings.Index(s[start:], stop)
 			if stop == `"action":` && n >= 0 {
 				n = strings.LastIndexByte(s[start:start+n], '{')
@@ -114,7 +123,7 @@ func (p *Parser) section(start, end int, c *context, role, next role) {
 			}
 			p.emit(start, start+n, &inner)
 			start, inner.role = start+n, roleToolArguments
-			if stop == "</think>" || strings.Contains(s[start:min(end, start+60)], `"action":`) {
+			if stop[1] == '/' || strings.Contains(s[start:min(end, start+60)], `"action":`) {
 				inner.role = roleOther
 			}
 			break

@@ -198,6 +198,12 @@ func (p *Parser) embedded(start, end int, c *context) {
 			start, at = to, to
 			continue
 		}
+		if from, to, role := p.unquotedAt(s[:end], start, at); from < to {
+			p.emit(start, from, c)
+			p.emitRole(from, to, role, c)
+			start, at = to, to
+			continue
+		}
 		from, role := p.structureAt(s[:end], start, at)
 		if at++; from < 0 {
 			continue
@@ -218,9 +224,50 @@ func (p *Parser) embedded(start, end int, c *context) {
 			start = r.end
 		}
 		p.nodes = p.nodes[:r.root]
+		if sign := r.end - spanBack(strings.TrimRight(s[from:r.end], " "), bareChar) - len("= "); r.stopped && sign > from {
+			if _, to, role := p.unquotedAt(s[:end], from, sign); to > r.end { // the reader took its first word for the value
+				p.emit(start, r.end, c)
+				p.emitRole(r.end, to, role, c)
+				start, at = to, to
+			}
+		}
 	}
 	p.emit(start, end, c)
 }
+
+// unquotedAt looks at the bracket or equals sign at s[at] for a prompt or a thought that is printed without
+// quotes, as Java, Kotlin and Go do. It runs to the next field or message, or else to the end of the line.
+func (p *Parser) unquotedAt(s string, floor, at int) (from, to int, r role) {
+	const goTurn = "{Role:system Content:"
+	switch {
+	case strings.HasPrefix(s[at:], goTurn):
+		from, r = at+len(goTurn), roleSystem
+	case s[at] == '=' && at+1 < len(s) && class[s[at+1]]&upper != 0:
+		name := at - spanBack(s[max(floor, at-60):at], bareChar)
+		key, before := p.key(s[name:at]).rule, s[floor:name]
+		if from, r = at+1, key.role; key.is&content != 0 && slices.ContainsFunc(systemLeads, func(lead string) bool { return strings.HasSuffix(before, lead) }) {
+			r = roleSystem
+		}
+	}
+	if r != roleSystem && r != roleReasoning {
+		return 0, 0, noRole
+	}
+	for to = from; to < len(s) && s[to] != '\n'; to++ {
+		if rest := s[to:]; strings.HasPrefix(rest, "} {Role:") ||
+			rest[0] == ' ' && len(rest) > 1 && class[rest[1]]&lower != 0 && strings.HasPrefix(rest[1+span(rest[1:], bareChar):], "=") {
+			break
+		} else if to-from == 48 && strings.Count(s[from:to], " ") < minSentence {
+			break
+		}
+	}
+	if strings.Count(s[from:to], " ") < minSentence {
+		return 0, 0, noRole
+	}
+	return from, to, r
+}
+
+// systemLeads come before the content of a printed system message.
+var systemLeads = []string{"System(", "SystemMessage(", "SystemMessage[", "role=system, ", "role=SYSTEM, ", "role=system "}
 
 // isStructure reports whether enough was read, from text that stops at end, for it to be no accident.
 func (p *Parser) isStructure(r reading, end int) bool {
@@ -247,6 +294,11 @@ func (p *Parser) structureAt(s string, floor, at int) (int, role) {
 		return at - 1, noRole
 	case s[at] == '{' && next < len(s) && class[s[next]]&lower != 0:
 		return p.objectAt(s, floor, at, next)
+	case s[at] == '(' && quoted && strings.HasSuffix(s[floor:at], ": Some"): // Rust
+		end := at - len(": Some")
+		if r := p.key(s[end-spanBack(s[max(floor, end-60):end], bareChar) : end]).rule; hidden(r.role) && IsProse(s[next:min(next+24, len(s))]) {
+			return next, r.role
+		}
 	case s[at] == '(' && class[s[name]]&upper != 0 && isRepr(s[name:]):
 		return name, noRole
 	case s[at] == '=' && quoted && name < at:
