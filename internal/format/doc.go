@@ -64,6 +64,7 @@ type Doc struct {
 	edited *source // the first of the derived sources whose edits have yet to sink
 	steps  []step
 	asides []aside
+	deltas string // the latest field that its object's type marks as a delta's
 	keys   map[keyUse]int
 }
 

@@ -205,6 +205,28 @@ func TestRoles(t *testing.T) {
 	}
 }
 
+func TestCuesOfADelta(t *testing.T) {
+	for text, want := range map[string]bool{
+		`{"n":7,"new_token":"qx"}`:                         true,
+		`{"type":"answer_chunk","room":"r 1","text":"qx"}`: true,
+		`{"type":"note","room":"r 1","text":"qx"}`:         false,
+		`{"level":"info","type":"chunk","text":"qx"}`:      false,
+		`{"room":"r 1","token":"qx"}`:                      false,
+	} {
+		doc, err := newTestParser(nil).Parse(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		sure := false
+		for f := range doc.Fragments() {
+			sure = sure || doc.Cued && f.Text == "qx" && f.Cue == Sure
+		}
+		if sure != want {
+			t.Errorf("%s: got %t", text, sure)
+		}
+	}
+}
+
 func TestOwnFieldsWin(t *testing.T) {
 	p := newTestParser(map[string]trace.Role{"audit.notes": trace.Reasoning, "thinking": trace.Answer})
 	got := map[string]trace.Role{}

@@ -81,8 +81,9 @@ func isUnfinished(text string) bool {
 
 // A setting is what a value's record says about it.
 type setting struct {
-	logged bool // the record has a level
-	alone  bool // it has no other value
+	logged bool   // the record has a level
+	alone  bool   // it has no other text
+	deltas string // see Doc.deltas
 }
 
 func (in setting) cue(text, field string) Cue {
@@ -91,7 +92,7 @@ func (in setting) cue(text, field string) Cue {
 	switch {
 	case text == "":
 		return Token
-	case closesClause(text), spoken && short && (text[0] == ' ' && IsCut(text) || key == holdsDelta && in.alone):
+	case closesClause(text), spoken && short && (text[0] == ' ' && IsCut(text) || key == holdsDelta && in.alone || field == in.deltas):
 		return Sure
 	case IsCut(text) && (short || text[0] == ' '), spoken && len(text) <= maxClause && isUnfinished(text), strings.HasSuffix(text, "，"):
 		return Likely
@@ -120,7 +121,10 @@ func (p *Parser) noteFragment(start, end int, outer *context, r rule) {
 	if !mayBeStreamed(roleNames[c.role]) {
 		return
 	}
-	cue := setting{alone: true}.cue(text, c.field)
+	if r.is&fragment != 0 && fragmentKeys[c.field] == holdsText {
+		p.doc.deltas = c.field
+	}
+	cue := setting{alone: true, deltas: p.doc.deltas}.cue(text, c.field)
 	if p.doc.Cued = p.doc.Cued || cue >= Likely; strings.TrimSpace(text) == "" && !p.followsBlank(c.field) {
 		p.addAside(start, end, Block{Event: guessed, Field: c.field}, min(cue, Likely), &c)
 	}
@@ -167,9 +171,16 @@ func (d *Doc) Fragments() iter.Seq[Fragment] {
 
 func (d *Doc) setting() setting {
 	head := d.root.text[:min(len(d.root.text), maxHead)]
+	texts := 0
+	for i := 0; i < len(d.Segments) && texts < 2; i++ {
+		if s := &d.Segments[i]; s.Form != Number {
+			texts++
+		}
+	}
 	return setting{
 		logged: slices.ContainsFunc(levelKeys, func(key string) bool { return strings.Contains(head, key) }),
-		alone:  len(d.Segments) == 1,
+		alone:  texts == 1,
+		deltas: d.deltas,
 	}
 }
 

@@ -61,7 +61,7 @@ var keyRows = []row{
 		"payload blocks items text_content message_text delta_content content_delta", rule{is: content}},
 	{"delta content_block_delta", rule{is: content | streamed | fragment}},
 	{"chunk", rule{is: content | fragment}},
-	{"token piece fragment partial", rule{is: fragment}},
+	{"token tok piece fragment partial new_token token_text text_chunk chunk_text delta_text partial_text", rule{is: fragment}},
 	{"function fields state tool_call_delta", rule{is: wrapper}},
 	{"attributes tags", rule{is: wrapper | describes}},
 	{"resource info part author", rule{is: describes}},
@@ -193,12 +193,25 @@ const (
 	holdsDelta
 )
 
-var fragmentKeys = map[string]int{
-	"msg": holdsEntry, "message": holdsEntry, "@message": holdsEntry, "event": holdsEntry, "log": holdsEntry, "body": holdsEntry,
-	"content": holdsText, "text": holdsText, "data": holdsText, "response": holdsText, "answer": holdsText, "reply": holdsText,
-	"output": holdsText, "completion": holdsText, "word": holdsText,
-	"delta": holdsDelta, "chunk": holdsDelta, "token": holdsDelta, "piece": holdsDelta, "fragment": holdsDelta, "partial": holdsDelta,
-}
+var fragmentKeys = func() map[string]int {
+	holds := map[string]int{}
+	for what, names := range map[int]string{
+		holdsEntry: "msg message @message event log body",
+		holdsText:  "content text data response answer reply output completion word",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			holds[name] = what
+		}
+	}
+	for _, r := range keyRows {
+		for name := range strings.FieldsSeq(r.names) {
+			if r.rule.is&fragment != 0 {
+				holds[name] = holdsDelta
+			}
+		}
+	}
+	return holds
+}()
 
 // levelKeys are parts of the keys that mark a record as a logger's.
 var levelKeys = []string{"level", "Level", "lvl", "severity"}

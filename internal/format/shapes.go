@@ -88,6 +88,9 @@ var (
 	// systemTurn is a prompt beyond doubt, where the source or type "system" may be that of any notice.
 	systemTurn = newShape(roleSystem, 0, row{"args description", as(roleSystem)}).ranked(2)
 
+	// likelyDelta is an event whose type only suggests a stream: a "chunk" may be a document's.
+	likelyDelta = newShape(noRole, 0, row{"content text data", rule{is: content | fragment}}).ranked(-2)
+
 	thoughtFields = row{"summary summaries summary_text raw_content args think msg detail details description encrypted_value", as(roleReasoning)}
 )
 
@@ -104,6 +107,8 @@ func shapeByStem(name string) *shape {
 		return thought
 	case has("system") && (has("prompt") || has("message") || has("instruction")):
 		return prompt
+	case strings.HasSuffix(name, "delta") || strings.HasSuffix(name, "chunk") || strings.HasSuffix(name, "token") || name == "stream":
+		return likelyDelta
 	}
 	return nil
 }
