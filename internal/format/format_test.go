@@ -172,7 +172,7 @@ var labelled = map[string]string{
 	"yaml types by their stem":   "- type: step_reasoning\n  content: is reasoning here\n- type: note\n  content: is other here\n",
 	"untagged notes": `[{"role":"user","content":"<task>is user here</task>\n# task_progress RECOMMENDED\nis memory here\n<environment_details>is user here</environment_details>"},
 		{"role":"user","content":"[TASK RESUMPTION] is memory here <user_message>is user here</user_message>\n\t# TODO LIST UPDATE REQUIRED is memory here"},
-		{"role":"tool","content":"is tool_result here\n# TODO LIST UPDATE REQUIRED is memory here"},{"role":"user","content":"# TODO LIST\nis user here"},
+		{"say":"api_req_started","text":{"request":"is tool_result here\n# TODO LIST UPDATE REQUIRED is memory here"}},{"role":"user","content":"# TODO LIST\nis user here"},
 		{"role":"user","content":"<explicit_instructions type=\"x\">is memory here</explicit_instructions>is user here"}]`,
 	"ruled titles": "[10:00:00] === System Prompt 2 ===\nis system here\n=== LIMITS ===\nis system here\n--- Reasoning ---\nis system here\n=== END ===\nis other here\n" +
 		"------------ SYSTEM ------------\nis system here\n------------ USER ------------\nis user here\n=== Disks ===\nis other here\n",
@@ -183,7 +183,8 @@ var labelled = map[string]string{
 	"a reasoned answer":  `[{"role":"assistant","content":"Reasoning: is reasoning here\nAnswer: is answer here"},{"role":"assistant","content":"Reasoning: is answer here"}]`,
 	"values without quotes": "got Ask[systemText=This, in short, is system here, userText=This too is other here]\nthinking=On mode=That is other here\n" +
 		"got [System(content=This one is system here, at=1)]\ngot [{Role:system Content:This one is system here} {Role:user Content:is other here}]\n",
-	"rust": `got Request { preamble: Some("is system here"), label: Some("is other here") }`,
+	"rust":                `got Request { preamble: Some("is system here"), label: Some("is other here") }`,
+	"a tool's parameters": `{"tool.name":"f","tool.parameters":"{\"description\":\"is other here\"}"}`,
 }
 
 func TestRoles(t *testing.T) {

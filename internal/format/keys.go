@@ -131,11 +131,10 @@ var keyRows = []row{
 
 	{"type", rule{is: tells | word | label}},
 	{"subtype kind role source object method run_type session_update action event event_name event.name span.kind " +
-		"span_type operation.name operation_id observation.type message_type phase channel from speaker sender sender_entity part_kind block_type " +
+		"span_type operation.name operation_id observation.type message_type phase channel from speaker sender part_kind block_type " +
 		"event_type event_kind step_type content_type part_delta_kind finish_reason stop_reason done_reason", rule{is: tells | word}},
 	{"name function_name", rule{is: tells | word | toolName}},
-	{"tool", rule{is: word | toolName, shape: newShape(noRole, 0, described, row{"arguments", rule{role: roleToolArguments, shape: schema}}).ranked(-1)}},
-	{"tool_name tool.name entity.name", rule{is: word | toolName}},
+	{"tool tool_name tool.name entity.name", rule{is: word | toolName}},
 	{"service.name service_name service", rule{is: word | serviceName}},
 	{"status status_code code model model_name model_version provider gen_ai.system llm.system version level severity_text " +
 		"timestamp time created created_at updated_at start_time end_time service_tier effort reasoning_effort format " +

@@ -45,9 +45,9 @@ var personas = []string{"You are a ", "You are an ", "You are the ", "你是一�
 
 const minPersona = 80
 
-// isPersona reports whether s starts as a system prompt does: "You are a …", or "You are Name, a …".
+// isPersona reports whether s, of minPersona bytes or more, starts as a system prompt does: "You are a …", or "You are Name, a …".
 func isPersona(s string) bool {
-	if len(s) < minPersona || s[0] != 'Y' && s[0] != "你"[0] {
+	if s[0] != 'Y' && s[0] != "你"[0] {
 		return false
 	}
 	if name, ok := strings.CutPrefix(s, "You are "); ok && class[name[0]]&upper != 0 {

@@ -80,6 +80,7 @@ var (
 	// definition is an object with parameters, and schema is those parameters.
 	definition = newShape(noRole, 0, row{"description", anywhere}, row{"parameters", rule{is: everywhere, shape: schema}}).ranked(-1)
 	schema     = newShape(noRole, 0, row{"properties", anywhere})
+	spec       = newShape(noRole, 0, described, row{"arguments", rule{role: roleToolArguments, shape: schema}}).ranked(-1) // under the key "tool"
 	anywhere   = rule{role: roleToolDescription, is: everywhere}
 
 	prompt  = newShape(roleSystem, 0, row{"args description", as(roleSystem)}).ranked(2)
@@ -191,7 +192,7 @@ var shapeRows = []struct {
 		row{"state", rule{shape: result}}, row{"parameters", rule{role: roleToolArguments, shape: schema}})...).ranked(2)},
 	{"entity.1.description=*", holding("entity.1.description", roleToolDescription).ranked(0)},
 	{"parameters=* args_schema=* params_json_schema=* parameters_json_schema=*", definition},
-	{"tool=* tool_name=*", newShape(noRole, aCall, toolFields...).ranked(0)},
+	{"tool=* tool_name=*", newShape(noRole, aCall, append(toolFields, row{"tool", rule{is: word | toolName, shape: spec}})...).ranked(0)},
 	{"chain type=span task workflow parser run_type=prompt span_id=* dotted_order=* parent_observation_id=*", chain},
 	{"generation llm type=agent invoke_agent openinference.span.kind=agent", newShape(noRole, aThread)},
 

@@ -24,9 +24,10 @@ var tags = []tag{
 	{"documents", noRole}, {"document", noRole}, {"context", noRole}, {"search_results", noRole}, {"sources", noRole},
 }
 
-var startsTag = func() (table [256]bool) {
-	for _, t := range tags {
-		table[t.name[0]] = true
+// tagsByStart lists the indexes of tags by their first byte.
+var tagsByStart = func() (table [256][]int) {
+	for i, t := range tags {
+		table[t.name[0]] = append(table[t.name[0]], i)
 	}
 	return table
 }()
@@ -89,11 +90,11 @@ func (p *Parser) template(s string, start, at int, c *context) int {
 func tagAt(s string) (index, size int, closing bool) {
 	name := strings.TrimPrefix(s[1:], "/")
 	closing = len(name) < len(s)-1
-	if len(name) < len("think>") || !startsTag[name[0]] {
+	if len(name) < len("think>") {
 		return -1, 0, false
 	}
-	for i := range tags {
-		if t := &tags[i]; name[0] == t.name[0] && len(name) > len(t.name) && (name[len(t.name)] == '>' || name[len(t.name)] == ' ') && strings.HasPrefix(name, t.name) {
+	for _, i := range tagsByStart[name[0]] {
+		if t := &tags[i]; len(name) > len(t.name) && (name[len(t.name)] == '>' || name[len(t.name)] == ' ') && strings.HasPrefix(name, t.name) {
 			if size = strings.IndexByte(s[:min(len(s), 600)], '>') + 1; size > 0 {
 				return i, size, closing
 			}

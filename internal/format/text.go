@@ -109,13 +109,13 @@ func (p *Parser) text(start, end int, c *context) {
 		start = p.rendered(start, end, &inner)
 		s = c.src.text[start:end]
 	}
-	if inner.role == roleUser || inner.role == roleToolResult {
+	if inner.role == roleUser || c.field == "request" { // where Cline shows the whole turn
 		if start = p.annotated(start, end, &inner); start == end {
 			return
 		}
 		s = c.src.text[start:end]
 	}
-	if inner.role == roleOther && isPersona(s) && c.field != "" && p.key(c.field).rule.is&content == 0 { // content may be anybody's
+	if inner.role == roleOther && len(s) >= minPersona && isPersona(s) && c.field != "" && p.key(c.field).rule.is&content == 0 { // content may be anybody's
 		inner.role = roleSystem
 	}
 	switch at := frontMatter(s); {
