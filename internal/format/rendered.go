@@ -1,9 +1,6 @@
 package format
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // renderings are the ways to log a conversation as one text that mark where the
 // user starts, and not where the system prompt before that ends.
@@ -53,7 +50,7 @@ func isPersona(s string) bool {
 	if name, ok := strings.CutPrefix(s, "You are "); ok && class[name[0]]&upper != 0 {
 		return strings.Contains(name[:32], ", a")
 	}
-	return slices.ContainsFunc(personas, func(start string) bool { return strings.HasPrefix(s, start) })
+	return startsWithAny(s, personas)
 }
 
 // rendered labels the system prompt that src.text[start:end] starts with, if it does, and returns where the rest starts.

@@ -14,8 +14,6 @@ var openings = []struct {
 	{"Base directory for this skill:", roleSkill},
 	{"# AGENTS.md instructions for", roleMemory},
 	{"This session is being continued from a previous conversation", roleMemory},
-	{"[ERROR] You did not use a tool", roleMemory},
-	{"[NOTE] Some previous conversation history", roleMemory},
 	{"<returncode>", roleToolResult},
 	{"Observation:", roleToolResult},
 	{"OBSERVATION:", roleToolResult},
@@ -48,13 +46,16 @@ func openingRole(s string, outer role) role {
 
 // notes head the instructions that Cline and its forks add to a turn with no tag, and noteEnds may follow them.
 var (
-	notes    = []string{"# task_progress ", "# TODO LIST UPDATE REQUIRED", "# TODO LIST RECOMMENDED", "# TODO LIST CREATION REQUIRED"}
+	notes = []string{
+		"# task_progress ", "# TODO LIST UPDATE REQUIRED", "# TODO LIST RECOMMENDED", "# TODO LIST CREATION REQUIRED",
+		"[TASK RESUMPTION]", "[ERROR] You did not use a tool", "[NOTE] Some previous conversation history",
+	}
 	noteEnds = []string{"<user_message>", "<task>", "<environment_details>"}
 )
 
-// noteAt returns where the first note in s starts, or -1.
+// noteAt returns where the first note in s starts, or -1. One in brackets counts only at the start.
 func noteAt(s string) int {
-	if strings.HasPrefix(s, "[TASK RESUMPTION]") {
+	if strings.HasPrefix(s, "[") && startsWithAny(s, notes) {
 		return 0
 	}
 	for at := 0; ; at++ {
@@ -62,10 +63,14 @@ func noteAt(s string) int {
 		if at += n; n < 0 || len(s)-at < len(notes[0]) {
 			return -1
 		}
-		if s[at+2]|0x20 == 't' && (at == 0 || isSpace(s[at-1])) && slices.ContainsFunc(notes, func(note string) bool { return strings.HasPrefix(s[at:], note) }) {
+		if s[at+2]|0x20 == 't' && (at == 0 || isSpace(s[at-1])) && startsWithAny(s[at:], notes) {
 			return at
 		}
 	}
+}
+
+func startsWithAny(s string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }
 
 // annotated labels src.text[start:end] as far as the end of its last note, and returns that.
@@ -76,7 +81,7 @@ func (p *Parser) annotated(start, end int, c *context) int {
 			return start
 		}
 		from, to := start+at, start+at+1
-		for to < end && (s[to] != '<' || !slices.ContainsFunc(noteEnds, func(tag string) bool { return strings.HasPrefix(s[to:], tag) })) {
+		for to < end && (s[to] != '<' || !startsWithAny(s[to:], noteEnds)) {
 			to++
 		}
 		p.tagged(start, from, c)
