@@ -175,7 +175,7 @@ var labelled = map[string]string{
 		{"say":"api_req_started","text":{"request":"is tool_result here\n# TODO LIST UPDATE REQUIRED is memory here"}},{"role":"user","content":"# TODO LIST\nis user here"},
 		{"role":"user","content":"<explicit_instructions type=\"x\">is memory here</explicit_instructions>is user here"}]`,
 	"ruled titles": "[10:00:00] === System Prompt 2 ===\nis system here\n=== LIMITS ===\nis system here\n--- Reasoning ---\nis system here\n=== END ===\nis other here\n" +
-		"------------ SYSTEM ------------\nis system here\n------------ USER ------------\nis user here\n=== Disks ===\nis other here\n",
+		"------------ SYSTEM ------------\nis system here.\n------------ USER ------------\nis user here\n=== Disks ===\nis other here\n=== System ===\nis other here\n",
 	"bracketed titles": "[THINK]\nis reasoning here\n```\nis reasoning here\n[TOOL_CALL] f\nis other here\nAda acts: [THINK]\nis reasoning here\nAda acts: [TALK]\nis other here\n[system]\nis other here\n",
 	"labels with a name": "Clerk(thought) : is reasoning here\nClerk(tool_name) : is other here\nClerk(final_answer) : is answer here\nCLERK THOUGHTS: is reasoning here\n" +
 		"SPEAK: is answer here\nClerk's thoughts:\nis reasoning here\nINFO 🧠 Memory: the form so far is reasoning here\nINFO 🧠 Memory: is other here\n",
@@ -185,6 +185,11 @@ var labelled = map[string]string{
 		"got [System(content=This one is system here, at=1)]\ngot [{Role:system Content:This one is system here} {Role:user Content:is other here}]\n",
 	"rust":                `got Request { preamble: Some("is system here"), label: Some("is other here") }`,
 	"a tool's parameters": `{"tool.name":"f","tool.parameters":"{\"description\":\"is other here\"}"}`,
+	"a thought bubble":    "💭 this one is reasoning here\n🤖 is other here\n💭 Thinking\nis other here\n",
+	"capital turns":       "Role: system\nText: is system here\nRole: human\nText: is user here\n",
+	"prompt files":        `[{"prompt":"# system:\nis system here\n# user:\nis user here"},{"prompt":"system:\nis system here\nuser:\nis user here"}]`,
+	"chat apps": `{"assistant":{"prompt":"is system here"},"extra_tools":[{"description":"is tool_description here"}],"allowed_tools":["is other here"],
+		"steps":[{"style":{"type":"thinking"},"text":"is reasoning here"}],"memory":[{"sender":"user","content":"is user here"}]}`,
 }
 
 func TestRoles(t *testing.T) {

@@ -66,14 +66,15 @@ var keyRows = []row{
 	{"attributes tags", rule{is: wrapper | describes}},
 	{"resource info part author", rule{is: describes}},
 	{"metadata meta", rule{is: annotates}},
-	{"style step stage", rule{is: hints}},
+	{"step stage", rule{is: hints}},
+	{"style", rule{is: hints | annotates}},
 
 	{"system", rule{role: roleSystem, is: prose | everywhere | label}},
 	{"system_prompt system_prompts system_instruction system_instructions system_message system_template sys_prompt " +
 		"developer_instructions base_instructions developer_prompt append_system_prompt", rule{role: roleSystem, is: everywhere}},
 	{"instructions instruction_prompt preamble backstory prompt_template templates template dynamic_context global_instruction " +
 		"agent.description host_skills available_commands skill_listing demonstrations pre_prompt prompt_prefix agent_goal agent_prompt " +
-		"agent_instructions additional_instructions", rule{role: roleSystem, is: prose}},
+		"general_prompt open_ai_prompt system_role agent_instructions additional_instructions", rule{role: roleSystem, is: prose}},
 	{"thinking thought thoughts reasoning", rule{role: roleReasoning, is: everywhere}},
 	{"reasoning_content reasoning_text reasoning_details thinking_blocks reasoning_content_blocks redacted_thinking " +
 		"redacted_content encrypted_content thought_signature thinking_signature text_signature protected_data chain_of_thought " +
@@ -116,7 +117,7 @@ var keyRows = []row{
 	{"key keyname element selector", rule{is: pairKey}},
 	{"label field", rule{is: label}},
 	{"s n ss ns number_long number_int integer_value timestamp_value #text", rule{is: typedValue}},
-	{"agent agents", rule{shape: newShape(noRole, 0, row{"instruction goal description prompt", rule{role: roleSystem, is: prose}}).ranked(0)}},
+	{"agent agents assistant", rule{shape: newShape(noRole, 0, row{"instruction goal description prompt", rule{role: roleSystem, is: prose}}).ranked(0)}},
 	{"trajectory", rule{shape: turn}},
 	{"prompt_template.variables", rule{role: roleOther}},
 	{"choices generations", rule{shape: assistant}},
@@ -161,6 +162,7 @@ var keyEndings = index([]row{
 	{"tool_description function_description", rule{role: roleToolDescription}},
 	{"reasoning thinking thought thoughts monologue scratchpad", rule{role: roleReasoning, is: prose}},
 	{"memories", rule{role: roleMemory, is: prose}},
+	{"tools", rule{shape: spec}},
 	{"type kind", rule{is: hints}},
 })
 

@@ -115,11 +115,17 @@ func titleRole(name string) role {
 }
 
 // frameAt reads a name that a line, s[from:], sets off: "=== System Prompt 1 ===" or a "[THINK]" at
-// its end, or a "[TOOL_CALL]" at its start. A name that it does not know has no role.
+// its end, or a "[TOOL_CALL]" or a picture at its start. A name that it does not know has no role.
 func frameAt(s string, from int) (heading, bool) {
 	line := s[from : from+trimDecoration(s[from:])]
 	if len(line) < len("[END]") || len(line) > 2*maxWord {
 		return heading{}, false
+	}
+	if words := skipEmoji(line, 0); words > 0 {
+		if strings.HasPrefix(line, "💭") && strings.Count(line, " ") > minSentence { // not a spinner's "Thinking…"
+			return heading{roleReasoning, from, from + words}, true
+		}
+		return heading{}, true
 	}
 	switch last := line[len(line)-1]; last {
 	case '=', '-':
@@ -139,6 +145,17 @@ func frameAt(s string, from int) (heading, bool) {
 	}
 	name, _, ok := strings.Cut(line[1:], "] ")
 	return heading{}, ok && line[0] == '[' && isShouted(name)
+}
+
+// hasSentence reports whether s starts with prose, as a prompt does and a report on a machine does not.
+func hasSentence(s string) bool {
+	s = s[:min(len(s), 400)]
+	for i := 1; i+1 < len(s); i++ {
+		if s[i] == '.' && class[s[i-1]]&lower != 0 && isSpace(s[i+1]) {
+			return true
+		}
+	}
+	return strings.Contains(s, "You ") || strings.Contains(s, "。")
 }
 
 func isShouted(name string) bool {
@@ -260,7 +277,7 @@ func bannerAt(s string, from int) (heading, bool) {
 			return heading{speakers[strings.ToLower(name)], from, from + len(name)}, true
 		}
 	}
-	if name, ok := strings.CutPrefix(s[from:], "role: "); ok { // an indented one is YAML's
+	if name, ok := strings.CutPrefix(s[from+1:], "ole: "); ok && s[from]|0x20 == 'r' { // an indented one is YAML's
 		role := speakers[strings.TrimSpace(name)]
 		return heading{role, from, len(s)}, role != noRole
 	}

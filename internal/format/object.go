@@ -51,7 +51,7 @@ func (p *Parser) isTurn(i int, c *context) bool {
 	for k := i + 1; k < int(p.nodes[i].next) && p.nodes[i].kind == kindObject; k = int(p.nodes[k+1].next) {
 		info, text := p.keyAt(k, c), p.short(k+1, c)
 		spoken = spoken || info.name == "type" && (text == "human" || text == "ai") ||
-			info.name == "role" && (text == "tool" || speakers[strings.ToLower(text)] != noRole)
+			(info.name == "role" || info.name == "sender") && (text == "tool" || strings.EqualFold(text, "agent") || speakers[strings.ToLower(text)] != noRole)
 		filled = filled || info.rule.is&content != 0
 	}
 	return spoken && filled && c.role == roleMemory

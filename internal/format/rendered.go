@@ -10,9 +10,11 @@ var renderings = []struct {
 }{
 	{"system: ", "", []string{"\nuser: "}},
 	{"developer: ", "", []string{"\nuser: "}},
+	{"system:\n", "", []string{"\nuser:"}},
+	{"# system:", "", []string{"\n# user:"}},
 	{"<system>\n", "", []string{"</system>", "\n<user>\n"}},
 	{"", "You are ", []string{"\nUser: ", "\nUSER: ", "\nHuman: ", "\n### Instruction:", "\n### User:",
-		"\nQuestion: ", "\nUser question:", "\nUser query:", "\nUser request:"}},
+		"\nQuestion: ", "\n### Query:", "\n### Question:", "\nUser question:", "\nUser query:", "\nUser request:"}},
 }
 
 var startsRendering = func() (table [256]bool) {

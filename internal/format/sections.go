@@ -55,7 +55,11 @@ func (p *Parser) labelled(start, end int, outer *context, open role) role {
 		isFrame := false
 		if outer.form == Line && (!ok || h.start == h.end) {
 			// Any frame ends a section that one began, unless that is a prompt, which has frames of its own.
-			if f, found := frameAt(s[:next], at); f.role != noRole && (open != roleSystem || f.role != roleReasoning) {
+			f, found := frameAt(s[:next], at)
+			if f.role == roleSystem && next < end && !hasSentence(s[next:]) && !strings.Contains(strings.ToLower(s[at:next]), "prompt") {
+				f.role = noRole
+			}
+			if f.role != noRole && (open != roleSystem || f.role != roleReasoning) {
 				h, ok, isFrame = f, true, true
 			} else if found && framed && open != roleSystem {
 				h, ok = heading{roleOther, at, at}, true

@@ -80,7 +80,7 @@ var (
 	// definition is an object with parameters, and schema is those parameters.
 	definition = newShape(noRole, 0, row{"description", anywhere}, row{"parameters", rule{is: everywhere, shape: schema}}).ranked(-1)
 	schema     = newShape(noRole, 0, row{"properties", anywhere})
-	spec       = newShape(noRole, 0, described, row{"arguments", rule{role: roleToolArguments, shape: schema}}).ranked(-1) // under the key "tool"
+	spec       = newShape(noRole, 0, described, row{"arguments", rule{role: roleToolArguments, shape: schema}}).ranked(-1) // of what is only called a tool
 	anywhere   = rule{role: roleToolDescription, is: everywhere}
 
 	prompt  = newShape(roleSystem, 0, row{"args description", as(roleSystem)}).ranked(2)
@@ -188,7 +188,7 @@ var shapeRows = []struct {
 	{"jsonrpc=*", newShape(noRole, 0, row{"result", rule{shape: newShape(roleToolResult, 0, row{"messages", as(roleSystem)})}}).ranked(-1)},
 
 	// Spans and runs. One of a tool has a tool's input and output.
-	{"tool execute_tool ai.toolCall retriever type=function", newShape(roleToolResult, aCall, append(toolFields, described,
+	{"tool execute_tool LlmTool ai.toolCall retriever type=function", newShape(roleToolResult, aCall, append(toolFields, described,
 		row{"state", rule{shape: result}}, row{"parameters", rule{role: roleToolArguments, shape: schema}})...).ranked(2)},
 	{"entity.1.description=*", holding("entity.1.description", roleToolDescription).ranked(0)},
 	{"parameters=* args_schema=* params_json_schema=* parameters_json_schema=*", definition},
