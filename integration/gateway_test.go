@@ -83,7 +83,8 @@ func TestAGatewayKilledInMidAnswerKeepsTheRequest(t *testing.T) {
 	}
 	w := start()
 	body := toJSON(object{"model": "mock", "stream": true, "messages": []object{{"role": "user", "content": "Parcel 7 is late. " + gatewayQuestion}}})
-	reply := testkit.Must(http.Post(w.url+"/v1/chat/completions", "application/json", bytes.NewReader(body)))
+	reply, err := http.Post(w.url+"/v1/chat/completions", "application/json", bytes.NewReader(body))
+	testkit.Check(t, err)
 	defer reply.Body.Close()
 	testkit.Must(reply.Body.Read(make([]byte, 1)))
 	w.kill()

@@ -168,6 +168,7 @@ func BenchmarkLoad(b *testing.B) {
 	}
 }
 
+//nolint:misspell // the slips are the point
 func TestUnknownKinds(t *testing.T) {
 	for condition, want := range map[string]string{
 		`input.finding.kind == "emial"`:                    `error: (did you mean "email"?)`,
