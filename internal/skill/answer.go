@@ -106,11 +106,14 @@ func (j judge) wordingOf(u unit) (found cue) {
 func (j judge) modeOf(units []unit) mode {
 	suspect, anchored := 0, 0
 	for _, u := range units {
-		isAnchored := u.shape != code && u.cues&method == 0 && j.anchorOf(u).isValue()
-		if u.cues&method != 0 || !isAnchored && (u.tells() || u.shape == code) {
+		switch {
+		case u.shape == code || u.cues&method != 0:
 			suspect++
-		} else if isAnchored {
+		case !u.tells() && len(units) <= documentLength: // only in a document do anchors count by themselves
+		case j.anchorOf(u).isValue():
 			anchored++
+		case u.tells():
+			suspect++
 		}
 	}
 	isLesson := j.lost || j.asked == knowHow || j.asked == grounds && suspect > 0 || suspect*5 >= len(units)*2 && (suspect > 1 || len(units) == 1)
