@@ -185,9 +185,25 @@ var labelled = map[string]string{
 		"got [System(content=This one is system here, at=1)]\ngot [{Role:system Content:This one is system here} {Role:user Content:is other here}]\n",
 	"rust":                `got Request { preamble: Some("is system here"), label: Some("is other here") }`,
 	"a tool's parameters": `{"tool.name":"f","tool.parameters":"{\"description\":\"is other here\"}"}`,
-	"a thought bubble":    "💭 this one is reasoning here\n🤖 is other here\n💭 Thinking\nis other here\n",
-	"capital turns":       "Role: system\nText: is system here\nRole: human\nText: is user here\n",
-	"prompt files":        `[{"prompt":"# system:\nis system here\n# user:\nis user here"},{"prompt":"system:\nis system here\nuser:\nis user here"}]`,
+	"wrapped by pprint": `[{'content': 'this is sys'
+             "tem here, it's so\n"
+             'User: is system here',
+  'role': 'system'},
+ {'content': ('is us'
+              'er here'), 'role': 'user'}]
+DEBUG sent: {'messages': [{'content': 'A thought: is system here '
+                                      'is system here', 'role': 'system'}]}
+got [Turn(role='system',
+          content='is system here '
+                  'is system here')] is other here
+got namespace(system_prompt='is system here '
+                            'is system here') and reasoning=('is reasoning here '
+ 'is reasoning here') is other here
+`,
+	"a missing comma":  "{\n \"note\": \"is other here\"\n \"x\": \"is blob here\"\n}",
+	"a thought bubble": "💭 this one is reasoning here\n🤖 is other here\n💭 Thinking\nis other here\n",
+	"capital turns":    "Role: system\nText: is system here\nRole: human\nText: is user here\n",
+	"prompt files":     `[{"prompt":"# system:\nis system here\n# user:\nis user here"},{"prompt":"system:\nis system here\nuser:\nis user here"}]`,
 	"chat apps": `{"assistant":{"prompt":"is system here"},"extra_tools":[{"description":"is tool_description here"}],"allowed_tools":["is other here"],
 		"steps":[{"style":{"type":"thinking"},"text":"is reasoning here"}],"memory":[{"sender":"user","content":"is user here"}]}`,
 }

@@ -260,6 +260,9 @@ func phraseAt(s string, from, at int, logged bool) (heading, bool) {
 	}
 	for _, p := range phrases {
 		if n := len(name) - len(p.end); n >= 0 && name[n]|0x20 == p.end[0] && strings.EqualFold(name[n:], p.end) {
+			if prefix := s[from:at]; strings.Contains(prefix, "{'") || strings.Contains(prefix, `{"`) {
+				break // keys passed for the logger's name, so the words are in a string
+			}
 			end := skipDecoration(s, at+len(name)+1)
 			return heading{p.role, from, end}, strings.Count(s[end:], " ") >= 2 || strings.TrimSpace(s[end:]) == "" // not "thinking: enabled"
 		}

@@ -180,6 +180,7 @@ func (p *Parser) keySegment(m *member, object int, outer *context) {
 	start, end := int(n.start), int(n.end)
 	if n.unescaped != 0 {
 		c.src = p.derive(outer.src, start, end, m.info.text)
+		p.spread(c.src, n)
 		start, end = 0, len(m.info.text)
 	}
 	if start < end {

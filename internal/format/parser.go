@@ -120,7 +120,7 @@ func (p *Parser) begin(text string, role role) context {
 	first := &p.doc.first
 	first.text, p.doc.root = text, &first.source
 	p.nodes, p.members, p.path, p.threads = p.nodes[:0], p.members[:0], p.path[:0], 0
-	p.unescaped = p.unescaped[:0]
+	p.unescaped, p.literals = p.unescaped[:0], nil
 	p.index.makeRoom()
 	return context{src: p.doc.root, role: role, scope: &first.Scope}
 }

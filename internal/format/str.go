@@ -23,7 +23,9 @@ func (p *Parser) str(n *node, r rule, c *context) {
 	structured := looksNested(text)
 	derived := n.unescaped != 0 || structured || c.streamed // an edit to any of these may need escaping
 	if derived {
-		inner.src = p.derive(c.src, start, end, text)
+		if inner.src = p.derive(c.src, start, end, text); p.literals != nil {
+			p.spread(inner.src, n)
+		}
 		start, end = 0, len(text)
 	}
 	if text != "" && (text[0] <= ' ' || text[0] >= unspaced || text[len(text)-1] == ' ' || r.is&fragment != 0) && (!c.streamed || c.joined || c.role == roleOther) {

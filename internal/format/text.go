@@ -219,6 +219,9 @@ func (p *Parser) embedded(start, end int, c *context) {
 			p.wreckage(from, end, c)
 			return
 		}
+		if p.nodes[r.root].kind == kindString {
+			r.end = p.adjacent(r.end)
+		}
 		if at = max(at, r.end); p.isStructure(r, end) {
 			p.emit(start, from, c)
 			value := inner
@@ -304,6 +307,12 @@ func (p *Parser) structureAt(s string, floor, at int) (int, role) {
 		if r := p.key(s[end-spanBack(s[max(floor, end-60):end], bareChar) : end]).rule; hidden(r.role) && IsProse(s[next:min(next+24, len(s))]) {
 			return next, r.role
 		}
+	case s[at] == '(' && quoted && name == at && isWrapped(s, next):
+		key := strings.TrimRight(s[max(floor, at-60):at], "=: ")
+		if r := p.key(key[len(key)-spanBack(key, bareChar):]).rule; hidden(r.role) {
+			return at, r.role
+		}
+		return at, noRole
 	case s[at] == '(' && class[s[name]]&upper != 0 && isRepr(s[name:]):
 		return name, noRole
 	case s[at] == '=' && quoted && name < at:

@@ -40,6 +40,7 @@ type reader struct {
 	outcome
 	nodes     []node
 	unescaped []string
+	literals  map[int32][]literal // of wrapped strings, by node.unescaped
 	slab      slab
 	index     keyIndex
 }
@@ -98,7 +99,7 @@ func (r *reader) value(at, depth int) int {
 	case '[':
 		return r.container(kindList, ']', at, at, depth)
 	case '(':
-		return r.container(kindList, ')', at, at, depth)
+		return r.parenthesized(at, depth)
 	case '<':
 		return r.angled(at)
 	default:
@@ -154,8 +155,12 @@ func (r *reader) elements(k kind, closer byte, at, depth int) int {
 		if c, at = peek(s, at); c == closer {
 			return at + 1
 		} else if c != ',' {
-			r.stopped = true
-			return at
+			if c, at = r.goOn(at); c == closer {
+				return at + 1
+			} else if c != ',' {
+				r.stopped = true
+				return at
+			}
 		}
 	}
 }
