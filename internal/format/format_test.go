@@ -179,8 +179,23 @@ var labelled = map[string]string{
 	"bracketed titles": "[THINK]\nis reasoning here\n```\nis reasoning here\n[TOOL_CALL] f\nis other here\nAda acts: [THINK]\nis reasoning here\nAda acts: [TALK]\nis other here\n[system]\nis other here\n",
 	"labels with a name": "Clerk(thought) : is reasoning here\nClerk(tool_name) : is other here\nClerk(final_answer) : is answer here\nCLERK THOUGHTS: is reasoning here\n" +
 		"SPEAK: is answer here\nClerk's thoughts:\nis reasoning here\nINFO 🧠 Memory: the form so far is reasoning here\nINFO 🧠 Memory: is other here\n",
-	"a response heading": "## System\nis system here\n## Response format\nis system here\n## Response\nis answer here\n",
-	"a reasoned answer":  `[{"role":"assistant","content":"Reasoning: is reasoning here\nAnswer: is answer here"},{"role":"assistant","content":"Reasoning: is answer here"}]`,
+	"a prompt's own headings": "## System\nis system here\n## Response\nis system here\n### User message\nis system here\n--- User ---\nis system here\n" +
+		"Tool call: is system here\nSPEAK: is system here\n## User message\nis user here\n## Response\nis answer here\n",
+	"a prompt's own frames": "=== System Prompt ===\n--- END OF TARIFFS ---\nis system here\n[USER]\nis system here\n=== End of system prompt ===\nis other here\n" +
+		"Thought: is reasoning here\n--- END ---\nis reasoning here\nSystem prompt: is system here\nINFO Tool call: is tool_arguments here\n",
+	"dumps under a title": "--- LLM Response ---\nReply(reasoning='is reasoning here')\n## User prompt\nsent {'role': 'system', 'content': 'is system here'}\n" +
+		"Role: user\n[{\"n\": 1}]\nsent {'system': 'is system here'}\n",
+	"a report on a machine": "--- System ---\nAll is well. It is other here\n--- Disks ---\nis other here\n[SYSTEM]\nIt booted. It is other here\n",
+	"words that look like labels": "fix(thinking): is other here\nif(reasoning):\n  is other here\n## Think\nis other here\nNext goal: is other here\n" +
+		"The crew's thoughts: is other here\nFINAL THOUGHTS: is other here\n📈 Memory: 3 GB of 8 GB, which is other here\n🧪 Eval: all of it is other here\n" +
+		"Parcel[instructions=Ring twice, this is other here]\nsystem=Payroll is other here and now\n🎯 Next goal: is reasoning here\n",
+	"text that looks like a prompt": `[{"error":"You are the only admin of this project, so name another before you leave it. This is other here."},
+		{"msg":"You are a filing assistant who sorts invoices by their due date and never pays one. This is system here."},
+		{"role":"user","content":"You are right, is user here\nQuestion: is user here"},{"role":"user","content":"You are an assistant, is system here\nQuestion: is user here"},
+		{"role":"user","content":"system:\n  arch: is user here\nuser:\n  shell: is user here"},{"role":"user","content":"# task_progress is user here"},
+		{"step":"load_system_prompt","message":"is other here"},{"stage":"thinking","error":"is other here"},{"role":"system","display_name":"is other here"},
+		{"subsystem_text":"is other here"},{"memory":{"role":"user","content":"is memory here","facts":["all of this is memory here"]}}]`,
+	"a reasoned answer": `[{"role":"assistant","content":"Reasoning: is reasoning here\nAnswer: is answer here"},{"role":"assistant","content":"Reasoning: is answer here"}]`,
 	"values without quotes": "got Ask[systemText=This, in short, is system here, userText=This too is other here]\nthinking=On mode=That is other here\n" +
 		"got [System(content=This one is system here, at=1)]\ngot [{Role:system Content:This one is system here} {Role:user Content:is other here}]\n",
 	"rust":                `got Request { preamble: Some("is system here"), label: Some("is other here") }`,

@@ -74,7 +74,8 @@ var keyRows = []row{
 		"developer_instructions base_instructions developer_prompt append_system_prompt", rule{role: roleSystem, is: everywhere}},
 	{"instructions instruction_prompt preamble backstory prompt_template templates template dynamic_context global_instruction " +
 		"agent.description host_skills available_commands skill_listing demonstrations pre_prompt prompt_prefix agent_goal agent_prompt " +
-		"general_prompt open_ai_prompt system_role agent_instructions additional_instructions", rule{role: roleSystem, is: prose}},
+		"general_prompt open_ai_prompt system_role system_msg system_text system_content " +
+		"agent_instructions additional_instructions", rule{role: roleSystem, is: prose}},
 	{"thinking thought thoughts reasoning", rule{role: roleReasoning, is: everywhere}},
 	{"reasoning_content reasoning_text reasoning_details thinking_blocks reasoning_content_blocks redacted_thinking " +
 		"redacted_content encrypted_content thought_signature thinking_signature text_signature protected_data chain_of_thought " +
@@ -83,7 +84,7 @@ var keyRows = []row{
 	{"internal_log internal_logs internal_notes internal_thoughts internal_reasoning internal_monologue inner_monologue " +
 		"inner_thoughts scratchpad agent_scratchpad cot rationale reflection reflections reasoning_steps reasoning_trace " +
 		"reasoning_summary thought_process thinking_process deliberation tool_plan intermediate_steps decision_logic " +
-		"criticism next_goal evaluation_previous_goal 思考 思考过程 推理 推理过程",
+		"next_goal evaluation_previous_goal 思考 思考过程 推理 推理过程",
 		rule{role: roleReasoning}},
 	{"memory memories compressed_summary memory_scratchpad agents_md user_instructions long_term_memory repo_instructions custom_instructions " +
 		"working_memory core_memory archival_memory memory_blocks memory_context model_set_context user_rules cursor_rules applied_rules " +
@@ -158,7 +159,7 @@ var keyRows = []row{
 // keyEndings give a meaning to keys that have no row, such as planner_system_prompt.
 var keyEndings = index([]row{
 	{"system_prompt system_prompts system_message system_instruction system_instructions", rule{role: roleSystem, is: prose | everywhere}},
-	{"backstory sys_prompt sys_msg system_msg system_text system_content role_prompt persona_prompt phase_prompt prompt_template", rule{role: roleSystem, is: prose}},
+	{"backstory sys_prompt sys_msg role_prompt persona_prompt phase_prompt prompt_template", rule{role: roleSystem, is: prose}},
 	{"tool_description function_description", rule{role: roleToolDescription}},
 	{"reasoning thinking thought thoughts monologue scratchpad", rule{role: roleReasoning, is: prose}},
 	{"memories", rule{role: roleMemory, is: prose}},

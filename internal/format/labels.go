@@ -13,7 +13,7 @@ var labels = func() map[string]role {
 	for role, names := range map[role]string{
 		roleUser:          "Question,Human,User,USER,User message,Task,问题,用户",
 		roleSystem:        "System prompt,System Prompt,SYSTEM PROMPT,System message,System,SYSTEM,系统提示,系统提示词",
-		roleReasoning:     "Thought,THOUGHT,Thoughts,THOUGHTS,Think,THINK,Next goal,CRITICISM,Thinking,THINKING,Reasoning,REASONING,Reflection,Reflections,Internal reasoning,思考,想法,推理",
+		roleReasoning:     "Thought,THOUGHT,Thoughts,THOUGHTS,Think,THINK,CRITICISM,Thinking,THINKING,Reasoning,REASONING,Reflection,Reflections,Internal reasoning,思考,想法,推理",
 		roleMetadata:      "Action,ACTION,Using Tool,Using tool,行动,动作",
 		roleToolArguments: "Action Input,Tool Input,Tool Args,Tool Call,Tool call,Invoking,Code,行动输入,动作输入",
 		roleToolResult:    "Observation,OBSERVATION,Tool Output,Tool Result,Tool result,观察,观察结果",
@@ -106,12 +106,24 @@ func titleAt(s string, from int, form Form) (heading, bool) {
 var titles = map[string]role{
 	"system": roleSystem, "system prompt": roleSystem, "system message": roleSystem,
 	"user": roleUser, "human": roleUser, "assistant": roleAnswer, "final answer": roleAnswer,
-	"user message": roleUser, "user prompt": roleUser, "response": roleAnswer, "llm response": roleAnswer, "assistant message": roleAnswer,
-	"thinking": roleReasoning, "reasoning": roleReasoning, "thought process": roleReasoning, "think": roleReasoning, "thought": roleReasoning,
+	"thinking": roleReasoning, "reasoning": roleReasoning, "thought process": roleReasoning, "thought": roleReasoning,
 }
 
-func titleRole(name string) role {
-	return titles[strings.ToLower(strings.TrimFunc(name, func(r rune) bool { return !unicode.IsLetter(r) }))]
+// looseTitles also head parts of a prompt, and dumps of a request or a response.
+var looseTitles = map[string]role{
+	"user message": roleUser, "user prompt": roleUser, "response": roleAnswer, "llm response": roleAnswer, "assistant message": roleAnswer,
+}
+
+func titleName(text string) string {
+	return strings.ToLower(strings.TrimFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }))
+}
+
+func titleRole(text string) role {
+	name := titleName(text)
+	if name == "think" && text[0] != '#' && text[0] != '*' { // in Markdown it is addressed to the reader
+		return roleReasoning
+	}
+	return max(titles[name], looseTitles[name])
 }
 
 // frameAt reads a name that a line, s[from:], sets off: "=== System Prompt 1 ===" or a "[THINK]" at
@@ -131,7 +143,7 @@ func frameAt(s string, from int) (heading, bool) {
 	case '=', '-':
 		_, name, _ := strings.Cut(strings.TrimRight(line, "=-"), line[len(line)-3:])
 		if name = strings.Trim(name, "=- "); name != "" && line[len(line)-2] == last {
-			if word, _, _ := strings.Cut(name, " "); strings.EqualFold(word, "end") {
+			if word, what, _ := strings.Cut(strings.ToLower(name), " "); word == "end" && (what == "" || titleRole(strings.TrimPrefix(what, "of ")) != noRole) {
 				return heading{roleOther, from, from}, true
 			}
 			return heading{titleRole(name), from, len(s)}, true
@@ -147,15 +159,23 @@ func frameAt(s string, from int) (heading, bool) {
 	return heading{}, ok && line[0] == '[' && isShouted(name)
 }
 
-// hasSentence reports whether s starts with prose, as a prompt does and a report on a machine does not.
-func hasSentence(s string) bool {
-	s = s[:min(len(s), 400)]
-	for i := 1; i+1 < len(s); i++ {
-		if s[i] == '.' && class[s[i-1]]&lower != 0 && isSpace(s[i+1]) {
-			return true
+// headsPrompt reports whether the frame s[at:next], which names the system, is over a prompt and not over a
+// report on a machine. It must say so, or the text must address someone, or the next frame must be a speaker's.
+func headsPrompt(s string, at, next int) bool {
+	first, _ := trim(s, next, min(len(s), next+maxWord))
+	opening, _, _ := strings.Cut(s[first:min(len(s), first+200)], "\n")
+	if strings.Contains(strings.ToLower(s[at:next]), "prompt") || strings.Contains(opening, "You ") || strings.Contains(opening, "你") {
+		return true
+	}
+	for s = s[:min(len(s), next+maxPrinted)]; next < len(s); {
+		at, next = next, LineEnd(s, next)
+		if f, found := frameAt(s[:next], at); found {
+			return f.role == roleUser || f.role == roleAnswer
+		} else if strings.Contains(strings.TrimSuffix(s[at:next], "\r\n"), "\r") { // frames may hide in it, and each would look again
+			break
 		}
 	}
-	return strings.Contains(s, "You ") || strings.Contains(s, "。")
+	return false
 }
 
 func isShouted(name string) bool {
@@ -172,7 +192,7 @@ func headingAt(s string, from int) (heading, bool) {
 		return h, true
 	}
 	words := skipEmoji(s, at)
-	pictured := words > at
+	picture := strings.Trim(s[at:words], " \uFE0F")
 	at = words
 	rest := s[at:min(len(s), at+32)]
 	for _, colon := range [...]string{":", "："} {
@@ -185,7 +205,7 @@ func headingAt(s string, from int) (heading, bool) {
 			if name != "System" && name != "SYSTEM" || strings.Count(s[end:], " ") >= 4 {
 				return heading{role, from, end}, true
 			}
-		} else if pictured && (name == "Eval" || name == "Memory") && strings.Count(s[at:], " ") > minSentence+2 { // Browser Use
+		} else if picture != "" && strings.ContainsAny(picture, picturesOf[name]) && (name != "Memory" || strings.Count(s[at:], " ") > minSentence+2) {
 			return heading{roleReasoning, from, at + len(name) + len(colon)}, true
 		}
 	}
@@ -206,6 +226,9 @@ func headingAt(s string, from int) (heading, bool) {
 	}
 	return heading{}, false
 }
+
+// picturesOf lists the pictures after which Browser Use's labels start a thought.
+var picturesOf = map[string]string{"Eval": "👍👎⚠🤷❔", "Memory": "🧠", "Next goal": "🎯"}
 
 // skipEmoji returns the offset after the pictures that s[at:] starts with.
 func skipEmoji(s string, at int) int {
@@ -249,13 +272,13 @@ func phraseAt(s string, from, at int, logged bool) (heading, bool) {
 	if !ok {
 		return heading{}, false
 	}
-	if n := span(name, bareChar); n > 0 && n < len(name) && name[n] == '(' {
+	if n := span(name, bareChar); n > 0 && n < len(name) && name[n] == '(' && class[name[0]]&upper != 0 { // not code, nor a commit's "fix(reasoning):"
 		key, _, _ := strings.Cut(name[n+1:], ")")
 		if r := keyRules[normal(key)]; r.role == roleReasoning || ofTool(r.role) || r.is&final != 0 || key == "tool_name" {
 			return heading{max(r.role, roleOther), from, skipDecoration(s, at+len(name)+1)}, true
 		}
 	}
-	if !logged && !strings.HasSuffix(name, "'s thoughts") && !strings.HasSuffix(name, " THOUGHTS") {
+	if _, what, _ := strings.Cut(name, "'"); !logged && (what != "s thoughts" || strings.Count(name, " ") > 1) && (!strings.HasSuffix(name, " THOUGHTS") || name == "FINAL THOUGHTS") {
 		return heading{}, false
 	}
 	for _, p := range phrases {

@@ -103,9 +103,15 @@ func (p *Parser) resolve(m *member, pr *profile, c *context) rule {
 	return r
 }
 
+// remarks end the keys of text that is about an object, and is not its content.
+var remarks = []string{"error", "exception", "name", "date", "time", "edat"}
+
 // isOnlyText reports whether a member must be its object's content, whatever its key, because no other can be.
 func (p *Parser) isOnlyText(m *member, pr *profile, c *context) bool {
-	isText := func(m *member) bool { return p.nodes[m.value].kind == kindString && IsProse(p.raw(m.value, c)) }
+	isText := func(m *member) bool {
+		return p.nodes[m.value].kind == kindString && IsProse(p.raw(m.value, c)) &&
+			!slices.ContainsFunc(remarks, func(end string) bool { return strings.HasSuffix(m.info.name, end) })
+	}
 	return pr.members <= maxColumns && isText(m) && !slices.ContainsFunc(p.members[len(p.members)-pr.members:], func(other member) bool {
 		return other.value != m.value && (other.info.rule.is&content != 0 || other.info.rule.role != noRole || other.info.rule.is == 0 && isText(&other))
 	})

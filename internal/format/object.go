@@ -45,7 +45,7 @@ func (p *Parser) object(i int, outer *context) {
 }
 
 // isTurn reports whether an object is a message with a speaker. A stored fact may
-// have a role too but no content, or the type "user".
+// have a role too but no content, or the type "user", or more to it than its content.
 func (p *Parser) isTurn(i int, c *context) bool {
 	spoken, filled := false, false
 	for k := i + 1; k < int(p.nodes[i].next) && p.nodes[i].kind == kindObject; k = int(p.nodes[k+1].next) {
@@ -53,6 +53,11 @@ func (p *Parser) isTurn(i int, c *context) bool {
 		spoken = spoken || info.name == "type" && (text == "human" || text == "ai") ||
 			(info.name == "role" || info.name == "sender") && (text == "tool" || strings.EqualFold(text, "agent") || speakers[strings.ToLower(text)] != noRole)
 		filled = filled || info.rule.is&content != 0
+		if info.rule == (rule{}) && slices.ContainsFunc(p.nodes[k+1:min(int(p.nodes[k+1].next), k+maxColumns)], func(n node) bool {
+			return n.kind == kindString && strings.Count(c.raw(&n), " ") >= minSentence
+		}) {
+			return false
+		}
 	}
 	return spoken && filled && c.role == roleMemory
 }
@@ -154,7 +159,8 @@ func (p *Parser) tell(info *keyInfo, text string, value int, pr *profile, c *con
 		if s == nil && info.rule.is&tells != 0 && (info.rule.is&toolName == 0 || w.dotted) {
 			s = w.shape
 		}
-		if s == nil && info.namesType {
+		// A step's name may be about a prompt or a thought, as load_system_prompt is, without its text being one.
+		if s == nil && info.namesType && (info.name != "step" && info.name != "stage" || titleRole(text) != noRole) {
 			s = w.byStem
 		}
 	}

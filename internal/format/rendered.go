@@ -14,7 +14,7 @@ var renderings = []struct {
 	{"# system:", "", []string{"\n# user:"}},
 	{"<system>\n", "", []string{"</system>", "\n<user>\n"}},
 	{"", "You are ", []string{"\nUser: ", "\nUSER: ", "\nHuman: ", "\n### Instruction:", "\n### User:",
-		"\nQuestion: ", "\n### Query:", "\n### Question:", "\nUser question:", "\nUser query:", "\nUser request:"}},
+		"\n### Query:", "\n### Question:", "\nUser question:", "\nUser query:", "\nUser request:"}},
 }
 
 var startsRendering = func() (table [256]bool) {
@@ -31,12 +31,34 @@ func renderedPrompt(s string) (start, end int) {
 			for _, user := range r.users {
 				rest, _, _ = strings.Cut(rest, user)
 			}
-			if end = len(r.label) + len(rest); end < len(s) {
+			if r.label == "" && namesModel(rest) { // people write this label too
+				rest, _, _ = strings.Cut(rest, "\nQuestion: ")
+			}
+			if end = len(r.label) + len(rest); end < len(s) && !isMapping(rest) {
 				return len(r.label), end
 			}
 		}
 	}
 	return 0, 0
+}
+
+// isMapping reports whether s starts with an indented key, as the settings under YAML's "system:" do.
+func isMapping(s string) bool {
+	l := readYAMLLine(s, 0)
+	return l.indent > 0 && l.key != ""
+}
+
+// namesModel reports whether the first sentence of s calls someone what only a model is called.
+func namesModel(s string) bool {
+	s, _, _ = strings.Cut(s[:min(len(s), 160)], ". ")
+	return containsAny(s, "ssistant", " agent", " AI", "chatbot", "language model", "助手", "智能体")
+}
+
+// mayHoldPrompt reports whether a persona under this key is a prompt. Notices, requests and
+// answers can start alike, so either the key or the persona must point to a model.
+func (p *Parser) mayHoldPrompt(field, persona string) bool {
+	return field != "" && p.key(field).rule.is&content == 0 && (namesModel(persona) ||
+		containsAny(strings.ToLower(field), "prompt", "sys", "setup", "persona", "instruct", "role", "agent", "character", "context", "desc", "profile"))
 }
 
 // personas are how prompts start, and minPersona is longer than a notice that starts alike.

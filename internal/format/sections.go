@@ -12,7 +12,12 @@ func (p *Parser) labelled(start, end int, outer *context, open role) role {
 	}
 	var keys yamlKeys
 	titled, framed := false, open == roleReasoning // the block before may have had the frame
+	style := anyStyle                              // of the open section's heading
+	loose := false                                 // that heading may as well be a logger's, over a dump
 	finish := func(end int, next role) {
+		if loose && outer.form == Line && !sealed(open) && strings.ContainsAny(s[min(start, end):end], "{=") {
+			open = roleOther // so that what is printed there is read
+		}
 		if titled && hidden(open) {
 			p.emitRole(min(start, end), end, open, &c)
 		} else {
@@ -37,6 +42,7 @@ func (p *Parser) labelled(start, end int, outer *context, open role) role {
 				value.field = readYAMLLine(s, at).key
 				p.emitRole(v.start, v.end, v.role, &value)
 				start, next, open, titled = v.end, LineEnd(s, v.end-1), roleOther, false
+				loose = false
 				if next == end && hidden(v.role) && strings.Contains(s[at:v.end], "\n") { // it may go on in the next block
 					open, start = v.role, end
 					p.emit(v.end, end, &c)
@@ -52,11 +58,11 @@ func (p *Parser) labelled(start, end int, outer *context, open role) role {
 		if !isTitle {
 			h, ok = headingAt(s[:next], at)
 		}
-		isFrame := false
+		isFrame, isEntry := false, ok && h.start == h.end
 		if outer.form == Line && (!ok || h.start == h.end) {
 			// Any frame ends a section that one began, unless that is a prompt, which has frames of its own.
 			f, found := frameAt(s[:next], at)
-			if f.role == roleSystem && next < end && !hasSentence(s[next:]) && !strings.Contains(strings.ToLower(s[at:next]), "prompt") {
+			if f.role == roleSystem && !headsPrompt(s, at, next) || f.role == roleOther && !framed && style != anyStyle {
 				f.role = noRole
 			}
 			if f.role != noRole && (open != roleSystem || f.role != roleReasoning) {
@@ -68,6 +74,10 @@ func (p *Parser) labelled(start, end int, outer *context, open role) role {
 		if !ok || h.role == open && h.start == h.end {
 			continue
 		}
+		own, isLoose := styleOf(s[at:next], isTitle, isFrame)
+		if open == roleSystem && isLoose && !isEntry && (own == "" || style != own && style != anyStyle || isTitle && h.role != roleUser) {
+			continue // it is one of the prompt's own
+		}
 		if open == roleNarration && h.role != roleMetadata && outer.form == Line {
 			open = roleOther
 		}
@@ -77,16 +87,43 @@ func (p *Parser) labelled(start, end int, outer *context, open role) role {
 		if h.end-h.start > len("Observation 10: ") {
 			p.emit(h.start, h.end, &label)
 		}
+		style, loose = own, isLoose
 		if start, open, titled, framed = h.end, h.role, isTitle || isFrame, isFrame; open == roleOther && outer.form != Line {
 			open = outer.role
 		}
 	}
 	p.doc.Open = ""
 	finish(end, noRole)
-	if p.doc.Open != "" {
+	switch {
+	case p.doc.Open != "":
 		return roleNamed(p.doc.Open)
+	case loose && !sealed(open):
+		return roleOther
 	}
 	return open
+}
+
+// anyStyle is the style of a heading that was in an earlier block.
+const anyStyle = "?"
+
+// looseLabels are as common in a prompt's instructions as in a transcript.
+var looseLabels = []string{"Tool Call", "Tool call", "Tool Result", "Tool result", "SPEAK", "NEXT ACTION", "Think:", "THINK:", "THOUGHTS", "CRITICISM"}
+
+// styleOf says how the heading on a line is set, and whether it is loose: too common
+// to end a prompt whose own heading was set in another way.
+func styleOf(line string, isTitle, isFrame bool) (style string, loose bool) {
+	switch {
+	case isFrame && strings.HasSuffix(line[:trimDecoration(line)], "]"):
+		return "[]", true
+	case isFrame:
+		return "==", true
+	case isTitle:
+		name, _, _ := strings.Cut(line, " (")
+		return line[:spanUntil(line, letter)], looseTitles[titleName(name)] != noRole
+	case strings.HasPrefix(line, "Role: "):
+		return "Role: ", true
+	}
+	return "", startsWithAny(line[skipDecoration(line, 0):], looseLabels)
 }
 
 // emitRole labels text whose role and extent are certain.

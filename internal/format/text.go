@@ -47,7 +47,9 @@ func openingRole(s string, outer role) role {
 // notes head the instructions that Cline and its forks add to a turn with no tag, and noteEnds may follow them.
 var (
 	notes = []string{
-		"# task_progress ", "# TODO LIST UPDATE REQUIRED", "# TODO LIST RECOMMENDED", "# TODO LIST CREATION REQUIRED",
+		"# task_progress RECOMMENDED", "# task_progress REQUIRED", "# task_progress CREATION",
+		"# task_progress CHECKLIST", "# task_progress UPDATE", "# task_progress List",
+		"# TODO LIST UPDATE REQUIRED", "# TODO LIST RECOMMENDED", "# TODO LIST CREATION REQUIRED",
 		"[TASK RESUMPTION]", "[ERROR] You did not use a tool", "[NOTE] Some previous conversation history",
 	}
 	noteEnds = []string{"<user_message>", "<task>", "<environment_details>"}
@@ -60,7 +62,7 @@ func noteAt(s string) int {
 	}
 	for at := 0; ; at++ {
 		n := strings.IndexByte(s[at:], '#')
-		if at += n; n < 0 || len(s)-at < len(notes[0]) {
+		if at += n; n < 0 || len(s)-at < len("# task_progress") {
 			return -1
 		}
 		if s[at+2]|0x20 == 't' && (at == 0 || isSpace(s[at-1])) && startsWithAny(s[at:], notes) {
@@ -120,7 +122,7 @@ func (p *Parser) text(start, end int, c *context) {
 		}
 		s = c.src.text[start:end]
 	}
-	if inner.role == roleOther && len(s) >= minPersona && isPersona(s) && c.field != "" && p.key(c.field).rule.is&content == 0 { // content may be anybody's
+	if inner.role == roleOther && len(s) >= minPersona && isPersona(s) && p.mayHoldPrompt(c.field, s) {
 		inner.role = roleSystem
 	}
 	switch at := frontMatter(s); {
@@ -255,6 +257,8 @@ func (p *Parser) unquotedAt(s string, floor, at int) (from, to int, r role) {
 		key, before := p.key(s[name:at]).rule, s[floor:name]
 		if from, r = at+1, key.role; key.is&content != 0 && slices.ContainsFunc(systemLeads, func(lead string) bool { return strings.HasSuffix(before, lead) }) {
 			r = roleSystem
+		} else if hidden(r) && !namesPrompt(s[name:at], key) && !strings.HasPrefix(s[from:], "You ") {
+			r = noRole
 		}
 	}
 	if r != roleSystem && r != roleReasoning {
@@ -272,6 +276,16 @@ func (p *Parser) unquotedAt(s string, floor, at int) (from, to int, r role) {
 		return 0, 0, noRole
 	}
 	return from, to, r
+}
+
+// namesPrompt reports whether a key is seldom that of anything but a prompt or a thought, unlike "system" or "instructions".
+func namesPrompt(name string, key rule) bool {
+	name = strings.ToLower(name)
+	return name != "system" && (key.is&everywhere != 0 || containsAny(name, "sys", "prompt", "reasoning", "think", "thought"))
+}
+
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
 
 // systemLeads come before the content of a printed system message.
