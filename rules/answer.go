@@ -8,12 +8,12 @@ func (s *scanner) findAnswer(m mention) {
 		return
 	}
 	text, end := s.text, lineEnd(s.text, m.end, m.end+48)
-	asks := text[end-1] == '?' || text[end-1] == '.' && strings.Contains(window(text, m.start-20, m.end), "your ")
-	if !asks || !is(at(text, end), newline) || strings.ContainsAny(window(text, m.end, end-1), ".?") {
+	if !oneOf(text[end-1], ".?") || !is(at(text, end), newline) || strings.ContainsAny(window(text, m.end, end-1), ".?") {
 		return
 	}
 	i := afterSpeaker(text, skip(text, end, end+4, newline))
-	if i == 0 || afterSpeaker(text, lineStart(text, m.start, m.start-160)) == 0 {
+	question := afterSpeaker(text, lineStart(text, m.start, m.start-160))
+	if i == 0 || question == 0 || !asksForValue(text[min(question, m.start):m.end], text[end-1]) {
 		return
 	}
 	for limit, n := lineEnd(text, i, i+96), 0; i < limit && n < 5; n++ {
@@ -35,6 +35,22 @@ func (s *scanner) findAnswer(m mention) {
 		}
 		i = skip(text, max(v.next, i+1), limit, blank)
 	}
+}
+
+var (
+	// askingAbout want an explanation, a place or a time, and requests want a value.
+	askingAbout = newWordSet(`how why when where`)
+	requests    = []string{"enter ", "type ", "provide ", "send ", "give ", "tell ", "confirm ", "share ", "need ", "paste ", "verify ", "state "}
+)
+
+// asksForValue judges a sentence by its words as far as the telling one, and by its last mark.
+func asksForValue(words string, mark byte) bool {
+	words = strings.TrimSpace(words[strings.LastIndexAny(words, ".?!")+1:])
+	if mark == '.' {
+		return strings.Contains(words, "your ") && containsAny(strings.ToLower(words), requests)
+	}
+	first := words[:wordEnd(words, 0)]
+	return !askingAbout.has(first) && (!strings.EqualFold(first, "which") || strings.Count(words, " ") <= 3) // not "which commit leaked the token"
 }
 
 // afterSpeaker returns where the words begin on a line such as "[10:02] Ann: hello", or 0.

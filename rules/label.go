@@ -1,5 +1,7 @@
 package rules
 
+import "strings"
+
 // A topic is what a telling word announces.
 type topic uint8
 
@@ -135,12 +137,18 @@ func qualify(text string, m mention, spaced bool) mention {
 // that is given a literal is not, nor are the key1 and key2 of a cloud account.
 func isBareKey(text string, m mention, whose string) bool {
 	if whose != "" {
-		return at(text, m.start-1) == ' ' && containsAny(window(text, m.start-32, m.start), lookups)
+		before := window(text, m.start-32, m.start)
+		return at(text, m.start-1) == ' ' && (lookupLinks.has(whose) && containsAny(before, lookups) || signers.has(whose) && strings.Contains(before, "  using "))
 	}
 	return !hasFold(text, m.start-len("的"), "的") && prefixAt(text, m.end, ` = "`, ` = '`, ` := "`, ` = b"`, ` = b'`, `1"`, `2"`) == 0
 }
 
-var lookups = []string{"ache hit", "ache miss", "ache not found", "ache saved", "ache restored", "  using "}
+var lookups = []string{"ache hit", "ache miss", "ache not found", "ache saved", "ache restored"}
+
+var (
+	lookupLinks = newWordSet(`for from with on hit miss found saved restored input`)
+	signers     = newWordSet(`rsa dsa ecdsa eddsa ed`) // as GPG names them
+)
 
 // isPublicToken knows the harmless tokens that take two words to name, given where
 // those end.

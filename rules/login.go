@@ -163,10 +163,17 @@ func (s *scanner) findLoginPair(m mention) {
 	if n := prefixAt(text, end, " / ", "/", ":"); n > 0 && end > i && is(text[i], letter) && !hasFold(text, i, "sha256:") && !is(at(text, end+n), blank) {
 		if v := s.spokenWord(end + n); !strings.Contains(text[v.start:v.end], "/") && present(text[v.start:v.end])&letter != 0 {
 			if v.form = spoken; endsLine(text, v.next) && (prefixAt(text, i, "admin / ", "root / ") > 0 ||
-				at(text, m.end) == ':' && (m.topic == aboutLogin || hasFold(text, m.start, "cred")) && n > 1 && v.end-v.start >= 8 && !notAccounts.has(text[i:end]) && !commonValues.has(text[i:end])) {
+				at(text, m.end) == ':' && (m.topic == aboutLogin || hasFold(text, m.start, "cred")) && n > 1 && v.end-v.start >= 8 && all(text[v.start:v.end], lower) && isPlainAccount(text[i:end])) {
 				v.form = alone
 			}
 			s.readValue(label{topic: aboutPassword}, v.start, v.end, v.form)
 		}
 	}
+}
+
+// loginMethods are listed with a slash between them, as a user and a password are.
+var loginMethods = newWordSet(`email phone sso oauth ldap saml env environment file keychain`)
+
+func isPlainAccount(name string) bool {
+	return !notAccounts.has(name) && !commonValues.has(name) && !loginMethods.has(name)
 }

@@ -114,9 +114,6 @@ func isLoginPair(v string) bool {
 var states = newWordSet(`broken chosen forgotten given stolen taken written rewritten overwritten forbidden open seen
 	often then when only usually normally typically currently automatically randomly simply probably exactly actually
 	really likely correctly successfully securely directly manually readonly session version expression pending
-	unique random public private strict simple complex obvious unclear unknown stale separate similar elsewhere somewhere
-	longer shorter stronger weaker permanent constant static dynamic internal external personal confidential implicit explicit
-	distinct trivial veraltet temporal unbekannt bekannt schwach gültig antigua antiguo desconocida distinta diferente inconnu faible différent antiga onbekend
 	nothing something anything everything existing matching following using working loading expiring
 	falsch abgelaufen ungültig erforderlich korrekt richtig sicher unsicher geändert gesperrt notwendig verschlüsselt
 	obligatoire requis invalide expiré erroné oublié modifié incorrecta correcta inválida obligatoria requerida segura débil
@@ -131,4 +128,21 @@ func isState(word string) bool {
 // isPredicate is isState for sentences, where any verb may follow "is".
 func isPredicate(word string) bool {
 	return isState(word) || prefixAt(word, len(word)-3, "ing", "ive") > 0 || prefixAt(word, len(word)-4, "rary", "less", "ical", "only", "text") > 0
+}
+
+// qualities describe a password in a sentence. As a setting's value, each may well be one.
+var qualities = newWordSet(`unique random public private strict simple complex obvious unclear unknown stale separate similar
+	longer shorter stronger weaker constant static dynamic internal external personal implicit explicit distinct whatever
+	permanent confidential important irrelevant redundant current unnecessary elsewhere somewhere opcional
+	expire rotate comply veraltet temporal unbekannt bekannt schwach gültig geheim verloren vorhanden antigua antiguo desconocida
+	distinta diferente inconnu faible différent antiga onbekend`)
+
+// isQuality reports whether word is one of those, or ends as adjectives and adverbs of place do.
+func isQuality(word string) bool {
+	for _, ending := range [...]string{"ial", "onal", "meric", "case", "where", "stairs"} {
+		if strings.HasSuffix(word, ending) {
+			return true
+		}
+	}
+	return qualities.has(word)
 }

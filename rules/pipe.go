@@ -64,7 +64,7 @@ func (s *scanner) findBelow(m mention) {
 	}
 	password, line := text[v.start:v.end], text[lineStart(text, m.start, m.start-160):end]
 	typed := strings.Contains(line, "$ ") || strings.Contains(line, " % ") || hasFold(line, 0, "+ ")
-	own := strings.Contains(line, "my ") || strings.Contains(line, "our ")
+	own := prefixAt(line, 0, "my ", "our ") > 0 || strings.Contains(line, " my ") || strings.Contains(line, " our ")
 	if typed && (containsAny(line, printers) || !m.weak && isKey(password, spoken)) && !containsAny(line, digesters) ||
 		end == m.end && !m.weak && !is(at(text, m.start-1), keyByte) && (isLongKey(password) || own && isHexKey(password) || m.topic >= aboutPassword && isStrongPassword(password)) {
 		s.readValue(m.label, v.start, v.end, spoken)

@@ -13,7 +13,7 @@ func (s *scanner) findSpoken(m mention) {
 		s.findStrongPassword(m.end)
 	}
 	words := 7
-	owned := prefixAt(text, m.end, ownerLinks...) > 0
+	owned := prefixAt(text, m.end, ownerLinks...) > 0 && !hasFold(text, m.start, "clave ") // which is also the key to success
 	if m.weak || m.topic == aboutKey && !hasFold(text, m.end, " for ") {
 		words = 2
 	}
@@ -58,7 +58,8 @@ func (s *scanner) findSpoken(m mention) {
 				return
 			}
 		}
-		if (n == 0 || linked) && s.isSpokenSecret(m, v, direct && linked || isLabelled(text, m, v, n)) || len(word) >= 20 && m.topic != aboutPIN && isKey(word, spoken) && !s.namedID(v.start) {
+		stated := direct && linked && (v.form == literal || !describes(text, m, word, n))
+		if (n == 0 || linked) && s.isSpokenSecret(m, v, stated || isLabelled(text, m, v, n)) || len(word) >= 20 && m.topic != aboutPIN && isKey(word, spoken) && !s.namedID(v.start) {
 			s.reportSecret(m.label, v.start, v.end)
 			if m.topic == aboutPassword {
 				s.findOtherPassword(m, v.next)
@@ -68,7 +69,7 @@ func (s *scanner) findSpoken(m mention) {
 		if i = max(v.next, i+1); oneOf(text[i-1], ".?!;") {
 			return
 		}
-		linked = linkWords.has(word) || word == "from" && hasFold(text, v.start-len("changed "), "changed ") || text[i-1] == ':' || word == "=" || word == "-" || word == "->" || word == "/"
+		linked = linkWords.has(word) || word == "still" && linked || word == "from" && hasFold(text, v.start-len("changed "), "changed ") || text[i-1] == ':' || word == "=" || word == "-" || word == "->" || word == "/"
 		direct = direct && linked && (word != "to" || isOwn(text, m) || isBeingSet(text, m)) ||
 			owned && n > 0 && n <= 4 && copulas.has(word) && !strings.ContainsAny(text[m.end:i], ",(\n")
 		if text[i-1] == ':' && endsLine(text, i) {
@@ -83,8 +84,17 @@ var (
 	copulas    = newWordSet(`is ist lautet est es é è`)
 	// clauseWords can follow a stated password, and seldom an adjective.
 	clauseWords  = newWordSet(`and but btw please thanks yesterday und aber et mais y pero e mas`)
-	settingVerbs = []string{"I set the ", "i set the ", "e set the ", "hanged the "}
+	settingVerbs = []string{"I set the ", "i set the ", "We set the ", "we set the ", "'ve set the ", "hanged the "}
 )
+
+// describes reports whether a plain word, n words after m, only says something about the password.
+// The further it stands from "my password is", the likelier that is.
+func describes(text string, m mention, word string, n int) bool {
+	if n > 2 || n > 0 && isBeingSet(text, m) {
+		return isQuality(word)
+	}
+	return qualities.has(word) && !isOwn(text, m)
+}
 
 // isBeingSet reports whether the words at m are the object of "I set the", "we set the" or "changed the".
 func isBeingSet(text string, m mention) bool {
@@ -128,13 +138,27 @@ func followsUser(text string, i int) bool {
 		if end := i - len(link); hasFold(text, end, link) {
 			start := skipBack(text, end, end-longestAccount, mailByte|atSign)
 			name := text[start:end]
-			return at(text, start-1) == ' ' && userLeads.has(wordBefore(text, start)) && !notAccounts.has(name) && !properties.has(name) && !isPredicate(name)
+			return at(text, start-1) == ' ' && leadsToUser(text, start) && !notAccounts.has(name) && !properties.has(name) && !isPredicate(name)
 		}
 	}
 	return false
 }
 
-var userLeads = newWordSet(`user username login as`)
+// leadsToUser reports whether the words before i bring in an account, and not a topic
+// as "add user signup", "the login form" and "such as tokens" do.
+func leadsToUser(text string, i int) bool {
+	lead := wordBefore(text, i)
+	before := wordBefore(text, i-len(lead)-1)
+	if strings.EqualFold(lead, "as") {
+		return !strings.EqualFold(before, "such") && !strings.EqualFold(before, "well")
+	}
+	return userNouns.has(lead) && (before == "" || beforeUser.has(before))
+}
+
+var (
+	userNouns  = newWordSet(`user username login`)
+	beforeUser = newWordSet(`with as use using try is are for`)
+)
 
 // isOwn reports whether "my", "his" or "her" comes before the words at m.
 func isOwn(text string, m mention) bool {
@@ -157,7 +181,7 @@ func (s *scanner) findSpokenBefore(m mention) {
 		end := m.start - len(before) + n
 		v := s.spokenWord(skipBack(s.text, end, end-judged, visible))
 		v.form = spoken
-		if link == " as the " && m.topic == aboutPassword && hasFold(s.text, v.start-len("use "), "use ") && v.end-v.start >= 6 {
+		if link == " as the " && m.topic == aboutPassword && isChosen(s.text, v) {
 			v.form = alone
 		}
 		if !s.namedID(v.start) {
@@ -165,6 +189,15 @@ func (s *scanner) findSpokenBefore(m mention) {
 		}
 	}
 }
+
+// isChosen reports whether v follows "use", and is not a sort of thing as in "never use birthdays".
+func isChosen(text string, v value) bool {
+	word := text[v.start:v.end]
+	return hasFold(text, v.start-len("use "), "use ") && len(word) >= 6 && !isQuality(word) && !strings.HasSuffix(word, "s") &&
+		!containsAny(window(text, v.start-len("never use "), v.start), negations)
+}
+
+var negations = []string{"not ", "n't ", "ever "}
 
 // findOtherPassword finds a second password after the one that ends at i.
 func (s *scanner) findOtherPassword(m mention, i int) {

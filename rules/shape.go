@@ -137,7 +137,7 @@ func isMask(v string) bool {
 
 // isPattern reports whether v is a regular expression or a format string.
 func isPattern(v string) bool {
-	return prefixAt(v, 0, "%s", "0x%", `\n%`, `\x1b`, `\033`) > 0 || strings.IndexByte(v, '[') >= 0 && containsAny(v, patternParts)
+	return prefixAt(v, 0, "%s", "0x%0", "0x%x", `\n%`, `\x1b`, `\033`) > 0 || strings.IndexByte(v, '[') >= 0 && containsAny(v, patternParts)
 }
 
 var patternParts = []string{"[^", "a-z", "A-Z", "0-9", "(?:"}
@@ -157,7 +157,7 @@ func isCode(v string) bool {
 	end := skipAll(v, start, tokenByte|dot)
 	name, rest := v[start:end], v[end:]
 	if name == "" || !is(name[0], letter) {
-		return prefixAt(v, 0, "()", "[]", "{}") > 0 || all(name, digit) && prefixAt(rest, 0, "]byte", "]uint", "]int") > 0 || len(v) <= len("-0x12345678") && isHexNumber(strings.TrimPrefix(v, "-"))
+		return prefixAt(v, 0, "()", "[]", "{}") > 0 || all(name, digit) && isElementType(rest) || len(v) <= len("-0x12345678") && isHexNumber(strings.TrimPrefix(v, "-"))
 	}
 	dotted := strings.IndexByte(name, '.')
 	member := dotted > 0 && is(at(name, dotted+1), letter|dash)
@@ -237,4 +237,10 @@ func isConstant(v string) bool {
 // isName reports whether v is the name of a secret, such as DB_PASSWORD or userToken.
 func isName(v string) bool {
 	return all(v, letter|dash|dot) && wordy(v) && commonValues.has(lastWord(v))
+}
+
+// isElementType reports whether s is the end of an array's type in Go, as in [16]byte.
+func isElementType(s string) bool {
+	n := prefixAt(s, 0, "]byte", "]uint", "]int")
+	return n > 0 && !is(at(s, n), letter)
 }

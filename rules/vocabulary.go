@@ -207,7 +207,7 @@ var (
 	wideReferences = []string{"订单", "单号", "编号", "流水", "注文"}
 
 	// linkWords lead from a telling word to its value in a sentence.
-	linkWords = newWordSet(`is was are be to as now still it's c'est its use using try reads equals ist lautet war adalah là est es era
+	linkWords = newWordSet(`is was are be to as now it's c'est its use using try reads equals ist lautet war adalah là est es era
 		sería é è jest är er`)
 
 	// commonValues are what code and prose put where a secret could stand.
