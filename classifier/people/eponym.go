@@ -34,19 +34,22 @@ var (
 		Rubocop Sanic Scylla Semgrep Sequelize Serde Setuptools Sidekiq Skaffold Skia Starlette Strapi Streamlit Superset Syft
 		Sympy Tailscale Talos Tauri Traefik Trivy Turborepo Turso Typesense Typst Undici Uvicorn Valgrind Valibot Valkey
 		Velero Verdana Victorian Vitess Vitest Vuex Wazuh Weaviate Zeplin Zipkin Zitadel Zustand`)
-	personLeads = phrases(`name is,Name,name,I'm,I am,Dear,Hi,Hello,Thanks,thanks,Regards,regards,ask,Ask,tell,Tell,call,Call`)
+	personLeads = phrases(`name is,Name,name,I'm,I am,Dear,Hi,Hello,Thanks,thanks,Regards,regards,Best,Cheers,Sincerely,Signed,
+		From,Attn,Customer,customer,Patient,patient,Contact,contact,ask,Ask,tell,Tell,call,Call`)
 	personVerbs = wordset.Of(`said wrote asked called replied`)
 
-	// tools are people as often, and stay only with a sign of what they are.
-	tools = wordset.Of(`Travis Jenkins Hudson Jasmine Cassandra Hugo Gatsby Jekyll Jackson Cody Devin Sentry Borg Bruno Chai
-		Conan Cordova Elysia Ember Falco Frida Gerrit Gorm Houdini Jax Julia Julian Kaldi Kamal Karma Koa Lua Luigi Miro Nim
-		Nix Packer Puma Ray Rego Sass Sinon Thanos Wayland Zed Zeek Zola`)
-	toolNouns = wordset.Of(`CI CLI API SDK YAML app badge build builds cache calendar cluster config configuration framework
-		job jobs library log logs matrix package pipeline pipelines plugin plugins runner runners server workflow`)
-	// toolLeads come before software, and not before people.
-	toolLeads = phrases(`use,Use,uses,using,Using,install,Install,installed,installing,configure,Configure,upgrade,Upgrade,
-		built with,Built with,written in,powered by,migrate to,migrated to,migrating to,migrate from,migrated from,ported to,
-		built on,deployed on,failed on,failing on,fails on,green on,passed on,passes on,passing on,ran on,run on,running on,runs on`)
+	// tools are people as often, and stay only with a sign of what they are. Builds run on runners.
+	runners = wordset.Of(`Travis Jenkins Hudson Jasmine Cassandra Hugo Gatsby Jekyll Jackson Cody Devin Sentry`)
+	tools   = wordset.Of(`Borg Bruno Chai Conan Cordova Elysia Ember Falco Frida Gerrit Gorm Houdini Jax Julia Kaldi Kamal
+		Karma Koa Lua Luigi Miro Nim Nix Packer Puma Ray Rego Sass Sinon Thanos Wayland Zed Zeek Zola`)
+	toolNouns = wordset.Of(`CI CLI API SDK YAML build builds cache cluster config configuration framework library log logs
+		matrix pipeline pipelines plugin plugins server workflow`)
+	runNouns = wordset.Of(`badge job jobs runner runners`)
+	// softwareLeads never come before people, so any unknown word after one is software. The others
+	// may, as in "we use Ann for the books" and "we passed on Ann".
+	softwareLeads = phrases(`install,Install,installed,installing,built with,Built with,written in,powered by,built on,deployed on,runs on`)
+	toolLeads     = phrases(`use,Use,uses,using,Using`)
+	runLeads      = phrases(`failed on,failing on,fails on,green on,passed on,passes on,passing on,ran on,run on,running on`)
 
 	// verbs are given names too. Between one of verbLeads and one of objects, they are verbs.
 	verbs     = wordset.Of(`Grant Mark Bill Chase`)
@@ -61,21 +64,23 @@ func phrases(list string) map[string]bool {
 // namesAThing reports whether the span, which the model took for a name, is a product, a verb,
 // or part of "the Bellman-Ford algorithm" or of "Travis CI". A title or a given name before it
 // makes it a person again.
-func (s *span) namesAThing(text string) bool {
+func (s *span) namesAThing(text, field string) bool {
 	start, end := s.start, s.end
 	word := text[start:end]
 	if strings.Contains(word, " ") {
 		return false
 	}
 	unlisted := s.tokens == 1 && s.entry.Level(tagger.Given)+s.entry.Level(tagger.Surname) == 0
+	tool := tools[word] || runners[word]
 	switch next := wordAfter(text, end); {
 	case products[word]:
-		return !follows(text, start, personLeads) && !personVerbs[next]
+		return !follows(text, start, personLeads) && !personVerbs[next] && (len(word) < len(text) || classify(field) != personField)
 	case verbs[word]:
 		return objects[next] && follows(text, start, verbLeads)
-	case tools[word] && toolNouns[next], methodNouns[next] && follows(text, start, articles):
+	case tool && toolNouns[next], runners[word] && runNouns[next], word == "Julian" && next == "calendar", methodNouns[next] && follows(text, start, articles):
 		return true
-	case (tools[word] || unlisted) && follows(text, start, toolLeads) && text[start-1] == ' ' && inCompound(text[start-2]):
+	case start < 2 || text[start-1] != ' ' || !inCompound(text[start-2]):
+	case (tool || unlisted) && follows(text, start, softwareLeads), tool && follows(text, start, toolLeads), runners[word] && follows(text, start, runLeads):
 		return next != "as" && !strings.HasPrefix(text[end:], "'") && !strings.HasPrefix(text[end:], "’")
 	}
 	const reach = 32

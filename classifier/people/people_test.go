@@ -140,7 +140,12 @@ func TestProductsAndVerbs(t *testing.T) {
 		"Tauri bundles the front end, and Traefik routes to it.",
 		"Leap years differ in the Gregorian calendar and the Julian calendar.",
 		"The policy is written in Rego.",
-		"We decided to use Velmora last spring.",
+		"We decided to install Velmora last spring.",
+		"We are using ⟦Oluwafunmilayo⟧ for the translation.",
+		"The ticket was migrated to ⟦Oluwaseyi⟧.",
+		"Please upgrade ⟦Bruno⟧ to the yearly plan.",
+		"We passed on ⟦Kamal⟧ after the interview.",
+		"Patient ⟦Babel⟧ was admitted.",
 		"Could you Grant access before noon?",
 		"Hello, my name is ⟦Tauri⟧ and I lost my card.",
 		"⟦Tauri⟧ said the parcel came.",
@@ -156,6 +161,7 @@ func TestProductsAndVerbs(t *testing.T) {
 
 func TestFields(t *testing.T) {
 	for field, wants := range map[string][]string{
+		"assignee":          {"⟦Tauri⟧"},
 		"first_name":        {"⟦Page⟧", "⟦xolani⟧", "⟦Дмитрий⟧", "string", "", "{{first_name}}", "The given name of the user"},
 		"billing.lastName":  {"⟦van der Meer⟧", "⟦Ng⟧", "N/A"},
 		"FAMILY-NAME":       {"⟦STONE⟧"},

@@ -52,7 +52,7 @@ func (d *Detector) tag(dst []trace.Finding, s trace.Segment, first tagger.Call) 
 		}
 		if label != open.label || !open.joins(s.Text, t) {
 			known := len(dst)
-			dst = d.emit(dst, s.Text, &open)
+			dst = d.emit(dst, s.Text, s.Field, &open)
 			next := span{label: label, start: t.Start}
 			if len(dst) > known && open.label == tagger.Address {
 				next.follows = (open.follows + 1) % maxPieces
@@ -64,7 +64,7 @@ func (d *Detector) tag(dst []trace.Finding, s trace.Segment, first tagger.Call) 
 			w.Mark(label)
 		}
 	}
-	return d.emit(dst, s.Text, &open)
+	return d.emit(dst, s.Text, s.Field, &open)
 }
 
 // judge picks a token's label. Doubt about the kind is no doubt that the word must
@@ -101,7 +101,7 @@ func (s *span) add(t *tagger.Token, confidence float32) {
 
 // emit appends s if it is sure enough. A name is as sure as its surest word. An
 // address must convince as a whole.
-func (d *Detector) emit(dst []trace.Finding, text string, s *span) []trace.Finding {
+func (d *Detector) emit(dst []trace.Finding, text, field string, s *span) []trace.Finding {
 	var confidence float32
 	switch s.label {
 	case tagger.Name:
@@ -116,7 +116,7 @@ func (d *Detector) emit(dst []trace.Finding, text string, s *span) []trace.Findi
 	if confidence == 0 || confidence < d.thresholds[s.label] {
 		return dst
 	}
-	if s.label == tagger.Name && !s.han && s.namesAThing(text) {
+	if s.label == tagger.Name && !s.han && s.namesAThing(text, field) {
 		return dst
 	}
 	if s.label == tagger.Address && s.follows == 0 {
