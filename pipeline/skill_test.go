@@ -59,7 +59,7 @@ func TestSkillCases(t *testing.T) {
 			shows := func(text string) bool { return strings.Contains(unescaped(string(r.Data)), text) }
 			leaks := slices.DeleteFunc(slices.Clone(c.Gone), func(text string) bool { return !shows(text) })
 			losses := slices.DeleteFunc(slices.Clone(c.Kept), shows)
-			if len(leaks)+len(losses) > 0 {
+			if len(leaks)+len(losses) > 0 && !strings.HasPrefix(name, "sealed/") { // nobody may tune to those
 				t.Logf("%s: leaked %q, lost %q", c.ID, leaks, losses)
 			}
 			if c.Category == "skill-unrelated" && len(skillsOf(r)) > 0 {
@@ -299,5 +299,18 @@ func TestAnAnswerMayQuoteADocumentButNotThePrompt(t *testing.T) {
 		saying("assistant", document+" "+prompt))
 	if out := redacted(t, protecting(t), in); strings.Contains(out, "premium") || strings.Count(out, document) != 2 {
 		t.Errorf("got %s", out)
+	}
+}
+
+func TestEachActionOfAPlainLogHasItsOwnResult(t *testing.T) {
+	const (
+		load  = "Action: load_skill\nAction Input: {\"name\":\"kiln-firing\"}\nObservation: " + kilnBody
+		order = "Action: order_clay\nAction Input: {\"bags\":3}\nObservation: Warning: the supplier is shut today\n"
+	)
+	for _, steps := range []string{load + order, order + load, order + load + order} {
+		out := redacted(t, protecting(t), "Question: Fire the mugs.\n"+steps+"Final Answer: Done.\n")
+		if strings.Contains(out, "damper") || strings.Count(out, "the supplier is shut") != strings.Count(steps, order) {
+			t.Errorf("got %s", out)
+		}
 	}
 }

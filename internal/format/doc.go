@@ -83,6 +83,8 @@ type Scope struct {
 	entry int // in Doc.Calls, of the latest call that was named here or further out
 }
 
+func (d *Doc) addCall(s *Scope) { s.entry, d.Calls = len(d.Calls), append(d.Calls, s) }
+
 // CallOf returns the place in Calls of the call that a scope lies in.
 func (d *Doc) CallOf(s *Scope) (int, bool) {
 	return s.entry, s.entry < len(d.Calls) && d.Calls[s.entry].Call == s.Call && d.Calls[s.entry].Tool == s.Tool

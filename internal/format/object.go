@@ -269,6 +269,6 @@ func (p *Parser) rescope(pr *profile, c *context) {
 	c.scope = p.room.scopes.New()
 	*c.scope = scope
 	if named && (scope.Tool != "" || scope.Call != "") {
-		c.scope.entry, p.doc.Calls = len(p.doc.Calls), append(p.doc.Calls, c.scope)
+		p.doc.addCall(c.scope)
 	}
 }

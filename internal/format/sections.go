@@ -209,7 +209,7 @@ func (p *Parser) action(start, end int, c, args *context, inputFollows bool) int
 	scope := *c.scope
 	scope.Tool, scope.Call = strings.TrimSpace(s[start:start+length]), ""
 	c.scope = &scope
-	p.doc.Calls = append(p.doc.Calls, c.scope)
+	p.doc.addCall(c.scope)
 	args.scope, args.role = c.scope, roleOther
 	p.emit(start, start+length, args)
 	if args.role = roleToolArguments; scope.Tool == "Finish" {
