@@ -64,6 +64,16 @@ func TestRedactFolder(t *testing.T) {
 	}
 }
 
+func TestAnUnreadableFileLeavesItsEarlierOutput(t *testing.T) {
+	inNewFolder(t, map[string]string{"in/a.jsonl": rawLine, "in/b.jsonl": "\x1f\x8b is no gzip header", "in/c.jsonl": rawLine, "out/b.jsonl": safeLine})
+	if code, _, messages := invoke(t, "", "redact in -o out"); code != 1 || !strings.Contains(messages, "b.jsonl: gzip") {
+		t.Errorf("got %d, %s", code, messages)
+	}
+	for _, name := range []string{"a", "b", "c"} {
+		wantFile(t, "out/"+name+".jsonl", safeLine)
+	}
+}
+
 func TestAFolderIsReadWithoutKeysAndData(t *testing.T) {
 	inNewFolder(t, map[string]string{
 		"in/a.jsonl": rawLine, "in/hash.key": strings.Repeat("5e", 32),

@@ -89,6 +89,9 @@ type outputs struct {
 }
 
 func (o *outputs) write(r *pipeline.Result) error {
+	if r.Err != nil && len(r.Data) == 0 { // an input that cannot be read leaves an earlier output as it is
+		return nil
+	}
 	if target := o.files[r.Input].target; !o.opened || target != o.files[o.input].target {
 		if err := errors.Join(o.commit(), o.open(target)); err != nil {
 			return err

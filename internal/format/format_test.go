@@ -215,10 +215,11 @@ got namespace(system_prompt='is system here '
                             'is system here') and reasoning=('is reasoning here '
  'is reasoning here') is other here
 `,
-	"a missing comma":  "{\n \"note\": \"is other here\"\n \"x\": \"is blob here\"\n}",
-	"a thought bubble": "💭 this one is reasoning here\n🤖 is other here\n💭 Thinking\nis other here\n",
-	"capital turns":    "Role: system\nText: is system here\nRole: human\nText: is user here\n",
-	"prompt files":     `[{"prompt":"# system:\nis system here\n# user:\nis user here"},{"prompt":"system:\nis system here\nuser:\nis user here"}]`,
+	"a missing comma":       "{\n \"note\": \"is other here\"\n \"x\": \"is blob here\"\n}",
+	"pictures in a thought": "=== Reasoning ===\nis reasoning here\n✅ is reasoning here\n👉 is reasoning here\n🔧 is other here\n",
+	"a thought bubble":      "💭 this one is reasoning here\n🤖 is other here\n💭 Thinking\nis other here\n",
+	"capital turns":         "Role: system\nText: is system here\nRole: human\nText: is user here\n",
+	"prompt files":          `[{"prompt":"# system:\nis system here\n# user:\nis user here"},{"prompt":"system:\nis system here\nuser:\nis user here"}]`,
 	"chat apps": `{"assistant":{"prompt":"is system here"},"extra_tools":[{"description":"is tool_description here"}],"allowed_tools":["is other here"],
 		"steps":[{"style":{"type":"thinking"},"text":"is reasoning here"}],"memory":[{"sender":"user","content":"is user here"}]}`,
 }

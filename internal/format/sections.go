@@ -67,7 +67,7 @@ func (p *Parser) labelled(start, end int, outer *context, open role) role {
 			}
 			if f.role != noRole && (open != roleSystem || f.role != roleReasoning) {
 				h, ok, isFrame = f, true, true
-			} else if found && framed && open != roleSystem {
+			} else if found && framed && open != roleSystem && (style != ruled || !isBulleted(s[at:next])) {
 				h, ok = heading{roleOther, at, at}, true
 			}
 		}
@@ -103,8 +103,17 @@ func (p *Parser) labelled(start, end int, outer *context, open role) role {
 	return open
 }
 
-// anyStyle is the style of a heading that was in an earlier block.
-const anyStyle = "?"
+// Styles of headings.
+const (
+	anyStyle = "?"  // it was in an earlier block
+	ruled    = "==" // it stands between rules
+)
+
+// isBulleted reports whether a line starts with a picture that a writer would use, and not a console's for a tool or a speaker.
+func isBulleted(line string) bool {
+	pictures := line[:skipEmoji(line, 0)]
+	return pictures != "" && !strings.ContainsAny(pictures, "🔧🛠🔨⚙🧰🤖👤💬")
+}
 
 // looseLabels are as common in a prompt's instructions as in a transcript.
 var looseLabels = []string{"Tool Call", "Tool call", "Tool Result", "Tool result", "SPEAK", "NEXT ACTION", "Think:", "THINK:", "THOUGHTS", "CRITICISM"}
@@ -115,8 +124,10 @@ func styleOf(line string, isTitle, isFrame bool) (style string, loose bool) {
 	switch {
 	case isFrame && strings.HasSuffix(line[:trimDecoration(line)], "]"):
 		return "[]", true
+	case isFrame && skipEmoji(line, 0) > 0:
+		return "💭", true
 	case isFrame:
-		return "==", true
+		return ruled, true
 	case isTitle:
 		name, _, _ := strings.Cut(line, " (")
 		return line[:spanUntil(line, letter)], looseTitles[titleName(name)] != noRole
