@@ -1,7 +1,7 @@
 export CGO_ENABLED := 0
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: build demo test lint gate integration bench bench-peers release
+.PHONY: build demo test lint gate integration bench bench-peers profile release
 
 build:
 	go build -o bin/traceveil ./cmd/traceveil
@@ -14,11 +14,12 @@ demo: build
 	@echo
 	@scripts/demo-console
 
+# The profile would have every package compiled a second time.
 test:
-	go test ./...
+	go test -pgo=off ./...
 
 lint:
-	go vet -tags integration ./...
+	go vet -pgo=off -tags integration ./...
 	$(GOLANGCI_LINT) run
 
 gate: build
@@ -38,6 +39,12 @@ bench: bench-peers
 	go test -run '^$$' -bench Million -benchtime 20x -v ./internal/access
 	go test -tags integration -run '^$$' -bench Gateway -benchtime 200x ./integration
 	scripts/integration bench
+
+# Renews the profile that guides the compiler. TRACES must name real traces, by full paths.
+profile:
+	$(if $(TRACES),,$(error give TRACES))
+	TRACES='$(TRACES)' go test -trimpath -o bin/profile.test -run '^$$' -bench Profile -benchtime 40s -cpuprofile bin/cpu.prof ./cmd/traceveil
+	go tool pprof -proto -output cmd/traceveil/default.pgo bin/cpu.prof
 
 release:
 	scripts/release
