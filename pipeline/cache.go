@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 
 	"github.com/traceveil/traceveil/internal/swar"
-	"github.com/traceveil/traceveil/internal/warm"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -85,11 +84,4 @@ func vacancy(key uint64, isEmpty func(uint64) bool) uint64 {
 		}
 	}
 	return key >> 32 % ways
-}
-
-func (w *worker) warmDetectors() {
-	warm.Table(w.cache.keys[:])
-	if w.people.Warm(); w.guards() {
-		w.procedure.Warm()
-	}
 }

@@ -32,8 +32,8 @@ type feeder struct {
 	size   int
 }
 
-// batchSize is how much of small files is gathered, to be worth a goroutine.
-const batchSize = 256 << 10
+// batchSize is how much of files is gathered. Each step runs faster for a while once its code and tables are in the cache.
+const batchSize = 768 << 10
 
 func (f *feeder) Read(p []byte) (int, error) {
 	f.reading.Store(new(time.Now()))

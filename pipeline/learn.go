@@ -5,7 +5,6 @@ import (
 
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/skill"
-	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -14,10 +13,7 @@ import (
 // any of it is sanitized, so the order of its spans does not matter.
 func (s *Stream) learn(items []*item) {
 	if s.engine.index.Len() > 0 && s.engine.guards() {
-		s.engine.eachIn(nil, items, eager, step{(*worker).survey, func(w *worker) { w.index.Warm() }})
-	}
-	if s.engine.guards() && sizeOfAll(items) >= worthWarming {
-		word.Warm()
+		s.engine.each(items, (*worker).survey)
 	}
 	w := s.engine.workers.Get().(*worker)
 	defer s.engine.workers.Put(w)

@@ -164,7 +164,7 @@ func (r *relay) start(ctx context.Context, b batch, then func()) {
 
 // maxRelease is how many bytes are learned from before other cores may start on them.
 // There are more only when records have waited.
-const maxRelease = 3 * batchSize
+const maxRelease = 2 * batchSize
 
 // takeOn gives the leg what is ready in the stream, and returns the function that sanitizes it.
 func (l *leg) takeOn(ctx context.Context, s *Stream, share int) func() {

@@ -27,7 +27,7 @@ func (s *Stream) release() release {
 }
 
 func (e *Engine) sanitizeBlocks(ctx context.Context, r release, share int) {
-	e.eachIn(nil, r.blocks, share, step{warm: (*worker).warmDetectors, do: func(w *worker, it *item) { w.sanitize(ctx, it) }})
+	e.eachIn(nil, r.blocks, share, func(w *worker, it *item) { w.sanitize(ctx, it) })
 }
 
 // handBack gives the blocks' edits to their frames, some of which may be in later releases.
@@ -42,10 +42,10 @@ func (e *Engine) sanitizeFrames(ctx context.Context, r release, a *arena.Arena, 
 	for _, it := range r.frames {
 		it.result.Err = cmp.Or(it.result.Err, it.blockErr)
 	}
-	e.eachIn(a, r.frames, share, step{warm: (*worker).warmDetectors, do: func(w *worker, it *item) {
+	e.eachIn(a, r.frames, share, func(w *worker, it *item) {
 		w.sanitize(ctx, it)
 		w.splice(it)
-	}})
+	})
 }
 
 // collect appends a result for each record that a release completes. Releases come to it in order.

@@ -48,7 +48,7 @@ func (e *Engine) parseAll(a *arena.Arena, items []*item, share int) {
 	if items[len(items)-1].frees = a; sizeOfAll(items)+perItem*len(items) < minArena {
 		a = nil
 	}
-	e.eachIn(a, items, share, step{(*worker).parse, func(w *worker) { w.parser.Warm() }})
+	e.eachIn(a, items, share, (*worker).parse)
 }
 
 func sizeOfAll(items []*item) (size int) {

@@ -85,31 +85,19 @@ func newWorker(e *Engine) *worker {
 // nothing else to do, and if they have.
 const (
 	eager     = 32 << 10
-	reluctant = 512 << 10
+	reluctant = 1 << 20
 )
 
 // each calls do for every item that has not failed, on all cores if there is
 // enough to do. A panic fails its item alone.
-func (e *Engine) each(items []*item, do func(*worker, *item)) {
-	e.eachIn(nil, items, eager, step{do: do})
-}
+func (e *Engine) each(items []*item, do step) { e.eachIn(nil, items, eager, do) }
 
-// A step is work on each of some items.
-type step struct {
-	do   func(*worker, *item)
-	warm func(*worker) // if set, it readies the tables that do looks things up in
-}
-
-// worthWarming is the input, in bytes, from which a step's tables are read in advance.
-const worthWarming = 64 << 10
+// A step is work on one item.
+type step func(*worker, *item)
 
 // eachIn is each with a core for each share of bytes, and workers that put what they make in an arena.
 func (e *Engine) eachIn(a *arena.Arena, items []*item, share int, step step) {
-	size := sizeOfAll(items)
-	if size < worthWarming {
-		step.warm = nil
-	}
-	if cores := min(len(items), size/share); cores > 1 {
+	if cores := min(len(items), sizeOfAll(items)/share); cores > 1 {
 		e.spread(a, items, step, min(cores, runtime.GOMAXPROCS(0)))
 	} else if len(items) > 0 {
 		e.work(a, items, step, nil)
@@ -129,9 +117,7 @@ func (e *Engine) spread(a *arena.Arena, items []*item, step step, cores int) {
 // work takes items through a step on one worker. If other workers share them, taken counts those begun.
 func (e *Engine) work(a *arena.Arena, items []*item, step step, taken *atomic.Int64) {
 	w := e.workers.Get().(*worker)
-	if w.use(a); step.warm != nil {
-		step.warm(w)
-	}
+	w.use(a)
 	for i := 0; ; i++ {
 		if taken != nil {
 			i = int(taken.Add(1) - 1)
@@ -139,7 +125,7 @@ func (e *Engine) work(a *arena.Arena, items []*item, step step, taken *atomic.In
 		if i >= len(items) {
 			break
 		}
-		if it := items[i]; it.result.Err == nil && !it.survives(func() { step.do(w, it) }) {
+		if it := items[i]; it.result.Err == nil && !it.survives(func() { step(w, it) }) {
 			w = newWorker(e)
 		}
 	}

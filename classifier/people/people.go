@@ -65,10 +65,6 @@ func New(cfg Config) *Detector {
 	}}
 }
 
-// Warm brings the gate's tables into the processor's cache, which pays before tens of
-// kilobytes of text.
-func (d *Detector) Warm() { d.model.Filter.Warm() }
-
 // Detect appends the names and addresses in s to dst. It takes linear time, and
 // allocates only if it finds something.
 func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding {

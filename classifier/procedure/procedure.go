@@ -15,7 +15,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/traceveil/traceveil/internal/warm"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -86,13 +85,6 @@ func New(cfg Config) (*Detector, error) {
 
 // Version changes whenever the weights or the threshold do.
 func (d *Detector) Version() string { return d.version }
-
-// Warm brings the lexicon into the processor's cache, which pays before tens of
-// kilobytes of text.
-func (d *Detector) Warm() {
-	warm.Table(d.model.lexicon.openers[:])
-	warm.Table(d.model.lexicon.ideas.slots)
-}
 
 // doubt returns the log-odds held against text in a role, and false for roles
 // whose text is never the agent's disclosure.

@@ -2,8 +2,6 @@ package format
 
 import (
 	"strings"
-
-	"github.com/traceveil/traceveil/internal/warm"
 )
 
 // A Family is the parsers that have the same options. They share what they learn of keys and words.
@@ -121,10 +119,4 @@ func (f *Family) studyWord(text string) wordInfo {
 	}
 	info.nameLike = info.shape == nil && len(text) > 1 && class[text[0]]&upper != 0 && only(text[1:], lower)
 	return info
-}
-
-// Warm readies the parser's tables for a lot of records.
-func (p *Parser) Warm() {
-	warm.Table(p.index.slots[:])
-	warm.Table(p.words.recent[:])
 }

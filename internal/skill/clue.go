@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
-	"github.com/traceveil/traceveil/internal/warm"
 )
 
 // A Source says how a text came into a trace.
@@ -72,15 +71,6 @@ const (
 	maxCachedClues = 256
 	hasClues       = 255
 )
-
-// Warm readies the index's smaller tables for a lot of text.
-func (x *Index) Warm() {
-	warm.Table(x.cache.seen[:])
-	if word.Warm(); x.sieve != nil {
-		warm.Table(x.sieve.atNames[:])
-		warm.Table(x.sieve.atAnchors[:])
-	}
-}
 
 // Scan adds the clues in text to c. The function yields the readings of a text
 // with its disguises taken off.

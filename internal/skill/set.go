@@ -9,7 +9,6 @@ import (
 
 	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/internal/swar"
-	"github.com/traceveil/traceveil/internal/warm"
 )
 
 // A filter answers "no" quickly for most keys that were never added. It can be read while it is added to.
@@ -46,11 +45,15 @@ func (f filter) addUnshared(key uint32) {
 	*slot |= mask
 }
 
+// fetch brings a word into the processor's cache. Such reads overlap, where look-ups would
+// wait one at a time. The compiler keeps an atomic load even if nothing uses its result.
+func fetch(word *uint64) { atomic.LoadUint64(word) }
+
 // expect fetches the words of some keys.
 func (f filter) expect(keys []uint32) {
 	for _, key := range keys {
 		slot, _ := f.place(key)
-		warm.Word(slot)
+		fetch(slot)
 	}
 }
 
@@ -141,7 +144,7 @@ func eachFull(slots []uint64, yield func(uint64)) {
 func (s *set) expect(keys []uint32, limit int) {
 	s.grow(min(s.count+len(keys), limit))
 	for _, key := range keys {
-		warm.Word(&s.slots[home(key)&(len(s.slots)-1)])
+		fetch(&s.slots[home(key)&(len(s.slots)-1)])
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"sync"
 
 	"github.com/traceveil/traceveil/internal/swar"
-	"github.com/traceveil/traceveil/internal/warm"
 )
 
 // known holds what was worked out for recent words, by their spelling.
@@ -53,12 +52,4 @@ func (w *knownWord) study(text string) *knownWord {
 		w.kind, w.rarity = Filler, 0
 	}
 	return w
-}
-
-// Warm readies the tables of [Split] for a lot of text.
-func Warm() {
-	k := knownPool.Get().(*known)
-	defer knownPool.Put(k)
-	warm.Table(k.words[:])
-	warm.Text(lexicon)
 }

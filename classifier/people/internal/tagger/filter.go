@@ -6,7 +6,6 @@ import (
 
 	"github.com/traceveil/traceveil/classifier/internal/block"
 	"github.com/traceveil/traceveil/internal/swar"
-	"github.com/traceveil/traceveil/internal/warm"
 )
 
 const (
@@ -58,12 +57,6 @@ func NewFilter(lexicon Lexicon, words []string) Filter {
 }
 
 func (f Filter) bytes() *[filterSize]byte { return (*[filterSize]byte)([]byte(f)) }
-
-// Warm brings the parts that most text needs into the processor's cache.
-func (f Filter) Warm() {
-	warm.Text(string(f[:openersAt]))
-	warm.Text(string(f[quietAt:]))
-}
 
 // Dismisses reports whether text is a key, an id or a path that the gate would pass
 // by: letters, digits and "_-./", with capitals only after small letters, and a
