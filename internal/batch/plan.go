@@ -177,6 +177,7 @@ func statOf(stream any) fs.FileInfo {
 // keepOpen lets the engine see that a redirected input is a file, but not close it.
 func keepOpen(r io.Reader) io.ReadCloser {
 	if file, ok := r.(*os.File); ok {
+		widen(file)
 		return unclosed{file}
 	}
 	return io.NopCloser(r)
