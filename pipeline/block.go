@@ -31,6 +31,7 @@ type block struct {
 // Sizes at which plain text is cut into blocks: where nothing seems to continue, and anywhere.
 const (
 	plainBlock    = 32 << 10
+	plainPieces   = 512 // or so many, since each keeps a record waiting
 	maxPlainBlock = 1 << 20
 )
 
@@ -42,7 +43,8 @@ func (b *block) mayContinue() bool { return format.MayContinue(b.pieces[len(b.pi
 // endsBefore reports whether plain text is long enough to cut, and can be cut here: not
 // inside a quoted field, nor before an indented line, which goes with those above it.
 func (b *block) endsBefore(next *format.Piece) bool {
-	return b.key == format.Plain && b.size >= plainBlock && b.quotes%2 == 0 && next.Text > "!" && !b.mayContinue()
+	isLong := b.size >= plainBlock || len(b.pieces) >= plainPieces
+	return b.key == format.Plain && isLong && b.quotes%2 == 0 && next.Text > "!" && !b.mayContinue()
 }
 
 func (b *block) add(it *item, piece *format.Piece) {
