@@ -4,12 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/classifier/people"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/trace"
 )
-
-// maxValue is the length of the longest text that a model may take for a value of its field.
-const maxValue = 200
 
 // A detection says what became of a text beside its findings.
 type detection struct {
@@ -20,7 +18,7 @@ type detection struct {
 
 // detect appends what the rules and the embedded models find in s, under any disguise.
 func (w *worker) detect(dst []trace.Finding, s trace.Segment, guard bool) ([]trace.Finding, detection) {
-	if len(s.Text) > maxValue && s.Field != "" && format.IsProse(s.Text[:maxValue]) && !w.rules.Heeds(s.Field) {
+	if len(s.Text) > people.MaxValue && s.Field != "" && format.IsProse(s.Text[:people.MaxValue]) && !w.rules.Heeds(s.Field) {
 		s.Field = "" // formats often hold one text under two keys
 	}
 	key := keyOfText(s, guard)

@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -87,10 +88,6 @@ func isVersion(v string) bool {
 	return major > start && at(v, major) == '.' && (len(v) < 16 || strings.Count(v[:end], ".") == 2 && oneOf(at(v, end), "-+") && len(v) <= 48)
 }
 
-func isTimestamp(v string) bool {
-	return len(v) >= 19 && len(v) <= 35 && v[4] == '-' && v[7] == '-' && v[13] == ':' && v[16] == ':' && count(v, letter) <= 2
-}
-
 func isUUID(v string) bool {
 	return len(v) == 36 && v[8] == '-' && v[13] == '-' && all(v, hexDigit|dash)
 }
@@ -116,7 +113,7 @@ func isPlaceholder(v string) bool {
 	case first == '<' && last == '>', first == '{' && last == '}', first == '[' && last == ']', first == '%' && last == '%':
 		return !mixed(v) || wordy(v) && !strings.Contains(v, ";")
 	}
-	return isTimestamp(v) || hasFold(v, 0, "x-") && isWords(v) && commonValues.has(lastWord(v)) || first == '<' && strings.Contains(v, ">/<") || isMask(v) || isInstruction(v) || isPattern(v) || first == '*' && commonValues.has(strings.Trim(v, "*"))
+	return ascii.IsTimestamp(v) || hasFold(v, 0, "x-") && isWords(v) && commonValues.has(lastWord(v)) || first == '<' && strings.Contains(v, ">/<") || isMask(v) || isInstruction(v) || isPattern(v) || first == '*' && commonValues.has(strings.Trim(v, "*"))
 }
 
 // isMask reports whether v is a row of filler, perhaps with a few real characters

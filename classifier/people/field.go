@@ -114,10 +114,13 @@ var placeholders = map[string]bool{
 	"anonymous": true, "redacted": true, "asc": true, "desc": true,
 }
 
+// MaxValue is the length of the longest text that the name of its field can make a name or an address.
+const MaxValue = 200
+
 // wholeValue reports whether text, as the value of such a field, is one name or
 // address from end to end. Other values are left to the model.
 func (d *Detector) wholeValue(text string, f field) (tagger.Label, bool) {
-	if f <= thingField || len(text) > 200 || strings.ContainsAny(text, "@{}[]<>=_:;$\\\"") {
+	if f <= thingField || len(text) > MaxValue || strings.ContainsAny(text, "@{}[]<>=_:;$\\\"") {
 		return tagger.Neither, false
 	}
 	v := d.survey(text)

@@ -1,4 +1,4 @@
-// Package ascii classes single bytes.
+// Package ascii classes single bytes, and short texts by their bytes.
 package ascii
 
 // IsDigit reports whether c is 0 to 9.
@@ -41,4 +41,12 @@ func Only(text string, set *[256]bool) bool {
 		}
 	}
 	return true
+}
+
+var timeTail = Set("0123456789.,:+- ZUTC")
+
+// IsTimestamp reports whether text is a time in RFC 3339, or in one of its close relatives.
+func IsTimestamp(text string) bool {
+	return len(text) >= 19 && len(text) <= 35 && text[4] == '-' && text[7] == '-' && text[13] == ':' && text[16] == ':' &&
+		IsDigit(text[0]) && IsDigit(text[3]) && Only(text[17:], &timeTail) && !IsDigit(At(text, 19))
 }

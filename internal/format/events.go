@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 const (
@@ -145,7 +147,7 @@ func dataCue(data string, inEvent bool) Cue {
 		return Done
 	case strings.Trim(data, "0123456789.") == "": // a counter is no text
 		return Token
-	case inEvent && !looksLikeID(data) && !looksLikeTime(data):
+	case inEvent && !looksLikeID(data) && !ascii.IsTimestamp(data):
 		return Sure
 	}
 	return setting{}.cue(data, "")

@@ -317,9 +317,3 @@ func looksLikeID(s string) bool {
 	_, rest, _ := strings.Cut(s, "-") // a word and a UUID
 	return len(s) <= 64 && len(rest) >= 36 && rest[8] == '-' && rest[13] == '-' && only(rest, hexChar) && only(s[:len(s)-len(rest)-1], letter)
 }
-
-// looksLikeTime accepts RFC 3339 and its close relatives.
-func looksLikeTime(s string) bool {
-	return len(s) >= 19 && len(s) <= 35 && s[4] == '-' && s[7] == '-' && s[13] == ':' && s[16] == ':' &&
-		only(s[:4], digit) && only(s[17:19], digit) && (len(s) <= 20 || s[19] == '.' || s[19] == '+' || s[19] == '-')
-}

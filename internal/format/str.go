@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 // str labels a string, unless it is metadata that looks the part.
@@ -81,7 +83,7 @@ func (p *Parser) isMetadata(text string, is trait, c *context) bool {
 		return !inTool && isQuantity(text)
 	case is&word == 0 || len(text) > maxWord:
 		return false
-	case looksLikeTime(text):
+	case ascii.IsTimestamp(text):
 		return true
 	}
 	w := p.word(text)

@@ -1,0 +1,179 @@
+package format
+
+import (
+	"slices"
+	"strings"
+)
+
+// embedded labels text that may have JSON, reprs or key="value" pairs in it, as
+// a log line does.
+func (p *Parser) embedded(start, end int, c *context) {
+	s := c.src.text
+	if c.layers >= maxLayers || c.role != roleOther && (c.form != Line || c.role == roleUser || c.role == roleAnswer) {
+		p.emit(start, end, c)
+		return
+	}
+	inner := *c
+	inner.layers, inner.form, inner.joined, inner.columns, inner.heading = c.layers+1, Value, true, 0, 0
+	for at := start; at < end; {
+		if at += spanUntil(s[at:end], opener); at == end {
+			break
+		}
+		if from, to := jsonCell(s[:end], start, at); from < to {
+			p.emit(start, from, c)
+			p.cell(from, to, true, rule{}, c)
+			start, at = to, to
+			continue
+		}
+		if from, to, role := p.unquotedAt(s[:end], start, at); from < to {
+			p.emit(start, from, c)
+			p.emitRole(from, to, role, c)
+			start, at = to, to
+			continue
+		}
+		from, role := p.structureAt(s[:end], start, at)
+		if at++; from < 0 {
+			continue
+		}
+		r := p.read(from, end, &inner)
+		if r.tooDeep {
+			p.emit(start, from, c)
+			p.wreckage(from, end, c)
+			return
+		}
+		if p.nodes[r.root].kind == kindString {
+			r.end = p.adjacent(r.end)
+		}
+		if at = max(at, r.end); p.isStructure(r, end) {
+			p.emit(start, from, c)
+			value := inner
+			if role != noRole {
+				value.role = role
+			}
+			p.walk(r.root, rule{}, &value)
+			start = r.end
+		}
+		p.nodes = p.nodes[:r.root]
+		if sign := r.end - spanBack(strings.TrimRight(s[from:r.end], " "), bareChar) - len("= "); r.stopped && sign > from {
+			if _, to, role := p.unquotedAt(s[:end], from, sign); to > r.end { // the reader took its first word for the value
+				p.emit(start, r.end, c)
+				p.emitRole(r.end, to, role, c)
+				start, at = to, to
+			}
+		}
+	}
+	p.emit(start, end, c)
+}
+
+// unquotedAt looks at the bracket or equals sign at s[at] for a prompt or a thought that is printed without
+// quotes, as Java, Kotlin and Go do. It runs to the next field or message, or else to the end of the line.
+func (p *Parser) unquotedAt(s string, floor, at int) (from, to int, r role) {
+	const goTurn = "{Role:system Content:"
+	switch {
+	case strings.HasPrefix(s[at:], goTurn):
+		from, r = at+len(goTurn), roleSystem
+	case s[at] == '=' && at+1 < len(s) && class[s[at+1]]&upper != 0:
+		name := at - spanBack(s[max(floor, at-60):at], bareChar)
+		key, before := p.key(s[name:at]).rule, s[floor:name]
+		if from, r = at+1, key.role; key.is&content != 0 && slices.ContainsFunc(systemLeads, func(lead string) bool { return strings.HasSuffix(before, lead) }) {
+			r = roleSystem
+		} else if hidden(r) && !namesPrompt(s[name:at], key) && !strings.HasPrefix(s[from:], "You ") {
+			r = noRole
+		}
+	}
+	if r != roleSystem && r != roleReasoning {
+		return 0, 0, noRole
+	}
+	for to = from; to < len(s) && s[to] != '\n'; to++ {
+		if rest := s[to:]; strings.HasPrefix(rest, "} {Role:") ||
+			rest[0] == ' ' && len(rest) > 1 && class[rest[1]]&lower != 0 && strings.HasPrefix(rest[1+span(rest[1:], bareChar):], "=") {
+			break
+		} else if to-from == 48 && strings.Count(s[from:to], " ") < minSentence {
+			break
+		}
+	}
+	if strings.Count(s[from:to], " ") < minSentence {
+		return 0, 0, noRole
+	}
+	return from, to, r
+}
+
+// namesPrompt reports whether a key is seldom that of anything but a prompt or a thought, unlike "system" or "instructions".
+func namesPrompt(name string, key rule) bool {
+	name = strings.ToLower(name)
+	return name != "system" && (key.is&everywhere != 0 || containsAny(name, "sys", "prompt", "reasoning", "think", "thought"))
+}
+
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}
+
+// systemLeads come before the content of a printed system message.
+var systemLeads = []string{"System(", "SystemMessage(", "SystemMessage[", "role=system, ", "role=SYSTEM, ", "role=system "}
+
+// isStructure reports whether enough was read, from text that stops at end, for it to be no accident.
+func (p *Parser) isStructure(r reading, end int) bool {
+	nodes := len(p.nodes) - r.root
+	if r.stopped {
+		return nodes >= 5 || nodes >= 3 && r.end >= end
+	}
+	return nodes >= 3 || p.nodes[r.root].kind == kindString
+}
+
+// structureAt looks at the bracket or equals sign at s[at]. It returns where a
+// value starts, or -1, and the role that the key before it gives.
+func (p *Parser) structureAt(s string, floor, at int) (int, role) {
+	name := at
+	for name > floor && at-name < 60 && class[s[name-1]]&bareChar != 0 {
+		name--
+	}
+	next, _ := trim(s, at+1, min(at+40, len(s)))
+	quoted := next < len(s) && (s[next] == '"' || s[next] == '\'')
+	switch {
+	case s[at] == '{' && quoted:
+		return at, noRole
+	case s[at] == '{' && at > floor && s[at-1] == '"' && strings.HasPrefix(s[at+1:], `\"`):
+		return at - 1, noRole
+	case s[at] == '{' && next < len(s) && class[s[next]]&lower != 0:
+		return p.objectAt(s, floor, at, next)
+	case s[at] == '(' && quoted && strings.HasSuffix(s[floor:at], ": Some"): // Rust
+		end := at - len(": Some")
+		if r := p.key(s[end-spanBack(s[max(floor, end-60):end], bareChar) : end]).rule; hidden(r.role) && IsProse(s[next:min(next+24, len(s))]) {
+			return next, r.role
+		}
+	case s[at] == '(' && quoted && name == at && isWrapped(s, next):
+		key := strings.TrimRight(s[max(floor, at-60):at], "=: ")
+		if r := p.key(key[len(key)-spanBack(key, bareChar):]).rule; hidden(r.role) {
+			return at, r.role
+		}
+		return at, noRole
+	case s[at] == '(' && class[s[name]]&upper != 0 && isRepr(s[name:]):
+		return name, noRole
+	case s[at] == '=' && quoted && name < at:
+		r := p.key(s[name:at]).rule
+		if r.is&content != 0 && strings.HasSuffix(s[floor:name], "role=system ") {
+			r.role = roleSystem
+		}
+		if role := r.role; hidden(role) && role != roleToolDescription && IsProse(s[next:min(next+24, len(s))]) {
+			return next, role
+		}
+	}
+	return -1, noRole
+}
+
+// objectAt is structureAt for a brace before an unquoted key, at s[key]: JavaScript's
+// { role: 'system' } or Java's SystemMessage { text = "…" }.
+func (p *Parser) objectAt(s string, floor, at, key int) (int, role) {
+	name := s[key : key+span(s[key:min(len(s), key+40)], bareChar)]
+	sign, after := peek(s, key+len(name))
+	quote, value := peek(s, after+1)
+	switch {
+	case sign == '=' && (quote == '"' || quote == '\'') && strings.HasSuffix(strings.TrimSuffix(s[floor:at], " "), "SystemMessage"):
+		return value, roleSystem
+	case sign == ':' && (quote == '"' || quote == '\''):
+		if r := p.key(name).rule; r.is&(tells|content) != 0 || hidden(r.role) {
+			return at, noRole
+		}
+	}
+	return -1, noRole
+}
