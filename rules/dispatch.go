@@ -71,7 +71,9 @@ func (s *scanner) findValue(m mention) {
 	if m = qualify(s.text, m, false); m.topic == noTopic {
 		return
 	}
-	s.findAnswer(m)
+	if s.findAnswer(m); m.topic == aboutPassphrase {
+		s.findSeed(m)
+	}
 	switch {
 	case s.findColumns(m):
 	case m.topic == aboutUser:

@@ -96,6 +96,9 @@ func (s *scanner) findPassportLine(i int) bool {
 	for _, start := range [...]int{i, i - 9} { // a short number is filled up with '<'
 		line := window(s.text, start, start+length)
 		if start >= 0 && isPassportLine(line) && strings.Trim(line, uppers+digits+"<") == "" {
+			if above := lineStart(s.text, start-1, start-length-4); above < start-length && s.text[above] == 'P' && s.text[above+length-1] == '<' {
+				s.report(rulePassport, above+len("P<UTO"), above+length) // the bearer's names
+			}
 			s.report(rulePassport, start, start+len(line))
 			return true
 		}

@@ -65,6 +65,7 @@ var personalExamples = map[string][]string{
 	"passport": {
 		"passport number is ‹X1234567›.", "Passport No. ‹533380006›", "Reisepass ‹C01X00T47›", "护照号码‹E12345678›", "passport.number⇒‹X1234567›", "passport_no⇒‹AB1234567›", "passport expires 2031-04-02", "passport@0.7.0",
 		"‹K4820173› is my passport number",
+		"P<UTO‹VANTERPOOL<<IMKE<<<<<<<<<<<<<<<<<<<<<<<›\r\n‹K4820173X3UTO7905096F3104027<<<<<<<<<<<<<<04›",
 		"P<UTO\n‹K482017<<3UTO7905096F3104027<<<<<<<<<<<<<<04›", "‹K4820173X3UTO7905096F3104027<<<<<<<<<<<<<<04›",
 		"<th>Passport no.</th><td>‹K4820173›</td>",
 	},

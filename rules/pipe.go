@@ -47,7 +47,7 @@ func echoed(text string, i int) (value, bool) {
 
 // printers show a secret, and digesters only something about it.
 var (
-	printers  = []string{"echo ", "cat ", "base64 -", "openssl ", "print", " get ", "get-", "genkey", " read ", "pass show ", " find-", "rails secret"}
+	printers  = []string{"echo ", "cat ", "base64 -", "openssl ", "print", " get ", "get-", "genkey", "genpsk", "keygen", "generate", " read ", "pass show ", " find-", "rails secret"}
 	digesters = []string{"sum", "dgst", "wc ", "name}", "id}", "Id"}
 )
 

@@ -52,7 +52,7 @@ func (s *scanner) findSpoken(m mention) {
 		if n > 0 && at(text, v.start-3) == ':' && !direct {
 			v.form = spoken // quotes after another name's colon say nothing of this one
 		}
-		if m.topic >= aboutPassword && !m.weak && v.form != literal && (direct || isOwn(text, m)) && linkWords.has(wordBefore(text, i)) {
+		if m.topic >= aboutPassword && !m.weak && v.form != literal && (direct || isOwn(text, m)) && linkWords.has(wordBefore(text, skipBack(text, i, i-2, blank)-swar.Count(at(text, i-2) == ':'))) {
 			if end := statedPhraseEnd(text, m, v.start); end > 0 {
 				s.reportSecret(m.label, v.start, end)
 				return

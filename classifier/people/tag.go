@@ -2,6 +2,8 @@ package people
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
 	"github.com/traceveil/traceveil/internal/arena"
@@ -119,6 +121,9 @@ func (d *Detector) emit(dst []trace.Finding, text, field string, s *span) []trac
 	if s.label == tagger.Name && !s.han && s.namesAThing(text, field) {
 		return dst
 	}
+	if s.label == tagger.Name && s.han {
+		s.end += restOfGivenName(text[s.start:s.end], text[s.end:])
+	}
 	if s.label == tagger.Address && s.follows == 0 {
 		s.start = addressStart(text, s.start)
 	}
@@ -174,6 +179,17 @@ const loneConfidence = 0.8
 
 // certain is the confidence at which the context outweighs any doubt about a word.
 const certain = 0.998
+
+// restOfGivenName returns the length of a last Han character after a name that has only one since its space.
+// The model seldom saw a name written with a space, and so stops early.
+func restOfGivenName(name, after string) int {
+	next, size := utf8.DecodeRuneInString(after)
+	then, _ := utf8.DecodeRuneInString(after[size:])
+	if _, given, _ := strings.Cut(name, " "); len(given) != len("名") || !unicode.Is(unicode.Han, next) || unicode.Is(unicode.Han, then) {
+		return 0
+	}
+	return size
+}
 
 // startsCompany reports whether text starts with what follows a firm's name. It leaves
 // out words like 公司 and 银行, which follow people too.
