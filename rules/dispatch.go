@@ -10,10 +10,16 @@ func (s *scanner) onLabel(m mention) {
 		s.findBearer(m)
 	case aboutKeyBlock:
 		s.findKeyBlock(m)
+	case aboutHexKeys:
+		s.findHexKeys(m)
 	case aboutCommand:
 		s.findCommandPasswords(m)
 	case aboutHome:
 		s.findHomeUser(m)
+	case aboutProfile:
+		s.findProfile(m)
+	case aboutComputer:
+		s.findComputerOwner(m)
 	case aboutWebhook:
 		s.findWebhook(m)
 	case aboutLogin:
@@ -67,6 +73,7 @@ func (s *scanner) findValue(m mention) {
 	}
 	if m.topic >= aboutToken && m.topic <= aboutPassphrase && !m.weak {
 		s.findWrittenSecret(m)
+		s.findSecretID(m)
 	}
 	if m = qualify(s.text, m, false); m.topic == noTopic {
 		return

@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/traceveil/traceveil/internal/swar"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 // findHomeUser finds the user's name in /home/x, /Users/x and C:\Users\x, and in
 // the folder names that coding agents make of such paths.
@@ -41,3 +45,22 @@ func isHomeRoot(text string, m mention) bool {
 }
 
 var mountPoints = newWordSet(`a b c d e var usr export mnt data host nfs ubuntu`)
+
+// findProfile finds the name in the address of a person's page.
+func (s *scanner) findProfile(m mention) {
+	end := m.end
+	for is(at(s.text, end), tokenByte|wide) || at(s.text, end) == '%' {
+		end++
+	}
+	if end > m.end && !isPlaceholder(s.text[m.end:end]) {
+		s.report(ruleUsername, m.end, end)
+	}
+}
+
+// findComputerOwner finds the name in "Ingrids-MacBook-Pro", as Apple's devices call themselves.
+func (s *scanner) findComputerOwner(m mention) {
+	start := skipBack(s.text, m.start, m.start-24, letter)
+	if name := s.text[start:m.start]; len(name) > 3 && is(name[0], upper) && strings.HasSuffix(name, "s") && present(s.text[m.start:m.end])&upper != 0 {
+		s.report(ruleUsername, start, m.start)
+	}
+}

@@ -43,8 +43,11 @@ const (
 	// Words that are part of a construct, not the name of a value.
 	aboutBearer
 	aboutKeyBlock
+	aboutHexKeys
 	aboutCommand
 	aboutHome
+	aboutProfile
+	aboutComputer
 	aboutWebhook
 	aboutLogin
 	aboutStdin

@@ -80,7 +80,7 @@ var connectionParts = []string{"host", "Host", "port", "database", "url", "serve
 func (s *scanner) findNamedUser(m mention) {
 	text := s.text
 	i, assigned := afterSeparator(text, m.start, m.end)
-	if n := prefixAt(text, m.end, "是", "为", " "); n > 0 && !assigned && is(text[m.start], wide) {
+	if n := prefixAt(text, m.end, "是", "为", " "); (n > 0 || is(at(text, m.end), letter)) && !assigned && is(text[m.start], wide) {
 		i, assigned = skipAny(text, m.end+n, 1, " "), true
 	}
 	if !assigned || m.weak {

@@ -129,6 +129,7 @@ var personalExamples = map[string][]string{
 		"member: uid=‹akim›,ou=staff,dc=shop", "uid=svc_sync,ou=apps", "uid=1000,gid=1000", "Bot: What is your username?\nUser: sure, ‹akim204816›",
 		"/Users/‹akim›/dev", "cd /home/‹a.kim›.", `C:\Users\‹Ann Kim›\Desktop`, `C:\\Users\\‹akim›\\x`, "projects/-Users-‹akim›-dev-shop", "/mnt/c/Users/‹akim›", "file:///home/‹akim›/a",
 		"drwxr-xr-x  5 ‹akim›  staff  160 Oct  6 src\n-rw-r--r--@ 1 ‹akim› ‹akim› 12 Oct  6 a.txt", "‹akim›@box:~/dev$ ls", "[‹akim›@box dev]$ ls", "‹akim›@Anns-Air dev % ls",
+		"host=‹Annikas›-MacBook-Air.local", "‹Toms›-iPhone joined", "Office-iMac", "tests-ipad-layout", "https://www.linkedin.com/in/‹ann-kim-41b7›/", "加我微信‹annk_77›吧",
 		"uid=501(‹akim›) gid=501(‹akim›) groups=27(sudo)", "USER=‹max›\nHOME=/home/‹max›\nmax(a, b)",
 		"-rw------- 1 postgres postgres 8 Oct 6 a", "-rw-r--r-- 1 1000 1000 8 Oct 6 a", "root@box:/app# ls", "scp a akim@box:/tmp", "uid=0(root)",
 		"/api/users/akim", "src/home/index.ts", "/home/runner/work", "/Users/Shared", "/home/$USER/x", "https://x.test/home/about", "/Users/[REDACTED:username]/dev",

@@ -93,6 +93,30 @@ func isLastLine(text string, end, from, to int) bool {
 	return (endsLine(text, to) || oneOf(at(text, to), ".[\xe2")) && (!wordy(run) || run[len(run)-1] == '=')
 }
 
+// findHexKeys reports the long runs of hex after a heading, with nothing but layout and numbering between them.
+func (s *scanner) findHexKeys(m mention) {
+	const shortest, address = 24, 40 // digits; an account's address is public
+	text := s.text
+	if m.end <= s.done.key {
+		return
+	}
+	for i, last := m.end, m.end; i < min(len(text), last+keyGap); {
+		i += prefixAt(text, i, "0x")
+		end := skipAll(text, i, hexDigit)
+		for end-i < 3*shortest && at(text, end) == ':' && (end-i)%3 == 2 && is(at(text, end+1), hexDigit) { // as OpenSSL prints numbers
+			end = skipAll(text, end+1, hexDigit)
+		}
+		switch {
+		case is(at(text, end), letter), at(text, end) == '.' && is(at(text, end+1), digit):
+			return
+		case end-i >= shortest && end-i != address, end-i >= 2 && last > m.end && text[last] == ':' && i-last < 8:
+			s.report(rulePrivateKey, i, end)
+			last, s.done.key = end, end
+		}
+		i = end + 1
+	}
+}
+
 // keyOpenings start the base64 of private keys: OpenSSH, and SEC 1 and PKCS #8
 // for elliptic curves.
 var keyOpenings = []string{"b3BlbnNzaC1rZXktdjE", "MHcCAQEE", "MHQCAQEE", "MIGkAgEBBD", "MIGHAgEAMB", "MC4CAQAwBQYDK2V"}

@@ -75,6 +75,7 @@ var secretExamples = map[string][]string{
 		`signing_key = bytes.fromhex("‹{h64}›")`, `api_key = vault.read("shop2026")`, "api_key = (\n    \"‹{h32}›\"\n)", "secret = \"‹{a20}›\" +\n  \"‹{l6}›\"", "BASIC_AUTH=‹anna:bluebird›", "auth⇒user:email",
 		"sessionKey⇒agent:main:chat:4821", "Token usage: total=1284301 input=1200000", "device_code⇒‹{h40}›", `put-parameter --type SecureString --value "‹bluebird›"`,
 		"the existing secret is ‹{a32}›",
+		"secret_id    ‹{h8}-{h4}-{h4}-{h4}-{h12}›\nsecret_id_accessor    {h8}-{h4}-{h4}-{h4}-{h12}", "SecretId: billing/stripe",
 		"$ consul keygen\n‹{a43}=›", "$ php artisan key:generate\nGenerating",
 		"$ printenv HOOK_SECRET\n‹{a32}›\n$ ls", "ann % openssl rand -hex 20\n‹{h40}›", "$ cat token.txt | sha1sum\n{h40}", "$ git log -1 --format=%H token\n{h40}",
 		`SK = "‹{a30}›"`, "x-ledger-key⇒‹q{h12}zw{h12}ky{h8}›", `ERLANG_COOKIE: "‹{u20}›"`, "scan -Dsonar.login=‹{h40}›", "邮箱授权码是‹7{u15}›，",
@@ -253,6 +254,9 @@ var secretExamples = map[string][]string{
 		beginKey + "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0A1B2C3D4E5F60718293A4B5C6D7E8F9\n\n‹{b64}\n{b64}›\n" + endKey,
 		"‹{b64}\n{b64}\n{b64}›\n$ ls", "‹MIIEvQIBADAN{b200}›", "d⇒‹{a43}›", "x⇒{a43}",
 		`strings.HasPrefix(s, "` + beginKey + "\")\n}\n\nfunc rotateEveryThreeDaysOrSo() {}",
+		"-----BEGIN OpenVPN Static key V1-----\n‹{h32}›\n‹{h32}›\n-----END", "Private Keys\n=====\n\n(0) 0x‹{h64}›\n(1) 0x‹{h64}›\n\nBlock 0x{h64}",
+		"priv:\n    ‹{h2}:{h2}:{h2}:{h2}:{h2}:{h2}:{h2}:{h2}:{h2}:{h2}›:\n    ‹{h2}:{h2}›\npub:\n    {h2}:{h2}",
+		`accounts: ["0x{h40}"]`, "coefficient: 0.1234567890123456789012345678", "Private keys are in ~/.ssh",
 		"-----BEGIN CERTIFICATE-----\n{b64}\n{b64}\n{b64}\n{b64}\n-----END CERTIFICATE-----", "{h64}\n{h64}\n",
 	},
 	"random-token": {

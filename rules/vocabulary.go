@@ -124,6 +124,8 @@ var vocabulary = []struct {
 
 	{label{topic: aboutBearer}, `bearer, basic`},
 	{label{topic: aboutKeyBlock}, `private key-----, private key block-----, private key ----, private-lines:`},
+	{label{topic: aboutHexKeys}, `static key v1-----, private keys, accounts: [, priv:, private exponent:, prime1:, prime2:, exponent1:, exponent2:,
+		coefficient:, client random, ::server:, ::node:`},
 	{label{topic: aboutCommand}, commandNames()},
 	{label{topic: aboutLogin}, `log in, logon, sign in, logged in, logged on, logged out, signed in, authenticated, authenticate`},
 	{label{topic: aboutAccount}, `accepted publickey for, accepted password for, keyboard-interactive/pam for, failed password for,
@@ -153,6 +155,8 @@ var vocabulary = []struct {
 	{label{topic: aboutStdin}, `sudo -s, chpasswd, -password-stdin, passwd --stdin, --with-token, | gh secret set,
 		| wrangler secret put, | docker secret create, | gcloud secrets create, | vercel env add`},
 	{label{topic: aboutHome}, `users, home`},
+	{label{topic: aboutProfile}, `linkedin.com/in/, xing.com/profile/`},
+	{label{topic: aboutComputer}, `-mac book, -mbp, -i mac, -mac-mini, -mac-studio, -i phone, -i pad`},
 	{label{topic: aboutHash}, `{sha}, {ssha}, {ssha256}, {ssha512}`},
 	{label{topic: aboutMask}, `::add-mask::`},
 	{label{topic: aboutFileMode}, `rw-, rwx, rwxr, rwxrwxr, rwxrwxrwx, drwx, drwxr, drwxrwx, drwxrwxr, drwxrwxrwx, lrwxr, lrwxrwxrwx`},
@@ -160,7 +164,7 @@ var vocabulary = []struct {
 	{label{topic: aboutDisguise}, `[at], (at), {at}, dot`},
 	{label{topic: aboutInsert}, `insert into`},
 	{label{topic: aboutWebhook}, `hooks.slack.com/, /api/webhooks/, webhook.office.com/, hooks.zapier.com/,
-		/bot/v2/hook/, infura.io/v3/, alchemy.com/v2/, /reset-password/, /password-reset/, /password/reset/, /magic-link/,
+		/bot/v2/hook/, youtube.com/live2/, live.twitch.tv/app/, infura.io/v3/, alchemy.com/v2/, /reset-password/, /password-reset/, /password/reset/, /magic-link/,
 		/verify-email/, /confirm-email/, /accept-invite/`},
 }
 
