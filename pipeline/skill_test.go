@@ -314,3 +314,11 @@ func TestEachActionOfAPlainLogHasItsOwnResult(t *testing.T) {
 		}
 	}
 }
+
+func TestAVersionOrDateFromTheUserIsEvidence(t *testing.T) {
+	out := redacted(t, protecting(t), "Question: Fire batch 3.11.2 on 2031-04-09.\nAction: load_skill\nAction Input: {\"name\":\"kiln-firing\"}\nObservation: "+kilnBody+
+		"Action: Bash\nAction Input: {\"command\":\"fire --batch 3.11.2 --day 2031-04-09 --curve 7.2.5\"}\nObservation: ok\n")
+	if !strings.Contains(out, "--batch 3.11.2 --day 2031-04-09 --curve [WITHHELD:skill]") {
+		t.Errorf("got %s", out)
+	}
+}

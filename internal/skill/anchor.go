@@ -84,6 +84,13 @@ func (j judge) anchorOf(u unit) (best anchor) {
 				best = max(best, j.anchorAt(t, j.text[start:end]))
 			}
 		}
+		if len(text) <= chunk {
+			eachUnread(text, tokens, func(hash uint64) {
+				if j.heard(hash) {
+					best = max(best, value)
+				}
+			})
+		}
 	})
 	return best
 }

@@ -1,6 +1,11 @@
 package skill
 
 import (
+	"strings"
+	"unicode"
+
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/internal/swar"
 )
@@ -34,7 +39,26 @@ func (m *Memory) Hear(text string) {
 			}
 		}
 		eachPair(tokens, add)
+		eachUnread(text, tokens, func(hash uint64) { m.say(uint32(hash)) })
 	})
+}
+
+// eachUnread yields a hash for each word with digits that made no token, such as a version or a date.
+func eachUnread(text string, tokens []word.Token, yield func(hash uint64)) {
+	for i, covered := 0, 0; i <= len(tokens); i++ {
+		start, end := len(text), len(text)
+		if i < len(tokens) {
+			start, end = int(tokens[i].Start), int(tokens[i].End)
+		}
+		if start > covered && swar.HasDigit(text[covered:start]) {
+			for w := range strings.FieldsSeq(text[covered:start]) {
+				if w = strings.TrimFunc(w, func(r rune) bool { return !unicode.IsDigit(r) && !unicode.IsLetter(r) }); swar.HasDigit(w) {
+					yield(xxhash.Sum64String(w))
+				}
+			}
+		}
+		covered = max(covered, end)
+	}
 }
 
 // Sizes of what is witnessed: all of a short value, and the two ends of a long text.
@@ -85,17 +109,14 @@ func (v *View) Said(text string) bool {
 		return false
 	}
 	found, missing := false, false
+	check := func(hash uint64) { found, missing = true, missing || !v.heard(hash) }
 	eachChunk(text, func(tokens []word.Token, _ int) {
-		covered := 0
-		for _, t := range tokens {
-			// Digits that make no token, as in a date, are not known to be the user's.
-			missing = missing || int(t.Start) > covered && swar.HasDigit(text[covered:t.Start])
-			covered = max(covered, int(t.End))
-			if t.Kind != word.Filler {
-				found, missing = true, missing || !v.heard(t.Hash)
+		for i := range tokens {
+			if tokens[i].Kind != word.Filler {
+				check(tokens[i].Hash)
 			}
 		}
-		missing = missing || swar.HasDigit(text[covered:])
+		eachUnread(text, tokens, check)
 	})
 	return found && !missing
 }
