@@ -47,6 +47,14 @@ var timeTail = Set("0123456789.,:+- ZUTC")
 
 // IsTimestamp reports whether text is a time in RFC 3339, or in one of its close relatives.
 func IsTimestamp(text string) bool {
-	return len(text) >= 19 && len(text) <= 35 && text[4] == '-' && text[7] == '-' && text[13] == ':' && text[16] == ':' &&
-		IsDigit(text[0]) && IsDigit(text[3]) && Only(text[17:], &timeTail) && !IsDigit(At(text, 19))
+	const layout = "0000-00-00T00:00:00"
+	if len(text) < len(layout) || len(text) > 35 {
+		return false
+	}
+	for i, want := range []byte(layout) {
+		if c := text[i]; want == '0' && !IsDigit(c) || want != '0' && want != 'T' && c != want {
+			return false
+		}
+	}
+	return Only(text[len(layout):], &timeTail) && !IsDigit(At(text, len(layout)))
 }

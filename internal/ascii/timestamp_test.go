@@ -12,6 +12,9 @@ func TestATimestampHasRoomForNothingElse(t *testing.T) {
 		"2031-05-06":                          false,
 		"2031-05-06T07:08:09.plum-orbit":      false,
 		"2031-05-06T07:08:094111111111111111": false,
+		"2ab1-05-06T07:08:09Z":                false,
+		"2031-pl-umTor:bi:09":                 false,
+		"2031-05-06T07:08:ZZ":                 false,
 		"plum-05-06T07:08:09Z":                false,
 	} {
 		if IsTimestamp(text) != want {
