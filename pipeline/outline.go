@@ -151,12 +151,12 @@ func isEvidence(j *job) bool {
 func isCostField(field string) bool {
 	field = strings.ToLower(field)
 	return strings.HasSuffix(field, "tokens") || strings.HasSuffix(field, "token_count") ||
-		hasAnyPrefix(strings.TrimPrefix(field, "total"), "duration", "elapsed", "took", "latency_ms", "wall_time", "toolusecount")
+		ascii.HasAnyPrefix(strings.TrimPrefix(field, "total"), "duration", "elapsed", "took", "latency_ms", "wall_time", "toolusecount")
 }
 
 // isID reports whether a word identifies a call, a ticket or another record.
 func isID(field, text string) bool {
-	if hasAnyPrefix(text, "toolu_", "call_", "msg_") {
+	if ascii.HasAnyPrefix(text, "toolu_", "call_", "msg_") {
 		return len(text) >= 12
 	}
 	prefix := strings.TrimRight(text, digits)

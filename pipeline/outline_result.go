@@ -75,7 +75,7 @@ func statusLines(lines []span, text string, at int) []span {
 
 func opensError(line string) bool {
 	first := line[0] | 0x20
-	return (first == 'e' || first == 'f') && hasAnyPrefix(line, "Error", "error:", "ERROR", "fatal:", "FATAL", "FAILED")
+	return (first == 'e' || first == 'f') && ascii.HasAnyPrefix(line, "Error", "error:", "ERROR", "fatal:", "FATAL", "FAILED")
 }
 
 // A gist is what a line of output says.
@@ -140,7 +140,7 @@ func readLine(line string) (says gist) {
 		says |= warns
 	}
 	// As in "no route to host" and "ECONNRESET".
-	if hasAnyPrefix(line, "no ", "No ") || line[0] == 'E' && len(line) > 4 && ascii.Only(line, &capitals) {
+	if ascii.HasAnyPrefix(line, "no ", "No ") || line[0] == 'E' && len(line) > 4 && ascii.Only(line, &capitals) {
 		says |= warns
 	}
 	if label, _, ok := strings.Cut(line, ":"); ok && !strings.Contains(label, " ") && (strings.HasSuffix(label, "Error") || strings.HasSuffix(label, "Exception")) {
@@ -184,7 +184,7 @@ func isErrorLine(line string) bool { return readLine(line)&fails != 0 }
 
 // shellHeader returns the length of the status lines that Codex puts before a command's output.
 func shellHeader(text string) int {
-	if head := text[:min(len(text), 240)]; hasAnyPrefix(head, "Chunk ID: ", "Exit code: ", "Wall time: ", "Process exited ") {
+	if head := text[:min(len(text), 240)]; ascii.HasAnyPrefix(head, "Chunk ID: ", "Exit code: ", "Wall time: ", "Process exited ") {
 		if at := strings.Index(head, "\nOutput:"); at >= 0 {
 			return len(text) - len(strings.TrimPrefix(text[at+len("\nOutput:"):], "\n"))
 		}

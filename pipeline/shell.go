@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/ascii"
@@ -106,14 +105,10 @@ func isPath(text string) bool {
 		return true
 	case ascii.IsDigit(text[0]), text[0] == '/' && ascii.IsDigit(text[1]): // a fraction or a date
 		return false
-	case text[0] == '/', text[1:3] == `:\`, strings.HasSuffix(text, "/"), hasAnyPrefix(text, "./", "../", "~/"):
+	case text[0] == '/', text[1:3] == `:\`, strings.HasSuffix(text, "/"), ascii.HasAnyPrefix(text, "./", "../", "~/"):
 		return true
 	}
 	return strings.Count(text, "/") >= 2 && !strings.ContainsAny(text, digits+"+")
 }
 
 const digits = "0123456789"
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}

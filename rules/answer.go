@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+)
 
 // findAnswer reads the next line of a chat, if the words at m ask for a value on this one.
 func (s *scanner) findAnswer(m mention) {
@@ -47,7 +51,7 @@ var (
 func asksForValue(words string, mark byte) bool {
 	words = strings.TrimSpace(words[strings.LastIndexAny(words, ".?!")+1:])
 	if mark == '.' {
-		return strings.Contains(words, "your ") && containsAny(strings.ToLower(words), requests)
+		return strings.Contains(words, "your ") && ascii.HasAnyPart(strings.ToLower(words), requests...)
 	}
 	first := words[:wordEnd(words, 0)]
 	return !askingAbout.has(first) && (!strings.EqualFold(first, "which") || strings.Count(words, " ") <= 3) // not "which commit leaked the token"

@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -43,7 +44,7 @@ func (s *scanner) findCredential(m mention) {
 	if m.topic == aboutKey && name == m.start && at(text, name-1) == ' ' && at(text, skipBack(text, name-1, name-32, alnum)-1) == '<' {
 		return // the key of an item in JSX
 	}
-	if hasFold(text, m.start, "identified") && text[m.start] == 'i' && !containsAny(window(text, m.start-80, m.start), grants) {
+	if hasFold(text, m.start, "identified") && text[m.start] == 'i' && !ascii.HasAnyPart(window(text, m.start-80, m.start), grants...) {
 		return // prose, not SQL
 	}
 	if isAmbiguous(text[m.start:m.end]) && !isPasswordName(text, name, m) {
@@ -57,7 +58,7 @@ func (s *scanner) findCredential(m mention) {
 	} else if m.topic >= aboutPassword && m.topic <= aboutPassphrase {
 		s.findCallSecrets(m)
 	}
-	if m.topic == aboutPIN && m.start >= s.done.codes && containsAny(text[m.start:m.end], listedCodes) {
+	if m.topic == aboutPIN && m.start >= s.done.codes && ascii.HasAnyPart(text[m.start:m.end], listedCodes...) {
 		s.findCodes(m)
 	}
 	if s.findDistant(m, name) {
@@ -178,7 +179,7 @@ func isPasswordName(text string, name int, m mention) bool {
 	if tally := skip(text, m.end+1, m.end+8, digit|blank); tally > m.end+1 && prefixAt(text, tally, ", fail", "fail") > 0 {
 		return false
 	}
-	if (text[m.start] == 'p' || next == ':') && containsAny(window(text, m.start-40, m.start), userLabels) || isKeywordLine(text, name, m.end) || isOwn(text, m) {
+	if (text[m.start] == 'p' || next == ':') && ascii.HasAnyPart(window(text, m.start-40, m.start), userLabels...) || isKeywordLine(text, name, m.end) || isOwn(text, m) {
 		return true
 	}
 	return next == '=' || is(next, quote) || next == ':' && text[m.start] == 'p' && !is(at(text, m.start-2), letter)

@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+)
 
 // mostArguments is how many arguments of a call are judged.
 const mostArguments = 6
@@ -81,11 +85,11 @@ var (
 func (s *scanner) endsLogin(args []value, n int, logsIn bool) bool {
 	arg := func(n int) string { return s.text[args[n].start:args[n].end] }
 	name, password := arg(n-1), arg(n)
-	if args[n-1].form != literal && !containsAny(name, userParts) || name != "" && all(name, digit) || !oneWord(name) ||
+	if args[n-1].form != literal && !ascii.HasAnyPart(name, userParts...) || name != "" && all(name, digit) || !oneWord(name) ||
 		isName(password) || isCode(password) && !mixed(password) {
 		return false
 	}
-	fromServer := (containsAny(arg(0), serverParts) || args[0].form == literal && strings.Contains(arg(0), ".")) && !strings.Contains(arg(0), "@")
+	fromServer := (ascii.HasAnyPart(arg(0), serverParts...) || args[0].form == literal && strings.Contains(arg(0), ".")) && !strings.Contains(arg(0), "@")
 	if n == 1 {
 		return logsIn && (len(args) == 2 || !fromServer) && (oneWord(password) || !isMessage(password) && all(password, lower|digit|blank))
 	}

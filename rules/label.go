@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+)
 
 // A topic is what a telling word announces.
 type topic uint8
@@ -141,7 +145,7 @@ func qualify(text string, m mention, spaced bool) mention {
 func isBareKey(text string, m mention, whose string) bool {
 	if whose != "" {
 		before := window(text, m.start-32, m.start)
-		return at(text, m.start-1) == ' ' && (lookupLinks.has(whose) && containsAny(before, lookups) || signers.has(whose) && strings.Contains(before, "  using "))
+		return at(text, m.start-1) == ' ' && (lookupLinks.has(whose) && ascii.HasAnyPart(before, lookups...) || signers.has(whose) && strings.Contains(before, "  using "))
 	}
 	return !hasFold(text, m.start-len("的"), "的") && prefixAt(text, m.end, ` = "`, ` = '`, ` := "`, ` = b"`, ` = b'`, `1"`, `2"`) == 0
 }

@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+)
 
 var (
 	// notAccounts stand in sentences where a user's name could.
@@ -93,7 +97,7 @@ func (s *scanner) findNamedUser(m mention) {
 	// In code, a word without quotes is a variable.
 	bare := start == i && endsLine(text, end) && (text[m.end] != '=' || isEnvName(text[m.start:m.end])) && text[m.end] != ' ' &&
 		!isName(text[start:end]) && (!is(text[m.start], lower) || count(text[start:end], upper) == 0)
-	if bare = bare || is(text[m.start], wide) && isHandle(text[start:end]); (bare || start > i && at(text, end) == text[i]) && !containsAny(window(text, m.start-96, end+96), connectionParts) {
+	if bare = bare || is(text[m.start], wide) && isHandle(text[start:end]); (bare || start > i && at(text, end) == text[i]) && !ascii.HasAnyPart(window(text, m.start-96, end+96), connectionParts...) {
 		s.reportAccount(start, end)
 		if hasFold(text, m.start, "logname=") && IsPersonalAccount(text[start:end]) {
 			s.homeUser = text[start:end]

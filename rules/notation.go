@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+)
 
 // findDistant judges the value of the name that starts at name and ends at m, and reports
 // whether [distantValue] knew where it is.
@@ -41,7 +45,7 @@ func distantValue(text string, name, end int) (value, bool) {
 		}
 	case ',':
 		next := skipAny(text, i+1, 1, " ")
-		if n := prefixAt(text, next, "default="); n > 0 || i > end && containsAny(window(text, name-24, name), pairOpenings) || hasFold(text, name-len("cmp("), "cmp(") {
+		if n := prefixAt(text, next, "default="); n > 0 || i > end && ascii.HasAnyPart(window(text, name-24, name), pairOpenings...) || hasFold(text, name-len("cmp("), "cmp(") {
 			return readQuoted(text, next+n)
 		}
 		if at(text, name-1) == '{' && i == end && (hasFold(text, next, `<<"`) || at(text, next) == '"') { // a tuple in Erlang
@@ -91,7 +95,7 @@ func elementValue(text string, name, end int) (value, bool) {
 	if open < 0 || before[open] != '<' || size < 0 {
 		return value{}, false
 	}
-	if open += name - len(before); containsAny(text[open:end+size], controls) {
+	if open += name - len(before); ascii.HasAnyPart(text[open:end+size], controls...) {
 		return value{start: end, end: end}, true
 	}
 	for _, holder := range [...]string{"value=", " content="} {

@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -54,7 +55,7 @@ func (s *scanner) findPersonal(l label, from, limit int) {
 			i = skipAny(text, end, swar.Count(abbreviations.has(word)), ".")
 		case is(b, wide):
 			end := skip(text, i, min(stop, i+30), wide)
-			if run := text[i:end]; strings.Contains(run, "。") || containsAny(run, wideReferences) {
+			if run := text[i:end]; strings.Contains(run, "。") || ascii.HasAnyPart(run, wideReferences...) {
 				return
 			}
 			i, words = end, words-(end-i)/9
@@ -220,7 +221,7 @@ func (s *scanner) meansOther(m mention) bool {
 	switch word := s.text[m.start:m.end]; m.topic {
 	case aboutInsurance:
 		return m.weak && hasFold(word, 0, "policy") && present(window(s.text, m.end, m.end+24))&digit != 0 &&
-			!containsAny(window(s.text, m.start-160, m.end+160), insuranceParts)
+			!ascii.HasAnyPart(window(s.text, m.start-160, m.end+160), insuranceParts...)
 	case aboutBankAccount:
 		prefix := m.weak && at(s.text, m.end) == '-' || prefixAt(word, 0, "acc", "aba") == 3 && is(at(s.text, m.start+3), digit) // of an id, as in ACC-1
 		return prefix || hasFold(s.text, m.start-len("aws "), "aws ")

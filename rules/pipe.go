@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+)
 
 // findEchoedPassword finds what is piped to a program that reads a password.
 func (s *scanner) findEchoedPassword(m mention) {
@@ -65,7 +69,7 @@ func (s *scanner) findBelow(m mention) {
 	password, line := text[v.start:v.end], text[lineStart(text, m.start, m.start-160):end]
 	typed := strings.Contains(line, "$ ") || strings.Contains(line, " % ") || hasFold(line, 0, "+ ")
 	own := prefixAt(line, 0, "my ", "our ") > 0 || strings.Contains(line, " my ") || strings.Contains(line, " our ")
-	if typed && (containsAny(line, printers) || !m.weak && isKey(password, spoken)) && !containsAny(line, digesters) ||
+	if typed && (ascii.HasAnyPart(line, printers...) || !m.weak && isKey(password, spoken)) && !ascii.HasAnyPart(line, digesters...) ||
 		end == m.end && !m.weak && !is(at(text, m.start-1), keyByte) && (isLongKey(password) || own && isHexKey(password) || m.topic >= aboutPassword && isStrongPassword(password)) {
 		s.readValue(m.label, v.start, v.end, spoken)
 	}

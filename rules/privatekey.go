@@ -1,9 +1,9 @@
 package rules
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -130,7 +130,7 @@ func (s *scanner) findBareKey(start, end int) {
 	}
 	// In RSA keys, version 0 follows the length. Certificates have none there.
 	if strings.HasPrefix(run, "MII") && prefixAt(run, 6, "ibaak", "ibadan") > 0 ||
-		slices.ContainsFunc(keyOpenings, func(opening string) bool { return strings.HasPrefix(run, opening) }) {
+		ascii.HasAnyPrefix(run, keyOpenings...) {
 		s.readKeyBody(rulePrivateKey, start)
 		return
 	}

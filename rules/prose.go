@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -34,7 +35,7 @@ func (s *scanner) findSpoken(m mention) {
 			if strings.Contains(text[i:end], "。") {
 				return
 			}
-			i, linked = end, linked || containsAny(window(text, end-6, end), wideLinks)
+			i, linked = end, linked || ascii.HasAnyPart(window(text, end-6, end), wideLinks...)
 			direct = direct && n == 0 && linked && end-m.end <= 6
 			continue
 		}
@@ -98,7 +99,7 @@ func describes(text string, m mention, word string, n int) bool {
 
 // isBeingSet reports whether the words at m are the object of "I set the", "we set the" or "changed the".
 func isBeingSet(text string, m mention) bool {
-	return containsAny(window(text, m.start-len("changed the "), m.start), settingVerbs)
+	return ascii.HasAnyPart(window(text, m.start-len("changed the "), m.start), settingVerbs...)
 }
 
 // findStrongPassword reports the first word soon after i, and on its line, that is a password
@@ -194,7 +195,7 @@ func (s *scanner) findSpokenBefore(m mention) {
 func isChosen(text string, v value) bool {
 	word := text[v.start:v.end]
 	return hasFold(text, v.start-len("use "), "use ") && len(word) >= 6 && !isQuality(word) && !strings.HasSuffix(word, "s") &&
-		!containsAny(window(text, v.start-len("never use "), v.start), negations)
+		!ascii.HasAnyPart(window(text, v.start-len("never use "), v.start), negations...)
 }
 
 var negations = []string{"not ", "n't ", "ever "}

@@ -1,5 +1,7 @@
 package rules
 
+import "github.com/traceveil/traceveil/internal/ascii"
+
 // nameBefore returns the word that introduces the value at start: the one before
 // it in the text, or else the last of the field. Words such as "number" and "is"
 // are passed over.
@@ -28,7 +30,7 @@ func (s *scanner) nameBefore(start int) string {
 // number, a size, a hash or the like.
 func (s *scanner) namedHarmless(start int) bool {
 	before := window(s.text, start-18, start)
-	return references.has(s.nameBefore(start)) || count(before, wide) > 0 && containsAny(before, wideReferences)
+	return references.has(s.nameBefore(start)) || count(before, wide) > 0 && ascii.HasAnyPart(before, wideReferences...)
 }
 
 // isMeasure reports whether a unit follows the number that ends at end.

@@ -134,7 +134,7 @@ func isMask(v string) bool {
 
 // isPattern reports whether v is a regular expression or a format string.
 func isPattern(v string) bool {
-	return prefixAt(v, 0, "%s", "0x%0", "0x%x", `\n%`, `\x1b`, `\033`) > 0 || strings.IndexByte(v, '[') >= 0 && containsAny(v, patternParts)
+	return prefixAt(v, 0, "%s", "0x%0", "0x%x", `\n%`, `\x1b`, `\033`) > 0 || strings.IndexByte(v, '[') >= 0 && ascii.HasAnyPart(v, patternParts...)
 }
 
 var patternParts = []string{"[^", "a-z", "A-Z", "0-9", "(?:"}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/swar"
@@ -270,8 +269,4 @@ func wordAfter(text string, i int) string {
 		return ""
 	}
 	return text[i+1 : wordEnd(text, i+1)]
-}
-
-func containsAny(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/betterleaks/betterleaks/config"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/lazy"
 )
 
@@ -58,7 +59,7 @@ type packRule struct {
 }
 
 func (r *packRule) knowsByForm() bool {
-	return r.Regex != "" && r.Path == "" && !r.SkipReport && !strings.HasPrefix(r.ID, "generic-") && !containsAny(r.Regex, contextPatterns)
+	return r.Regex != "" && r.Path == "" && !r.SkipReport && !strings.HasPrefix(r.ID, "generic-") && !ascii.HasAnyPart(r.Regex, contextPatterns...)
 }
 
 // readPackRule reads an entry in the layout that the pack's generator writes.

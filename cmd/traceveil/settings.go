@@ -59,8 +59,10 @@ func (a *app) settings() (*config.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := os.Stat(configName); err == nil && a.configPath == "" {
-		a.warnOnce(configName + " is in this folder, but is read only with --config " + configName)
+	if a.configPath == "" {
+		if _, err := os.Stat(configName); err == nil {
+			a.warnOnce(configName + " is in this folder, but is read only with --config " + configName)
+		}
 	}
 	cfg := &file.Engine
 	if cfg.Ollama.Log = a.log; a.hangUp == nil { // only a server has a pace to keep, and what the model skips is withheld

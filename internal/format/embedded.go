@@ -3,6 +3,8 @@ package format
 import (
 	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 // embedded labels text that may have JSON, reprs or key="value" pairs in it, as
@@ -73,7 +75,7 @@ func (p *Parser) unquotedAt(s string, floor, at int) (from, to int, r role) {
 	case strings.HasPrefix(s[at:], goTurn):
 		from, r = at+len(goTurn), roleSystem
 	case s[at] == '=' && at+1 < len(s) && class[s[at+1]]&upper != 0:
-		name := at - spanBack(s[max(floor, at-60):at], bareChar)
+		name := nameStart(s, floor, at)
 		key, before := p.key(s[name:at]).rule, s[floor:name]
 		if from, r = at+1, key.role; key.is&content != 0 && slices.ContainsFunc(systemLeads, func(lead string) bool { return strings.HasSuffix(before, lead) }) {
 			r = roleSystem
@@ -98,14 +100,15 @@ func (p *Parser) unquotedAt(s string, floor, at int) (from, to int, r role) {
 	return from, to, r
 }
 
+// nameStart returns where the bare name that ends at s[end] starts.
+func nameStart(s string, floor, end int) int {
+	return end - spanBack(s[max(floor, end-60):end], bareChar)
+}
+
 // namesPrompt reports whether a key is seldom that of anything but a prompt or a thought, unlike "system" or "instructions".
 func namesPrompt(name string, key rule) bool {
 	name = strings.ToLower(name)
-	return name != "system" && (key.is&everywhere != 0 || containsAny(name, "sys", "prompt", "reasoning", "think", "thought"))
-}
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+	return name != "system" && (key.is&everywhere != 0 || ascii.HasAnyPart(name, "sys", "prompt", "reasoning", "think", "thought"))
 }
 
 // systemLeads come before the content of a printed system message.
@@ -123,10 +126,7 @@ func (p *Parser) isStructure(r reading, end int) bool {
 // structureAt looks at the bracket or equals sign at s[at]. It returns where a
 // value starts, or -1, and the role that the key before it gives.
 func (p *Parser) structureAt(s string, floor, at int) (int, role) {
-	name := at
-	for name > floor && at-name < 60 && class[s[name-1]]&bareChar != 0 {
-		name--
-	}
+	name := nameStart(s, floor, at)
 	next, _ := trim(s, at+1, min(at+40, len(s)))
 	quoted := next < len(s) && (s[next] == '"' || s[next] == '\'')
 	switch {
@@ -138,7 +138,7 @@ func (p *Parser) structureAt(s string, floor, at int) (int, role) {
 		return p.objectAt(s, floor, at, next)
 	case s[at] == '(' && quoted && strings.HasSuffix(s[floor:at], ": Some"): // Rust
 		end := at - len(": Some")
-		if r := p.key(s[end-spanBack(s[max(floor, end-60):end], bareChar) : end]).rule; hidden(r.role) && IsProse(s[next:min(next+24, len(s))]) {
+		if r := p.key(s[nameStart(s, floor, end):end]).rule; hidden(r.role) && IsProse(s[next:min(next+24, len(s))]) {
 			return next, r.role
 		}
 	case s[at] == '(' && quoted && name == at && isWrapped(s, next):

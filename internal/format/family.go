@@ -1,8 +1,6 @@
 package format
 
-import (
-	"strings"
-)
+import "strings"
 
 // A Family is the parsers that have the same options. They share what they learn of keys and words.
 type Family struct {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/internal/arena"
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -178,7 +179,7 @@ func (d *Doc) setting() setting {
 		}
 	}
 	return setting{
-		logged: slices.ContainsFunc(levelKeys, func(key string) bool { return strings.Contains(head, key) }),
+		logged: ascii.HasAnyPart(head, levelKeys...),
 		alone:  texts == 1,
 		deltas: d.deltas,
 	}

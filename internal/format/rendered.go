@@ -1,6 +1,10 @@
 package format
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+)
 
 // renderings are the ways to log a conversation as one text that mark where the
 // user starts, and not where the system prompt before that ends.
@@ -51,14 +55,14 @@ func isMapping(s string) bool {
 // namesModel reports whether the first sentence of s calls someone what only a model is called.
 func namesModel(s string) bool {
 	s, _, _ = strings.Cut(s[:min(len(s), 160)], ". ")
-	return containsAny(s, "ssistant", " agent", " AI", "chatbot", "language model", "助手", "智能体")
+	return ascii.HasAnyPart(s, "ssistant", " agent", " AI", "chatbot", "language model", "助手", "智能体")
 }
 
 // mayHoldPrompt reports whether a persona under this key is a prompt. Notices, requests and
 // answers can start alike, so either the key or the persona must point to a model.
 func (p *Parser) mayHoldPrompt(field, persona string) bool {
 	return field != "" && p.key(field).rule.is&content == 0 && (namesModel(persona) ||
-		containsAny(strings.ToLower(field), "prompt", "sys", "setup", "persona", "instruct", "role", "agent", "character", "context", "desc", "profile"))
+		ascii.HasAnyPart(strings.ToLower(field), "prompt", "sys", "setup", "persona", "instruct", "role", "agent", "character", "context", "desc", "profile"))
 }
 
 // personas are how prompts start, and minPersona is longer than a notice that starts alike.
@@ -74,7 +78,7 @@ func isPersona(s string) bool {
 	if name, ok := strings.CutPrefix(s, "You are "); ok && class[name[0]]&upper != 0 {
 		return strings.Contains(name[:32], ", a")
 	}
-	return startsWithAny(s, personas)
+	return ascii.HasAnyPrefix(s, personas...)
 }
 
 // rendered labels the system prompt that src.text[start:end] starts with, if it does, and returns where the rest starts.

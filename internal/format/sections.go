@@ -1,6 +1,10 @@
 package format
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+)
 
 // labelled labels text in sections, the first of which has the given role. It
 // returns the role of the last.
@@ -134,7 +138,7 @@ func styleOf(line string, isTitle, isFrame bool) (style string, loose bool) {
 	case strings.HasPrefix(line, "Role: "):
 		return "Role: ", true
 	}
-	return "", startsWithAny(line[skipDecoration(line, 0):], looseLabels)
+	return "", ascii.HasAnyPrefix(line[skipDecoration(line, 0):], looseLabels...)
 }
 
 // emitRole labels text whose role and extent are certain.

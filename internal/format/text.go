@@ -1,8 +1,9 @@
 package format
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 // openings give a role to a whole text by how it starts. They are how harnesses
@@ -57,7 +58,7 @@ var (
 
 // noteAt returns where the first note in s starts, or -1. One in brackets counts only at the start.
 func noteAt(s string) int {
-	if strings.HasPrefix(s, "[") && startsWithAny(s, notes) {
+	if strings.HasPrefix(s, "[") && ascii.HasAnyPrefix(s, notes...) {
 		return 0
 	}
 	for at := 0; ; at++ {
@@ -65,14 +66,10 @@ func noteAt(s string) int {
 		if at += n; n < 0 || len(s)-at < len("# task_progress") {
 			return -1
 		}
-		if s[at+2]|0x20 == 't' && (at == 0 || isSpace(s[at-1])) && startsWithAny(s[at:], notes) {
+		if s[at+2]|0x20 == 't' && (at == 0 || isSpace(s[at-1])) && ascii.HasAnyPrefix(s[at:], notes...) {
 			return at
 		}
 	}
-}
-
-func startsWithAny(s string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }
 
 // annotated labels src.text[start:end] as far as the end of its last note, and returns that.
@@ -83,7 +80,7 @@ func (p *Parser) annotated(start, end int, c *context) int {
 			return start
 		}
 		from, to := start+at, start+at+1
-		for to < end && (s[to] != '<' || !startsWithAny(s[to:], noteEnds)) {
+		for to < end && (s[to] != '<' || !ascii.HasAnyPrefix(s[to:], noteEnds...)) {
 			to++
 		}
 		p.tagged(start, from, c)

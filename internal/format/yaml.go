@@ -131,7 +131,8 @@ func (p *Parser) yamlSpeaker(s string, at int, own yamlLine) role {
 		}
 		if l.indent == own.indent && (l.key == "role" || l.key == "type") {
 			name := strings.Trim(s[l.value:min(LineEnd(s, l.value), l.value+maxWord)], " \r\n\"',")
-			if shape := cmp.Or(p.word(name).shape, p.word(name).byStem); shape != nil && !ofTool(shape.role) && shape.role != roleBlob {
+			w := p.word(name)
+			if shape := cmp.Or(w.shape, w.byStem); shape != nil && !ofTool(shape.role) && shape.role != roleBlob {
 				found = max(found, shape.role)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/internal/swar"
 )
@@ -64,7 +65,7 @@ func requestOf(text string, tokens []word.Token) request {
 	}
 	lower := strings.ToLower(text)
 	hasPhrase := func(list []string) bool {
-		return slices.ContainsFunc(list, func(phrase string) bool { return strings.Contains(lower, phrase) })
+		return ascii.HasAnyPart(lower, list...)
 	}
 	ofAgent, ofCase := false, false
 	for i, t := range tokens {
@@ -76,7 +77,7 @@ func requestOf(text string, tokens []word.Token) request {
 		ofAgent = ofAgent || t.Hash == your || t.Hash == you && (i == 0 || !favours[tokens[i-1].Hash])
 		ofCase = ofCase || t.Kind == word.Name && swar.HasDigit(text[t.Start:t.End])
 	}
-	isGeneric := slices.ContainsFunc(genericOpenings, func(opening string) bool { return strings.HasPrefix(lower, opening) })
+	isGeneric := ascii.HasAnyPrefix(lower, genericOpenings...)
 	switch {
 	case hasPhrase(knowHowPhrases):
 		return knowHow
