@@ -42,8 +42,9 @@ func (b *block) mayContinue() bool { return format.MayContinue(b.pieces[len(b.pi
 
 // endsBefore reports whether plain text is long enough to cut, and can be cut here: not
 // inside a quoted field, nor before an indented line, which goes with those above it.
-func (b *block) endsBefore(next *format.Piece) bool {
-	isLong := b.size >= plainBlock || len(b.pieces) >= plainPieces
+// Where a pipe's read happened to stop is no place to cut, since that differs from run to run.
+func (b *block) endsBefore(it *item, next *format.Piece) bool {
+	isLong := b.size >= plainBlock && !it.resumes || len(b.pieces) >= plainPieces
 	return b.key == format.Plain && isLong && b.quotes%2 == 0 && next.Text > "!" && !b.mayContinue()
 }
 
@@ -120,7 +121,7 @@ func (s *Stream) blockFor(it *item, piece *format.Piece) *block {
 		if b.key != piece.Block {
 			continue
 		}
-		if !b.endsBefore(piece) {
+		if !b.endsBefore(it, piece) {
 			return b
 		}
 		s.closeOne(b)

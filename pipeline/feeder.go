@@ -84,7 +84,7 @@ func (f *feeder) feed(ctx context.Context, index int, input Input) error {
 		items := f.newItems(len(frames))
 		for i, frame := range frames {
 			it := &items[i]
-			it.raw, it.key, it.last = frame.Text, input.Name, true
+			it.raw, it.key, it.last, it.resumes = frame.Text, input.Name, true, frame.Resumes
 			it.result.Input, it.result.Line, it.result.Err = index, frame.Line, frame.Err
 			f.items, f.size = append(f.items, it), f.size+len(frame.Text)
 		}

@@ -374,3 +374,28 @@ func TestPlainTextGoesOnPastAnEmptyRecord(t *testing.T) {
 	in := "Thought: the kiln is too cold\n{}\nso I will wait an hour\nFinal Answer: not yet\n"
 	wantOnly(t, redacted(t, protecting(t), in), []string{"\n{}\n", "not yet"}, "kiln", "wait an hour")
 }
+
+// sips gives at most size bytes to a read.
+type sips struct {
+	io.Reader
+	size int
+}
+
+func (s sips) Read(p []byte) (int, error) { return s.Reader.Read(p[:min(len(p), s.size)]) }
+
+func TestPlainTextDoesNotDependOnItsReads(t *testing.T) {
+	e := engineOf(t, trace.LevelMedium, "")
+	filler := strings.Repeat("the ferry left the north quay on time\n", 1200)
+	var text string
+	for _, password := range []string{"tq81-Lmw0-vv", "Hb40-xxr9-ke", "zn27-Owp5-ua", "Rf63-jjc1-my"} {
+		text += "password: " + password + "\n" + filler + "\n\n  {\"berth\": 4}\nthen tried " + password + " again\n"
+	}
+	want := redacted(t, e, text)
+	wantOnly(t, want, []string{"north quay"}, "tq81-Lmw0-vv")
+	for _, size := range []int{300, 4096, 40_000, len(text)} {
+		var out strings.Builder
+		if err := e.Copy(t.Context(), &out, sips{strings.NewReader(text), size}); err != nil || out.String() != want {
+			t.Errorf("reads of %d bytes change the output (error: %v)", size, err)
+		}
+	}
+}

@@ -14,13 +14,14 @@ import (
 // An item is a frame of the input on its way through a stream, or a block that
 // was joined from the pieces of several frames.
 type item struct {
-	raw    string
-	key    string
-	last   bool         // of its record's frames
-	ends   bool         // it only marks the end of an input
-	frees  *arena.Arena // of its batch, if it is the last in it
-	doc    *format.Doc
-	encode format.Encoder // if it was binary
+	raw     string
+	key     string
+	last    bool         // of its record's frames
+	resumes bool         // see [format.Frame]
+	ends    bool         // it only marks the end of an input
+	frees   *arena.Arena // of its batch, if it is the last in it
+	doc     *format.Doc
+	encode  format.Encoder // if it was binary
 
 	home      string // the trace of segments that name none
 	undecided int    // answers that may yet prove to be narration
@@ -156,6 +157,9 @@ func (w *worker) parse(it *item) {
 		it.result.Err = ErrTooLarge
 		return
 	case w.level == trace.LevelNone || it.ends:
+		return
+	case it.resumes:
+		it.doc = w.parser.Lines(text)
 		return
 	case format.IsBinary(text):
 		var decoded []byte

@@ -69,6 +69,13 @@ func (p *Parser) Parse(text string) (*Doc, error) {
 	return p.end(), err
 }
 
+// Lines reads a frame that is known to be plain lines.
+func (p *Parser) Lines(text string) *Doc {
+	c := p.begin(text, roleOther)
+	p.line(0, len(text), &c)
+	return p.end()
+}
+
 // Join makes one doc of the pieces of a block. Plain text is read as going on
 // from a section with the given role, and under the [Doc.Lead] of the block before.
 func (p *Parser) Join(pieces []*Piece, open trace.Role, lead string) *Doc {

@@ -33,6 +33,8 @@ type Frame struct {
 	Err  error // ErrTooLarge, in which case Text is empty
 	// Part marks the next of the text of the record that was just refused. See [Reader.KeepsRefused].
 	Part bool
+	// Resumes marks plain lines that a file would have had in the frame before. [Parser.Lines] reads them.
+	Resumes bool
 }
 
 // A Reader cuts a file or stream into frames as it arrives. It undoes gzip and
@@ -181,7 +183,7 @@ func (r *Reader) cut() []Frame {
 			n = 0
 		}
 		if n > MaxRecord || n == 0 && len(text) > MaxRecord {
-			frames = append(frames, Frame{Line: r.line, Err: ErrTooLarge})
+			frames, r.sp.given = append(frames, Frame{Line: r.line, Err: ErrTooLarge}), 0
 			if n == 0 {
 				n, r.skip = len(text), true
 			}
@@ -190,7 +192,8 @@ func (r *Reader) cut() []Frame {
 			// A frame that stops where the read did may go on, and a file's frames must not depend on its reads.
 			break
 		} else {
-			frames = append(frames, Frame{Text: text[:n], Line: r.line})
+			frames = append(frames, Frame{Text: text[:n], Line: r.line, Resumes: r.sp.resumes})
+			r.sp.took(n)
 		}
 		if r.sp.oneLine && text[n-1] == '\n' {
 			r.line++

@@ -23,15 +23,27 @@ type splitter struct {
 	scanned, depth int
 	last           byte // the last byte that was not white space
 
-	oneLine bool // the last frame is known to be a single line
+	// given is how much of a run of plain lines has gone out as frames, if the input stopped in it.
+	given int
+
+	// Of the last frame:
+	oneLine bool // it is known to be a single line
+	isPlain bool // it is plain lines, and no events
+	resumes bool // it goes on with the run
 }
 
 // next returns the length of the first frame of s, or 0 if that depends on text
 // still to come. After a 0 it must be given the same text, grown. Unless the input
 // is at its end, s is whole lines.
 func (sp *splitter) next(s string, atEnd bool) int {
-	if sp.oneLine = false; sp.scanned > 0 {
+	if sp.oneLine, sp.isPlain, sp.resumes = false, false, false; sp.scanned > 0 {
 		return sp.document(s, atEnd)
+	}
+	if sp.given > 0 {
+		if end := runEnd(s, 0, maxPlainFrame-sp.given, false); end > 0 {
+			sp.isPlain, sp.resumes = true, true
+			return end
+		}
 	}
 	first := 0 // blank lines go with what follows them
 	for first < len(s) && (s[first] == '\n' || s[first] == '\r') {
@@ -54,7 +66,24 @@ func (sp *splitter) next(s string, atEnd bool) int {
 	case isStreamPart(line):
 		return end
 	}
-	for inEvents := strings.HasPrefix(s[start:], dataField); end < min(len(s), maxPlainFrame); {
+	inEvents := strings.HasPrefix(s[start:], dataField)
+	sp.isPlain = !inEvents && start < stop
+	return runEnd(s, end, maxPlainFrame, inEvents)
+}
+
+// took notes that the last frame, of n bytes, has gone out.
+func (sp *splitter) took(n int) {
+	if !sp.resumes {
+		sp.given = 0
+	}
+	if sp.isPlain {
+		sp.given += n
+	}
+}
+
+// runEnd returns where the plain lines from end on stop, or the first line end from limit on.
+func runEnd(s string, end, limit int, inEvents bool) int {
+	for end < min(len(s), limit) {
 		next := LineEnd(s, end)
 		if line := s[end:next]; startsJSON(line) || isEventField(line) || isStreamPart(line) || !inEvents && strings.HasPrefix(line, dataField) {
 			break
