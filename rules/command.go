@@ -70,7 +70,7 @@ func commandNames() string {
 // findCommandPasswords reads the arguments of the program named at m.
 func (s *scanner) findCommandPasswords(m mention) {
 	text, name := s.text, s.text[m.start:m.end]
-	if name == "SSHPASS" { // the variable, which is spelled like its program
+	if name == "SSHPASS" || hasFold(name, 0, "wpa") { // a variable that is spelled like its program
 		s.findValue(mention{label{topic: aboutPassword}, m.start, m.end})
 	}
 	i := m.end + prefixAt(text, m.end, ".exe")

@@ -46,6 +46,8 @@ func (s *scanner) onLabel(m mention) {
 		s.findEncodedPair(m)
 	case aboutPatient:
 		s.findPatient(m)
+	case aboutWiFi:
+		s.findWiFiPassword(m)
 	case aboutStdin:
 		s.findEchoedPassword(m)
 	case aboutHash:
@@ -73,7 +75,6 @@ func (s *scanner) findValue(m mention) {
 	}
 	if m.topic >= aboutToken && m.topic <= aboutPassphrase && !m.weak {
 		s.findWrittenSecret(m)
-		s.findSecretID(m)
 	}
 	if m = qualify(s.text, m, false); m.topic == noTopic {
 		return

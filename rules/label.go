@@ -17,6 +17,7 @@ const (
 	aboutParameter // a secret only as a parameter of a URL
 	aboutKey
 	aboutToken
+	aboutSecretID // a secret only if it is a UUID, as in Vault and Consul
 	aboutSecret
 	aboutPIN
 	aboutPassword
@@ -73,6 +74,7 @@ const (
 	aboutRole
 	aboutEncodedPair
 	aboutPatient
+	aboutWiFi
 )
 
 func (t topic) hasValue() bool { return t != noTopic && t < aboutBearer }
@@ -147,8 +149,14 @@ func isBareKey(text string, m mention, whose string) bool {
 		before := window(text, m.start-32, m.start)
 		return at(text, m.start-1) == ' ' && (lookupLinks.has(whose) && ascii.HasAnyPart(before, lookups...) || signers.has(whose) && strings.Contains(before, "  using "))
 	}
+	if ascii.HasAnyPart(window(text, m.end, m.end+80), vectors...) {
+		return false
+	}
 	return !hasFold(text, m.start-len("的"), "的") && prefixAt(text, m.end, ` = "`, ` = '`, ` := "`, ` = b"`, ` = b'`, `1"`, `2"`) == 0
 }
+
+// vectors follow the key of a cipher.
+var vectors = []string{"iv =", "\niv=", " iv=", "\niv:", " iv:", "IV:", "IV=", "IV ="}
 
 var lookups = []string{"ache hit", "ache miss", "ache not found", "ache saved", "ache restored"}
 

@@ -171,6 +171,9 @@ func (s *scanner) shapeOf(n *number, among bool) (*rule, int) {
 	if n.total < 8 {
 		return nil, 0
 	}
+	if n.is(6, 6, 6, 6, 6, 6, 6, 6) && n.joinedBy('-') { // BitLocker's recovery password
+		return rulePassword, n.end()
+	}
 	if end := s.cardEnd(n); end > 0 {
 		s.findCodeAfterCard(end)
 		return ruleCard, end

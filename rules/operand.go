@@ -11,7 +11,8 @@ import (
 var operandCommands = map[string]int{
 	"htpasswd": 2, "net user": 1, "rabbitmqctl add_user": 1, "rabbitmqctl change_password": 1,
 	"mc alias set": 3, "snmp-server community": 0, "net use": 2, "vault login": 0, "wandb login": 0, "operator unseal": 0,
-	"cargo login": 0, "cloudflared service install": 0,
+	"cargo login": 0, "cloudflared service install": 0, "rocommunity": 0, "rwcommunity": 0, "wpa_passphrase": 1,
+	"key-string": 0, "message-digest-key": 2, "slmgr": 0,
 }
 
 // findOperandPassword reads the arguments of such a program.
@@ -28,7 +29,7 @@ func (s *scanner) findOperandPassword(m mention, before int) {
 		case arg[0] == '-':
 			batch = batch || htpasswd && strings.Contains(arg, "b")
 			before -= swar.Count(htpasswd && strings.Contains(arg, "n")) - swar.Count(htpasswd && strings.HasSuffix(arg, "C"))
-		case arg[0] == '/' && text[m.start:m.end] == "net use":
+		case arg[0] == '/' && (text[m.start:m.end] == "net use" || arg == "/ipk"):
 		case before > 0:
 			before--
 		default:

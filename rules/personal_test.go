@@ -56,7 +56,7 @@ var personalExamples = map[string][]string{
 	"national-id": {
 		"是‹11010519491231002X›的", "身份证号‹110105194912310021›", "‹123.456.789-09›", "‹12345678Z›", "‹RSSMRA85T10A562S›", "‹AB 12 34 56 C›", "‹756.1234.5678.97›",
 		"‹811228-9874›", "‹900101-1234567›", "PESEL ‹44051401359›", "Aadhaar: ‹2345 6789 0123›", "numéro de sécurité sociale ‹1 85 05 78 006 084 36›", "tax_id⇒‹12-3456789›",
-		"my ID card number is ‹K7730215›", "NIK: ‹3201014504900002›", "CNIC ‹42101-7654321-3›", "rodné číslo ‹905612/4321›", "RFC: 7231",
+		"USCIS A-Number: ‹A730215449›", "my ID card number is ‹K7730215›", "NIK: ‹3201014504900002›", "CNIC ‹42101-7654321-3›", "rodné číslo ‹905612/4321›", "RFC: 7231",
 		"110105194912310021", "12345678A", "sin(12345678)", "ein Auto für 12500 Euro",
 		"ID card ‹ID-WKQZTRPL› opens it", "identity card number: ‹TQXR4MKL›", "ID card REQUIRED", "ID card: XXXXXXXX", "ein 12345678 Byte großes Abbild",
 		"‹LOPM790509MDFRRN04›", "PAN: ‹BKTPS4821M›",

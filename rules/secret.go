@@ -20,6 +20,8 @@ func isSecret(l label, v string, f form) bool {
 		return false
 	}
 	switch {
+	case l.topic == aboutSecretID:
+		return !l.weak && isUUID(v)
 	case f == worded:
 		return true
 	case l.topic == aboutPIN:

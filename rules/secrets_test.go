@@ -35,7 +35,7 @@ var secretExamples = map[string][]string{
 		"sk-learn-tutorial-2024", "npm_config_user_agent", "cache_key_{h32}", "api-7d9f8b6c5-x2k4p", "task-{h32}",
 		"test_secret_rotation_handles_v2_keys", "toolu_01{a22}", "call_{a24}", "chatcmpl-{a29}", "rs_{h48}",
 		"‹pa-{a43}›", "‹fw_{a24}›",
-		"id是‹AKID{a32}›，",
+		"id是‹AKID{a32}›，", "‹nsec1{h58}›",
 	},
 	"named-secret": {
 		"AWS_SECRET_ACCESS_KEY=‹{a12}/{a9}+{a17}›\nAWS_REGION=us-east-2", "     7\tMAPS_API_KEY=‹{h32}›\n     8\tPORT=80",
@@ -76,6 +76,9 @@ var secretExamples = map[string][]string{
 		"sessionKey⇒agent:main:chat:4821", "Token usage: total=1284301 input=1200000", "device_code⇒‹{h40}›", `put-parameter --type SecureString --value "‹bluebird›"`,
 		"the existing secret is ‹{a32}›",
 		"secret_id    ‹{h8}-{h4}-{h4}-{h4}-{h12}›\nsecret_id_accessor    {h8}-{h4}-{h4}-{h4}-{h12}", "SecretId: billing/stripe",
+		"secret_id⇒‹{h8}-{h4}-{h4}-{h4}-{h12}›", "secretId⇒ledger-db-2031", "secret_id_accessor⇒{h8}-{h4}-{h4}-{h4}-{h12}",
+		"login role_id=7 secret_id=‹{h8}-{h4}-{h4}-{h4}-{h12}›", "  * NTLM  : ‹{h32}›", "nthash⇒‹{h32}›", "ntlm: negotiated",
+		"key=‹{h64}›\niv ={h32}", "Key: ‹{h32}›\nIV: {h24}", "Key: {h32}\nSize: 40",
 		"$ consul keygen\n‹{a43}=›", "$ php artisan key:generate\nGenerating",
 		"$ printenv HOOK_SECRET\n‹{a32}›\n$ ls", "ann % openssl rand -hex 20\n‹{h40}›", "$ cat token.txt | sha1sum\n{h40}", "$ git log -1 --format=%H token\n{h40}",
 		`SK = "‹{a30}›"`, "x-ledger-key⇒‹q{h12}zw{h12}ky{h8}›", `ERLANG_COOKIE: "‹{u20}›"`, "scan -Dsonar.login=‹{h40}›", "邮箱授权码是‹7{u15}›，",
@@ -92,6 +95,11 @@ var secretExamples = map[string][]string{
 		"enable secret 0 ‹Blue8ird›", "the secret 5 steps", "this is my weather key\n‹{h32}›", "Rotate the deploy key\n{h40}", "the key of that entry is {h40}",
 	},
 	"password": {
+		"svc_scan:1104:‹{h32}:{h32}›:::", "ines::HARBOUR:{h16}:‹{h32}:0101{h40}›", "wmiexec.py -hashes :‹{h32}› ines@dc1", "md5:{h32} ok",
+		"| app | % | ‹*{d20}ABCDEF{d14}› |", "rolpassword ‹md5{h32}›", "**{d20}ABCDEF{d14}**", "* {h40} first commit",
+		"got ‹$krb5tgs$23$*svc_sql$HARBOUR.TEST$sql/db1*${h32}${h400}› in 2s", "‹$DCC2$10240#ines#{h32}›", "mode 13100 is $krb5tgs$23$",
+		"ID 4\n  ‹{d6}-{d6}-{d6}-{d6}-{d6}-{d6}-{d6}-{d6}›", "WIFI:T:WPA;S:Quay 3;P:‹low tide\\;soon›;H:false;;", "WIFI:P:‹lowtide›;S:Quay;;",
+		"WIFI:T:nopass;S:Quay;P:;;", "WIFI:S:{ssid};P:{password};;", "wpa_passphrase=‹lowtidesoon›", "WPA_PASSPHRASE='‹lowtidesoon›'",
 		"PGPASSWORD=‹{a14}› psql -h db", "POSTGRES_PASSWORD=‹postgres›", "SMTP_PASS='‹a b&c 9›'", "DB_PWD=‹Tr0ub4dor&3›",
 		"sasl_password=‹{a7}/+{a9}/x› acks=all", "password=‹wz7<&Sd3k› timeout=5s", "password: ‹swordfish›\nport: 5432",
 		"[client]\npassword = ‹hunter2›\n", `{"password":"‹va5\"Yz3›","port":636`, "User ID=sa;Password=‹Kc0o!Od8B›;Encrypt=True",
@@ -215,6 +223,7 @@ var secretExamples = map[string][]string{
 		".shop.test\tTRUE\t/\tFALSE\t0\tsid\t‹{a26}›\n#HttpOnly_shop.test\tFALSE\t/cart\tTRUE\t1893456000\tkeep\t‹{h20}›", "shop.test\tTRUE\t/\tFALSE\t0\tlocale\ten-GB-oed", "true / false is a pair of plain words",
 	},
 	"url-credential": {
+		"https://app.test/invite/‹{l32}›", "https://app.test/invite/team-settings-page",
 		"postgresql://billing:‹Qv7@bJ/n+K›@pg-main:5432/db?sslmode=require", "rediss://:‹{a20}›@cache:6380/4", "amqp://guest:‹guest›@mq",
 		"https://‹{h40}›@git.test/a/b.git@main", "https://ci:‹bluebird›@npm.test/@scope/pkg", "app:‹bluebird›@tcp(db:3306)/shop", "sqlplus hr/‹bluebird›@sales",
 		"mongodb+srv://a:‹p#w?d›@c0.db.test/x", "/f.csv?X-Amz-Expires=60&X-Amz-Signature=‹{h64}›", "/blob?sv=2024&sig=‹{a40}%3D›&sp=r",
@@ -225,6 +234,8 @@ var secretExamples = map[string][]string{
 		"https://shop.test/verify-email/‹{a40}›",
 	},
 	"command-password": {
+		"wpa_passphrase 'Quay 3' '‹low tide›' | tee x.conf", "rocommunity ‹n0c-Poll3r› default", "key-string ‹n0c-Poll3r›",
+		"ip ospf message-digest-key 4 md5 ‹n0c-Poll3r›", "slmgr /ipk ‹{u5}-{u5}-{u5}-{d5}-{u5}›", "slmgr /dlv",
 		"curl -sS -u bot:‹bluebird› https://x.test", "curl https://x.test \\\n  --user 'bot:‹blue bird›'", "curl -su bot:‹bluebird› x",
 		"mysql -h db -u report -p‹bluebird› ledger", "sshpass -p '‹bluebird›' ssh -p 2222 ops@bastion", "redis-cli -h c -a ‹bluebird› ping",
 		`["mysql", "-uroot", "-p‹bluebird›"]`, "docker login -u ci -p ‹bluebird› r.test", "sqlcmd -S db -U sa -P ‹bluebird›",

@@ -21,7 +21,7 @@ func (s *scanner) onToken(i int) {
 	if has&letter == letter && s.inBlob(start, end) {
 		return
 	}
-	if !s.findVendorKey(start, end) && !s.findPrefixedKey(start, end) && has&upper != 0 {
+	if !s.findHexHash(start, end) && !s.findVendorKey(start, end) && !s.findPrefixedKey(start, end) && has&upper != 0 {
 		s.findUnprefixed(start, end)
 	}
 }
@@ -116,6 +116,8 @@ func hasShortPrefix(token string) bool {
 		return size == 27 && random(token)
 	case "re_": // Resend
 		return size == 36 && token[11] == '_' && random(token)
+	case "nse": // Nostr
+		return size == 63 && strings.HasPrefix(token, "nsec1")
 	case "EAA": // Meta
 		return size >= 100 && all(token, alnum) && random(token)
 	}

@@ -92,12 +92,3 @@ var outputFields = newWordSet(`content text stdout output result`)
 func dottedEnd(text string, i int) int {
 	return skipBack(text, skipAll(text, i, tokenByte|dot), i, dot)
 }
-
-// findSecretID finds the UUID that Vault and Consul call a secret id. It is a credential, unlike other ids.
-func (s *scanner) findSecretID(m mention) {
-	if n := prefixAt(s.text, m.end, "_id", "-id", "id"); n > 0 && hasFold(s.text, m.start, "secret") {
-		if i := skipAny(s.text, m.end+n, 24, " \t:=\"'|"); isUUID(window(s.text, i, i+36)) {
-			s.report(ruleNamedSecret, i, i+36)
-		}
-	}
-}

@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/swar"
+)
 
 // onAt looks at an '@' as part of a URL with a password, or of an email address.
 func (s *scanner) onAt(i int) {
@@ -110,7 +114,28 @@ func (s *scanner) findWebhook(m mention) {
 	if at(s.text, end) == '.' && is(at(s.text, end+1), lower) {
 		return // a file's name
 	}
-	if path := s.text[start:end]; len(path) >= 12 && mixed(path) && !wordy(path) && !isMask(path[strings.LastIndexByte(path, '/')+1:]) {
+	if path := s.text[start:end]; len(path) >= 12 && (mixed(path) || random(path)) && !wordy(path) && !isMask(path[strings.LastIndexByte(path, '/')+1:]) {
 		s.report(ruleURLSecret, start, end)
 	}
 }
+
+// findWiFiPassword reads the text of a network's QR code, as in WIFI:T:WPA;S:name;P:password;;
+func (s *scanner) findWiFiPassword(m mention) {
+	text, start := s.text, m.end
+	if toLower(text[m.end-2]) != 'p' {
+		n := strings.Index(window(text, m.end, m.end+96), ";P:")
+		if n < 0 {
+			return
+		}
+		start += n + len(";P:")
+	}
+	end := start
+	for limit := min(len(text), start+2*longestWiFiPassword); end < limit && text[end] != ';' && !is(text[end], newline); {
+		end += 1 + swar.Count(text[end] == '\\')
+	}
+	if at(text, end) == ';' && !isPlaceholder(text[start:end]) {
+		s.report(rulePassword, start, end)
+	}
+}
+
+const longestWiFiPassword = 64
