@@ -1,6 +1,10 @@
 package format
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+)
 
 // Plain text is cut into blocks, and the rows of a long table mean nothing without
 // their header. So that is put in front of each block that goes on with the table.
@@ -9,9 +13,14 @@ const maxHeader = 4096
 
 var separators = []string{",", "\t", "|", ";", "  "}
 
+var separating = ascii.Set(strings.Join(separators, ""))
+
 // Lead returns the header of the table that the doc's plain text ends in, if it does.
 func (d *Doc) Lead() string {
 	text := d.root.text
+	if !ascii.Has(text, &separating) {
+		return ""
+	}
 	first := text[:LineEnd(text, 0)]
 	if separator := headerSeparator(first); separator != "" && (first == text || strings.Count(text[len(first):], separator) >= strings.Count(first, separator)) {
 		return strings.Clone(first)
