@@ -39,7 +39,9 @@ func (s *scanner) onLabel(m mention) {
 	case aboutFirstArgument, aboutSecondArgument, aboutThirdArgument:
 		s.findPlacedSecret(m)
 	case aboutCall:
-		s.findCallSecrets(m)
+		if s.findCallSecrets(m); hasFold(s.text, m.start, "encrypt") && oneOf(at(s.text, m.end), `"=: `) { // as Consul and Nomad name their key
+			s.findValue(mention{label{aboutKey, true}, m.start, m.end})
+		}
 	case aboutRole:
 		s.findPasswordAfter(m.start, skipBack(s.text, m.end-1, m.start, blank))
 	case aboutEncodedPair:
@@ -48,6 +50,10 @@ func (s *scanner) onLabel(m mention) {
 		s.findPatient(m)
 	case aboutWiFi:
 		s.findWiFiPassword(m)
+	case aboutKeyPair:
+		s.findKeyBytes(m)
+	case aboutDialUp:
+		s.findDialUpSecrets(m)
 	case aboutStdin:
 		s.findEchoedPassword(m)
 	case aboutHash:
@@ -75,6 +81,9 @@ func (s *scanner) findValue(m mention) {
 	}
 	if m.topic >= aboutToken && m.topic <= aboutPassphrase && !m.weak {
 		s.findWrittenSecret(m)
+	}
+	if (m.topic == aboutKey || m.topic == aboutSecret) && !m.weak {
+		s.findKeyBytes(m)
 	}
 	if m = qualify(s.text, m, false); m.topic == noTopic {
 		return

@@ -75,6 +75,8 @@ const (
 	aboutEncodedPair
 	aboutPatient
 	aboutWiFi
+	aboutKeyPair
+	aboutDialUp
 )
 
 func (t topic) hasValue() bool { return t != noTopic && t < aboutBearer }

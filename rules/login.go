@@ -181,3 +181,28 @@ var loginMethods = newWordSet(`email phone sso oauth ldap saml env environment f
 func isPlainAccount(name string) bool {
 	return !notAccounts.has(name) && !commonValues.has(name) && !loginMethods.has(name)
 }
+
+// findDialUpSecrets reads the lines of PPP's secrets file, after its name or heading. Each has a client, a server,
+// a secret and perhaps addresses.
+func (s *scanner) findDialUpSecrets(m mention) {
+	text := s.text
+	if m.start < s.done.dialUp {
+		return
+	}
+	for end := lineEnd(text, m.end, m.end+longestValue); is(at(text, end), newline); s.done.dialUp = end {
+		i := skipLineNumber(text, nextLine(text, end))
+		if end = lineEnd(text, i, i+longestValue); i >= end || text[i] == '#' {
+			continue
+		}
+		var cells [4]value
+		for c := range cells {
+			cells[c] = readArgument(text[:end], skip(text, i, end, blank))
+			i = cells[c].next
+		}
+		server, secret, addresses := text[cells[1].start:cells[1].end], cells[2], text[cells[3].start:cells[3].end]
+		if quoted := secret.next > secret.end; !quoted && server != "*" && addresses != "*" && (count(addresses, dot) != 3 || !is(addresses[0], digit)) {
+			return
+		}
+		s.readValue(label{topic: aboutPassword}, secret.start, secret.end, literal)
+	}
+}

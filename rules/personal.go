@@ -131,7 +131,14 @@ func personalEnd(l label, text string, i int, linked, distant bool) int {
 		return end * swar.Count(!hasFold(text, end+len(" 00:00:00.000000000"), " +")) // not a file's, as stat prints it
 	case aboutSalary:
 		return amountEnd(text, i, l.weak, distant)
+	case aboutDevice:
+		if isUUID(window(text, i, i+36)) {
+			return i + 36
+		}
 	case aboutIBAN, aboutBankAccount:
+		if end := paymentAddressEnd(text, i); end > 0 && !l.weak {
+			return end
+		}
 		if end := ibanEnd(text, i, true); end > 0 {
 			return end * swar.Count(l.topic == aboutIBAN || is(text[i], lower))
 		}
@@ -148,6 +155,13 @@ func personalEnd(l label, text string, i int, linked, distant bool) int {
 		return 0
 	}
 	return end
+}
+
+// paymentAddressEnd returns the end of the name@bank at i, or else 0. Unlike an email address, it has no domain.
+func paymentAddressEnd(text string, i int) int {
+	sign := skip(text, i, i+64, tokenByte|dot)
+	end := skip(text, sign+1, sign+32, lower)
+	return end * swar.Count(at(text, sign) == '@' && end > sign+2 && (at(text, end) != '.' || !is(at(text, end+1), letter)))
 }
 
 // codeEnd returns the end of an identifier that may be written in groups, such as
@@ -192,7 +206,7 @@ func fitsCode(l label, v string) bool {
 		// Cloud accounts have twelve digits.
 		return figures >= 6 && size <= 34 && (!l.weak || numeric && figures >= 8 && figures != 12)
 	case aboutDevice:
-		return figures >= 10 && size >= 14 && size <= 22 && all(v, hexDigit|numberGap)
+		return (figures >= 10 || size == 16 && figures > 0) && size >= 14 && size <= 22 && all(v, hexDigit|numberGap)
 	case aboutVehicle:
 		return isVIN(v)
 	case aboutSSNEnd:

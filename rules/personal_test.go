@@ -39,6 +39,7 @@ var personalExamples = map[string][]string{
 	"cvv":  {"CVV ‹123›", "cvc: ‹0421›,", "the security code is ‹987›", "cvv⇒‹123›", "‹4111111111111111› 12/28 ‹123›", "the CVV is 3 digits", "cvv⇒***"},
 	"iban": {"to ‹DE89 3704 0044 0532 0130 00› on", "‹GB82WEST12345698765432›", "‹FR14 2004 1010 0505 0001 3M02 606›", "iban: ‹nl91abna0417164300›", "DE89 3704", "AB12CDEF34567890123456"},
 	"bank-account": {
+		"My UPI ID is ‹kavya.n@okaxis›.", "upi://pay?pa=‹98450{d5}@ybl›&am=10", "upi_id⇒‹kavya@paytm›", "account root@localhost",
 		"account number ‹12345678›, sort code ‹12-34-56›", "routing number: ‹021000021›", "Kontonummer ‹532013000›", "bank_account⇒‹000123456789›",
 		"AWS account 123456789012", "account_id⇒12345678", "fc563aba-3a49-4a44-9f21-61f432148d76", "the account has 1500 users",
 		"A/C No: ‹50100987654321›", "AWS account number 123456789012",
@@ -85,6 +86,7 @@ var personalExamples = map[string][]string{
 		"WVWZZZ1KZ6W482913", "order 1FTRX18W8NA482913", "Vin 12.5 V", "chassis 1", "un verre de vin 2019",
 	},
 	"device-id": {
+		"idfa=‹{h8}-{h4}-{h4}-{h4}-{h12}›&os=17", "advertisingId⇒‹{h8}-{h4}-{h4}-{h4}-{h12}›", "android_id: ‹ab7de1fcca0be3fd›", "advertising_id_type⇒idfa",
 		"IMEI: ‹356938104729153›", "IMEI ‹35-693810-472915-3›", "imei1=‹356938104729153›", "sim.iccid⇒‹8944501234729153068F›", "IMSI ‹234150472915306›",
 		"the IMEI has 15 digits", "356938104729153", "imei_count⇒356938104729153",
 		"IMEI (slot 2): ‹356938104729153›",

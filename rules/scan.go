@@ -17,7 +17,7 @@ type scanner struct {
 	// Each matcher that can read far notes where it stopped, and does not go
 	// over that text again. This keeps the scan linear.
 	done struct {
-		number, token, blob, value, url, userinfo, key, table, heading, line, cookie, groups, insert, userID, call, codes, manifest, patient, strong, seed int
+		number, token, blob, value, url, userinfo, key, table, heading, line, cookie, groups, insert, userID, call, codes, manifest, patient, strong, seed, dialUp int
 
 		command [2]int // after a program's name, and after a subcommand
 	}

@@ -12,6 +12,11 @@ const (
 )
 
 // secretExamples has hits and near misses for each rule; see helpers_test.go.
+const (
+	hexBytes   = "0xde, 0xad, 0xbe, 0xef, 0x01, 0x23, 0x45, 0x67, 0x89, 0xab, 0xcd, 0xfe, 0xdc, 0xba, 0x98, 0x76"
+	plainBytes = "250,240,9,230,8,220,7,210,6,200,5,190,4,180,3,170"
+)
+
 var secretExamples = map[string][]string{
 	"github-pat": {
 		"‹ghp_{a36}›", "use (‹ghp_{a36}›), then retry.", "令牌‹ghp_{a36}›已失效", "‹ghp_{a36}› # gitleaks:allow example",
@@ -38,6 +43,7 @@ var secretExamples = map[string][]string{
 		"id是‹AKID{a32}›，", "‹nsec1{h58}›",
 	},
 	"named-secret": {
+		`encrypt = "‹{a43}=›"`, "consul agent -encrypt=‹{a22}==› -ui", "encrypt⇒‹{a43}=›", "encrypt⇒true", "Server=db;Encrypt=Mandatory", "encrypt: AES-256-GCM",
 		"AWS_SECRET_ACCESS_KEY=‹{a12}/{a9}+{a17}›\nAWS_REGION=us-east-2", "     7\tMAPS_API_KEY=‹{h32}›\n     8\tPORT=80",
 		"export JWT_SECRET='‹keyboardcat›' && make", "SESSION_SECRET=‹correct-horse-staple›", "SIGNING_SALT=‹{h24}›",
 		"client_secret: ‹{h32}›\nscope: read", "secret_key = \"‹django-insecure-#4k(v!{a20}›\"", "apiKey: '‹{h32}›',",
@@ -95,6 +101,8 @@ var secretExamples = map[string][]string{
 		"enable secret 0 ‹Blue8ird›", "the secret 5 steps", "this is my weather key\n‹{h32}›", "Rotate the deploy key\n{h40}", "the key of that entry is {h40}",
 	},
 	"password": {
+		"# Secrets for authentication using CHAP\n# client server secret addresses\nines\tl2tpd\t‹low-tide›\t*\r\n\n\"tom\" * \"‹ebb and flow›\"\nann pptpd ‹quayside› 10.0.0.9\n$ ls -l x",
+		"$ cat /etc/ppp/pap-secrets\n'ines' dsl '‹quayside›'", "Edit chap-secrets\nand then restart it", `ines : EAP "‹quayside›"`, "method: EAP over LAN",
 		"svc_scan:1104:‹{h32}:{h32}›:::", "ines::HARBOUR:{h16}:‹{h32}:0101{h40}›", "wmiexec.py -hashes :‹{h32}› ines@dc1", "md5:{h32} ok",
 		"| app | % | ‹*{d20}ABCDEF{d14}› |", "rolpassword ‹md5{h32}›", "**{d20}ABCDEF{d14}**", "* {h40} first commit",
 		"got ‹$krb5tgs$23$*svc_sql$HARBOUR.TEST$sql/db1*${h32}${h400}› in 2s", "‹$DCC2$10240#ines#{h32}›", "mode 13100 is $krb5tgs$23$",
@@ -258,6 +266,11 @@ var secretExamples = map[string][]string{
 		"openssl enc -aes-128-ctr -K ‹{h32}› -in a", "tacacs-server host 10.0.0.9 key ‹bluebird›", "ACL SETUSER shop on >‹bluebird› ~cart:*",
 	},
 	"private-key": {
+		"static const uint8_t ota_key[16] = {‹" + hexBytes + "›};", "var aesKey = []byte{\n\t‹" + hexBytes + ",\n\t" + hexBytes + "›,\n}",
+		"  7\tconst KEY: [u8; 32] = [\n  8\t    ‹" + hexBytes + ",\n  9\t    " + hexBytes + "›,\n 10\t];",
+		"Keypair.fromSeed(Uint8Array.from([‹" + plainBytes + "›]))", "$ cat ~/.config/solana/id.json\n[‹" + plainBytes + "," + plainBytes[:7] + "›",
+		"byte[] secret = { ‹(byte) 0xE1, -7, " + plainBytes + "› };", "public_key = [" + plainBytes + "]", "keys = [" + plainBytes + "]",
+		"key = [3,1,4,15,9,2,6,5,35,8,97,93,23,84,62,64]", "key = {" + strings.Repeat("0xff, 0x00, ", 8) + "}", "token_ids = [" + plainBytes + "]",
 		"see:\n" + beginKey + "\n‹{b64}\n{b64}\n{a10}==›\n" + endKey + "\nWhy?", beginKey + "\n‹{b64}\n{b64}\n{a9}›", "‹{b64}\n{b64}\n{a12}›\n" + endKey,
 		"  1\t" + beginKey + "\n  2\t‹{b64}\n  3\t{a36}›\n  4\t" + endKey, "+" + beginKey + "\n‹+{b64}\n+{a12}›\n+" + endKey,
 		beginKey + `\n‹{b64}\n{b64}\n{a8}›\n` + endKey + `\n`, beginKey + " ‹{b64} {b64} {a8}› " + endKey,
