@@ -24,12 +24,12 @@ var (
 		Runge-Kutta Smith-Waterman`)
 
 	// products are hardly ever people, and stay unless the words around them say otherwise.
-	products = wordset.Of(`Actix Airbyte Akka Alacritty Algolia Appwrite Arduino Astro Authelia Authentik Axios Axum Babel
+	products = wordset.Of(`Actix Airbyte Akka Alacritty Algolia Appwrite Arduino Arn Astro Authelia Authentik Axios Axum Babel
 		Bitrise Brevo Brotli Brownian Buildah Bulma Camunda Ceph Citus Corepack Dagster Dapr Dask Debezium Dioxus Docusaurus
 		Dokku Dramatiq Eleventy Fastlane Fivetran Forgejo Fyne Garamond Ghidra Ghostty Gitea Godot Gradio Gregorian Grype
 		Gunicorn Gurobi Hapi Hasura Hetzner Hono Hudi Icinga Immich Jacobian Jellyfin Jotai Kaniko Karpenter Kedro Keycloak
 		Klarna Klaviyo Knative Knex Kopia Ktor Kustomize Kysely Kyverno Leptos Lerna Linkerd Litestar Lodash Mailgun Mantine
-		Markovian Matomo Meilisearch Meltano Meson Mimir Minikube Mixpanel Mobx Mypy Neovim Numba Nuxt Optuna Oxlint Pandoc
+		Markovian Matomo Meilisearch Meltano Meson Mimir Minikube Mixpanel Mobx Mypy NaN Neovim Numba Nuxt Optuna Oxlint Pandoc
 		Pinia Podman Polars Posthog Preact Pulumi Pyright Qdrant Quarkus Qwik Ramda Rclone Redash Redpanda Restic Roboto
 		Rubocop Sanic Scylla Semgrep Sequelize Serde Setuptools Sidekiq Skaffold Skia Starlette Strapi Streamlit Superset Syft
 		Sympy Tailscale Talos Tauri Traefik Trivy Turborepo Turso Typesense Typst Undici Uvicorn Valgrind Valibot Valkey
@@ -74,7 +74,7 @@ func (s *span) namesAThing(text, field string) bool {
 	tool := tools[word] || runners[word]
 	switch next := wordAfter(text, end); {
 	case products[word]:
-		return !follows(text, start, personLeads) && !personVerbs[next] && (len(word) < len(text) || classify(field) != personField)
+		return !showsPerson(text, start, end) && (len(word) < len(text) || classify(field) != personField)
 	case verbs[word]:
 		return objects[next] && follows(text, start, verbLeads)
 	case tool && toolNouns[next], runners[word] && runNouns[next], word == "Julian" && next == "calendar", methodNouns[next] && follows(text, start, articles):
@@ -92,6 +92,10 @@ func (s *span) namesAThing(text, field string) bool {
 	}
 	compound := text[start:end]
 	return strings.Contains(compound, "-") && (jointEponyms[compound] || methodNouns[wordAfter(text, end)])
+}
+
+func showsPerson(text string, start, end int) bool {
+	return follows(text, start, personLeads) || personVerbs[wordAfter(text, end)]
 }
 
 func inCompound(c byte) bool { return c == '-' || ascii.IsUpper(c&^0x20) }

@@ -93,7 +93,7 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 	}
 	known := len(dst)
 	dst = d.tag(dst, s, first)
-	if len(dst) > known {
+	if dst = dst[:known+len(dropIdentifiers(dst[known:], s.Text))]; len(dst) > known {
 		dst = d.mentions(dst, s.Text, dst[known:])
 	}
 	return dst

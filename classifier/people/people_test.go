@@ -96,6 +96,25 @@ func TestAddresses(t *testing.T) {
 	)
 }
 
+func TestIdentifiersStay(t *testing.T) {
+	check(t, "",
+		"// Conn is one link to the dock.\ntype Conn struct{}\n\nfunc dial(c Conn, n int) {\n\tconn := wrap{Conn: c}\n}",
+		"// Len counts the crates.\nfor i := 0; i < stack.Len(); i++ {\n\tuse(len(crates), Len)\n}",
+		"sol = solve(tide, x)\nfor guess in sol:\n    check(guess, sol, depth)\nreturn sol",
+		"// An Attr labels a crate.\ntype Attr struct {\n\tVal  uint32\n\tReloc  int64\n}",
+		"\t// Block 0x2f, offset 0xbc0\n\t0xbc0: 0x01,",
+	)
+}
+
+func TestPeopleInCodeGo(t *testing.T) {
+	check(t, "",
+		"⟦priya⟧ = User(\"⟦Priya⟧\")\n⟦priya⟧.save()",
+		"// Written by ⟦Len Okafor⟧.\nn := stack.size()",
+		"⟦Nadia⟧ said that ⟦nadia⟧() fails.",
+		"Ask ⟦Nadia⟧ (billing); score = 4.", "signed by j.⟦Okonkwo⟧(admin)",
+	)
+}
+
 func TestThingsStay(t *testing.T) {
 	check(t, "",
 		"Claude ran the Playwright suite, and Jenkins deployed to Heroku.",

@@ -111,7 +111,7 @@ func (d *Detector) emit(dst []trace.Finding, text, field string, s *span) []trac
 	case tagger.Address:
 		mean := s.sum / float32(s.tokens)
 		shaped := s.street || s.number && mean >= trace.Sure || mean >= convincing
-		if s.follows > 0 || s.tokens > 1 && s.worded && shaped {
+		if (s.follows > 0 || s.tokens > 1 && s.worded && shaped) && !hasHexNumber(text[s.start:s.end]) {
 			confidence = mean
 		}
 	}
@@ -128,6 +128,11 @@ func (d *Detector) emit(dst []trace.Finding, text, field string, s *span) []trac
 		s.start = addressStart(text, s.start)
 	}
 	return arena.Push(dst, finding(s.label, s.start, s.end, confidence, ruleModel))
+}
+
+// hasHexNumber knows "Block 0x2f" from a house number.
+func hasHexNumber(text string) bool {
+	return strings.HasPrefix(text, "0x") || strings.Contains(text, " 0x")
 }
 
 func (s *span) nameConfidence(text string) float32 {

@@ -1,0 +1,109 @@
+package people
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/wordset"
+	"github.com/traceveil/traceveil/trace"
+)
+
+// Source code is full of words that are given names too: Len, Conn, Rand, sol. The
+// model sees a few tokens, but one call or declaration settles such a word for a whole text.
+
+// dropIdentifiers deletes the names of one word that text also uses, in the same spelling, as
+// an identifier. One in quotes or after words that show a person stays, and can still spread.
+func dropIdentifiers(found []trace.Finding, text string) []trace.Finding {
+	var sieve tagger.Sieve
+	var isCode map[string]bool
+	for _, f := range found {
+		if word := bareWord(text, f); word != "" {
+			if isCode == nil {
+				isCode = map[string]bool{}
+			}
+			isCode[word] = false
+			sieve.Add(word)
+		}
+	}
+	if isCode == nil || !strings.ContainsAny(text, "([{=") {
+		return found
+	}
+	open := len(isCode)
+	for at := range sieve.Starts(text) {
+		end := tagger.Read(text, at).End
+		if known, ok := isCode[text[at:end]]; ok && !known && isIdentifier(text[:at], text[end:]) {
+			if isCode[text[at:end]], open = true, open-1; open == 0 {
+				break
+			}
+		}
+	}
+	for _, f := range found { // a variable is often named for the person in it
+		if name := text[f.Start:f.End]; !isCode[bareWord(text, f)] && ascii.IsUpper(name[0]) {
+			delete(isCode, strings.ToLower(name))
+		}
+	}
+	return slices.DeleteFunc(found, func(f trace.Finding) bool { return isCode[bareWord(text, f)] })
+}
+
+// bareWord returns the word of a name that has only one, if nothing around it shows a person.
+func bareWord(text string, f trace.Finding) string {
+	word := strings.TrimPrefix(text[f.Start:f.End], "An ") // as comments introduce a type
+	if f.Kind != KindName || len(word) < 3 || !ascii.Only(word, &identifierBytes) ||
+		strings.IndexByte(`"'`, ascii.At(text, f.Start-1)) >= 0 || showsPerson(text, f.Start, f.End) {
+		return ""
+	}
+	return word
+}
+
+var (
+	identifierBytes = ascii.Set("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")
+
+	definers   = wordset.Of(`def func fn function class type struct`)
+	declarers  = wordset.Of(`let var const`)
+	primitives = wordset.Of(`int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr float32 float64`)
+)
+
+// isIdentifier reports whether only code would put a word between these two texts.
+func isIdentifier(before, after string) bool {
+	const reach = 48
+	before, after = before[max(0, len(before)-reach):], after[:min(len(after), reach)]
+	lead := strings.TrimSuffix(before, " ")
+	lead = lead[strings.LastIndexAny(lead, " \t\n")+1:]
+	assigned, isAssigned := strings.CutPrefix(after, " = ")
+	switch {
+	case ascii.HasAnyPrefix(after, "()", "{}", " := ", "::new"), lead == "self.", lead == "this.", strings.HasSuffix(lead, "[]") && !strings.HasSuffix(before, " "):
+		return true
+	case definers[lead] && ascii.HasAnyPrefix(after, "(", " {", " struct", " interface", " func", " []"):
+		return true
+	case strings.HasPrefix(after, "{"):
+		return identifierEnd(after[1:]) > 0
+	case isAssigned:
+		return declarers[lead] || startsCall(assigned)
+	case strings.HasPrefix(after, "."):
+		return startsCall(after[1:])
+	case strings.HasSuffix(before, ".") && len(lead) > 1:
+		return ascii.HasAnyPrefix(after, "(", ") {", ", error)") && ascii.HasAnyPart(before, "\t", "\n  ", "= ", "func ")
+	}
+	rest := strings.TrimLeft(after, " \t")
+	return len(rest) < len(after) && primitives[rest[:identifierEnd(rest)]]
+}
+
+// startsCall reports whether text starts like "f(" or "a.b.f(".
+func startsCall(text string) bool {
+	for {
+		end := identifierEnd(text)
+		if next := ascii.At(text, end); end == 0 || next != '.' {
+			return end > 0 && next == '(' && !ascii.IsDigit(text[0]) && !strings.HasPrefix(text[end:], "(at)")
+		}
+		text = text[end+1:]
+	}
+}
+
+func identifierEnd(text string) (end int) {
+	for end < len(text) && identifierBytes[text[end]] {
+		end++
+	}
+	return end
+}
