@@ -27,7 +27,7 @@ func dropIdentifiers(found []trace.Finding, text string) []trace.Finding {
 			sieve.Add(word)
 		}
 	}
-	if isCode == nil || !strings.ContainsAny(text, "([{=") {
+	if isCode == nil {
 		return found
 	}
 	open := len(isCode)
@@ -39,19 +39,22 @@ func dropIdentifiers(found []trace.Finding, text string) []trace.Finding {
 			}
 		}
 	}
+	if open == len(isCode) {
+		return found
+	}
+	isMistake := func(f trace.Finding) bool { return isCode[bareWord(text, f)] && !showsPerson(text, f.Start, f.End) }
 	for _, f := range found { // a variable is often named for the person in it
-		if name := text[f.Start:f.End]; !isCode[bareWord(text, f)] && ascii.IsUpper(name[0]) {
+		if name := text[f.Start:f.End]; !isMistake(f) && ascii.IsUpper(name[0]) {
 			delete(isCode, strings.ToLower(name))
 		}
 	}
-	return slices.DeleteFunc(found, func(f trace.Finding) bool { return isCode[bareWord(text, f)] })
+	return slices.DeleteFunc(found, isMistake)
 }
 
-// bareWord returns the word of a name that has only one, if nothing around it shows a person.
+// bareWord returns the word of a name that has only one, unless it is in quotes.
 func bareWord(text string, f trace.Finding) string {
 	word := strings.TrimPrefix(text[f.Start:f.End], "An ") // as comments introduce a type
-	if f.Kind != KindName || len(word) < 3 || !ascii.Only(word, &identifierBytes) ||
-		strings.IndexByte(`"'`, ascii.At(text, f.Start-1)) >= 0 || showsPerson(text, f.Start, f.End) {
+	if f.Kind != KindName || len(word) < 3 || !ascii.Only(word, &identifierBytes) || strings.IndexByte(`"'`, ascii.At(text, f.Start-1)) >= 0 {
 		return ""
 	}
 	return word

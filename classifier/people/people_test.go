@@ -109,6 +109,7 @@ func TestIdentifiersStay(t *testing.T) {
 func TestPeopleInCodeGo(t *testing.T) {
 	check(t, "",
 		"⟦priya⟧ = User(\"⟦Priya⟧\")\n⟦priya⟧.save()",
+		"⟦Nadia⟧ said that ⟦Nadia⟧.run() is hers",
 		"// Written by ⟦Len Okafor⟧.\nn := stack.size()",
 		"⟦Nadia⟧ said that ⟦nadia⟧() fails.",
 		"Ask ⟦Nadia⟧ (billing); score = 4.", "signed by j.⟦Okonkwo⟧(admin)",
