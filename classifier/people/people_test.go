@@ -87,6 +87,8 @@ func TestAddresses(t *testing.T) {
 		"Write to «1600 Larkspur Parkway»\n«Mountain View, CA 94043» for details.",
 		"It arrived at «Unit 7, 220 Collins St, Melbourne VIC 3000».",
 		"She gave «PO Box 4410, Anchorage, AK 99501» as the return address.",
+		"Deliver to «31 Cedar Blvd, Tampa, 0x9f3a»",
+		"Ship to «48 Harrowgate Mews, Leeds LS6 2QT 0x1f»",
 		"i live at «19 birchwood road»",
 		"Bill «31 Cedar Blvd», tax ID 98-7654321, account 7710.",
 		"Ship to ⟦Omar Haddad⟧, «6 Bay St, Tampa».",

@@ -9,6 +9,7 @@ import (
 	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/lazy"
+	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -111,7 +112,7 @@ func (d *Detector) emit(dst []trace.Finding, text, field string, s *span) []trac
 	case tagger.Address:
 		mean := s.sum / float32(s.tokens)
 		shaped := s.street || s.number && mean >= trace.Sure || mean >= convincing
-		if (s.follows > 0 || s.tokens > 1 && s.worded && shaped) && !hasHexNumber(text[s.start:s.end]) {
+		if s.follows > 0 || s.worded && shaped && s.tokens-hexNumbers(text[s.start:s.end]) > 1 {
 			confidence = mean
 		}
 	}
@@ -130,9 +131,9 @@ func (d *Detector) emit(dst []trace.Finding, text, field string, s *span) []trac
 	return arena.Push(dst, finding(s.label, s.start, s.end, confidence, ruleModel))
 }
 
-// hasHexNumber knows "Block 0x2f" from a house number.
-func hasHexNumber(text string) bool {
-	return strings.HasPrefix(text, "0x") || strings.Contains(text, " 0x")
+// hexNumbers counts the tokens that do nothing to make an address, as in "Block 0x2f".
+func hexNumbers(text string) int {
+	return swar.Count(strings.HasPrefix(text, "0x")) + strings.Count(text, " 0x")
 }
 
 func (s *span) nameConfidence(text string) float32 {
