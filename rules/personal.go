@@ -136,8 +136,10 @@ func personalEnd(l label, text string, i int, linked, distant bool) int {
 			return i + 36
 		}
 	case aboutIBAN, aboutBankAccount:
-		if end := paymentAddressEnd(text, i); end > 0 && !l.weak {
-			return end
+		if !l.weak {
+			if end := paymentAddressEnd(text, i); end > 0 {
+				return end
+			}
 		}
 		if end := ibanEnd(text, i, true); end > 0 {
 			return end * swar.Count(l.topic == aboutIBAN || is(text[i], lower))

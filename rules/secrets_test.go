@@ -11,12 +11,12 @@ const (
 	endKey   = "-----END RSA PRIVATE " + "KEY-----"
 )
 
-// secretExamples has hits and near misses for each rule; see helpers_test.go.
 const (
 	hexBytes   = "0xde, 0xad, 0xbe, 0xef, 0x01, 0x23, 0x45, 0x67, 0x89, 0xab, 0xcd, 0xfe, 0xdc, 0xba, 0x98, 0x76"
 	plainBytes = "250,240,9,230,8,220,7,210,6,200,5,190,4,180,3,170"
 )
 
+// secretExamples has hits and near misses for each rule; see helpers_test.go.
 var secretExamples = map[string][]string{
 	"github-pat": {
 		"‹ghp_{a36}›", "use (‹ghp_{a36}›), then retry.", "令牌‹ghp_{a36}›已失效", "‹ghp_{a36}› # gitleaks:allow example",

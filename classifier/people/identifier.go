@@ -16,30 +16,8 @@ import (
 // dropIdentifiers deletes the names of one word that text also uses, in the same spelling, as
 // an identifier. One in quotes or after words that show a person stays, and can still spread.
 func dropIdentifiers(found []trace.Finding, text string) []trace.Finding {
-	var sieve tagger.Sieve
-	var isCode map[string]bool
-	for _, f := range found {
-		if word := bareWord(text, f); word != "" {
-			if isCode == nil {
-				isCode = map[string]bool{}
-			}
-			isCode[word] = false
-			sieve.Add(word)
-		}
-	}
-	if isCode == nil {
-		return found
-	}
-	open := len(isCode)
-	for at := range sieve.Starts(text) {
-		end := tagger.Read(text, at).End
-		if known, ok := isCode[text[at:end]]; ok && !known && isIdentifier(text[:at], text[end:]) {
-			if isCode[text[at:end]], open = true, open-1; open == 0 {
-				break
-			}
-		}
-	}
-	if open == len(isCode) {
+	isCode := identifiersAmong(found, text)
+	if len(isCode) == 0 {
 		return found
 	}
 	isMistake := func(f trace.Finding) bool { return isCode[bareWord(text, f)] && !showsPerson(text, f.Start, f.End) }
@@ -49,6 +27,32 @@ func dropIdentifiers(found []trace.Finding, text string) []trace.Finding {
 		}
 	}
 	return slices.DeleteFunc(found, isMistake)
+}
+
+// identifiersAmong returns the bare words of found that text uses as identifiers.
+func identifiersAmong(found []trace.Finding, text string) map[string]bool {
+	var sieve tagger.Sieve
+	unsettled := map[string]bool{}
+	for _, f := range found {
+		if word := bareWord(text, f); word != "" {
+			unsettled[word] = true
+			sieve.Add(word)
+		}
+	}
+	if len(unsettled) == 0 {
+		return nil
+	}
+	isCode := map[string]bool{}
+	for at := range sieve.Starts(text) {
+		end := tagger.Read(text, at).End
+		if word := text[at:end]; unsettled[word] && isIdentifier(text[:at], text[end:]) {
+			isCode[word] = true
+			if delete(unsettled, word); len(unsettled) == 0 {
+				break
+			}
+		}
+	}
+	return isCode
 }
 
 // bareWord returns the word of a name that has only one, unless it is in quotes.

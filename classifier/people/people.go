@@ -93,10 +93,11 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 	}
 	known := len(dst)
 	dst = d.tag(dst, s, first)
-	if dst = dst[:known+len(dropIdentifiers(dst[known:], s.Text))]; len(dst) > known {
-		dst = d.mentions(dst, s.Text, dst[known:])
+	if len(dst) == known {
+		return dst
 	}
-	return dst
+	found := dropIdentifiers(dst[known:], s.Text)
+	return d.mentions(dst[:known+len(found)], s.Text, found)
 }
 
 // What a finding's Rule says about its origin.
