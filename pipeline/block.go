@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -101,10 +100,11 @@ func (s *Stream) gather(it *item) {
 	}
 }
 
-// isBlank reports whether a record is only brackets, as {} is. Plain text goes on past it.
-func isBlank(doc *format.Doc) bool { return ascii.Only(doc.Source(), &brackets) }
+// isBlank reports whether a record is short and has no text of its own, as {} and a
+// stream's token have not. Plain text goes on past it.
+func isBlank(doc *format.Doc) bool { return len(doc.Segments) == 0 && len(doc.Source()) <= maxBlank }
 
-var brackets = ascii.Set("{}[]" + layout)
+const maxBlank = 16
 
 func hasRole(doc *format.Doc, one, other trace.Role) bool {
 	for i := range doc.Segments {

@@ -185,13 +185,12 @@ func (s *Stream) isFull() bool {
 
 // overflow withholds all that the older half of the queue waits for.
 func (s *Stream) overflow() {
-	older, size := map[*item]bool{}, 0
-	for i := 0; i < (len(s.queue)+1)/2 && size <= s.queued/2; i++ {
-		older[s.queue[i]], size = true, size+len(s.queue[i].raw)
+	for i, size := 0, 0; i < (len(s.queue)+1)/2 && size <= s.queued/2; i++ {
+		s.queue[i].overdue, size = true, size+len(s.queue[i].raw)
 	}
-	s.closeBlocks(func(b *block) bool { return older[b.item] && s.cutOff(b) })
+	s.closeBlocks(func(b *block) bool { return b.item.overdue && s.cutOff(b) })
 	for name, w := range s.answers {
-		if older[w.items[0]] {
+		if w.items[0].overdue {
 			s.settle(name, trace.Narration)
 		}
 	}

@@ -371,8 +371,28 @@ func TestPrintedRoles(t *testing.T) {
 }
 
 func TestPlainTextGoesOnPastAnEmptyRecord(t *testing.T) {
-	in := "Thought: the kiln is too cold\n{}\nso I will wait an hour\nFinal Answer: not yet\n"
-	wantOnly(t, redacted(t, protecting(t), in), []string{"\n{}\n", "not yet"}, "kiln", "wait an hour")
+	in := "Thought: the kiln is too cold\ndata: {}\nso I will wait an hour\nFinal Answer: not yet\n"
+	wantOnly(t, redacted(t, protecting(t), in), []string{"\ndata: {}\n", "not yet"}, "kiln", "wait an hour")
+}
+
+func TestScrapsOfJSONStayInTheirSection(t *testing.T) {
+	in := "Thought: glaze comes last\n[\"cobalt\"]\n{\"c\":9}\nthen fire it twice\nFinal Answer: on Friday\n0:\"ok\"\nor sooner\n"
+	wantOnly(t, redacted(t, protecting(t), in), []string{"on Friday", `0:"ok"`, "or sooner"}, "glaze", "cobalt", "twice")
+}
+
+func TestScrapsDoNotDependOnTheirReads(t *testing.T) {
+	e, rng := engineOf(t, trace.LevelMedium, ""), rand.New(rand.NewPCG(8, 9))
+	lines := []string{"{", "[", "]", `["a"`, `["oak"]`, `{"a":1}`, `{"cot":"elm`, `"cot":"the ash is dry"}`, "Thought: use the birch", "Answer: pine", "fir", `0:"yew"`}
+	for range 200 {
+		var text string
+		for range 12 {
+			text += lines[rng.IntN(len(lines))] + "\n"
+		}
+		var out strings.Builder
+		if err := e.Copy(t.Context(), &out, sips{strings.NewReader(text), 1}); err != nil || out.String() != redacted(t, e, text) {
+			t.Fatalf("%q read by the byte gives %q, and whole %q (error: %v)", text, out.String(), redacted(t, e, text), err)
+		}
+	}
 }
 
 // sips gives at most size bytes to a read.

@@ -19,6 +19,7 @@ type item struct {
 	last    bool         // of its record's frames
 	resumes bool         // see [format.Frame]
 	ends    bool         // it only marks the end of an input
+	overdue bool         // the window filled up behind it
 	frees   *arena.Arena // of its batch, if it is the last in it
 	doc     *format.Doc
 	encode  format.Encoder // if it was binary

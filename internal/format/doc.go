@@ -117,6 +117,7 @@ type Segment struct {
 	// prompt, but is no secret of the prompt's.
 	Quoted bool
 
+	resumes    bool // of a piece: see [Frame.Resumes]
 	src        *source
 	start, end int32 // in src.text; for the form typed, the whole member
 	object     int32 // of a key: where its object starts

@@ -218,7 +218,7 @@ type streamPart struct {
 	shape *shape
 }
 
-var streamParts = map[byte]streamPart{
+var streamParts = [256]*streamPart{
 	'0': {role: roleAnswer},
 	'g': {role: roleReasoning},
 	'i': {key: `"data"`, role: roleReasoning},
@@ -232,12 +232,12 @@ var streamParts = map[byte]streamPart{
 }
 
 func isStreamPart(line string) bool {
-	if len(line) < len(`0:""`) || line[1] != ':' {
+	if len(line) < len(`0:""`) || line[1] != ':' || streamParts[line[0]] == nil {
 		return false
 	}
-	part, ok := streamParts[line[0]]
+	part := streamParts[line[0]]
 	if part.key == "" {
-		return ok && line[2] == '"'
+		return line[2] == '"'
 	}
 	return line[2] == '{' && strings.Contains(line[:LineEnd(line, 0)], part.key)
 }

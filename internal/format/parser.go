@@ -69,10 +69,11 @@ func (p *Parser) Parse(text string) (*Doc, error) {
 	return p.end(), err
 }
 
-// Lines reads a frame that is known to be plain lines.
+// Lines reads a frame that resumes a run of plain lines.
 func (p *Parser) Lines(text string) *Doc {
 	c := p.begin(text, roleOther)
 	p.line(0, len(text), &c)
+	p.doc.Pieces[0].resumes = true
 	return p.end()
 }
 

@@ -57,13 +57,13 @@ func (s *source) sinkToParent() {
 // and cuts the rest of the range out of the pieces after it.
 func (s *source) sinkToPieces() {
 	edits, at := slices.DeleteFunc(s.settled(), func(e Edit) bool { return e.End <= s.lead && s.lead > 0 }), s.lead
-	for _, piece := range s.pieces {
+	for i, piece := range s.pieces {
 		end := at + len(piece.Text)
 		for len(edits) > 0 && edits[0].Start < end && at < end {
 			e := &edits[0]
 			shift := int(piece.start) - at
 			from, to := max(e.Start, at), min(e.End, end)
-			if piece.Form == Line && e.End > end { // a record keeps its line end
+			if piece.Form == Line && e.End > end && !s.pieces[min(i+1, len(s.pieces)-1)].resumes { // a record keeps its line end
 				to = max(from, at+len(strings.TrimRight(piece.Text, "\r\n")))
 			}
 			piece.src.edit(Edit{from + shift, max(from, to) + shift, e.Text})
