@@ -1,6 +1,9 @@
 package format
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Family is the parsers that have the same options. They share what they learn of keys and words.
 type Family struct {
@@ -52,6 +55,7 @@ type keyInfo struct {
 	group     string // of a dotted discriminator: the prefix of the keys it speaks for
 	fields    []field
 	namesType bool
+	namesStep bool
 }
 
 // wordInfo is the same for a short value.
@@ -87,6 +91,7 @@ func (f *Family) studyKey(key string) keyInfo {
 	info.inShapes, info.vague, info.dotted = shapeKeys[name], vagueKeys[name], last != name
 	info.keyed = keyedKeys[name]
 	info.namesType = info.rule.is&(tells|hints) != 0 && namesType(name)
+	info.namesStep = slices.Contains(stepKeys, name)
 	info.telling = info.flags || info.rule.is&(noted|describes|annotates|columns) != 0
 	info.fixed = info.rule.role == noRole && len(info.fields) == 0 && (!info.inShapes || info.rule.is&id != 0)
 	if (last == "role" || last == "type") && info.dotted {

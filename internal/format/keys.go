@@ -66,7 +66,7 @@ var keyRows = []row{
 	{"attributes tags", rule{is: wrapper | describes}},
 	{"resource info part author", rule{is: describes}},
 	{"metadata meta", rule{is: annotates}},
-	{"step stage", rule{is: hints}},
+	{strings.Join(stepKeys, " "), rule{is: hints}},
 	{"style", rule{is: hints | annotates}},
 
 	{"system", rule{role: roleSystem, is: prose | everywhere | label}},
@@ -220,6 +220,13 @@ var levelKeys = []string{"level", "Level", "lvl", "severity"}
 
 // vagueKeys say what they hold only together with the key above them, as in passport.number.
 var vagueKeys = map[string]bool{"number": true, "no": true, "num": true, "value": true, "amount": true, "date": true, "day": true, "month": true, "year": true}
+
+// stepKeys name a step, which may be about a prompt or a thought, as load_system_prompt
+// is, without its text being one. So they hint only by a title.
+var stepKeys = []string{"step", "stage"}
+
+// historyKey may hold the conversation itself, and turnField holds a user's whole turn in Cline's log.
+const historyKey, turnField = "memory", "request"
 
 // countWords end the keys of numbers that are metadata.
 var countWords = []string{"tokens", "count", "nano", "timestamp", "time", "ms", "duration", "cost", "index"}

@@ -8,24 +8,36 @@ import (
 
 // labels start the sections of ReAct, LangChain and CrewAI logs. A label is
 // followed by an optional number and a colon, and its section runs to the next.
-var labels = func() map[string]role {
-	byName := map[string]role{}
+// One with a question mark is loose: as common in a prompt's instructions as in a transcript.
+var labels = func() map[string]sectionLabel {
+	byName := map[string]sectionLabel{}
 	for role, names := range map[role]string{
 		roleUser:          "Question,Human,User,USER,User message,Task,问题,用户",
 		roleSystem:        "System prompt,System Prompt,SYSTEM PROMPT,System message,System,SYSTEM,系统提示,系统提示词",
-		roleReasoning:     "Thought,THOUGHT,Thoughts,THOUGHTS,Think,THINK,CRITICISM,Thinking,THINKING,Reasoning,REASONING,Reflection,Reflections,Internal reasoning,思考,想法,推理",
+		roleReasoning:     "Thought,THOUGHT,Thoughts,THOUGHTS?,Think?,THINK?,CRITICISM?,Thinking,THINKING,Reasoning,REASONING,Reflection,Reflections,Internal reasoning,思考,想法,推理",
 		roleMetadata:      "Action,ACTION,Using Tool,Using tool,行动,动作",
-		roleToolArguments: "Action Input,Tool Input,Tool Args,Tool Call,Tool call,Invoking,Code,行动输入,动作输入",
-		roleToolResult:    "Observation,OBSERVATION,Tool Output,Tool Result,Tool result,观察,观察结果",
-		roleAnswer:        "Final Answer,Final answer,FINAL ANSWER,Final Output,Answer,Assistant,ASSISTANT,AI,SPEAK,最终答案,最终回答",
-		roleOther:         "Agent,Previous Trial,NEXT ACTION",
+		roleToolArguments: "Action Input,Tool Input,Tool Args,Tool Call?,Tool call?,Invoking,Code,行动输入,动作输入",
+		roleToolResult:    "Observation,OBSERVATION,Tool Output,Tool Result?,Tool result?,观察,观察结果",
+		roleAnswer:        "Final Answer,Final answer,FINAL ANSWER,Final Output,Answer,Assistant,ASSISTANT,AI,SPEAK?,最终答案,最终回答",
+		roleOther:         "Agent,Previous Trial,NEXT ACTION?",
 	} {
 		for name := range strings.SplitSeq(names, ",") {
-			byName[name] = role
+			name, loose := strings.CutSuffix(name, "?")
+			byName[name] = sectionLabel{role, loose}
 		}
 	}
 	return byName
 }()
+
+type sectionLabel struct {
+	role  role
+	loose bool
+}
+
+// labelNamed looks up what stands before a colon.
+func labelNamed(name string) sectionLabel {
+	return labels[strings.TrimRight(name, " \u00a00123456789*")]
+}
 
 var logLevels = map[string]bool{
 	"TRACE": true, "DEBUG": true, "INFO": true, "NOTICE": true, "WARN": true, "WARNING": true, "ERROR": true, "FATAL": true, "CRITICAL": true,
@@ -37,7 +49,7 @@ func hasLabels(s string, role role) bool {
 		return true
 	}
 	if role != roleUser && s[0] >= 'R' && s[0] <= 'T' {
-		if name, _, ok := strings.Cut(s[:min(len(s), 16)], ":"); ok && hidden(labels[name]) &&
+		if name, _, ok := strings.Cut(s[:min(len(s), 16)], ":"); ok && hidden(labels[name].role) &&
 			(role == roleOther || strings.Contains(s, "\nAnswer:") || strings.Contains(s, "\nFinal Answer:")) {
 			return true
 		}
@@ -90,7 +102,7 @@ func headingAt(s string, from int) (heading, bool) {
 		if !ok {
 			continue
 		}
-		if role := labels[strings.TrimRight(name, " \u00a00123456789*")]; role != noRole {
+		if role := labelNamed(name).role; role != noRole {
 			end := skipDecoration(s, at+len(name)+len(colon))
 			if name != "System" && name != "SYSTEM" || strings.Count(s[end:], " ") >= 4 {
 				return heading{role, from, end}, true
@@ -107,7 +119,7 @@ func headingAt(s string, from int) (heading, bool) {
 		return heading{roleNarration, from, len(s)}, true
 	case strings.Contains(border, "╭"):
 		title, _, _ := strings.Cut(strings.ReplaceAll(rest, "─", "\x1b"), "\x1b")
-		if role := labels[strings.TrimSpace(title)]; sealed(role) {
+		if role := labels[strings.TrimSpace(title)].role; sealed(role) {
 			return heading{role, from, len(s)}, true
 		}
 		return heading{roleOther, from, from}, true
@@ -142,7 +154,7 @@ func tagInPrefix(s string, from, at int) (heading, bool) {
 		return heading{}, false
 	}
 	name, _, ok := strings.Cut(s[open:min(len(s), open+20)], "]")
-	role := labels[name]
+	role := labels[name].role
 	return heading{role, from, open + len(name) + 1}, ok && hidden(role) && !strings.EqualFold(name, "system")
 }
 

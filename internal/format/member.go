@@ -79,7 +79,7 @@ func (p *Parser) resolve(m *member, pr *profile, c *context) rule {
 				c.plain = c.role
 			}
 		}
-		c.role, c.history = r.role, m.info.name == "memory"
+		c.role, c.history = r.role, m.info.name == historyKey
 	case !sealed(c.role) && (r.is&direct != 0 || s != nil && r.is&(content|wrapper) == 0):
 		if c.role = roleOther; (s == thought || s == systemTurn) && r.is == 0 && p.isOnlyText(m, pr, c) {
 			c.role = s.role

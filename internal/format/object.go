@@ -159,8 +159,7 @@ func (p *Parser) tell(info *keyInfo, text string, value int, pr *profile, c *con
 		if s == nil && info.rule.is&tells != 0 && (info.rule.is&toolName == 0 || w.dotted) {
 			s = w.shape
 		}
-		// A step's name may be about a prompt or a thought, as load_system_prompt is, without its text being one.
-		if s == nil && info.namesType && (info.name != "step" && info.name != "stage" || titleRole(text) != noRole) {
+		if s == nil && info.namesType && (!info.namesStep || titleRole(text) != noRole) {
 			s = w.byStem
 		}
 	}

@@ -154,7 +154,7 @@ var shapeRows = []struct {
 	{"isCompactSummary=* nested_memory", newShape(roleMemory, 0).ranked(2)},
 	{"type=compaction context.apply_compaction", newShape(roleMemory, 0, row{"summary context_summary", as(roleMemory)}).ranked(2)},
 	{"agent.end", newShape(noRole, 0, row{"markdown", rule{shape: holding("content", roleMemory)}})},
-	{"say=api_req_started", newShape(noRole, 0, row{"text", rule{shape: holding("request", roleToolResult)}})},
+	{"say=api_req_started", newShape(noRole, 0, row{"text", rule{shape: holding(turnField, roleToolResult)}})},
 	{"skill_listing", newShape(roleSystem, 0)},
 	{"invoked_skills InvokeSkillObservation", newShape(noRole, 0, row{"skills content", rule{role: roleSkill, is: load}})},
 	{"skill.invoked", newShape(noRole, 0, row{"data", rule{shape: newShape(noRole, 0, row{"content description", rule{role: roleSkill, is: load}}).ranked(3)}})},

@@ -113,7 +113,7 @@ func (p *Parser) text(start, end int, c *context) {
 		start = p.rendered(start, end, &inner)
 		s = c.src.text[start:end]
 	}
-	if inner.role == roleUser || c.field == "request" { // where Cline shows the whole turn
+	if inner.role == roleUser || c.field == turnField {
 		if start = p.annotated(start, end, &inner); start == end {
 			return
 		}

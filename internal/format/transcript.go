@@ -1,0 +1,179 @@
+package format
+
+import (
+	"cmp"
+	"strings"
+)
+
+// labelled labels text in sections, the first of which has the given role. It
+// returns the role of the last.
+func (p *Parser) labelled(start, end int, outer *context, open role) role {
+	open = cmp.Or(open, roleOther)
+	t := transcript{Parser: p, text: outer.src.text[:end], c: *outer, start: start}
+	t.open = opening{role: open, style: anyStyle, framed: open == roleReasoning} // the block before may have had the frame
+	if outer.form == Line && open == roleOther {
+		t.start = p.table(start, end, &t.c)
+	}
+	for at, feed := t.start, 0; at < end; {
+		if feed <= at {
+			feed = LineEnd(t.text, at)
+		}
+		next := feed
+		if n := strings.IndexByte(t.text[at:feed], '\r'); n >= 0 && at+n+2 < feed { // a line may end with a return alone
+			next = at + n + 1
+		}
+		at = t.readLine(at, next)
+	}
+	p.doc.Open = ""
+	t.close(end, noRole)
+	switch {
+	case p.doc.Open != "":
+		return roleNamed(p.doc.Open)
+	case t.open.loose && !sealed(t.open.role):
+		return roleOther
+	}
+	return t.open.role
+}
+
+// A transcript is text that is being cut into sections, line by line.
+type transcript struct {
+	*Parser
+	text  string
+	c     context
+	keys  yamlKeys
+	open  opening
+	start int // of the open section's text
+}
+
+// An opening is what a section's heading says of it.
+type opening struct {
+	role   role
+	style  string // how the heading is set
+	titled bool   // it is a line of its own, so the section is all of one role
+	framed bool   // see frameAt
+	// loose means that it is too common to end a prompt whose heading was set in another
+	// way, and that it may as well be a logger's, over a dump.
+	loose bool
+}
+
+// readLine starts a section if the line text[at:next] heads one. It returns where to read on.
+func (t *transcript) readLine(at, next int) int {
+	if t.c.form == Line {
+		if v := t.yamlValue(t.text, at, &t.keys, sealed(t.open.role)); v.role != noRole {
+			return t.takeYAML(at, v)
+		}
+	}
+	h, o, ok := t.headingOn(at, next)
+	if !ok {
+		return next
+	}
+	if t.open.role == roleNarration && h.role != roleMetadata && t.c.form == Line {
+		t.open.role = roleOther
+	}
+	if t.close(h.start, h.role); h.end-h.start > len("Observation 10: ") {
+		label := t.c
+		label.role, label.form = roleOther, Line
+		t.emit(h.start, h.end, &label)
+	}
+	if t.start, t.open = h.end, o; o.role == roleOther && t.c.form != Line {
+		t.open.role = t.c.role
+	}
+	return next
+}
+
+// takeYAML labels a value that starts in the line at text[at], and returns where to read on.
+func (t *transcript) takeYAML(at int, v heading) int {
+	t.close(v.start, noRole)
+	value, next := t.c, LineEnd(t.text, v.end-1)
+	value.field = readYAMLLine(t.text, at).key
+	t.emitRole(v.start, v.end, v.role, &value)
+	t.start, t.open = v.end, opening{role: roleOther, style: t.open.style, framed: t.open.framed}
+	if next == len(t.text) && hidden(v.role) && strings.Contains(t.text[at:v.end], "\n") { // it may go on in the next block
+		t.start, t.open.role = next, v.role
+		t.emit(v.end, next, &t.c)
+	}
+	return next
+}
+
+// headingOn returns the heading of the line text[at:next], if it has one that ends the open section.
+func (t *transcript) headingOn(at, next int) (h heading, o opening, ok bool) {
+	inPrompt := t.open.role == roleSystem
+	h, isTitle := titleAt(t.text[:next], at, t.c.form)
+	if isTitle && inPrompt && h.role != roleUser && h.role != roleAnswer {
+		return h, o, false // a prompt has headings of its own
+	}
+	if ok = isTitle; !ok {
+		h, ok = headingAt(t.text[:next], at)
+	}
+	isEntry := ok && h.start == h.end
+	if t.c.form == Line && (!ok || isEntry) {
+		if frame, found := t.frameOn(at, next); found {
+			h, ok, o.framed = frame, true, frame.role != noRole
+			h.role = cmp.Or(h.role, roleOther)
+		}
+	}
+	if !ok || h.role == t.open.role && h.start == h.end {
+		return h, o, false
+	}
+	o.role, o.titled = h.role, isTitle || o.framed
+	o.style, o.loose = styleOf(t.text[at:next], isTitle, o.framed)
+	isPromptsOwn := inPrompt && o.loose && !isEntry && (o.style == "" || t.open.style != o.style && t.open.style != anyStyle || isTitle && h.role != roleUser)
+	return h, o, !isPromptsOwn
+}
+
+// frameOn returns the frame on a line, which has no role if it only ends the open section.
+// Any frame ends a section that one began, unless that is a prompt, which has frames of its own.
+func (t *transcript) frameOn(at, next int) (heading, bool) {
+	f, found := frameAt(t.text[:next], at)
+	if f.role == roleSystem && !headsPrompt(t.text, at, next) || f.role == roleOther && !t.open.framed && t.open.style != anyStyle {
+		f.role = noRole
+	}
+	if f.role != noRole && (t.open.role != roleSystem || f.role != roleReasoning) {
+		return f, true
+	}
+	return heading{noRole, at, at}, found && t.open.framed && t.open.role != roleSystem && (t.open.style != ruled || !isBulleted(t.text[at:next]))
+}
+
+// close labels the open section, which stops at end before one with the role next.
+func (t *transcript) close(end int, next role) {
+	start := min(t.start, end)
+	if t.open.loose && t.c.form == Line && !sealed(t.open.role) && strings.ContainsAny(t.text[start:end], "{=") {
+		t.open.role = roleOther // so that what is printed there is read
+	}
+	if t.open.titled && hidden(t.open.role) {
+		t.emitRole(start, end, t.open.role, &t.c)
+	} else {
+		t.section(start, end, &t.c, t.open.role, next)
+	}
+}
+
+// Styles of headings.
+const (
+	anyStyle = "?"  // it was in an earlier block
+	ruled    = "==" // it stands between rules
+)
+
+// isBulleted reports whether a line starts with a picture that a writer would use, and not a console's for a tool or a speaker.
+func isBulleted(line string) bool {
+	pictures := line[:skipEmoji(line, 0)]
+	return pictures != "" && !strings.ContainsAny(pictures, "🔧🛠🔨⚙🧰🤖👤💬")
+}
+
+// styleOf says how the heading on a line is set, and whether it is loose.
+func styleOf(line string, isTitle, isFrame bool) (style string, loose bool) {
+	switch {
+	case isFrame && strings.HasSuffix(line[:trimDecoration(line)], "]"):
+		return "[]", true
+	case isFrame && skipEmoji(line, 0) > 0:
+		return "💭", true
+	case isFrame:
+		return ruled, true
+	case isTitle:
+		name, _, _ := strings.Cut(line, " (")
+		return line[:spanUntil(line, letter)], looseTitles[titleName(name)] != noRole
+	case strings.HasPrefix(line, "Role: "):
+		return "Role: ", true
+	}
+	name, _, _ := strings.Cut(line[skipDecoration(line, 0):], ":")
+	return "", labelNamed(name).loose
+}
