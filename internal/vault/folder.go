@@ -33,13 +33,21 @@ func OpenFolder(dir string) (*Folder, error) {
 // in [Partial] but never half an object. List shows such files, so that expiry
 // removes them.
 func (f *Folder) Put(_ context.Context, key string, data []byte) error {
-	if err := f.makeDir(path.Dir(key)); err != nil {
+	// Any process's [Folder.Delete] may take the folder away while it is empty.
+	const tries = 16
+	err := fs.ErrNotExist
+	for try := 0; try < tries && errors.Is(err, fs.ErrNotExist); try++ {
+		if err = f.makeDir(path.Dir(key)); err == nil {
+			err = f.place(key, data, (*os.File).Sync)
+		}
+	}
+	if err != nil {
 		return err
 	}
-	if err := f.place(key, data, (*os.File).Sync); err != nil {
+	if err := f.sync(path.Dir(key)); !errors.Is(err, fs.ErrNotExist) { // or else the object is already deleted
 		return err
 	}
-	return f.sync(path.Dir(key))
+	return nil
 }
 
 // Jot is Put without the wait for the disk, for a key in a folder that exists. The
@@ -83,7 +91,7 @@ func (f *Folder) makeDir(dir string) error {
 	if err := f.makeDir(path.Dir(dir)); err != nil {
 		return err
 	}
-	if err := f.root.MkdirAll(dir, 0o700); err != nil {
+	if err := f.root.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
 	return f.sync(path.Dir(dir))

@@ -259,3 +259,14 @@ func TestKeys(t *testing.T) {
 		t.Errorf("a private key as public: %v", err)
 	}
 }
+
+// Deleting a folder's last object removes the folder, which another writer may be about to use.
+func TestPutAndDeleteInOneFolderAtOnce(t *testing.T) {
+	folder := testkit.Must(OpenFolder(t.TempDir()))
+	testkit.Check(t, several([]string{"held/a", "held/b", "held/c"}, func(key string) (err error) {
+		for i := 0; i < 200 && err == nil; i++ {
+			err = errors.Join(folder.Put(t.Context(), key, nil), folder.Delete(t.Context(), key))
+		}
+		return err
+	}))
+}
