@@ -100,33 +100,36 @@ func (k *Keeper) locate(ctx context.Context, id string) (*selection, []vault.Nam
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	s, records, _, err := k.gather(ctx, id)
-	if err != nil {
-		return nil, nil, nil, err
+	// The id itself counts, since a call is held before its exchange is recorded.
+	s, conversations := newSelection(id, k.Engine().Hash), map[string]bool{id: true}
+	for more := true; more; more = s.widen() {
+		_, err := k.search(ctx, s, func(r vault.Record) error {
+			conversations[gatewayTrace(r)] = true
+			return nil
+		})
+		if err != nil {
+			return nil, nil, nil, err
+		}
 	}
+	maps.DeleteFunc(conversations, func(name string, _ bool) bool { return !isOTLPID(name) })
 	names, err := k.catalog.find(slices.Collect(maps.Keys(s.ids)))
 	err = errors.Join(err, k.catalog.db.View(func(tx *bbolt.Tx) error {
 		sealed = slices.DeleteFunc(sealed, func(name vault.Name) bool { return tx.Bucket(inPacks).Get([]byte(name)) != nil })
 		return nil
 	}))
-	return s, append(names, sealed...), gatewayTraces(id, records), err
+	return s, append(names, sealed...), conversations, err
 }
 
-// gatewayTraces returns the trace ids of the exchanges among records. The id itself counts
-// if it has that form, since a call is held before its exchange is recorded.
-func gatewayTraces(id string, records []vault.Record) map[string]bool {
-	traces := map[string]bool{id: true}
-	for _, record := range records {
-		var exchange struct {
-			Trace   string `json:"trace_id"`
-			Service string `json:"service"`
-		}
-		if json.Unmarshal(record.Data, &exchange) == nil && exchange.Service == "gateway" {
-			traces[exchange.Trace] = true
-		}
+// gatewayTrace returns the trace id of a gateway's exchange, and "" for any other record.
+func gatewayTrace(r vault.Record) string {
+	var exchange struct {
+		Trace   string `json:"trace_id"`
+		Service string `json:"service"`
 	}
-	maps.DeleteFunc(traces, func(name string, _ bool) bool { return !isOTLPID(name) })
-	return traces
+	if json.Unmarshal(r.Data, &exchange) != nil || exchange.Service != "gateway" {
+		return ""
+	}
+	return exchange.Trace
 }
 
 func (k *Keeper) eraseFrom(ctx context.Context, pack *vault.Pack, s *selection, erased map[string]bool) (changed bool, _ error) {

@@ -61,7 +61,7 @@ func (k *Keeper) Reveal(ctx context.Context, caller, secret, id string) (Reveale
 
 func (k *Keeper) open(ctx context.Context, token Token, id string) (_ Revealed, err error) {
 	revealed := Revealed{Token: token}
-	if _, revealed.raw, revealed.Damaged, err = k.gather(ctx, id); err != nil {
+	if revealed.raw, revealed.Damaged, err = k.gather(ctx, id); err != nil {
 		return Revealed{}, err
 	}
 	if len(revealed.raw) == 0 && len(revealed.Damaged) > 0 {
@@ -135,37 +135,41 @@ func (k *Keeper) skillsOnlyEngine() (*pipeline.Engine, error) {
 
 // gather returns the records of a trace, each once and cut down to its share. For a
 // conversation that includes all of each OTLP trace in it.
-func (k *Keeper) gather(ctx context.Context, id string) (s *selection, records []vault.Record, damaged []vault.Name, err error) {
+func (k *Keeper) gather(ctx context.Context, id string) (records []vault.Record, damaged []vault.Name, err error) {
 	if err := k.catalog.refresh(ctx); err != nil {
-		return nil, nil, nil, err
+		return nil, nil, err
 	}
-	s = newSelection(id, k.Engine().Hash)
-	if records, damaged, err = k.read(ctx, s); err != nil {
-		return nil, nil, nil, err
-	}
-	if s.widen(records) {
-		if records, damaged, err = k.read(ctx, s); err != nil {
-			return nil, nil, nil, err
+	s := newSelection(id, k.Engine().Hash)
+	for more := true; more; more = s.widen() {
+		seen, size := map[string]bool{}, 0
+		records = nil
+		damaged, err = k.search(ctx, s, func(r vault.Record) error {
+			if size += len(r.Data); size > maxReveal {
+				return fmt.Errorf("%w: its records take more than 256 MiB; name one trace or record of it", ErrInvalid)
+			}
+			if !seen[r.ID] {
+				r.Data = slices.Clone(r.Data) // and let the rest of the pack go
+				seen[r.ID], records = true, append(records, r)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, nil, err
 		}
 	}
-	seen := map[string]bool{}
-	records = slices.DeleteFunc(records, func(r vault.Record) bool {
-		defer func() { seen[r.ID] = true }()
-		return seen[r.ID]
-	})
 	for i := range records {
 		records[i].Data = s.share(records[i])
 	}
-	return s, slices.DeleteFunc(records, func(r vault.Record) bool { return len(r.Data) == 0 }), damaged, nil
+	return slices.DeleteFunc(records, func(r vault.Record) bool { return len(r.Data) == 0 }), damaged, nil
 }
 
-// read returns the whole records that name any of a selection's ids.
-func (k *Keeper) read(ctx context.Context, s *selection) (records []vault.Record, damaged []vault.Name, err error) {
+// search shows visit, oldest first, the whole records that name any of a selection's ids.
+// Search again if [selection.widen] then says so.
+func (k *Keeper) search(ctx context.Context, s *selection, visit func(vault.Record) error) (damaged []vault.Name, err error) {
 	names, err := k.catalog.find(slices.Collect(maps.Keys(s.ids)))
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	size := 0
 	for some := range slices.Chunk(slices.DeleteFunc(names, k.expired), 8) {
 		packs, errs := make([][]vault.Record, len(some)), make([]error, len(some))
 		var reads errgroup.Group
@@ -178,24 +182,21 @@ func (k *Keeper) read(ctx context.Context, s *selection) (records []vault.Record
 			})
 		}
 		if err := reads.Wait(); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		for i, pack := range packs {
 			if errs[i] != nil {
 				damaged = append(damaged, some[i])
 			}
-			for _, record := range pack {
-				if s.touches(record) {
-					record.Data = slices.Clone(record.Data) // and let the rest of the pack go
-					records, size = append(records, record), size+len(record.Data)
+			for _, record := range slices.DeleteFunc(pack, func(r vault.Record) bool { return !s.touches(r) }) {
+				s.note(record)
+				if err := visit(record); err != nil {
+					return nil, err
 				}
 			}
 		}
-		if size > maxReveal {
-			return nil, nil, fmt.Errorf("%w: its records take more than 256 MiB; name one trace or record of it", ErrInvalid)
-		}
 	}
-	return records, damaged, nil
+	return damaged, nil
 }
 
 func (k *Keeper) expired(name vault.Name) bool { return name.Time().Before(k.cutoff()) }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -249,5 +250,22 @@ func TestAnOversizeRecordIsSealedAndShownOnlyRaw(t *testing.T) {
 	testkit.Must(r.Erase(t.Context(), admin, id, "a test"))
 	if left := testkit.Must(vault.Sealed(t.Context(), r.Config.Store)); len(left) > 0 {
 		t.Errorf("%d packs outlived the erasure", len(left))
+	}
+}
+
+func TestATraceTooLargeToRevealIsErased(t *testing.T) {
+	r := New(t, "")
+	r.Send(said("t2", "user", "another trace"))
+	part := vault.Record{Traces: []string{"t1"}, Part: 1, Data: make([]byte, 9<<20)}
+	for i := range 30 {
+		part.ID = fmt.Sprint("part-", i)
+		testkit.Check(t, r.Sealer.Seal(t.Context(), vault.Pack{Name: vault.NewName(time.Now()), Records: []vault.Record{part}}))
+	}
+	if _, err := r.Reveal(t.Context(), "test", issue(t, r, "t1", trace.LevelNone), ""); !errors.Is(err, access.ErrInvalid) {
+		t.Errorf("revealing: %v", err)
+	}
+	outcome, err := r.Erase(t.Context(), admin, "t1", "a test")
+	if left := testkit.Must(vault.Sealed(t.Context(), r.Config.Store)); err != nil || outcome.Records != 30 || len(left) != 1 {
+		t.Errorf("erased %d records and left %d packs: %v", outcome.Records, len(left), err)
 	}
 }

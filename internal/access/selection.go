@@ -12,16 +12,22 @@ import (
 )
 
 // A selection tells what belongs to one trace, conversation or record from what
-// merely shared a batch with it. It is not for concurrent use, except for touches.
+// merely shared a batch with it. It is not for concurrent use.
 type selection struct {
 	id     string
 	ids    map[string]bool // id, and whatever else stands for it or is part of it
 	hash   func(string) string
 	parser *format.Parser
+
+	// What the first search finds out.
+	unhashed bool     // id is the hash of another
+	isTrace  bool     // it names an OTLP trace
+	members  []string // the OTLP traces in which some span names it
+	widened  bool
 }
 
 func newSelection(id string, hash func(string) string) *selection {
-	return &selection{id, wordset.From(spellings(id)), hash, newParser()}
+	return &selection{id: id, ids: wordset.From(spellings(id)), hash: hash, parser: newParser()}
 }
 
 func spellings(id string) []string {
@@ -45,29 +51,41 @@ func (s *selection) touches(r vault.Record) bool {
 	return r.ID == s.id || slices.ContainsFunc(r.Traces, func(name string) bool { return s.ids[name] })
 }
 
-// widen learns from the records found so far, and reports whether there may be more.
-// An id may be the hash of a sensitive one, and only some spans of a trace name
-// their conversation.
-func (s *selection) widen(records []vault.Record) bool {
-	before := len(s.ids)
-	var parts []otlp.Part
-	for _, r := range records {
-		for _, name := range r.Traces {
-			if s.hash(name) == s.id {
-				s.ids[name] = true
-			}
-		}
-		if f := otlp.Sniff(r.Data); f.OTLP() && r.ID != s.id {
-			parts = append(parts, otlp.SplitByTrace(r.Data, f)...)
+// note learns from a record of the first search. An id may be the hash of a sensitive
+// one, and only some spans of a trace name their conversation.
+func (s *selection) note(r vault.Record) {
+	if s.widened {
+		return
+	}
+	for _, name := range r.Traces {
+		if !s.ids[name] && s.hash(name) == s.id {
+			s.ids[name], s.unhashed = true, true
 		}
 	}
-	// Once the id is known to be a trace's, another trace that has it only refers to it.
-	if !slices.ContainsFunc(parts, func(p otlp.Part) bool { return s.ids[p.Trace] }) {
+	if s.isTrace || r.ID == s.id {
+		return
+	}
+	if f := otlp.Sniff(r.Data); f.OTLP() {
+		parts := otlp.SplitByTrace(r.Data, f)
+		// Once the id is known to be a trace's, another trace that has it only refers to it.
+		if s.isTrace = slices.ContainsFunc(parts, func(p otlp.Part) bool { return s.ids[p.Trace] }); s.isTrace {
+			s.members = nil
+			return
+		}
 		for _, part := range slices.DeleteFunc(parts, func(p otlp.Part) bool { return p.Trace == "" || !s.belongs(p) }) {
-			s.ids[part.Trace], s.ids[strings.ToUpper(part.Trace)] = true, true
+			s.members = append(s.members, part.Trace)
 		}
 	}
-	return len(s.ids) > before
+}
+
+// widen ends a search, and reports whether what it noted calls for a second one.
+func (s *selection) widen() bool {
+	more := !s.widened && (s.unhashed || len(s.members) > 0)
+	for _, id := range s.members {
+		s.ids[id], s.ids[strings.ToUpper(id)] = true, true
+	}
+	s.widened = true
+	return more
 }
 
 // belongs reports whether a part of an OTLP payload has a selected id, other than in a link.
