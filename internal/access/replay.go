@@ -33,8 +33,10 @@ func (k *Keeper) Replay(ctx context.Context, user User, since, until time.Time, 
 	packOf := map[string]vault.Name{}
 	replay := k.cfg.Service.NewReplay()
 	defer replay.Close()
-	replay.Publishes = func(id string) bool { return !packOf[id].Time().Before(since) && !k.keptBack(id) }
-	replay.Review = func(flagged []vault.Flagged) error { return k.requeue(ctx, flagged, packOf) }
+	replay.Publishes = func(id string) bool {
+		return !packOf[id].Time().Before(since) && k.lastDecision(id).Verdict != KeptBack
+	}
+	replay.Review = func(flagged []vault.Flagged) error { return k.requeue(ctx, user, flagged, packOf) }
 	for _, name := range names {
 		records, err := k.opener.Records(ctx, name)
 		if isDamage(err) {
@@ -58,10 +60,10 @@ func (k *Keeper) Replay(ctx context.Context, user User, since, until time.Time, 
 	return outcome, err
 }
 
-func (k *Keeper) keptBack(id string) bool {
+func (k *Keeper) lastDecision(id string) Decision {
 	k.mu.RLock()
 	defer k.mu.RUnlock()
-	return k.decisions[id].Verdict == KeptBack
+	return k.decisions[id]
 }
 
 // replayed returns the packs of a range and, before them, those that hold earlier
@@ -92,11 +94,17 @@ func (k *Keeper) replayed(ctx context.Context, since, until time.Time) (names []
 	return slices.DeleteFunc(names, func(name vault.Name) bool { return k.expired(name) || !name.Time().Before(until) }), err
 }
 
-// requeue puts flags beside their raw records, which so keep their time of expiry.
-func (k *Keeper) requeue(ctx context.Context, flagged []vault.Flagged, packOf map[string]vault.Name) error {
+// requeue puts flags beside their raw records, which so keep their time of expiry. A
+// record that was released waits again, since its notice is about to be published again.
+func (k *Keeper) requeue(ctx context.Context, user User, flagged []vault.Flagged, packOf map[string]vault.Name) error {
 	byPack := map[vault.Name][]vault.Flagged{}
 	for _, f := range flagged {
 		byPack[packOf[f.ID]] = append(byPack[packOf[f.ID]], f)
+		if d := k.lastDecision(f.ID); d.Verdict == Released && d.Policy == f.Policy {
+			if err := k.Record(ctx, Decision{Verdict: reopened}.entry(user.Name, Item{ID: f.ID, Trace: f.Trace})); err != nil {
+				return err
+			}
+		}
 	}
 	for name, fresh := range byPack {
 		err := k.rewrite(ctx, name, func(pack *vault.Pack) (bool, error) {

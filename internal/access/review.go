@@ -22,6 +22,8 @@ const (
 	KeptBack   = "kept-back"
 	// Withheld is what becomes of a held record that nobody reviews.
 	Withheld = "withheld"
+	// reopened undoes a release. It names no policy, so the record waits.
+	reopened = "reopened"
 )
 
 // A Decision is the outcome of a review.

@@ -269,3 +269,16 @@ func TestATraceTooLargeToRevealIsErased(t *testing.T) {
 		t.Errorf("erased %d records and left %d packs: %v", outcome.Records, len(left), err)
 	}
 }
+
+func TestAReleasedRecordThatAReplayHoldsAgainWaitsAgain(t *testing.T) {
+	r := New(t, "")
+	id := r.Send(said("t1", "user", "Charge "+card+" today"))
+	testkit.Check(t, decide(t, r, id, access.Released))
+	testkit.Must(r.Replay(t.Context(), admin, time.Now().Add(-time.Hour), time.Now().Add(time.Second), "a test"))
+	expect(t, string(r.Last().Data), "held for review")
+	if len(waiting(t, r, "")) != 1 {
+		t.Error("the record is not in the queue")
+	}
+	testkit.Check(t, decide(t, r, id, access.Released))
+	expect(t, string(r.Last().Data), "Charge [REDACTED:card] today")
+}
