@@ -19,9 +19,9 @@ import (
 // even when two conversations start alike.
 type conversation struct {
 	table    *surrogate.Table // not to be changed
-	id       surrogate.ID
+	id       tableID
 	named    bool
-	replaces *surrogate.ID
+	replaces *tableID
 }
 
 // conversationHeaders are how Traceveil's users, Claude Code, Codex and other clients name a conversation.
@@ -38,13 +38,13 @@ func (x *exchange) conversationName() string {
 }
 
 // tableID names a table. No caller can name another's.
-func (x *exchange) tableID(parts ...string) surrogate.ID {
+func (x *exchange) tableID(parts ...string) tableID {
 	return x.hash(append([]string{"table", x.caller.scope}, parts...)...)
 }
 
 func (x *exchange) findConversation() (c conversation, err error) {
 	if previous := x.body.str("previous_response_id"); previous != "" {
-		if c.table, err = x.tables.Get(x.tableID("response", previous)); err != nil {
+		if c.table, err = x.tables.get(x.tableID("response", previous)); err != nil {
 			return c, err
 		} else if c.table == nil {
 			return c, &refusal{
@@ -60,13 +60,13 @@ func (x *exchange) findConversation() (c conversation, err error) {
 		x.loadByHistory(&c)
 	}
 	if err == nil {
-		x.outcome.Trace = x.traceID(c.table.Seed())
+		x.outcome.Trace = x.traceID(c.table)
 	}
 	return c, err
 }
 
 func (x *exchange) loadNamed(c *conversation) error {
-	table, err := x.tables.Get(c.id)
+	table, err := x.tables.get(c.id)
 	if c.table = cmp.Or(table, c.table); c.table == nil {
 		seed := x.hash("seed", string(c.id[:]))
 		c.table = surrogate.New(seed[:])
@@ -82,7 +82,7 @@ func (x *exchange) loadByHistory(c *conversation) {
 			c.id = id
 		}
 		// The history is all here, so a table that cannot be read is made again.
-		if table, _ := x.tables.Get(id); table != nil {
+		if table, _ := x.tables.get(id); table != nil {
 			if c.table = table; id != c.id {
 				c.replaces = &id
 			}
@@ -121,17 +121,17 @@ func (x *exchange) update(c conversation, change func(*surrogate.Table) error) e
 		return err
 	}
 	x.table = table
-	x.tables.Put(c.id, table)
+	x.tables.put(c.id, table)
 	done := make(chan error, 1)
 	x.saved = sync.OnceValue(func() error { return <-done })
 	go func() {
 		defer unlock()
 		var err error
 		if table.Len() > 0 {
-			err = x.tables.Save(c.id, table)
+			err = x.tables.save(c.id, table)
 		}
 		if err == nil && c.replaces != nil {
-			x.tables.Delete(*c.replaces)
+			x.tables.delete(*c.replaces)
 		}
 		done <- err
 	}()
@@ -144,7 +144,7 @@ func (x *exchange) remember(response *node) error {
 		return nil
 	}
 	id := x.tableID("response", response.str("id"))
-	x.tables.Put(id, x.table)
+	x.tables.put(id, x.table)
 	x.remembered = true
-	return x.tables.Save(id, x.table)
+	return x.tables.save(id, x.table)
 }

@@ -66,7 +66,7 @@ type Gateway struct {
 	policy   *policies.Gateway
 	terms    terms
 	accounts map[[sha256.Size]byte]Account // by the hash of the token
-	tables   *surrogate.Store
+	tables   *tableStore
 	locks    [256]sync.Mutex // of named conversations, by the first byte of the id
 	conduct  *lru.Cache[string, *conduct]
 	erased   map[string]time.Time // the notices that have been carried out; only Expire uses it
@@ -90,8 +90,7 @@ func New(options Options) (_ *Gateway, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("gateway: %w", err)
 	}
-	key := g.hash("stored surrogates")
-	if g.tables, err = surrogate.OpenStore(g.Dir, key[:], cmp.Or(g.Config.Expiry, 24*time.Hour)); err != nil {
+	if g.tables, err = openTables(g.Dir, g.hash("stored surrogates"), cmp.Or(g.Config.Expiry, 24*time.Hour)); err != nil {
 		return nil, err
 	}
 	if g.Transport == nil {
@@ -159,7 +158,7 @@ func (g *Gateway) Expire(ctx context.Context) {
 }
 
 func (g *Gateway) sweep(ctx context.Context) error {
-	err := g.tables.Sweep()
+	err := g.tables.sweep(ctx)
 	if g.Approvals == nil {
 		return err
 	}
@@ -178,7 +177,7 @@ func (g *Gateway) erase(ctx context.Context) error {
 	fresh := maps.Clone(notices)
 	maps.DeleteFunc(fresh, func(trace string, at time.Time) bool { return at.Equal(g.erased[trace]) })
 	if len(fresh) > 0 {
-		err = g.tables.Erase(func(seed []byte) bool { return !fresh[g.traceID(seed)].IsZero() })
+		err = g.tables.erase(ctx, func(t *surrogate.Table) bool { return !fresh[g.traceID(t)].IsZero() })
 	}
 	if err == nil {
 		g.erased = notices
@@ -186,9 +185,9 @@ func (g *Gateway) erase(ctx context.Context) error {
 	return err
 }
 
-// traceID names the conversation whose surrogates come from a seed.
-func (g *Gateway) traceID(seed []byte) string {
-	id := g.hash("trace", string(seed))
+// traceID names the conversation that a table belongs to.
+func (g *Gateway) traceID(t *surrogate.Table) string {
+	id := g.hash("trace", string(t.Seed()))
 	return hex.EncodeToString(id[:16])
 }
 

@@ -9,6 +9,7 @@ package surrogate
 import (
 	"crypto/hmac"
 	"crypto/sha256"
+	"encoding/json"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -241,3 +242,31 @@ func pick[T any](dice *rand.Rand, list []T) T { return list[dice.IntN(len(list))
 
 // Seed returns the secret that the table was made with.
 func (t *Table) Seed() []byte { return t.seed }
+
+// stored is a table as JSON. Every later release reads it.
+type stored struct {
+	Seed     []byte         `json:"seed"`
+	Entries  []entry        `json:"entries"`
+	Turns    map[uint64]int `json:"turns"`
+	DayFirst bool           `json:"day_first"`
+}
+
+// Encode returns the table's stored form, which holds the real values in the clear.
+func (t *Table) Encode() []byte {
+	data, _ := json.Marshal(stored{t.seed, t.entries, t.turns, t.dayFirst}) // only strings and integers
+	return data
+}
+
+// Decode undoes [Table.Encode], and reports whether it could.
+func Decode(data []byte) (*Table, bool) {
+	var saved stored
+	if json.Unmarshal(data, &saved) != nil {
+		return nil, false
+	}
+	t := New(saved.Seed)
+	t.turns, t.dayFirst = saved.Turns, saved.DayFirst
+	for _, e := range saved.Entries {
+		t.add(e.Kind, e.Real, e.Fake)
+	}
+	return t, true
+}

@@ -13,9 +13,12 @@ type Box struct{ aead cipher.AEAD }
 const boxVersion = 1
 
 // Box returns the box for one purpose.
-func (k StateKey) Box(purpose string) Box {
+func (k StateKey) Box(purpose string) Box { return NewBox([32]byte(k.Derive(purpose))) }
+
+// NewBox takes a secret that serves no other purpose.
+func NewBox(secret [32]byte) Box {
 	// Neither call can fail with a 32-byte key.
-	block, _ := aes.NewCipher(k.Derive(purpose))
+	block, _ := aes.NewCipher(secret[:])
 	aead, _ := cipher.NewGCMWithRandomNonce(block)
 	return Box{aead}
 }

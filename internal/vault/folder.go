@@ -110,6 +110,9 @@ func (f *Folder) Get(_ context.Context, key string) ([]byte, error) {
 	return f.root.ReadFile(key)
 }
 
+// Stat describes an object without reading it.
+func (f *Folder) Stat(key string) (fs.FileInfo, error) { return f.root.Stat(key) }
+
 // List implements [Store].
 func (f *Folder) List(_ context.Context, folder string) iter.Seq2[Object, error] {
 	return func(yield func(Object, error) bool) {
