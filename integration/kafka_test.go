@@ -19,6 +19,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/pipeline/delivery"
 	"github.com/traceveil/traceveil/pipeline/kafka"
 	"github.com/traceveil/traceveil/pipeline/service"
 )
@@ -50,7 +51,7 @@ func TestKafkaToKafka(t *testing.T) {
 		if hashed := !bytes.Equal(record.Key, sent[i].Key); hashed != (i == 1 || i == 2) || bytes.Equal(got[1].Key, got[2].Key) {
 			t.Errorf("record %d has key %q", i, record.Key)
 		}
-		if header(record, "region") != "eu-west" || header(record, service.PolicyHeader) == "" {
+		if header(record, "region") != "eu-west" || header(record, delivery.PolicyHeader) == "" {
 			t.Errorf("record %d has headers %s", i, record.Headers)
 		}
 		sealed := raw[header(record, kafka.RecordHeader)]

@@ -12,7 +12,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/traceveil/traceveil/internal/testkit"
-	"github.com/traceveil/traceveil/pipeline/service"
+	"github.com/traceveil/traceveil/pipeline/delivery"
 )
 
 func TestReload(t *testing.T) {
@@ -44,7 +44,7 @@ func TestReload(t *testing.T) {
 		eventually(t, "it reloads", func() bool { return reloads() > before })
 		produce(t, in, &kgo.Record{Key: []byte{'a' + byte(i)}, Value: toJSON(object{"project": "bluebird", "log": "# " + skillRule})})
 		got := output.await(t, i+1)[i]
-		version := header(got, service.PolicyHeader)
+		version := header(got, delivery.PolicyHeader)
 		if bytes.Contains(got.Value, []byte("bluebird")) != step.project || bytes.Contains(got.Value, []byte("quince")) != step.rule || versions[version] == step.new {
 			t.Errorf("step %d: policy %s gave %s", i, version, got.Value)
 		}

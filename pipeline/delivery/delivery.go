@@ -47,6 +47,13 @@ type Header struct {
 	Value []byte
 }
 
+// The headers that the service adds. It drops any that arrive with the prefix.
+const (
+	HeaderPrefix = "traceveil-"
+	PolicyHeader = HeaderPrefix + "policy"
+	LevelHeader  = HeaderPrefix + "level"
+)
+
 // A Format says which OTLP payload a message is. It is zero for any other record.
 type Format struct {
 	Signal Signal

@@ -16,7 +16,6 @@ import (
 	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/pipeline/delivery"
-	"github.com/traceveil/traceveil/pipeline/service"
 )
 
 func TestAnOversizeRecordComesInParts(t *testing.T) {
@@ -72,7 +71,7 @@ func TestTheLedgerSaysWhereEachPolicyBegins(t *testing.T) {
 	for _, policies := range [][]string{{"a", "a", "b"}, {"c"}} { // a reload, then a restart
 		w := testkit.Must(Append(path))
 		for _, policy := range policies {
-			headers := []delivery.Header{{Name: service.PolicyHeader, Value: []byte(policy)}, {Name: service.LevelHeader, Value: []byte("low")}}
+			headers := []delivery.Header{{Name: delivery.PolicyHeader, Value: []byte(policy)}, {Name: delivery.LevelHeader, Value: []byte("low")}}
 			testkit.Must(w.Publish(t.Context(), []delivery.Message{{Data: []byte(policy), Headers: headers}}))
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/traceveil/traceveil/pipeline/delivery"
-	"github.com/traceveil/traceveil/pipeline/service"
 )
 
 // Ledger returns the name of the file that says which policy made the records at path.
@@ -45,9 +44,9 @@ func (l *ledger) note(headers []delivery.Header) error {
 	next := entry{Offset: info.Size(), Time: time.Now().UTC()}
 	for _, header := range headers {
 		switch header.Name {
-		case service.PolicyHeader:
+		case delivery.PolicyHeader:
 			next.Policy = string(header.Value)
-		case service.LevelHeader:
+		case delivery.LevelHeader:
 			next.Level = string(header.Value)
 		}
 	}

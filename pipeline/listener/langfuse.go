@@ -55,7 +55,7 @@ func (h *handler) mask(w http.ResponseWriter, r *http.Request) {
 		h.Log.Error().Err(err).Msg("answered the Langfuse callback with its content blanked")
 	}
 	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set(service.PolicyHeader, h.Service.Engine().Version())
+	w.Header().Set(delivery.PolicyHeader, h.Service.Engine().Version())
 	_, _ = w.Write(reply)
 }
 

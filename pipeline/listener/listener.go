@@ -156,8 +156,8 @@ func (h *handler) redact(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	}
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.Header().Set(service.PolicyHeader, engine.Version())
-	w.Header().Set(service.LevelHeader, string(engine.Level()))
+	w.Header().Set(delivery.PolicyHeader, engine.Version())
+	w.Header().Set(delivery.LevelHeader, string(engine.Level()))
 	w.Header().Set("Traceveil-Route", string(result.Route))
 	w.Header().Set("Content-Length", fmt.Sprint(len(result.Data)))
 	if errors.Is(result.Err, pipeline.ErrTooLarge) {

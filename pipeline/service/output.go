@@ -12,13 +12,6 @@ import (
 	"github.com/traceveil/traceveil/trace"
 )
 
-// The headers that the service adds. Any that arrive with the prefix are dropped.
-const (
-	headerPrefix = "traceveil-"
-	PolicyHeader = headerPrefix + "policy"
-	LevelHeader  = headerPrefix + "level"
-)
-
 // A scrubber sanitizes the loose values of one batch, each of them once.
 type scrubber struct {
 	ctx    context.Context
@@ -75,7 +68,7 @@ func (s *scrubber) headers(raw, own []delivery.Header) []delivery.Header {
 	}
 	headers := make([]delivery.Header, 0, len(raw)+len(own))
 	for _, header := range raw {
-		if !strings.HasPrefix(header.Name, headerPrefix) {
+		if !strings.HasPrefix(header.Name, delivery.HeaderPrefix) {
 			value := s.text(header.Name, string(header.Value))
 			headers = append(headers, delivery.Header{Name: s.text("", header.Name), Value: []byte(value)})
 		}
@@ -86,8 +79,8 @@ func (s *scrubber) headers(raw, own []delivery.Header) []delivery.Header {
 // outputs returns the messages to publish at one level. They hold nothing raw.
 func (s *Service) outputs(outcomes []outcome, level int, scrub *scrubber) []delivery.Message {
 	own := []delivery.Header{
-		{Name: PolicyHeader, Value: []byte(scrub.engine.Version())},
-		{Name: LevelHeader, Value: []byte(scrub.engine.Level())},
+		{Name: delivery.PolicyHeader, Value: []byte(scrub.engine.Version())},
+		{Name: delivery.LevelHeader, Value: []byte(scrub.engine.Level())},
 	}
 	messages := make([]delivery.Message, 0, len(outcomes))
 	labels := otlp.Labels{}

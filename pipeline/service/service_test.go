@@ -263,7 +263,7 @@ func TestEachDestinationHasItsLevel(t *testing.T) {
 	s := New(r.Config)
 	s.Start()
 	m := chat(0)
-	m.Key, m.Headers = []byte{0xff, 1}, []delivery.Header{{Name: "from", Value: []byte(email)}, {Name: PolicyHeader, Value: []byte("forged")}}
+	m.Key, m.Headers = []byte{0xff, 1}, []delivery.Header{{Name: "from", Value: []byte(email)}, {Name: delivery.PolicyHeader, Value: []byte("forged")}}
 	testkit.Must(s.Accept(t.Context(), m))
 	for to, want := range map[*sink][3]bool{r.out: {}, low: {true}, none: {true, true, true}} {
 		text := fmt.Sprintf("%s %s", to.got[0].Data, to.got[0].Headers)

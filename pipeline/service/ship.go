@@ -142,7 +142,7 @@ func (j *job) setAside(ctx context.Context, cause error) error {
 	notice, err := json.Marshal(map[string]map[string]any{"traceveil": {
 		"withheld": "refused by the destination", "record_id": m.ID, "bytes": len(m.Data), "object": object,
 	}})
-	own := slices.DeleteFunc(slices.Clone(m.Headers), func(h delivery.Header) bool { return !strings.HasPrefix(h.Name, headerPrefix) })
+	own := slices.DeleteFunc(slices.Clone(m.Headers), func(h delivery.Header) bool { return !strings.HasPrefix(h.Name, delivery.HeaderPrefix) })
 	m.Data, m.Format, m.Headers = notice, delivery.Format{}, own
 	j.notice, j.SetAside = true, true
 	return err
