@@ -111,16 +111,11 @@ func (r *Replay) publish(ctx context.Context, outcomes []outcome) error {
 	if len(outcomes) == 0 {
 		return ctx.Err()
 	}
-	p := outcomes[0].policy
-	outputs := make([][]delivery.Message, len(s.levels))
-	for level, engine := range p.engines {
-		outputs[level] = s.outputs(outcomes, level, newScrubber(ctx, engine))
-	}
-	flagged := s.pack(outcomes, newScrubber(ctx, p.engines[p.strict])).Flagged
-	if err := errors.Join(ctx.Err(), r.Review(flagged)); err != nil {
+	pack, outputs := s.prepare(ctx, outcomes)
+	if err := errors.Join(ctx.Err(), r.Review(pack.Flagged)); err != nil {
 		return err
 	}
-	if _, err := s.fanOut(ctx, s.once, p, outputs, s.reviews(flagged)); err != nil {
+	if _, err := s.fanOut(ctx, s.once, outcomes[0].policy, outputs, s.reviews(pack.Flagged)); err != nil {
 		return err
 	}
 	r.Published += len(outcomes)

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline/delivery"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -21,18 +22,9 @@ import (
 // ship seals the outcomes and then publishes them everywhere.
 func (s *Service) ship(ctx context.Context, outcomes []outcome, try attempt) (receipt Receipt, err error) {
 	s.identify(outcomes)
-	scrubbers := make([]*scrubber, len(s.levels))
-	for i, engine := range outcomes[0].policy.engines {
-		scrubbers[i] = newScrubber(ctx, engine)
-	}
-	strict := scrubbers[outcomes[0].policy.strict]
-	pack := s.pack(outcomes, strict)
+	pack, outputs := s.prepare(ctx, outcomes)
 	announce, undo := s.outages.group(pack.Flagged, time.Now())
-	outputs := make([][]delivery.Message, len(s.levels))
-	for level := range outputs {
-		outputs[level] = s.outputs(outcomes, level, scrubbers[level])
-	}
-	if err = ctx.Err(); err == nil { // or else a scrubber may have been cut short
+	if err = ctx.Err(); err == nil {
 		err = try(ctx, "vault", func(ctx context.Context) error { return s.seal(ctx, pack) })
 	}
 	if err == nil {
@@ -44,6 +36,19 @@ func (s *Service) ship(ctx context.Context, outcomes []outcome, try attempt) (re
 	}
 	s.account(outcomes)
 	return receipt, nil
+}
+
+// prepare returns what to seal, and what to publish at each level. Neither may be used
+// if ctx has ended, since a scrubber may have been cut short.
+func (s *Service) prepare(ctx context.Context, outcomes []outcome) (pack vault.Pack, outputs [][]delivery.Message) {
+	p := outcomes[0].policy
+	for level, engine := range p.engines {
+		scrub := newScrubber(ctx, engine)
+		if outputs = append(outputs, s.outputs(outcomes, level, scrub)); level == p.strict {
+			pack = s.pack(outcomes, scrub)
+		}
+	}
+	return pack, outputs
 }
 
 // identify gives an id to each record that has none.
