@@ -15,6 +15,7 @@
 //	keys/KEYID.age         each [StateKey] that was used here
 //	memory/PLACE/POSITION  what a worker learned from traces; see [Memory]
 //	memory/forget/         a notice for each erased id; see [Erasures]
+//	memory/erased/         the same, for gateways; see [Notices]
 //	memory/retention/      who expires raw data, and when; see [ExpireUntended]
 //	aside/RECORDID/LEVEL   sanitized records that a destination refused
 //

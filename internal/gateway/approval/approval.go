@@ -191,12 +191,33 @@ func (d *Desk) Decide(ctx context.Context, call Call, decision Decision) error {
 
 // Sweep deletes the calls that expired while nobody waited for them.
 func (d *Desk) Sweep(ctx context.Context) error {
+	return d.removeIf(ctx, func(call Call) bool { return time.Now().After(call.Expires) })
+}
+
+// Erase deletes the calls that are held for some traces, and leaves notice for the
+// gateways to delete their surrogates. Each id must be fit to name an object.
+func (d *Desk) Erase(ctx context.Context, traces map[string]bool) error {
+	for trace := range traces {
+		if err := vault.ForGateways.Post(ctx, d.store, trace); err != nil {
+			return err
+		}
+	}
+	return d.removeIf(ctx, func(call Call) bool { return traces[call.Trace] })
+}
+
+// Erased returns when each trace was last erased.
+func (d *Desk) Erased(ctx context.Context) (map[string]time.Time, error) {
+	return vault.ForGateways.Read(ctx, d.store)
+}
+
+// removeIf deletes the calls that are picked. It also deletes whatever has lain for a week.
+func (d *Desk) removeIf(ctx context.Context, picked func(Call) bool) error {
 	const abandoned = 7 * 24 * time.Hour
 	for object, err := range d.store.List(ctx, folder) {
 		var call Call
 		switch {
 		case err != nil:
-		case strings.HasSuffix(object.Key, ".call") && d.get(ctx, object.Key, &call) == nil && time.Now().After(call.Expires):
+		case strings.HasSuffix(object.Key, ".call") && d.get(ctx, object.Key, &call) == nil && picked(call):
 			err = d.remove(ctx, call.ID)
 		case time.Since(object.Modified) > abandoned:
 			err = d.store.Delete(ctx, object.Key)
