@@ -105,16 +105,21 @@ func (c *catalog) find(ids []string) (names []vault.Name, err error) {
 	return names, err
 }
 
-func (c *catalog) isDamaged(name vault.Name) (damaged bool) {
+// has reports whether a pack is in inPacks or inDamaged.
+func (c *catalog) has(bucket []byte, name vault.Name) (found bool) {
 	_ = c.db.View(func(tx *bbolt.Tx) error { // which fails only once the catalog is closed
-		damaged = tx.Bucket(inDamaged).Get([]byte(name)) != nil
+		found = tx.Bucket(bucket).Get([]byte(name)) != nil
 		return nil
 	})
-	return damaged
+	return found
 }
 
-func (c *catalog) markDamaged(name vault.Name, cause error) error {
-	return c.db.Update(func(tx *bbolt.Tx) error { return c.noteDamage(tx, name, cause) })
+// records opens a pack. One that will never open is no error, and is listed as damaged from then on.
+func (c *catalog) records(ctx context.Context, name vault.Name) (records []vault.Record, damaged bool, err error) {
+	if records, err = c.opener.Records(ctx, name); !isDamage(err) {
+		return records, false, err
+	}
+	return nil, true, c.db.Update(func(tx *bbolt.Tx) error { return c.noteDamage(tx, name, err) })
 }
 
 func (c *catalog) noteDamage(tx *bbolt.Tx, name vault.Name, cause error) error {

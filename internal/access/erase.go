@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.etcd.io/bbolt"
-
 	"github.com/traceveil/traceveil/internal/audit"
 	"github.com/traceveil/traceveil/internal/plain"
 	"github.com/traceveil/traceveil/internal/vault"
@@ -113,11 +111,8 @@ func (k *Keeper) locate(ctx context.Context, id string) (*selection, []vault.Nam
 	}
 	maps.DeleteFunc(conversations, func(name string, _ bool) bool { return !isOTLPID(name) })
 	names, err := k.catalog.find(slices.Collect(maps.Keys(s.ids)))
-	err = errors.Join(err, k.catalog.db.View(func(tx *bbolt.Tx) error {
-		sealed = slices.DeleteFunc(sealed, func(name vault.Name) bool { return tx.Bucket(inPacks).Get([]byte(name)) != nil })
-		return nil
-	}))
-	return s, append(names, sealed...), conversations, err
+	unlisted := slices.DeleteFunc(sealed, func(name vault.Name) bool { return k.catalog.has(inPacks, name) })
+	return s, append(names, unlisted...), conversations, err
 }
 
 // gatewayTrace returns the trace id of a gateway's exchange, and "" for any other record.
@@ -203,10 +198,5 @@ func (k *Keeper) rewrite(ctx context.Context, name vault.Name, edit func(*vault.
 	if err != nil {
 		return err
 	}
-	k.catalog.reading.Lock()
-	defer k.catalog.reading.Unlock()
-	if len(pack.Records) == 0 {
-		return k.catalog.db.Update(func(tx *bbolt.Tx) error { return forget(tx, name) })
-	}
-	return k.catalog.add(ctx, []vault.Name{name})
+	return k.catalog.replace(ctx, pack)
 }

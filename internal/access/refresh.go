@@ -48,6 +48,16 @@ func (c *catalog) reconcile(ctx context.Context) error {
 	return c.readAll(ctx)
 }
 
+// replace takes in a pack that was sealed again, or deleted for having no records left.
+func (c *catalog) replace(ctx context.Context, pack vault.Pack) error {
+	c.reading.Lock()
+	defer c.reading.Unlock()
+	if len(pack.Records) == 0 {
+		return c.db.Update(func(tx *bbolt.Tx) error { return forget(tx, pack.Name) })
+	}
+	return c.add(ctx, []vault.Name{pack.Name})
+}
+
 func (c *catalog) readAll(ctx context.Context) error {
 	now := c.cfg.Now()
 	ids, err := vault.KeyIDs(ctx, c.cfg.Store)
@@ -160,7 +170,7 @@ func (c *catalog) read(ctx context.Context, name vault.Name, l *listing) error {
 			l.items = append(l.items, newItem(name, f))
 		}
 	}
-	if c.isDamaged(name) { // it stays so until its records can be read
+	if c.has(inDamaged, name) { // it stays so until its records can be read
 		_, err = c.opener.Records(ctx, name)
 	}
 	return err

@@ -38,9 +38,9 @@ func (k *Keeper) Replay(ctx context.Context, user User, since, until time.Time, 
 	}
 	replay.Review = func(flagged []vault.Flagged) error { return k.requeue(ctx, user, flagged, packOf) }
 	for _, name := range names {
-		records, err := k.opener.Records(ctx, name)
-		if isDamage(err) {
-			outcome.Damaged, err = append(outcome.Damaged, name), k.catalog.markDamaged(name, err)
+		records, damaged, err := k.catalog.records(ctx, name)
+		if damaged {
+			outcome.Damaged = append(outcome.Damaged, name)
 		}
 		if err == nil {
 			err = replay.Push(ctx, slices.DeleteFunc(records, func(r vault.Record) bool {

@@ -171,21 +171,19 @@ func (k *Keeper) search(ctx context.Context, s *selection, visit func(vault.Reco
 		return nil, err
 	}
 	for some := range slices.Chunk(slices.DeleteFunc(names, k.expired), 8) {
-		packs, errs := make([][]vault.Record, len(some)), make([]error, len(some))
+		packs, unread := make([][]vault.Record, len(some)), make([]bool, len(some))
 		var reads errgroup.Group
 		for i, name := range some {
-			reads.Go(func() error {
-				if packs[i], errs[i] = k.opener.Records(ctx, name); isDamage(errs[i]) {
-					return k.catalog.markDamaged(name, errs[i])
-				}
-				return errs[i]
+			reads.Go(func() (err error) {
+				packs[i], unread[i], err = k.catalog.records(ctx, name)
+				return err
 			})
 		}
 		if err := reads.Wait(); err != nil {
 			return nil, err
 		}
 		for i, pack := range packs {
-			if errs[i] != nil {
+			if unread[i] {
 				damaged = append(damaged, some[i])
 			}
 			for _, record := range slices.DeleteFunc(pack, func(r vault.Record) bool { return !s.touches(r) }) {
