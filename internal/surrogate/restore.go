@@ -36,9 +36,6 @@ func (t *Table) Restore(text, sent string, noted Hidden) string {
 // Push adds a piece, and returns as much as cannot be part of an unfinished surrogate.
 func (r *Restorer) Push(piece string) string { return r.advance(piece, false) }
 
-// Flush returns the rest.
-func (r *Restorer) Flush() string { return r.advance("", true) }
-
 func (r *Restorer) advance(piece string, final bool) string {
 	if len(r.table.entries) == 0 {
 		return piece

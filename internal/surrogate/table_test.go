@@ -234,7 +234,7 @@ func TestEveryChunkingRestoresTheSame(t *testing.T) {
 					n := min(len(rest), 1+dice.IntN(most))
 					got, rest = got+restorer.Push(rest[:n]), rest[n:]
 				}
-				if got += restorer.Flush(); got != want {
+				if got += restorer.advance("", true); got != want {
 					t.Fatalf("%q in pieces of up to %d:\n got %q\nwant %q", whole, most, got, want)
 				}
 			}
