@@ -1,9 +1,11 @@
 package vault
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
+	"strings"
 	"time"
 )
 
@@ -52,6 +54,40 @@ func ReadNotes(ctx context.Context, store Store, now time.Time) (n Notes, _ erro
 		}
 	}
 	return n, nil
+}
+
+// expiring lists the folders that hold anything of a trace for the time of retention.
+var expiring = []string{"index/", "flagged/", "packs/", "aside/", "memory/"}
+
+// made goes by a pack's name, since an erasure writes the pack again.
+func made(object Object) time.Time {
+	_, name, _ := strings.Cut(object.Key, "/")
+	return cmp.Or(Name(name).Time(), object.Modified)
+}
+
+// Expired lists what is older than cutoff: packs, records set aside, and the memory
+// of each place that has saved nothing since.
+func Expired(ctx context.Context, store Store, cutoff time.Time) (keys []string, err error) {
+	chains, alive := map[string][]string{}, map[string]bool{}
+	for _, folder := range expiring {
+		for object, err := range store.List(ctx, folder) {
+			switch place, old := path.Dir(object.Key), made(object).Before(cutoff); {
+			case err != nil:
+				return nil, err
+			case strings.HasPrefix(object.Key, retentionFolder):
+			case folder == "memory/":
+				chains[place], alive[place] = append(chains[place], object.Key), alive[place] || !old
+			case old:
+				keys = append(keys, object.Key)
+			}
+		}
+	}
+	for place, chain := range chains {
+		if !alive[place] {
+			keys = append(keys, chain...)
+		}
+	}
+	return keys, nil
 }
 
 // ExpireUntended is a worker's sweep. It only notes its retention while a console does that

@@ -96,13 +96,3 @@ func (g *Group) start(generation *kafkago.Generation, running *sync.WaitGroup, c
 		}
 	}
 }
-
-// Place implements [delivery.Resumable].
-func (p *partition) Place() (string, int64) {
-	return fmt.Sprintf("kafka/%s/%s/%d", p.generation.GroupID, p.topic, p.id), max(p.start, 0)
-}
-
-// Commit fails once another worker owns the partition.
-func (p *partition) Commit(_ context.Context, position int64) error {
-	return explain(p.topic, p.generation.CommitOffsets(map[string]map[int]int64{p.topic: {p.id: position}}))
-}

@@ -3,6 +3,7 @@ package kafka
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strconv"
 	"time"
@@ -32,6 +33,16 @@ type partition struct {
 	start      int64 // negative until the group first commits
 	next       int64
 	resume     time.Time // no fetch before this
+}
+
+// Place implements [delivery.Resumable].
+func (p *partition) Place() (string, int64) {
+	return fmt.Sprintf("kafka/%s/%s/%d", p.generation.GroupID, p.topic, p.id), max(p.start, 0)
+}
+
+// Commit fails once another worker owns the partition.
+func (p *partition) Commit(_ context.Context, position int64) error {
+	return explain(p.topic, p.generation.CommitOffsets(map[string]map[int]int64{p.topic: {p.id: position}}))
 }
 
 // End implements [delivery.Resumable].

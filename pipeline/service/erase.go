@@ -37,18 +37,6 @@ func (s *Service) noteErasures(ctx context.Context, listening bool) error {
 	return errors.Join(s.listener.erase(ctx), s.callback.erase(ctx))
 }
 
-func (z *shared) erase(ctx context.Context) error {
-	z.mu.Lock()
-	defer z.mu.Unlock()
-	if err := z.begin(ctx); err != nil {
-		return err
-	}
-	if z.forgetErased(); z.memory == nil {
-		return nil
-	}
-	return z.store(ctx)
-}
-
 // forgetErased drops the erased traces, if there is news of any. Older links of the saved
 // memory may hold one that the streams no longer do, so the next link replaces them all.
 func (z *sanitizer) forgetErased() {

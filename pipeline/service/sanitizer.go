@@ -20,6 +20,8 @@ type outcome struct {
 	policy  *policy
 }
 
+func (o outcome) strict() *pipeline.Result { return &o.results[o.policy.strict] }
+
 // A sanitizer runs one input through one stream for each level. It is not for
 // concurrent use.
 type sanitizer struct {
