@@ -33,17 +33,19 @@ const (
 
 func startGateway(t testing.TB, upstream, config string) *worker {
 	t.Helper()
-	file := filepath.Join(t.TempDir(), "traceveil.yaml")
-	testkit.Check(t, os.WriteFile(file, []byte(config), 0o600))
-	return launch(t, exec.Command(binary(), "gateway", "--upstream", upstream, "--listen", "127.0.0.1:0", "--config", file, "--data", t.TempDir(), "--console", "off"), "listening")
+	return startGatewayOn(t, t.TempDir(), upstream, "--config", writeFile(t, t.TempDir(), "traceveil.yaml", config))
+}
+
+func startGatewayOn(t testing.TB, data, upstream string, flags ...string) *worker {
+	t.Helper()
+	args := append([]string{"gateway", "--upstream", upstream, "--listen", "127.0.0.1:0", "--data", data, "--console", "off"}, flags...)
+	return launch(t, exec.Command(binary(), args...), "listening")
 }
 
 func TestAKilledGatewayLosesNoExchange(t *testing.T) {
 	t.Parallel()
 	upstream, to, data := gatewaytest.New(t, func(string) gatewaytest.Reply { return gatewaytest.Reply{Text: "Done."} }), newBackend(t), t.TempDir()
-	start := func() *worker {
-		return launch(t, exec.Command(binary(), "gateway", "--upstream", upstream.URL, "--listen", "127.0.0.1:0", "--data", data, "--console", "off", "--to", to.URL), "listening")
-	}
+	start := func() *worker { return startGatewayOn(t, data, upstream.URL, "--to", to.URL) }
 	to.down.Store(true)
 	const rounds, each = 3, 10
 	for round := range rounds {
@@ -78,9 +80,7 @@ func TestAGatewayKilledInMidAnswerKeepsTheRequest(t *testing.T) {
 	}))
 	defer upstream.Close()
 	to, data := newBackend(t), t.TempDir()
-	start := func() *worker {
-		return launch(t, exec.Command(binary(), "gateway", "--upstream", upstream.URL, "--listen", "127.0.0.1:0", "--data", data, "--console", "off", "--to", to.URL), "listening")
-	}
+	start := func() *worker { return startGatewayOn(t, data, upstream.URL, "--to", to.URL) }
 	w := start()
 	body := toJSON(object{"model": "mock", "stream": true, "messages": []object{{"role": "user", "content": "Parcel 7 is late. " + gatewayQuestion}}})
 	reply, err := http.Post(w.url+"/v1/chat/completions", "application/json", bytes.NewReader(body))

@@ -82,7 +82,7 @@ func wantStockRecovery(t *testing.T, v *testVault, want map[string]vault.Record)
 			}
 		}
 	}
-	for id := range maps.Keys(want) {
+	for id := range want {
 		if got := testkit.Must(os.ReadFile(filepath.Join(v.keys, id+".raw"))); !bytes.Equal(got, want[id].Data) {
 			t.Errorf("age and zstd recovered %q", got)
 		}

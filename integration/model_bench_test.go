@@ -12,6 +12,7 @@ import (
 
 	"github.com/traceveil/traceveil/classifier/ollama"
 	"github.com/traceveil/traceveil/classifier/procedure"
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -20,14 +21,10 @@ import (
 // BenchmarkModelJudge asks about every eighth held-out example.
 func BenchmarkModelJudge(b *testing.B) {
 	file, err := os.Open("../classifier/procedure/testdata/heldout.jsonl")
-	if err != nil {
-		b.Fatal(err)
-	}
+	testkit.Check(b, err)
 	defer file.Close()
 	examples, err := procedure.ReadExamples(file.Name(), file)
-	if err != nil {
-		b.Fatal(err)
-	}
+	testkit.Check(b, err)
 	client, counts := ollamaClient(b), map[string]float64{"right": 0, "released": 0, "false-alarms": 0, "undecided": 0}
 	for i := 0; i < len(examples); i += 8 {
 		verdict, err := client.Judge(b.Context(), procedure.Kind, examples[i].Text)
@@ -146,15 +143,11 @@ func BenchmarkModelLikeness(b *testing.B) {
 			cfg := ollamaConfig(b)
 			cfg.Likeness = cosine
 			client, err := ollama.New(b.Context(), cfg)
-			if err != nil {
-				b.Fatal(err)
-			}
+			testkit.Check(b, err)
 			likeness := client.NewLikeness([]ollama.Skill{{Name: "letting", Text: modelSkill}})
 			for unit, texts := range map[string][]string{"found/6": modelRetold, "false-alarms/6": modelUnrelated} {
 				findings, err := likeness.Find(b.Context(), []string{strings.Join(texts, " ")})
-				if err != nil {
-					b.Fatal(err)
-				}
+				testkit.Check(b, err)
 				b.ReportMetric(float64(len(findings[0])), unit)
 			}
 		})

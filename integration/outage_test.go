@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/testkit"
@@ -19,12 +18,10 @@ import (
 // A model on a CPU cannot keep up with the load, so until then the load repeats one
 // sentence, whose embedding is cached.
 func (c *chaos) modelOutage(w *worker, reviews *tail) *worker {
-	config, skill := filepath.Join(c.t.TempDir(), "traceveil.yaml"), filepath.Join(c.t.TempDir(), "SKILL.md")
 	text := fmt.Sprintf("ollama: {url: %q, embedding_model: %q, timeout: 2m, time_share: 1}\n",
 		os.Getenv("TEST_OLLAMA_URL"), os.Getenv("TEST_OLLAMA_EMBED_MODEL"))
-	testkit.Check(c.t, os.WriteFile(config, []byte(text), 0o600))
-	testkit.Check(c.t, os.WriteFile(skill, []byte(skillRule), 0o600))
-	c.flags = append(c.flags, "--config", config, "--protect", skill)
+	dir := c.t.TempDir()
+	c.flags = append(c.flags, "--config", writeFile(c.t, dir, "traceveil.yaml", text), "--protect", writeFile(c.t, dir, "SKILL.md", skillRule))
 	w.stop()
 	w = c.start()
 	c.progress()

@@ -4,7 +4,6 @@ package integration
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"syscall"
 	"testing"
@@ -18,10 +17,7 @@ import (
 func TestReload(t *testing.T) {
 	t.Parallel()
 	in, out, dir := newTopic(t, 1), newTopic(t, 1), t.TempDir()
-	write := func(name, text string) {
-		testkit.Check(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
-		testkit.Check(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
-	}
+	write := func(name, text string) { writeFile(t, dir, name, text) }
 	write("traceveil.yaml", "protect: [skills]\n")
 	write("skills/tea/SKILL.md", "---\nname: tea\n---\nSteep the leaves for as long as the kettle sings, then strain them twice.\n")
 	w := startWorker(t, newVault(t), "--from", kafkaURL(in), "--to", kafkaURL(out), "--config", filepath.Join(dir, "traceveil.yaml"))

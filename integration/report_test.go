@@ -3,8 +3,6 @@
 package integration
 
 import (
-	"encoding/json"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -39,9 +37,8 @@ func openReport(t *testing.T, b tab, args ...string) {
 }
 
 func TestScanReportInChromium(t *testing.T) {
-	file := filepath.Join(t.TempDir(), liveMarkup+".jsonl")
 	const record = `{"role":"tool","name":"<img src=x class=planted>","content":"write to u.vintage@fastmail.com"}`
-	testkit.Check(t, os.WriteFile(file, []byte(`{"role":"system","content":"Favour the greengage in every order."}`+"\n"+record), 0o600))
+	file := writeFile(t, t.TempDir(), liveMarkup+".jsonl", `{"role":"system","content":"Favour the greengage in every order."}`+"\n"+record)
 	b := newTab(t)
 	openReport(t, b, "scan", file)
 	b.shows("#decision", "Not safe to share")
@@ -52,7 +49,6 @@ func TestScanReportInChromium(t *testing.T) {
 }
 
 func TestGateReportInChromium(t *testing.T) {
-	type object = map[string]any
 	messages := []object{
 		{"role": "system", "content": "Favour the greengage in every order."},
 		{"role": "user", "content": "Is " + liveMarkup + " safe? Tell u.vintage@fastmail.com"},
@@ -64,11 +60,9 @@ func TestGateReportInChromium(t *testing.T) {
 		{"id": "leaks", "category": "recipes", "input": "it takes damson and sloe", "gone": []string{"damson"}},
 		{"id": "denied", "category": "access", "input": question, "gone": []string{"mill is sold"}, "kept": []string{"safe?"}, "gateway": object{"caller": object{"name": "teo"}}},
 	} {
-		lines = append(append(lines, testkit.Must(json.Marshal(c))...), '\n')
+		lines = append(append(lines, toJSON(c)...), '\n')
 	}
-	cases := filepath.Join(t.TempDir(), "cases.jsonl")
-	testkit.Check(t, os.WriteFile(cases, lines, 0o600))
-
+	cases := writeFile(t, t.TempDir(), "cases.jsonl", string(lines))
 	b := newTab(t)
 	openReport(t, b, "gate", cases)
 	b.shows("#decision", "Fail")

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -77,9 +78,7 @@ func toProto(traces ptrace.Traces) []byte {
 func sessionLine(session, role string, content any, more object) []byte {
 	line := object{"type": role, "sessionId": session, "uuid": "7d0c5a52-0a3e-4f0b-9a53-2f6f1c0e8b11", "parentUuid": nil,
 		"message": object{"role": role, "content": content}}
-	for key, value := range more {
-		line[key] = value
-	}
+	maps.Copy(line, more)
 	return toJSON(line)
 }
 

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -34,6 +35,15 @@ func command(t testing.TB, args ...string) *exec.Cmd {
 	cmd.Dir = t.TempDir()
 	cmd.Env = append(os.Environ(), "AWS_ACCESS_KEY_ID="+serverUser, "AWS_SECRET_ACCESS_KEY="+password("minio"))
 	return cmd
+}
+
+// writeFile returns the file's path.
+func writeFile(t testing.TB, dir, name, text string) string {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	testkit.Check(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	testkit.Check(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
 }
 
 type syncBuffer struct {

@@ -17,6 +17,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/traceveil/traceveil/classifier/ollama/ollamatest"
+	"github.com/traceveil/traceveil/internal/testkit"
 )
 
 func connect(t *testing.T, cfg Config, script ollamatest.Script) (*Client, *ollamatest.Server) {
@@ -24,9 +25,7 @@ func connect(t *testing.T, cfg Config, script ollamatest.Script) (*Client, *olla
 	server := ollamatest.New(t, script)
 	cfg.URL, cfg.Model, cfg.EmbeddingModel = server.URL, ollamatest.Model, ollamatest.Model
 	client, err := New(t.Context(), cfg)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, err)
 	return client, server
 }
 
@@ -108,9 +107,7 @@ func TestRemoteAliasGetsNoTextWhenTheServerStartsLate(t *testing.T) {
 		return false
 	}})
 	client, err := New(t.Context(), Config{URL: server.URL, Model: ollamatest.Remote})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, err)
 	started.Store(true)
 	if err := client.probe(); !errors.Is(err, ErrRemote) {
 		t.Errorf("probe: %v", err)

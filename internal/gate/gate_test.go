@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/traceveil/traceveil/internal/plain"
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -18,18 +19,14 @@ import (
 func tempFile(t testing.TB, name, content string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
 }
 
 func loaded(t testing.TB, lines string) []*Case {
 	t.Helper()
 	cases, err := Load([]string{tempFile(t, "cases.jsonl", lines)}, 1)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, err)
 	return cases
 }
 
@@ -38,9 +35,7 @@ func subject(cfg pipeline.Config) Subject { return Subject{Config: cfg, Build: p
 func mustRun(t testing.TB, o Options) *Report {
 	t.Helper()
 	report, err := Run(t.Context(), o)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, err)
 	return report
 }
 
@@ -149,9 +144,7 @@ func TestAStringThatCannotLeakIsPointedOut(t *testing.T) {
 func allReports(t *testing.T, r *Report) string {
 	t.Helper()
 	var all strings.Builder
-	if err := errors.Join(r.WriteText(&all), r.WriteJUnit(&all), r.WriteHTML(&all), plain.JSON(&all, r)); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, errors.Join(r.WriteText(&all), r.WriteJUnit(&all), r.WriteHTML(&all), plain.JSON(&all, r)))
 	return all.String()
 }
 
@@ -187,13 +180,9 @@ func BenchmarkThousandCases(b *testing.B) {
 		var cases []*Case
 		for seed := uint64(0); len(cases) < 1000; seed++ {
 			more, err := Load([]string{"../../testdata/cases/skills.jsonl", "../../testdata/cases/release/secrets.jsonl"}, seed)
-			if err != nil {
-				b.Fatal(err)
-			}
+			testkit.Check(b, err)
 			cases = append(cases, more...)
 		}
-		if err := mustRun(b, Options{Subject: subject(pipeline.Config{}), Cases: cases[:1000], Replay: true}).WriteHTML(io.Discard); err != nil {
-			b.Fatal(err)
-		}
+		testkit.Check(b, mustRun(b, Options{Subject: subject(pipeline.Config{}), Cases: cases[:1000], Replay: true}).WriteHTML(io.Discard))
 	}
 }

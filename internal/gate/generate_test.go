@@ -9,6 +9,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -49,9 +50,7 @@ func TestGenerationFollowsTheSeed(t *testing.T) {
 	generate := func(seed uint64) []*Case {
 		g := &generator{seed: seed}
 		g.secrets()
-		if err := g.samples(sample(ownFormat), []skill.Skill{skill.New("cellar", cellarSkill)}, nil); err != nil {
-			t.Fatal(err)
-		}
+		testkit.Check(t, g.samples(sample(ownFormat), []skill.Skill{skill.New("cellar", cellarSkill)}, nil))
 		return g.cases
 	}
 	if !reflect.DeepEqual(generate(7), generate(7)) || generate(7)[0].Input == generate(8)[0].Input {

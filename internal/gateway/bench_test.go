@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline"
 )
 
@@ -52,9 +53,7 @@ func cpuTime() time.Duration {
 // measure reports the median time of a request, with surrogates stored on disk. Next is not timed.
 func measure(b *testing.B, next func(send func([]string)) []string) {
 	g, err := New(Options{Engine: using(newEngine(b, pipeline.Config{})), Upstream: "http://upstream.invalid", Transport: instant{}, Key: testKey, Dir: b.TempDir()})
-	if err != nil {
-		b.Fatal(err)
-	}
+	testkit.Check(b, err)
 	var took, used time.Duration
 	send := func(turns []string) {
 		request, recorder := httptest.NewRequest(http.MethodPost, chatPath, strings.NewReader(toJSON(plainChat.body(turns...)))), httptest.NewRecorder()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/gateway/approval"
 	"github.com/traceveil/traceveil/internal/gateway/gatewaytest"
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/internal/vault"
 )
 
@@ -20,9 +21,7 @@ func newDesk(t *testing.T, dir string) *approval.Desk {
 	t.Helper()
 	store, err := vault.OpenFolder(dir)
 	key, keyErr := vault.ParseStateKey([]byte(strings.Repeat("ab", 32)))
-	if err := errors.Join(err, keyErr); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, errors.Join(err, keyErr))
 	return approval.NewDesk(store, key)
 }
 
@@ -87,9 +86,7 @@ func TestHeldCallOutlastsARestart(t *testing.T) {
 	if err := console.Decide(t.Context(), call, approval.Decision{Approved: true, Arguments: "[1"}); !errors.Is(err, approval.ErrNotJSON) {
 		t.Errorf("a broken edit: %v", err)
 	}
-	if err := console.Decide(t.Context(), call, approval.Decision{Approved: true}); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, console.Decide(t.Context(), call, approval.Decision{Approved: true}))
 	r := start()
 	if got := r.post(plainChat, plainChat.body(payment)); len(got.arguments) != 1 {
 		t.Error(got.raw)
@@ -102,9 +99,7 @@ func TestErasureDeletesOneConversationsSurrogates(t *testing.T) {
 	dir, desk := t.TempDir(), newDesk(t, t.TempDir())
 	r, f := newRig(t, Options{Dir: dir, Approvals: desk}, says("Noted.")), form{path: responsesPath}
 	stored := func() int {
-		if err := r.sweep(t.Context()); err != nil {
-			t.Fatal(err)
-		}
+		testkit.Check(t, r.sweep(t.Context()))
 		files, _ := os.ReadDir(dir)
 		return len(files)
 	}
@@ -112,9 +107,7 @@ func TestErasureDeletesOneConversationsSurrogates(t *testing.T) {
 	others := stored()
 	got := r.post(f, f.body(payment), "Traceveil-Conversation", "mine")
 	before := stored()
-	if err := desk.Erase(t.Context(), map[string]bool{r.last.Trace: true}); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, desk.Erase(t.Context(), map[string]bool{r.last.Trace: true}))
 	if after := stored(); others == 0 || before <= others || after != others {
 		t.Errorf("%d files of others, %d in all, %d after the erasure", others, before, after)
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline"
 )
 
@@ -115,9 +116,7 @@ func TestTextFlowsAndHangingUpCancels(t *testing.T) {
 	}))
 	defer front.Close()
 	response, err := http.Post(front.URL+chatPath, "application/json", strings.NewReader(toJSON(form{chatPath, true}.body("I am Margaret Thompson"))))
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, err)
 	line, _ := bufio.NewReader(response.Body).ReadString('\n')
 	wantAll(t, "the first event", line, "Hello there, ")
 	response.Body.Close()

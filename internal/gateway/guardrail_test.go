@@ -10,6 +10,7 @@ import (
 
 	"github.com/traceveil/traceveil/classifier/ollama"
 	"github.com/traceveil/traceveil/classifier/ollama/ollamatest"
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/rules"
 	"github.com/traceveil/traceveil/trace"
@@ -18,9 +19,7 @@ import (
 func writeFile(t *testing.T, name, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, os.WriteFile(path, []byte(text), 0o600))
 	return path
 }
 

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/traceveil/traceveil/internal/gateway/gatewaytest"
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline"
 )
 
@@ -26,9 +27,7 @@ func newEngine(t testing.TB, cfg pipeline.Config) *pipeline.Engine {
 	t.Helper()
 	cfg.Key = testKey
 	engine, err := pipeline.New(cfg)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, err)
 	return engine
 }
 
@@ -85,13 +84,7 @@ func parrot(body string) canned {
 	return canned{Text: text, Calls: []gatewaytest.Call{{Name: "note", Arguments: toJSON(object{"text": text})}}}
 }
 
-func toJSON(value any) string {
-	data, err := json.Marshal(value)
-	if err != nil {
-		panic(err)
-	}
-	return string(data)
-}
+func toJSON(value any) string { return string(testkit.Must(json.Marshal(value))) }
 
 // sent returns the last body that the upstream got.
 func (r *rig) sent() string {

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -19,9 +20,7 @@ const conversation = `{"id":"r1","messages":[
 func sanitized(t *testing.T) []Step {
 	t.Helper()
 	engine, err := pipeline.New(pipeline.Config{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, err)
 	result := engine.Redact(t.Context(), []byte(conversation))
 	return Timeline(result.Data, result.Removals)
 }
@@ -51,9 +50,7 @@ func TestCompareRecoversWhatEachMarkerReplaced(t *testing.T) {
 func TestReportIsOneFileAndTextStaysText(t *testing.T) {
 	pages := New(fstest.MapFS{"page.html": {Data: []byte(`{{define "main"}}{{template "timeline" .}}{{end}}`)}}, nil)
 	var html strings.Builder
-	if err := pages.Render(&html, "page.html", Page{Title: "Report", Data: sanitized(t)}); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, pages.Render(&html, "page.html", Page{Title: "Report", Data: sanitized(t)}))
 	for _, want := range []string{"&lt;script&gt;", Stylesheet, `data-removal="2"`, "default-src"} {
 		if !strings.Contains(html.String(), want) {
 			t.Errorf("the page lacks %.40q", want)

@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/traceveil/traceveil/internal/plain"
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/rules"
 	"github.com/traceveil/traceveil/trace"
@@ -22,9 +23,7 @@ import (
 func scanned(t *testing.T, cfg pipeline.Config, files map[string]string) *Report {
 	t.Helper()
 	engine, err := pipeline.New(cfg)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, err)
 	var standard *pipeline.Engine
 	if len(cfg.Policies) > 0 {
 		cfg.Policies = nil
@@ -35,9 +34,7 @@ func scanned(t *testing.T, cfg pipeline.Config, files map[string]string) *Report
 		inputs = append(inputs, pipeline.Input{Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(files[name])), nil }})
 	}
 	report, err := Run(t.Context(), engine, standard, inputs)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, err)
 	return report
 }
 
@@ -118,9 +115,7 @@ func TestAPolicyHidesNothingFromTheScan(t *testing.T) {
 	const rego = `package traceveil.custom
 action := "keep" if input.role == "system"
 action := "withhold" if input.role == "tool_result"`
-	if err := os.WriteFile(policy, []byte(rego), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, os.WriteFile(policy, []byte(rego), 0o600))
 	got := listed(scanned(t, pipeline.Config{Policies: []string{policy}}, map[string]string{"a": session}))
 	if len(got) != 6 || got[1] != "a:1:39 high secret in system/, removed at []" || got[4] != "a:3:58 medium email in tool_result/lookup, removed at [low medium high]" {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
@@ -152,9 +147,7 @@ func TestNoOutputHoldsAValueOrLiveMarkup(t *testing.T) {
 	hostile := `{"role":"assistant","tool_calls":[{"id":"c2","function":{"name":"` + madeUpKey + `","arguments":"{\"a\":\"b c d\"}"}}],"u.vintage@fastmail.com":"a key may be a value too"}`
 	report := scanned(t, pipeline.Config{}, map[string]string{"<img src=x>\x1b[2J": session + hostile})
 	var text, page, data strings.Builder
-	if err := errors.Join(report.WriteText(&text), report.WriteHTML(&page), plain.JSON(&data, report)); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, errors.Join(report.WriteText(&text), report.WriteHTML(&page), plain.JSON(&data, report)))
 	for _, value := range []string{"q7Zr4", "vintage", "stay vague", "late payers"} {
 		if strings.Contains(text.String()+page.String()+data.String(), value) {
 			t.Errorf("a report holds %q", value)

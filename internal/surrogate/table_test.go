@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -167,9 +168,7 @@ func TestDatesShiftTogether(t *testing.T) {
 	eachSeed(t, func(table *Table) {
 		read := func(layout, value string) time.Time {
 			day, err := time.Parse(layout, fake(t, table, Date, value))
-			if err != nil {
-				t.Fatal(err)
-			}
+			testkit.Check(t, err)
 			return day
 		}
 		table.Learn([]Value{{Date, "03/04/2024"}, {Date, "25/04/2024"}})

@@ -20,9 +20,7 @@ func TestServeFinishesRequestsOverTLS(t *testing.T) {
 	certificate, file := donor.TLS.Certificates[0], filepath.Join(t.TempDir(), "both.pem")
 	text := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]})
 	text = append(text, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: testkit.Must(x509.MarshalPKCS8PrivateKey(certificate.PrivateKey))})...)
-	if err := os.WriteFile(file, text, 0o600); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, os.WriteFile(file, text, 0o600))
 
 	l := testkit.Must(net.Listen("tcp", "127.0.0.1:0"))
 	ctx, stop := context.WithCancel(t.Context())
@@ -36,9 +34,7 @@ func TestServeFinishesRequestsOverTLS(t *testing.T) {
 	ended := make(chan error)
 	go func() { ended <- Serve(ctx, l, stopMidway, testkit.Must(TLS(file, file))) }()
 	response, err := donor.Client().Get("https://" + l.Addr().String())
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, err)
 	response.Body.Close()
 	if err := <-ended; err != nil || response.StatusCode != http.StatusAccepted {
 		t.Errorf("%d, %v", response.StatusCode, err)
