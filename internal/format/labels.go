@@ -39,10 +39,6 @@ func labelNamed(name string) sectionLabel {
 	return labels[strings.TrimRight(name, " \u00a00123456789*")]
 }
 
-var logLevels = map[string]bool{
-	"TRACE": true, "DEBUG": true, "INFO": true, "NOTICE": true, "WARN": true, "WARNING": true, "ERROR": true, "FATAL": true, "CRITICAL": true,
-}
-
 // hasLabels reports whether a string, whose role is given, is a transcript with a prompt or a thought in it.
 func hasLabels(s string, role role) bool {
 	if strings.HasPrefix(s, "System: ") || strings.HasPrefix(s, fieldOpen) {

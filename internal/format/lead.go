@@ -13,14 +13,11 @@ const maxHeader = 4096
 
 var separators = []string{",", "\t", "|", ";", "  "}
 
-var separating = ascii.Set(strings.Join(separators, ""))
+var ruling = ascii.Set("-+=|: \r")
 
 // Lead returns the header of the table that the doc's plain text ends in, if it does.
 func (d *Doc) Lead() string {
 	text := d.root.text
-	if !ascii.Has(text, &separating) {
-		return ""
-	}
 	first := text[:LineEnd(text, 0)]
 	if separator := headerSeparator(first); separator != "" && (first == text || strings.Count(text[len(first):], separator) >= strings.Count(first, separator)) {
 		return strings.Clone(first)
@@ -28,15 +25,18 @@ func (d *Doc) Lead() string {
 	text = strings.TrimRight(text, "\r\n")
 	last := text[strings.LastIndexByte(text, '\n')+1:]
 	for _, separator := range separators[:4] {
+		if !strings.Contains(last, separator) {
+			continue
+		}
 		top := ""
-		for rest := text; strings.Contains(last, separator) && rest != ""; {
-			start := strings.LastIndexByte(rest, '\n') + 1
-			if line := rest[start:]; strings.Contains(line, separator) && strings.Trim(line, "-+=|: \r") != "" {
+		for line := range strings.SplitSeq(text, "\n") {
+			switch isRuled := line != "" && ascii.Only(line, &ruling); {
+			case isRuled:
+			case !strings.Contains(line, separator):
+				top = ""
+			case top == "":
 				top = line
-			} else if line == "" || strings.Trim(line, "-+=|: \r") != "" { // it is not a ruled line either
-				break
 			}
-			rest = rest[:max(0, start-1)]
 		}
 		if headerSeparator(top) == separator {
 			return top + "\n"

@@ -31,10 +31,11 @@ func skipLogPrefix(s string, at int) (int, bool) {
 	from := at
 	at = skipCollector(s, at)
 	for range 10 {
-		word, _, ok := strings.Cut(s[at:min(len(s), at+60)], " ")
-		if !ok || word == "" {
+		length := strings.IndexByte(s[at:min(len(s), at+60)], ' ')
+		if length <= 0 {
 			break
 		}
+		word := s[at : at+length]
 		if word == "|" && at > from { // Loguru's
 			at = skipDecoration(s, at+1)
 			continue
@@ -49,12 +50,17 @@ func skipLogPrefix(s string, at int) (int, bool) {
 	return at, levelled
 }
 
+// isLogLevel reports whether a word is a level, as in INFO, [INFO] and INFO:root:ready.
 func isLogLevel(word string) bool {
-	if word[0] != '[' && class[word[0]]&upper == 0 {
-		return false
+	for word != "" && word[0] == '[' {
+		word = word[1:]
 	}
-	level, _, _ := strings.Cut(strings.TrimRight(strings.TrimLeft(word, "["), "]"), ":")
-	return level != "" && class[level[0]]&upper != 0 && logLevels[level]
+	n := span(word, upper)
+	switch word[:n] {
+	case "TRACE", "DEBUG", "INFO", "NOTICE", "WARN", "WARNING", "ERROR", "FATAL", "CRITICAL":
+		return n == len(word) || word[n] == ':' || strings.TrimRight(word[n:], "]") == ""
+	}
+	return false
 }
 
 var inStamp, inLoggerName = ascii.Set("0123456789-:./,+TZ"), ascii.Set(".:-|")

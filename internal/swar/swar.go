@@ -46,9 +46,6 @@ func Within(word uint64, low, high byte) uint64 {
 // First returns the place of the first marked byte, or 8.
 func First(marks uint64) int { return bits.TrailingZeros64(marks) >> 3 }
 
-// ThroughLast returns how many bytes there are up to and with the last marked one.
-func ThroughLast(marks uint64) int { return bits.Len64(marks) >> 3 }
-
 // Bits gathers the marks of a word into its lowest eight bits.
 func Bits(marks uint64) uint64 { return marks * 0x0002040810204081 >> 56 }
 
