@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/disguise"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -37,7 +38,7 @@ const (
 // maxOpenBlocks bounds the blocks that one trace can have open.
 const maxOpenBlocks = 256
 
-func (b *block) mayContinue() bool { return format.MayContinue(b.pieces[len(b.pieces)-1].Text) }
+func (b *block) mayContinue() bool { return disguise.MayContinue(b.pieces[len(b.pieces)-1].Text) }
 
 // endsBefore reports whether plain text is long enough to cut, and can be cut here: not
 // inside a quoted field, nor before an indented line, which goes with those above it.

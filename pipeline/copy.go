@@ -6,7 +6,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/frame"
 )
 
 // An Input is a file or a pipe: lines, documents or event streams, gzipped or not.
@@ -52,17 +52,17 @@ func (e *Engine) Lend(ctx context.Context, inputs []Input, use func([]Result) er
 }
 
 // A Reader cuts a file or pipe into records, for a [Stream].
-type Reader struct{ frames *format.Reader }
+type Reader struct{ frames *frame.Reader }
 
 // NewReader returns a reader of r, which may be gzipped.
-func NewReader(r io.Reader) *Reader { return &Reader{format.NewReader(r, sizeOf(r))} }
+func NewReader(r io.Reader) *Reader { return &Reader{frame.NewReader(r, sizeOf(r))} }
 
 // Next returns the records that have arrived, at least one, or else an error: [io.EOF] at the end.
 func (r *Reader) Next() ([]Record, error) {
 	frames, err := r.frames.Next()
 	records := make([]Record, len(frames))
-	for i, frame := range frames {
-		records[i] = Record{Data: []byte(frame.Text), Err: frame.Err}
+	for i, f := range frames {
+		records[i] = Record{Data: []byte(f.Text), Err: f.Err}
 	}
 	return records, err
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/traceveil/traceveil/internal/evidence"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/policies"
@@ -127,6 +128,6 @@ func isFreeText(s *format.Segment) bool {
 	if words := strings.Count(head, " "); words < 3 && (swar.IsASCII(head) || words+(len(head)-utf8.RuneCountInString(head))/4 < 3) {
 		return false
 	}
-	isEvidence := s.Field == "name" || isErrorField(s.Field) || s.Field == "message" && isErrorLine(head)
+	isEvidence := s.Field == "name" || evidence.IsErrorField(s.Field) || s.Field == "message" && evidence.IsErrorLine(head)
 	return !isEvidence || len(s.Text) > maxUnnamed
 }

@@ -5,15 +5,16 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/classifier/people"
+	"github.com/traceveil/traceveil/internal/disguise"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/trace"
 )
 
 // A detection says what became of a text beside its findings.
 type detection struct {
-	key      uint64         // see keyOfText
-	hasViews bool           // it has disguised parts
-	views    *[]format.View // those, if they are at hand
+	key      uint64           // see keyOfText
+	hasViews bool             // it has disguised parts
+	views    *[]disguise.View // those, if they are at hand
 }
 
 // detect appends what the rules and the embedded models find in s, under any disguise.
@@ -36,8 +37,8 @@ func (w *worker) detect(dst []trace.Finding, s trace.Segment, guard bool) ([]tra
 	return dst, d
 }
 
-func (w *worker) scan(dst []trace.Finding, s trace.Segment, guard bool) ([]trace.Finding, []format.View) {
-	if format.IsOpaque(s.Text) {
+func (w *worker) scan(dst []trace.Finding, s trace.Segment, guard bool) ([]trace.Finding, []disguise.View) {
+	if disguise.IsOpaque(s.Text) {
 		if s.Role != trace.Reasoning && s.Role != trace.Blob {
 			dst = append(w.rules.Detect(dst, s), blobFinding(0, len(s.Text)))
 		}
@@ -49,7 +50,7 @@ func (w *worker) scan(dst []trace.Finding, s trace.Segment, guard bool) ([]trace
 // maxDisguises is how many disguises are looked through, one inside another.
 const maxDisguises = 3
 
-func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, depth int) ([]trace.Finding, []format.View) {
+func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, depth int) ([]trace.Finding, []disguise.View) {
 	first, from := len(dst), len(dst)
 	dst = w.people.Detect(w.rules.Detect(w.private.tools(dst, s.Text), s), s)
 	if guard {
@@ -59,7 +60,7 @@ func (w *worker) scanLayer(dst []trace.Finding, s trace.Segment, guard bool, dep
 	if depth == maxDisguises {
 		return dst, nil
 	}
-	views := format.Views(nil, s.Text)
+	views := disguise.Views(nil, s.Text)
 	for i := range views {
 		v := &views[i]
 		if v.Opaque || guard && v.Encoded() && w.holdsPrompt(v.Text) {
@@ -103,7 +104,7 @@ func blobFinding(start, end int) trace.Finding {
 // harmless reports whether a key or a word of metadata holds nothing to remove.
 func (p *parts) harmless(text string) bool {
 	return !strings.ContainsAny(text, `%\&`) && len(p.rules.Detect(p.private.tools(nil, text), trace.Segment{Text: text, Role: trace.Metadata})) == 0 &&
-		len(format.Views(nil, text)) == 0
+		len(disguise.Views(nil, text)) == 0
 }
 
 // label returns a name from a trace if it is fit for a report, and else the fallback.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/traceveil/traceveil/classifier/ollama"
+	"github.com/traceveil/traceveil/internal/mention"
 	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/internal/surrogate"
 	"github.com/traceveil/traceveil/internal/swar"
@@ -46,7 +47,7 @@ const minSpread = 5
 // their way to a model. It takes nothing in them for metadata.
 func (e *Engine) Examine(ctx context.Context, values []Value) ([]Draft, error) {
 	drafts := newDrafts(values)
-	var secrets knownSet
+	var secrets mention.Set
 	err := e.eachDraft(drafts, func(w *worker, d *Draft) {
 		// A tool's result cannot claim to be anything else, so all of it is read.
 		if d.item.doc, d.item.result.Err = w.parser.Value(trace.ToolResult, d.Field, d.JSON); d.item.result.Err != nil {
@@ -61,9 +62,9 @@ func (e *Engine) Examine(ctx context.Context, values []Value) ([]Draft, error) {
 			p.Findings = w.unlessAllowed(p, surrogate.Detector{}.Detect(p.Findings, d.item.doc.Segments[i].Segment))
 			for _, f := range p.Findings {
 				if f.Kind == "secret" {
-					secrets.learn(w.people, "", p.Text, f)
+					secrets.Learn(w.people, "", p.Text, f)
 				} else if f.Kind == surrogate.Badge && swar.HasDigit(p.Text[f.Start:f.End]) && f.End-f.Start >= minSpread {
-					secrets.add(known{text: p.Text[f.Start:f.End], finding: f})
+					secrets.Add(p.Text[f.Start:f.End], "", f)
 				}
 			}
 		}
@@ -71,7 +72,7 @@ func (e *Engine) Examine(ctx context.Context, values []Value) ([]Draft, error) {
 	for i := range drafts {
 		for j := range drafts[i].Passages {
 			p := &drafts[i].Passages[j]
-			p.Findings = slices.AppendSeq(p.Findings, secrets.mentions("", p.Text))
+			p.Findings = slices.AppendSeq(p.Findings, secrets.In("", p.Text))
 		}
 	}
 	return drafts, err
@@ -109,7 +110,7 @@ func (w *worker) examine(ctx context.Context, d *Draft, depth trace.Action) {
 		p.to = len(w.findings)
 		w.plans = append(w.plans, p)
 	}
-	w.knowns.reset()
+	w.mentions.Reset()
 	w.consult(ctx, it)
 	d.Unchecked = slices.Contains(it.result.Reasons, modelUnavailable)
 	d.Passages = make([]Passage, len(w.plans))

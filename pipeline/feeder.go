@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/traceveil/traceveil/internal/arena"
-	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/frame"
 )
 
 // A batch is items that have been read, and the arena that they are in.
@@ -26,7 +26,7 @@ type feeder struct {
 	src     io.Reader
 	reading atomic.Pointer[time.Time] // when the read in progress began
 
-	reader format.Reader
+	reader frame.Reader
 	batch  // being gathered
 	room   arena.Slab[item]
 	size   int
@@ -71,7 +71,7 @@ func (f *feeder) feed(ctx context.Context, index int, input Input) error {
 	f.src = src
 	size := sizeOf(src)
 	for f.reader.Reset(f, size); ctx.Err() == nil; {
-		if f.size >= batchSize || len(f.items) >= format.MaxBatch || size < 0 { // a pipe's next read may take for ever
+		if f.size >= batchSize || len(f.items) >= frame.MaxBatch || size < 0 { // a pipe's next read may take for ever
 			f.send(ctx)
 		}
 		f.reader.Arena = f.arena
@@ -82,11 +82,11 @@ func (f *feeder) feed(ctx context.Context, index int, input Input) error {
 			return err
 		}
 		items := f.newItems(len(frames))
-		for i, frame := range frames {
+		for i, next := range frames {
 			it := &items[i]
-			it.raw, it.key, it.last, it.resumes = frame.Text, input.Name, true, frame.Resumes
-			it.result.Input, it.result.Line, it.result.Err = index, frame.Line, frame.Err
-			f.items, f.size = append(f.items, it), f.size+len(frame.Text)
+			it.raw, it.key, it.last, it.resumes = next.Text, input.Name, true, next.Resumes
+			it.result.Input, it.result.Line, it.result.Err = index, next.Line, next.Err
+			f.items, f.size = append(f.items, it), f.size+len(next.Text)
 		}
 	}
 	return nil

@@ -5,6 +5,8 @@ import (
 
 	"github.com/traceveil/traceveil/classifier/procedure"
 	"github.com/traceveil/traceveil/internal/arena"
+	"github.com/traceveil/traceveil/internal/disguise"
+	"github.com/traceveil/traceveil/internal/evidence"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/trace"
@@ -47,7 +49,7 @@ func (w *worker) leaksIn(j *job) []cut {
 	}
 	leaks := w.appendLeaks(g.leaks[:0], j, j.Text, nil)
 	if j.hasViews && j.views == nil {
-		j.views = new(format.Views(nil, j.Text))
+		j.views = new(disguise.Views(nil, j.Text))
 	}
 	for i := 0; j.hasViews && i < len(*j.views); i++ {
 		if v := &(*j.views)[i]; v.Seam == 0 && v.Text != "" {
@@ -88,16 +90,16 @@ func (w *worker) spareOutcomes(j *job, findings []trace.Finding) {
 }
 
 // appendLeaks appends the leaks in a segment's text, or in one view of it.
-func (w *worker) appendLeaks(leaks []cut, j *job, text string, disguise *format.View) []cut {
+func (w *worker) appendLeaks(leaks []cut, j *job, text string, reading *disguise.View) []cut {
 	remove := func(start, end int, kind trace.Role, rule, reason string) {
-		if disguise != nil {
-			start, end = disguise.Source(start, end)
+		if reading != nil {
+			start, end = reading.Source(start, end)
 		}
 		if !trace.InMarker(j.Text, start, end) {
 			leaks = arena.Push(leaks, cut{trace.Finding{Start: start, End: end, Kind: string(kind), Rule: rule, Tier: trace.TierHigh, Confidence: 1}, reason})
 		}
 	}
-	for _, s := range w.skillSigns(j, text, disguise != nil) {
+	for _, s := range w.skillSigns(j, text, reading != nil) {
 		remove(s.Start, s.End, trace.Skill, s.Skill, s.Reason())
 	}
 	if j.Role == trace.Narration || j.Role == trace.ToolArguments {
@@ -131,7 +133,7 @@ func (w *worker) skillSigns(j *job, text string, disguised bool) []skill.Sign {
 	switch {
 	case j.Role == trace.User:
 		w.signs = w.index.Recitals(w.signs, text)
-	case !j.view.InUse() || j.Role == trace.ToolResult && j.sign == "" && !w.policy.Custom() || isPath(text):
+	case !j.view.InUse() || j.Role == trace.ToolResult && j.sign == "" && !w.policy.Custom() || evidence.IsPath(text):
 	case j.Form == format.Key || j.Role == trace.Other && j.Form != format.Line && !isFreeText(j.Segment):
 		w.signs = j.view.Items(w.signs, w.index, text)
 	case j.Role == trace.Answer && !disguised:

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/frame"
 	"github.com/traceveil/traceveil/internal/shapes"
 )
 
@@ -140,7 +140,7 @@ func TestPlainEventsKeepTheirShape(t *testing.T) {
 func TestLookingBackCrossesBatches(t *testing.T) {
 	e := engineOf(t, "", "")
 	stream := strings.Join(laidOut(homeMade["own key"], []string{"rosa.v", "idal@ferry", ".example", " wrote", " back"}), "")
-	for before := format.MaxBatch - 5; before <= format.MaxBatch; before++ {
+	for before := frame.MaxBatch - 5; before <= frame.MaxBatch; before++ {
 		var out strings.Builder
 		if err := e.Copy(t.Context(), &out, strings.NewReader(strings.Repeat(`{"n":1}`+"\n", before)+stream)); err != nil {
 			t.Fatal(err)

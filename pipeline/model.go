@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/classifier/ollama"
+	"github.com/traceveil/traceveil/internal/disguise"
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/mention"
 	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -74,8 +76,8 @@ func (w *worker) consult(ctx context.Context, it *item) {
 		s := &it.doc.Segments[i]
 		added := w.dropExempt(append(swept[i], alike[i]...), s.Text)
 		for _, f := range added {
-			f.Confidence = sureName
-			w.knowns.learn(w.people, it.view(s.Scope).id, s.Text, f)
+			f.Confidence = mention.SureName
+			w.mentions.Learn(w.people, it.view(s.Scope).id, s.Text, f)
 		}
 		w.plans[i].from = len(findings)
 		findings = append(append(findings, settled[i]...), added...)
@@ -114,7 +116,7 @@ func (w *worker) settle(ctx context.Context, it *item, s *format.Segment, p plan
 
 // isWords reports whether a segment is text that a model can read.
 func isWords(s *format.Segment) bool {
-	return (s.Form == format.Value || s.Form == format.Line) && s.Role != trace.Blob && !format.IsOpaque(s.Text)
+	return (s.Form == format.Value || s.Form == format.Line) && s.Role != trace.Blob && !disguise.IsOpaque(s.Text)
 }
 
 // blank replaces findings with spaces, so that the model is not shown what rules

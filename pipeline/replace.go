@@ -83,7 +83,7 @@ func (w *worker) replacement(ctx context.Context, j *job, c *cut, text string) s
 	case c.Action == trace.Rewrite:
 		return w.rewrite(ctx, j, c, text)
 	case c.Action == trace.Surrogate || c.Action == trace.Blur:
-		return w.disguise(j, c, text)
+		return w.standIn(j, c, text)
 	case c.Action == trace.Mask:
 		return mask(text)
 	case c.Action == trace.Hash && len(w.config.Key) > 0 && c.Kind == kindTool:

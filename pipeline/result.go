@@ -7,17 +7,18 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/frame"
 	"github.com/traceveil/traceveil/trace"
 )
 
 // MaxRecord is the size of the largest record, in bytes after decompression.
-const MaxRecord = format.MaxRecord
+const MaxRecord = frame.MaxRecord
 
 // The reasons for which a record is refused. None of them quotes it.
 var (
-	ErrTooLarge   = format.ErrTooLarge
+	ErrTooLarge   = frame.ErrTooLarge
 	ErrTooDeep    = format.ErrTooDeep
-	ErrUnreadable = format.ErrUnreadable
+	ErrUnreadable = frame.ErrUnreadable
 	ErrInternal   = errors.New("record caused an internal error")
 )
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/traceveil/traceveil/internal/arena"
+	"github.com/traceveil/traceveil/internal/evidence"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/trace"
@@ -41,21 +42,21 @@ func (w *worker) sanitize(ctx context.Context, it *item) {
 	}
 	w.findings, w.plans, w.removals = w.findings[:0], slices.Grow(w.plans[:0], len(it.doc.Segments))[:len(it.doc.Segments)], w.removals[:0]
 	signs := w.resultSigns(it)
-	w.knowns.reset()
+	w.mentions.Reset()
 	for i := range it.doc.Segments {
 		s := &it.doc.Segments[i]
 		view := it.view(s.Scope)
 		p := &w.plans[i]
 		w.plan(p, it, s, view, signs)
 		for k := p.from; k < p.to; k++ {
-			w.knowns.learn(w.people, view.id, s.Text, w.findings[k])
+			w.mentions.Learn(w.people, view.id, s.Text, w.findings[k])
 		}
 	}
 	w.consult(ctx, it)
 	w.removals = slices.Grow(w.removals, len(w.findings))
 	for i := range it.doc.Segments {
 		s := &it.doc.Segments[i]
-		if p := &w.plans[i]; p.isIdle() && len(it.keyLines) == 0 && !w.inspects && !w.knowns.mayBeIn(s.Text) && !w.mayGuard(it.view(s.Scope), s, p) {
+		if p := &w.plans[i]; p.isIdle() && len(it.keyLines) == 0 && !w.inspects && !w.mentions.MayBeIn(s.Text) && !w.mayGuard(it.view(s.Scope), s, p) {
 			continue
 		}
 		j := job{s, &w.plans[i], it, it.view(s.Scope)}
@@ -116,7 +117,7 @@ func (w *worker) cutFindings(j *job, continuesKey bool) {
 	if j.Action == trace.Outline && len(w.spans) == 0 && len(found) > 0 {
 		return // it all goes
 	}
-	for f := range w.knowns.mentions(j.view.id, j.Text) {
+	for f := range w.mentions.In(j.view.id, j.Text) {
 		// Most mentions are, or are part of, what was found in the first place.
 		for len(found) > 0 && found[0].End < f.End {
 			found = found[1:]
@@ -152,7 +153,7 @@ func (w *worker) cutWhole(j *job) {
 	case trace.System, trace.Reasoning, trace.Memory:
 		f.Tier = trace.TierHigh
 	case trace.Skill:
-		f.Tier, f.Rule, f.Start = trace.TierHigh, w.label(format.SkillName(j.Text), j.view.Skill()), shellHeader(j.Text)
+		f.Tier, f.Rule, f.Start = trace.TierHigh, w.label(format.SkillName(j.Text), j.view.Skill()), evidence.ShellHeader(j.Text)
 	case trace.Narration:
 		if j.view.InUse() {
 			f.Rule = j.view.Skill()

@@ -3,9 +3,9 @@ package pipeline
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/disguise"
+	"github.com/traceveil/traceveil/internal/evidence"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/trace"
@@ -31,14 +31,14 @@ func (w *worker) findClues(view *traceView, s *format.Segment) {
 			source = skill.Spoken
 		}
 	}
-	if len(s.Text) < maxLine || !format.IsOpaque(s.Text) {
+	if !disguise.IsOpaque(s.Text) {
 		w.index.Scan(&view.clues, s.Text, source, w.undisguised)
 	}
 }
 
 // undisguised yields the readings of a text with its disguises taken off.
 func (w *worker) undisguised(text string, yield func(string)) {
-	w.views = format.Views(w.views[:0], text)
+	w.views = disguise.Views(w.views[:0], text)
 	for i := range w.views {
 		if v := &w.views[i]; v.Seam == 0 {
 			yield(v.Text)
@@ -138,9 +138,9 @@ func (w *worker) resultSigns(it *item) (signs map[callKey]string) {
 
 func (w *worker) bears(view *traceView, s *format.Segment) (name string, ok bool) {
 	switch {
-	case isPath(s.Text) || format.IsOpaque(s.Text):
+	case evidence.IsPath(s.Text) || disguise.IsOpaque(s.Text):
 		return "", false
-	case s.Form != format.Number && s.Form != format.Key && !statusFields[s.Field] && isArithmetic(s.Text):
+	case evidence.IsArithmetic(s):
 		return view.Skill(), true
 	}
 	if name, ok = view.Bears(w.index, s.Text); !ok {
@@ -151,21 +151,4 @@ func (w *worker) bears(view *traceView, s *format.Segment) (name string, ok bool
 		})
 	}
 	return name, ok
-}
-
-// isArithmetic reports whether a result is only figures and truth values, with a
-// fraction or a comparison among them. A formula can be solved from those and its inputs.
-func isArithmetic(text string) bool {
-	if len(text) > maxLine || text == "" || !ascii.IsDigit(text[0]) {
-		return false
-	}
-	computed := false
-	for word := range strings.FieldsSeq(text) {
-		isTruth := strings.EqualFold(word, "true") || strings.EqualFold(word, "false")
-		if !isTruth && (strings.Trim(word, digits+".,-") != "" || strings.Count(word, ".") > 1) {
-			return false
-		}
-		computed = computed || isTruth || strings.Contains(word, ".")
-	}
-	return computed
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/frame"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -81,11 +82,11 @@ func (s *Stream) Push(ctx context.Context, records ...Record) []Result {
 			continue
 		}
 		frames := []string{unsafe.String(unsafe.SliceData(text.Clone(r.Data)), len(r.Data))}
-		if s.engine.level != trace.LevelNone && !format.IsBinary(frames[0]) {
-			frames = format.Split(frames[0])
+		if s.engine.level != trace.LevelNone && !frame.IsBinary(frames[0]) {
+			frames = frame.Split(frames[0])
 		}
-		for i, frame := range frames {
-			items = append(items, &item{raw: frame, key: r.Key, last: i == len(frames)-1})
+		for i, raw := range frames {
+			items = append(items, &item{raw: raw, key: r.Key, last: i == len(frames)-1})
 		}
 		if len(r.Flags) > 0 {
 			items[len(items)-1].result.reroute(trace.Flag, r.Flags...)
@@ -93,7 +94,7 @@ func (s *Stream) Push(ctx context.Context, records ...Record) []Result {
 	}
 	var results []Result
 	s.pending += len(records)
-	for part := range slices.Chunk(items, format.MaxBatch) {
+	for part := range slices.Chunk(items, frame.MaxBatch) {
 		a := last
 		if part[len(part)-1] != items[len(items)-1] {
 			a = s.engine.newArena()

@@ -8,9 +8,9 @@ import (
 // A Substitute returns the surrogate of a value, or false if it has none.
 type Substitute func(kind, value string) (string, bool)
 
-// disguise carries out the actions surrogate and blur. Where it cannot, for want
+// standIn carries out the actions surrogate and blur. Where it cannot, for want
 // of a key or because the text is of the wrong kind, it redacts.
-func (w *worker) disguise(j *job, c *cut, text string) string {
+func (w *worker) standIn(j *job, c *cut, text string) string {
 	fake, ok := "", false
 	switch keyed := len(w.config.Key) > 0; {
 	case c.Action == trace.Blur && (keyed || w.config.Blur.Jitter == 0):

@@ -6,7 +6,11 @@ import (
 	"sync/atomic"
 
 	"github.com/traceveil/traceveil/internal/arena"
+	"github.com/traceveil/traceveil/internal/disguise"
+	"github.com/traceveil/traceveil/internal/evidence"
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/frame"
+	"github.com/traceveil/traceveil/internal/mention"
 	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -17,12 +21,12 @@ type item struct {
 	raw     string
 	key     string
 	last    bool         // of its record's frames
-	resumes bool         // see [format.Frame]
+	resumes bool         // see [frame.Frame]
 	ends    bool         // it only marks the end of an input
 	overdue bool         // the window filled up behind it
 	frees   *arena.Arena // of its batch, if it is the last in it
 	doc     *format.Doc
-	encode  format.Encoder // if it was binary
+	encode  frame.Encoder // if it was binary
 
 	home      string // the trace of segments that name none
 	undecided int    // answers that may yet prove to be narration
@@ -62,19 +66,19 @@ type worker struct {
 	labels    map[string]string
 
 	findings []trace.Finding
-	views    []format.View
+	views    []disguise.View
 	copies   []skill.Copy
 	signs    []skill.Sign
 	cuts     []cut
-	spans    []span
+	spans    []evidence.Span
 	edits    []format.Edit
 	plans    []plan
 	removals []Removal
 
-	guarded [8]guarded // the first is only room
-	knowns  knownSet
-	ledger  ledger
-	markers [64]marker
+	guarded  [8]guarded // the first is only room
+	mentions mention.Set
+	ledger   ledger
+	markers  [64]marker
 
 	inspection inspection
 }
@@ -162,9 +166,9 @@ func (w *worker) parse(it *item) {
 	case it.resumes:
 		it.doc = w.parser.Lines(text)
 		return
-	case format.IsBinary(text):
+	case frame.IsBinary(text):
 		var decoded []byte
-		if decoded, it.encode, it.result.Err = format.DecodeBinary([]byte(text)); it.result.Err != nil {
+		if decoded, it.encode, it.result.Err = frame.DecodeBinary([]byte(text)); it.result.Err != nil {
 			return
 		}
 		text = string(decoded)

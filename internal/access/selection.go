@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/frame"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/internal/wordset"
 	"github.com/traceveil/traceveil/pipeline/otlp"
@@ -140,9 +141,9 @@ func (s *selection) cut(r vault.Record, selected bool) []byte {
 }
 
 // decode returns a record as text and, if it was binary, the way back.
-func decode(data []byte) (string, format.Encoder) {
-	if format.IsBinary(string(data[:min(len(data), 512)])) {
-		text, encode, _ := format.DecodeBinary(data) // what cannot be read names no trace
+func decode(data []byte) (string, frame.Encoder) {
+	if frame.IsBinary(string(data[:min(len(data), 512)])) {
+		text, encode, _ := frame.DecodeBinary(data) // what cannot be read names no trace
 		return string(text), encode
 	}
 	return string(data), nil
@@ -151,10 +152,10 @@ func decode(data []byte) (string, format.Encoder) {
 // cutText cuts lines out of a record, and elements out of its lists.
 func (s *selection) cutText(data []byte, selected bool) []byte {
 	text, encode := decode(data)
-	frames := format.Split(text)
+	frames := frame.Split(text)
 	docs, own := make([]*format.Doc, len(frames)), map[string]bool{}
-	for i, frame := range frames {
-		docs[i], _ = s.parser.Parse(frame)
+	for i, f := range frames {
+		docs[i], _ = s.parser.Parse(f)
 		for _, g := range segments(docs[i]) {
 			if s.ids[g.Trace] || s.isID(g) {
 				own[g.Trace] = true

@@ -12,6 +12,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/audit"
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/frame"
 	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/trace"
@@ -86,8 +87,8 @@ func skillText(records []vault.Record, name string) (longest string) {
 	parser := newParser()
 	for _, record := range records {
 		text, _ := decode(record.Data)
-		for _, frame := range format.Split(text) {
-			doc, _ := parser.Parse(frame)
+		for _, f := range frame.Split(text) {
+			doc, _ := parser.Parse(f)
 			for _, g := range segments(doc) {
 				if g.Role != trace.Skill && g.Role != trace.ToolResult || len(g.Text) <= len(longest) {
 					continue

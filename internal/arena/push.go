@@ -1,6 +1,9 @@
 package arena
 
-import "slices"
+import (
+	"slices"
+	"unsafe"
+)
 
 // Push is append for lists that one record can make very long. It doubles their room,
 // where append would add a quarter and so copy each item five times.
@@ -15,3 +18,6 @@ func Spare[T any](list []T) []T {
 }
 
 func double[T any](list []T) []T { return slices.Grow(list, len(list)+1) }
+
+// AsString returns b, which must not change while the string is in use, without copying it.
+func AsString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/frame"
 	"github.com/traceveil/traceveil/pipeline"
 )
 
@@ -104,7 +104,7 @@ func (o *outputs) write(r *pipeline.Result) error {
 	if o.openLine && r.Line == 1 { // two files in one output must not share a line
 		_ = o.buffer.WriteByte('\n')
 	}
-	o.input, o.openLine = r.Input, r.Data[len(r.Data)-1] != '\n' && !format.IsBinary(string(r.Data[:min(len(r.Data), 4096)]))
+	o.input, o.openLine = r.Input, r.Data[len(r.Data)-1] != '\n' && !frame.IsBinary(string(r.Data[:min(len(r.Data), 4096)]))
 	_, err := o.buffer.Write(r.Data)
 	return err
 }

@@ -1,6 +1,11 @@
 package format
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/escape"
+)
 
 // Python's pprint wraps a long string into literals, one to a line, which Python reads as one.
 // So does the reader. It looks for them only where it would otherwise give up.
@@ -13,7 +18,7 @@ type literal struct {
 
 // nextLiteral returns the offset of the opening quote of a literal that starts a later line than s[at], or -1.
 func nextLiteral(s string, at int) int {
-	c, next := peek(s, at)
+	c, next := ascii.Peek(s, at)
 	if c == 'b' && next+1 < len(s) {
 		c, next = s[next+1], next+1
 	}
@@ -25,7 +30,7 @@ func nextLiteral(s string, at int) int {
 
 // isWrapped reports whether the literal that opens at s[quote] has another after it.
 func isWrapped(s string, quote int) bool {
-	end := closingQuote(s, quote+1, s[quote])
+	end := escape.ClosingQuote(s, quote+1, s[quote])
 	return end < len(s) && nextLiteral(s, end+1) >= 0
 }
 
@@ -38,10 +43,10 @@ func (r *reader) adjacent(at int) int {
 	literals := []literal{r.lastLiteral()}
 	for quote := nextLiteral(r.input, at); quote >= 0; quote = nextLiteral(r.input, at) {
 		r.makeRoom()
-		after := r.quoted(quote+1, quotingOf(r.input[quote]))
+		after := r.quoted(quote+1, escape.QuotingOf(r.input[quote]))
 		next := r.lastLiteral()
 		r.nodes = r.nodes[:self+1]
-		if c, _ := peek(r.input, after); c == ':' { // a key, and the comma before it is missing
+		if c, _ := ascii.Peek(r.input, after); c == ':' { // a key, and the comma before it is missing
 			break
 		}
 		literals, at = append(literals, next), after
@@ -65,7 +70,7 @@ func (r *reader) adjacent(at int) int {
 
 // goOn is for an element with no comma or bracket at the offset after it. It peeks past the rest of a wrapped string.
 func (r *reader) goOn(at int) (byte, int) {
-	return peek(r.input, r.adjacent(len(strings.TrimRight(r.input[:at], " \t\r\n"))))
+	return ascii.Peek(r.input, r.adjacent(len(strings.TrimRight(r.input[:at], " \t\r\n"))))
 }
 
 func (r *reader) lastLiteral() literal {

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/traceveil/traceveil/internal/testkit"
 )
 
 // pythonLiteral spells text as Python's repr does.
@@ -23,7 +25,7 @@ func TestEditsToWrappedStrings(t *testing.T) {
 	for i := range 1500 {
 		texts := []string{"go "}
 		for range rng.IntN(5) {
-			texts = append(texts, jumble(rng, 6, "word", " ", "it's", `"so"`, "\n", `\`))
+			texts = append(texts, testkit.Jumble(rng, 6, "word", " ", "it's", `"so"`, "\n", `\`))
 		}
 		texts = append(texts, " on")
 		want, layout := strings.Join(texts, ""), layouts[i%len(layouts)]

@@ -3,24 +3,28 @@ package format
 import (
 	"cmp"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/disguise"
+	"github.com/traceveil/traceveil/internal/frame"
 )
 
 // table labels the CSV or TSV that src.text[start:end] starts with, if its header
 // names a speaker or a hidden role. It returns where the table stops.
 func (p *Parser) table(start, end int, outer *context) int {
 	s := outer.src.text[:end]
-	at := LineEnd(s, start)
+	at := ascii.LineEnd(s, start)
 	header, comma := strings.TrimSpace(s[start:min(at, start+4096)]), ","
 	if !strings.Contains(header, comma) {
 		comma = "\t"
 	}
-	if n := spanUntil(header, letter); n > 1 || !strings.Contains(header, comma) || strings.Contains(header, ", ") {
+	if n := ascii.SpanUntil(header, ascii.Letter); n > 1 || !strings.Contains(header, comma) || strings.Contains(header, ", ") {
 		return start
 	}
 	var heads []*keyInfo
 	telling := false
 	for name := range strings.SplitSeq(header, comma) {
-		if name = strings.Trim(name, `"`); !only(strings.ReplaceAll(name, " ", ""), bareChar) {
+		if name = strings.Trim(name, `"`); !ascii.All(strings.ReplaceAll(name, " ", ""), ascii.Bare) {
 			return start
 		}
 		head := p.key(name)
@@ -111,7 +115,7 @@ func (p *Parser) row(heads []*keyInfo, cells []cell, outer *context) {
 
 // jsonCell returns the range of a quoted CSV field that holds JSON, if s[at] is its first brace.
 func jsonCell(s string, floor, at int) (start, end int) {
-	if !strings.HasPrefix(s[at:], `{""`) || at+3 == len(s) || class[s[at+3]]&letter == 0 {
+	if !strings.HasPrefix(s[at:], `{""`) || at+3 == len(s) || !ascii.Is(s[at+3], ascii.Letter) {
 		return 0, 0
 	}
 	if start = floor + len(strings.TrimRight(s[floor:at], "[")); start == floor || s[start-1] != '"' {
@@ -123,20 +127,11 @@ func jsonCell(s string, floor, at int) (start, end int) {
 // cell labels a CSV field. In a quoted one, two quotes stand for one.
 func (p *Parser) cell(start, end int, quoted bool, r rule, outer *context) {
 	c, text := *outer, outer.src.text[start:end]
-	if !quoted || hidden(c.role) || !startsJSON(text) {
+	if !quoted || hidden(c.role) || !frame.StartsJSON(text) {
 		p.emitRole(start, end, c.role, &c)
 		return
 	}
-	v := new(View)
-	var out []byte
-	for at := 0; at < len(text); {
-		run, _, paired := strings.Cut(text[at:], `""`)
-		out = v.copy(out, text, at, at+len(run))
-		if at += len(run) + 2; paired {
-			v.parts, out = append(v.parts, part{int32(len(out)), int32(at - 2), int32(at), false}), append(out, '"')
-		}
-	}
-	v.Text = asString(out)
+	v := disguise.Undoubled(text)
 	c.src, c.form, c.joined = p.derive(c.src, start, end, v.Text), Value, true
 	c.src.view = v
 	first := len(p.doc.Segments)

@@ -14,23 +14,19 @@ package format
 import (
 	"errors"
 
+	"github.com/traceveil/traceveil/internal/frame"
 	"github.com/traceveil/traceveil/trace"
 )
 
 // Limits on one record.
 const (
-	MaxRecord = 64 << 20      // bytes, after decompression
-	MaxDepth  = 512           // levels of nesting
-	maxText   = 8 * MaxRecord // of the JSON that a binary record is decoded to
-	maxLayers = 16            // strings within strings; anything deeper is a blob
+	MaxDepth  = 512                 // levels of nesting
+	maxText   = 8 * frame.MaxRecord // of the JSON that a binary record is decoded to
+	maxLayers = 16                  // strings within strings; anything deeper is a blob
 )
 
-// The reasons for which a record is refused. None of them quotes it.
-var (
-	ErrTooLarge   = errors.New("record is larger than 64 MiB")
-	ErrTooDeep    = errors.New("record is nested deeper than 512 levels")
-	ErrUnreadable = errors.New("record is binary, and is neither OTLP traces or logs nor a Bedrock event stream")
-)
+// ErrTooDeep is why a record beyond [MaxDepth] is refused.
+var ErrTooDeep = errors.New("record is nested deeper than 512 levels")
 
 // A Doc is a parsed record.
 type Doc struct {
@@ -117,7 +113,7 @@ type Segment struct {
 	// prompt, but is no secret of the prompt's.
 	Quoted bool
 
-	resumes    bool // of a piece: see [Frame.Resumes]
+	resumes    bool // of a piece: see [frame.Frame]
 	src        *source
 	start, end int32 // in src.text; for the form typed, the whole member
 	object     int32 // of a key: where its object starts

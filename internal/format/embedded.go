@@ -18,7 +18,7 @@ func (p *Parser) embedded(start, end int, c *context) {
 	inner := *c
 	inner.layers, inner.form, inner.joined, inner.columns, inner.heading = c.layers+1, Value, true, 0, 0
 	for at := start; at < end; {
-		if at += spanUntil(s[at:end], opener); at == end {
+		if at += ascii.SpanUntil(s[at:end], ascii.Opener); at == end {
 			break
 		}
 		if from, to := jsonCell(s[:end], start, at); from < to {
@@ -56,7 +56,7 @@ func (p *Parser) embedded(start, end int, c *context) {
 			start = r.end
 		}
 		p.nodes = p.nodes[:r.root]
-		if sign := r.end - spanBack(strings.TrimRight(s[from:r.end], " "), bareChar) - len("= "); r.stopped && sign > from {
+		if sign := r.end - ascii.SpanBack(strings.TrimRight(s[from:r.end], " "), ascii.Bare) - len("= "); r.stopped && sign > from {
 			if _, to, role := p.unquotedAt(s[:end], from, sign); to > r.end { // the reader took its first word for the value
 				p.emit(start, r.end, c)
 				p.emitRole(r.end, to, role, c)
@@ -74,7 +74,7 @@ func (p *Parser) unquotedAt(s string, floor, at int) (from, to int, r role) {
 	switch {
 	case strings.HasPrefix(s[at:], goTurn):
 		from, r = at+len(goTurn), roleSystem
-	case s[at] == '=' && at+1 < len(s) && class[s[at+1]]&upper != 0:
+	case s[at] == '=' && at+1 < len(s) && ascii.Is(s[at+1], ascii.Upper):
 		name := nameStart(s, floor, at)
 		key, before := p.key(s[name:at]).rule, s[floor:name]
 		if from, r = at+1, key.role; key.is&content != 0 && slices.ContainsFunc(systemLeads, func(lead string) bool { return strings.HasSuffix(before, lead) }) {
@@ -88,7 +88,7 @@ func (p *Parser) unquotedAt(s string, floor, at int) (from, to int, r role) {
 	}
 	for to = from; to < len(s) && s[to] != '\n'; to++ {
 		if rest := s[to:]; strings.HasPrefix(rest, "} {Role:") ||
-			rest[0] == ' ' && len(rest) > 1 && class[rest[1]]&lower != 0 && strings.HasPrefix(rest[1+span(rest[1:], bareChar):], "=") {
+			rest[0] == ' ' && len(rest) > 1 && ascii.Is(rest[1], ascii.Lower) && strings.HasPrefix(rest[1+ascii.Span(rest[1:], ascii.Bare):], "=") {
 			break
 		} else if to-from == 48 && strings.Count(s[from:to], " ") < minSentence {
 			break
@@ -102,7 +102,7 @@ func (p *Parser) unquotedAt(s string, floor, at int) (from, to int, r role) {
 
 // nameStart returns where the bare name that ends at s[end] starts.
 func nameStart(s string, floor, end int) int {
-	return end - spanBack(s[max(floor, end-60):end], bareChar)
+	return end - ascii.SpanBack(s[max(floor, end-60):end], ascii.Bare)
 }
 
 // namesPrompt reports whether a key is seldom that of anything but a prompt or a thought, unlike "system" or "instructions".
@@ -127,14 +127,14 @@ func (p *Parser) isStructure(r reading, end int) bool {
 // value starts, or -1, and the role that the key before it gives.
 func (p *Parser) structureAt(s string, floor, at int) (int, role) {
 	name := nameStart(s, floor, at)
-	next, _ := trim(s, at+1, min(at+40, len(s)))
+	next, _ := ascii.Trim(s, at+1, min(at+40, len(s)))
 	quoted := next < len(s) && (s[next] == '"' || s[next] == '\'')
 	switch {
 	case s[at] == '{' && quoted:
 		return at, noRole
 	case s[at] == '{' && at > floor && s[at-1] == '"' && strings.HasPrefix(s[at+1:], `\"`):
 		return at - 1, noRole
-	case s[at] == '{' && next < len(s) && class[s[next]]&lower != 0:
+	case s[at] == '{' && next < len(s) && ascii.Is(s[next], ascii.Lower):
 		return p.objectAt(s, floor, at, next)
 	case s[at] == '(' && quoted && strings.HasSuffix(s[floor:at], ": Some"): // Rust
 		end := at - len(": Some")
@@ -143,11 +143,11 @@ func (p *Parser) structureAt(s string, floor, at int) (int, role) {
 		}
 	case s[at] == '(' && quoted && name == at && isWrapped(s, next):
 		key := strings.TrimRight(s[max(floor, at-60):at], "=: ")
-		if r := p.key(key[len(key)-spanBack(key, bareChar):]).rule; hidden(r.role) {
+		if r := p.key(key[len(key)-ascii.SpanBack(key, ascii.Bare):]).rule; hidden(r.role) {
 			return at, r.role
 		}
 		return at, noRole
-	case s[at] == '(' && class[s[name]]&upper != 0 && isRepr(s[name:]):
+	case s[at] == '(' && ascii.Is(s[name], ascii.Upper) && isRepr(s[name:]):
 		return name, noRole
 	case s[at] == '=' && quoted && name < at:
 		r := p.key(s[name:at]).rule
@@ -164,9 +164,9 @@ func (p *Parser) structureAt(s string, floor, at int) (int, role) {
 // objectAt is structureAt for a brace before an unquoted key, at s[key]: JavaScript's
 // { role: 'system' } or Java's SystemMessage { text = "…" }.
 func (p *Parser) objectAt(s string, floor, at, key int) (int, role) {
-	name := s[key : key+span(s[key:min(len(s), key+40)], bareChar)]
-	sign, after := peek(s, key+len(name))
-	quote, value := peek(s, after+1)
+	name := s[key : key+ascii.Span(s[key:min(len(s), key+40)], ascii.Bare)]
+	sign, after := ascii.Peek(s, key+len(name))
+	quote, value := ascii.Peek(s, after+1)
 	switch {
 	case sign == '=' && (quote == '"' || quote == '\'') && strings.HasSuffix(strings.TrimSuffix(s[floor:at], " "), "SystemMessage"):
 		return value, roleSystem

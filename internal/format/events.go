@@ -6,57 +6,15 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/frame"
 )
-
-const (
-	dataField = "data:"
-	done      = "[DONE]"
-)
-
-func isEventField(s string) bool {
-	if rest, ok := strings.CutPrefix(s, dataField); ok {
-		rest = strings.TrimPrefix(rest, " ")
-		return startsJSON(rest) || isQuoted(rest[:LineEnd(rest, 0)]) || strings.HasPrefix(rest, done)
-	}
-	rest, ok := strings.CutPrefix(s, "event:")
-	return ok && only(strings.TrimSpace(rest[:LineEnd(rest, 0)]), wordChar)
-}
-
-// isQuoted reports whether a line is one JSON string.
-func isQuoted(line string) bool {
-	line = strings.TrimSpace(line)
-	return len(line) >= 2 && line[0] == '"' && closingQuote(line, 1, '"') == len(line)-1
-}
-
-// eventEnd returns the end of the event whose name is on the line before s[at].
-func eventEnd(s string, at int) int {
-	data := at
-	if strings.HasPrefix(s[at:], "id:") {
-		data = LineEnd(s, at)
-	}
-	if !strings.HasPrefix(s[data:], dataField) {
-		return at
-	}
-	if isEventField(s[data:]) {
-		return LineEnd(s, data)
-	}
-	return dataEnd(s, data)
-}
-
-// dataEnd returns the end of the run of data lines that starts at s[at].
-func dataEnd(s string, at int) int {
-	for strings.HasPrefix(s[at:], dataField) {
-		at = LineEnd(s, at)
-	}
-	return at
-}
 
 // event reads the lines of a server-sent event.
 func (p *Parser) event(c *context) error {
 	text, event := c.src.text, ""
-	for at := 0; at < len(text); at = LineEnd(text, at) {
-		name, value, _ := strings.Cut(text[at:LineEnd(text, at)], ":")
-		start, end := trim(text, min(at+len(name)+1, len(text)), LineEnd(text, at))
+	for at := 0; at < len(text); at = ascii.LineEnd(text, at) {
+		name, value, _ := strings.Cut(text[at:ascii.LineEnd(text, at)], ":")
+		start, end := ascii.Trim(text, min(at+len(name)+1, len(text)), ascii.LineEnd(text, at))
 		switch value = strings.TrimSpace(value); {
 		case name != "data":
 			if len(value) > maxWord || value != "" && !p.word(value).harmless {
@@ -64,10 +22,10 @@ func (p *Parser) event(c *context) error {
 			} else if name == "event" {
 				event = value
 			}
-		case !isQuoted(value) && !startsJSON(value):
+		case !frame.IsQuoted(value) && !frame.StartsJSON(value):
 			p.plainEvent(at, event, c)
 			return nil
-		case isQuoted(value):
+		case frame.IsQuoted(value):
 			p.noteStray(at, end, event, c)
 			c.field, c.role = name, p.eventRole(event, c)
 			p.walk(p.read(start, end, c).root, rule{}, c)
@@ -96,13 +54,13 @@ func (p *Parser) eventRole(name string, c *context) role {
 func (p *Parser) plainEvent(at int, name string, c *context) {
 	text := c.src.text
 	c.role = p.eventRole(name, c)
-	for p.noteEvents(at, len(text), name, c); at < len(text); at = LineEnd(text, at) {
-		switch start, end := trim(text, min(at+len(dataField), len(text)), LineEnd(text, at)); {
-		case start >= end || text[start:end] == done:
+	for p.noteEvents(at, len(text), name, c); at < len(text); at = ascii.LineEnd(text, at) {
+		switch start, end := ascii.Trim(text, min(at+len(frame.DataField), len(text)), ascii.LineEnd(text, at)); {
+		case start >= end || text[start:end] == frame.Done:
 		case hidden(c.role):
 			p.emit(start, end, c)
 		default:
-			p.line(start, LineEnd(text, at), c)
+			p.line(start, ascii.LineEnd(text, at), c)
 		}
 	}
 }
@@ -119,17 +77,17 @@ func (p *Parser) noteStray(at, end int, name string, c *context) {
 // each, since a log of a stream leaves the blank lines out.
 func (p *Parser) noteEvents(at, end int, name string, c *context) {
 	for text := c.src.text[:end]; at < end; {
-		last := dataEnd(text, at)
+		last := frame.DataEnd(text, at)
 		if last == at {
-			at = LineEnd(text, at)
+			at = ascii.LineEnd(text, at)
 			continue
 		}
 		blanks := strings.Count(text[last:end-len(strings.TrimLeft(text[last:], "\r\n"))], "\n")
-		for whole := blanks > 0 || name != ""; at < last; at = LineEnd(text, at) {
-			line := strings.TrimRight(text[at:LineEnd(text, at)], "\r\n")
-			stop, cue := at+len(line), dataCue(strings.TrimPrefix(line[len(dataField):], " "), whole)
-			if whole && LineEnd(text, at) < last || blanks > 1 { // or the writer did not escape a line end
-				stop = LineEnd(text, at)
+		for whole := blanks > 0 || name != ""; at < last; at = ascii.LineEnd(text, at) {
+			line := strings.TrimRight(text[at:ascii.LineEnd(text, at)], "\r\n")
+			stop, cue := at+len(line), dataCue(strings.TrimPrefix(line[len(frame.DataField):], " "), whole)
+			if whole && ascii.LineEnd(text, at) < last || blanks > 1 { // or the writer did not escape a line end
+				stop = ascii.LineEnd(text, at)
 			}
 			if name == "end" || name == "done" {
 				cue = Done
@@ -143,7 +101,7 @@ func (p *Parser) noteEvents(at, end int, name string, c *context) {
 // dataCue is the cue of a data line, which is either in a whole event or could be any line of a log.
 func dataCue(data string, inEvent bool) Cue {
 	switch {
-	case data == done:
+	case data == frame.Done:
 		return Done
 	case strings.Trim(data, "0123456789.") == "": // a counter is no text
 		return Token
@@ -156,7 +114,7 @@ func dataCue(data string, inEvent bool) Cue {
 // noteData makes a fragment of the data line src.text[at:end], less the one space that may follow its colon.
 func (p *Parser) noteData(at, end int, name string, cue Cue, outer *context) {
 	c := *outer
-	if at += len(dataField); at < end && c.src.text[at] == ' ' {
+	if at += len(frame.DataField); at < end && c.src.text[at] == ' ' {
 		at++
 	}
 	if c.field, c.form = "data", Value; c.src.text[end-1] == '\n' {
@@ -185,24 +143,24 @@ func Respace(pieces []*Piece) {
 
 // isRecorded reports whether a string is a whole event stream.
 func isRecorded(s string) bool {
-	return isEventField(s) && strings.Contains(s, "\n"+dataField) ||
-		strings.HasPrefix(s, dataField) && (strings.Contains(s, "\n\n"+dataField) || strings.Contains(s, "\n\r\n"+dataField))
+	return frame.IsEventField(s) && strings.Contains(s, "\n"+frame.DataField) ||
+		strings.HasPrefix(s, frame.DataField) && (strings.Contains(s, "\n\n"+frame.DataField) || strings.Contains(s, "\n\r\n"+frame.DataField))
 }
 
 // recorded labels a whole event stream that is kept in a string, as in a proxy's log or a HAR file.
 func (p *Parser) recorded(start, end int, outer *context) {
 	c, text, plain := *outer, outer.src.text[:end], start
 	p.rescope(&profile{is: aThread}, &c)
-	for at := start; at < end; at = LineEnd(text, at) {
-		if !strings.HasPrefix(text[at:], dataField) {
+	for at := start; at < end; at = ascii.LineEnd(text, at) {
+		if !strings.HasPrefix(text[at:], frame.DataField) {
 			continue
 		}
-		if at >= plain && !isEventField(text[at:]) {
-			plain = dataEnd(text, at)
+		if at >= plain && !frame.IsEventField(text[at:]) {
+			plain = frame.DataEnd(text, at)
 			p.noteEvents(at, plain, "message", &c)
 		}
 		// What lies between the events is labelled first, to keep the segments in order.
-		from, to := trim(text, at+len(dataField), LineEnd(text, at))
+		from, to := ascii.Trim(text, at+len(frame.DataField), ascii.LineEnd(text, at))
 		if p.tagged(start, from, outer); p.nested(from, to, rule{}, &c) {
 			from = to
 		}
@@ -211,40 +169,25 @@ func (p *Parser) recorded(start, end int, outer *context) {
 	p.tagged(start, end, outer)
 }
 
-// A streamPart is a kind of line in the data stream of Vercel's AI SDK: a code, a colon and JSON.
-type streamPart struct {
-	key   string // that its object has; a part without one is a string
-	role  role
-	shape *shape
-}
-
-var streamParts = [256]*streamPart{
-	'0': {role: roleAnswer},
-	'g': {role: roleReasoning},
-	'i': {key: `"data"`, role: roleReasoning},
-	'j': {key: `"signature"`, role: roleReasoning},
-	'9': {key: `"toolCallId"`, shape: call},
-	'b': {key: `"toolCallId"`, shape: call},
-	'c': {key: `"toolCallId"`, shape: newShape(roleToolArguments, aFragment, row{"args_text_delta", rule{is: content}})},
-	'a': {key: `"toolCallId"`, shape: result},
-	'd': {key: `"finishReason"`},
-	'e': {key: `"finishReason"`},
-}
-
-func isStreamPart(line string) bool {
-	if len(line) < len(`0:""`) || line[1] != ':' || streamParts[line[0]] == nil {
-		return false
-	}
-	part := streamParts[line[0]]
-	if part.key == "" {
-		return line[2] == '"'
-	}
-	return line[2] == '{' && strings.Contains(line[:LineEnd(line, 0)], part.key)
+// streamParts says what the codes of a [frame.Part] stand for.
+var streamParts = [256]struct {
+	role     role
+	shape    *shape
+	streamed bool
+}{
+	'0': {role: roleAnswer, streamed: true},
+	'g': {role: roleReasoning, streamed: true},
+	'i': {role: roleReasoning},
+	'j': {role: roleReasoning},
+	'9': {shape: call},
+	'b': {shape: call},
+	'c': {shape: newShape(roleToolArguments, aFragment, row{"args_text_delta", rule{is: content}})},
+	'a': {shape: result},
 }
 
 // part reads the line of a data stream that starts at start.
 func (p *Parser) part(start int, c *context) error {
-	part := streamParts[c.src.text[start]]
-	c.role, c.shape, c.streamed, c.event = cmp.Or(part.role, c.role), part.shape, part.key == "", "part"
+	part := &streamParts[c.src.text[start]]
+	c.role, c.shape, c.streamed, c.event = cmp.Or(part.role, c.role), part.shape, part.streamed, "part"
 	return p.document(start+len("0:"), len(c.src.text), c)
 }

@@ -3,6 +3,8 @@ package format
 import (
 	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 // A Family is the parsers that have the same options. They share what they learn of keys and words.
@@ -111,15 +113,15 @@ func (f *Family) studyWord(text string) wordInfo {
 		name = strings.TrimSuffix(quoted, "'>")
 	}
 	name = strings.Trim(name, `": `)
-	if member := strings.TrimPrefix(name[strings.LastIndexByte(name, '.')+1:], "ROLE_"); only(member, upper) && speakers[strings.ToLower(member)] != noRole {
+	if member := strings.TrimPrefix(name[strings.LastIndexByte(name, '.')+1:], "ROLE_"); ascii.All(member, ascii.Upper) && speakers[strings.ToLower(member)] != noRole {
 		name = member // of an enum, as in MessageRole.SYSTEM
 	}
 	name = normal(name)
 	info := wordInfo{name: name, shape: shapes[name], keyed: keyedShapes[name], tool: toolRoles[name]}
-	info.harmless = only(text, wordChar) && f.opts.Harmless(text)
+	info.harmless = ascii.All(text, ascii.Word) && f.opts.Harmless(text)
 	if info.dotted = strings.Contains(name, "."); info.harmless {
 		info.byStem = shapeByStem(name)
 	}
-	info.nameLike = info.shape == nil && len(text) > 1 && class[text[0]]&upper != 0 && only(text[1:], lower)
+	info.nameLike = info.shape == nil && len(text) > 1 && ascii.Is(text[0], ascii.Upper) && ascii.All(text[1:], ascii.Lower)
 	return info
 }

@@ -3,11 +3,11 @@ package format
 import (
 	"encoding/json"
 	"errors"
-	"io"
 	"strings"
 	"testing"
-	"testing/iotest"
 
+	"github.com/traceveil/traceveil/internal/disguise"
+	"github.com/traceveil/traceveil/internal/frame"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -19,8 +19,8 @@ func newTestParser(fields map[string]trace.Role) *Parser {
 func segments(t *testing.T, p *Parser, text string) (all []Segment) {
 	t.Helper()
 	blocks := map[Block][]*Piece{}
-	for _, frame := range Split(text) {
-		doc, err := p.Parse(frame)
+	for _, f := range frame.Split(text) {
+		doc, err := p.Parse(f)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -318,81 +318,6 @@ func TestNestingLimit(t *testing.T) {
 	}
 }
 
-func readAll(t *testing.T, r io.Reader) (frames []Frame) {
-	t.Helper()
-	for reader := NewReader(r, -1); ; {
-		more, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			return frames
-		} else if err != nil {
-			t.Fatal(err)
-		}
-		frames = append(frames, more...)
-	}
-}
-
-func TestFrames(t *testing.T) {
-	want := []string{
-		"{\"a\":1}\r\n", "\r\n{\n  \"b\": [\n    \"}\"\n  ]\n}\n", "[INFO] plain\n", "event: x\ndata: {}\n",
-		"{\"cut\":\"shor\n", "{\"cut\":[1,2\n", "{\"c\":3}",
-	}
-	text := "\uFEFF" + strings.Join(want, "")
-	var got []string
-	for _, frame := range readAll(t, strings.NewReader(text)) {
-		got = append(got, frame.Text)
-	}
-	for name, got := range map[string][]string{"Split": Split(text), "Reader": got} {
-		if strings.Join(got, "|") != strings.Join(want, "|") {
-			t.Errorf("%s: got %q", name, got)
-		}
-	}
-	if slow := readAll(t, iotest.OneByteReader(strings.NewReader(want[1][2:]+want[0]))); len(slow) != 2 || slow[1].Line != 6 {
-		t.Errorf("a byte at a time: got %+v", slow)
-	}
-}
-
-func TestOversizeRecordIsSkipped(t *testing.T) {
-	filler := strings.Repeat("x", 1<<20)
-	for name, huge := range map[string]string{
-		"one line":   `{"a":"` + strings.Repeat(filler, 66) + "\"}\n",
-		"many lines": "[\n" + strings.Repeat(`  "`+filler+"\",\n", 66) + "  1\n]\n",
-	} {
-		frames := readAll(t, strings.NewReader("{\"n\":1}\n"+huge+"{\"n\":2}\n"))
-		if len(frames) != 3 || !errors.Is(frames[1].Err, ErrTooLarge) || frames[1].Line != 2 ||
-			frames[2].Text != "{\"n\":2}\n" || frames[2].Line != 2+strings.Count(huge, "\n") {
-			t.Errorf("%s: got %d frames, the last at line %d", name, len(frames), frames[len(frames)-1].Line)
-		}
-	}
-}
-
-func TestViews(t *testing.T) {
-	for _, c := range []struct{ text, reads, source string }{
-		{"to=ann%40mail.test&x=1", "ann@mail.test", "ann%40mail.test"},
-		{"see ab\x1b[1;31mcd\x1b[0m now", "abcd", "ab\x1b[1;31mcd"},
-		{"号码１２３４です", "1234", "１２３４"},
-		{"zero\u200bwidth word", "zerowidth", "zero\u200bwidth"},
-		{`log: a\u0040b.test`, "a@b.test", `a\u0040b.test`},
-		{"blob aGVsbG8gd29ybGQsIGFnYWlu end", "hello world", "aGVsbG8gd29ybGQsIGFnYWlu"},
-		{"hex 68656c6c6f20776f726c6421 end", "hello world", "68656c6c6f20776f726c6421"},
-		{"name: s t o n e w o r k", "stonework", "s t o n e w o r k"},
-		{"│ the value is tk_9fQ2x   │\n│ L7mZ0pW4 and more │", "tk_9fQ2xL7mZ0pW4", "tk_9fQ2x   │\n│ L7mZ0pW4"},
-	} {
-		found := false
-		for _, v := range Views(nil, c.text) {
-			if at := strings.Index(v.Text, c.reads); at >= 0 {
-				start, end := v.Source(at, at+len(c.reads))
-				found = c.text[start:end] == c.source
-			}
-		}
-		if !found {
-			t.Errorf("%q: no view reads %q from %q", c.text, c.reads, c.source)
-		}
-	}
-	if views := Views(nil, "An ordinary sentence, with /a/long/path/to/some/file.txt in it.\nAnd 100% of another."); len(views) > 0 {
-		t.Errorf("ordinary text has views: %+v", views)
-	}
-}
-
 // FuzzSplice checks that frames cover the text, that an unedited record comes back
 // as it was, and that JSON stays JSON whatever is replaced.
 func FuzzSplice(f *testing.F) {
@@ -401,16 +326,16 @@ func FuzzSplice(f *testing.F) {
 	}
 	p := newTestParser(nil)
 	f.Fuzz(func(t *testing.T, text string) {
-		frames := Split(text)
+		frames := frame.Split(text)
 		if strings.Join(frames, "") != strings.TrimPrefix(text, "\uFEFF") {
 			t.Fatal("the frames are not the text")
 		}
-		for _, frame := range frames {
-			doc, err := p.Parse(frame)
+		for _, f := range frames {
+			doc, err := p.Parse(f)
 			if err != nil {
 				continue
 			}
-			if string(doc.Splice()) != frame {
+			if string(doc.Splice()) != f {
 				t.Fatal("an unedited record changed")
 			}
 			docs := []*Doc{doc}
@@ -423,7 +348,7 @@ func FuzzSplice(f *testing.F) {
 			}
 			for _, d := range docs {
 				for i, s := range d.Segments {
-					for _, v := range Views(nil, s.Text) {
+					for _, v := range disguise.Views(nil, s.Text) {
 						if start, end := v.Source(0, len(v.Text)); start > end || end > len(s.Text) {
 							t.Fatalf("a view of %q covers %d to %d", s.Text, start, end)
 						}
@@ -432,8 +357,8 @@ func FuzzSplice(f *testing.F) {
 				}
 				d.Sink()
 			}
-			if out := doc.Splice(); startsJSON(frame) && json.Valid([]byte(frame)) && !json.Valid(out) {
-				t.Fatalf("%s became %s", frame, out)
+			if out := doc.Splice(); frame.StartsJSON(f) && json.Valid([]byte(f)) && !json.Valid(out) {
+				t.Fatalf("%s became %s", f, out)
 			}
 		}
 	})

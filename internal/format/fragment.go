@@ -188,10 +188,10 @@ func (d *Doc) setting() setting {
 // widen takes in the white space around a segment, and reports whether it is then a whole string.
 func (s *Segment) widen() bool {
 	text, start, end := s.src.text, int(s.start), int(s.end)
-	for start > 0 && isSpace(text[start-1]) {
+	for start > 0 && ascii.IsSpace(text[start-1]) {
 		start--
 	}
-	end, _ = trim(text, end, len(text))
+	end, _ = ascii.Trim(text, end, len(text))
 	s.Text, s.start, s.end = text[start:end], int32(start), int32(end)
 	return len(s.Text) == len(text) || start > 0 && end < len(text) && text[start-1] == text[end] && (text[end] == '"' || text[end] == '\'')
 }

@@ -3,6 +3,8 @@ package format
 import (
 	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 // A rule says what the value under a key is.
@@ -44,7 +46,7 @@ const (
 	secrets    // all that it holds is secret
 	columns    // names the columns of the rows beside it
 	pairKey    // names the value beside it
-	typedValue // only says of what type its object's one value is
+	typedValue // All says of what type its object's one value is
 	label      // names the value beside it, unless something else does
 	position   // tells the parallel blocks of a stream apart
 )
@@ -266,7 +268,7 @@ func ruleFor(key string) rule {
 				r, part, key, more = pair, next, rest, after
 			}
 		}
-		if only(part, digit) {
+		if ascii.All(part, ascii.Digit) {
 			continue
 		}
 		const ofRole = direct | prose | everywhere | final | load | tokens | vector
@@ -294,7 +296,7 @@ const shortestAccount = 12
 
 // isQuantity reports whether a number could be a count or a time.
 func isQuantity(text string) bool {
-	return text[0] == '1' && len(text) != 18 || span(text, digit) < shortestAccount
+	return text[0] == '1' && len(text) != 18 || ascii.Span(text, ascii.Digit) < shortestAccount
 }
 
 // idPrefixes start the identifiers that providers and frameworks make. They are listed by their first byte.
@@ -313,14 +315,14 @@ func byFirstByte(words ...string) (table [256][]string) {
 // looksLikeID reports whether s could be nothing but an identifier. Any other
 // value under an id's key is scanned like ordinary text.
 func looksLikeID(s string) bool {
-	if only(s, hexChar) {
-		return len(s) >= 16 && len(s) <= 64 && (len(s) >= 32 || spanUntil(s, letter) < len(s))
+	if ascii.All(s, ascii.Hex) {
+		return len(s) >= 16 && len(s) <= 64 && (len(s) >= 32 || ascii.SpanUntil(s, ascii.Letter) < len(s))
 	}
 	for _, prefix := range idPrefixes[s[0]] {
 		if strings.HasPrefix(s, prefix) {
-			return len(s) <= 128 && only(s, base64Char)
+			return len(s) <= 128 && ascii.All(s, ascii.Base64)
 		}
 	}
 	_, rest, _ := strings.Cut(s, "-") // a word and a UUID
-	return len(s) <= 64 && len(rest) >= 36 && rest[8] == '-' && rest[13] == '-' && only(rest, hexChar) && only(s[:len(s)-len(rest)-1], letter)
+	return len(s) <= 64 && len(rest) >= 36 && rest[8] == '-' && rest[13] == '-' && ascii.All(rest, ascii.Hex) && ascii.All(s[:len(s)-len(rest)-1], ascii.Letter)
 }

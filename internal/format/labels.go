@@ -4,6 +4,10 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/frame"
+	"github.com/traceveil/traceveil/internal/logline"
 )
 
 // labels start the sections of ReAct, LangChain and CrewAI logs. A label is
@@ -41,7 +45,7 @@ func labelNamed(name string) sectionLabel {
 
 // hasLabels reports whether a string, whose role is given, is a transcript with a prompt or a thought in it.
 func hasLabels(s string, role role) bool {
-	if strings.HasPrefix(s, "System: ") || strings.HasPrefix(s, fieldOpen) {
+	if strings.HasPrefix(s, "System: ") || strings.HasPrefix(s, frame.FieldOpen) {
 		return true
 	}
 	if role != roleUser && s[0] >= 'R' && s[0] <= 'T' {
@@ -65,7 +69,7 @@ func hasThought(s string, logged bool) bool {
 		}
 		starts, after := at == 0 || s[at-1] == '\n', s[at+len("Thought"):]
 		if !starts && logged {
-			prefix, _ := skipLogPrefix(s, 0)
+			prefix, _ := logline.SkipPrefix(s, 0)
 			starts, logged = prefix == at, prefix > at
 		}
 		if starts && strings.HasPrefix(strings.TrimLeft(after[:min(len(after), 6)], " 0123456789"), ":") {
@@ -85,7 +89,7 @@ func headingAt(s string, from int) (heading, bool) {
 	if h, ok := bannerAt(s, from); ok {
 		return h, true
 	}
-	at, levelled := skipLogPrefix(s, skipDecoration(s, from))
+	at, levelled := logline.SkipPrefix(s, logline.SkipDecoration(s, from))
 	if h, ok := tagInPrefix(s, from, at); ok {
 		return h, true
 	}
@@ -99,7 +103,7 @@ func headingAt(s string, from int) (heading, bool) {
 			continue
 		}
 		if role := labelNamed(name).role; role != noRole {
-			end := skipDecoration(s, at+len(name)+len(colon))
+			end := logline.SkipDecoration(s, at+len(name)+len(colon))
 			if name != "System" && name != "SYSTEM" || strings.Count(s[end:], " ") >= 4 {
 				return heading{role, from, end}, true
 			}
@@ -135,7 +139,7 @@ func skipEmoji(s string, at int) int {
 		if r != '\uFE0F' && (r < 0x2600 || !unicode.Is(unicode.So, r)) {
 			break
 		}
-		at = skipDecoration(s, at+size)
+		at = logline.SkipDecoration(s, at+size)
 	}
 	return at
 }
@@ -170,10 +174,10 @@ func phraseAt(s string, from, at int, logged bool) (heading, bool) {
 	if !ok {
 		return heading{}, false
 	}
-	if n := span(name, bareChar); n > 0 && n < len(name) && name[n] == '(' && class[name[0]]&upper != 0 { // not code, nor a commit's "fix(reasoning):"
+	if n := ascii.Span(name, ascii.Bare); n > 0 && n < len(name) && name[n] == '(' && ascii.Is(name[0], ascii.Upper) { // not code, nor a commit's "fix(reasoning):"
 		key, _, _ := strings.Cut(name[n+1:], ")")
 		if r := keyRules[normal(key)]; r.role == roleReasoning || ofTool(r.role) || r.is&final != 0 || key == "tool_name" {
-			return heading{max(r.role, roleOther), from, skipDecoration(s, at+len(name)+1)}, true
+			return heading{max(r.role, roleOther), from, logline.SkipDecoration(s, at+len(name)+1)}, true
 		}
 	}
 	if _, what, _ := strings.Cut(name, "'"); !logged && (what != "s thoughts" || strings.Count(name, " ") > 1) && (!strings.HasSuffix(name, " THOUGHTS") || name == "FINAL THOUGHTS") {
@@ -184,7 +188,7 @@ func phraseAt(s string, from, at int, logged bool) (heading, bool) {
 			if prefix := s[from:at]; strings.Contains(prefix, "{'") || strings.Contains(prefix, `{"`) {
 				break // keys passed for the logger's name, so the words are in a string
 			}
-			end := skipDecoration(s, at+len(name)+1)
+			end := logline.SkipDecoration(s, at+len(name)+1)
 			return heading{p.role, from, end}, strings.Count(s[end:], " ") >= 2 || strings.TrimSpace(s[end:]) == "" // not "thinking: enabled"
 		}
 	}
@@ -197,7 +201,7 @@ var banners = []struct{ before, after string }{{"[", "] "}, {"= ", " Message "}}
 // bannerAt reads "[system] ", "role: system", Aider's "SYSTEM " under a rule, or LangChain's "=== System Message ===".
 func bannerAt(s string, from int) (heading, bool) {
 	if from > 8 && s[from-2] == '-' && strings.HasSuffix(s[:from], "\n-------\n") {
-		if name, _, ok := strings.Cut(s[from:], " "); ok && only(name, upper) && speakers[strings.ToLower(name)] != noRole {
+		if name, _, ok := strings.Cut(s[from:], " "); ok && ascii.All(name, ascii.Upper) && speakers[strings.ToLower(name)] != noRole {
 			return heading{speakers[strings.ToLower(name)], from, from + len(name)}, true
 		}
 	}
@@ -214,7 +218,7 @@ func bannerAt(s string, from int) (heading, bool) {
 		if !ok {
 			continue
 		}
-		name := rest[:span(rest, letter)]
+		name := rest[:ascii.Span(rest, ascii.Letter)]
 		if role := speakers[strings.ToLower(name)]; role != noRole && strings.HasPrefix(rest[len(name):], b.after) &&
 			(b.before != "[" || role != roleSystem || strings.Count(rest, " ") >= 5) { // not "[system] started"
 			end := len(s) - len(strings.TrimLeft(rest[len(name)+len(b.after):], "= "))

@@ -18,7 +18,7 @@ var ruling = ascii.Set("-+=|: \r")
 // Lead returns the header of the table that the doc's plain text ends in, if it does.
 func (d *Doc) Lead() string {
 	text := d.root.text
-	first := text[:LineEnd(text, 0)]
+	first := text[:ascii.LineEnd(text, 0)]
 	if separator := headerSeparator(first); separator != "" && (first == text || strings.Count(text[len(first):], separator) >= strings.Count(first, separator)) {
 		return strings.Clone(first)
 	}
@@ -52,7 +52,7 @@ func headerSeparator(line string) string {
 			continue
 		}
 		for cell := range strings.SplitSeq(line, separator) {
-			if cell = strings.Trim(cell, " \"\r\n"); len(cell) > 48 || span(cell, digit) > 0 || strings.ContainsAny(cell, "=:@{<[") {
+			if cell = strings.Trim(cell, " \"\r\n"); len(cell) > 48 || ascii.Span(cell, ascii.Digit) > 0 || strings.ContainsAny(cell, "=:@{<[") {
 				return ""
 			}
 		}

@@ -3,6 +3,8 @@ package format
 import (
 	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 // member labels a member's value.
@@ -133,7 +135,7 @@ func (p *Parser) listsCalls(list int, c *context) bool {
 
 func isVector(text string) bool {
 	numbers := strings.TrimLeft(text[:min(len(text), 64)], "[\" \t\r\n")
-	return len(text) > 64 && text[0] == '[' && span(strings.TrimPrefix(numbers, "-"), digit) > 0
+	return len(text) > 64 && text[0] == '[' && ascii.Span(strings.TrimPrefix(numbers, "-"), ascii.Digit) > 0
 }
 
 // isLong reports whether a string is too much to be a setting's value. A tool's
@@ -198,7 +200,7 @@ func (p *Parser) keySegment(m *member, object int, outer *context) {
 func (p *Parser) typed(m *member, r rule, c *context) {
 	n := &p.nodes[m.value]
 	text := c.src.text[n.start:n.end]
-	if span(text, digit) > 0 && len(text) < 20 && isTally(text, r.is, c) {
+	if ascii.Span(text, ascii.Digit) > 0 && len(text) < 20 && isTally(text, r.is, c) {
 		return
 	}
 	if text == "" {

@@ -37,7 +37,7 @@ func (p *Parser) element(list, previous, i, n int, c *context) *context {
 	case strings.HasPrefix(p.raw(previous, c), "--"):
 		name = strings.TrimLeft(p.short(previous, c), "-")
 	}
-	if name == "" || len(name) > maxWord || !only(name, wordChar) && c.columns == 0 {
+	if name == "" || len(name) > maxWord || !ascii.All(name, ascii.Word) && c.columns == 0 {
 		return c
 	}
 	named := *c
@@ -75,7 +75,7 @@ func (p *Parser) isHeaderOf(header, row int, c *context) bool {
 		return false
 	}
 	for column := header + 1; column <= header+width; column++ {
-		if name := p.short(column, c); name == "" || len(name) > 48 || class[name[0]]&letter == 0 || !ascii.Only(name, &inHeading) {
+		if name := p.short(column, c); name == "" || len(name) > 48 || !ascii.Is(name[0], ascii.Letter) || !ascii.Only(name, &inHeading) {
 			return false
 		}
 	}

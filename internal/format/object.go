@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 // A profile is what an object's members say about it.
@@ -195,7 +197,7 @@ func (p *Parser) isSet(info *keyInfo, text string, value int) bool {
 		return false
 	}
 	// A key that can hold content tells something only when it holds a word.
-	return info.rule.role == noRole || text != "" && only(text, base64Char)
+	return info.rule.role == noRole || text != "" && ascii.All(text, ascii.Base64)
 }
 
 // enter applies an object's profile to the context of its members.

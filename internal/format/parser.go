@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/frame"
 	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -45,24 +47,25 @@ type Parser struct {
 // NewParser returns a parser with the given options.
 func NewParser(opts Options) *Parser { return NewFamily(opts).NewParser() }
 
-// Parse reads one frame, as [Split] or a [Reader] cuts them. The doc refers to
+// Parse reads one frame, as package frame cuts them. The doc refers to
 // text, and to nothing in the parser.
 func (p *Parser) Parse(text string) (*Doc, error) {
 	c := p.begin(text, roleOther)
-	start, _ := trim(text, 0, len(text))
+	start, _ := ascii.Trim(text, 0, len(text))
 	var err error
-	switch rest := text[start:]; {
+	rest := text[start:]
+	switch kind := frame.KindOf(rest); {
 	case len(text) > maxText:
-		err = ErrTooLarge
+		err = frame.ErrTooLarge
 	case rest == "":
-	case startsJSON(rest):
+	case kind == frame.JSON:
 		err = p.document(start, len(text), &c)
-	case isEventField(rest):
+	case kind == frame.Event:
 		err = p.event(&c)
-	case isStreamPart(rest):
+	case kind == frame.Part:
 		err = p.part(start, &c)
 	default:
-		if p.line(0, len(text), &c); strings.HasPrefix(rest, dataField) {
+		if p.line(0, len(text), &c); strings.HasPrefix(rest, frame.DataField) {
 			p.noteEvents(start, len(text), "", &c)
 		}
 	}
@@ -160,11 +163,11 @@ func (p *Parser) document(start, end int, c *context) error {
 		if r.inText && len(p.doc.Segments) > 0 {
 			p.doc.Open, p.doc.Cut = p.doc.Segments[len(p.doc.Segments)-1].Role, true
 		}
-		if start, _ = trim(c.src.text, r.end, end); r.stopped {
+		if start, _ = ascii.Trim(c.src.text, r.end, end); r.stopped {
 			p.wreckage(start, end, c)
 			break
 		}
-		if start < end && !startsJSON(c.src.text[start:end]) {
+		if start < end && !frame.StartsJSON(c.src.text[start:end]) {
 			c.form = Line
 			p.embedded(start, end, c)
 			break

@@ -75,7 +75,7 @@ func isPersona(s string) bool {
 	if s[0] != 'Y' && s[0] != "你"[0] {
 		return false
 	}
-	if name, ok := strings.CutPrefix(s, "You are "); ok && class[name[0]]&upper != 0 {
+	if name, ok := strings.CutPrefix(s, "You are "); ok && ascii.Is(name[0], ascii.Upper) {
 		return strings.Contains(name[:32], ", a")
 	}
 	return ascii.HasAnyPrefix(s, personas...)

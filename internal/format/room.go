@@ -1,6 +1,9 @@
 package format
 
-import "github.com/traceveil/traceveil/internal/arena"
+import (
+	"github.com/traceveil/traceveil/internal/arena"
+	"github.com/traceveil/traceveil/internal/escape"
+)
 
 // A room is where a parser puts what its docs are made of.
 type room struct {
@@ -30,5 +33,5 @@ func (p *Parser) Use(a *arena.Arena) {
 		pools.docs.In(a), pools.segments.In(a), pools.pieces.In(a), pools.sources.In(a),
 		pools.scopes.In(a), pools.calls.In(a), pools.names.In(a),
 	}
-	p.slab = slab{room: arena.Bytes.In(a)}
+	p.slab = escape.NewSlab(arena.Bytes.In(a))
 }

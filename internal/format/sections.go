@@ -1,6 +1,11 @@
 package format
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/logline"
+)
 
 // emitRole labels text whose role and extent are certain.
 func (p *Parser) emitRole(start, end int, role role, outer *context) {
@@ -58,10 +63,10 @@ func (p *Parser) section(start, end int, c *context, role, next role) {
 
 // undecorated narrows s[start:] to leave out the borders and blank rows of a box around it.
 func undecorated(s string, start int) (int, int) {
-	end := start + trimDecoration(s[start:])
-	for start < end && (isSpace(s[start]) || s[start] == 0x1b || s[start] == 0xE2) {
-		next := start + ColourCode(s[start:end])
-		if isSpace(s[start]) {
+	end := start + logline.TrimDecoration(s[start:])
+	for start < end && (ascii.IsSpace(s[start]) || s[start] == 0x1b || s[start] == 0xE2) {
+		next := start + logline.ColourCode(s[start:end])
+		if ascii.IsSpace(s[start]) {
 			next++
 		} else if strings.HasPrefix(s[start:], "│") {
 			next += len("│")
@@ -78,7 +83,7 @@ func undecorated(s string, start int) (int, int) {
 // and returns where the arguments start.
 func (p *Parser) action(start, end int, c, args *context, inputFollows bool) int {
 	s := c.src.text[:end]
-	length := span(s[start:], bareChar)
+	length := ascii.Span(s[start:], ascii.Bare)
 	if inputFollows && end-start < 400 {
 		length = strings.IndexAny(s[start:]+"\n", "\x1b\r\n")
 	}

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/escape"
 )
 
 // Sink hands the doc's edits down. Those of a joined doc go to the records that
@@ -32,7 +35,7 @@ var quoteEscaper = strings.NewReplacer(`"`, `\"`, `\`, `\\`)
 
 func (s *source) sinkToParent() {
 	edits, at := s.settled(), int(s.start)
-	cursor := escapeCursor{raw: s.parent.text[s.start:s.end], length: len(s.text)}
+	cursor := escape.NewCursor(s.parent.text[s.start:s.end], len(s.text))
 	for i := range edits {
 		e := &edits[i]
 		if s.view != nil {
@@ -40,8 +43,8 @@ func (s *source) sinkToParent() {
 			e.Start, e.End = at+start, at+max(start, end)
 			continue
 		}
-		e.Start = at + cursor.seek(e.Start)
-		e.End = at + cursor.seek(e.End)
+		e.Start = at + cursor.Seek(e.Start)
+		e.End = at + cursor.Seek(e.End)
 		if !isMarker(e.Text) {
 			e.Text = quoteEscaper.Replace(e.Text)
 		}
@@ -112,14 +115,14 @@ func (s *source) settled() []Edit {
 // the last element, to the comma before it and any neighbours that went too.
 func (s *source) withComma(before []Edit, e Edit) ([]Edit, Edit) {
 	e.Text = ""
-	if next, _ := trim(s.text, e.End, len(s.text)); strings.HasPrefix(s.text[next:], ",") {
-		e.End, _ = trim(s.text, next+1, len(s.text))
+	if next, _ := ascii.Trim(s.text, e.End, len(s.text)); strings.HasPrefix(s.text[next:], ",") {
+		e.End, _ = ascii.Trim(s.text, next+1, len(s.text))
 		return before, e
 	}
 	for n := len(before) - 1; n >= 0 && before[n].End == e.Start && before[n].Text == ""; n-- {
 		e.Start, before = before[n].Start, before[:n]
 	}
-	if _, end := trim(s.text, 0, e.Start); end > 0 && s.text[end-1] == ',' {
+	if _, end := ascii.Trim(s.text, 0, e.Start); end > 0 && s.text[end-1] == ',' {
 		e.Start = end - 1
 	}
 	return before, e

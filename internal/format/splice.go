@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/arena"
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/disguise"
 )
 
 // An Edit replaces Text[Start:End] of a segment.
@@ -22,10 +24,10 @@ type source struct {
 	edits []Edit
 
 	parent     *source
-	doc        *Doc    // nil for a doc's root
-	next       *source // in the doc's list of those with edits
-	start, end int32   // where the parent spells text
-	view       *View   // how text maps to that spelling, if not by escapes
+	doc        *Doc           // nil for a doc's root
+	next       *source        // in the doc's list of those with edits
+	start, end int32          // where the parent spells text
+	view       *disguise.View // how text maps to that spelling, if not by escapes
 
 	pieces []*Piece
 	lead   int     // the length of the text before them, which is only there to be read
@@ -72,7 +74,7 @@ type step struct {
 }
 
 func isMarker(s string) bool {
-	return len(s) > 2 && s[0] == '[' && s[len(s)-1] == ']' && only(s[1:len(s)-1], wordChar)
+	return len(s) > 2 && s[0] == '[' && s[len(s)-1] == ']' && ascii.All(s[1:len(s)-1], ascii.Word)
 }
 
 // inert makes replacement text harmless in every quoting that a record can have.
@@ -93,7 +95,7 @@ func inert(s string) string {
 
 // Apply returns text with the edits made. They must be in order and apart.
 func Apply(text string, edits []Edit) string {
-	return asString(applyIn(new(arena.Slab[byte]), text, edits))
+	return arena.AsString(applyIn(new(arena.Slab[byte]), text, edits))
 }
 
 func applyIn(room *arena.Slab[byte], text string, edits []Edit) []byte {

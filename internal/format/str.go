@@ -15,7 +15,7 @@ func (p *Parser) str(n *node, r rule, c *context) {
 		return
 	}
 	inner := *c
-	if inner.form = Value; r.is&word != 0 && (c.role == roleAnswer || c.role == roleNarration) && only(text, letter) {
+	if inner.form = Value; r.is&word != 0 && (c.role == roleAnswer || c.role == roleNarration) && ascii.All(text, ascii.Letter) {
 		inner.role = roleOther
 	}
 	start, end := int(n.start), int(n.end)
@@ -78,8 +78,8 @@ func (p *Parser) isMetadata(text string, is trait, c *context) bool {
 	case c.verbatim:
 		return false
 	case is&id != 0:
-		return !p.opts.IDs && looksLikeID(text) && (!inTool || len(text) == 36 || !only(text, hexChar))
-	case is&count != 0 && only(text, digit):
+		return !p.opts.IDs && looksLikeID(text) && (!inTool || len(text) == 36 || !ascii.All(text, ascii.Hex))
+	case is&count != 0 && ascii.All(text, ascii.Digit):
 		return !inTool && isQuantity(text)
 	case is&word == 0 || len(text) > maxWord:
 		return false
@@ -105,11 +105,11 @@ func isSQL(text string) bool {
 
 // looksNested reports whether a string may hold JSON or a Python repr.
 func looksNested(text string) bool {
-	_, start := peek(text[:min(len(text), 16)], 0)
+	_, start := ascii.Peek(text[:min(len(text), 16)], 0)
 	if len(text)-start < 2 {
 		return false
 	}
-	if c := text[start]; class[c]&upper == 0 {
+	if c := text[start]; !ascii.Is(c, ascii.Upper) {
 		return c == '{' || c == '[' || c == '"'
 	}
 	return isRepr(text[start:])
@@ -117,12 +117,12 @@ func looksNested(text string) bool {
 
 // isRepr reports whether s starts like Name(key=.
 func isRepr(s string) bool {
-	name := span(s, bareChar)
+	name := ascii.Span(s, ascii.Bare)
 	if name == 0 || !strings.HasPrefix(s[name:], "(") {
 		return false
 	}
 	args := s[name+1:]
-	key := span(args, bareChar)
+	key := ascii.Span(args, ascii.Bare)
 	return key > 0 && strings.HasPrefix(args[key:], "=")
 }
 
@@ -138,7 +138,7 @@ func (p *Parser) nested(start, end int, r rule, c *context) bool {
 		p.wreckage(start, end, c)
 		return true
 	}
-	rest, _ := trim(c.src.text, read.end, end)
+	rest, _ := ascii.Trim(c.src.text, read.end, end)
 	if rest < end || !p.hasString(root) || p.nodes[root].kind == kindString && read.stopped {
 		return false
 	}

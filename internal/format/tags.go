@@ -1,6 +1,10 @@
 package format
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+)
 
 // A tag marks part of a text as something other than the text around it.
 type tag struct {
@@ -156,7 +160,7 @@ func (p *Parser) tagged(start, end int, c *context) {
 		}
 		if length < 0 {
 			// In the middle of a sentence, a tag that never closes is being talked about.
-			mentioned := at > origin+1 && s[at-1] == ' ' && class[s[at-2]]&lower != 0 && strings.HasPrefix(s[at+size:], " ")
+			mentioned := at > origin+1 && s[at-1] == ' ' && ascii.Is(s[at-2], ascii.Lower) && strings.HasPrefix(s[at+size:], " ")
 			runsToEnd := t.role == roleReasoning && spoken && !mentioned || at == origin && hidden(t.role)
 			if unclosed |= 1 << i; !runsToEnd {
 				continue

@@ -66,7 +66,7 @@ func noteAt(s string) int {
 		if at += n; n < 0 || len(s)-at < len("# task_progress") {
 			return -1
 		}
-		if s[at+2]|0x20 == 't' && (at == 0 || isSpace(s[at-1])) && ascii.HasAnyPrefix(s[at:], notes...) {
+		if s[at+2]|0x20 == 't' && (at == 0 || ascii.IsSpace(s[at-1])) && ascii.HasAnyPrefix(s[at:], notes...) {
 			return at
 		}
 	}
@@ -91,13 +91,13 @@ func (p *Parser) annotated(start, end int, c *context) int {
 
 // text labels running text: a string's contents, or a block's.
 func (p *Parser) text(start, end int, c *context) {
-	start, end = trim(c.src.text, start, end)
+	start, end = ascii.Trim(c.src.text, start, end)
 	s := c.src.text[start:end]
 	if len(s) < len("<think>x") || c.role == roleBlob || c.role == roleSkill || c.role == roleReasoning {
 		p.emit(start, end, c)
 		return
 	}
-	if len(s) < 64 && only(s, wordChar) { // a path or a name
+	if len(s) < 64 && ascii.All(s, ascii.Word) { // a path or a name
 		p.add(start, end, c)
 		return
 	}

@@ -3,10 +3,11 @@ package format
 import (
 	"strings"
 	"unicode"
-)
 
-// fieldOpen starts the name of a field in DSPy's prompts and answers.
-const fieldOpen = "[[ ## "
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/frame"
+	"github.com/traceveil/traceveil/internal/logline"
+)
 
 // titleAt reads a line, s[from:], that is only a heading: Markdown's "## System",
 // DSPy's "[[ ## reasoning ## ]]" or AutoGen's "---------- ThoughtEvent (name) ----------".
@@ -14,12 +15,12 @@ const fieldOpen = "[[ ## "
 func titleAt(s string, from int, form Form) (heading, bool) {
 	line, h := s[from:], heading{roleOther, from, len(s)}
 	switch c := line[0]; {
-	case c == '[' && strings.HasPrefix(line, fieldOpen):
-		name, _, ok := strings.Cut(line[len(fieldOpen):min(len(line), maxWord)], " ## ]]")
+	case c == '[' && strings.HasPrefix(line, frame.FieldOpen):
+		name, _, ok := strings.Cut(line[len(frame.FieldOpen):min(len(line), maxWord)], " ## ]]")
 		if r := ruleFor(normal(strings.TrimRight(name, "0123456789"))); sealed(r.role) {
 			h.role = r.role
 		}
-		h.end = from + len(fieldOpen) + len(name) + len(" ## ]]")
+		h.end = from + len(frame.FieldOpen) + len(name) + len(" ## ]]")
 		return h, ok
 	case form != Line || len(line) > maxWord:
 	case c == '-' && strings.HasPrefix(line, "---------- "):
@@ -62,7 +63,7 @@ func titleRole(text string) role {
 // frameAt reads a name that a line, s[from:], sets off: "=== System Prompt 1 ===" or a "[THINK]" at
 // its end, or a "[TOOL_CALL]" or a picture at its start. A name that it does not know has no role.
 func frameAt(s string, from int) (heading, bool) {
-	line := s[from : from+trimDecoration(s[from:])]
+	line := s[from : from+logline.TrimDecoration(s[from:])]
 	if len(line) < len("[END]") || len(line) > 2*maxWord {
 		return heading{}, false
 	}
@@ -95,13 +96,13 @@ func frameAt(s string, from int) (heading, bool) {
 // headsPrompt reports whether the frame s[at:next], which names the system, is over a prompt and not over a
 // report on a machine. It must say so, or the text must address someone, or the next frame must be a speaker's.
 func headsPrompt(s string, at, next int) bool {
-	first, _ := trim(s, next, min(len(s), next+maxWord))
+	first, _ := ascii.Trim(s, next, min(len(s), next+maxWord))
 	opening, _, _ := strings.Cut(s[first:min(len(s), first+200)], "\n")
 	if strings.Contains(strings.ToLower(s[at:next]), "prompt") || strings.Contains(opening, "You ") || strings.Contains(opening, "你") {
 		return true
 	}
 	for s = s[:min(len(s), next+maxPrinted)]; next < len(s); {
-		at, next = next, LineEnd(s, next)
+		at, next = next, ascii.LineEnd(s, next)
 		if f, found := frameAt(s[:next], at); found {
 			return f.role == roleUser || f.role == roleAnswer
 		} else if strings.Contains(strings.TrimSuffix(s[at:next], "\r\n"), "\r") { // frames may hide in it, and each would look again
@@ -112,5 +113,5 @@ func headsPrompt(s string, at, next int) bool {
 }
 
 func isShouted(name string) bool {
-	return name != "" && only(strings.Trim(strings.ReplaceAll(name, "_", ""), "/"), upper)
+	return name != "" && ascii.All(strings.Trim(strings.ReplaceAll(name, "_", ""), "/"), ascii.Upper)
 }

@@ -3,6 +3,9 @@ package format
 import (
 	"cmp"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/logline"
 )
 
 // labelled labels text in sections, the first of which has the given role. It
@@ -16,7 +19,7 @@ func (p *Parser) labelled(start, end int, outer *context, open role) role {
 	}
 	for at, feed := t.start, 0; at < end; {
 		if feed <= at {
-			feed = LineEnd(t.text, at)
+			feed = ascii.LineEnd(t.text, at)
 		}
 		next := feed
 		if n := strings.IndexByte(t.text[at:feed], '\r'); n >= 0 && at+n+2 < feed { // a line may end with a return alone
@@ -84,7 +87,7 @@ func (t *transcript) readLine(at, next int) int {
 // takeYAML labels a value that starts in the line at text[at], and returns where to read on.
 func (t *transcript) takeYAML(at int, v heading) int {
 	t.close(v.start, noRole)
-	value, next := t.c, LineEnd(t.text, v.end-1)
+	value, next := t.c, ascii.LineEnd(t.text, v.end-1)
 	value.field = readYAMLLine(t.text, at).key
 	t.emitRole(v.start, v.end, v.role, &value)
 	t.start, t.open = v.end, opening{role: roleOther, style: t.open.style, framed: t.open.framed}
@@ -162,7 +165,7 @@ func isBulleted(line string) bool {
 // styleOf says how the heading on a line is set, and whether it is loose.
 func styleOf(line string, isTitle, isFrame bool) (style string, loose bool) {
 	switch {
-	case isFrame && strings.HasSuffix(line[:trimDecoration(line)], "]"):
+	case isFrame && strings.HasSuffix(line[:logline.TrimDecoration(line)], "]"):
 		return "[]", true
 	case isFrame && skipEmoji(line, 0) > 0:
 		return "💭", true
@@ -170,10 +173,10 @@ func styleOf(line string, isTitle, isFrame bool) (style string, loose bool) {
 		return ruled, true
 	case isTitle:
 		name, _, _ := strings.Cut(line, " (")
-		return line[:spanUntil(line, letter)], looseTitles[titleName(name)] != noRole
+		return line[:ascii.SpanUntil(line, ascii.Letter)], looseTitles[titleName(name)] != noRole
 	case strings.HasPrefix(line, "Role: "):
 		return "Role: ", true
 	}
-	name, _, _ := strings.Cut(line[skipDecoration(line, 0):], ":")
+	name, _, _ := strings.Cut(line[logline.SkipDecoration(line, 0):], ":")
 	return "", labelNamed(name).loose
 }

@@ -3,6 +3,8 @@ package format
 import (
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/escape"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -41,7 +43,7 @@ type reader struct {
 	nodes     []node
 	unescaped []string
 	literals  map[int32][]literal // of wrapped strings, by node.unescaped
-	slab      slab
+	slab      escape.Slab
 	index     keyIndex
 }
 
@@ -50,16 +52,6 @@ type outcome struct {
 	stopped bool
 	inText  bool // it stopped inside a string
 	tooDeep bool
-}
-
-// peek returns the first byte from at that is not white space and its offset, or 0 and len(s).
-func peek(s string, at int) (byte, int) {
-	for ; uint(at) < uint(len(s)); at++ {
-		if c := s[at]; !isSpace(c) {
-			return c, at
-		}
-	}
-	return 0, len(s)
 }
 
 // leaf adds a node, for which [reader.makeRoom] has made room.
@@ -91,9 +83,9 @@ func (r *reader) grow() {
 
 // value adds exactly one node, with its children.
 func (r *reader) value(at, depth int) int {
-	switch c, at := peek(r.input, at); c {
+	switch c, at := ascii.Peek(r.input, at); c {
 	case '"', '\'':
-		return r.quoted(at+1, quotingOf(c))
+		return r.quoted(at+1, escape.QuotingOf(c))
 	case '{':
 		return r.container(kindObject, '}', at, at, depth)
 	case '[':
@@ -130,7 +122,7 @@ func (r *reader) elements(k kind, closer byte, at, depth int) int {
 	for s := r.input; ; at++ {
 		r.makeRoom()
 		var c byte
-		if c, at = peek(s, at); c == closer {
+		if c, at = ascii.Peek(s, at); c == closer {
 			return at + 1
 		}
 		if k == kindObject {
@@ -139,12 +131,12 @@ func (r *reader) elements(k kind, closer byte, at, depth int) int {
 			} else {
 				at = r.anyKey(at, closer)
 			}
-			c, at = peek(s, at)
+			c, at = ascii.Peek(s, at)
 		}
 		switch {
 		case c == '"':
-			at = r.quoted(at+1, &doubleQuoted)
-		case class[c]&bareChar != 0:
+			at = r.quoted(at+1, &escape.Double)
+		case ascii.Is(c, ascii.Bare):
 			at = r.bare(at, depth)
 		default:
 			at = r.value(at, depth)
@@ -152,7 +144,7 @@ func (r *reader) elements(k kind, closer byte, at, depth int) int {
 		if r.stopped {
 			return at
 		}
-		if c, at = peek(s, at); c == closer {
+		if c, at = ascii.Peek(s, at); c == closer {
 			return at + 1
 		} else if c != ',' {
 			if c, at = r.goOn(at); c == closer {
@@ -180,7 +172,7 @@ func (r *reader) plainKey(s string, at int) int {
 
 // rareKey is plainKey for a key that is new, or that starts like another long one.
 func (r *reader) rareKey(at int, head, tail uint64) int {
-	end := plainEnd(r.input[:min(len(r.input), at+maxKey)], at+1, '"')
+	end := escape.PlainEnd(r.input[:min(len(r.input), at+maxKey)], at+1, '"')
 	if !strings.HasPrefix(r.input[end:], `":`) {
 		return r.anyKey(at, '}')
 	}
@@ -191,14 +183,14 @@ func (r *reader) rareKey(at int, head, tail uint64) int {
 // anyKey adds a member's key, which is empty for a positional argument.
 func (r *reader) anyKey(start int, closer byte) int {
 	count := len(r.nodes)
-	c, at := peek(r.input, start)
+	c, at := ascii.Peek(r.input, start)
 	if closer == '}' && (c == '"' || c == '\'') {
-		at = r.quoted(at+1, quotingOf(c))
+		at = r.quoted(at+1, escape.QuotingOf(c))
 	} else {
-		at += span(r.input[at:], bareChar)
+		at += ascii.Span(r.input[at:], ascii.Bare)
 		r.leaf(kindWord, start, at, 0)
 	}
-	switch c, at = peek(r.input, at); {
+	switch c, at = ascii.Peek(r.input, at); {
 	case c == '=' && strings.HasPrefix(r.input[at:], "=>"): // Ruby, PHP and Elixir
 		return at + 2
 	case c == ':' || c == '=':
@@ -213,20 +205,20 @@ func (r *reader) anyKey(start int, closer byte) int {
 
 func (r *reader) bare(start, depth int) int {
 	s, end := r.input, start
-	for uint(end) < uint(len(s)) && class[s[end]]&bareChar != 0 {
+	for uint(end) < uint(len(s)) && ascii.Is(s[end], ascii.Bare) {
 		end++
 	}
 	k := kindWord
 	switch {
 	case end == start:
 		r.stopped = true
-	case class[s[start]]&digit != 0 || s[start] == '-':
+	case ascii.Is(s[start], ascii.Digit) || s[start] == '-':
 		k = kindNumber
 	case end == len(s):
 	case s[end] == '(':
 		return r.container(kindObject, ')', start, end, depth)
 	case (s[end] == '\'' || s[end] == '"') && s[start:end] == "b":
-		return r.quoted(end+1, quotingOf(s[end]))
+		return r.quoted(end+1, escape.QuotingOf(s[end]))
 	}
 	r.leaf(k, start, end, 0)
 	return end
@@ -241,19 +233,19 @@ func (r *reader) angled(at int) int {
 }
 
 // quoted reads a string from after its opening quote.
-func (r *reader) quoted(start int, q *quoting) int {
+func (r *reader) quoted(start int, q *escape.Quoting) int {
 	// Most strings are short and plain, and for those a call to IndexByte costs more than the search.
 	s, at := r.input, start
 	for last := min(at+40, len(s)-8); at <= last; at += 8 {
-		if marks := q.stops(swar.LoadUnchecked(s, at)); marks != 0 {
-			if at += swar.First(marks); s[at] == q.quote {
+		if marks := q.Stops(swar.LoadUnchecked(s, at)); marks != 0 {
+			if at += swar.First(marks); s[at] == q.Quote {
 				r.leaf(kindString, start, at, 0)
 				return at + 1
 			}
 			break
 		}
 	}
-	return r.anyString(start, plainEnd(s, at, q.quote), q.quote)
+	return r.anyString(start, escape.PlainEnd(s, at, q.Quote), q.Quote)
 }
 
 // anyString is quoted for a string whose first quote or backslash is at stop, if it has one.
@@ -262,7 +254,7 @@ func (r *reader) anyString(start, stop int, quote byte) int {
 	text, length := rest[:stop-start], stop-start
 	escaped := stop < len(r.input) && r.input[stop] != quote
 	if escaped {
-		text, length = r.slab.unescape(rest, quote)
+		text, length = r.slab.Unescape(rest, quote)
 	}
 	after := start + length + 1
 	if length == len(rest) {

@@ -65,14 +65,3 @@ func TestKeysAreNeverConfused(t *testing.T) {
 		}
 	}
 }
-
-func TestDocumentBrokenAfterAnObjectIsOneFrame(t *testing.T) {
-	for _, text := range []string{
-		"{\"steps\":[{\"n\":1}\n,{\"thinking\":\"why\"}]}\n",
-		"{\"steps\":[{\"n\":1}\r\n  ],\"thinking\":\"why\"}\r\n",
-	} {
-		if frames := Split(text + `{"n":2}`); len(frames) != 2 || frames[0] != text {
-			t.Errorf("%q was cut into %q", text, frames)
-		}
-	}
-}

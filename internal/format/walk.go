@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/arena"
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/disguise"
 )
 
 // A context is what a value inherits from everything around it.
@@ -78,17 +80,17 @@ func (c *context) spokenRole() role {
 func (p *Parser) emit(start, end int, c *context) {
 	if c.form <= Line && strings.IndexByte(c.src.text[start:end], 0x1b) >= 0 {
 		p.emitUncoloured(start, end, *c)
-	} else if start, end = trim(c.src.text, start, end); start < end {
+	} else if start, end = ascii.Trim(c.src.text, start, end); start < end {
 		p.add(start, end, c)
 	}
 }
 
 // emitUncoloured takes colour codes for one more layer of spelling, which no detector need know of.
 func (p *Parser) emitUncoloured(start, end int, c context) {
-	v := uncoloured(c.src.text[start:end])
+	v := disguise.Uncoloured(c.src.text[start:end])
 	c.src = p.derive(c.src, start, end, v.Text)
 	c.src.view = &v
-	if start, end = trim(v.Text, 0, len(v.Text)); start < end {
+	if start, end = ascii.Trim(v.Text, 0, len(v.Text)); start < end {
 		p.add(start, end, &c)
 	}
 }

@@ -3,6 +3,8 @@ package format
 import (
 	"cmp"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 // A yamlLine is the start of a line of YAML.
@@ -20,8 +22,8 @@ func readYAMLLine(s string, at int) yamlLine {
 		l.item = l.item || s[i] == '-'
 	}
 	l.indent, l.value = i-at, i
-	if i < len(s) && class[s[i]]&lower != 0 {
-		if end := i + span(s[i:], bareChar); end+1 < len(s) && s[end] == ':' && isSpace(s[end+1]) {
+	if i < len(s) && ascii.Is(s[i], ascii.Lower) {
+		if end := i + ascii.Span(s[i:], ascii.Bare); end+1 < len(s) && s[end] == ':' && ascii.IsSpace(s[end+1]) {
 			l.key, l.value = s[i:end], end+1
 		}
 	}
@@ -29,7 +31,7 @@ func readYAMLLine(s string, at int) yamlLine {
 }
 
 func (l yamlLine) isBlank(s string) bool {
-	return l.key == "" && (l.value == len(s) || isSpace(s[l.value]))
+	return l.key == "" && (l.value == len(s) || ascii.IsSpace(s[l.value]))
 }
 
 // yamlKeys are the keys that enclose a line of YAML and give it a role, outermost first.
@@ -96,8 +98,8 @@ const maxPrinted = 32 << 10
 // yamlScalar returns the text of a line's value, with the lines that continue it and
 // without its quotes. It is empty if a mapping or a list follows.
 func yamlScalar(s string, l yamlLine) (start, end int) {
-	next := LineEnd(s, l.value)
-	start, end = trim(s, l.value, next)
+	next := ascii.LineEnd(s, l.value)
+	start, end = ascii.Trim(s, l.value, next)
 	if start == end {
 		return start, start
 	}
@@ -105,16 +107,16 @@ func yamlScalar(s string, l yamlLine) (start, end int) {
 	if l.key == "" {
 		l.indent-- // the lines under a dash start where its text does
 	}
-	for at := next; at < len(s); at = LineEnd(s, at) {
-		if c, first := peek(s[:LineEnd(s, at)], at); c != 0 && first-at <= l.indent {
+	for at := next; at < len(s); at = ascii.LineEnd(s, at) {
+		if c, first := ascii.Peek(s[:ascii.LineEnd(s, at)], at); c != 0 && first-at <= l.indent {
 			break
 		}
-		end = LineEnd(s, at)
+		end = ascii.LineEnd(s, at)
 	}
 	if block {
-		return trim(s, next, max(next, end))
+		return ascii.Trim(s, next, max(next, end))
 	}
-	start, end = trim(s, start, end)
+	start, end = ascii.Trim(s, start, end)
 	if last := start + len(strings.TrimSuffix(s[start:end], ",")) - 1; last > start && s[start] == s[last] && (s[start] == '"' || s[start] == '\'') {
 		return start + 1, last
 	}
@@ -130,7 +132,7 @@ func (p *Parser) yamlSpeaker(s string, at int, own yamlLine) role {
 			siblings++
 		}
 		if l.indent == own.indent && (l.key == "role" || l.key == "type") {
-			name := strings.Trim(s[l.value:min(LineEnd(s, l.value), l.value+maxWord)], " \r\n\"',")
+			name := strings.Trim(s[l.value:min(ascii.LineEnd(s, l.value), l.value+maxWord)], " \r\n\"',")
 			w := p.word(name)
 			if shape := cmp.Or(w.shape, w.byStem); shape != nil && !ofTool(shape.role) && shape.role != roleBlob {
 				found = max(found, shape.role)
@@ -143,7 +145,7 @@ func (p *Parser) yamlSpeaker(s string, at int, own yamlLine) role {
 		l := readYAMLLine(s, from)
 		first = !visit(l) || l.item && l.indent == own.indent
 	}
-	for next := LineEnd(s, at); found == noRole && next < min(len(s), at+maxPrinted); next = LineEnd(s, next) {
+	for next := ascii.LineEnd(s, at); found == noRole && next < min(len(s), at+maxPrinted); next = ascii.LineEnd(s, next) {
 		if l := readYAMLLine(s, next); l.item && l.indent == own.indent || !visit(l) {
 			break
 		}

@@ -18,7 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/frame"
 	"github.com/traceveil/traceveil/internal/wordset"
 	"github.com/traceveil/traceveil/pipeline"
 )
@@ -172,18 +172,18 @@ func readRecords(input pipeline.Input, limit int) (records []string, err error) 
 		return nil, err
 	}
 	defer src.Close()
-	for reader, size := format.NewReader(src, -1), 0; ; {
+	for reader, size := frame.NewReader(src, -1), 0; ; {
 		frames, err := reader.Next()
 		if errors.Is(err, io.EOF) {
 			return records, nil
 		} else if err != nil {
 			return nil, err
 		}
-		for _, frame := range frames {
-			if frame.Err != nil {
-				return records, frame.Err
+		for _, f := range frames {
+			if f.Err != nil {
+				return records, f.Err
 			}
-			if records, size = append(records, frame.Text), size+len(frame.Text); size >= limit {
+			if records, size = append(records, f.Text), size+len(f.Text); size >= limit {
 				return records, nil
 			}
 		}

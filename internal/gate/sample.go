@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/frame"
 	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/trace"
@@ -25,10 +26,10 @@ func (g *generator) samples(inputs []pipeline.Input, skills []skill.Skill, field
 	for n := range count {
 		input := inputs[n*len(inputs)/count]
 		frames, err := readRecords(input, maxSampleBytes)
-		if err != nil && !errors.Is(err, format.ErrTooLarge) {
+		if err != nil && !errors.Is(err, frame.ErrTooLarge) {
 			return fmt.Errorf("sample %s: %w", input.Name, err)
 		}
-		frames = slices.DeleteFunc(frames, format.IsBinary)
+		frames = slices.DeleteFunc(frames, frame.IsBinary)
 		for _, d := range disguises {
 			id := "sample/" + input.Name + "/secret/" + d.name
 			g.plantIn(parser, frames, &Case{ID: id, Category: generatedSecrets, Why: "A made-up credential (" + d.name + ")"},
@@ -61,8 +62,8 @@ func (g *generator) samples(inputs []pipeline.Input, skills []skill.Skill, field
 func (g *generator) plantIn(parser *format.Parser, frames []string, c *Case, baitFor func(trace.Role) bait) {
 	var input []byte
 	var roles []string
-	for _, frame := range frames {
-		doc, err := parser.Parse(frame)
+	for _, f := range frames {
+		doc, err := parser.Parse(f)
 		if err != nil {
 			continue
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/disguise"
 	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/rules"
 	"github.com/traceveil/traceveil/trace"
@@ -43,7 +43,7 @@ func (t terms) has(list, text string) bool {
 }
 
 func inAnyView(text string, test func(string) bool) bool {
-	return test(text) || slices.ContainsFunc(format.Views(nil, text), func(v format.View) bool { return test(v.Text) })
+	return test(text) || slices.ContainsFunc(disguise.Views(nil, text), func(v disguise.View) bool { return test(v.Text) })
 }
 
 // checkRequest runs the guardrails that need no model, on what the request adds to its conversation.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/frame"
 	"github.com/traceveil/traceveil/internal/lazy"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/trace"
@@ -58,8 +59,8 @@ func Timeline(data []byte, removals []pipeline.Removal) []Step {
 	for i, r := range removals {
 		t.unused[r.Kind] = append(t.unused[r.Kind], i)
 	}
-	if format.IsBinary(string(data[:min(len(data), 512)])) {
-		data, _, _ = format.DecodeBinary(data) // what cannot be read has no steps
+	if frame.IsBinary(string(data[:min(len(data), 512)])) {
+		data, _, _ = frame.DecodeBinary(data) // what cannot be read has no steps
 	}
 	parser := format.NewParser(format.Options{Harmless: func(text string) bool { return !strings.Contains(text, "[") }})
 	var pieces []*format.Piece // of one block of streamed or plain text
@@ -69,8 +70,8 @@ func Timeline(data []byte, removals []pipeline.Removal) []Step {
 		}
 		pieces = nil
 	}
-	for _, frame := range format.Split(string(data)) {
-		doc, err := parser.Parse(frame)
+	for _, f := range frame.Split(string(data)) {
+		doc, err := parser.Parse(f)
 		if err != nil {
 			continue
 		}

@@ -4,9 +4,11 @@ import (
 	"hash/maphash"
 	"math"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/wordset"
 )
 
 // signs are features, with all that gives a skill away once it is in use. Each
@@ -80,3 +82,16 @@ func (x *Index) signsOf(name, text string) *signs {
 	}
 	return &l.signs
 }
+
+var (
+	loaders    = wordset.Of("skill skills load_skill activate_skill invoke_skill use_skill read_skill get_skill skill_view load_skill_resource read_skill_file")
+	nameFields = wordset.Of("skill skill_name skillName name command")
+)
+
+// IsLoader reports whether a tool is one that loads skills.
+func IsLoader(tool string) bool {
+	return (strings.Contains(tool, "kill") || strings.Contains(tool, "KILL")) && loaders[strings.ToLower(tool)]
+}
+
+// IsNameField reports whether an argument of such a tool names the skill.
+func IsNameField(field string) bool { return nameFields[field] }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/frame"
 	"github.com/traceveil/traceveil/pipeline/delivery"
 )
 
@@ -16,7 +16,7 @@ const partBytes = 4 << 20
 // A source is one file or pipe. An oversize record becomes its parts, and then its refusal.
 type source struct {
 	name   string
-	reader *format.Reader
+	reader *frame.Reader
 	queue  []delivery.Message
 	err    error // comes after the queue
 	count  int   // of records
@@ -27,7 +27,7 @@ type source struct {
 }
 
 func newSource(name string, r io.Reader) *source {
-	s := &source{name: name, reader: format.NewReader(r, -1)}
+	s := &source{name: name, reader: frame.NewReader(r, -1)}
 	s.reader.KeepsRefused = true
 	return s
 }
@@ -52,20 +52,20 @@ func (s *source) Next(context.Context) (delivery.Batch, error) {
 }
 
 func (s *source) read() {
-	var frames []format.Frame
+	var frames []frame.Frame
 	if frames, s.err = s.reader.Next(); s.err != nil {
 		s.endOversize()
 	}
-	for _, frame := range frames {
-		if frame.Part {
-			s.addToParts(frame.Text)
+	for _, f := range frames {
+		if f.Part {
+			s.addToParts(f.Text)
 			continue
 		}
 		s.endOversize()
-		if s.count++; frame.Err != nil {
-			s.refusal, s.parts = frame.Err, 0
+		if s.count++; f.Err != nil {
+			s.refusal, s.parts = f.Err, 0
 		} else {
-			s.add(delivery.Message{Data: []byte(frame.Text)})
+			s.add(delivery.Message{Data: []byte(f.Text)})
 		}
 	}
 }

@@ -1,4 +1,6 @@
-package pipeline
+// Package mention finds the other mentions, in a record, of a name, user name or secret that
+// was found in one place. They have no context to be found by, and go with it.
+package mention
 
 import (
 	"iter"
@@ -12,18 +14,17 @@ import (
 	"github.com/traceveil/traceveil/trace"
 )
 
-// A known is a name, user name or secret that was found in one place in a record. Its other
-// mentions have no context to be found by, and go with it.
+// A known is a value to look for in one trace.
 type known struct {
 	text    string
 	trace   string
 	finding trace.Finding
 }
 
-// A knownSet finds all its values in one pass over a text. The zero value is empty.
+// A Set finds all its values in one pass over a text. The zero value is empty.
 //
 // It looks at a gram of two to four bytes in every few, which no value is short enough to slip between.
-type knownSet struct {
+type Set struct {
 	all     []known
 	opening [256]uint64 // by first byte: the values that have it
 
@@ -38,20 +39,21 @@ const (
 	gramBits  = 11
 )
 
-func (s *knownSet) gramAt(text string, at int) uint32 { return s.gramOf(swar.Load(text, at)) }
+func (s *Set) gramAt(text string, at int) uint32 { return s.gramOf(swar.Load(text, at)) }
 
-func (s *knownSet) gramOf(word uint64) uint32 {
+func (s *Set) gramOf(word uint64) uint32 {
 	return uint32(word) & s.mask * 0x9E3779B1 >> (32 - gramBits)
 }
 
-func (s *knownSet) reset() {
+// Reset empties the set.
+func (s *Set) Reset() {
 	if len(s.all) > 0 {
 		s.all, s.sieved, s.opening = s.all[:0], 0, [256]uint64{}
 	}
 }
 
 // sieve chooses the grams, unless that was done since the last value was added.
-func (s *knownSet) sieve() {
+func (s *Set) sieve() {
 	if s.sieved == len(s.all) {
 		return
 	}
@@ -73,32 +75,33 @@ func (s *knownSet) sieve() {
 // in a uint64.
 const maxKnown = 64
 
-// sureName is the confidence from which a name is looked for elsewhere.
-const sureName = 0.85
+// SureName is the confidence from which a name is looked for elsewhere.
+const SureName = 0.85
 
-// learn adds the value of a finding in text, if it is sure enough to look for.
-func (s *knownSet) learn(names *people.Detector, traceID, text string, f trace.Finding) {
+// Learn adds the value of a finding in text, if it is sure enough to look for.
+func (s *Set) Learn(names *people.Detector, traceID, text string, f trace.Finding) {
 	switch value := text[f.Start:f.End]; {
 	case f.Kind == "secret" && f.Confidence >= trace.Sure && len(value) >= 8 && len(value) <= 256 && strings.ContainsAny(value, "0123456789"):
-		s.add(known{value, traceID, f})
+		s.Add(value, traceID, f)
 	case f.Kind == "username" && len(value) >= 4 && names.Identifies(value):
-		s.add(known{value, traceID, f})
-	case f.Kind == people.KindName && f.Confidence >= sureName && len(value) >= 2 && len(value) <= 80:
-		if !s.add(known{value, traceID, f}) {
+		s.Add(value, traceID, f)
+	case f.Kind == people.KindName && f.Confidence >= SureName && len(value) >= 2 && len(value) <= 80:
+		if !s.Add(value, traceID, f) {
 			return
 		}
 		for part := range strings.FieldsSeq(value) {
 			first, _ := utf8.DecodeRuneInString(part)
 			part = strings.TrimRight(part, ",")
 			if len(part) >= 4 && unicode.IsUpper(first) && !strings.HasSuffix(part, ".") && names.Identifies(part) {
-				s.add(known{part, traceID, f})
+				s.Add(part, traceID, f)
 			}
 		}
 	}
 }
 
-// add reports whether k was new, and there was room for it.
-func (s *knownSet) add(k known) bool {
+// Add adds a value. It reports whether that was new, and there was room for it.
+func (s *Set) Add(value, traceID string, f trace.Finding) bool {
+	k := known{value, traceID, f}
 	if len(s.all) == maxKnown {
 		return false
 	}
@@ -112,9 +115,9 @@ func (s *knownSet) add(k known) bool {
 	return true
 }
 
-// mentions yields a finding for each place where text has one of a trace's values
+// In yields a finding for each place where text has one of a trace's values
 // as a whole word.
-func (s *knownSet) mentions(traceID, text string) iter.Seq[trace.Finding] {
+func (s *Set) In(traceID, text string) iter.Seq[trace.Finding] {
 	return func(yield func(trace.Finding) bool) {
 		for gram := s.first(text); gram < len(text); gram = s.next(text, gram+s.stride) {
 			for offsets := s.grams[s.gramAt(text, gram)]; offsets != 0; offsets &^= 1 << (bits.Len8(offsets) - 1) {
@@ -136,7 +139,7 @@ func (k *known) at(start int) trace.Finding {
 }
 
 // first returns the first gram that may be part of a value, or len(text).
-func (s *knownSet) first(text string) int {
+func (s *Set) first(text string) int {
 	if len(s.all) == 0 {
 		return len(text)
 	}
@@ -145,7 +148,7 @@ func (s *knownSet) first(text string) int {
 }
 
 // next is first from a given gram on.
-func (s *knownSet) next(text string, at int) int {
+func (s *Set) next(text string, at int) int {
 	stride, grams := s.stride, &s.grams
 	for last := len(text) - 8 - stride; at <= last; at += 2 * stride {
 		if grams[s.gramOf(swar.LoadUnchecked(text, at))]|grams[s.gramOf(swar.LoadUnchecked(text, at+stride))] != 0 {
@@ -160,8 +163,8 @@ func (s *knownSet) next(text string, at int) int {
 	return len(text)
 }
 
-// mayBeIn is a quick way to know that a text has no mentions.
-func (s *knownSet) mayBeIn(text string) bool { return len(s.all) > 0 && s.first(text) < len(text) }
+// MayBeIn is a quick way to know that a text has no mentions.
+func (s *Set) MayBeIn(text string) bool { return len(s.all) > 0 && s.first(text) < len(text) }
 
 func (k *known) standsAt(text string, at int) bool {
 	joins := func(at int) bool {

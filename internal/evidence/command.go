@@ -1,9 +1,11 @@
-package pipeline
+package evidence
 
 import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/shell"
+	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/internal/wordset"
 )
 
@@ -13,37 +15,36 @@ var (
 	wrappers        = wordset.Of("sudo env time nohup exec do then else if while !")
 )
 
-// commandEvidence keeps each program, its flags' names, paths, and what the user supplied.
-func commandEvidence(kept []span, j *job) []span {
-	text := j.Text
-	for _, words := range commands(text) {
+// inCommand keeps each program, its flags' names, paths, and what the user supplied.
+func inCommand(kept []Span, text string, view *skill.View) []Span {
+	for _, words := range shell.Commands(text) {
 		if n := len(kept); n > 0 {
-			kept = appendOperator(kept, text, kept[n-1].end, words[0].start)
+			kept = appendOperator(kept, text, kept[n-1].End, words[0].Start)
 		}
 		program := ""
 		for i, word := range words {
-			s := word.in(text)
+			s := word.In(text)
 			name, _, assigns := strings.Cut(s, "=")
-			assigns = assigns || i+1 < len(words) && strings.HasPrefix(words[i+1].in(text), "=")
+			assigns = assigns || i+1 < len(words) && strings.HasPrefix(words[i+1].In(text), "=")
 			switch {
 			case program == "" && !assigns && isProgram(s):
-				if kept = append(kept, word); !wrappers[s] {
+				if kept = append(kept, Span(word)); !wrappers[s] {
 					program = s
 				}
 			case strings.HasPrefix(s, "-") && isProgram(strings.TrimLeft(name, "-")):
-				kept = append(kept, span{word.start, word.start + min(len(name)+1, len(s))})
-			case isPath(s), j.view.Said(s), s == ">" || s == ">>" || s == "2>&1",
-				i > 0 && words[i-1].in(text) == program && isSubcommand(text, program, words[i:]):
-				kept = append(kept, word)
+				kept = append(kept, Span{word.Start, word.Start + min(len(name)+1, len(s))})
+			case IsPath(s), view.Said(s), s == ">" || s == ">>" || s == "2>&1",
+				i > 0 && words[i-1].In(text) == program && isSubcommand(text, program, words[i:]):
+				kept = append(kept, Span(word))
 			default:
-				kept = paths(kept, text[:word.end], word.start)
+				kept = paths(kept, text[:word.End], word.Start)
 			}
 		}
 	}
 	if strings.Contains(text, "<<") { // the files that a here-document's code names
 		last := 0
 		if len(kept) > 0 {
-			last = kept[len(kept)-1].end
+			last = kept[len(kept)-1].End
 		}
 		kept = paths(kept, text, last)
 	}
@@ -51,19 +52,19 @@ func commandEvidence(kept []span, j *job) []span {
 }
 
 // appendOperator appends the "&&", "|" or ";" that text[from:to] ends in.
-func appendOperator(dst []span, text string, from, to int) []span {
+func appendOperator(dst []Span, text string, from, to int) []Span {
 	before := strings.TrimRight(text[from:max(from, to)], " ")
 	if rest := strings.TrimRight(before, "&|;"); len(rest) < len(before) {
-		return append(dst, span{from + len(rest), from + len(before)})
+		return append(dst, Span{from + len(rest), from + len(before)})
 	}
 	return dst
 }
 
 // isSubcommand reports whether the first of the words after a program says what the program did.
-func isSubcommand(text, program string, words []span) bool {
-	first := words[0].in(text)
+func isSubcommand(text, program string, words []shell.Word) bool {
+	first := words[0].In(text)
 	if !withSubcommands[program] {
-		return len(words) > 1 && strings.HasPrefix(words[1].in(text), "--") && strings.Trim(first, "abcdefghijklmnopqrstuvwxyz-") == ""
+		return len(words) > 1 && strings.HasPrefix(words[1].In(text), "--") && strings.Trim(first, "abcdefghijklmnopqrstuvwxyz-") == ""
 	}
 	return isProgram(first)
 }

@@ -1,4 +1,4 @@
-package format
+package escape
 
 import (
 	"encoding/binary"
@@ -11,33 +11,35 @@ import (
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
-// A quoting finds where the plain part of a string stops. It holds its constants
+// A Quoting finds where the plain part of a string stops. It holds its constants
 // in memory, since the compiler would build each of them again for every word.
-type quoting struct {
+type Quoting struct {
 	quotes, backslashes, minusOnes, highs uint64
-	quote                                 byte
+	Quote                                 byte
 }
 
-var doubleQuoted, singleQuoted = newQuoting('"'), newQuoting('\'')
+// The two ways to quote.
+var Double, Single = newQuoting('"'), newQuoting('\'')
 
-func newQuoting(quote byte) quoting {
-	return quoting{swar.Ones * uint64(quote), swar.Ones * '\\', 1<<64 - swar.Ones, swar.Highs, quote}
+func newQuoting(quote byte) Quoting {
+	return Quoting{swar.Ones * uint64(quote), swar.Ones * '\\', 1<<64 - swar.Ones, swar.Highs, quote}
 }
 
-func quotingOf(quote byte) *quoting {
+// QuotingOf returns the quoting that a quote opens.
+func QuotingOf(quote byte) *Quoting {
 	if quote == '"' {
-		return &doubleQuoted
+		return &Double
 	}
-	return &singleQuoted
+	return &Single
 }
 
-// stops marks the quotes and backslashes in word. Only the first mark is sure.
-func (q *quoting) stops(word uint64) uint64 {
+// Stops marks the quotes and backslashes in word. Only the first mark is sure.
+func (q *Quoting) Stops(word uint64) uint64 {
 	return (((word ^ q.quotes) + q.minusOnes) | ((word ^ q.backslashes) + q.minusOnes)) &^ word & q.highs
 }
 
-// plainEnd returns the offset of the first quote or backslash from at, or len(s).
-func plainEnd(s string, at int, quote byte) int {
+// PlainEnd returns the offset of the first quote or backslash from at, or len(s).
+func PlainEnd(s string, at int, quote byte) int {
 	if at < len(s) && s[at] == '\\' {
 		return at
 	}
@@ -50,8 +52,8 @@ func plainEnd(s string, at int, quote byte) int {
 	return len(s)
 }
 
-// closingQuote returns where the string that starts at from ends, or len(s).
-func closingQuote(s string, from int, quote byte) int {
+// ClosingQuote returns where the string that starts at from ends, or len(s).
+func ClosingQuote(s string, from int, quote byte) int {
 	for at := from; ; at++ {
 		n := strings.IndexByte(s[at:], quote)
 		if n < 0 {
@@ -68,46 +70,49 @@ func closingQuote(s string, from int, quote byte) int {
 	}
 }
 
-// A slab is room for unescaped strings. What it has handed out is never written again.
-type slab struct {
+// A Slab is room for unescaped strings. What it has handed out is never written again.
+type Slab struct {
 	free []byte
 	size int // of the last allocation
 	room arena.Slab[byte]
 }
+
+// NewSlab returns a slab that takes its memory from room.
+func NewSlab(room arena.Slab[byte]) Slab { return Slab{room: room} }
 
 const longestEscape = len(`\ud83d\ude00`)
 
 // maxSlab bounds a slab, unless one string needs more.
 const maxSlab = 64 << 10
 
-// unescape returns the text of s up to its closing quote, and how many bytes spell that.
-func (b *slab) unescape(s string, quote byte) (text string, length int) {
+// Unescape returns the text of s up to its closing quote, and how many bytes spell that.
+func (b *Slab) Unescape(s string, quote byte) (text string, length int) {
 	// An escape that the end of the room cuts short would be misread, so the last bytes are not trusted.
 	n, length := unescapeInto(b.free, s[:min(len(s), len(b.free))], 0, 0, len(b.free)-longestEscape, quote)
 	if length >= len(b.free)-longestEscape {
 		if len(s) > maxSlab { // else the strings after it will use what is left
-			s = s[:closingQuote(s, length, quote)]
+			s = s[:ClosingQuote(s, length, quote)]
 		}
 		done := b.free[:n]
 		b.size = min(max(2*b.size, 512), maxSlab)
 		b.free = b.room.Make(max(b.size, len(s)))
 		n, length = unescapeInto(b.free, s, copy(b.free, done), length, len(s), quote)
 	}
-	text, b.free = asString(b.free[:n]), b.free[n:]
+	text, b.free = arena.AsString(b.free[:n]), b.free[n:]
 	return text, length
 }
 
 // unescapeInto decodes s[at:] into dst[n:], up to the closing quote or until it has passed
 // limit. It returns how far it got in each, and may write to any of dst[n:len(s)].
 func unescapeInto(dst []byte, s string, n, at, limit int, quote byte) (int, int) {
-	dst, q := dst[:len(s)], quotingOf(quote)
+	dst, q := dst[:len(s)], QuotingOf(quote)
 	for at < min(limit, len(s)) && s[at] != quote {
 		from := at
 		if s[at] == '\\' {
-			r, size := Escape(s[at:])
+			r, size := Read(s[at:])
 			n, at = n+utf8.EncodeRune(dst[n:], r), at+size
 		} else if n, at = unescapeBlocks(dst, s, n, at, q); at == from {
-			at = plainEnd(s[:min(len(s), at+2*block)], at, quote)
+			at = PlainEnd(s[:min(len(s), at+2*block)], at, quote)
 			n += copy(dst[n:], s[from:at])
 		}
 	}
@@ -132,14 +137,14 @@ func copyBlock(dst, src *[block]byte) {
 }
 
 // stopsIn has a bit for each quote and backslash in a block, and may have one for the byte after either.
-func (q *quoting) stopsIn(b *[block]byte) uint64 {
-	part := func(at int) uint64 { return swar.Bits(q.stops(binary.LittleEndian.Uint64(b[at:]))) << at }
+func (q *Quoting) stopsIn(b *[block]byte) uint64 {
+	part := func(at int) uint64 { return swar.Bits(q.Stops(binary.LittleEndian.Uint64(b[at:]))) << at }
 	return part(0) | part(8) | part(16) | part(24) | part(32) | part(40) | part(48) | part(56)
 }
 
 // unescapeBlocks is the quick part of unescapeInto. It stops at the quote, at a long
 // escape or near the end. No escape is shorter than its text, so n never passes at.
-func unescapeBlocks(dst []byte, s string, n, at int, q *quoting) (int, int) {
+func unescapeBlocks(dst []byte, s string, n, at int, q *Quoting) (int, int) {
 	src := unsafe.Slice(unsafe.StringData(s), len(s))
 	for start := at; start < len(s)-2*block; start = at {
 		for stops := q.stopsIn(blockAt(src, start)); stops != 0; {

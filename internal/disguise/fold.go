@@ -1,4 +1,4 @@
-package format
+package disguise
 
 import (
 	"encoding/hex"
@@ -9,7 +9,10 @@ import (
 
 	"golang.org/x/text/width"
 
+	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/escape"
+	"github.com/traceveil/traceveil/internal/logline"
 )
 
 // startsFold holds the bytes that a sequence to fold can start with.
@@ -28,7 +31,7 @@ func (u *unmasker) onFold(at int) {
 		start := max(0, at-foldReach)
 		u.folding.start = start + strings.LastIndexByte(u.text[start:at], '\n') + 1
 	}
-	u.folding.end = LineEnd(u.text[:min(len(u.text), at+8*foldReach)], at)
+	u.folding.end = ascii.LineEnd(u.text[:min(len(u.text), at+8*foldReach)], at)
 }
 
 // endFolding adds the view of the latest stretch.
@@ -43,9 +46,9 @@ func (u *unmasker) endFolding() {
 func folded(s string) (string, int) {
 	switch s[0] {
 	case 0x1b:
-		return "", ColourCode(s)
+		return "", logline.ColourCode(s)
 	case '%':
-		if len(s) >= 3 && class[s[1]]&class[s[2]]&hexChar != 0 {
+		if len(s) >= 3 && ascii.All(s[1:3], ascii.Hex) {
 			if b, err := hex.DecodeString(s[1:3]); err == nil && (b[0] >= ' ' || b[0] == '\n') {
 				return string(b), 3
 			}
@@ -54,7 +57,7 @@ func folded(s string) (string, int) {
 		if strings.HasPrefix(s, `\_`) { // Markdown and LaTeX
 			return "_", 2
 		}
-		if r, size := Escape(s); size > 2 || size == 2 && mayHide(s) {
+		if r, size := escape.Read(s); size > 2 || size == 2 && mayHide(s) {
 			return string(r), size
 		}
 	case '&':
@@ -70,7 +73,7 @@ func folded(s string) (string, int) {
 			return string(width.LookupRune(r).Narrow()), size
 		case r == 0xA0 || r == 0x3000 || r == 0x202F || r >= 0x2000 && r <= 0x200A:
 			return " ", size
-		case r >= 0x2010 && r <= 0x2012, (r == 0x2013 || r == 0x2212) && span(s[size:], digit) >= 2:
+		case r >= 0x2010 && r <= 0x2012, (r == 0x2013 || r == 0x2212) && ascii.Span(s[size:], ascii.Digit) >= 2:
 			return "-", size
 		case r == 0xAD || r == 0xFEFF || r >= 0x200B && r <= 0x206F && unicode.Is(unicode.Cf, r):
 			return "", size
@@ -83,7 +86,7 @@ func folded(s string) (string, int) {
 // Source code is full of \n, which hides nothing unless a word follows.
 func mayHide(s string) bool {
 	if s[1] == 'n' || s[1] == 't' {
-		return span(s[2:min(len(s), 5)], wordChar) == 3
+		return ascii.Span(s[2:min(len(s), 5)], ascii.Word) == 3
 	}
 	return s[1] == '"' || s[1] == '/'
 }
@@ -102,6 +105,6 @@ func fold(text string, start, end int) View {
 			start, at = at+size, at+size-1
 		}
 	}
-	v.Text = asString(v.copy(out, text, min(start, end), end))
+	v.Text = arena.AsString(v.copy(out, text, min(start, end), end))
 	return v
 }

@@ -1,4 +1,4 @@
-package pipeline
+package mention
 
 import (
 	"math/rand/v2"
@@ -11,17 +11,17 @@ import (
 )
 
 func TestMentionsOfKnownNames(t *testing.T) {
-	var knowns knownSet
+	var knowns Set
 	names := people.New(people.Config{})
 	for _, k := range []struct {
 		trace, name string
 		confidence  float32
 	}{{"a", "Imogen Thackeray", 1}, {"a", "Imre Pizza", 1}, {"a", "周文博", 1}, {"a", "Quillon", 0.8}, {"b", "Okpelumo", 1}} {
-		knowns.learn(names, k.trace, k.name, trace.Finding{End: len(k.name), Kind: people.KindName, Confidence: k.confidence})
+		knowns.Learn(names, k.trace, k.name, trace.Finding{End: len(k.name), Kind: people.KindName, Confidence: k.confidence})
 	}
 	const text = "Imre sent Pizza to Okpelumo, Quillon and the Thackerays, 给周文博的, not to Thackeray"
 	var got []string
-	for f := range knowns.mentions("a", text) {
+	for f := range knowns.In("a", text) {
 		got = append(got, text[f.Start:f.End])
 	}
 	if want := []string{"Imre", "周文博", "Thackeray"}; !slices.Equal(got, want) {
@@ -31,7 +31,7 @@ func TestMentionsOfKnownNames(t *testing.T) {
 
 func TestKnownValuesOfAnyLengthAreFoundAnywhere(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 8))
-	var knowns knownSet
+	var knowns Set
 	for range 500 {
 		words := make([]string, 40)
 		for i := range words {
@@ -40,13 +40,13 @@ func TestKnownValuesOfAnyLengthAreFoundAnywhere(t *testing.T) {
 			}
 		}
 		values := words[:1+rng.IntN(3)]
-		knowns.reset()
+		knowns.Reset()
 		for _, value := range values {
-			knowns.add(known{text: value})
+			knowns.Add(value, "", trace.Finding{})
 		}
 		var got, want []string
 		text := strings.Join(words, " ")
-		for f := range knowns.mentions("", text) {
+		for f := range knowns.In("", text) {
 			got = append(got, text[f.Start:f.End])
 		}
 		for _, word := range words {

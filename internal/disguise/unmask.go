@@ -1,10 +1,11 @@
-package format
+package disguise
 
 import (
 	"math/bits"
 	"slices"
 	"unicode/utf8"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/mask"
 	"github.com/traceveil/traceveil/internal/swar"
 )
@@ -21,9 +22,9 @@ type unmasker struct {
 
 var disguiseClasses = mask.NewTable(
 	func(c byte) bool { return startsFold[c] },
-	func(c byte) bool { return class[c]&base64Char != 0 },
+	func(c byte) bool { return ascii.Is(c, ascii.Base64) },
 	func(c byte) bool { return c == '\n' },
-	func(c byte) bool { return inToken(c) || isSpace(c) || c >= utf8.RuneSelf }, // may end a token, or the decoration after one
+	func(c byte) bool { return inToken(c) || ascii.IsSpace(c) || c >= utf8.RuneSelf }, // may end a token, or the decoration after one
 	func(c byte) bool { return c == ' ' },
 	func(c byte) bool { return c >= '0' && c < utf8.RuneSelf && c != '|' }, // may stand between spaces
 )
@@ -32,7 +33,7 @@ var disguiseClasses = mask.NewTable(
 // codes, escapes and odd widths; decoded from base64 or hex; with spaced-out
 // letters closed up; and, after all of those, unwrapped.
 func Views(dst []View, text string) []View {
-	if len(text) < 8 || len(text) < minEncoded && only(text, wordChar) {
+	if len(text) < 8 || len(text) < minEncoded && ascii.All(text, ascii.Word) {
 		return dst
 	}
 	u := unmasker{text: text, views: dst}

@@ -1,10 +1,12 @@
-package format
+package disguise
 
 import (
 	"encoding/base64"
 	"encoding/hex"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 // Lengths of encoded runs: the shortest worth decoding, and the shortest that
@@ -16,7 +18,7 @@ const (
 
 // onRun decodes the run of base64 that holds text[at].
 func (u *unmasker) onRun(at int) {
-	text, start := u.text, at-spanBack(u.text[u.done.encoded:at], base64Char)
+	text, start := u.text, at-ascii.SpanBack(u.text[u.done.encoded:at], ascii.Base64)
 	u.done.encoded = encodedEnd(text, start, start+minEncoded)
 	run := text[start:u.done.encoded]
 	if plain, ok := decode(run); ok {
@@ -29,10 +31,10 @@ func (u *unmasker) onRun(at int) {
 // encodedEnd returns the end of the run that holds text[start:at], following it
 // over line ends while its lines are of one full width.
 func encodedEnd(text string, start, at int) int {
-	end := at + span(text[at:], base64Char)
+	end := at + ascii.Span(text[at:], ascii.Base64)
 	for columns, line := end-start, end-start; line == columns && columns >= 60 && columns%4 == 0; {
 		next := end + len(text[end:]) - len(strings.TrimPrefix(strings.TrimPrefix(text[end:], "\r"), "\n"))
-		line = span(text[next:], base64Char)
+		line = ascii.Span(text[next:], ascii.Base64)
 		if after := next + line; next == end || line == 0 || text[next] == '-' || after < len(text) && strings.IndexByte("\r\n=", text[after]) < 0 {
 			break
 		}
@@ -50,7 +52,7 @@ var toStandard = strings.NewReplacer("-", "+", "_", "/", "=", "", "\r", "", "\n"
 
 // decode returns the text that a run of base64 or hex holds, if it holds text.
 func decode(run string) (string, bool) {
-	if head := run[:minEncoded]; only(head, hexChar) {
+	if head := run[:minEncoded]; ascii.All(head, ascii.Hex) {
 		if !strings.ContainsAny(head[:1], "234567e") {
 			return "", false
 		}
@@ -66,7 +68,7 @@ func decode(run string) (string, bool) {
 
 // mayBeText decodes the start of a run without allocating, to turn away paths and identifiers.
 func mayBeText(head string) bool {
-	if c := head[0]; c >= 'g' && c <= 'v' || class[c]&(letter|digit) == 0 { // no UTF-8 starts so
+	if c := head[0]; c >= 'g' && c <= 'v' || !ascii.Is(c, ascii.Letter|ascii.Digit) { // no UTF-8 starts so
 		return false
 	}
 	var in [16]byte
@@ -82,7 +84,7 @@ func mayBeText(head string) bool {
 func isText(data []byte) bool {
 	for len(data) > 0 && utf8.FullRune(data) {
 		r, size := utf8.DecodeRune(data)
-		if r == utf8.RuneError || r < ' ' && !isSpace(byte(r)) && r != 0x1b {
+		if r == utf8.RuneError || r < ' ' && !ascii.IsSpace(byte(r)) && r != 0x1b {
 			return false
 		}
 		data = data[size:]
@@ -95,8 +97,8 @@ func isText(data []byte) bool {
 func looksRandom(s string) bool {
 	changes := 0
 	for i := 1; i < len(s); i++ {
-		a, b := class[s[i-1]]&(digit|letter), class[s[i]]&(digit|letter)
-		if a != b && a != 0 && b != 0 && (a != upper || b != lower) {
+		a, b := ascii.ClassOf(s[i-1])&(ascii.Digit|ascii.Letter), ascii.ClassOf(s[i])&(ascii.Digit|ascii.Letter)
+		if a != b && a != 0 && b != 0 && (a != ascii.Upper || b != ascii.Lower) {
 			changes++
 		}
 	}
@@ -108,7 +110,7 @@ func IsOpaque(text string) bool {
 	if strings.HasPrefix(text, "data:") {
 		_, text, _ = strings.Cut(text, ";base64,")
 	}
-	if len(text) < minBlob || !only(strings.TrimRight(text, "="), base64Char) {
+	if len(text) < minBlob || !ascii.All(strings.TrimRight(text, "="), ascii.Base64) {
 		return false
 	}
 	_, readable := decode(text)

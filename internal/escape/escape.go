@@ -1,19 +1,22 @@
-package format
+// Package escape reads the quoted strings of JSON and Python, and maps their text back to its spelling.
+package escape
 
 import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 var shortEscapes = [256]byte{
 	'"': '"', '\'': '\'', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t',
 }
 
-// Escape reads the JSON or Python escape at the start of s, which is a
+// Read reads the JSON or Python escape at the start of s, which is a
 // backslash. An escape that neither knows stands for the backslash itself.
-func Escape(s string) (r rune, size int) {
+func Read(s string) (r rune, size int) {
 	if len(s) < 2 {
 		return '\\', 1
 	}
@@ -44,21 +47,25 @@ func Escape(s string) (r rune, size int) {
 }
 
 func hexRune(s string, size int) (rune, bool) {
-	if size == 0 || len(s) < size || !only(s[2:size], hexChar) {
+	if size == 0 || len(s) < size || !ascii.All(s[2:size], ascii.Hex) {
 		return 0, false
 	}
 	n, err := strconv.ParseUint(s[2:size], 16, 31)
 	return rune(n), err == nil
 }
 
-// An escapeCursor translates rising offsets in the unescaped text to offsets in raw.
-type escapeCursor struct {
+// A Cursor translates rising offsets in the unescaped text to offsets in raw.
+type Cursor struct {
 	raw         string
 	length      int // of the text
 	at, decoded int
 }
 
-func (c *escapeCursor) seek(offset int) int {
+// NewCursor returns a cursor at the start of raw, whose text has the given length.
+func NewCursor(raw string, length int) Cursor { return Cursor{raw: raw, length: length} }
+
+// Seek returns where the text from offset is spelled.
+func (c *Cursor) Seek(offset int) int {
 	if rest := c.length - offset; len(c.raw) == c.length {
 		return offset
 	} else if rest <= 0 {
@@ -72,16 +79,16 @@ func (c *escapeCursor) seek(offset int) int {
 
 // leap spares the walk to an offset near the end. No escape has a space in it, so
 // the text can be counted from any space to its end.
-func (c *escapeCursor) leap(offset int) {
+func (c *Cursor) leap(offset int) {
 	from := max(c.at, len(c.raw)-(c.length-offset)*5/4-16)
-	tail := escapeCursor{raw: c.raw, at: c.at + max(0, strings.LastIndexByte(c.raw[c.at:from], ' '))}
+	tail := Cursor{raw: c.raw, at: c.at + max(0, strings.LastIndexByte(c.raw[c.at:from], ' '))}
 	at := tail.at
 	if tail.walk(c.length); c.length-tail.decoded <= offset {
 		c.at, c.decoded = at, c.length-tail.decoded
 	}
 }
 
-func (c *escapeCursor) walk(offset int) {
+func (c *Cursor) walk(offset int) {
 	raw, at, left := c.raw, c.at, offset-c.decoded
 	for left > 0 && at < len(raw) {
 		switch {
@@ -94,7 +101,7 @@ func (c *escapeCursor) walk(offset int) {
 		case at+1 < len(raw) && shortEscapes[raw[at+1]] != 0:
 			at, left = at+2, left-1
 		default:
-			r, size := Escape(raw[at:])
+			r, size := Read(raw[at:])
 			at, left = at+size, left-utf8.RuneLen(r)
 		}
 	}

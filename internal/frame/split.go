@@ -1,19 +1,14 @@
-package format
+package frame
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/escape"
+)
 
 // maxPlainFrame is how much plain text goes into one frame.
 const maxPlainFrame = 64 << 10
-
-// startsJSON reports whether s starts like a JSON object or list, and unlike
-// "[INFO] ready" or "{braces in prose}".
-func startsJSON(s string) bool {
-	if s == "" || s[0] != '{' && s[0] != '[' {
-		return false
-	}
-	next, _ := trim(s, 1, len(s))
-	return !strings.HasPrefix(s, fieldOpen) && (next == len(s) || strings.IndexByte(`"'{[}]`, s[next]) >= 0)
-}
 
 // A splitter cuts text into frames: a JSON value with the rest of its last line,
 // a server-sent event, a part of a data stream, or a run of plain lines. Frames keep their line ends, so
@@ -44,7 +39,7 @@ func (sp *splitter) next(s string, atEnd bool) int {
 			sp.isPlain, sp.resumes = true, true
 			return end
 		}
-		if _, known := isScrap(s); !known && !atEnd && startsJSON(s) {
+		if _, known := isScrap(s); !known && !atEnd && StartsJSON(s) {
 			return 0
 		}
 	}
@@ -52,24 +47,22 @@ func (sp *splitter) next(s string, atEnd bool) int {
 	for first < len(s) && (s[first] == '\n' || s[first] == '\r') {
 		first++
 	}
-	end := LineEnd(s, first)
-	start, stop := trim(s, first, end)
-	switch line := s[start:stop]; {
+	end := ascii.LineEnd(s, first)
+	start, stop := ascii.Trim(s, first, end)
+	line := s[start:stop]
+	switch kind := KindOf(line); {
 	case strings.HasPrefix(line, `{"`) && strings.HasSuffix(line, "}") && !goesOn(s[end:]):
 		sp.oneLine = first == 0
 		return end
-	case startsJSON(line):
+	case kind == JSON:
 		sp.scanned, sp.depth, sp.last = start, 0, '['
 		return sp.document(s, atEnd)
-	case isEventField(line):
-		if line[0] == 'e' {
-			return eventEnd(s, end)
-		}
-		return end
-	case isStreamPart(line):
+	case kind == Event && line[0] == 'e':
+		return eventEnd(s, end)
+	case kind != Plain:
 		return end
 	}
-	inEvents := strings.HasPrefix(s[start:], dataField)
+	inEvents := strings.HasPrefix(s[start:], DataField)
 	sp.isPlain = !inEvents && start < stop
 	return runEnd(s, end, maxPlainFrame, inEvents)
 }
@@ -87,12 +80,12 @@ func (sp *splitter) took(n int) {
 // runEnd returns where the plain lines from end on stop, or the first line end from limit on.
 func runEnd(s string, end, limit int, inEvents bool) int {
 	for end < min(len(s), limit) {
-		next := LineEnd(s, end)
-		if line := s[end:next]; startsJSON(line) {
+		next := ascii.LineEnd(s, end)
+		if kind := KindOf(s[end:next]); kind == JSON {
 			if scrap, _ := isScrap(s[end:]); inEvents || !scrap {
 				break
 			}
-		} else if isEventField(line) || isStreamPart(line) || !inEvents && strings.HasPrefix(line, dataField) {
+		} else if kind != Plain || !inEvents && strings.HasPrefix(s[end:], DataField) {
 			break
 		}
 		end = next
@@ -107,18 +100,18 @@ const maxScrap = 12
 // among plain lines, and that the next line does not continue. A record costs as much time as
 // fifty bytes of text. The answer is not known if it depends on a line that has not come.
 func isScrap(s string) (is, known bool) {
-	end := LineEnd(s, 0)
+	end := ascii.LineEnd(s, 0)
 	if line := s[:end]; end > maxScrap || strings.Contains(line, ":") && !strings.Contains(line, "}") {
 		return false, true
 	}
 	probe := splitter{last: '['}
-	length := probe.document(s[:LineEnd(s, end)], false)
+	length := probe.document(s[:ascii.LineEnd(s, end)], false)
 	return length == end, length > 0 || end < len(s)
 }
 
 // goesOn reports whether s can only be the rest of a JSON value.
 func goesOn(s string) bool {
-	c, _ := peek(s, 0)
+	c, _ := ascii.Peek(s, 0)
 	return c == ',' || c == ']' || c == '}'
 }
 
@@ -126,8 +119,8 @@ func goesOn(s string) bool {
 // is followed by what can only be a new record, was cut short and ends the frame.
 func (sp *splitter) document(s string, atEnd bool) int {
 	for sp.scanned < len(s) {
-		from, end := sp.scanned, LineEnd(s, sp.scanned)
-		if c := s[from]; sp.depth > 0 && (c == '{' && strings.IndexByte("[,:", sp.last) < 0 || class[c]&(letter|digit) != 0 && sp.last != ',' && sp.last != '[') {
+		from, end := sp.scanned, ascii.LineEnd(s, sp.scanned)
+		if c := s[from]; sp.depth > 0 && (c == '{' && strings.IndexByte("[,:", sp.last) < 0 || ascii.Is(c, ascii.Letter|ascii.Digit) && sp.last != ',' && sp.last != '[') {
 			return sp.finish(from)
 		}
 		for i := from; i < end; i++ {
@@ -135,7 +128,7 @@ func (sp *splitter) document(s string, atEnd bool) int {
 			case ' ', '\t', '\r', '\n':
 				continue
 			case '"', '\'':
-				if i = closingQuote(s[:end], i+1, c); i == end {
+				if i = escape.ClosingQuote(s[:end], i+1, c); i == end {
 					return sp.finish(end)
 				}
 			case '{', '[':
@@ -160,8 +153,7 @@ func (sp *splitter) finish(length int) int {
 	return length
 }
 
-// Split cuts a whole text into frames, which [Parser.Parse] takes. There is
-// always at least one.
+// Split cuts a whole text into frames. There is always at least one.
 func Split(text string) []string {
 	var frames []string
 	var sp splitter

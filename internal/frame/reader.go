@@ -1,4 +1,6 @@
-package format
+// Package frame cuts a file, a pipe or a message into records, without parsing them:
+// JSON values, server-sent events, runs of plain lines and binary exports.
+package frame
 
 import (
 	"bufio"
@@ -15,6 +17,16 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/traceveil/traceveil/internal/arena"
+	"github.com/traceveil/traceveil/internal/ascii"
+)
+
+// MaxRecord is the size of the largest record, in bytes after decompression.
+const MaxRecord = 64 << 20
+
+// The reasons for which a record is refused. Neither quotes it.
+var (
+	ErrTooLarge   = errors.New("record is larger than 64 MiB")
+	ErrUnreadable = errors.New("record is binary, and is neither OTLP traces or logs nor a Bedrock event stream")
 )
 
 // How much a Reader asks for at a time: usually, and at least.
@@ -33,7 +45,7 @@ type Frame struct {
 	Err  error // ErrTooLarge, in which case Text is empty
 	// Part marks the next of the text of the record that was just refused. See [Reader.KeepsRefused].
 	Part bool
-	// Resumes marks plain lines that a file would have had in the frame before. [Parser.Lines] reads them.
+	// Resumes marks plain lines that a file would have had in the frame before.
 	Resumes bool
 }
 
@@ -157,7 +169,7 @@ func (r *Reader) grow() {
 }
 
 func (r *Reader) cut() []Frame {
-	frames, text := r.frames[:0], asString(r.pending)
+	frames, text := r.frames[:0], arena.AsString(r.pending)
 	keep := func(part string) {
 		if r.KeepsRefused && part != "" {
 			frames = append(frames, Frame{Text: part, Part: true})
@@ -210,7 +222,7 @@ func (r *Reader) cut() []Frame {
 // document of several lines, everything up to the line that closes it.
 func (r *Reader) skipRest(text string) string {
 	for at := 0; at < len(text) && !r.binary; {
-		end := LineEnd(text, at)
+		end := ascii.LineEnd(text, at)
 		if text[end-1] != '\n' {
 			break
 		}

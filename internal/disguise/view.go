@@ -1,8 +1,13 @@
-package format
+// Package disguise reads text as a person or a program would, through escapes, encodings,
+// odd characters, spacing and wrapped lines. Each reading maps back to the text's own bytes.
+package disguise
 
 import (
 	"sort"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/arena"
+	"github.com/traceveil/traceveil/internal/logline"
 )
 
 // A View is part of a text with a disguise taken off.
@@ -14,7 +19,7 @@ type View struct {
 	// the next. Only what lies across it is news.
 	Seam int
 	// Doubtful marks a seam that joins on what may be an ordinary word. It matters
-	// only if nothing was found that ends there.
+	// All if nothing was found that ends there.
 	Doubtful bool
 
 	start, end int
@@ -56,42 +61,36 @@ func (v *View) copy(out []byte, text string, start, end int) []byte {
 	return append(out, text[start:end]...)
 }
 
-// uncoloured returns text without its colour codes.
-func uncoloured(text string) View {
+// Uncoloured returns text without its colour codes.
+func Uncoloured(text string) View {
 	v, out, start := View{parts: make([]part, 0, 1+strings.Count(text, "\x1b"))}, make([]byte, 0, len(text)), 0
 	for at := 0; ; {
 		n := strings.IndexByte(text[at:], 0x1b)
 		if n < 0 {
-			v.Text = asString(v.copy(out, text, start, len(text)))
+			v.Text = arena.AsString(v.copy(out, text, start, len(text)))
 			return v
 		}
-		if at += n; ColourCode(text[at:]) == 0 {
+		if at += n; logline.ColourCode(text[at:]) == 0 {
 			at++
 			continue
 		}
 		out = v.copy(out, text, start, at)
-		at += ColourCode(text[at:])
+		at += logline.ColourCode(text[at:])
 		start = at
 	}
 }
 
-// minSpaced is how many bytes must be single characters and the spaces between them.
-const minSpaced = 10
-
-// onSpaced closes up text that is s p e l l e d  o u t, and reads the lines that follow that way too.
-func (u *unmasker) onSpaced(at int) {
-	text, start := u.text, max(0, at-1024)
-	start += strings.LastIndexByte(text[start:at], '\n') + 1
-	end := min(len(text), at+4096)
-	single := func(i int) bool { // text[i] stands alone
-		return i >= 0 && i < len(text) && !isSpace(text[i]) && (i == 0 || isSpace(text[i-1])) && (i+1 == len(text) || isSpace(text[i+1]))
-	}
-	v, out := View{}, make([]byte, 0, end-start)
-	for i := start; i < end; i++ {
-		if text[i] == ' ' && single(i-1) && single(i+1) {
-			out, start = v.copy(out, text, start, i), i+1
+// Undoubled returns the text of a quoted CSV field, in which two quotes stand for one.
+func Undoubled(text string) *View {
+	v := new(View)
+	var out []byte
+	for at := 0; at < len(text); {
+		run, _, paired := strings.Cut(text[at:], `""`)
+		out = v.copy(out, text, at, at+len(run))
+		if at += len(run) + 2; paired {
+			v.parts, out = append(v.parts, part{int32(len(out)), int32(at - 2), int32(at), false}), append(out, '"')
 		}
 	}
-	v.Text = asString(v.copy(out, text, start, end))
-	u.views, u.done.spaced = append(u.views, v), end
+	v.Text = arena.AsString(out)
+	return v
 }

@@ -1,4 +1,4 @@
-package format
+package logline
 
 import (
 	"strings"
@@ -6,27 +6,9 @@ import (
 	"github.com/traceveil/traceveil/internal/ascii"
 )
 
-// skipDecoration returns the offset of the first byte from at that is not
-// space, a colour code, a box's border or Markdown emphasis.
-func skipDecoration(s string, at int) int {
-	for at < len(s) {
-		switch c := s[at]; {
-		case c == ' ' || c == '\t' || c == '#' || c == '*' || c == '>':
-			at++
-		case c == 0x1b && ColourCode(s[at:]) > 0:
-			at += ColourCode(s[at:])
-		case c == 0xE2 && at+2 < len(s) && (s[at+1] == 0x94 || s[at+1] == 0x95):
-			at += 3
-		default:
-			return at
-		}
-	}
-	return at
-}
-
-// skipLogPrefix returns the offset after a logger's time, level and name, and
+// SkipPrefix returns the offset after a logger's time, level and name, and
 // whether there was a level: a line with one is a new entry.
-func skipLogPrefix(s string, at int) (int, bool) {
+func SkipPrefix(s string, at int) (int, bool) {
 	levelled := false
 	from := at
 	at = skipCollector(s, at)
@@ -37,7 +19,7 @@ func skipLogPrefix(s string, at int) (int, bool) {
 		}
 		word := s[at : at+length]
 		if word == "|" && at > from { // Loguru's
-			at = skipDecoration(s, at+1)
+			at = SkipDecoration(s, at+1)
 			continue
 		}
 		isLevel := isLogLevel(word)
@@ -45,7 +27,7 @@ func skipLogPrefix(s string, at int) (int, bool) {
 			break
 		}
 		levelled = levelled || isLevel
-		at = skipDecoration(s, at+len(word))
+		at = SkipDecoration(s, at+len(word))
 	}
 	return at, levelled
 }
@@ -55,7 +37,7 @@ func isLogLevel(word string) bool {
 	for word != "" && word[0] == '[' {
 		word = word[1:]
 	}
-	n := span(word, upper)
+	n := ascii.Span(word, ascii.Upper)
 	switch word[:n] {
 	case "TRACE", "DEBUG", "INFO", "NOTICE", "WARN", "WARNING", "ERROR", "FATAL", "CRITICAL":
 		return n == len(word) || word[n] == ':' || strings.TrimRight(word[n:], "]") == ""
@@ -67,14 +49,14 @@ var inStamp, inLoggerName = ascii.Set("0123456789-:./,+TZ"), ascii.Set(".:-|")
 
 // isStamp reports whether a word is a time, or opens a bracket as a thread's name does.
 func isStamp(word string) bool {
-	if class[word[0]]&digit == 0 || len(word) < len("10:00:00") {
+	if !ascii.Is(word[0], ascii.Digit) || len(word) < len("10:00:00") {
 		return word[0] == '['
 	}
 	return ascii.Only(word, &inStamp)
 }
 
 func isLoggerName(word string) bool {
-	if class[word[0]]&upper != 0 || word == "reasoning:" || word == "thinking:" || word == "thought:" || word == "system_prompt:" {
+	if ascii.Is(word[0], ascii.Upper) || word == "reasoning:" || word == "thinking:" || word == "thought:" || word == "system_prompt:" {
 		return false
 	}
 	return ascii.Has(word, &inLoggerName)
@@ -94,14 +76,14 @@ func skipCollector(s string, at int) int {
 		if stamp, rest, _ := strings.Cut(head, " "); strings.HasPrefix(rest, "stdout F ") || strings.HasPrefix(rest, "stderr F ") {
 			n = len(stamp) + len(" stdout F")
 		}
-	case class[head[0]]&lower != 0: // agent-1  |
-		name := span(head, bareChar)
-		if c, bar := peek(head, name); c == '|' && bar > name && class[head[name-1]]&digit != 0 {
+	case ascii.Is(head[0], ascii.Lower): // agent-1  |
+		name := ascii.Span(head, ascii.Bare)
+		if c, bar := ascii.Peek(head, name); c == '|' && bar > name && ascii.Is(head[name-1], ascii.Digit) {
 			n = bar + 1
 		}
 	}
 	if n == 0 {
 		return at
 	}
-	return skipDecoration(s, at+n)
+	return SkipDecoration(s, at+n)
 }

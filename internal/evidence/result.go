@@ -1,10 +1,9 @@
-package pipeline
+package evidence
 
 import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/ascii"
-	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -18,17 +17,17 @@ const (
 	shortResult    = 5 // lines
 )
 
-// resultEvidence keeps status and error lines, timings, and the paths of files written.
-func resultEvidence(kept []span, text string) []span {
-	header := shellHeader(text)
+// inResult keeps status and error lines, timings, and the paths of files written.
+func inResult(kept []Span, text string) []Span {
+	header := ShellHeader(text)
 	if header > 0 {
-		kept = append(kept, span{0, header})
+		kept = append(kept, Span{0, header})
 	}
-	lines := statusLines(make([]span, 0, maxStatusLines), text, header)
+	lines := statusLines(make([]Span, 0, maxStatusLines), text, header)
 	failed := header > 0 && !strings.Contains(text[:header], "code 0") && !strings.Contains(text[:header], "code: 0")
 	errors, afterFailure := 0, false
 	for i, line := range lines {
-		body := line.in(text)
+		body := line.In(text)
 		says := readLine(body)
 		// After a failure, the reason is the next line or the last, however it is worded.
 		reason := afterFailure || failed && i == len(lines)-1 && body[0] > ' '
@@ -43,9 +42,9 @@ func resultEvidence(kept []span, text string) []span {
 		case says&times != 0, strings.HasPrefix(body, "Launching skill: "):
 			kept = append(kept, line)
 		case says&writes != 0:
-			found := paths(nil, text[:line.end], line.start)
-			if len(found) == 1 && len(body) < len(found[0].in(text))+40 && !strings.ContainsAny(text[line.start:found[0].start], "=(") {
-				found[0].start = line.start // a short confirmation reads better whole
+			found := paths(nil, text[:line.End], line.Start)
+			if len(found) == 1 && len(body) < len(found[0].In(text))+40 && !strings.ContainsAny(text[line.Start:found[0].Start], "=(") {
+				found[0].Start = line.Start // a short confirmation reads better whole
 			}
 			kept = append(kept, found...)
 		}
@@ -55,17 +54,17 @@ func resultEvidence(kept []span, text string) []span {
 
 // statusLines appends the first and last lines of text from at, and any between
 // that open as an error does. It leaves out those that are blank or long.
-func statusLines(lines []span, text string, at int) []span {
+func statusLines(lines []Span, text string, at int) []Span {
 	tail := len(text)
 	for n := 0; n < lastLines && tail > at; n++ {
 		tail = max(at, strings.LastIndexByte(text[:tail], '\n'))
 	}
 	for count := 0; at < len(text) && len(lines) < maxStatusLines; count++ {
-		end := format.LineEnd(text, at)
+		end := ascii.LineEnd(text, at)
 		line := text[at:end]
 		if count < firstLines || at >= tail || len(lines) < 2*firstLines && opensError(line) {
 			if body := strings.TrimRight(line, layout); body != "" && len(body) <= maxLine {
-				lines = append(lines, span{at, at + len(body)})
+				lines = append(lines, Span{at, at + len(body)})
 			}
 		}
 		at = end
@@ -179,11 +178,11 @@ func readWords(line string) (says gist) {
 	return says
 }
 
-// isErrorLine reports whether a line of output reports a failure.
-func isErrorLine(line string) bool { return readLine(line)&fails != 0 }
+// IsErrorLine reports whether a line of output reports a failure.
+func IsErrorLine(line string) bool { return readLine(line)&fails != 0 }
 
-// shellHeader returns the length of the status lines that Codex puts before a command's output.
-func shellHeader(text string) int {
+// ShellHeader returns the length of the status lines that Codex puts before a command's output.
+func ShellHeader(text string) int {
 	if head := text[:min(len(text), 240)]; ascii.HasAnyPrefix(head, "Chunk ID: ", "Exit code: ", "Wall time: ", "Process exited ") {
 		if at := strings.Index(head, "\nOutput:"); at >= 0 {
 			return len(text) - len(strings.TrimPrefix(text[at+len("\nOutput:"):], "\n"))
@@ -192,7 +191,8 @@ func shellHeader(text string) int {
 	return 0
 }
 
-func isErrorField(field string) bool {
+// IsErrorField reports whether a field holds an error.
+func IsErrorField(field string) bool {
 	field = strings.ToLower(field)
 	return strings.HasSuffix(field, "error") || strings.HasPrefix(field, "error") || strings.HasPrefix(field, "exception") || strings.HasSuffix(field, "statusmessage")
 }

@@ -1,4 +1,4 @@
-package format
+package frame
 
 import (
 	"bytes"
@@ -8,6 +8,8 @@ import (
 	"github.com/aws/smithy-go/eventstream"
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 // An Encoder turns the JSON form of a binary record, edited, back into binary.
@@ -71,7 +73,7 @@ func decodeEvents(data []byte) ([]byte, Encoder, error) {
 		}
 		var kept eventstream.Headers
 		for _, name := range []string{":event-type", ":content-type", ":message-type", ":exception-type"} {
-			if value, ok := message.Headers.Get(name).(eventstream.StringValue); ok && len(value) <= 40 && only(string(value), base64Char) {
+			if value, ok := message.Headers.Get(name).(eventstream.StringValue); ok && len(value) <= 40 && ascii.All(string(value), ascii.Base64) {
 				kept.Set(name, value)
 			}
 		}

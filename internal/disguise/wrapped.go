@@ -1,8 +1,11 @@
-package format
+package disguise
 
 import (
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/arena"
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/logline"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -25,7 +28,7 @@ func (u *unmasker) onLine(start, end int) {
 // unwrapLine is unwrap for the line text[at:end], if its last token may have been cut.
 func unwrapLine(text string, at, end int) (*View, int) {
 	line := text[at : end-1]
-	line = line[:trimDecoration(line)]
+	line = line[:logline.TrimDecoration(line)]
 	if len(line) < minWrapped {
 		return nil, 0
 	}
@@ -39,7 +42,7 @@ func unwrapLine(text string, at, end int) (*View, int) {
 // lastToken returns the token that s ends in, and whether it is only small letters and dots.
 func lastToken(s string) (token string, wordy bool) {
 	i := len(s) - 1
-	for i >= 0 && (class[s[i]]&lower != 0 || s[i] == '.') {
+	for i >= 0 && (ascii.Is(s[i], ascii.Lower) || s[i] == '.') {
 		i--
 	}
 	word := i
@@ -54,9 +57,9 @@ func lastToken(s string) (token string, wordy bool) {
 func unwrap(text, head string, at, stop, next int) (v *View, last int) {
 	var out []byte
 	for lines := 0; next < len(text) && lines < maxWrapLines; lines++ {
-		start := skipDecoration(text, next)
-		if start < len(text) && (text[start] == '[' || class[text[start]]&digit != 0) {
-			start, _ = skipLogPrefix(text, start)
+		start := logline.SkipDecoration(text, next)
+		if start < len(text) && (text[start] == '[' || ascii.Is(text[start], ascii.Digit)) {
+			start, _ = logline.SkipPrefix(text, start)
 		}
 		end := start
 		for end < min(len(text), start+wrapReach) && inToken(text[end]) {
@@ -71,14 +74,14 @@ func unwrap(text, head string, at, stop, next int) (v *View, last int) {
 			out, v.Seam, v.Doubtful = []byte(v.Text), len(v.Text), !sure
 		}
 		out, last = v.copy(out, text, start, end), next
-		if next = LineEnd(text, next); last+trimDecoration(text[last:next]) != end {
+		if next = ascii.LineEnd(text, next); last+logline.TrimDecoration(text[last:next]) != end {
 			break
 		}
 	}
 	if v == nil || v.Seam == 0 {
 		return nil, 0
 	}
-	v.Text = asString(out)
+	v.Text = arena.AsString(out)
 	return v, last
 }
 
@@ -91,18 +94,18 @@ func mayBeCut(head string) bool {
 	return isJumble(head)
 }
 
-func inToken(c byte) bool { return class[c]&(base64Char|bareChar) != 0 || c == '@' }
+func inToken(c byte) bool { return ascii.Is(c, ascii.Base64|ascii.Bare) || c == '@' }
 
 // continues reports whether tail, which starts a line, is the rest of the token head.
 func continues(head, tail, after string, later bool) bool {
-	isKey := strings.HasPrefix(after, ":") || len(after) > 1 && after[0] == '=' && after[1] != '=' && !isSpace(after[1])
+	isKey := strings.HasPrefix(after, ":") || len(after) > 1 && after[0] == '=' && after[1] != '=' && !ascii.IsSpace(after[1])
 	switch at := strings.IndexByte(head, '@'); {
 	case tail == "" || isKey:
 		return false
 	case later:
 		return isJumble(tail)
 	case at > 0: // an address that stops before its domain has a dot
-		return !strings.Contains(strings.TrimSuffix(head[at:], "."), ".") && class[tail[0]]&lower != 0
+		return !strings.Contains(strings.TrimSuffix(head[at:], "."), ".") && ascii.Is(tail[0], ascii.Lower)
 	case tail[0] == '@':
 		return strings.Contains(tail, ".") && !strings.Contains(tail, "/")
 	}
@@ -116,37 +119,15 @@ func isJumble(s string) bool {
 	}
 	var digits, capitals, small int
 	for i := range len(s) {
-		digits, capitals, small = digits+int(class[s[i]]&digit), capitals+int(class[s[i]]&upper/upper), small+int(class[s[i]]&lower/lower)
+		digits += swar.Count(ascii.Is(s[i], ascii.Digit))
+		capitals += swar.Count(ascii.Is(s[i], ascii.Upper))
+		small += swar.Count(ascii.Is(s[i], ascii.Lower))
 	}
 	return looksRandom(s) || !strings.ContainsAny(s, "./") && small > 0 && (capitals*4 >= len(s) && len(s) >= 8 || digits > 0 && capitals > 1)
 }
 
 func looksLikeKey(s string) bool {
-	return len(s) >= 16 && only(s, base64Char) && !only(s, hexChar) && isJumble(s)
-}
-
-// trimDecoration returns the length of a line without its end, padding, colour codes and border.
-func trimDecoration(line string) int {
-	for {
-		n := len(line)
-		for n >= 8 && swar.LoadUnchecked(line, n-8) == 0x2020202020202020 {
-			n -= 8
-		}
-		switch line = line[:n]; {
-		case n > 0 && isSpace(line[n-1]):
-			line = line[:n-1]
-		case n >= 3 && line[n-3] == 0xE2 && line[n-2] == 0x94:
-			line = line[:n-3]
-		case n > 2 && (line[n-1] == 'm' || line[n-1] == 'K') && class[line[n-2]]&letter == 0:
-			code := strings.LastIndexByte(line[max(0, n-24):], 0x1b)
-			if code < 0 || ColourCode(line[max(0, n-24)+code:]) != n-max(0, n-24)-code {
-				return n
-			}
-			line = line[:max(0, n-24)+code]
-		default:
-			return n
-		}
-	}
+	return len(s) >= 16 && ascii.All(s, ascii.Base64) && !ascii.All(s, ascii.Hex) && isJumble(s)
 }
 
 // MayContinue reports whether plain text stops in the middle of something: a
