@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -131,37 +130,6 @@ func atLine(line int, err error) error {
 		return err
 	}
 	return fmt.Errorf("line %d: %w", line, err)
-}
-
-func (set *Set) addAllowList(a Allow) error {
-	if len(a.Values)+len(a.Patterns) == 0 {
-		return errors.New("an allow list needs values or patterns")
-	}
-	if err := checkKind(a.Kind); err != nil {
-		return err
-	}
-	if a.Rule != "" && !set.hasCustom(a.Rule) {
-		if err := ID(a.Rule).check(); err != nil {
-			return err
-		}
-	}
-	list := allowList{kind: a.Kind, rule: a.Rule, values: map[string]bool{}}
-	for _, value := range a.Values {
-		list.values[value] = true
-	}
-	for _, pattern := range a.Patterns {
-		// Checked alone first, so that "a)(b" cannot pair up with the anchors.
-		if _, err := regexp.Compile(pattern); err != nil {
-			return fmt.Errorf("allow list: %w", err)
-		}
-		whole, err := regexp.Compile(`^(?:` + pattern + `)$`)
-		if err != nil {
-			return fmt.Errorf("allow list: %w", err)
-		}
-		list.patterns = append(list.patterns, whole)
-	}
-	set.allow = append(set.allow, list)
-	return nil
 }
 
 func checkKind(kind string) error {

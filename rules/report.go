@@ -53,3 +53,24 @@ func (s *scanner) report(r *rule, start, end int) {
 	}
 	s.found = arena.Push(s.found, finding)
 }
+
+func (s *scanner) reportSecret(l label, start, end int) {
+	r := ruleNamedSecret
+	switch l.topic {
+	case aboutPIN:
+		if r = rulePassword; isMeasure(s.text, end) {
+			return
+		}
+	case aboutPassword, aboutPassphrase:
+		r = rulePassword
+	case aboutParameter:
+		r = ruleURLSecret
+	}
+	s.reportToken(r, start, end)
+}
+
+func (s *scanner) reportArgument(v value) {
+	if password := s.text[v.start:v.end]; !isPlaceholder(password) && password[0] != '-' {
+		s.report(ruleCommand, v.start, s.readToEnd(v.start, v.end))
+	}
+}

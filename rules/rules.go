@@ -1,17 +1,6 @@
-// Package rules finds secrets, structured personal data and whatever users
-// describe in rules of their own.
-//
-// One pass over the text sorts bytes into classes and stops only where something
-// sensitive could stand: at a telling word, a long token, a run of digits or an
-// '@'. A small matcher then reads that place. Regular expressions run only on a
-// token that bears a vendor's prefix, and for users' own patterns. Time grows
-// linearly with the text, and nothing in the text can switch a rule off.
-//
-// The package does no decoding: callers undo escapes and encodings first.
 package rules
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/traceveil/traceveil/trace"
@@ -84,26 +73,3 @@ func (set *Set) Detect(dst []trace.Finding, seg trace.Segment) []trace.Finding {
 
 // Heeds reports whether the name of a field can change what is found in running text under it.
 func (set *Set) Heeds(field string) bool { return set.words.fieldLabel(field).topic != noTopic }
-
-// Allowed reports whether an allow list exempts text that another detector
-// found to be of the given kind. Lists that name a rule do not apply.
-func (set *Set) Allowed(kind, text string) bool {
-	return set.allowed(kind, "", text)
-}
-
-func (set *Set) allowed(kind, rule, text string) bool {
-	return slices.ContainsFunc(set.allow, func(a allowList) bool { return a.covers(kind, rule, text) })
-}
-
-type allowList struct {
-	kind, rule string
-	values     map[string]bool
-	patterns   []*regexp.Regexp
-}
-
-func (a *allowList) covers(kind, rule, text string) bool {
-	if a.kind != "" && a.kind != kind || a.rule != "" && a.rule != rule {
-		return false
-	}
-	return a.values[text] || slices.ContainsFunc(a.patterns, func(p *regexp.Regexp) bool { return p.MatchString(text) })
-}
