@@ -125,8 +125,7 @@ var states = newWordSet(`broken chosen forgotten given stolen taken written rewr
 
 // isState reports whether word could say something about a password, as in "password: expired".
 func isState(word string) bool {
-	n := len(word)
-	return hasFold(word, n-2, "ed") || hasFold(word, n-3, "ble") || hasFold(word, n-4, "tion") || states.has(word)
+	return hasSuffixFold(word, "ed") || hasSuffixFold(word, "ble") || hasSuffixFold(word, "tion") || states.has(word)
 }
 
 // isPredicate is isState for sentences, where any verb may follow "is".

@@ -69,5 +69,5 @@ var patternParts = []string{"[^", "a-z", "A-Z", "0-9", "(?:"}
 // your-api-key-here.
 func isInstruction(v string) bool {
 	return (prefixAt(v, 0, "your", "sk-your", "insert", "replace", "enter_", "enter-", "put_", "put-", "paste") > 0 ||
-		hasFold(v, len(v)-5, "_here") || hasFold(v, len(v)-5, "-here")) && all(v, letter|joiner) && wordy(v)
+		hasSuffixFold(v, "_here") || hasSuffixFold(v, "-here")) && all(v, letter|joiner) && wordy(v)
 }

@@ -147,7 +147,7 @@ func isBareKey(text string, m mention, whose string) bool {
 	if ascii.HasAnyPart(window(text, m.end, m.end+80), vectors...) {
 		return false
 	}
-	return !hasFold(text, m.start-len("的"), "的") && prefixAt(text, m.end, ` = "`, ` = '`, ` := "`, ` = b"`, ` = b'`, `1"`, `2"`) == 0
+	return !hasFoldBefore(text, m.start, "的") && prefixAt(text, m.end, ` = "`, ` = '`, ` := "`, ` = b"`, ` = b'`, `1"`, `2"`) == 0
 }
 
 // vectors follow the key of a cipher.
@@ -163,7 +163,7 @@ var (
 // isPublicToken knows the harmless tokens that take two words to name, given where
 // those end.
 func isPublicToken(text string, end int) bool {
-	return hasFold(text, end-len("publickey"), "publickey") || hasFold(text, end-len("clientrequest"), "clientrequest")
+	return hasFoldBefore(text, end, "publickey") || hasFoldBefore(text, end, "clientrequest")
 }
 
 // isStorageKey tells the primary key of a cloud account from that of a table. A

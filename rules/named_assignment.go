@@ -14,7 +14,7 @@ func nameStart(text string, m mention) int { return skipBack(text, m.start, m.st
 func (s *scanner) findCredential(m mention) {
 	text := s.text
 	name := nameStart(text, m)
-	inURL := oneOf(at(text, name-1), "?&") && at(text, m.end) == '=' || hasFold(text, name-5, "&amp;")
+	inURL := oneOf(at(text, name-1), "?&") && at(text, m.end) == '=' || hasFoldBefore(text, name, "&amp;")
 	if m.topic == aboutParameter {
 		if inURL && !strings.HasSuffix(text[:m.end], "_id") {
 			s.findParameter(m, name)
@@ -112,7 +112,7 @@ func (s *scanner) judgeAssigned(l label, v value) {
 // plan shows after the old.
 func (s *scanner) findFurther(l label, v value) {
 	text := s.text
-	inBrackets, dashed := at(text, v.start-2) == '[', hasFold(text, v.start-2, "- ")
+	inBrackets, dashed := at(text, v.start-2) == '[', hasFoldBefore(text, v.start, "- ")
 	for ok := true; ok; {
 		switch {
 		case hasFold(text, v.next, " -> "):
@@ -125,7 +125,7 @@ func (s *scanner) findFurther(l label, v value) {
 			return
 		case inBrackets && v.next > v.end && at(text, v.next) == ',':
 			v, ok = readQuoted(text, skipAny(text, v.next+1, 1, " "))
-		case dashed && is(at(text, v.end), newline) && hasFold(text, skipLineNumber(text, nextLine(text, v.end)), "- "):
+		case dashed && is(at(text, v.end), newline) && hasFold(text, nextLineText(text, v.end), "- "):
 			v = readNextLine(text, v.end)
 		default:
 			return
@@ -142,7 +142,7 @@ func continuation(text string, i int) int {
 	if joined := strings.ContainsAny(text[i:end], `+\`); !joined || !is(at(text, end), newline) {
 		return 0
 	}
-	return skipLineNumber(text, nextLine(text, end))
+	return nextLineText(text, end)
 }
 
 // setters come before the telling word in the name of a function that is given the secret

@@ -34,7 +34,7 @@ func (s *scanner) findAnswer(m mention) {
 				s.reportPersonal(m.label, text[:limit], v.start, end)
 				return
 			}
-		case n == 0 || text[i-2] == ',' || linkWords.has(wordBefore(text, i)) || hasFold(text, i-len("'s "), "'s "):
+		case n == 0 || text[i-2] == ',' || linkWords.has(wordBefore(text, i)) || hasFoldBefore(text, i, "'s "):
 			s.readValue(m.label, v.start, withSecondHalf(text, v.start, v.end), spoken)
 		}
 		i = skip(text, max(v.next, i+1), limit, blank)

@@ -21,9 +21,6 @@ func (l *lexicon) fieldLabel(name string) label {
 
 // labelOf returns what a field name or column heading says about its value.
 func (l *lexicon) labelOf(name string) (best label) {
-	if name == "encrypt" { // in text, the word mostly names a function
-		return label{aboutKey, true}
-	}
 	for i := max(len(name)-128, 0); i < len(name); {
 		start, end := i, i
 		if is(name[i], letter) {

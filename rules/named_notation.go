@@ -45,7 +45,7 @@ func distantValue(text string, name, end int) (value, bool) {
 		}
 	case ',':
 		next := skipAny(text, i+1, 1, " ")
-		if n := prefixAt(text, next, "default="); n > 0 || i > end && ascii.HasAnyPart(window(text, name-24, name), pairOpenings...) || hasFold(text, name-len("cmp("), "cmp(") {
+		if n := prefixAt(text, next, "default="); n > 0 || i > end && ascii.HasAnyPart(window(text, name-24, name), pairOpenings...) || hasFoldBefore(text, name, "cmp(") {
 			return readQuoted(text, next+n)
 		}
 		if at(text, name-1) == '{' && i == end && (hasFold(text, next, `<<"`) || at(text, next) == '"') { // a tuple in Erlang
@@ -71,11 +71,11 @@ func distantValue(text string, name, end int) (value, bool) {
 			return readQuoted(text, i+len("] = "))
 		}
 	case '\r', '\n': // a part of a multipart form
-		if i > end && hasFold(text, name-len(`; name="`), `; name="`) {
+		if i > end && hasFoldBefore(text, name, `; name="`) {
 			start := nextLine(text, nextLine(text, i))
 			return value{start: start, end: lineEnd(text, start, start+longestValue)}, start > nextLine(text, i)
 		}
-		if i > end && hasFold(text, name-len(`) "`), `) "`) && oneOf(at(text, name-4), "13579") { // a field of a Redis hash
+		if i > end && hasFoldBefore(text, name, `) "`) && oneOf(at(text, name-4), "13579") { // a field of a Redis hash
 			return readQuoted(text, skipAny(text, nextLine(text, i), 8, digits+") "))
 		}
 	case ' ':
@@ -149,7 +149,7 @@ func valueAfterSpace(text string, name, i int) (value, bool) {
 			return value{start: start, end: end, form: alone}, true
 		}
 	case '{': // a Terraform variable
-		if hasFold(text, name-len(`variable "`), `variable "`) {
+		if hasFoldBefore(text, name, `variable "`) {
 			block, _, _ := strings.Cut(window(text, i, i+longestValue), "}")
 			if n := strings.Index(block, " default "); n >= 0 {
 				return readQuoted(text, skipAny(text, i+n+len(" default "), 16, " ="))

@@ -89,7 +89,7 @@ func (s *scanner) findPersonalBelow(m mention) {
 
 // findPersonalBefore finds the value in "… is my passport number", and a date before a verb that ends its clause.
 func (s *scanner) findPersonalBefore(m mention) {
-	if m.topic == aboutBirth && (hasFold(s.text, m.start-len("日"), "日") || hasFold(s.text, m.start, "geboren")) {
+	if m.topic == aboutBirth && (hasFoldBefore(s.text, m.start, "日") || hasFold(s.text, m.start, "geboren")) {
 		for i := max(m.start-20, 0); i < m.start; i++ {
 			if end := dateEnd(s.text[:m.start], i); is(s.text[i], digit) && end > 0 && end >= m.start-1 {
 				s.report(ruleBirthDate, i, end)
@@ -233,7 +233,7 @@ func (s *scanner) meansOther(m mention) bool {
 			!ascii.HasAnyPart(window(s.text, m.start-160, m.end+160), insuranceParts...)
 	case aboutBankAccount:
 		prefix := m.weak && at(s.text, m.end) == '-' || prefixAt(word, 0, "acc", "aba") == 3 && is(at(s.text, m.start+3), digit) // of an id, as in ACC-1
-		return prefix || hasFold(s.text, m.start-len("aws "), "aws ")
+		return prefix || hasFoldBefore(s.text, m.start, "aws ")
 	case aboutBirth:
 		return prefixAt(s.text, m.end, " out of ", "-digital") > 0
 	case aboutNationalID:

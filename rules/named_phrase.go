@@ -121,7 +121,7 @@ func statedPhraseEnd(text string, m mention, start int) int {
 	}
 	end := phraseEnd(text, start, ".,;)")
 	phrase := window(text, start, end)
-	if first, _, _ := strings.Cut(phrase, " "); end == 0 || looksLikePassword(first) || hasFold(text, m.end-len(" by"), " by") {
+	if first, _, _ := strings.Cut(phrase, " "); end == 0 || looksLikePassword(first) || hasFoldBefore(text, m.end, " by") {
 		return 0
 	}
 	return end * swar.Count(isWordSalad(phrase) || m.topic == aboutPassphrase && (count(phrase, blank) >= 11 || isOwn(text, m)))

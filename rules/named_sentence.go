@@ -74,7 +74,7 @@ func (s *scanner) findSpoken(m mention) {
 		if i = max(v.next, i+1); oneOf(text[i-1], ".?!;") {
 			return
 		}
-		linked = linkWords.has(word) || word == "still" && linked || word == "from" && hasFold(text, v.start-len("changed "), "changed ") || text[i-1] == ':' || word == "=" || word == "-" || word == "->" || word == "/"
+		linked = linkWords.has(word) || word == "still" && linked || word == "from" && hasFoldBefore(text, v.start, "changed ") || text[i-1] == ':' || word == "=" || word == "-" || word == "->" || word == "/"
 		direct = direct && linked && (word != "to" || isOwn(text, m) || isBeingSet(text, m)) ||
 			owned && n > 0 && n <= 4 && copulas.has(word) && !strings.ContainsAny(text[m.end:i], ",(\n")
 		if text[i-1] == ':' && endsLine(text, i) {
@@ -132,7 +132,7 @@ func (s *scanner) findStrongPassword(i int) {
 func isLabelled(text string, m mention, v value, n int) bool {
 	if n == 0 {
 		return v.start == m.end && endsLine(text, v.end) || followsUser(text, m.start) ||
-			hasFold(text, m.start-2, ", ") && strings.Contains(window(text, m.start-32, m.start), "sername ")
+			hasFoldBefore(text, m.start, ", ") && strings.Contains(window(text, m.start-32, m.start), "sername ")
 	}
 	return n <= 4 && at(text, v.start-2) == ':' && prefixAt(text, m.end, " for ", " (") > 0 && endsLine(text, v.end)
 }
@@ -167,7 +167,7 @@ var (
 
 // isOwn reports whether "my", "his" or "her" comes before the words at m.
 func isOwn(text string, m mention) bool {
-	return hasFold(text, m.start-len("my "), "my ") || prefixAt(text, m.start-len(" his "), " his ", " her ") > 0
+	return hasFoldBefore(text, m.start, "my ") || prefixAt(text, m.start-len(" his "), " his ", " her ") > 0
 }
 
 var wideLinks = []string{"是", "为", "為", "成", "：", "は", "는", "은", "—", "–", "→", "」", "「", "“"}
@@ -198,7 +198,7 @@ func (s *scanner) findSpokenBefore(m mention) {
 // isChosen reports whether v follows "use", and is not a sort of thing as in "never use birthdays".
 func isChosen(text string, v value) bool {
 	word := text[v.start:v.end]
-	return hasFold(text, v.start-len("use "), "use ") && len(word) >= 6 && !isQuality(word) && !strings.HasSuffix(word, "s") &&
+	return hasFoldBefore(text, v.start, "use ") && len(word) >= 6 && !isQuality(word) && !strings.HasSuffix(word, "s") &&
 		!ascii.HasAnyPart(window(text, v.start-len("never use "), v.start), negations...)
 }
 

@@ -119,7 +119,7 @@ func (s *scanner) readTaggedTable(m mention) {
 	s.done.table = max(m.end, head.end)
 	switch {
 	case head.end < m.start || head.n == 0:
-	case !ascii.HasAnyPart(s.text[head.start:head.end], []string{"<td", "<TD"}...):
+	case !ascii.HasAnyPart(s.text[head.start:head.end], "<td", "<TD"):
 		s.done.heading = head.end
 		s.readRows(&head, head.end, tagged, literal)
 	case head.n > 2 && s.allHeadings(&head):

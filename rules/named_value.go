@@ -29,7 +29,7 @@ func afterSeparator(text string, name, end int) (i int, ok bool) {
 		i = skip(text, i+1, i+24, blank)
 		v, ok := readQuoted(text, i)
 		return i, ok && (at(text, skipAny(text, v.next, 1, " ")) == ')' || hasFold(text, skipBack(text, name-2, name-40, alnum), "set"))
-	case at(text, i) == ',' && hasFold(text, name-len("set :"), "set :"):
+	case at(text, i) == ',' && hasFoldBefore(text, name, "set :"):
 		return skipAny(text, i+1, 1, " "), true
 	case at(text, i) == '|' && i > closed && at(text, i+1) == ' ' && strings.Contains(window(text, name-32, name), "|"):
 		return skip(text, i+1, i+40, blank), true
@@ -67,7 +67,7 @@ func isKeywordLine(text string, name, end int) bool {
 	case "PASS": // FTP and POP3
 		return is(at(text, name-1), newline) && strings.Contains(window(text, name-96, name), "USER ")
 	case "AUTH": // Redis
-		return hasFold(text, name-2, "> ")
+		return hasFoldBefore(text, name, "> ")
 	case "password":
 		before := window(text, name-96, name)
 		return strings.Contains(before, "nmcli ") || strings.Contains(before, "login ") && (strings.Contains(before, "machine ") || strings.Contains(before, "default"))
@@ -91,14 +91,14 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 	}
 	i += prefixAt(text, i, "!!str ")
 	if v, ok := readQuoted(text, skipAny(text, i, 1, "[(")); ok && (i > m.end+1 || !isOpenString(text, name, i)) {
-		if hasFold(text, name-2, ", ") && hasFold(text, m.end, " = ") && hasFold(text, v.next, ", ") {
+		if hasFoldBefore(text, name, ", ") && hasFold(text, m.end, " = ") && hasFold(text, v.next, ", ") {
 			if second, ok := readQuoted(text, v.next+2); ok && endsLine(text, second.next) { // user, password = "ann", "x"
 				return second
 			}
 		}
 		return v
 	}
-	if at(text, i-1) == '>' && at(text, i-2) != '=' || hasFold(text, i-6, "cdata[") {
+	if at(text, i-1) == '>' && at(text, i-2) != '=' || hasFoldBefore(text, i, "cdata[") {
 		rest := window(text, i, i+longestValue)
 		if n := strings.Index(rest, "</"); n >= 0 {
 			return value{start: i, end: i + len(strings.TrimSuffix(rest[:n], "]]>")), form: literal}
@@ -106,7 +106,7 @@ func (s *scanner) readAssigned(m mention, name, i int, inURL bool) value {
 	}
 	i = skipAny(text, i, 1, "\"'`") // a quote that is never closed
 	v := value{start: i, end: unquotedEnd(text, name, i, inURL), form: inline}
-	if hasFold(text, name-2, "${") && at(text, m.end) == ':' && !oneOf(at(text, i), "?+") { // a default, in a shell or in Spring
+	if hasFoldBefore(text, name, "${") && at(text, m.end) == ':' && !oneOf(at(text, i), "?+") { // a default, in a shell or in Spring
 		v.start = skipAny(text, i, 1, "-=")
 		v.form = setting
 		return v

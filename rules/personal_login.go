@@ -48,7 +48,7 @@ func (s *scanner) findAnnouncedUser(m mention) {
 	}
 	start, end := AccountAt(text, i)
 	name, next := text[start:end], wordAfter(text, end)
-	if hasFold(text, m.end-len(" is"), " is") && !isOwn(text, m) && !hasFold(text, m.start, "my ") && (isPredicate(name) || is(at(name, 0), upper) && !isHandle(name)) {
+	if hasFoldBefore(text, m.end, " is") && !isOwn(text, m) && !hasFold(text, m.start, "my ") && (isPredicate(name) || is(at(name, 0), upper) && !isHandle(name)) {
 		return // "the username is ignored", "the username is Ann"
 	}
 	if hasFold(text, m.start, "invalid") && next != "from" {
@@ -65,14 +65,14 @@ func (s *scanner) findAnnouncedUser(m mention) {
 func (s *scanner) findUserBefore(i int) {
 	text := s.text
 	for _, word := range [...]string{" successfully ", " has ", " was ", " is "} {
-		if hasFold(text, i-len(word), word) {
+		if hasFoldBefore(text, i, word) {
 			i -= len(word) - 1
 		}
 	}
 	end := skipBack(text, i-1, i-2, quote)
 	start := skipBack(text, end, end-longestAccount, tokenByte|dot)
 	before := skipBack(text, start, start-1, quote)
-	if at(text, i-1) == ' ' && (hasFold(text, before-5, "user ") || hasFold(text, before-5, "user=") || hasFold(text, before-6, "user: ")) && start < end {
+	if at(text, i-1) == ' ' && (hasFoldBefore(text, before, "user ") || hasFoldBefore(text, before, "user=") || hasFoldBefore(text, before, "user: ")) && start < end {
 		s.reportAccount(start, end)
 	}
 }

@@ -32,7 +32,7 @@ func (s *scanner) isPublicIPv4(n *number) bool {
 		return false
 	case part[1] == 0 && part[0] <= 20, versionWords.has(name), before == "==", before == ">=", before == "<=", before == "~=":
 		return false
-	case hasFold(text, n.start-len(".so."), ".so."), name == "to" && strings.Contains(window(text, n.start-24, n.start), "pgrade"):
+	case hasFoldBefore(text, n.start, ".so."), name == "to" && strings.Contains(window(text, n.start-24, n.start), "pgrade"):
 		return false
 	case at(text, n.start-1) == '/' && is(at(text, n.start-2), letter) && is(at(text, wordStart(text, n.start-1)), upper):
 		return false // Chrome/120.0.60.71

@@ -32,6 +32,6 @@ func (s *scanner) findPatient(m mention) {
 			}
 			i, fields = i+len(field)+1, fields>>1
 		}
-		i = skipLineNumber(text, nextLine(text, s.done.patient))
+		i = nextLineText(text, s.done.patient)
 	}
 }

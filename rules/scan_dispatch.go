@@ -6,7 +6,8 @@ import (
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
-// onLabel hands a telling word to the matcher for its topic.
+// onLabel hands a telling word to the matcher for its topic. A table of functions in place of
+// the switch would move the scanner to the heap.
 func (s *scanner) onLabel(m mention) {
 	switch m.topic {
 	case noTopic:
@@ -43,9 +44,8 @@ func (s *scanner) onLabel(m mention) {
 	case aboutFirstArgument, aboutSecondArgument, aboutThirdArgument:
 		s.findPlacedSecret(m)
 	case aboutCall:
-		if s.findCallSecrets(m); hasFold(s.text, m.start, "encrypt") && oneOf(at(s.text, m.end), `"=: `) { // as Consul and Nomad name their key
-			s.findValue(mention{label{aboutKey, true}, m.start, m.end})
-		}
+		s.findCallSecrets(m)
+		s.onLabel(s.set.words.match(s.text, m.start, m.end, true)) // the word may also name a value
 	case aboutRole:
 		s.findPasswordAfter(m.start, skipBack(s.text, m.end-1, m.start, blank))
 	case aboutEncodedPair:

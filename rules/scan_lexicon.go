@@ -183,6 +183,7 @@ func (l *lexicon) sift(in *block, starts, ends uint64) (hits uint64) {
 
 // match returns the longest phrase whose key is that of text[start:end]. Of a long word, only
 // as much counts as a block's margin shows. If naming, only phrases that name a value count.
+// Of two that are as long, the later in the vocabulary wins.
 func (l *lexicon) match(text string, start, end int, naming bool) (best mention) {
 	start = max(start, end-margin)
 	places := placesOf(text, start, end)

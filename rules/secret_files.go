@@ -71,7 +71,7 @@ func (s *scanner) findDialUpSecrets(m mention) {
 		return
 	}
 	for end := lineEnd(text, m.end, m.end+longestValue); is(at(text, end), newline); s.done.dialUp = end {
-		i := skipLineNumber(text, nextLine(text, end))
+		i := nextLineText(text, end)
 		if end = lineEnd(text, i, i+longestValue); i >= end || text[i] == '#' {
 			continue
 		}

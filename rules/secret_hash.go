@@ -2,7 +2,9 @@ package rules
 
 import "strings"
 
-var hashSchemes = []string{"$2a$", "$2b$", "$2y$", "$1$", "$5$", "$6$", "$y$", "$apr1$", "$argon2", "$pbkdf2", "$scrypt$", "$P$", "pbkdf2_sha256$", "pbkdf2:sha256:", "scrypt:", "SCRAM-SHA-256$"}
+var hashSchemes = []string{"$2a$", "$2b$", "$2y$", "$1$", "$5$", "$6$", "$y$", "$apr1$", "$argon2", "$pbkdf2", "$scrypt$", "$P$", "pbkdf2_sha256$", "pbkdf2:sha256:", "scrypt:", scramScheme}
+
+const scramScheme = "SCRAM-SHA-256$"
 
 // findPasswordHash finds a hash as crypt(3) writes it, as in /etc/shadow.
 func (s *scanner) findPasswordHash(start int) bool {
@@ -15,9 +17,9 @@ func (s *scanner) findPasswordHash(start int) bool {
 	}
 	for _, scheme := range hashSchemes {
 		if n := strings.LastIndex(before, scheme); n >= 0 && all(before[n:], visible) {
-			end := start
-			for is(at(s.text, end), base64Byte|dot) || at(s.text, end) == '$' || at(s.text, end) == ':' && scheme[0] == 'S' {
-				end++
+			end := skipAllOr(s.text, start, base64Byte|dot, "$")
+			if scheme == scramScheme {
+				end = skipAllOr(s.text, end, base64Byte|dot, "$:")
 			}
 			s.report(rulePassword, start-len(before)+n, end)
 			s.done.token = max(s.done.token, end)

@@ -89,7 +89,7 @@ func (s *scanner) readKeyBody(r *rule, i int) {
 // one that ends at end.
 func isLastLine(text string, end, from, to int) bool {
 	run := text[from:to]
-	if !endsLine(text, end) || from != skipLineNumber(text, nextLine(text, end)) || all(run, digit) {
+	if !endsLine(text, end) || from != nextLineText(text, end) || all(run, digit) {
 		return false
 	}
 	return (endsLine(text, to) || oneOf(at(text, to), ".[\xe2")) && (!wordy(run) || run[len(run)-1] == '=')
@@ -139,7 +139,7 @@ func (s *scanner) findBareKey(start, end int) {
 	if width := len(run); width != 64 && width != 70 || !endsLine(text, end) || !random(run) {
 		return
 	}
-	next := skipLineNumber(text, nextLine(text, end))
+	next := nextLineText(text, end)
 	if skip(text, next, next+80, base64Byte)-next != len(run) {
 		return
 	}
@@ -173,7 +173,7 @@ func (s *scanner) findKeyBytes(m mention) {
 func readBytes(dst []byte, text string, i int) (list []byte, start, end int) {
 	for {
 		if i = skipAll(text, i, blank); is(at(text, i), newline) {
-			i = skipAll(text, skipLineNumber(text, nextLine(text, i)), blank)
+			i = skipAll(text, nextLineText(text, i), blank)
 		}
 		from := i + prefixAt(text, i, "(byte) ", "(byte)")
 		to := skip(text, from+swar.Count(at(text, from) == '-'), from+8, alnum)

@@ -75,10 +75,7 @@ func (s *scanner) findWebhook(m mention) {
 		return
 	}
 	start := m.end + prefixAt(s.text, m.end, "services/", "workflows/", "triggers/", "webhookb2/", "hooks/catch/")
-	end := start
-	for is(at(s.text, end), tokenByte) || oneOf(at(s.text, end), "/@") {
-		end++
-	}
+	end := skipAllOr(s.text, start, tokenByte, "/@")
 	s.done.value = end
 	if at(s.text, end) == '.' && is(at(s.text, end+1), lower) {
 		return // a file's name

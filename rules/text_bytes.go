@@ -115,6 +115,14 @@ func skipLong(text string, i int, c class) (end int, has class) {
 // skipAll is skip without a limit.
 func skipAll(text string, i int, c class) int { return skip(text, i, len(text), c) }
 
+// skipAllOr is skipAll that also passes over the bytes of more.
+func skipAllOr(text string, i int, c class, more string) int {
+	for is(at(text, i), c) || oneOf(at(text, i), more) {
+		i++
+	}
+	return i
+}
+
 // skipBack returns the start of the run of c that ends at i, or else limit.
 func skipBack(text string, i, limit int, c class) int {
 	for limit = max(limit, 0); i > limit && is(text[i-1], c); {
@@ -160,6 +168,13 @@ func hasFold(text string, i int, prefix string) bool {
 	}
 	return true
 }
+
+// hasFoldBefore reports whether text has suffix, which is in lower case, just before i.
+func hasFoldBefore(text string, i int, suffix string) bool {
+	return hasFold(text, i-len(suffix), suffix)
+}
+
+func hasSuffixFold(text, suffix string) bool { return hasFold(text, len(text)-len(suffix), suffix) }
 
 // prefixAt returns the length of the first of prefixes that text has at i, or 0.
 func prefixAt(text string, i int, prefixes ...string) int {

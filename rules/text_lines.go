@@ -21,6 +21,9 @@ func nextLine(text string, end int) int {
 	return skipAny(text, skipAny(text, end, 1, "\r"), 1, "\n")
 }
 
+// nextLineText is nextLine, past the indent and any line number.
+func nextLineText(text string, end int) int { return skipLineNumber(text, nextLine(text, end)) }
+
 func endsLine(text string, i int) bool {
 	i = skip(text, i, i+8, blank)
 	return i >= len(text) || is(text[i], newline)

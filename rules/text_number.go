@@ -93,7 +93,7 @@ func (n *number) joinedBy(gap byte) bool {
 func startsNumber(text string, i int) bool {
 	before := at(text, i-1)
 	if is(before, letter) {
-		return at(text, i-2) == '\\' || hasFold(text, i-2, "%b") // a card's stripe
+		return at(text, i-2) == '\\' || hasFoldBefore(text, i, "%b") // a card's stripe
 	}
 	return before != '_' && (before != '.' || !is(at(text, i-2), digit)) && (before != '-' || !is(at(text, i-2), alnum))
 }

@@ -53,7 +53,7 @@ func readQuoted(text string, i int) (value, bool) {
 
 // readNextLine reads a value that stands alone on the line after its name.
 func readNextLine(text string, i int) value {
-	i = skipLineNumber(text, nextLine(text, skip(text, i, i+8, blank)))
+	i = nextLineText(text, skip(text, i, i+8, blank))
 	i += prefixAt(text, i, "- ")
 	end := wordRunEnd(text, i, i+longestValue)
 	if v, ok := readQuoted(text, i); ok && endsLine(text, v.next) {

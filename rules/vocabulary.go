@@ -3,6 +3,7 @@ package rules
 // vocabulary lists the telling words, in lower case. A space stands for a space,
 // '_', '-', '.' or nothing. A leading '*' lets a word of five letters or more end a longer one. A
 // phrase needs two ASCII letters in a row, the build of "d.o.b" or "7z", or else six bytes.
+// A word under aboutCall may also stand above it as the name of a value, and then counts as both.
 var vocabulary = []struct {
 	label   label
 	phrases string
@@ -38,7 +39,7 @@ var vocabulary = []struct {
 		ntlm, nt hash, lm hash, ntlm hash`},
 	{label{topic: aboutSecretID}, `secret id`},
 	{label{topic: aboutKey}, `key, ak, sk, wif, pat, salt, pepper, schlüssel, clé, chave, chiave, sleutel, klucz, キー`},
-	{label{aboutKey, true}, `keys, tokens, secrets`},
+	{label{aboutKey, true}, `keys, tokens, secrets, encrypt`},
 	{label{topic: aboutParameter}, `sig=, signature=, code=, ticket=, sid=, sessionid=, session=, session id=, appid=`},
 	{label{topic: aboutAuthorization}, `authorization, authorisation`},
 	{label{topic: aboutCookie}, `cookie, cookies`},
