@@ -62,14 +62,27 @@ func (q query) CheckKinds(own []string) (warnings []string, err error) {
 	return warnings, err
 }
 
-// misspells reports whether word is a slip for meant and unlikely to be a word of its own. A changed
-// letter often makes one (employee, wealth), as does a letter more or less in a short word (zip, car).
+// misspells reports whether word is a slip for meant and unlikely to be a word of its own. A letter
+// changed, added or lost often makes one (wealth, zip, patent), unless it is a doubled letter or
+// consonants pile up.
 func misspells(word, meant string) bool {
-	letters := func(s string) []byte {
-		return slices.Sorted(slices.Values([]byte(strings.ReplaceAll(strings.ToLower(s), "-", "_"))))
+	if !wordset.OneSlipApart(word, meant) {
+		return false
 	}
-	if len(word) == len(meant) {
-		return wordset.OneSlipApart(word, meant) && slices.Equal(letters(word), letters(meant))
+	a, b := []byte(strings.ReplaceAll(strings.ToLower(word), "-", "_")), []byte(strings.ReplaceAll(meant, "-", "_"))
+	if len(a) == len(b) {
+		slices.Sort(a)
+		slices.Sort(b)
+		return slices.Equal(a, b)
 	}
-	return word == meant+"s" || len(meant) > 4 && wordset.OneSlipApart(word, meant)
+	return word == meant+"s" || len(meant) > 4 &&
+		(slices.Equal(slices.Compact(a), slices.Compact(b)) || mostConsonants(word) > max(mostConsonants(meant), 2))
+}
+
+// mostConsonants returns the length of the longest row of consonants in word.
+func mostConsonants(word string) (most int) {
+	for row := range strings.FieldsFuncSeq(word, func(r rune) bool { return strings.ContainsRune("aeiouy_-", r) }) {
+		most = max(most, len(row))
+	}
+	return most
 }
