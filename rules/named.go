@@ -138,17 +138,39 @@ func qualify(text string, m mention, spaced bool) mention {
 }
 
 // isBareKey reports whether the "key" at m may as well be that of a cache, a map or a signer. A variable
-// that is given a literal is not, nor are the key1 and key2 of a cloud account.
+// that is given a literal is not, nor are the key1 and key2 of a cloud account, nor is the label of long hex.
 func isBareKey(text string, m mention, whose string) bool {
 	if whose != "" {
 		before := window(text, m.start-32, m.start)
 		return at(text, m.start-1) == ' ' && (lookupLinks.has(whose) && ascii.HasAnyPart(before, lookups...) || signers.has(whose) && strings.Contains(before, "  using "))
 	}
-	if ascii.HasAnyPart(window(text, m.end, m.end+80), vectors...) {
+	if ascii.HasAnyPart(window(text, m.end, m.end+80), vectors...) || labelsHexKey(text, m) {
 		return false
 	}
 	return !hasFoldBefore(text, m.start, "的") && prefixAt(text, m.end, ` = "`, ` = '`, ` := "`, ` = b"`, ` = b'`, `1"`, `2"`) == 0
 }
+
+// labelsHexKey reports whether the word at m is the label of hex that is as long as keys are, with no
+// sign of a cache, a store or a hash around it. Forty digits are a commit, or a signer's fingerprint.
+func labelsHexKey(text string, m mention) bool {
+	start := skipAny(text, m.end, 24, "\"'`*:= \t")
+	end := skip(text, start, start+longestValue, hexDigit)
+	if size := end - start; size < 32 || size == 40 || size%8 != 0 || is(at(text, end), tokenByte) || !strings.ContainsAny(text[m.end:start], ":=") {
+		return false
+	}
+	for i, limit := max(m.start-96, 0), min(end+64, len(text)); i < limit; {
+		next := wordEnd(text, i)
+		if entryWords.has(text[i:next]) {
+			return false
+		}
+		i = max(next, i+1)
+	}
+	return true
+}
+
+// entryWords stand near the key that something is filed under.
+var entryWords = newWordSet(`cache cached caching hit miss ttl evict evicted size etag bucket object blob shard partition offset
+	lock dedup hash sha digest checksum fingerprint public pub idempotency`)
 
 // vectors follow the key of a cipher.
 var vectors = []string{"iv =", "\niv=", " iv=", "\niv:", " iv:", "IV:", "IV=", "IV ="}

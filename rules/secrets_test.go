@@ -99,6 +99,8 @@ var secretExamples = map[string][]string{
 		"the build key for this commit {h40}", "cache miss for key {h40}", "gpg:    using EDDSA key 4F{d18}AB{d18}", `key = "reports/2026/q1.csv"`, "token: [16]byte{1, 2}",
 		"INFO  using weather key: ‹{h32}›", "cache miss; maps key ‹{h32}›", "see your commit on the access token\n{h40}",
 		"enable secret 0 ‹Blue8ird›", "the secret 5 steps", "this is my weather key\n‹{h32}›", "Rotate the deploy key\n{h40}", "the key of that entry is {h40}",
+		"Key: ‹{h64}›", "Endpoint: https://maps.test/\nKey: ‹{h32}›\nRegion: north", "**Key:** `‹{h48}›`", `created {"key": "‹{h32}›", "plan": "free"}`, "  key = ‹{h64}›\n",
+		"cache:\n  key: {h64}", "key: {h40}", "Key: {h32}.png", "level=debug op=read, key={h32} hit=true", "Bucket: media\nKey: {h64}", "Type: ed25519 (public)\nKey: {h64}",
 	},
 	"password": {
 		"# Secrets for authentication using CHAP\n# client server secret addresses\nines\tl2tpd\t‹low-tide›\t*\r\n\n\"tom\" * \"‹ebb and flow›\"\nann pptpd ‹quayside› 10.0.0.9\n$ ls -l x",
