@@ -124,6 +124,10 @@ func qualify(text string, m mention, spaced bool) mention {
 			continue
 		}
 		switch word := text[start:end]; {
+		case m.topic == aboutHandle:
+			if m.weak = false; !handleWords.has(word) {
+				return mention{}
+			}
 		case fillers.has(word), m.topic >= aboutSSN && m.topic <= aboutInsurance && hasFold(word, 0, "id"):
 		case m.topic.personal() && is(at(text, end), digit) && !m.weak: // the value, as in passport-AB123456
 			return m

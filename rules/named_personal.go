@@ -11,7 +11,7 @@ var personalRules = [...]*rule{
 	aboutPhone: rulePhone, aboutCard: ruleCard, aboutCVV: ruleCVV, aboutIBAN: ruleIBAN, aboutBankAccount: ruleBankAccount,
 	aboutSSN: ruleSSN, aboutSSNEnd: ruleSSN, aboutNationalID: ruleNationalID, aboutPassport: rulePassport, aboutLicence: ruleDrivingLicence,
 	aboutInsurance: ruleInsuranceID, aboutPlate: rulePlate, aboutVehicle: ruleVehicleID, aboutDevice: ruleDeviceID,
-	aboutCoordinates: ruleCoordinates, aboutBirth: ruleBirthDate, aboutSalary: ruleSalary,
+	aboutCoordinates: ruleCoordinates, aboutBirth: ruleBirthDate, aboutSalary: ruleSalary, aboutHandle: ruleUsername,
 }
 
 var (
@@ -131,6 +131,8 @@ func personalEnd(l label, text string, i int, linked, distant bool) int {
 		return end * swar.Count(!hasFold(text, end+len(" 00:00:00.000000000"), " +")) // not a file's, as stat prints it
 	case aboutSalary:
 		return amountEnd(text, i, l.weak, distant)
+	case aboutHandle:
+		return handleEnd(text, i, l.weak, linked)
 	case aboutDevice:
 		if isUUID(window(text, i, i+36)) {
 			return i + 36

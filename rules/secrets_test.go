@@ -101,6 +101,7 @@ var secretExamples = map[string][]string{
 		"enable secret 0 ‹Blue8ird›", "the secret 5 steps", "this is my weather key\n‹{h32}›", "Rotate the deploy key\n{h40}", "the key of that entry is {h40}",
 		"Key: ‹{h64}›", "Endpoint: https://maps.test/\nKey: ‹{h32}›\nRegion: north", "**Key:** `‹{h48}›`", `created {"key": "‹{h32}›", "plan": "free"}`, "  key = ‹{h64}›\n",
 		"cache:\n  key: {h64}", "key: {h40}", "Key: {h32}.png", "level=debug op=read, key={h32} hit=true", "Bucket: media\nKey: {h64}", "Type: ed25519 (public)\nKey: {h64}",
+		"discord_user_token⇒‹{h32}›",
 	},
 	"password": {
 		"# Secrets for authentication using CHAP\n# client server secret addresses\nines\tl2tpd\t‹low-tide›\t*\r\n\n\"tom\" * \"‹ebb and flow›\"\nann pptpd ‹quayside› 10.0.0.9\n$ ls -l x",
@@ -242,6 +243,7 @@ var secretExamples = map[string][]string{
 		"postgres://app:${DB_PASSWORD}@db:5432/app", "postgres://user:password@localhost/db", "ssh://git@git.test/a/b",
 		"http://localhost:3000/@vite/client", "/search?code=US&session=2", "redis://${USER:-a}@cache",
 		"https://shop.test/verify-email/‹{a40}›",
+		"join https://t.me/+‹{a16}› today", "https://chat.whatsapp.com/‹{a22}›",
 	},
 	"command-password": {
 		"wpa_passphrase 'Quay 3' '‹low tide›' | tee x.conf", "rocommunity ‹n0c-Poll3r› default", "key-string ‹n0c-Poll3r›",

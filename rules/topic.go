@@ -37,6 +37,7 @@ const (
 	aboutCoordinates
 	aboutBirth
 	aboutSalary
+	aboutHandle
 	aboutUser
 
 	// Words that are part of a construct, not the name of a value.

@@ -123,6 +123,7 @@ var vocabulary = []struct {
 		total compensation, hourly pay, take home pay, *gehalt, salaire, salario, salário, sueldo, stipendio, loonstrook, wynagrodzenie, арплата,
 		工资, 工資, 薪资, 薪水, 薪酬, 月薪, 年薪, 月收入, 年收入, 年収, 月給, 給与, 연봉`},
 	{label{aboutSalary, true}, `earn, earns, earning, i make, compensation, paycheck, verdiene, verdient, 到手`},
+	{label{aboutHandle, true}, `telegram, instagram, facebook, twitter, skype, discord, snapchat, tiktok, елеграм, нстаграм`},
 	{label{topic: aboutUser}, `user name, logname, screen name, sam account name, benutzername, nom d'utilisateur, nombre de usuario, 用户名,
 		wechat id, 微信号, 微信`},
 
@@ -159,7 +160,9 @@ var vocabulary = []struct {
 	{label{topic: aboutStdin}, `sudo -s, chpasswd, -password-stdin, passwd --stdin, --with-token, | gh secret set,
 		| wrangler secret put, | docker secret create, | gcloud secrets create, | vercel env add`},
 	{label{topic: aboutHome}, `users, home`},
-	{label{topic: aboutProfile}, `linkedin.com/in/, xing.com/profile/`},
+	{label{topic: aboutProfile}, `linkedin.com/in/, xing.com/profile/, facebook.com/, fb.com/, fb.me/, t.me/, telegram.me/, instagram.com/,
+		twitter.com/, tiktok.com/@, youtube.com/@, reddit.com/user/, reddit.com/u/, bsky.app/profile/, snapchat.com/add/, vk.com/, weibo.com/u/,
+		paypal.me/, venmo.com/u/`},
 	{label{topic: aboutComputer}, `-mac book, -mbp, -i mac, -mac-mini, -mac-studio, -i phone, -i pad`},
 	{label{topic: aboutHash}, `{sha}, {ssha}, {ssha256}, {ssha512}, $krb5tgs$, $krb5asrep$, $krb5pa$, $dcc2$, $nt$`},
 	{label{topic: aboutWiFi}, `wifi:t:, wifi:s:, wifi:p:`},
@@ -172,5 +175,5 @@ var vocabulary = []struct {
 	{label{topic: aboutInsert}, `insert into`},
 	{label{topic: aboutWebhook}, `hooks.slack.com/, /api/webhooks/, webhook.office.com/, hooks.zapier.com/,
 		/bot/v2/hook/, youtube.com/live2/, live.twitch.tv/app/, infura.io/v3/, alchemy.com/v2/, /reset-password/, /password-reset/, /password/reset/, /magic-link/,
-		/verify-email/, /confirm-email/, /accept-invite/, /invite/, /activate/`},
+		/verify-email/, /confirm-email/, /accept-invite/, /invite/, /activate/, t.me/+, t.me/joinchat/, chat.whatsapp.com/`},
 }
