@@ -45,7 +45,7 @@ func distantValue(text string, name, end int) (value, bool) {
 		}
 	case ',':
 		next := skipAny(text, i+1, 1, " ")
-		if n := prefixAt(text, next, "default="); n > 0 || i > end && ascii.HasAnyPart(window(text, name-24, name), pairOpenings...) || hasFoldBefore(text, name, "cmp(") {
+		if n := prefixAt(text, next, "default="); n > 0 || i > end && ascii.HasAnyPart(window(text, name-24, name), pairOpenings...) || hasFoldBefore(text, name, "cmp(") || isPutUnder(text, name, end) {
 			return readQuoted(text, next+n)
 		}
 		if at(text, name-1) == '{' && i == end && (hasFold(text, next, `<<"`) || at(text, next) == '"') { // a tuple in Erlang
@@ -65,6 +65,14 @@ func distantValue(text string, name, end int) (value, bool) {
 				v.end -= prefixAt(text, v.end-2, `\r`, `\n`)
 				return v, ok && v.start < v.end
 			}
+		}
+	case ';': // what PHP has serialized
+		if n := skip(text, i+3, i+7, digit); i > end && hasFold(text, i, ";s:") && at(text, n) == ':' {
+			return readQuoted(text, n+1)
+		}
+	case '>': // a pair of binaries in Erlang
+		if n := prefixAt(text, i, ">>,<<", ">>, <<", ">> => <<"); n > 0 {
+			return readQuoted(text, i+n)
 		}
 	case '[': // an array in C
 		if i = skip(text, i+1, i+5, digit); hasFold(text, i, "] = ") {
@@ -103,7 +111,7 @@ func elementValue(text string, name, end int) (value, bool) {
 			return readQuoted(text, open+n+len(holder))
 		}
 	}
-	start := end + size + 1
+	start := elementText(text, end+size+1)
 	size = strings.IndexByte(window(text, start, start+longestValue), '<')
 	return value{start: start, end: start + size, form: alone}, size > 0 && wordBefore(text, name-2) == "name" && start > end+1 && at(text, start+size+1) == '/'
 }
@@ -113,6 +121,11 @@ var (
 	// controls show an element that has a caption for its value.
 	controls = []string{"button", "submit", "checkbox", "radio"}
 )
+
+// isPutUnder reports whether text[name:end] is the constant in props.put(Config.DB_PASSWORD, …).
+func isPutUnder(text string, name, end int) bool {
+	return at(text, name-1) == '(' && is(text[end-1], upper) && (hasFoldBefore(text, name, ".put(") || hasFoldBefore(text, name, ".setproperty("))
+}
 
 // pairOpenings come before a quoted name whose value is the next item.
 var pairOpenings = []string{".fill(", ".type(", "flag.String(", `[["`, `], ["`}
@@ -125,6 +138,14 @@ func valueAfterSpace(text string, name, i int) (value, bool) {
 		}
 		if hasFold(text, i, " <<< ") {
 			return readArgument(text, i+len(" <<< ")), true
+		}
+	case '"': // a command that Redis logs
+		if hasFoldBefore(text, i, `] "auth"`) {
+			v, ok := readQuoted(text, i+1)
+			if second, named := readQuoted(text, v.next+1); ok && named && at(text, v.next) == ' ' {
+				return second, true
+			}
+			return v, ok
 		}
 	case '-': // the command line of a secret store
 		if n := prefixAt(text, i, " --value ", " --value=", " --body "); n > 0 {

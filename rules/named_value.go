@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -11,8 +12,11 @@ func afterSeparator(text string, name, end int) (i int, ok bool) {
 	closed := skipAny(text, end, 4, "\"'`\\]*")
 	i = skip(text, closed, closed+40, blank)
 	quoted := closed > end && is(text[closed-1], quote)
-	if n := valueKey(text, i); n > 0 {
-		return skip(text, n, n+8, blank), true
+	if n := max(valueKey(text, i), laterValueKey(text, name, i)); n > 0 {
+		return skip(text, n, n+16, blank), true
+	}
+	if n := afterLeader(text, i); n > 0 {
+		return n, true
 	}
 	switch n := prefixAt(text, i, "===", "==", "!==", "!=", "=>", ":=", "?=", "=", "：", ":"); {
 	case at(text, i) == '!', hasFold(text, i, "== "), hasFold(text, i, "=== "):
@@ -22,9 +26,14 @@ func afterSeparator(text string, name, end int) (i int, ok bool) {
 		if i > end+1 || text[end] != '=' { // "NAME= next" leaves NAME empty
 			i = skip(text, i, i+40, blank)
 		}
-		return i, true
+		return max(i, afterLeader(text, i)), true
 	case at(text, i) == '>' && (at(text, name-1) == '<' || quoted || at(text, name-1) == ':'):
-		return i + 1 + prefixAt(text, i+1, "<![cdata["), true
+		return elementText(text, i+1), true
+	case at(text, name-1) == '<' && i == end+1 && startsPair(text, i): // an element with attributes
+		i += strings.IndexByte(window(text, i, i+64), '>')
+		return elementText(text, i+1), at(text, i) == '>' && text[i-1] != '/' && is(text[i-1], quote) && oneWord(window(text, i, i+8))
+	case i > closed && strings.HasPrefix(text[i:], "LIKE '"):
+		return i + len("LIKE "), true
 	case at(text, i) == ',' && quoted && at(text, skipBack(text, name-1, name-2, blank)-1) == '(':
 		i = skip(text, i+1, i+24, blank)
 		v, ok := readQuoted(text, i)
@@ -42,18 +51,27 @@ func afterSeparator(text string, name, end int) (i int, ok bool) {
 	return i, command && i > closed && closed == end && at(text, i) != '-'
 }
 
-// valueKey finds the value in pairs such as name="x" value="y", and in the two
-// lines "name: x" and "value: y". It returns 0 if there is none at i.
-func valueKey(text string, i int) int {
-	if i = skipAny(text, i, 1, ","); endsLine(text, i) {
-		i = skipLineNumber(text, skip(text, i, i+10, space&^blank))
+// afterLeader returns the start of the value after what a console puts in place of a colon: a row of
+// dots, the mark of a prompt, or the type of a value in the Windows registry. It returns 0 if none is at i.
+func afterLeader(text string, i int) int {
+	end := skipAny(text, i, 48, ".")
+	if end-i < 4 {
+		if end = i + prefixAt(text, i, "› ", "» ", "… ", "reg_sz "); end == i {
+			return 0
+		}
 	}
-	i = skipAny(text, i, 3, " \"'")
-	if !hasFold(text, i, "value") {
-		return 0
+	start := skipAny(text, end, 8, " :")
+	last := wordRunEnd(text, start, start+longestValue)
+	trailsOff := (text[i] == '.' || hasFold(text, i, "…")) && !strings.Contains(text[end:start], ":") // to a status, or a page's number
+	return start * swar.Count(last > start && endsLine(text, last) && (!trailsOff || looksLikePassword(text[start:last])))
+}
+
+// elementText returns the start of the text of an XML element, given the end of its tag.
+func elementText(text string, i int) int {
+	if inner := skip(text, i, i+32, space); hasFold(text, inner, "<value>") {
+		i = inner + len("<value>")
 	}
-	i = skipAny(text, i+len("value"), 2, "\"' ")
-	return (i + 1) * swar.Count(oneOf(at(text, i), ":="))
+	return i + prefixAt(text, i, "<![cdata[")
 }
 
 // isKeywordLine reports whether the name takes its value after a plain space.
@@ -70,10 +88,20 @@ func isKeywordLine(text string, name, end int) bool {
 		return hasFoldBefore(text, name, "> ")
 	case "password":
 		before := window(text, name-96, name)
-		return strings.Contains(before, "nmcli ") || strings.Contains(before, "login ") && (strings.Contains(before, "machine ") || strings.Contains(before, "default"))
+		return strings.Contains(before, "nmcli ") || strings.Contains(before, "login ") && (strings.Contains(before, "machine ") || strings.Contains(before, "default")) ||
+			isAccountBlock(text, name, end)
 	}
 	before := window(text, name-5, name)
-	return strings.HasSuffix(before, "ENV ") || before == "setx " || before == "tenv " || before == " set " && strings.ContainsAny(text[name:end], "_.")
+	return strings.HasSuffix(before, "ENV ") || before == "setx " || before == "tenv " || before == "tEnv " || hasFoldBefore(text, name, "gi_param ") ||
+		before == " set " && strings.ContainsAny(text[name:end], "_.")
+}
+
+// isAccountBlock reports whether text[name:end] and one small word are a line of a file such as
+// .msmtprc, with the lines of a host and a user above it.
+func isAccountBlock(text string, name, end int) bool {
+	last, above := skip(text, end+1, end+judged, lower), window(text, name-160, skipBack(text, name, name-16, blank))
+	return last-end > 6 && endsLine(text, last) && !isPredicate(text[end+1:last]) && strings.HasSuffix(above, "\n") &&
+		strings.Contains(above, "host ") && ascii.HasAnyPart(above, "user ", "username ")
 }
 
 // readAssigned reads the value at i.

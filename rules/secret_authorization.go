@@ -72,10 +72,10 @@ func (s *scanner) findProofs(start, limit int) {
 
 // findBearer finds a credential after its scheme, where no header is named.
 func (s *scanner) findBearer(m mention) {
-	if m.start < s.done.value || at(s.text, m.end) != ' ' {
+	start := m.end + prefixAt(s.text, m.end, " ", ", ") // a WebSocket lists it as a protocol
+	if m.start < s.done.value || start == m.end {
 		return
 	}
-	start := m.end + 1
 	start += prefixAt(s.text, start, `" + "`, `' + '`)
 	end := skipBack(s.text, skip(s.text, start, start+longestValue, base64Byte|dash|dot), start, dot)
 	v := s.text[start:end]

@@ -102,6 +102,7 @@ var secretExamples = map[string][]string{
 		"Key: ‹{h64}›", "Endpoint: https://maps.test/\nKey: ‹{h32}›\nRegion: north", "**Key:** `‹{h48}›`", `created {"key": "‹{h32}›", "plan": "free"}`, "  key = ‹{h64}›\n",
 		"cache:\n  key: {h64}", "key: {h40}", "Key: {h32}.png", "level=debug op=read, key={h32} hit=true", "Bucket: media\nKey: {h64}", "Type: ed25519 (public)\nKey: {h64}",
 		"discord_user_token⇒‹{h32}›",
+		"API key ........ ‹{h32}›", "<setting name=\"ApiKey\" serializeAs=\"String\">\n  <value>‹{h32}›</value>", "WHERE token LIKE '‹{h32}›'", "WHERE token LIKE 'abc%'", `[0 10.0.0.4:5123] "AUTH" "anna" "‹Blue8ird›"`,
 	},
 	"password": {
 		"# Secrets for authentication using CHAP\n# client server secret addresses\nines\tl2tpd\t‹low-tide›\t*\r\n\n\"tom\" * \"‹ebb and flow›\"\nann pptpd ‹quayside› 10.0.0.9\n$ ls -l x",
@@ -219,6 +220,12 @@ var secretExamples = map[string][]string{
 		"Q: How do I keep a password?\nA: Use 1Password", "WARN: check your password.\nINFO: OAuth2Client ready", "Bot: Which password did you try?\nAnn: ‹Redwing2024›",
 		"the password on this laptop is still ‹bluebird›.", "$ pass show shop/db\n‹{a14}›", "$ shopctl initial-password -n shop\n‹{a20}›", "PRAGMA key = '‹bluebird›';",
 		"user anna insecure-password ‹bluebird›", `{password, <<"‹bluebird›">>}`, `{password, "x" + y}`, "userPassword:: ‹{a16}›",
+		"- name: DB_PASSWORD\n  type: plain\n  value: ‹bluebird›", "\"Name\": \"/shop/db/password\",\n  \"Type\": \"SecureString\",\n  \"Value\": \"‹bluebird›\",", "db_password = {\n  \"sensitive\" = true\n  \"value\" = \"‹bluebird›\"\n}",
+		"ParameterKey=DbPassword,ParameterValue=‹bluebird›", "- name: DB_PASSWORD\n  type: plain\n- name: REGION\n  value: northern", "Reset password\ntype: button\nvalue: continue",
+		"Password.......: ‹bluebird›", "✔ Password … ‹Blue8ird›", "? Admin password: » ‹bluebird›", "    DefaultPassword    REG_SZ    ‹bluebird›", "Checking password.......OK", "Changing the password ........ 112", "checking password.... done", "the password… whatever",
+		"<Password><Value>‹bluebird›</Value></Password>", `<password format="plain">‹bluebird›</password>`, `<Password label="Yours" />`, `s:8:"password";s:8:"‹bluebird›";`, `#{<<"password">> => <<"‹bluebird›">>}`,
+		"SetEnv DB_PASSWORD ‹bluebird›", "fastcgi_param DB_PASSWORD ‹bluebird›;", "host mail.test\nuser anna\npassword ‹bluebird›", "user guide\npassword recovery", "host string\nuser string\npassword string",
+		`props.put(Keys.STORE_PASSWORD, "‹bluebird›");`, `labels.put(Field.PASSWORD, "Your password");`, "#0 db.php(7): PDO->__construct('mysql:host=db', 'anna', '‹bluebird›')",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
@@ -227,6 +234,7 @@ var secretExamples = map[string][]string{
 		"Authorization: Bearer ${TOKEN}", "Authorization: Bearer <token>", `f"Bearer {api_key}"`, "uses Bearer authentication",
 		"Authorization: required for all endpoints", "a basic understanding", "authorization⇒approved",
 		`"Bearer " + "‹{a32}›"`,
+		"Sec-WebSocket-Protocol: bearer, ‹{a40}›", "schemes: bearer, oauth2ClientCredentials",
 	},
 	"cookie": {
 		"Cookie: theme=darkmode; sid=‹{a26}›; n=1", "Set-Cookie: session=‹{h32}›; Path=/account; HttpOnly; SameSite=Strict",
