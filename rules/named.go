@@ -5,12 +5,13 @@ import (
 
 	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/swar"
+	"github.com/traceveil/traceveil/trace"
 )
 
 // findValue looks for the value that a name or phrase announces.
 func (s *scanner) findValue(m mention) {
 	m.end -= swar.Count(m.topic == aboutParameter) // its '='
-	if m.start < s.done.value || insideRandom(s.text, m) {
+	if m.start < s.done.value || insideRandom(s.text, m) || at(s.text, m.start-1) == ':' && trace.InMarker(s.text, m.start, m.end) {
 		return
 	}
 	if m.topic >= aboutToken && m.topic <= aboutPassphrase && !m.weak {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/swar"
+	"github.com/traceveil/traceveil/trace"
 )
 
 // linkWords lead from a telling word to its value in a sentence.
@@ -234,7 +235,7 @@ func (s *scanner) isSpokenSecret(m mention, v value, stated bool) bool {
 	if len(word) < shortestSecret(m.label) || hasFold(word, 0, "--") {
 		return false
 	}
-	if n := strings.IndexAny(word, "=:"); n >= 0 && (is(at(word, n+1), quote) || word[n] == '=' && (commonValues.has(word[:n]) || references.has(word[:n]))) {
+	if n := strings.IndexAny(word, "=:"); n >= 0 && (is(at(word, n+1), quote) || trace.MarkerLength(s.text[v.start+n+1:]) > 0 || word[n] == '=' && (commonValues.has(word[:n]) || references.has(word[:n]))) {
 		return false // another name and its value
 	}
 	if v.form == literal && (m.topic >= aboutSecret && oneWord(word) && !isCode(word) && (stated || !isName(word) && m.topic >= aboutPassword) ||

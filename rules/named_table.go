@@ -159,32 +159,6 @@ func (s *scanner) allHeadings(head *row) bool {
 	return true
 }
 
-// findInserted judges each value of an SQL INSERT by the name of its column.
-func (s *scanner) findInserted(m mention) {
-	var head row
-	open := skip(s.text, m.end, m.end+96, tokenByte|dot|quote|space)
-	if m.start < s.done.insert || at(s.text, open) != '(' || !head.readTuple(s.text, open, literal) {
-		return
-	}
-	if i := skip(s.text, head.end, head.end+16, space); hasFold(s.text, i, "values") {
-		s.readRows(&head, i+len("values"), tuples, literal)
-	}
-	s.done.insert = max(head.end, s.done.table)
-}
-
-// findCopied reads the rows of a PostgreSQL dump, given the end of its COPY line.
-func (s *scanner) findCopied(m mention) {
-	if m.start < s.done.insert || !is(at(s.text, m.end), newline) {
-		return
-	}
-	var head row
-	line := lineStart(s.text, m.start, m.start-longestRow)
-	if open := strings.LastIndexByte(s.text[line:m.start], '('); open >= 0 && head.readTuple(s.text[:m.end], line+open, literal) {
-		s.readRows(&head, m.end, '\t', literal)
-		s.done.insert = s.done.table
-	}
-}
-
 // readRows judges the cells in the rows after end by their headings. It reports whether
 // any row had a cell for each.
 func (s *scanner) readRows(head *row, end int, sep layout, f form) (found bool) {

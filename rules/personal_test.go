@@ -27,6 +27,7 @@ var personalExamples = map[string][]string{
 		"Phone\n‹4155550134›", "手机出货34000000台",
 		"7,Ann,‹ann@post.de›,‹4155550134›", "li\t‹13912345678›\t‹li@post.cn›", "4155550134,‹ann@post.de›,‹4155550135›", "Ann,4155550134,York", "SMS sent to ‹4155550134›",
 		"the direct line is ‹(03) 9123 4567›",
+		"DETAIL:  Key (phone)=(‹4155550134›) already exists.", "Duplicate entry '‹4155550134›' for key 'index_users_on_phone'", "Key (id)=(4155550134) already exists",
 	},
 	"card": {
 		"‹4111 1111 1111 1111› 731 exp", "‹5555-5555-5555-4444›", "‹378282246310005›", "‹3782 822463 10005›", "卡号‹6222020200112233445›", "paid with ‹4111111111111111›.",

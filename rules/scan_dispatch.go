@@ -72,6 +72,8 @@ func (s *scanner) onLabel(m mention) {
 		s.findDisguisedEmail(m)
 	case aboutInsert:
 		s.findInserted(m)
+	case aboutDuplicate:
+		s.findDuplicateEntry(m)
 	default:
 		s.findValue(m)
 	}

@@ -14,6 +14,7 @@ type passwordFlag struct {
 	flag     string // empty for an argument that is no flag
 	attached bool   // the value must follow with no space
 	after    string // the password is what follows one of these bytes in the value
+	with     string // the flag takes a password only if this is near
 }
 
 var (
@@ -24,6 +25,7 @@ var (
 	}
 	archiveFlags = []passwordFlag{{flag: "-p", attached: true}, {flag: "-hp", attached: true}}
 	sambaFlags   = []passwordFlag{{flag: "-U", after: "%"}}
+	oracleFlags  = []passwordFlag{{after: "/"}}
 	lowerP       = []passwordFlag{{flag: "-p"}}
 	upperP       = []passwordFlag{{flag: "-P"}}
 	lowerW       = []passwordFlag{{flag: "-w"}}
@@ -58,6 +60,9 @@ var commands = map[string][]passwordFlag{
 	"codecov": {{flag: "-t"}}, "nuget push": {{flag: "-k"}},
 	"radius-server": {{flag: "key"}}, "tacacs-server": {{flag: "key"}}, "ACL SETUSER": {{flag: ">", attached: true}},
 	"ldapdelete": lowerW, "add-generic-password": lowerW, "plink": {{flag: "-pw"}}, "pscp": {{flag: "-pw"}},
+	"sqlplus": oracleFlags, "expdp": oracleFlags, "impdp": oracleFlags, "sqlldr": oracleFlags,
+	"beeline": lowerP, "stats auth": {{after: ":"}},
+	"keyvault secret set": {{flag: "--value"}}, "ssm put-parameter": {{flag: "--value", with: "SecureString"}},
 }
 
 func commandNames() string {
@@ -124,6 +129,8 @@ func (s *scanner) findFlagValue(f passwordFlag, start, end int) int {
 	text, arg := s.text, s.text[start:end]
 	i := start + len(f.flag)
 	switch {
+	case f.with != "" && arg == f.flag && !strings.Contains(window(text, start-longestValue, end+2*longestValue), f.with), f.after == "/" && !isOracleLogin(arg):
+		return 0
 	case f.after == ":" && len(arg) <= 6 && arg[0] == '-' && all(arg[1:], letter) && f.flag == "-u" && arg[len(arg)-1] == 'u':
 		i = end // the last of several short flags
 	case f.flag == "" && is(text[start-1], quote) && start < end-1:
@@ -153,8 +160,17 @@ func (s *scanner) findFlagValue(f passwordFlag, start, end int) int {
 		}
 		if inner, ok := readQuoted(text, v.start); ok && !quoted {
 			v = inner
+		} else if n := strings.LastIndexByte(text[v.start:v.end], '@'); n >= 0 && f.after == "/" {
+			v.end = v.start + n
 		}
 	}
 	s.reportArgument(v)
 	return v.next
+}
+
+// isOracleLogin tells ann/x and ann/x@db from a path.
+func isOracleLogin(arg string) bool {
+	login, _, _ := strings.Cut(arg, "@")
+	user, password, _ := strings.Cut(login, "/")
+	return user != "" && all(user, tokenByte) && len(password) >= 4 && !strings.ContainsAny(password, "/.")
 }

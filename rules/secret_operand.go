@@ -12,7 +12,7 @@ var operandCommands = map[string]int{
 	"htpasswd": 2, "net user": 1, "rabbitmqctl add_user": 1, "rabbitmqctl change_password": 1,
 	"mc alias set": 3, "snmp-server community": 0, "net use": 2, "vault login": 0, "wandb login": 0, "operator unseal": 0,
 	"cargo login": 0, "cloudflared service install": 0, "rocommunity": 0, "rwcommunity": 0, "wpa_passphrase": 1,
-	"key-string": 0, "message-digest-key": 2, "slmgr": 0,
+	"key-string": 0, "message-digest-key": 2, "slmgr": 0, "set-initial-password": 0, "reset-admin-password": 0,
 }
 
 // findOperandPassword reads the arguments of such a program.
@@ -34,7 +34,8 @@ func (s *scanner) findOperandPassword(m mention, before int) {
 			before--
 		default:
 			// A plain word may be prose about the program, unless flags show otherwise.
-			sure := batch || v.next > v.end || hasFold(text, i, " /") || hasFold(text, i, " ro") || hasFold(text, i, " rw")
+			sure := batch || v.next > v.end || hasFold(text, i, " /") || hasFold(text, i, " ro") || hasFold(text, i, " rw") ||
+				hasFoldBefore(text, m.end, "-password") && endsLine(text, i)
 			if htpasswd == batch && arg[0] != '/' && !startsPair(arg, 0) && (sure || looksLikePassword(arg)) {
 				s.reportArgument(v)
 			}

@@ -103,6 +103,10 @@ var secretExamples = map[string][]string{
 		"cache:\n  key: {h64}", "key: {h40}", "Key: {h32}.png", "level=debug op=read, key={h32} hit=true", "Bucket: media\nKey: {h64}", "Type: ed25519 (public)\nKey: {h64}",
 		"discord_user_token⇒‹{h32}›",
 		"API key ........ ‹{h32}›", "<setting name=\"ApiKey\" serializeAs=\"String\">\n  <value>‹{h32}›</value>", "WHERE token LIKE '‹{h32}›'", "WHERE token LIKE 'abc%'", `[0 10.0.0.4:5123] "AUTH" "anna" "‹Blue8ird›"`,
+		"DETAIL:  Key (api_key)=(‹{h32}›) already exists.", "Key (shop_id, token)=(204816, ‹{h32}›) already exists", "Key (token, shop_id)=(‹{h32}›, 204816)", "Key (token_id)=({h32}) is not present",
+		"Duplicate entry '‹{h32}›' for key 'users.api_token_unique'", "Duplicate entry '{h32}' for key 'PRIMARY'", "Duplicate entry '{h32}' for key 'tokens.slug'",
+		"API ключ: ‹{h32}›", "Ключ: ‹{a32}›", "включить: {h32}", "토큰: ‹{a32}›", "토큰: 2048", "klucz API: ‹{h32}›", "API anahtarı: ‹{h32}›", "Jeton d'accès : ‹{h32}›", "暗号化キー: ‹{h32}›",
+		"InstrumentationKey=‹{h8}-{h4}-{h4}-{h4}-{h12}›;Region=north", "<keyMaterial>‹bluebird›</keyMaterial>", "SAMLResponse=‹{a120}›&RelayState=a",
 	},
 	"password": {
 		"# Secrets for authentication using CHAP\n# client server secret addresses\nines\tl2tpd\t‹low-tide›\t*\r\n\n\"tom\" * \"‹ebb and flow›\"\nann pptpd ‹quayside› 10.0.0.9\n$ ls -l x",
@@ -226,6 +230,7 @@ var secretExamples = map[string][]string{
 		"<Password><Value>‹bluebird›</Value></Password>", `<password format="plain">‹bluebird›</password>`, `<Password label="Yours" />`, `s:8:"password";s:8:"‹bluebird›";`, `#{<<"password">> => <<"‹bluebird›">>}`,
 		"SetEnv DB_PASSWORD ‹bluebird›", "fastcgi_param DB_PASSWORD ‹bluebird›;", "host mail.test\nuser anna\npassword ‹bluebird›", "user guide\npassword recovery", "host string\nuser string\npassword string",
 		`props.put(Keys.STORE_PASSWORD, "‹bluebird›");`, `labels.put(Field.PASSWORD, "Your password");`, "#0 db.php(7): PDO->__construct('mysql:host=db', 'anna', '‹bluebird›')",
+		"keytool -srcstorepass ‹bluebird› -destkeypass ‹redwings›", "Lozinka: ‹bluebird›", "Slaptažodis: ‹Blue8ird›", "Zugangscode: ‹204816›", "Lozinka je obavezna.",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
@@ -276,6 +281,9 @@ var secretExamples = map[string][]string{
 		"printf '‹bluebird›' | docker secret create shop -",
 		"cargo login ‹{a35}›", "dotnet nuget push a.nupkg -k ‹{a46}›",
 		"openssl enc -aes-128-ctr -K ‹{h32}› -in a", "tacacs-server host 10.0.0.9 key ‹bluebird›", "ACL SETUSER shop on >‹bluebird› ~cart:*",
+		"sqlplus -s anna/‹bluebird› <<EOF", "expdp anna/‹bluebird›@shop schemas=app", "sqlplus / as sysdba", "sqlplus /nolog @sql/init.sql", "sqlldr control=load/shop.ctl", "beeline -n anna -p ‹bluebird›", "  stats auth anna:‹bluebird›",
+		"az keyvault secret set --vault-name shop --name db --value ‹bluebird›", "aws ssm put-parameter --name /shop/db --value ‹bluebird› --type SecureString", "aws ssm put-parameter --name /shop/region --value northern --type String",
+		"grafana-cli admin reset-admin-password ‹bluebird›", "neo4j-admin dbms set-initial-password ‹bluebird›", "run reset-admin-password when you are locked out",
 	},
 	"private-key": {
 		"static const uint8_t ota_key[16] = {‹" + hexBytes + "›};", "var aesKey = []byte{\n\t‹" + hexBytes + ",\n\t" + hexBytes + "›,\n}",

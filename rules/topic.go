@@ -57,6 +57,7 @@ const (
 	aboutUserID
 	aboutDisguise
 	aboutInsert
+	aboutDuplicate
 	aboutAccount
 	aboutUserFlag
 	aboutCopy
