@@ -39,7 +39,13 @@ func isPlaceholder(v string) bool {
 	case first == '<' && last == '>', first == '{' && last == '}', first == '[' && last == ']', first == '%' && last == '%':
 		return !mixed(v) || wordy(v) && !strings.Contains(v, ";")
 	}
-	return ascii.IsTimestamp(v) || hasFold(v, 0, "x-") && isWords(v) && commonValues.has(lastWord(v)) || first == '<' && strings.Contains(v, ">/<") || isMask(v) || isInstruction(v) || isPattern(v) || first == '*' && commonValues.has(strings.Trim(v, "*"))
+	return ascii.IsTimestamp(v) || isQuantity(v) || hasFold(v, 0, "x-") && isWords(v) && commonValues.has(lastWord(v)) || first == '<' && strings.Contains(v, ">/<") || isMask(v) || isInstruction(v) || isPattern(v) || first == '*' && commonValues.has(strings.Trim(v, "*"))
+}
+
+// isQuantity reports whether v is a small number and its unit, as in 1204ms.
+func isQuantity(v string) bool {
+	n := skip(v, 0, 5, digit|dot)
+	return n > 0 && units.has(v[n:])
 }
 
 // isMask reports whether v is a row of filler, perhaps with a few real characters

@@ -78,7 +78,7 @@ var (
 		length len limit size expiry expires expiration expired ttl at env var ref arn prefix suffix field policy
 		usage used fingerprint version source mode method provider format label placeholder prompt error status
 		enabled required index idx pattern regex last stdin helper scope scopes cost budget brand country
-		encode decode details digest alias address marker manager strength algorithm`)
+		encode decode details digest alias address marker manager strength algorithm alg kid issuer audience`)
 	// asides are those of them that can come before the value in a sentence.
 	asides = newWordSet(`at last used field prompt required details`)
 

@@ -238,6 +238,9 @@ func (s *scanner) isSpokenSecret(m mention, v value, stated bool) bool {
 	if n := strings.IndexAny(word, "=:"); n >= 0 && (is(at(word, n+1), quote) || trace.MarkerLength(s.text[v.start+n+1:]) > 0 || word[n] == '=' && (commonValues.has(word[:n]) || references.has(word[:n]))) {
 		return false // another name and its value
 	}
+	if _, rest, _ := strings.Cut(word, "="); m.topic < aboutPassword && startsPair(word, 0) && rest != "" && rest[0] != '=' && !isSecret(label{topic: aboutToken}, rest, spoken) {
+		return false // a field of a log line, as in "token refresh failed: status=401"
+	}
 	if v.form == literal && (m.topic >= aboutSecret && oneWord(word) && !isCode(word) && (stated || !isName(word) && m.topic >= aboutPassword) ||
 		stated && m.topic >= aboutPassword && !oneWord(word)) {
 		return isSecret(m.label, word, literal)

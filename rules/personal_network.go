@@ -23,6 +23,9 @@ func (s *scanner) isPublicIPv4(n *number) bool {
 	if n.paren && text[n.start] == '(' || !isPublic(part) || is(at(text, end), letter) || at(text, end) == '.' && is(at(text, end+1), digit) {
 		return false
 	}
+	if isPackageVersion(text, n.start, end) {
+		return false
+	}
 	before, name := window(text, n.start-2, n.start), s.nameBefore(n.start)
 	if addressWords.has(name) || before == "//" || at(text, end) == ':' && is(at(text, end+1), digit) {
 		return true
@@ -38,6 +41,21 @@ func (s *scanner) isPublicIPv4(n *number) bool {
 		return false // Chrome/120.0.60.71
 	}
 	return part[0] > 12 && part[1]+part[2] > 0 || part[1] > 30 || part[2] > 30
+}
+
+// findRangeEnd finds the last address of a range, given the end of the first.
+func (s *scanner) findRangeEnd(i int) {
+	var n number
+	if at(s.text, i) == '-' && n.read(s.text, i+1) && n.groups >= 4 && s.isPublicIPv4(&n) {
+		s.report(ruleIP, n.start, n.ends[3])
+	}
+}
+
+// isPackageVersion reports whether text[start:end] has the epoch or the revision of a Linux package, as in (2:3.68.2.1-0ubuntu1).
+func isPackageVersion(text string, start, end int) bool {
+	revision := skip(text, end+1, end+4, digit)
+	return at(text, start-1) == ':' && is(at(text, start-2), digit) && at(text, start-3) == '(' ||
+		oneOf(at(text, end), "-+~") && prefixAt(text, revision, "ubuntu", "build", "deb", "+deb", "~deb", "dfsg", ".el", ".fc", ".amzn") > 0
 }
 
 func isPublic(part [4]int) bool {

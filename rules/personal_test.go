@@ -123,6 +123,7 @@ var personalExamples = map[string][]string{
 		"libcudnn.so.18.9.2.26", `AssemblyVersion("17.4.33.12")`,
 		"Office 16.0.171.26",
 		"upgraded to 6.48.85.25",
+		"Setting up libshop (2:3.68.2.1-4) ...", "libshop 23.4.56.7-1ubuntu2", "shop-23.4.56.7-2.el9.x86_64", "14:‹81.2.69.142›", "‹81.2.69.142›-‹81.2.69.160›",
 	},
 	"mac": {
 		"ether ‹3c:22:fb:9a:10:e7› txq", "‹3C-22-FB-9A-10-E7›", "ff:ff:ff:ff:ff:ff", "00:00:00:00:00:00", "3c:22:fb:9a:10:e7:55:01", "26-10-06-14-22-09",

@@ -226,6 +226,7 @@ func (s *scanner) shapeOf(n *number, among bool) (*rule, int) {
 	if n.groups >= 4 && n.gaps[1] == '.' && !n.plus {
 		s.findLoggedUser(n.ends[3])
 		if s.isPublicIPv4(n) {
+			s.findRangeEnd(n.ends[3])
 			return ruleIP, n.ends[3]
 		}
 	}

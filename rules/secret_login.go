@@ -17,6 +17,9 @@ func (s *scanner) findLoginPair(m mention) {
 	if at(text, m.start-1) == '/' {
 		return // a path
 	}
+	if m.topic == aboutSecret && isResourceName(text[i:skip(text, i, i+judged, keyByte)]) {
+		return
+	}
 	if m.topic == aboutLogin || hasFold(text, m.start, "cred") || text[m.start:m.end] == "AUTH" {
 		s.findStrongPassword(m.end)
 	}
@@ -73,4 +76,10 @@ func (s *scanner) findEncodedPair(m mention) {
 	if pair := text[v.start:v.end]; ok && isLoginPair(pair) {
 		s.report(rulePassword, v.start+strings.IndexByte(pair, ':')+1, v.end)
 	}
+}
+
+// isResourceName reports whether v is a namespace and a name of several words, as Kubernetes logs a Secret.
+func isResourceName(v string) bool {
+	namespace, name, _ := strings.Cut(v, "/")
+	return all(namespace, lower|digit|dash) && all(name, lower|digit|dash) && strings.Contains(name, "-") && wordy(v)
 }

@@ -107,6 +107,7 @@ var secretExamples = map[string][]string{
 		"Duplicate entry '‹{h32}›' for key 'users.api_token_unique'", "Duplicate entry '{h32}' for key 'PRIMARY'", "Duplicate entry '{h32}' for key 'tokens.slug'",
 		"API ключ: ‹{h32}›", "Ключ: ‹{a32}›", "включить: {h32}", "토큰: ‹{a32}›", "토큰: 2048", "klucz API: ‹{h32}›", "API anahtarı: ‹{h32}›", "Jeton d'accès : ‹{h32}›", "暗号化キー: ‹{h32}›",
 		"InstrumentationKey=‹{h8}-{h4}-{h4}-{h4}-{h12}›;Region=north", "<keyMaterial>‹bluebird›</keyMaterial>", "SAMLResponse=‹{a120}›&RelayState=a",
+		"token refresh failed: status=401 attempt=3", "auth failed: nonce2=7", "token rejected: ‹got={a24}›", "JWT_KID={h16}", "TOKEN_AUDIENCE=shop7api2v3", "msg=syncing secret=default/tls-cert-2026 controller=certs",
 	},
 	"password": {
 		"# Secrets for authentication using CHAP\n# client server secret addresses\nines\tl2tpd\t‹low-tide›\t*\r\n\n\"tom\" * \"‹ebb and flow›\"\nann pptpd ‹quayside› 10.0.0.9\n$ ls -l x",
@@ -231,6 +232,7 @@ var secretExamples = map[string][]string{
 		"SetEnv DB_PASSWORD ‹bluebird›", "fastcgi_param DB_PASSWORD ‹bluebird›;", "host mail.test\nuser anna\npassword ‹bluebird›", "user guide\npassword recovery", "host string\nuser string\npassword string",
 		`props.put(Keys.STORE_PASSWORD, "‹bluebird›");`, `labels.put(Field.PASSWORD, "Your password");`, "#0 db.php(7): PDO->__construct('mysql:host=db', 'anna', '‹bluebird›')",
 		"keytool -srcstorepass ‹bluebird› -destkeypass ‹redwings›", "Lozinka: ‹bluebird›", "Slaptažodis: ‹Blue8ird›", "Zugangscode: ‹204816›", "Lozinka je obavezna.",
+		"✓ rejects a wrong password (1204ms)", "password check: 1250ms",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
