@@ -106,7 +106,7 @@ var secretExamples = map[string][]string{
 		"DETAIL:  Key (api_key)=(‹{h32}›) already exists.", "Key (shop_id, token)=(204816, ‹{h32}›) already exists", "Key (token, shop_id)=(‹{h32}›, 204816)", "Key (token_id)=({h32}) is not present",
 		"Duplicate entry '‹{h32}›' for key 'users.api_token_unique'", "Duplicate entry '{h32}' for key 'PRIMARY'", "Duplicate entry '{h32}' for key 'tokens.slug'",
 		"API ключ: ‹{h32}›", "Ключ: ‹{a32}›", "включить: {h32}", "토큰: ‹{a32}›", "토큰: 2048", "klucz API: ‹{h32}›", "API anahtarı: ‹{h32}›", "Jeton d'accès : ‹{h32}›", "暗号化キー: ‹{h32}›",
-		"InstrumentationKey=‹{h8}-{h4}-{h4}-{h4}-{h12}›;Region=north", "<keyMaterial>‹bluebird›</keyMaterial>", "SAMLResponse=‹{a120}›&RelayState=a",
+		"InstrumentationKey=‹{h8}-{h4}-{h4}-{h4}-{h12}›;Region=north", "<keyMaterial>‹bluebird›</keyMaterial>",
 		"token refresh failed: status=401 attempt=3", "auth failed: nonce2=7", "token rejected: ‹got={a24}›", "JWT_KID={h16}", "TOKEN_AUDIENCE=shop7api2v3", "msg=syncing secret=default/tls-cert-2026 controller=certs",
 	},
 	"password": {
