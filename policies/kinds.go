@@ -13,7 +13,7 @@ import (
 )
 
 // Kinds lists the kinds of finding that need no rule of the user's.
-var Kinds = strings.Fields(`name email phone address place date birth_date company username badge secret card cvv iban
+var Kinds = strings.Fields(`name email phone address place date birth_date company username handle badge secret card cvv iban
 	bank_account ssn national_id passport driving_licence licence_plate coordinates insurance_id vehicle_id device_id patient
 	salary ip mac url health finance employer tool blob media unchecked skill system reasoning procedure`)
 

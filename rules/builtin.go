@@ -53,6 +53,7 @@ var (
 	ruleIP             = personalRule("ip")
 	ruleMAC            = personalRule("mac")
 	ruleUsername       = personalRule("username")
+	ruleHandle         = personalRule("handle")
 	ruleURL            = personalRule("url")
 )
 

@@ -20,10 +20,8 @@ func (s *scanner) findDistant(m mention, name int) bool {
 // between the two. It reports false if none of them follows the name.
 func distantValue(text string, name, end int) (value, bool) {
 	i := skipAny(text, end, 3, "\"']")
-	if oneOf(at(text, end), ",)") {
-		if v, ok := violatingValue(text, name, end); ok {
-			return v, true
-		}
+	if v, ok := violatingValue(text, name, end); ok {
+		return v, true
 	}
 	if i > end && oneOf(at(text, i), " />") {
 		if v, ok := elementValue(text, name, i); ok {

@@ -11,7 +11,7 @@ var personalRules = [...]*rule{
 	aboutPhone: rulePhone, aboutCard: ruleCard, aboutCVV: ruleCVV, aboutIBAN: ruleIBAN, aboutBankAccount: ruleBankAccount,
 	aboutSSN: ruleSSN, aboutSSNEnd: ruleSSN, aboutNationalID: ruleNationalID, aboutPassport: rulePassport, aboutLicence: ruleDrivingLicence,
 	aboutInsurance: ruleInsuranceID, aboutPlate: rulePlate, aboutVehicle: ruleVehicleID, aboutDevice: ruleDeviceID,
-	aboutCoordinates: ruleCoordinates, aboutBirth: ruleBirthDate, aboutSalary: ruleSalary, aboutHandle: ruleUsername,
+	aboutCoordinates: ruleCoordinates, aboutBirth: ruleBirthDate, aboutSalary: ruleSalary, aboutHandle: ruleHandle,
 }
 
 var (
@@ -192,6 +192,9 @@ var notPrefixes = newWordSet(`id no nr is was num ssn dob cvv cvc exp iban and o
 func fitsCode(l label, v string) bool {
 	figures, size := count(v, digit), count(v, alnum)
 	numeric := figures == size
+	if strings.Trim(v, "0 -./") == "" && l.topic != aboutCVV {
+		return false // a blank form, or counters
+	}
 	switch l.topic {
 	case aboutCard:
 		return numeric && figures >= 12 && figures <= 23 && (!l.weak || figures >= 15 && v[0] >= '2' && v[0] <= '6' || luhn(v))

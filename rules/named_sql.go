@@ -30,6 +30,9 @@ func (s *scanner) findCopied(m mention) {
 
 // violatingValue returns the value of the column at text[name:end] in PostgreSQL's "Key (a, b)=(x, y)".
 func violatingValue(text string, name, end int) (value, bool) {
+	if !oneOf(at(text, end), ",)") {
+		return value{}, false
+	}
 	open := skipBack(text, name, name-64, tokenByte|blank)
 	column := 0
 	for ; at(text, open-1) == ',' && column < mostArguments-1; column++ {

@@ -83,6 +83,10 @@ var connectionParts = []string{"host", "Host", "port", "database", "url", "serve
 // findNamedUser finds the value of "Username:" and LOGNAME=.
 func (s *scanner) findNamedUser(m mention) {
 	text := s.text
+	if v, ok := violatingValue(text, m.start, m.end); ok {
+		s.readValue(m.label, v.start, v.end, v.form)
+		return
+	}
 	i, assigned := afterSeparator(text, m.start, m.end)
 	if n := prefixAt(text, m.end, "是", "为", " "); (n > 0 || is(at(text, m.end), letter)) && !assigned && is(text[m.start], wide) {
 		i, assigned = skipAny(text, m.end+n, 1, " "), true

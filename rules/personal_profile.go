@@ -12,6 +12,8 @@ var sitePages = newWordSet(`about ads api blog business developers dialog docs e
 	share sharer signup stories terms tos tr watch widgets addstickers accounts`)
 
 // findProfile finds the name or number in the address of a person's page, given the address up to there.
+// Under a weak label the page may be a product's, so its name is a handle: a user's name would go
+// wherever else the record has it.
 func (s *scanner) findProfile(m mention) {
 	text := s.text
 	if m.start < s.done.value || !isMainSite(text, m.start) {
@@ -23,8 +25,17 @@ func (s *scanner) findProfile(m mention) {
 		end = min(end, skipSpelled(text, start, end, tokenByte|dot|percent))
 	}
 	name := text[start:end]
-	if len(name) >= 3 && !sitePages.has(name) && !isPlaceholder(name) && !isVersion(name) && !isFileName(name) && !hasSuffixFold(name, ".php") && !isBot(name) {
+	switch {
+	case len(name) < 3, sitePages.has(name), isPlaceholder(name), isVersion(name), isFileName(name), hasSuffixFold(name, ".php"), isBot(name):
+	case !m.weak:
 		s.report(ruleUsername, start, end)
+	default:
+		s.report(ruleHandle, start, end)
+		if sign := strings.LastIndexByte(window(text, m.start-96, m.start), '@'); sign >= 0 { // the text of the link
+			if from := max(m.start-96, 0) + sign + 1; strings.EqualFold(window(text, from, from+len(name)), name) && !is(at(text, from+len(name)), tokenByte) {
+				s.report(ruleHandle, from, from+len(name))
+			}
+		}
 	}
 }
 

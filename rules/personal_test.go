@@ -63,6 +63,7 @@ var personalExamples = map[string][]string{
 		"ID card ‹ID-WKQZTRPL› opens it", "identity card number: ‹TQXR4MKL›", "ID card REQUIRED", "ID card: XXXXXXXX", "ein 12345678 Byte großes Abbild",
 		"‹LOPM790509MDFRRN04›", "PAN: ‹BKTPS4821M›",
 		"certNo⇒‹110105194912310021›", "path nip-0a41{h13}",
+		"STATE_ID: 0 0 0 0 0 0 0 0", "tax id: 00-0000000",
 	},
 	"passport": {
 		"passport number is ‹X1234567›.", "Passport No. ‹533380006›", "Reisepass ‹C01X00T47›", "护照号码‹E12345678›", "passport.number⇒‹X1234567›", "passport_no⇒‹AB1234567›", "passport expires 2031-04-02", "passport@0.7.0",
@@ -152,6 +153,9 @@ var personalExamples = map[string][]string{
 		"Invalid user ‹akim› from 10.0.0.4", "error: invalid user token2",
 		"我的微信号是‹red_wing7›，", "/home/travis/build", "import HTTPAuthenticate as Challenge",
 		"用户名 ‹akim07› 已锁定", "{'username': ['‹akim›']}",
+		"DETAIL:  Key (username)=(‹akim›) already exists.",
+	},
+	"handle": {
 		"see https://www.facebook.com/‹ann.kim.47›.", "facebook.com/profile.php?id=‹1000{d11}›&sk=about", "https://t.me/‹annk_77›", "[me](https://instagram.com/‹ann.kim_›/)", "https://de-de.facebook.com/‹annkim›",
 		"https://twitter.com/‹annk77›/status/17", "tiktok.com/@‹ann.kim›", "https://old.reddit.com/user/‹red_wing_7›/", "主页 t.me/‹annk_77›欢迎",
 		"https://developers.facebook.com/tools", "https://www.facebook.com/sharer/sharer.php?u=a", "https://twitter.com/intent/tweet", "https://t.me/ShopHelperBot", "https://instagram.com/p/a1", "https://start.me/pages7", "https://t.me/${name}",
@@ -159,6 +163,7 @@ var personalExamples = map[string][]string{
 		"twitter_handle⇒‹annkim›", "instagram⇒@‹annkim›", "telegram_user_id⇒‹{d9}›", `{'twitter': '‹annk_77›'}`, "id,telegram\n1,@‹annkim›\n2,‹tomk_12›",
 		"telegram: enabled", "facebook/opt-125m", "npm i facebook/react@canary", "class Telegram:\n    @property", "twitter = row.owner", "twitter: user.twitter", "discord: v2.3.1", "on Discord, @everyone is off",
 		`<meta name="twitter:card" content="summary_large_image">`, "Twitter is x.com now", "telegram_timeout⇒120000", "Telegram: @shop_alerts_bot",
+		"by [@‹annkim›](https://twitter.com/‹annkim›), see github.com/annkim/shop",
 	},
 }
 
