@@ -175,7 +175,7 @@ func labelsHexKey(text string, m mention) bool {
 
 // entryWords stand near the key that something is filed under.
 var entryWords = newWordSet(`cache cached caching hit miss ttl evict evicted size etag bucket object blob shard partition offset
-	lock dedup hash sha digest checksum fingerprint public pub idempotency`)
+	modified storage queue job limit lock dedup hash sha digest checksum fingerprint public pub idempotency`)
 
 // vectors follow the key of a cipher.
 var vectors = []string{"iv =", "\niv=", " iv=", "\niv:", " iv:", "IV:", "IV=", "IV ="}

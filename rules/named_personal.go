@@ -96,6 +96,8 @@ func (s *scanner) findPersonalBefore(m mention) {
 				return
 			}
 		}
+	} else if m.topic == aboutHandle {
+		s.findHandleBefore(m)
 	} else if !m.weak && isOwn(s.text, m) {
 		s.findSpokenBefore(m)
 	}

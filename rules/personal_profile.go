@@ -83,5 +83,14 @@ func handleEnd(text string, i int, weak, linked bool) int {
 	if all(name, digit) {
 		return end * swar.Count(given && !weak && len(name) >= 6)
 	}
-	return end * swar.Count(given && is(name[0], letter) && !isConstant(name) && (start > i || len(name) >= 6 && isHandle(name) || !weak && (i == 0 || is(before, quote))))
+	return end * swar.Count(given && is(name[0], letter) && !isConstant(name) && (start > i || len(name) >= 6 && isHandle(name) && (!weak || wordAfter(text, end) == "") || !weak && (i == 0 || is(before, quote))))
+}
+
+// findHandleBefore finds "@ann on Telegram", given the network's name.
+func (s *scanner) findHandleBefore(m mention) {
+	if end := m.start - len(" on "); hasFold(s.text, end, " on ") {
+		if start := skipBack(s.text, end, end-longestAccount, tokenByte|dot); at(s.text, start-1) == '@' {
+			s.report(ruleHandle, start, handleEnd(s.text, start, true, false))
+		}
+	}
 }

@@ -164,6 +164,7 @@ var personalExamples = map[string][]string{
 		"telegram: enabled", "facebook/opt-125m", "npm i facebook/react@canary", "class Telegram:\n    @property", "twitter = row.owner", "twitter: user.twitter", "discord: v2.3.1", "on Discord, @everyone is off",
 		`<meta name="twitter:card" content="summary_large_image">`, "Twitter is x.com now", "telegram_timeout⇒120000", "Telegram: @shop_alerts_bot",
 		"by [@‹annkim›](https://twitter.com/‹annkim›), see github.com/annkim/shop",
+		"ping @‹annkim› on Telegram", "ping @everyone on Discord", "Facebook: OAuth2 login failed", "sent to Discord: order_created event",
 	},
 }
 

@@ -108,6 +108,7 @@ var secretExamples = map[string][]string{
 		"API ключ: ‹{h32}›", "Ключ: ‹{a32}›", "включить: {h32}", "토큰: ‹{a32}›", "토큰: 2048", "klucz API: ‹{h32}›", "API anahtarı: ‹{h32}›", "Jeton d'accès : ‹{h32}›", "暗号化キー: ‹{h32}›",
 		"InstrumentationKey=‹{h8}-{h4}-{h4}-{h4}-{h12}›;Region=north", "<keyMaterial>‹bluebird›</keyMaterial>",
 		"token refresh failed: status=401 attempt=3", "auth failed: nonce2=7", "token rejected: ‹got={a24}›", "JWT_KID={h16}", "TOKEN_AUDIENCE=shop7api2v3", "msg=syncing secret=default/tls-cert-2026 controller=certs",
+		"\"Key\": \"{h32}\",\n\"LastModified\": \"today\"", "rate limit reached, key: {h64}",
 	},
 	"password": {
 		"# Secrets for authentication using CHAP\n# client server secret addresses\nines\tl2tpd\t‹low-tide›\t*\r\n\n\"tom\" * \"‹ebb and flow›\"\nann pptpd ‹quayside› 10.0.0.9\n$ ls -l x",
