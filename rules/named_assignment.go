@@ -23,6 +23,9 @@ func (s *scanner) findCredential(m mention) {
 		}
 		return
 	}
+	if at(text, name-1) == '/' && at(text, m.end) == '/' {
+		s.findPathKey(m)
+	}
 	if at(text, name-1) == '/' && at(text, m.end) == ':' && at(text, m.end+1) != ' ' {
 		return // a file's name, as grep prints it
 	}

@@ -10,7 +10,7 @@ func valueKey(text string, i int) int {
 	if !hasFold(text, i, "value") {
 		return 0
 	}
-	i = skipAny(text, i+len("value"), 2, "\"' ")
+	i = skipAny(text, i+len("value"), 24, "\"' ")
 	return (i + 1) * swar.Count(oneOf(at(text, i), ":="))
 }
 

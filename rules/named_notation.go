@@ -59,6 +59,9 @@ func distantValue(text string, name, end int) (value, bool) {
 		if hasFold(text, i, ":: ") && hasFold(text, name, "userpassword") { // base64, in LDIF
 			return readRest(text, i+len(":: ")), true
 		}
+		if at(text, i+1) == ':' && hasFoldBefore(text, name, " name=") { // a command of GitHub Actions
+			return readRest(text, i+len("::")), true
+		}
 		if at(text, i+1) == '<' {
 			return cellAfter(text, i+1)
 		}

@@ -92,3 +92,13 @@ func (s *scanner) findParameter(m mention, name int) {
 		s.reportSecret(m.label, m.end+1, end)
 	}
 }
+
+// findPathKey finds the key that follows its name as the next part of a path, as in /apikey/….
+func (s *scanner) findPathKey(m mention) {
+	start := m.end + 1
+	end := skip(s.text, start, start+longestValue, tokenByte)
+	v := s.text[start:end]
+	if !m.weak && m.topic != aboutKey && !isFileName(s.text[start:skip(s.text, end, end+6, letter|dot)]) && (isLongKey(v) || isHexKey(v) && !isHexNumber(v)) {
+		s.reportToken(ruleURLSecret, start, end)
+	}
+}

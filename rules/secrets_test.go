@@ -109,6 +109,7 @@ var secretExamples = map[string][]string{
 		"InstrumentationKey=‹{h8}-{h4}-{h4}-{h4}-{h12}›;Region=north", "<keyMaterial>‹bluebird›</keyMaterial>",
 		"token refresh failed: status=401 attempt=3", "auth failed: nonce2=7", "token rejected: ‹got={a24}›", "JWT_KID={h16}", "TOKEN_AUDIENCE=shop7api2v3", "msg=syncing secret=default/tls-cert-2026 controller=certs",
 		"\"Key\": \"{h32}\",\n\"LastModified\": \"today\"", "rate limit reached, key: {h64}",
+		"::set-output name=token::‹{h32}›", "::set-output name=token::$TOKEN",
 	},
 	"password": {
 		"# Secrets for authentication using CHAP\n# client server secret addresses\nines\tl2tpd\t‹low-tide›\t*\r\n\n\"tom\" * \"‹ebb and flow›\"\nann pptpd ‹quayside› 10.0.0.9\n$ ls -l x",
@@ -234,6 +235,7 @@ var secretExamples = map[string][]string{
 		`props.put(Keys.STORE_PASSWORD, "‹bluebird›");`, `labels.put(Field.PASSWORD, "Your password");`, "#0 db.php(7): PDO->__construct('mysql:host=db', 'anna', '‹bluebird›')",
 		"keytool -srcstorepass ‹bluebird› -destkeypass ‹redwings›", "Lozinka: ‹bluebird›", "Slaptažodis: ‹Blue8ird›", "Zugangscode: ‹204816›", "Lozinka je obavezna.",
 		"✓ rejects a wrong password (1204ms)", "password check: 1250ms",
+		"Name         : DB_PASSWORD\nValue        : ‹bluebird›",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
@@ -260,6 +262,7 @@ var secretExamples = map[string][]string{
 		"http://localhost:3000/@vite/client", "/search?code=US&session=2", "redis://${USER:-a}@cache",
 		"https://shop.test/verify-email/‹{a40}›",
 		"join https://t.me/+‹{a16}› today", "https://chat.whatsapp.com/‹{a22}›",
+		"GET /v1/rates/apikey/‹{h32}›/latest HTTP/1.1", "https://shop.test/confirm/token/‹{a32}›", "GET /v1/tokens/{h32}", "https://chain.test/token/0x{h40}", "cache/token/{h32}.json", "/kv/key/{h32}",
 	},
 	"command-password": {
 		"wpa_passphrase 'Quay 3' '‹low tide›' | tee x.conf", "rocommunity ‹n0c-Poll3r› default", "key-string ‹n0c-Poll3r›",
