@@ -134,7 +134,7 @@ func personalEnd(l label, text string, i int, linked, distant bool) int {
 	case aboutSalary:
 		return amountEnd(text, i, l.weak, distant)
 	case aboutHandle:
-		return handleEnd(text, i, l.weak, linked)
+		return handleEnd(text, i, l.weak, linked, distant)
 	case aboutDevice:
 		if isUUID(window(text, i, i+36)) {
 			return i + 36

@@ -53,12 +53,12 @@ var (
 	handleWords = newWordSet(`handle id user username name account profile nick tag`)
 	// notHandles are parts of the names that code gives to a network's settings, and calls to a whole group.
 	notHandles = newWordSet(`telegram instagram facebook twitter skype discord snapchat tiktok handle icon logo image link share
-		client channel everyone com org net io`)
+		client channel everyone people com org net io`)
 )
 
 // handleEnd returns the end of the account on a social network at i, or 0. Without an '@' in
 // front, it must be all that the network's name is given, and be built like a handle.
-func handleEnd(text string, i int, weak, linked bool) int {
+func handleEnd(text string, i int, weak, linked, distant bool) int {
 	start := i + prefixAt(text, i, "live:.", "live:") // Skype's
 	end := skipBack(text, skip(text, start, start+longestAccount, tokenByte|dot), start, dot)
 	name, before := text[start:end], at(text, i-1)
@@ -77,7 +77,8 @@ func handleEnd(text string, i int, weak, linked bool) int {
 	}
 	if before == '@' {
 		decorator := is(at(text, skipBack(text, i-1, i-32, blank)-1), newline)
-		return end * swar.Count(!is(at(text, i-2), alnum) && !decorator)
+		announced := linked || !distant && at(text, i-3) != '.' || handleWords.has(wordBefore(text, i-1)) // and not just mentioned
+		return end * swar.Count(announced && !is(at(text, i-2), alnum) && !decorator)
 	}
 	given := linked && (i == 0 || is(before, quote) || before == ' ' && at(text, i-2) != '=' || !weak) || end == len(text) && oneOf(before, ",;\t")
 	if all(name, digit) {
@@ -90,7 +91,7 @@ func handleEnd(text string, i int, weak, linked bool) int {
 func (s *scanner) findHandleBefore(m mention) {
 	if end := m.start - len(" on "); hasFold(s.text, end, " on ") {
 		if start := skipBack(s.text, end, end-longestAccount, tokenByte|dot); at(s.text, start-1) == '@' {
-			s.report(ruleHandle, start, handleEnd(s.text, start, true, false))
+			s.report(ruleHandle, start, handleEnd(s.text, start, true, true, false))
 		}
 	}
 }

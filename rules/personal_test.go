@@ -165,6 +165,7 @@ var personalExamples = map[string][]string{
 		`<meta name="twitter:card" content="summary_large_image">`, "Twitter is x.com now", "telegram_timeout⇒120000", "Telegram: @shop_alerts_bot",
 		"by [@‹annkim›](https://twitter.com/‹annkim›), see github.com/annkim/shop",
 		"ping @‹annkim› on Telegram", "ping @everyone on Discord", "Facebook: OAuth2 login failed", "sent to Discord: order_created event",
+		"Twitter handle @‹annkim›", "a TikTok clip of @shopname", "we left Twitter. @shopname stayed",
 	},
 }
 
