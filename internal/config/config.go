@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/traceveil/traceveil/internal/connect"
 	"github.com/traceveil/traceveil/internal/gateway"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/policies"
@@ -61,6 +62,8 @@ func Read(path string, isFlag func(name string) bool) (*File, error) {
 		flag := strings.ReplaceAll(name, "_", "-")
 		if _, twice := f.Flags[flag]; twice && flag != name {
 			return nil, fmt.Errorf("%s:%d: %s is also set as %s", path, node.Line, name, flag)
+		} else if flag == "config" {
+			return nil, fmt.Errorf("%s:%d: a config file cannot name another", path, node.Line)
 		} else if !isFlag(flag) {
 			return nil, fmt.Errorf("%s:%d: unknown setting %q", path, node.Line, name)
 		}
@@ -108,14 +111,17 @@ var (
 	linePrefix   = regexp.MustCompile(`(?m)^\s*(?:yaml: )?line (\d+):`)
 	unknownField = regexp.MustCompile(`field (\S+) not found in type \S+`)
 	wrongType    = regexp.MustCompile(`cannot unmarshal .* into (.*)`)
-	// notPath matches what a flag for paths may take instead: stdin, a URL or a key.
-	notPath = regexp.MustCompile(`^-?$|^-\?level=|://|^age1[a-z0-9]{58,}$|AGE-SECRET-KEY-|^[[:xdigit:]]{64}$`)
+	// notPath matches what a flag for paths may take instead, besides a URL: stdin or a key.
+	notPath = regexp.MustCompile(`^-?$|^-\?level=|^age1[a-z0-9]{58,}$|AGE-SECRET-KEY-|^[[:xdigit:]]{64}$`)
 )
 
-// Locate puts the file's name into an error that has only a line.
+// Locate puts the file's name into an error that has only a line, or is the YAML reader's.
 func (f *File) Locate(err error) error {
 	text := strings.TrimPrefix(err.Error(), "yaml: unmarshal errors:\n")
 	if !linePrefix.MatchString(text) {
+		if problem, ok := strings.CutPrefix(text, "yaml: "); ok {
+			return fmt.Errorf("%s: %s", f.path, problem)
+		}
 		return err
 	}
 	text = linePrefix.ReplaceAllString(text, strings.ReplaceAll(f.path, "$", "$$")+":$1:")
@@ -141,7 +147,7 @@ func describe(goType string) string {
 }
 
 func (f *File) resolve(path string) string {
-	if notPath.MatchString(path) || policies.IsShipped(path) || filepath.IsAbs(path) {
+	if notPath.MatchString(path) || connect.IsURL(path) || policies.IsShipped(path) || filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(filepath.Dir(f.path), path) + path[len(strings.TrimSuffix(path, "/")):] // a final slash says that it is a folder

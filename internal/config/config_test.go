@@ -45,7 +45,7 @@ func TestAliasesStandForTheirValues(t *testing.T) {
 }
 
 func TestAPathIsBesideTheFileBeforeItExists(t *testing.T) {
-	others := []string{"answer-only", "-", "-?level=high", "s3://store/bucket", "age1" + strings.Repeat("q", 58), strings.Repeat("0f", 32)}
+	others := []string{"answer-only", "-", "-?level=high", "s3://store/bucket", "collector:4318", "age1" + strings.Repeat("q", 58), strings.Repeat("0f", 32)}
 	f, err := read(t, "path_group: [state, safe/, '"+strings.Join(others, "', '")+"']\n")
 	testkit.Check(t, err)
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
@@ -59,6 +59,8 @@ func TestAPathIsBesideTheFileBeforeItExists(t *testing.T) {
 
 func TestMistakesAreWordedForTheAuthor(t *testing.T) {
 	for text, want := range map[string]string{
+		"allow: [M\xfcller]":                 "c.yaml: invalid leading UTF-8",
+		"config: base.yaml":                  "c.yaml:1: a config file cannot name another",
 		"level:high":                         "c.yaml:1: expected settings written as name: value",
 		"gateway:\n  expiry: 1d":             "c.yaml:2: expected a time such as",
 		"gateway:\n  approve: pay":           "c.yaml:2: expected a list",

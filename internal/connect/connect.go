@@ -14,6 +14,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,8 +48,15 @@ type location struct {
 	options url.Values
 }
 
+// schemeless matches host:port, or a scheme without its slashes, at the start of a path. A
+// time of day has too few digits for a port.
+var schemeless = regexp.MustCompile(`^(?:kafka|s3|https?):|^(?:[^/@]+@)?(?:[A-Za-z][\w.-]*|\d+(?:\.\d+){3}|\[[\da-f:]+\]):(?:80|443|\d{4,5})(?:[/,?]|$)`)
+
+// IsURL reports whether text is a URL, or was meant for one.
+func IsURL(text string) bool { return strings.Contains(text, "://") || schemeless.MatchString(text) }
+
 func parse(text string) (location, error) {
-	if !strings.Contains(text, "://") {
+	if !IsURL(text) {
 		// A path may hold any character, so it has just the one option.
 		path, level, ok := strings.Cut(text, "?level=")
 		l := location{&url.URL{Path: path}, url.Values{}}
@@ -56,6 +64,9 @@ func parse(text string) (location, error) {
 			l.options.Set("level", level)
 		}
 		return l, nil
+	}
+	if !strings.Contains(text, "://") {
+		return location{}, errors.New("needs a scheme, such as http://, kafka:// or s3://; for a file of that name, begin with ./")
 	}
 	u, err := url.Parse(text)
 	// An unescaped / ? or # in a password moves the rest of it into what is logged.

@@ -29,6 +29,9 @@ func TestMistakesAreNamedWithoutCredentials(t *testing.T) {
 		"kafka://user:12/hunter2@127.0.0.1/t":                  "percent-encoded",
 		"kafka://user:12#hunter2@127.0.0.1/t":                  "percent-encoded",
 		"http://127.0.0.1/?key=hunter2&headers-env=UNSET_HERE": "is not set",
+		"user:hunter2@127.0.0.1:9092/t":                        "needs a scheme",
+		"localhost:6006":                                       "needs a scheme",
+		"kafka:/127.0.0.1/t":                                   "needs a scheme",
 		"ftp://user:hunter2@127.0.0.1/":                        "a destination is",
 	} {
 		_, err := Options{}.Destination(text, Defaults{})
@@ -120,6 +123,14 @@ func TestIsLoopback(t *testing.T) {
 	} {
 		if IsLoopback(address) != want {
 			t.Errorf("IsLoopback(%q) = %v", address, !want)
+		}
+	}
+}
+
+func TestAPathMayHoldAColon(t *testing.T) {
+	for _, path := range []string{"./localhost:6006", "logs/app:8080/out", "run-10:30", "2027-01-02T09:30:15", `C:\2027`, "app:8080.jsonl"} {
+		if IsURL(path) {
+			t.Errorf("%s is taken for a URL", path)
 		}
 	}
 }
