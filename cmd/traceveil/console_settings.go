@@ -24,6 +24,7 @@ import (
 	"github.com/traceveil/traceveil/internal/connect"
 	"github.com/traceveil/traceveil/internal/console"
 	"github.com/traceveil/traceveil/internal/vault"
+	"github.com/traceveil/traceveil/internal/walk"
 	"github.com/traceveil/traceveil/pipeline/listener"
 	"github.com/traceveil/traceveil/policies"
 )
@@ -34,7 +35,7 @@ const (
 
 	// The files in --data that tell the other commands where the console is, and let them in.
 	urlFile    = "console/url"
-	secretFile = "console/admin.secret"
+	secretFile = "console/" + walk.AdminSecret
 )
 
 // consoleSettings are the flags that run and console share, and the socket they lead to.

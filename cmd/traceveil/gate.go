@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"time"
 
@@ -102,11 +101,11 @@ func (s *gateSettings) prepare(command *cobra.Command, app *app, paths []string)
 	}
 	outputs := []string{s.output.html, s.junit, s.modelCache}
 	if len(s.samples) > 0 {
-		if s.Samples, err = batch.Inputs(s.samples, command.InOrStdin(), outputs...); err != nil {
+		if s.Samples, err = app.job(command, s.samples).Inputs(outputs...); err != nil {
 			return fmt.Errorf("--sample: %w", err)
 		}
 	}
-	if err := checkOutputs(outputs, slices.Concat(gate.Files(s.Cases), app.watched(), []string{s.baseline})); err != nil {
+	if err := batch.CheckOutputs(outputs, slices.Concat(gate.Files(s.Cases), app.watched(), []string{s.baseline})); err != nil {
 		return err
 	}
 	return s.openModelCache()
@@ -127,21 +126,6 @@ func subjectOf(app *app) (gate.Subject, error) {
 	}
 	build := func(cfg pipeline.Config) (*pipeline.Engine, error) { return app.buildEngine(file, cfg) }
 	return gate.Subject{Config: file.Engine, Gateway: file.Gateway, Build: build}, nil
-}
-
-func checkOutputs(outputs, inputs []string) error {
-	for _, output := range outputs {
-		target, err := os.Stat(output)
-		if err != nil || !target.Mode().IsRegular() {
-			continue
-		}
-		for _, input := range inputs {
-			if info, err := os.Stat(input); err == nil && os.SameFile(info, target) {
-				return fmt.Errorf("%s is an input, and will not be overwritten; choose another output", output)
-			}
-		}
-	}
-	return nil
 }
 
 func (s *gateSettings) openModelCache() (err error) {

@@ -10,7 +10,8 @@ import (
 )
 
 func newRedactCommand(app *app) *cobra.Command {
-	var job batch.Job
+	var output, report string
+	var quiet bool
 	command := &cobra.Command{
 		Use:   "redact [PATH...]",
 		Short: "Sanitize files, folders or standard input",
@@ -27,7 +28,8 @@ exit code is 1.`,
 			if err != nil {
 				return err
 			}
-			job.Paths, job.Stdin, job.Stdout, job.Stderr = paths, command.InOrStdin(), command.OutOrStdout(), command.ErrOrStderr()
+			job := app.job(command, paths)
+			job.Output, job.Report, job.Quiet = output, report, quiet
 			failures, err := job.Run(command.Context(), engine)
 			switch {
 			case errors.As(err, new(batch.PathError)):
@@ -39,9 +41,9 @@ exit code is 1.`,
 		},
 	}
 	flags := command.Flags()
-	flags.StringVarP(&job.Output, "output", "o", "", "write to this file or, for several inputs, into this folder (`path`)")
-	flags.StringVar(&job.Report, "report", "", "write each removal, without its text, to this JSON Lines `file`")
-	flags.BoolVarP(&job.Quiet, "quiet", "q", false, "print no progress and no summary")
+	flags.StringVarP(&output, "output", "o", "", "write to this file or, for several inputs, into this folder (`path`)")
+	flags.StringVar(&report, "report", "", "write each removal, without its text, to this JSON Lines `file`")
+	flags.BoolVarP(&quiet, "quiet", "q", false, "print no progress and no summary")
 	markPaths(flags, "output", "report")
 	return command
 }

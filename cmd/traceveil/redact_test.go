@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/traceveil/traceveil/internal/testkit"
 )
 
 const (
@@ -199,4 +201,55 @@ func TestInterruptingAPipeKeepsTheOutput(t *testing.T) {
 		t.Error("the exit code is not 0")
 	}
 	wantFile(t, "safe.log", safeLine)
+}
+
+func TestTheCommandsOwnFilesAreNeitherOverwrittenNorShipped(t *testing.T) {
+	own := map[string]string{
+		"in/hash.txt": strings.Repeat("5e", 32), "in/c.yaml": "rules: [{id: project, words: [Heron]}]\n", "in/prompt.txt": "Mark up by a third.",
+	}
+	inNewFolder(t, own)
+	const settings = " --hash-key-file in/hash.txt --config in/c.yaml --protect in/prompt.txt"
+	expectRun(t, "protect in/prompt.txt -o in/unnamed.yaml", 0)
+	testkit.Check(t, os.WriteFile("in/a.jsonl", []byte(rawLine), 0o600))
+	for _, line := range []string{"redact in", "run --from in"} {
+		if out := expectRun(t, line+settings, 0); out != safeLine {
+			t.Errorf("%s: got %q", line, out)
+		}
+	}
+	for path, text := range own {
+		for _, line := range []string{"redact -o ", "redact --report ", "scan --html ", "gate --junit "} {
+			expectRun(t, line+path+settings, 2, "will not be overwritten")
+		}
+		wantFile(t, path, text)
+	}
+	expectRun(t, "redact -o same --report ./same", 2, "both be written")
+	expectRun(t, "gate --html same --junit ./same", 2, "both be written")
+}
+
+func TestAReplacedOutputKeepsItsLinkAndStaysPrivate(t *testing.T) {
+	inNewFolder(t, map[string]string{"a.jsonl": rawLine, "private.jsonl": "old"})
+	testkit.Check(t, os.Symlink("private.jsonl", "latest"))
+	expectRun(t, "redact a.jsonl -o latest", 0)
+	wantFile(t, "private.jsonl", safeLine)
+	if mode := testkit.Must(os.Stat("latest")).Mode(); mode != 0o600 {
+		t.Errorf("the mode is %v", mode)
+	}
+}
+
+func TestAnOutputThatIsStandardOutputIsNotReplaced(t *testing.T) {
+	inNewFolder(t, map[string]string{"a.jsonl": rawLine, "log": "earlier\n"})
+	testkit.Check(t, os.Symlink("log", "stdout"))
+	defer func(old *os.File) { os.Stdout = old }(os.Stdout)
+	os.Stdout = testkit.Must(os.OpenFile("log", os.O_WRONLY|os.O_APPEND, 0))
+	expectRun(t, "redact a.jsonl -o stdout", 0)
+	testkit.Check(t, os.Stdout.Close())
+	wantFile(t, "log", "earlier\n"+safeLine)
+}
+
+func TestWhatIsNotReadIsNamedSafely(t *testing.T) {
+	inNewFolder(t, map[string]string{"in/\x1b[2J.gz": "\x1f\x8b", "elsewhere/a.jsonl": rawLine})
+	testkit.Check(t, os.Symlink("../elsewhere", "in/today"))
+	for _, line := range []string{"redact in", "scan in"} {
+		expectRun(t, line, 1, "today is a link to a folder", "[2J.gz", "!\x1b")
+	}
 }

@@ -6,12 +6,10 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"unicode"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/traceveil/traceveil/internal/access"
 	"github.com/traceveil/traceveil/internal/console"
@@ -65,7 +63,7 @@ An ID, if given, must be the token's. On a terminal, control characters are spel
 }
 
 func printTrace(w io.Writer, trace io.Reader) error {
-	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+	if !isTerminal(w) {
 		_, err := io.Copy(w, trace)
 		return err
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/term"
 
 	"github.com/traceveil/traceveil/pipeline/listener"
 	"github.com/traceveil/traceveil/pipeline/service"
@@ -88,8 +87,8 @@ func (s *runSettings) run(cmd *cobra.Command, app *app, console *consoleSettings
 // becomeServer catches SIGHUP until done is called, and makes the log readable if it goes
 // to a terminal.
 func (a *app) becomeServer(cmd *cobra.Command) (done func()) {
-	if file, ok := cmd.ErrOrStderr().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		a.log = a.log.Output(zerolog.ConsoleWriter{Out: file, TimeFormat: time.TimeOnly})
+	if isTerminal(cmd.ErrOrStderr()) {
+		a.log = a.log.Output(zerolog.ConsoleWriter{Out: cmd.ErrOrStderr(), TimeFormat: time.TimeOnly})
 	}
 	a.hangUp = make(chan os.Signal, 1)
 	signal.Notify(a.hangUp, syscall.SIGHUP)

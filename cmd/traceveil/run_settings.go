@@ -79,7 +79,7 @@ func (s *runSettings) openEnds(cmd *cobra.Command, app *app) (e ends, err error)
 	if err := s.openDestinations(cmd, &e); err != nil || s.from == "" {
 		return e, err
 	}
-	skip := []string{s.vault.data, s.vault.url}
+	skip := append(app.ownFiles(), s.vault.data, s.vault.url)
 	for _, d := range e.outputs() {
 		skip = append(skip, d.Path, files.Ledger(d.Path))
 	}

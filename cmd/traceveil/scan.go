@@ -33,7 +33,7 @@ be scanned.`,
 			if err != nil {
 				return err
 			}
-			inputs, err := batch.Inputs(paths, command.InOrStdin(), output.html)
+			inputs, err := app.job(command, paths).Inputs(output.html)
 			if err != nil {
 				return usageError{err}
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/traceveil/traceveil/internal/access"
+	"github.com/traceveil/traceveil/internal/batch"
 	"github.com/traceveil/traceveil/internal/config"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/policies"
@@ -107,4 +108,20 @@ func (a *app) warnOnce(message string) {
 func (a *app) watched() []string {
 	paths := slices.Concat([]string{a.configPath, a.keyFile, a.registered}, a.policies, a.protect)
 	return slices.DeleteFunc(paths, func(path string) bool { return path == "" || policies.IsShipped(path) })
+}
+
+// ownFiles is like watched, but leaves out folders, which may hold traces too.
+func (a *app) ownFiles() []string {
+	return slices.DeleteFunc(a.watched(), func(path string) bool {
+		info, err := os.Stat(path)
+		return err != nil || info.IsDir()
+	})
+}
+
+// job is the reading of the traces at paths, or else on standard input.
+func (a *app) job(cmd *cobra.Command, paths []string) *batch.Job {
+	if len(paths) == 0 && isTerminal(cmd.InOrStdin()) {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Reading what you type or paste. To read files or folders, name them: %s PATH...\n", cmd.CommandPath())
+	}
+	return &batch.Job{Paths: paths, Own: a.ownFiles(), Stdin: cmd.InOrStdin(), Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr()}
 }

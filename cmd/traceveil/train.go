@@ -3,17 +3,19 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/traceveil/traceveil/classifier/procedure"
+	"github.com/traceveil/traceveil/internal/batch"
 )
 
 func newTrainCommand() *cobra.Command {
 	var output, test string
 	cmd := &cobra.Command{
-		Use:   "train [EXAMPLES…] -o FILE",
+		Use:   "train [EXAMPLES...] -o FILE",
 		Short: "Teach the procedure model your own labelled examples",
 		Long: `Train fits the procedure model to its built-in examples and yours. Examples are
 JSON Lines; "kept" lists any parts of a disclosure that should stay:
@@ -36,13 +38,16 @@ To use the result, name it under procedure.weights in the config file.`,
 }
 
 func train(cmd *cobra.Command, paths []string, output, test string) error {
-	own, err := readExamples(output, paths...)
+	if err := batch.CheckOutputs([]string{output}, append([]string{test}, paths...)); err != nil {
+		return usageError{err}
+	}
+	own, err := readExamples(paths...)
 	if err != nil {
 		return usageError{err}
 	}
 	var heldOut []procedure.Example
 	if test != "" {
-		if heldOut, err = readExamples(output, test); err != nil {
+		if heldOut, err = readExamples(test); err != nil {
 			return usageError{err}
 		}
 	}
@@ -55,7 +60,7 @@ func train(cmd *cobra.Command, paths []string, output, test string) error {
 		return err
 	}
 	// The model holds words from the examples.
-	if err := os.WriteFile(output, data, 0o600); err != nil {
+	if err := batch.Write(output, 0o600, func(w io.Writer) error { _, err := w.Write(data); return err }); err != nil {
 		return err
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "wrote %s from the built-in examples and %d of yours\n", output, len(own))
@@ -72,23 +77,17 @@ func train(cmd *cobra.Command, paths []string, output, test string) error {
 	return nil
 }
 
-// readExamples reads the files at paths, none of which may be the output.
-func readExamples(output string, paths ...string) ([]procedure.Example, error) {
-	target, _ := os.Stat(output) // nil if it does not exist yet
+func readExamples(paths ...string) ([]procedure.Example, error) {
 	var all []procedure.Example
 	for _, path := range paths {
 		file, err := os.Open(path)
 		if err != nil {
 			return nil, err
 		}
-		info, _ := file.Stat()
 		examples, err := procedure.ReadExamples(path, file)
 		file.Close()
 		if err != nil {
 			return nil, err
-		}
-		if os.SameFile(info, target) {
-			return nil, fmt.Errorf("%s holds examples, and -o would overwrite it", path)
 		}
 		all = append(all, examples...)
 	}

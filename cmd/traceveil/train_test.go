@@ -34,7 +34,7 @@ func TestTrain(t *testing.T) {
 		"ours.jsonl":               "-o FILE",
 		"bad.jsonl -o new.model":   "bad.jsonl:2:",
 		"absent -o new.model":      "absent",
-		"ours.jsonl -o ours.jsonl": "would overwrite",
+		"ours.jsonl -o ours.jsonl": "will not be overwritten",
 	} {
 		if _, err := call(args); !errors.As(err, new(usageError)) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want a usage error with %q", args, err, want)

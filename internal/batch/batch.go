@@ -10,16 +10,20 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/traceveil/traceveil/internal/plain"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/trace"
 )
 
-// A Job is one call of redact.
+// A Job is one call of a command that reads traces from files.
 type Job struct {
 	Paths  []string // files, folders, or "-" for Stdin, which is also the default
 	Output string   // a file or a folder; empty for Stdout
 	Report string   // a file for the removals; empty for none
 	Quiet  bool
+	// Own lists the command's own files, such as its config and keys. They are never
+	// overwritten, and are not taken for traces when they lie in a folder of them.
+	Own []string
 
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
@@ -30,7 +34,10 @@ type PathError struct{ error }
 
 // Run does the job, and returns how many records and files could not be processed.
 func (j *Job) Run(ctx context.Context, engine *pipeline.Engine) (failures int, err error) {
-	files, err := j.plan()
+	files, intoFolder, err := j.list()
+	if err == nil {
+		err = j.aim(files, intoFolder)
+	}
 	if err != nil {
 		return 0, PathError{err}
 	}
@@ -74,14 +81,19 @@ func (j *Job) Run(ctx context.Context, engine *pipeline.Engine) (failures int, e
 	return failures, err
 }
 
-func position(path string, line int) string {
+func nameOf(path string) string {
 	if path == "-" {
-		path = "stdin"
+		return "stdin"
 	}
+	return path
+}
+
+// position is fit to print, whatever the file is named.
+func position(path string, line int) string {
 	if line == 0 {
-		return path
+		return plain.Line(nameOf(path))
 	}
-	return fmt.Sprintf("%s:%d", path, line)
+	return fmt.Sprintf("%s:%d", plain.Line(nameOf(path)), line)
 }
 
 // A report lists removals, one JSON object a line. A nil report lists nothing.

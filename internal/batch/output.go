@@ -21,17 +21,40 @@ type File struct {
 	target string // empty once it has its name, and for a device or a pipe
 }
 
-// Create starts a file, and the folders above it.
+// Create starts a file, and the folders above it. If it replaces a file, it gets no
+// permission that the old one lacked, and a link to that file stays a link.
 func Create(path string, mode fs.FileMode) (*File, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
-		return &File{File: file}, err
+	if info, err := os.Stat(path); err == nil {
+		if !isRegular(info) {
+			file, err := os.OpenFile(path, os.O_WRONLY, 0)
+			return &File{File: file}, err
+		}
+		for _, stream := range []*os.File{os.Stdout, os.Stderr} { // named as /dev/stdout, and sent to a file
+			if os.SameFile(info, statOf(stream)) {
+				return &File{File: stream}, nil
+			}
+		}
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return nil, err
+		}
+		mode &= info.Mode()
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
 	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".traceveil-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	return &File{file, path}, err
+	if err != nil { // under the name that the user knows
+		return nil, &fs.PathError{Op: "create", Path: path, Err: errors.Unwrap(err)}
+	}
+	return &File{file, path}, nil
+}
+
+// Close leaves standard output and standard error open.
+func (f *File) Close() error {
+	if f.File == os.Stdout || f.File == os.Stderr {
+		return nil
+	}
+	return f.File.Close()
 }
 
 // Write makes a file with the given content, or leaves none.

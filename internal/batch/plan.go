@@ -2,9 +2,11 @@ package batch
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,35 +28,35 @@ type file struct {
 	open   func() (io.ReadCloser, error)
 }
 
-// plan lists the inputs and gives each a target that is no input.
-func (j *Job) plan() (files []file, err error) {
+// list finds the inputs, and whether each gets a file of its own in the folder Output.
+func (j *Job) list() (files []file, intoFolder bool, err error) {
 	paths := j.Paths
 	if len(paths) == 0 {
 		paths = []string{"-"}
 	}
 	output, _ := os.Stat(j.Output)
-	intoFolder := output != nil && output.IsDir() || strings.HasSuffix(filepath.ToSlash(j.Output), "/")
-	options := walk.Options{Hidden: true}
+	intoFolder = output != nil && output.IsDir() || strings.HasSuffix(filepath.ToSlash(j.Output), "/")
+	options := walk.Options{Hidden: true, Skip: slices.Clip(j.Own), LinkedFolder: j.notFollowed}
 	if intoFolder { // an output file among the inputs is refused instead
-		options.Skip = []string{j.Output}
+		options.Skip = append(options.Skip, j.Output)
 	}
 	for _, path := range paths {
 		if path == "-" {
 			info := statOf(j.Stdin)
 			open := func() (io.ReadCloser, error) { return keepOpen(j.Stdin), nil }
-			files = append(files, file{path: path, name: "stdin", info: info, live: info == nil || !info.Mode().IsRegular(), open: open})
+			files = append(files, file{path: path, name: "stdin", info: info, live: !isRegular(info), open: open})
 			continue
 		}
 		info, err := os.Stat(path)
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		name := filepath.Base(path)
 		if info.IsDir() && len(paths) == 1 {
 			name = ""
 		}
 		if info.IsDir() && os.SameFile(info, output) {
-			return nil, fmt.Errorf("%s is an input; choose another folder for the output", j.Output)
+			return nil, false, fmt.Errorf("%s is an input; choose another folder for the output", j.Output)
 		}
 		found := []walk.File{{Path: path, Info: info}}
 		if info.IsDir() {
@@ -67,34 +69,36 @@ func (j *Job) plan() (files []file, err error) {
 		intoFolder = intoFolder || (info.IsDir() || len(paths) > 1) && output == nil && filepath.Ext(j.Output) == ""
 	}
 	if len(files) == 0 {
-		return nil, fmt.Errorf("%s has no files", strings.Join(paths, ", "))
+		return nil, false, fmt.Errorf("%s has no files", strings.Join(paths, ", "))
 	}
-	return files, j.aim(files, intoFolder && j.Output != "")
+	return files, intoFolder, nil
 }
 
-// Inputs lists the files at paths, or stdin, for a command that reads them more
-// than once. What is not a regular file is therefore kept in memory. None of them
-// may be among the command's outputs, but an earlier HTML report in a folder is skipped.
-func Inputs(paths []string, stdin io.Reader, outputs ...string) ([]pipeline.Input, error) {
-	files, err := (&Job{Paths: paths, Stdin: stdin}).plan()
+func (j *Job) notFollowed(link string) {
+	fmt.Fprintf(j.Stderr, "traceveil: %s is a link to a folder, and is read only if you name it\n", position(link, 0))
+}
+
+// Inputs lists the job's files for a command that reads them more than once. What is
+// not a regular file is therefore kept in memory. None of them may be among the
+// command's outputs, but an earlier HTML report in a folder is skipped.
+func (j *Job) Inputs(outputs ...string) ([]pipeline.Input, error) {
+	files, _, err := j.list()
 	if err != nil {
+		return nil, err
+	}
+	earlier := newInputSet(nil, outputs)
+	files = slices.DeleteFunc(files, func(f file) bool {
+		return filepath.Ext(f.path) == ".html" && !slices.Contains(j.Paths, f.path) && earlier.check(f.info) != nil
+	})
+	if err := newInputSet(files, j.Own).checkOutputs(outputs); err != nil {
 		return nil, err
 	}
 	var inputs []pipeline.Input
 	for _, f := range files {
-		isOutput := slices.ContainsFunc(outputs, func(path string) bool {
-			info, err := os.Stat(path)
-			return err == nil && info.Mode().IsRegular() && os.SameFile(f.info, info)
-		})
-		switch {
-		case isOutput && (f.path == "-" || slices.Contains(paths, f.path) || filepath.Ext(f.path) != ".html"):
-			return nil, fmt.Errorf("%s is an input, and will not be overwritten; choose another output", position(f.path, 0))
-		case isOutput:
-			continue
-		case f.path == "-" || f.live:
+		if f.path == "-" || f.live {
 			f.open = buffered(f.open)
 		}
-		inputs = append(inputs, pipeline.Input{Name: position(f.path, 0), Open: f.open})
+		inputs = append(inputs, pipeline.Input{Name: nameOf(f.path), Open: f.open})
 	}
 	return inputs, nil
 }
@@ -128,13 +132,16 @@ func newFile(found walk.File) file {
 	}}
 }
 
+// aim gives each file a target that is no input.
 func (j *Job) aim(files []file, intoFolder bool) error {
+	inputs := newInputSet(files, j.Own)
+	if j.Output == "" || j.Output == "-" {
+		return cmp.Or(inputs.check(statOf(j.Stdout)), inputs.checkOutputs([]string{j.Report}))
+	}
 	sources := map[string]string{}
 	for i := range files {
 		f := &files[i]
-		if f.target = j.Output; j.Output == "-" {
-			f.target = ""
-		} else if intoFolder {
+		if f.target = j.Output; intoFolder {
 			f.target = filepath.Join(j.Output, f.name)
 		}
 		if other, taken := sources[f.target]; taken && intoFolder {
@@ -142,24 +149,7 @@ func (j *Job) aim(files []file, intoFolder bool) error {
 		}
 		sources[f.target] = f.path
 	}
-	if _, taken := sources[j.Report]; taken && j.Report != "" {
-		return fmt.Errorf("the report and the output would both be written to %s", j.Report)
-	} else if j.Report != "" {
-		sources[j.Report] = ""
-	}
-	for target := range sources {
-		info := statOf(j.Stdout)
-		if target != "" {
-			info, _ = os.Stat(target)
-		}
-		if info == nil || !info.Mode().IsRegular() {
-			continue
-		}
-		if at := slices.IndexFunc(files, func(f file) bool { return os.SameFile(f.info, info) }); at >= 0 {
-			return fmt.Errorf("%s is an input, and will not be overwritten; choose another output", position(files[at].path, 0))
-		}
-	}
-	return nil
+	return inputs.checkOutputs(append(slices.Sorted(maps.Keys(sources)), j.Report))
 }
 
 // isLive reports whether the first input is a pipe or a terminal.

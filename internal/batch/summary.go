@@ -78,7 +78,7 @@ func (s *summary) progress(file int) {
 func (s *summary) problem(where string, err error) {
 	if s.problems++; s.problems <= maxProblems {
 		s.clear()
-		fmt.Fprintf(s.w, "traceveil: %s: %v\n", where, err)
+		fmt.Fprintf(s.w, "traceveil: %s: %s\n", where, plain.Line(err.Error()))
 	}
 }
 

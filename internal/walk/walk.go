@@ -3,6 +3,7 @@ package walk
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,6 +12,10 @@ import (
 
 	"github.com/traceveil/traceveil/internal/vault"
 )
+
+// AdminSecret is the name of the file with the local admin's credential. The folder
+// that is being read may itself be a data folder.
+const AdminSecret = "admin.secret"
 
 // A File is an input.
 type File struct {
@@ -25,13 +30,15 @@ type File struct {
 type Options struct {
 	Hidden bool     // also read names that start with a dot
 	Skip   []string // files and folders, under any name
+	// LinkedFolder, if set, is told of each link to a folder. Those are not followed.
+	LinkedFolder func(path string)
 }
 
 // Folder lists the regular files under dir, and links to such files. It passes over keys,
-// data folders, .git and links to folders. A folder's own files come before its subfolders',
-// so that a session is read before the logs of its sub-agents.
+// skill indexes, data folders, .git and links to folders. A folder's own files come before
+// its subfolders', so that a session is read before the logs of its sub-agents.
 func Folder(dir string, options Options) []File {
-	w := walker{hidden: options.Hidden}
+	w := walker{Options: options}
 	for _, path := range options.Skip {
 		if info, err := os.Stat(path); err == nil {
 			w.skip = append(w.skip, info)
@@ -42,9 +49,9 @@ func Folder(dir string, options Options) []File {
 }
 
 type walker struct {
-	hidden bool
-	skip   []fs.FileInfo
-	files  []File
+	Options
+	skip  []fs.FileInfo
+	files []File
 }
 
 func (w *walker) add(folder File) {
@@ -65,6 +72,8 @@ func (w *walker) add(folder File) {
 			w.files = append(w.files, f)
 		case entry.IsDir():
 			folders = append(folders, f)
+		case f.Info.IsDir() && w.LinkedFolder != nil:
+			w.LinkedFolder(f.Path)
 		}
 	}
 	for _, f := range folders {
@@ -73,9 +82,24 @@ func (w *walker) add(folder File) {
 }
 
 func (w *walker) skipsName(name string) bool {
-	return strings.HasPrefix(name, ".") && (!w.hidden || name == ".git" || name == ".DS_Store" || strings.HasPrefix(name, ".traceveil"))
+	return strings.HasPrefix(name, ".") && (!w.Hidden || name == ".git" || name == ".DS_Store" || strings.HasPrefix(name, ".traceveil"))
 }
 
 func (w *walker) skips(f File) bool {
-	return vault.IsPrivate(f.Path, f.Info) || slices.ContainsFunc(w.skip, func(other fs.FileInfo) bool { return os.SameFile(f.Info, other) })
+	return vault.IsPrivate(f.Path, f.Info) || f.Info.Name() == AdminSecret || isSkillIndex(f) ||
+		slices.ContainsFunc(w.skip, func(other fs.FileInfo) bool { return os.SameFile(f.Info, other) })
+}
+
+// isSkillIndex opens only YAML files, so that a folder of traces costs no more to list.
+func isSkillIndex(f File) bool {
+	if ext := filepath.Ext(f.Path); ext != ".yaml" && ext != ".yml" || !f.Info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(f.Path)
+	if err != nil {
+		return false // whoever reads it next reports that
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, 4096))
+	return strings.Contains("\n"+strings.TrimPrefix(string(head), "\ufeff"), "\ntraceveil_skill_index:")
 }

@@ -11,7 +11,7 @@ import (
 
 func TestFolder(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for name := range strings.FieldsSeq("a/sub.log a.log z.log .claude/s.log .env .git/HEAD .DS_Store hash.key data/keys/state.key data/x out/y") {
+	for name := range strings.FieldsSeq("a/sub.log a.log z.log .claude/s.log .env .git/HEAD .DS_Store hash.key console/admin.secret data/keys/state.key data/x out/y") {
 		testkit.Check(t, os.MkdirAll(filepath.Dir(name), 0o700))
 		testkit.Check(t, os.WriteFile(name, nil, 0o600))
 	}
