@@ -12,7 +12,7 @@ import (
 
 func newAuditCommand() *cobra.Command {
 	var client consoleClient
-	cmd := newGroup("audit", "Check the vault's audit log")
+	cmd := asGroup(&cobra.Command{Use: "audit", Short: "Check the vault's audit log", Example: "  traceveil audit verify"})
 	client.addFlags(cmd.PersistentFlags())
 	cmd.AddCommand(&cobra.Command{
 		Use:     "verify",

@@ -21,8 +21,7 @@ import (
 const checkTimeout = 20 * time.Second
 
 func newCheckCommand(app *app) *cobra.Command {
-	var settings runSettings
-	var console consoleSettings
+	var settings serverSettings
 	cmd := &cobra.Command{
 		Use:   "check",
 		Short: "Test the config and every connection that run would make",
@@ -33,10 +32,9 @@ publishes nothing. It objects to an input topic that is not keyed, or that keeps
 plaintext longer than the vault would.`,
 		Example: "  traceveil check --config traceveil.yaml",
 		Args:    noArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return settings.check(cmd, app, &console) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return settings.check(cmd, app) },
 	}
 	settings.addFlags(cmd.Flags())
-	console.addFlags(cmd.Flags())
 	return cmd
 }
 
@@ -63,13 +61,13 @@ func (c *checklist) try(what string, test func(context.Context) error) bool {
 	return c.note(what, test(ctx))
 }
 
-func (s *runSettings) check(cmd *cobra.Command, app *app, console *consoleSettings) error {
+func (s *serverSettings) check(cmd *cobra.Command, app *app) error {
 	c := &checklist{ctx: cmd.Context(), out: cmd.OutOrStdout()}
 	c.engine(app)
 	_, err := s.listen.security()
 	c.note("listener", err)
-	if len(console.policies) > 0 {
-		_, err = policies.LoadAccess(console.policies...)
+	if len(s.console.policies) > 0 {
+		_, err = policies.LoadAccess(s.console.policies...)
 		c.note("access policy", err)
 	}
 	if v, err := s.vault.open(s.connect); c.note("keys", err) {

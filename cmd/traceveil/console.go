@@ -5,15 +5,13 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/traceveil/traceveil/internal/console"
 	"github.com/traceveil/traceveil/internal/vault"
 )
 
 func newConsoleCommand(app *app) *cobra.Command {
-	var settings runSettings
-	var own consoleSettings
+	var settings serverSettings
 	cmd := &cobra.Command{
 		Use:   "console",
 		Short: "Run the console and the vault's API, apart from the workers",
@@ -25,10 +23,9 @@ Give it the workers' config. It needs their --to in order to release and replay 
   traceveil console --vault s3://minio:9000/traceveil --private-key vault.key \
     --state-key state.key --to kafka://broker/sanitized`,
 		Args: noArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return own.runAlone(cmd, app, &settings) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return settings.runConsole(cmd, app) },
 	}
 	settings.addFlags(cmd.Flags())
-	own.addFlags(cmd.Flags())
 	for _, name := range []string{"from", "listen", "grpc", "auth-token", "name", "stream-wait"} {
 		_ = cmd.Flags().MarkHidden(name) // only a worker uses them
 	}
@@ -36,34 +33,31 @@ Give it the workers' config. It needs their --to in order to release and replay 
 	return cmd
 }
 
-func (c *consoleSettings) runAlone(cmd *cobra.Command, app *app, s *runSettings) error {
+func (s *serverSettings) runConsole(cmd *cobra.Command, app *app) error {
 	defer app.becomeServer(cmd)()
 
-	s.from, s.listen.http, s.listen.grpc = "", "", ""
+	c := &s.console
+	s.from, s.listen.http, s.listen.grpc, c.cannotPublish = "", "", "", len(s.to) == 0
 	if c.address == "" || c.address == consoleOff {
 		c.address = defaultConsole
 	}
 	if len(s.vault.publicKeys) == 0 && (c.privateKey != "" || strings.Contains(s.vault.url, "://")) {
-		identities, err := c.identities(s)
+		identities, err := c.identities(s.vault.data)
 		if err != nil {
 			return usageError{err}
 		}
 		s.vault.publicKeys = []string{vault.PublicKey(identities[0])}
 	}
-	if err := c.bind(s, app.log); err != nil {
+	srv, err := s.open(cmd, app)
+	if err != nil {
 		return err
 	}
 	defer c.close()
-	w, err := s.newWorker(cmd, app, c)
+	wait, err := srv.start(cmd.Context(), nil)
 	if err != nil {
-		return usageError{err}
-	}
-	group, ctx := errgroup.WithContext(cmd.Context())
-	if err := c.start(ctx, group, s, w, app.log, len(s.to) > 0); err != nil {
 		return err
 	}
-	group.Go(func() error { return w.work(ctx, app) })
-	return group.Wait()
+	return wait()
 }
 
 func newLinkCommand() *cobra.Command {

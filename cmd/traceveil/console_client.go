@@ -14,8 +14,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/traceveil/traceveil/internal/access"
 	"github.com/traceveil/traceveil/internal/connect"
 	"github.com/traceveil/traceveil/internal/console"
 	"github.com/traceveil/traceveil/internal/plain"
@@ -101,4 +103,20 @@ func (c *consoleClient) call(ctx context.Context, name string, call console.Call
 	}
 	defer response.Body.Close()
 	return json.NewDecoder(response.Body).Decode(answer)
+}
+
+// change makes a call that acts on many records, and reports on it.
+func (c *consoleClient) change(cmd *cobra.Command, name, verb string, call console.Call) error {
+	if err := need(cmd, "reason"); err != nil {
+		return err
+	}
+	var outcome access.Outcome
+	if err := c.call(cmd.Context(), name, call, &outcome); err != nil {
+		return err
+	}
+	if outcome.Records == 0 || len(outcome.Damaged) > 0 {
+		return errors.New(plain.Line(outcome.Summary(verb)))
+	}
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), outcome.Summary(verb))
+	return err
 }

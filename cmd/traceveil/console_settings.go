@@ -38,15 +38,15 @@ const (
 	secretFile = "console/" + walk.AdminSecret
 )
 
-// consoleSettings are the flags that run and console share, and the socket they lead to.
+// consoleSettings are the console's flags, and the socket they lead to.
 type consoleSettings struct {
 	address, privateKey        string
 	policies                   []string
 	oidc                       console.OIDC
 	viewers, reviewers, admins []string
 
-	socket net.Listener // nil if there is no console
-	tls    *tls.Config
+	socket        net.Listener // nil if there is no console
+	cannotPublish bool         // it runs alone, and was not given the workers' --to
 }
 
 func addPrivateKeyFlag(flags *pflag.FlagSet, file *string) {
@@ -75,13 +75,13 @@ func (c *consoleSettings) addFlags(flags *pflag.FlagSet) {
 
 // bind takes the console's address, if there is to be a console, and makes that the
 // default --console-url. A console that was not asked for gives way to whatever has its port.
-func (c *consoleSettings) bind(s *runSettings, log zerolog.Logger) (err error) {
+func (c *consoleSettings) bind(s *serverSettings, tlsConfig *tls.Config, log zerolog.Logger) (err error) {
 	staysUp := s.from == "" || strings.Contains(s.from, "://")
 	if c.address == consoleOff || c.address == "" && (!staysUp || s.vault.url != "" || len(s.vault.publicKeys) > 0) {
 		return nil
 	}
 	address := cmp.Or(c.address, defaultConsole)
-	if err := c.check(s, address); err != nil {
+	if err := c.check(address, tlsConfig != nil || s.listen.insecure); err != nil {
 		return usageError{err}
 	}
 	if c.socket, err = net.Listen("tcp", address); err != nil && c.address == "" {
@@ -91,19 +91,15 @@ func (c *consoleSettings) bind(s *runSettings, log zerolog.Logger) (err error) {
 	if err != nil {
 		return fmt.Errorf("--console: %w", err)
 	}
-	s.consoleURL = strings.TrimSuffix(cmp.Or(s.consoleURL, c.ownURL()), "/")
+	s.consoleURL = strings.TrimSuffix(cmp.Or(s.consoleURL, socketURL(c.socket, tlsConfig)), "/")
 	return nil
 }
 
-func (c *consoleSettings) check(s *runSettings, address string) (err error) {
-	if c.tls, err = s.listen.security(); err != nil {
-		return err
-	}
-	_, _, err = net.SplitHostPort(address)
+func (c *consoleSettings) check(address string, mayBeRemote bool) error {
 	switch groups := len(c.viewers) + len(c.reviewers) + len(c.admins); {
-	case err != nil:
+	case !isAddress(address):
 		return fmt.Errorf("--console takes an address such as %s, or off", defaultConsole)
-	case !connect.IsLoopback(address) && c.tls == nil && !s.listen.insecure:
+	case !connect.IsLoopback(address) && !mayBeRemote:
 		return fmt.Errorf("%s can be reached from other machines, so it needs --tls-cert and --tls-key; --insecure waives that", address)
 	case c.oidc.Issuer != "" && (c.oidc.ClientID == "" || groups == 0):
 		return errors.New("--oidc-issuer needs --oidc-client-id, and one of --viewer-group, --reviewer-group and --admin-group")
@@ -113,12 +109,9 @@ func (c *consoleSettings) check(s *runSettings, address string) (err error) {
 	return nil
 }
 
-// ownURL is how this machine reaches the socket.
-func (c *consoleSettings) ownURL() string {
-	if c.tls != nil {
-		return "https://" + reachable(c.socket.Addr().String())
-	}
-	return "http://" + reachable(c.socket.Addr().String())
+// socketURL is how this machine reaches the socket.
+func socketURL(socket net.Listener, tlsConfig *tls.Config) string {
+	return scheme(tlsConfig) + reachable(socket.Addr().String())
 }
 
 // reachable turns an address that means every interface into one on loopback.
@@ -135,8 +128,8 @@ func (c *consoleSettings) close() {
 	}
 }
 
-func (c *consoleSettings) identities(s *runSettings) ([]age.Identity, error) {
-	identities, err := vault.ReadPrivateKeys(privateKeyFile(c.privateKey, s.vault.data))
+func (c *consoleSettings) identities(data string) ([]age.Identity, error) {
+	identities, err := vault.ReadPrivateKeys(privateKeyFile(c.privateKey, data))
 	if err != nil {
 		return nil, fmt.Errorf("the console needs the vault's --private-key: %w", err)
 	}
@@ -144,19 +137,20 @@ func (c *consoleSettings) identities(s *runSettings) ([]age.Identity, error) {
 }
 
 // start serves the console in the group, once the vault can be read.
-func (c *consoleSettings) start(ctx context.Context, group *errgroup.Group, s *runSettings, w worker, log zerolog.Logger, publishes bool) (err error) {
+func (c *consoleSettings) start(ctx context.Context, group *errgroup.Group, srv *server) (err error) {
 	if c.socket == nil {
 		return nil
 	}
+	s := srv.settings
 	cfg := access.Config{
-		Store: w.vault.Store, Key: w.vault.key, SkillDir: s.registeredSkills(), Retention: s.vault.retention, Yields: !s.vault.retentionGiven,
-		Service: w.Service, Publishes: publishes, Log: log, Now: time.Now,
+		Store: srv.vault.Store, Key: srv.vault.key, SkillDir: s.registeredSkills(), Retention: s.vault.retention, Yields: !s.vault.retentionGiven,
+		Service: srv.Service, Publishes: !c.cannotPublish, Log: srv.app.log, Now: time.Now,
 		Dir: filepath.Join(s.vault.data, "console", "local"),
 	}
-	if w.vault.Remote { // what is kept here is of one vault only
-		cfg.Dir = filepath.Join(s.vault.data, "console", fmt.Sprintf("%.8x", sha256.Sum256([]byte(w.vault.Name))))
+	if srv.vault.Remote { // what is kept here is of one vault only
+		cfg.Dir = filepath.Join(s.vault.data, "console", fmt.Sprintf("%.8x", sha256.Sum256([]byte(srv.vault.Name))))
 	}
-	if cfg.Identities, err = c.identities(s); err != nil {
+	if cfg.Identities, err = c.identities(s.vault.data); err != nil {
 		return usageError{err}
 	}
 	if cfg.Policy, err = policies.LoadAccess(c.policies...); err != nil {
@@ -167,7 +161,7 @@ func (c *consoleSettings) start(ctx context.Context, group *errgroup.Group, s *r
 	}
 	group.Go(func() error {
 		defer c.close()
-		err := c.serve(ctx, s, w, cfg)
+		err := c.serve(ctx, srv, cfg)
 		if c.address == "" && errors.Is(err, access.ErrBusy) || ctx.Err() != nil {
 			return nil
 		}
@@ -176,8 +170,9 @@ func (c *consoleSettings) start(ctx context.Context, group *errgroup.Group, s *r
 	return nil
 }
 
-func (c *consoleSettings) serve(ctx context.Context, s *runSettings, w worker, cfg access.Config) error {
-	if err := w.Await(ctx, "vault", w.vault.Prepare); err != nil {
+func (c *consoleSettings) serve(ctx context.Context, srv *server, cfg access.Config) error {
+	s := srv.settings
+	if err := srv.Await(ctx, "vault", srv.vault.Prepare); err != nil {
 		return err
 	}
 	keeper, err := access.Open(ctx, cfg)
@@ -185,7 +180,7 @@ func (c *consoleSettings) serve(ctx context.Context, s *runSettings, w worker, c
 		return err
 	}
 	defer keeper.Close()
-	secret, err := c.announce(ctx, s.vault.data)
+	secret, err := announce(ctx, s.vault.data, socketURL(c.socket, srv.tls))
 	if err != nil {
 		return err
 	}
@@ -199,7 +194,7 @@ func (c *consoleSettings) serve(ctx context.Context, s *runSettings, w worker, c
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { keeper.Tend(ctx); return nil })
-	group.Go(func() error { return listener.Serve(ctx, c.socket, handler, c.tls) })
+	group.Go(func() error { return listener.Serve(ctx, c.socket, handler, srv.tls) })
 	return group.Wait()
 }
 
@@ -209,7 +204,7 @@ func (c *consoleSettings) logsLink(address string) bool {
 }
 
 // announce writes the console's URL, and returns the admin's credential, which it makes once.
-func (c *consoleSettings) announce(ctx context.Context, data string) (secret string, err error) {
+func announce(ctx context.Context, data, url string) (secret string, err error) {
 	folder, err := vault.OpenFolder(data)
 	if err != nil {
 		return "", err
@@ -220,7 +215,7 @@ func (c *consoleSettings) announce(ctx context.Context, data string) (secret str
 	return secret, errors.Join(
 		folder.Put(ctx, "console/.gitignore", []byte("*\n")),
 		folder.Put(ctx, secretFile, []byte(secret+"\n")),
-		folder.Put(ctx, urlFile, []byte(c.ownURL()+"\n")),
+		folder.Put(ctx, urlFile, []byte(url+"\n")),
 	)
 }
 

@@ -3,13 +3,10 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/traceveil/traceveil/internal/access"
 	"github.com/traceveil/traceveil/internal/console"
-	"github.com/traceveil/traceveil/internal/plain"
 )
 
 func newEraseCommand() *cobra.Command {
@@ -24,7 +21,9 @@ what the input still holds, is beyond its reach.`,
 		Example: `  traceveil erase 4bf92f3577b34da6a3ce929d0e0e4736 --reason "request 118 from the customer"`,
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			call.Trace = cmp.Or(append(args, call.Trace)...)
+			if call.Trace = cmp.Or(append(args, call.Trace)...); call.Trace == "" {
+				return usageError{errors.New("give the id of the trace, conversation or record to erase")}
+			}
 			return client.change(cmd, "erase", "Erased", call)
 		},
 	}
@@ -32,17 +31,4 @@ what the input still holds, is beyond its reach.`,
 	cmd.Flags().StringVar(&call.Trace, "trace", "", "the `ID`, in place of the argument")
 	cmd.Flags().StringVar(&call.Reason, "reason", "", "the `TEXT` that says why, for the audit log")
 	return cmd
-}
-
-// change makes a call that acts on many records, and reports on it.
-func (c *consoleClient) change(cmd *cobra.Command, name, verb string, call console.Call) error {
-	var outcome access.Outcome
-	if err := c.call(cmd.Context(), name, call, &outcome); err != nil {
-		return err
-	}
-	if outcome.Records == 0 || len(outcome.Damaged) > 0 {
-		return errors.New(plain.Line(outcome.Summary(verb)))
-	}
-	_, err := fmt.Fprintln(cmd.OutOrStdout(), outcome.Summary(verb))
-	return err
 }

@@ -25,7 +25,7 @@ type gateSettings struct {
 
 func newGateCommand(app *app) *cobra.Command {
 	var s gateSettings
-	command := &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "gate [CASES...]",
 		Short: "Decide whether your rules, policy and skills are fit to release",
 		Long: `Gate runs your configuration over cases, offline, and gives each category a verdict:
@@ -42,15 +42,15 @@ A --level on the command line replaces the level of every case.`,
 		Example: `  traceveil gate --protect skills/ --sample traces/
   traceveil gate cases/ --config traceveil.yaml --junit gate.xml --html gate.html
   traceveil gate cases/ --config new.yaml --baseline old.yaml`,
-		RunE: func(command *cobra.Command, paths []string) error {
-			if err := s.prepare(command, app, paths); err != nil {
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if err := s.prepare(cmd, app, paths); err != nil {
 				return usageError{err}
 			}
-			report, err := gate.Run(command.Context(), s.Options)
+			report, err := gate.Run(cmd.Context(), s.Options)
 			if errors.Is(err, gate.ErrNoModelCache) {
 				return usageError{err}
 			} else if err == nil {
-				err = s.write(command, report)
+				err = s.write(cmd, report)
 			}
 			if err == nil && report.Result != gate.Pass {
 				err = fmt.Errorf("the gate's result is %s", report.Result)
@@ -58,35 +58,35 @@ A --level on the command line replaces the level of every case.`,
 			return err
 		},
 	}
-	s.addFlags(command)
-	return command
+	s.addFlags(cmd)
+	return cmd
 }
 
-func (s *gateSettings) addFlags(command *cobra.Command) {
-	s.output.addFlags(command)
-	flags := command.Flags()
-	flags.StringVar(&s.junit, "junit", "", "also write JUnit XML to this `file`")
+func (s *gateSettings) addFlags(cmd *cobra.Command) {
+	s.output.addFlags(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&s.junit, "junit", "", "also write JUnit XML to this `FILE`")
 	flags.BoolVar(&s.ShowRaw, "show-raw", false, "show protected text in the reports, which are then not safe to hand round")
-	flags.StringVar(&s.baseline, "baseline", "", "config `file` to compare with")
-	flags.StringArrayVar(&s.Require, "require-category", nil, "a category that is no-go if it has no cases (`name`, repeatable)")
-	flags.StringArrayVar(&s.Block, "block-category", nil, "a category that is no-go whatever its cases show (`name`, repeatable)")
-	flags.DurationVar(&s.MaxLatency, "max-latency", time.Second, "the most that 95% of a category's cases may take each; 0 for no limit")
-	flags.StringArrayVar(&s.samples, "sample", nil, "traces of your own to plant canaries and key items in (`path`, repeatable)")
+	flags.StringVar(&s.baseline, "baseline", "", "config `FILE` to compare with")
+	flags.StringArrayVar(&s.Require, "require-category", nil, "a category that is no-go if it has no cases (`NAME`, repeatable)")
+	flags.StringArrayVar(&s.Block, "block-category", nil, "a category that is no-go whatever its cases show (`NAME`, repeatable)")
+	flags.DurationVar(&s.MaxLatency, "max-latency", time.Second, "the most `TIME` that 95% of a category's cases may take each; 0 for no limit")
+	flags.StringArrayVar(&s.samples, "sample", nil, "traces of your own to plant canaries and key items in (`PATH`, repeatable)")
 	flags.Uint64Var(&s.Seed, "seed", 1, "seed of the canaries")
 	flags.BoolVar(&s.noGenerate, "no-generate", false, "run only the cases that you wrote")
-	flags.StringVar(&s.modelCache, "model-cache", "", "`file` of the local model's recorded answers")
+	flags.StringVar(&s.modelCache, "model-cache", "", "`FILE` of the local model's recorded answers")
 	flags.BoolVar(&s.record, "record", false, "ask the local model, and write --model-cache anew")
 	markPaths(flags, "junit", "baseline", "sample", "model-cache")
 }
 
-func (s *gateSettings) prepare(command *cobra.Command, app *app, paths []string) (err error) {
+func (s *gateSettings) prepare(cmd *cobra.Command, app *app, paths []string) (err error) {
 	if s.Subject, err = subjectOf(app); err != nil {
 		return err
 	}
-	s.Subject.Override = command.Flags().Changed("level")
+	s.Subject.Override = cmd.Flags().Changed("level")
 	protects := len(s.Subject.Config.Protect) > 0
 	if s.baseline != "" {
-		baseline, err := subjectOf(appFor(command, s.baseline, app.keyFile))
+		baseline, err := subjectOf(appFor(cmd, s.baseline, app.keyFile))
 		if err != nil {
 			return fmt.Errorf("--baseline: %w", err)
 		}
@@ -101,7 +101,7 @@ func (s *gateSettings) prepare(command *cobra.Command, app *app, paths []string)
 	}
 	outputs := []string{s.output.html, s.junit, s.modelCache}
 	if len(s.samples) > 0 {
-		if s.Samples, err = app.job(command, s.samples).Inputs(outputs...); err != nil {
+		if s.Samples, err = app.job(cmd, s.samples).Inputs(outputs...); err != nil {
 			return fmt.Errorf("--sample: %w", err)
 		}
 	}
@@ -112,9 +112,9 @@ func (s *gateSettings) prepare(command *cobra.Command, app *app, paths []string)
 }
 
 // appFor returns an app that has the given config file, and no flags but the key.
-func appFor(command *cobra.Command, configPath, keyFile string) *app {
+func appFor(cmd *cobra.Command, configPath, keyFile string) *app {
 	other := new(app)
-	newRootCommand(other, command.ErrOrStderr())
+	newRootCommand(other, cmd.ErrOrStderr())
 	other.configPath, other.keyFile = configPath, keyFile
 	return other
 }
@@ -140,7 +140,7 @@ func (s *gateSettings) openModelCache() (err error) {
 	return err
 }
 
-func (s *gateSettings) write(command *cobra.Command, report *gate.Report) error {
+func (s *gateSettings) write(cmd *cobra.Command, report *gate.Report) error {
 	if s.record {
 		if err := batch.Write(s.modelCache, 0o600, s.Model.Write); err != nil {
 			return fmt.Errorf("--model-cache: %w", err)
@@ -155,5 +155,5 @@ func (s *gateSettings) write(command *cobra.Command, report *gate.Report) error 
 			return fmt.Errorf("--junit: %w", err)
 		}
 	}
-	return s.output.write(command.OutOrStdout(), report, mode)
+	return s.output.write(cmd.OutOrStdout(), report, mode)
 }

@@ -2,13 +2,13 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/traceveil/traceveil/internal/gateway"
 	"github.com/traceveil/traceveil/internal/gateway/approval"
@@ -18,8 +18,7 @@ import (
 const defaultGatewayListen = "127.0.0.1:4319"
 
 type gatewaySettings struct {
-	runSettings
-	console               consoleSettings
+	serverSettings
 	upstream, upstreamKey string
 	public                bool
 }
@@ -41,7 +40,6 @@ docs/gateway.md describes the guardrails, which are set under gateway: in --conf
 	}
 	flags := cmd.Flags()
 	s.addFlags(flags)
-	s.console.addFlags(flags)
 	flags.StringVar(&s.upstream, "upstream", "", "the base `URL` of the model or agent, without /v1")
 	flags.StringVar(&s.upstreamKey, "upstream-key", "", "send this API `KEY` in place of the caller's; prefer TRACEVEIL_UPSTREAM_KEY")
 	flags.BoolVar(&s.public, "public", false, "the upstream is an agent: show its callers only its answers")
@@ -60,40 +58,31 @@ func (s *gatewaySettings) run(cmd *cobra.Command, app *app) error {
 	if err != nil {
 		return usageError{err}
 	}
-	tlsConfig, err := s.listen.security()
+	srv, err := s.open(cmd, app)
 	if err != nil {
-		return usageError{err}
-	}
-	if err := s.console.bind(&s.runSettings, app.log); err != nil {
 		return err
 	}
 	defer s.console.close()
-	w, err := s.newWorker(cmd, app, &s.console)
-	if err != nil {
-		return usageError{err}
-	}
 	spool := filepath.Join(s.vault.data, "spool")
-	if options.Spool, err = gateway.OpenSpool(cmd.Context(), spool, s.upstream, w.vault.key, app.log); err != nil {
+	if options.Spool, err = gateway.OpenSpool(cmd.Context(), spool, s.upstream, srv.vault.key, app.log); err != nil {
 		return fmt.Errorf("the gateway needs to write in --data: %w", err)
 	}
-	options.Engine = w.Engine
-	options.Key, options.Approvals = w.vault.key.Derive("gateway"), approval.NewDesk(w.vault.Store, w.vault.key)
+	options.Engine = srv.Engine
+	options.Key, options.Approvals = srv.vault.key.Derive("gateway"), approval.NewDesk(srv.vault.Store, srv.vault.key)
 	g, err := gateway.New(options)
 	if err != nil {
 		return usageError{err}
 	}
-	group, ctx := errgroup.WithContext(cmd.Context())
-	if err := s.listen.serve(ctx, group, g, tlsConfig, app.log); err != nil {
-		return err
-	}
-	if err := s.console.start(ctx, group, &s.runSettings, w, app.log, true); err != nil {
+	ctx, cancel := context.WithCancel(cmd.Context())
+	defer cancel()
+	wait, err := srv.start(ctx, g)
+	if err != nil {
 		return err
 	}
 	go g.Expire(ctx)
-	group.Go(func() error { return w.work(ctx, app) })
-	stop := options.Spool.Start(w.Ship)
+	stop := options.Spool.Start(srv.Ship)
 	defer stop(service.DrainTime)
-	return group.Wait()
+	return wait()
 }
 
 // options reads the gateway's own settings, and sets aside those of `run` that a shared config file may hold.

@@ -23,14 +23,14 @@ var configTemplate string
 func newInitCommand() *cobra.Command {
 	var data string
 	var keysOnly bool
-	command := &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write a commented " + configName + " and make the vault's keys",
 		Long:  "Init writes a commented " + configName + " in this folder, and makes the vault's keys.\nIt never replaces a file.",
 		Example: `  traceveil init
   traceveil init --keys-only --data /etc/traceveil`,
 		Args: noArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			keys, err := keysIn(data)
 			if err == nil {
 				err = vault.MakeKeys(keys)
@@ -38,20 +38,20 @@ func newInitCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(command.ErrOrStderr(), "Keys are in %s. Back up %s and keep it from workers: it alone opens the vault.\n", keys, vault.PrivateKeyFile)
+			fmt.Fprintf(cmd.ErrOrStderr(), "Keys are in %s. Back up %s and keep it from workers: it alone opens the vault.\n", keys, vault.PrivateKeyFile)
 			if keysOnly {
 				return nil
 			}
 			if err := writeConfig(data, keys); err != nil {
 				return err
 			}
-			fmt.Fprintf(command.ErrOrStderr(), "Wrote %s. Edit it, then:\n  traceveil check --config %[1]s\n  traceveil run --config %[1]s\n", configName)
+			fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s. Edit it, then:\n  traceveil check --config %[1]s\n  traceveil run --config %[1]s\n", configName)
 			return nil
 		},
 	}
-	addDataFlag(command.Flags(), &data)
-	command.Flags().BoolVar(&keysOnly, "keys-only", false, "make the keys and no config")
-	return command
+	addDataFlag(cmd.Flags(), &data)
+	cmd.Flags().BoolVar(&keysOnly, "keys-only", false, "make the keys and no config")
+	return cmd
 }
 
 func writeConfig(data, keys string) error {

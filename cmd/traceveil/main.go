@@ -34,12 +34,16 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	command, err := root.ExecuteContextC(ctx)
+	root.InitDefaultCompletionCmd() // which keeps the output that is set now
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		asGroup(completion) // else an unknown shell would get the help as its script
+	}
+	cmd, err := root.ExecuteContextC(ctx)
 	switch {
 	case err == nil:
 		return 0
 	case !app.started:
-		fmt.Fprintf(stderr, "traceveil: %v\nSee '%s --help'.\n", err, command.CommandPath())
+		fmt.Fprintf(stderr, "traceveil: %v\nSee '%s --help'.\n", err, cmd.CommandPath())
 		return 2
 	}
 	fmt.Fprintf(stderr, "traceveil: %v\n", err)

@@ -17,7 +17,7 @@ import (
 
 func newProtectCommand() *cobra.Command {
 	var output string
-	command := &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "protect PATH... [-o FILE]",
 		Short: "Show the key items of skills, and write an index that you can edit",
 		Long: `Protect reads skill folders and prompt files, and shows the numbers, internal names
@@ -28,8 +28,10 @@ protect again keeps those edits.
 The index and the listing are as secret as the skills.`,
 		Example: `  traceveil protect skills/ prompts/system.txt -o skills.index.yaml
   traceveil redact --protect skills.index.yaml session.jsonl`,
-		Args: cobra.MinimumNArgs(1),
-		RunE: func(command *cobra.Command, paths []string) error {
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if len(paths) == 0 {
+				return usageError{errors.New("name a skill folder or a prompt file: traceveil protect skills/")}
+			}
 			var skills []skill.Skill
 			for _, path := range paths {
 				more, err := skill.Read(path)
@@ -42,17 +44,17 @@ The index and the listing are as secret as the skills.`,
 				if err := writeIndex(output, skills); err != nil {
 					return err
 				}
-				fmt.Fprintf(command.ErrOrStderr(), "Wrote %s, readable only by you. It is as secret as the skills: do not commit or share it.\n", output)
+				fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s, readable only by you. It is as secret as the skills: do not commit or share it.\n", output)
 			}
 			for _, s := range skills {
-				listItems(command.OutOrStdout(), s)
+				listItems(cmd.OutOrStdout(), s)
 			}
 			return nil
 		},
 	}
-	command.Flags().StringVarP(&output, "output", "o", "", "write the index to this `file`")
-	markPaths(command.Flags(), "output")
-	return command
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write the index to this `FILE`")
+	markPaths(cmd.Flags(), "output")
+	return cmd
 }
 
 // writeIndex carries the owner's edits over from an index that is already at path.

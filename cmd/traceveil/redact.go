@@ -12,7 +12,7 @@ import (
 func newRedactCommand(app *app) *cobra.Command {
 	var output, report string
 	var quiet bool
-	command := &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "redact [PATH...]",
 		Short: "Sanitize files, folders or standard input",
 		Long: `Redact reads traces in any supported format, gzipped or not, and writes them
@@ -23,14 +23,14 @@ exit code is 1.`,
 		Example: `  traceveil redact session.jsonl > safe.jsonl
   traceveil redact traces/ -o safe/ --level high
   tail -f agent.log | traceveil redact --protect skills/`,
-		RunE: func(command *cobra.Command, paths []string) error {
+		RunE: func(cmd *cobra.Command, paths []string) error {
 			engine, err := app.engine()
 			if err != nil {
 				return err
 			}
-			job := app.job(command, paths)
+			job := app.job(cmd, paths)
 			job.Output, job.Report, job.Quiet = output, report, quiet
-			failures, err := job.Run(command.Context(), engine)
+			failures, err := job.Run(cmd.Context(), engine)
 			switch {
 			case errors.As(err, new(batch.PathError)):
 				return usageError{err}
@@ -40,10 +40,10 @@ exit code is 1.`,
 			return err
 		},
 	}
-	flags := command.Flags()
-	flags.StringVarP(&output, "output", "o", "", "write to this file or, for several inputs, into this folder (`path`)")
-	flags.StringVar(&report, "report", "", "write each removal, without its text, to this JSON Lines `file`")
+	flags := cmd.Flags()
+	flags.StringVarP(&output, "output", "o", "", "write to this file or, for several inputs, into this folder (`PATH`)")
+	flags.StringVar(&report, "report", "", "write each removal, without its text, to this JSON Lines `FILE`")
 	flags.BoolVarP(&quiet, "quiet", "q", false, "print no progress and no summary")
 	markPaths(flags, "output", "report")
-	return command
+	return cmd
 }

@@ -42,16 +42,18 @@ func newRootCommand(app *app, stderr io.Writer) *cobra.Command {
 		Long: `Traceveil removes secrets, personal data, prompts, reasoning and your team's skills
 from agent traces, and keeps what happened.
 
-Every flag can also be set as TRACEVEIL_NAME, or under its name in the --config file.`,
+Every flag can also be set by a variable, such as TRACEVEIL_LEVEL for --level, or under
+its name in the --config file.`,
 		Example: `  traceveil redact session.jsonl
   traceveil redact --protect skills/ traces/ -o safe/
+  traceveil scan traces/
   traceveil run --to https://collector.example:4318`,
 		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			app.started = true
-			_, err := app.configure(command.Flags())
+			_, err := app.configure(cmd.Flags())
 			return err
 		},
 	}
@@ -59,31 +61,26 @@ Every flag can also be set as TRACEVEIL_NAME, or under its name in the --config 
 	app.log = zerolog.New(stderr).With().Timestamp().Logger()
 
 	flags := root.PersistentFlags()
-	flags.StringVar(&app.configPath, "config", "", "YAML `file` with settings, rules and allow lists")
-	flags.Var((*levelValue)(&app.level), "level", "how much to remove: none, low, medium or high")
-	flags.StringArrayVar(&app.protect, "protect", nil, "skill folder, prompt file or index to protect (`path`, repeatable)")
-	flags.StringArrayVar(&app.policies, "policy", nil, "Rego file or folder to layer on the default policy, or answer-only (`path`, repeatable)")
-	flags.StringVar(&app.keyFile, "hash-key-file", "", "`file` with the secret behind keyed hashes and tool aliases")
+	flags.StringVar(&app.configPath, "config", "", "YAML `FILE` with settings, rules and allow lists")
+	flags.Var(wordValue[trace.Level]{&app.level}, "level", "the `LEVEL` of redaction: none, low, medium or high")
+	flags.StringArrayVar(&app.protect, "protect", nil, "skill folder, prompt file or index to protect (`PATH`, repeatable)")
+	flags.StringArrayVar(&app.policies, "policy", nil, "Rego file or folder to layer on the default policy, or answer-only (`PATH`, repeatable)")
+	flags.StringVar(&app.keyFile, "hash-key-file", "", "`FILE` with the secret behind keyed hashes and tool aliases")
 	markPaths(flags, "protect", "policy", "hash-key-file")
-	_ = root.RegisterFlagCompletionFunc("level", cobra.FixedCompletions([]string{"none", "low", "medium", "high"}, cobra.ShellCompDirectiveNoFileComp))
-	root.AddCommand(
-		newRedactCommand(app),
-		newScanCommand(app),
-		newGateCommand(app),
-		newRunCommand(app),
-		newGatewayCommand(app),
-		newConsoleCommand(app),
-		newTokenCommand(app),
-		newRevealCommand(),
-		newAuditCommand(),
-		newEraseCommand(),
-		newReplayCommand(),
-		newInitCommand(),
-		newCheckCommand(app),
-		newProtectCommand(),
-		newTrainCommand(),
-	)
+	completeWords(root, "level", trace.Levels)
+	addCommands(root, "Files:", newRedactCommand(app), newScanCommand(app), newProtectCommand(), newGateCommand(app), newTrainCommand())
+	addCommands(root, "Servers:", newInitCommand(), newCheckCommand(app), newRunCommand(app), newGatewayCommand(app), newConsoleCommand(app))
+	addCommands(root, "The vault, through a running console:", newTokenCommand(app), newRevealCommand(), newAuditCommand(), newEraseCommand(), newReplayCommand())
 	return root
+}
+
+// addCommands lists commands in the help, under a heading.
+func addCommands(root *cobra.Command, heading string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: heading, Title: heading})
+	for _, cmd := range commands {
+		cmd.GroupID = heading
+	}
+	root.AddCommand(commands...)
 }
 
 func buildVersion() string {
@@ -93,9 +90,3 @@ func buildVersion() string {
 	}
 	return cmp.Or(version, info.Main.Version)
 }
-
-type levelValue trace.Level
-
-func (l *levelValue) Set(text string) error { return (*trace.Level)(l).UnmarshalText([]byte(text)) }
-func (l *levelValue) String() string        { return string(*l) }
-func (l *levelValue) Type() string          { return "level" }

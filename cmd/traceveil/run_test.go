@@ -3,6 +3,8 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -195,4 +197,30 @@ func TestKindsInAPolicyAreChecked(t *testing.T) {
 	expectRun(t, "redact a.jsonl --policy slip.rego --config rules.yaml", 0)
 	expectRun(t, "redact a.jsonl --policy own.rego", 0, "own.rego:2: no finding has the kind")
 	expectRun(t, "check --config gateway.yaml", 1, `gateway.rego:2: no finding has the kind "emial"`, `\"contract\" (choose from`)
+}
+
+func TestWrongCallsAreRefusedBeforeAnyConnection(t *testing.T) {
+	inNewFolder(t, nil)
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the console was called") }))
+	defer server.Close()
+	for line, want := range map[string]string{
+		"token issue --reason why": "--trace is needed",
+		"token issue --trace t1":   "--reason is needed",
+		"erase --reason why":       "give the id",
+		"erase t1":                 "--reason is needed",
+		"replay --since 1h":        "--reason is needed",
+	} {
+		expectRun(t, line+" --console "+server.URL, 2, want)
+	}
+	expectRun(t, "run --listen 127.0.0.1:99999", 2, "is not an address")
+	expectRun(t, "console --console 127.0.0.1:99999", 2, "takes an address")
+}
+
+func TestCompletions(t *testing.T) {
+	for _, shell := range []string{"bash", "zsh", "fish", "powershell"} {
+		expectRun(t, "completion "+shell, 0, "__complete")
+	}
+	expectRun(t, "completion tcsh", 2, "unknown command")
+	expectRun(t, "__complete redact --level h", 0, "high")
+	expectRun(t, "__complete scan --fail-on m", 0, "medium")
 }

@@ -2,12 +2,9 @@ package main
 
 import (
 	"fmt"
-	"io"
-	"io/fs"
 
 	"github.com/spf13/cobra"
 
-	"github.com/traceveil/traceveil/internal/batch"
 	"github.com/traceveil/traceveil/internal/plain"
 	"github.com/traceveil/traceveil/internal/scan"
 	"github.com/traceveil/traceveil/pipeline"
@@ -17,7 +14,7 @@ import (
 func newScanCommand(app *app) *cobra.Command {
 	var output reportOutput
 	failOn := trace.TierHigh
-	command := &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "scan [PATH...]",
 		Short: "List what traces give away, without showing it",
 		Long: `Scan reads files, folders or standard input, and lists what they expose by tier, kind,
@@ -28,18 +25,18 @@ The exit code is 1 if there are findings of the high tier, or if something could
 be scanned.`,
 		Example: `  traceveil scan traces/
   traceveil scan traces/ --protect skills/ --html audit.html`,
-		RunE: func(command *cobra.Command, paths []string) error {
+		RunE: func(cmd *cobra.Command, paths []string) error {
 			engine, standard, err := scanEngines(app)
 			if err != nil {
 				return err
 			}
-			inputs, err := app.job(command, paths).Inputs(output.html)
+			inputs, err := app.job(cmd, paths).Inputs(output.html)
 			if err != nil {
 				return usageError{err}
 			}
-			report, err := scan.Run(command.Context(), engine, standard, inputs)
+			report, err := scan.Run(cmd.Context(), engine, standard, inputs)
 			if err == nil {
-				err = output.write(command.OutOrStdout(), report, 0o666)
+				err = output.write(cmd.OutOrStdout(), report, 0o666)
 			}
 			switch {
 			case err != nil:
@@ -52,9 +49,10 @@ be scanned.`,
 			return nil
 		},
 	}
-	output.addFlags(command)
-	command.Flags().Var((*tierValue)(&failOn), "fail-on", "the lowest `tier` that makes the exit code 1: high, medium or low")
-	return command
+	output.addFlags(cmd)
+	cmd.Flags().Var(wordValue[trace.Tier]{&failOn}, "fail-on", "the lowest `TIER` that makes the exit code 1: high, medium or low")
+	completeWords(cmd, "fail-on", trace.Tiers)
+	return cmd
 }
 
 // scanEngines returns the user's engine and, if that has a policy, one without it.
@@ -69,39 +67,4 @@ func scanEngines(app *app) (engine, standard *pipeline.Engine, err error) {
 		standard, err = app.buildEngine(file, cfg)
 	}
 	return engine, standard, err
-}
-
-type tierValue trace.Tier
-
-func (t *tierValue) Set(text string) error { return (*trace.Tier)(t).UnmarshalText([]byte(text)) }
-func (t *tierValue) String() string        { return string(*t) }
-func (t *tierValue) Type() string          { return "tier" }
-
-// reportOutput is where scan and gate put their reports.
-type reportOutput struct {
-	json bool
-	html string
-}
-
-type writableReport interface {
-	WriteText(io.Writer) error
-	WriteHTML(io.Writer) error
-}
-
-func (o *reportOutput) addFlags(command *cobra.Command) {
-	command.Flags().BoolVar(&o.json, "json", false, "print the report as JSON")
-	command.Flags().StringVar(&o.html, "html", "", "also write the report to this self-contained `file`")
-	markPaths(command.Flags(), "html")
-}
-
-func (o *reportOutput) write(stdout io.Writer, report writableReport, mode fs.FileMode) error {
-	if o.html != "" {
-		if err := batch.Write(o.html, mode, report.WriteHTML); err != nil {
-			return fmt.Errorf("--html: %w", err)
-		}
-	}
-	if o.json {
-		return plain.JSON(stdout, report)
-	}
-	return report.WriteText(stdout)
 }

@@ -32,8 +32,8 @@ func (a *app) configure(flags *pflag.FlagSet) (*config.File, error) {
 	return file, nil
 }
 
-func hasFlag(command *cobra.Command, name string) bool {
-	return command.Flag(name) != nil || slices.ContainsFunc(command.Commands(), func(c *cobra.Command) bool { return hasFlag(c, name) })
+func hasFlag(cmd *cobra.Command, name string) bool {
+	return cmd.Flag(name) != nil || slices.ContainsFunc(cmd.Commands(), func(c *cobra.Command) bool { return hasFlag(c, name) })
 }
 
 // engine builds an engine from the config as it is now.

@@ -16,7 +16,11 @@ import (
 
 func newTokenCommand(app *app) *cobra.Command {
 	client := new(consoleClient)
-	cmd := newGroup("token", "Issue, list, approve and revoke the tokens that open a trace in the vault")
+	cmd := asGroup(&cobra.Command{
+		Use:     "token",
+		Short:   "Issue, list, approve and revoke the tokens that open a trace in the vault",
+		Example: `  traceveil token issue --trace 4bf92f3577b34da6a3ce929d0e0e4736 --reason "INC-212"`,
+	})
 	client.addFlags(cmd.PersistentFlags())
 	cmd.AddCommand(
 		newIssueCommand(app, client),
@@ -25,11 +29,6 @@ func newTokenCommand(app *app) *cobra.Command {
 		newChangeCommand(client, "revoke", "End a token at once"),
 	)
 	return cmd
-}
-
-// newGroup returns a command that only has subcommands, and fails on one it does not know.
-func newGroup(name, short string) *cobra.Command {
-	return &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
 }
 
 func newIssueCommand(app *app, client *consoleClient) *cobra.Command {
@@ -45,6 +44,9 @@ personal data and protected skills. With --level none it gives the raw bytes.`,
   traceveil reveal --token "$token"`,
 		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := need(cmd, "trace", "reason"); err != nil {
+				return err
+			}
 			if cmd.Flags().Changed("level") { // the config's level is the pipeline's, not a token's
 				call.Level = app.level
 			}
@@ -66,7 +68,7 @@ personal data and protected skills. With --level none it gives the raw bytes.`,
 	flags.StringVar(&call.Trace, "trace", "", "the trace, conversation or record `ID`")
 	flags.StringVar(&call.Reason, "reason", "", "the `TEXT` that says why, for the audit log")
 	flags.StringVar(&call.Holder, "holder", "", "the `NAME` of whom it is for (default: the local admin)")
-	flags.DurationVar(&call.TTL, "ttl", access.DefaultTTL, "how long it lasts")
+	flags.DurationVar(&call.TTL, "ttl", access.DefaultTTL, "the `TIME` for which it lasts")
 	flags.BoolVar(&call.Skills, "skills", false, "also show protected skills")
 	return cmd
 }

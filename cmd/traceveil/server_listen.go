@@ -48,7 +48,7 @@ func (s *listenSettings) security() (config *tls.Config, err error) {
 		return nil, errors.New("--auth-token is empty")
 	}
 	for _, address := range s.addresses() {
-		if _, _, err := net.SplitHostPort(address); err != nil {
+		if !isAddress(address) {
 			return nil, fmt.Errorf("%q is not an address such as %s", address, defaultListen)
 		}
 		if !connect.IsLoopback(address) && !s.insecure && (config == nil || len(s.tokens) == 0) {
@@ -60,17 +60,28 @@ func (s *listenSettings) security() (config *tls.Config, err error) {
 
 // serve binds every address, and then serves each in the group until ctx ends.
 func (s *listenSettings) serve(ctx context.Context, group *errgroup.Group, handler http.Handler, config *tls.Config, log zerolog.Logger) error {
-	scheme := "https://"
-	if config == nil {
-		scheme = "http://"
-	}
 	for _, address := range s.addresses() {
 		l, err := net.Listen("tcp", address)
 		if err != nil {
 			return err
 		}
-		log.Info().Str("url", scheme+l.Addr().String()).Msg("listening")
+		log.Info().Str("url", scheme(config)+l.Addr().String()).Msg("listening")
 		group.Go(func() error { return listener.Serve(ctx, l, handler, config) })
 	}
 	return nil
+}
+
+func isAddress(address string) bool {
+	_, port, err := net.SplitHostPort(address)
+	if err == nil {
+		_, err = net.LookupPort("tcp", port)
+	}
+	return err == nil
+}
+
+func scheme(config *tls.Config) string {
+	if config == nil {
+		return "http://"
+	}
+	return "https://"
 }

@@ -20,18 +20,11 @@ import (
 	"github.com/traceveil/traceveil/internal/vault"
 )
 
-const defaultData = ".traceveil"
-
 type vaultSettings struct {
 	url, data, stateKey string
 	publicKeys          []string
 	retention           time.Duration
 	retentionGiven      bool
-}
-
-func addDataFlag(flags *pflag.FlagSet, data *string) {
-	flags.StringVar(data, "data", defaultData, "the `FOLDER` for local keys and the local vault")
-	markPaths(flags, "data")
 }
 
 func (s *vaultSettings) addFlags(flags *pflag.FlagSet) {

@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/traceveil/traceveil/internal/config"
 	"github.com/traceveil/traceveil/internal/connect"
 	"github.com/traceveil/traceveil/pipeline/files"
 	"github.com/traceveil/traceveil/pipeline/kafka"
@@ -23,8 +22,8 @@ import (
 
 const defaultListen = "127.0.0.1:4318"
 
-// runSettings are the flags that run and check share.
-type runSettings struct {
+// serverSettings are the flags that run, gateway, console and check share.
+type serverSettings struct {
 	from, review     string
 	to, headers      []string
 	consoleURL, name string
@@ -33,9 +32,10 @@ type runSettings struct {
 	connect          connect.Options
 	vault            vaultSettings
 	listen           listenSettings
+	console          consoleSettings
 }
 
-func (s *runSettings) addFlags(flags *pflag.FlagSet) {
+func (s *serverSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.from, "from", "", "read from this `URL`: kafka://broker/topic, a file, a folder or - (default: OTLP on --listen)")
 	flags.StringArrayVar(&s.to, "to", nil, "publish to this `URL`: kafka://broker/topic, an OTLP endpoint, a file or - (the default); repeat it, each with its own ?level=")
 	flags.StringArrayVar(&s.headers, "header", nil, "`NAME=VALUE` to send to the OTLP destination")
@@ -43,7 +43,7 @@ func (s *runSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.consoleURL, "console-url", "", "the console's `URL`, for the link that a changed span carries")
 	flags.StringVar(&s.registered, "registered-skills", "", "the `FOLDER` of the skills that were registered in the console (default: skills in --data)")
 	flags.StringVar(&s.name, "name", "", "the `NAME` under which this worker's listener saves what it learns (default: the host name)")
-	flags.DurationVar(&s.streamWait, "stream-wait", 30*time.Second, "how long a record waits for the rest of a streamed value before it is withheld")
+	flags.DurationVar(&s.streamWait, "stream-wait", 30*time.Second, "the `TIME` for which a record waits for the rest of a streamed value before it is withheld")
 	flags.StringVar(&s.connect.CA, "ca", "", "also trust the certificates in this `FILE` when connecting")
 	flags.StringVar(&s.connect.ClientCert, "client-cert", "", "present the certificate in this `FILE` when connecting")
 	flags.StringVar(&s.connect.ClientKey, "client-key", "", "the key `FILE` of --client-cert")
@@ -51,18 +51,12 @@ func (s *runSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.connect.KafkaPassword, "kafka-password", "", "the SASL `PASSWORD`; prefer TRACEVEIL_KAFKA_PASSWORD")
 	s.vault.addFlags(flags)
 	s.listen.addFlags(flags)
+	s.console.addFlags(flags)
 	markPaths(flags, "from", "to", "review", "vault", "registered-skills", "ca", "client-cert", "client-key", "tls-cert", "tls-key", "vault-key", "state-key")
 }
 
-func (s *runSettings) registeredSkills() string {
+func (s *serverSettings) registeredSkills() string {
 	return cmp.Or(s.registered, filepath.Join(s.vault.data, "skills"))
-}
-
-// markPaths makes the flags relative to the config file, when they are set there.
-func markPaths(flags *pflag.FlagSet, names ...string) {
-	for _, name := range names {
-		flags.Lookup(name).Annotations = map[string][]string{config.PathFlag: {}}
-	}
 }
 
 // ends are the opened input and destinations. Nothing has been connected to yet.
@@ -72,7 +66,7 @@ type ends struct {
 	review       *connect.Destination
 }
 
-func (s *runSettings) openEnds(cmd *cobra.Command, app *app) (e ends, err error) {
+func (s *serverSettings) openEnds(cmd *cobra.Command, app *app) (e ends, err error) {
 	if console, err := url.Parse(s.consoleURL); s.consoleURL != "" && (err != nil || console.Host == "" || console.User != nil) {
 		return e, errors.New("--console-url must look like https://console.example.com")
 	}
@@ -96,7 +90,7 @@ func (s *runSettings) openEnds(cmd *cobra.Command, app *app) (e ends, err error)
 	return e, nil
 }
 
-func (s *runSettings) openDestinations(cmd *cobra.Command, e *ends) error {
+func (s *serverSettings) openDestinations(cmd *cobra.Command, e *ends) error {
 	defaults := connect.Defaults{Stdout: cmd.OutOrStdout(), Headers: s.headers}
 	if s.from == "" { // clients choose their encoding, and a topic should have just one
 		defaults.Encoding = kafka.OTLPProto
