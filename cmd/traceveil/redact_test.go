@@ -253,3 +253,9 @@ func TestWhatIsNotReadIsNamedSafely(t *testing.T) {
 		expectRun(t, line, 1, "today is a link to a folder", "[2J.gz", "!\x1b")
 	}
 }
+
+func TestAFileNameThatGivesAPersonAwayIsPointedOut(t *testing.T) {
+	inNewFolder(t, map[string]string{"in/pia.marker@fastmail.com/1.jsonl": rawLine, "plain/2027-01-02T09-30.jsonl": rawLine})
+	expectRun(t, "redact in -o safe/", 0, "names of output files: 1", "!marker")
+	expectRun(t, "redact plain -o safe/", 0, "!names of output files")
+}

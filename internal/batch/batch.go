@@ -77,6 +77,9 @@ func (j *Job) Run(ctx context.Context, engine *pipeline.Engine) (failures int, e
 	if err == nil {
 		err = errors.Join(out.commit(), report.commit())
 	}
+	if intoFolder && err == nil {
+		summary.checkNames(ctx, engine, files)
+	}
 	summary.finish(err == nil)
 	return failures, err
 }

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"io/fs"
@@ -23,11 +24,11 @@ type summary struct {
 	level    trace.Level
 	files    int
 
-	records, flagged, held, problems int
-	kinds                            map[string]int
-	skills                           map[string]bool
-	nextProgress                     time.Time
-	showing                          bool
+	records, flagged, held, problems, inNames int
+	kinds                                     map[string]int
+	skills                                    map[string]bool
+	nextProgress                              time.Time
+	showing                                   bool
 }
 
 // maxProblems is how many refused records are listed one by one.
@@ -82,6 +83,23 @@ func (s *summary) problem(where string, err error) {
 	}
 }
 
+// checkNames counts the email addresses and secrets in the outputs' names, which are copied
+// as they are. Other kinds would be found in too many harmless names.
+func (s *summary) checkNames(ctx context.Context, engine *pipeline.Engine, files []file) {
+	if s.quiet || s.level == trace.LevelNone || files[0].target == "" {
+		return
+	}
+	var names []byte
+	for _, f := range files {
+		names = append(append(names, plain.Line(f.name)...), '\n')
+	}
+	for _, removal := range engine.At(trace.LevelLow).Redact(ctx, names).Removals {
+		if removal.Kind == "email" || removal.Kind == "secret" {
+			s.inNames++
+		}
+	}
+}
+
 func (s *summary) finish(ok bool) {
 	if s.clear(); s.quiet || !ok {
 		return
@@ -96,6 +114,9 @@ func (s *summary) finish(ok bool) {
 	}
 	if s.flagged > 0 {
 		fmt.Fprintf(s.w, "%s flagged for review; --report FILE says where and why\n", plain.Count(s.flagged, "record"))
+	}
+	if s.inNames > 0 {
+		fmt.Fprintf(s.w, "email addresses or secrets in the names of output files: %d; rename those files before you ship them\n", s.inNames)
 	}
 	if s.held > 0 {
 		fmt.Fprintf(s.w, "%s held by policy, and replaced by a notice\n", plain.Count(s.held, "record"))
