@@ -12,7 +12,7 @@ action := data.traceveil.custom.action if {
 
 # Findings.
 
-reversible := {"name", "username", "email", "phone", "address", "place", "date", "birth_date", "company"}
+reversible := {"name", "username", "handle", "email", "phone", "address", "place", "date", "birth_date", "company"}
 
 # Kinds that give away how the agent works.
 method := {"skill", "system", "reasoning", "procedure", "tool_arguments", "blob"}

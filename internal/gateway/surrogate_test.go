@@ -263,6 +263,13 @@ func TestUserNamesAreSwappedAndKeysAreNot(t *testing.T) {
 	wantAll(t, "the answer", got.text, "t.ekwueme and user pnowak")
 }
 
+func TestAHandleComesBack(t *testing.T) {
+	r := newRig(t, Options{}, parrot)
+	got := r.post(plainChat, plainChat.body("Write to «https://t.me/clay_wren_31 now» for me."))
+	wantNone(t, "the request", r.sent(), "clay_wren")
+	wantAll(t, "the answer", got.text, "https://t.me/clay_wren_31")
+}
+
 func TestABadgeGoesWhereverItStands(t *testing.T) {
 	r := newRig(t, Options{}, says("ok"))
 	r.post(plainChat, plainChat.body("My staff badge QX-70419 fails.", "Which door?", "Door 4 refuses QX-70419."))

@@ -27,6 +27,7 @@ const (
 	BirthDate = "birth_date"
 	Company   = "company"
 	Username  = "username"
+	Handle    = "handle"
 
 	domain = "domain" // of an email address; restored, but no secret on its own
 )
@@ -149,7 +150,7 @@ func (t *Table) make(kind, value string) (string, bool) {
 	switch kind {
 	case Name:
 		return t.name(value)
-	case Username:
+	case Username, Handle:
 		return t.account(value)
 	case Email:
 		return t.email(value)
