@@ -131,6 +131,6 @@ services:
   model-download:
     image: *ollama
     entrypoint: [sh, -c, "ollama serve & until ollama list; do sleep 1; done; ollama show $$MODEL || ollama pull $$MODEL"]
-    environment: {MODEL: "qwen2.5:3b"}
+    environment: {MODEL: "qwen3:4b-instruct"}
     volumes: ["models:/root/.ollama"]
     networks: [download]

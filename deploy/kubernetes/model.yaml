@@ -81,7 +81,7 @@ spec:
           command: [sh, -c, 'ollama serve & until ollama list; do sleep 1; done; ollama pull "$MODEL"']
           env:
             - {name: HOME, value: /models}
-            - {name: MODEL, value: "qwen2.5:3b"}
+            - {name: MODEL, value: "qwen3:4b-instruct"}
           securityContext:
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}

@@ -12,4 +12,5 @@ tls-key: /run/traceveil/tls/tls.key
 ollama:
   url: http://ollama.traceveil.svc:11434
   trusted_host: ollama.traceveil.svc
-  model: qwen2.5:3b
+  model: qwen3:4b-instruct
+  sweep: [] # it needs a GPU to keep up, and what it cannot read in time is withheld

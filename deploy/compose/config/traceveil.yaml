@@ -12,4 +12,5 @@ insecure: true # no TLS; the token is still required
 ollama:
   url: http://ollama:11434
   trusted_host: ollama
-  model: qwen2.5:3b
+  model: qwen3:4b-instruct
+  sweep: [] # it needs a GPU to keep up, and what it cannot read in time is withheld
