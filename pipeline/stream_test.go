@@ -419,3 +419,22 @@ func TestPlainTextDoesNotDependOnItsReads(t *testing.T) {
 		}
 	}
 }
+
+func TestALogThatWasTruncatedWhileOpenLosesNothing(t *testing.T) {
+	e := engineOf(t, trace.LevelMedium, "")
+	for _, text := range []string{`{"role":"system","content":"Never glaze twice."}`, "Thought: wait\nAnswer: ask una@pots.example\n", ""} {
+		for _, zeros := range []int{4, 4096, 9001} {
+			var out strings.Builder
+			if err := e.Copy(t.Context(), &out, strings.NewReader(strings.Repeat("\x00", zeros)+text)); err != nil || out.String() != redacted(t, e, text) {
+				t.Errorf("%q after %d zeros gives %q (error: %v)", text, zeros, out.String(), err)
+			}
+		}
+	}
+}
+
+func TestBytesThatAreNotUTF8HideNoName(t *testing.T) {
+	out := redacted(t, engineOf(t, trace.LevelLow, ""), "Customer S\xf8ren Bj\xf6rklund ordered a caf\xe9 table for Ren\xe9e L\xe9v\xeaque.\n")
+	if want := "Customer [REDACTED:name] ordered a caf\xe9 table for [REDACTED:name].\n"; out != want {
+		t.Errorf("got %q, want %q", out, want)
+	}
+}

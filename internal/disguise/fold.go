@@ -100,11 +100,23 @@ func fold(text string, start, end int) View {
 		}
 		if plain, size := folded(text[at:]); size > 0 {
 			if out = v.copy(out, text, start, at); plain != "" {
-				v.parts, out = append(v.parts, part{int32(len(out)), int32(at), int32(at + size), false}), append(out, plain...)
+				out = v.put(out, plain, at, at+size)
 			}
 			start, at = at+size, at+size-1
 		}
 	}
 	v.Text = arena.AsString(v.copy(out, text, min(start, end), end))
+	return v
+}
+
+// asLetters reads each byte that is not UTF-8 as the letter with its number, so that it does not hide a name.
+func asLetters(text string) View {
+	v, out, start := View{}, make([]byte, 0, len(text)+len(text)/8), 0
+	for at, r := range text {
+		if r == utf8.RuneError && !strings.HasPrefix(text[at:], string(utf8.RuneError)) {
+			out, start = v.put(v.copy(out, text, start, at), string(rune(text[at])), at, at+1), at+1
+		}
+	}
+	v.Text = arena.AsString(v.copy(out, text, start, len(text)))
 	return v
 }

@@ -30,13 +30,16 @@ var disguiseClasses = mask.NewTable(
 )
 
 // Views appends the readings of text that differ from its bytes: without colour
-// codes, escapes and odd widths; decoded from base64 or hex; with spaced-out
+// codes, escapes, odd widths and stray bytes; decoded from base64 or hex; with spaced-out
 // letters closed up; and, after all of those, unwrapped.
 func Views(dst []View, text string) []View {
 	if len(text) < 8 || len(text) < minEncoded && ascii.All(text, ascii.Word) {
 		return dst
 	}
 	u := unmasker{text: text, views: dst}
+	if !utf8.ValidString(text) {
+		u.views = append(u.views, asLetters(text))
+	}
 	var spare [mask.Size]byte
 	var before struct{ encoded, ending, spaces, solid, spaced uint64 }
 	for base, line := 0, 0; base < len(text); base += mask.Size {

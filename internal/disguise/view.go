@@ -61,6 +61,12 @@ func (v *View) copy(out []byte, text string, start, end int) []byte {
 	return append(out, text[start:end]...)
 }
 
+// put is copy for a text that stands as a whole for the original from start to end.
+func (v *View) put(out []byte, text string, start, end int) []byte {
+	v.parts = append(v.parts, part{int32(len(out)), int32(start), int32(end), false})
+	return append(out, text...)
+}
+
 // Uncoloured returns text without its colour codes.
 func Uncoloured(text string) View {
 	v, out, start := View{parts: make([]part, 0, 1+strings.Count(text, "\x1b"))}, make([]byte, 0, len(text)), 0
@@ -88,7 +94,7 @@ func Undoubled(text string) *View {
 		run, _, paired := strings.Cut(text[at:], `""`)
 		out = v.copy(out, text, at, at+len(run))
 		if at += len(run) + 2; paired {
-			v.parts, out = append(v.parts, part{int32(len(out)), int32(at - 2), int32(at), false}), append(out, '"')
+			out = v.put(out, `"`, at-2, at)
 		}
 	}
 	v.Text = arena.AsString(out)

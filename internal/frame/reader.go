@@ -50,7 +50,7 @@ type Frame struct {
 }
 
 // A Reader cuts a file or stream into frames as it arrives. It undoes gzip and
-// byte-order marks. Binary input is a single frame.
+// byte-order marks, and drops leading zeros. Binary input is a single frame.
 type Reader struct {
 	// Arena, if set, is given each buffer that no frame still to come is in.
 	Arena *arena.Arena
@@ -126,6 +126,7 @@ func (r *Reader) open() error {
 		in = bufio.NewReader(unzipped)
 	}
 	r.src = in
+	skipHole(in)
 	head, err := in.Peek(1)
 	if err != nil {
 		return err
@@ -137,6 +138,23 @@ func (r *Reader) open() error {
 		r.binary = IsBinary(unsafe.String(&head[0], len(head)))
 	}
 	return nil
+}
+
+// skipHole drops the zeros that a log starts with if it was truncated while it was open.
+// A binary record starts with three at most.
+func skipHole(in *bufio.Reader) {
+	const least = "\x00\x00\x00\x00"
+	if head, _ := in.Peek(1); string(head) != least[:1] {
+		return // without waiting for more of a pipe
+	}
+	if head, _ := in.Peek(len(least)); string(head) != least {
+		return
+	}
+	for zeros := 1; zeros > 0; {
+		_, _ = in.Peek(1) // the caller meets any error again
+		head, _ := in.Peek(in.Buffered())
+		zeros, _ = in.Discard(len(head) - len(bytes.TrimLeft(head, least)))
+	}
 }
 
 // fill reads once, and reports whether a frame may have ended.

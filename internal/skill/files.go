@@ -64,7 +64,7 @@ func readFile(path string) ([]Skill, error) {
 	switch {
 	case err != nil || strings.TrimSpace(text) == "":
 		return nil, err
-	case isIndex(text):
+	case IsIndex(text):
 		return readIndex(path, text)
 	case len(text) > maxFile:
 		return nil, fmt.Errorf("%s: a skill's file may have at most 8 MiB", path)
@@ -83,8 +83,12 @@ func folderName(path string) string {
 	return filepath.Base(path)
 }
 
-func isIndex(text string) bool {
-	return strings.Contains("\n"+text[:min(len(text), 4096)], "\ntraceveil_skill_index:")
+// IndexHead is how much of a file [IsIndex] looks at.
+const IndexHead = 4096
+
+// IsIndex reports whether a file that starts with text is a skill index.
+func IsIndex(text string) bool {
+	return strings.Contains("\n"+text[:min(len(text), IndexHead)], "\ntraceveil_skill_index:")
 }
 
 // ReadIndex returns the skills of an index file, and an error for any other file.
@@ -93,7 +97,7 @@ func ReadIndex(path string) ([]Skill, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !isIndex(text) {
+	if !IsIndex(text) {
 		return nil, fmt.Errorf("%s: it is not a skill index", path)
 	}
 	return readIndex(path, text)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/internal/vault"
 )
 
@@ -100,6 +101,6 @@ func isSkillIndex(f File) bool {
 		return false // whoever reads it next reports that
 	}
 	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 4096))
-	return strings.Contains("\n"+strings.TrimPrefix(string(head), "\ufeff"), "\ntraceveil_skill_index:")
+	head, _ := io.ReadAll(io.LimitReader(file, skill.IndexHead))
+	return skill.IsIndex(strings.TrimPrefix(string(head), "\ufeff"))
 }
