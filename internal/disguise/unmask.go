@@ -27,6 +27,8 @@ var disguiseClasses = mask.NewTable(
 	func(c byte) bool { return inToken(c) || ascii.IsSpace(c) || c >= utf8.RuneSelf }, // may end a token, or the decoration after one
 	func(c byte) bool { return c == ' ' },
 	func(c byte) bool { return c >= '0' && c < utf8.RuneSelf && c != '|' }, // may stand between spaces
+	func(c byte) bool { return c >= 0xC0 },                                 // starts a rune of several bytes
+	func(c byte) bool { return !utf8.RuneStart(c) },
 )
 
 // Views appends the readings of text that differ from its bytes: without colour
@@ -37,18 +39,17 @@ func Views(dst []View, text string) []View {
 		return dst
 	}
 	u := unmasker{text: text, views: dst}
-	if !utf8.ValidString(text) {
-		u.views = append(u.views, asLetters(text))
-	}
 	var spare [mask.Size]byte
-	var before struct{ encoded, ending, spaces, solid, spaced uint64 }
+	var before struct{ encoded, ending, spaces, solid, spaced, leads uint64 }
+	var strays uint64 // leads with nothing to lead
 	for base, line := 0, 0; base < len(text); base += mask.Size {
-		folds, encoded, newlines, ending, spaces, solid, _, _ := disguiseClasses.Sort(mask.Head(text[base:], &spare))
+		folds, encoded, newlines, ending, spaces, solid, leads, trails := disguiseClasses.Sort(mask.Head(text[base:], &spare))
 		spaced := solid&(spaces<<1|before.spaces>>63) | spaces&(solid<<1|before.solid>>63)
 		runs := mask.Runs(encoded, minEncoded) | mask.Across(before.encoded, encoded, minEncoded)
 		spelled := mask.Runs(spaced, minSpaced-1) | mask.Across(before.spaced, spaced, minSpaced-1)
 		wraps := newlines & (ending<<1 | before.ending>>63)
 		before.encoded, before.ending, before.spaces, before.solid, before.spaced = encoded, ending, spaces, solid, spaced
+		strays, before.leads = strays|(leads<<1|before.leads>>63)&^trails, leads
 		lineAfter := func(newlines uint64) int { return max(line, (base+bits.Len64(newlines))*swar.Count(newlines != 0)) }
 		for ; wraps != 0; wraps &= wraps - 1 {
 			u.onLine(lineAfter(newlines&(wraps&-wraps-1)), base+bits.TrailingZeros64(wraps)+1)
@@ -67,7 +68,9 @@ func Views(dst []View, text string) []View {
 			}
 		}
 	}
-	u.endFolding()
+	if u.endFolding(); strays|before.leads>>63 != 0 {
+		u.views = append(u.views, asLetters(text))
+	}
 	if found := u.views[len(dst):]; len(found) > 1 {
 		slices.SortStableFunc(found, func(a, b View) int { return swar.Count(a.Seam > 0) - swar.Count(b.Seam > 0) })
 	}
