@@ -55,7 +55,7 @@ func (e *Engine) Lend(ctx context.Context, inputs []Input, use func([]Result) er
 type Reader struct{ frames *frame.Reader }
 
 // NewReader returns a reader of r, which may be gzipped.
-func NewReader(r io.Reader) *Reader { return &Reader{frame.NewReader(r, sizeOf(r))} }
+func NewReader(r io.Reader) *Reader { return &Reader{frame.NewReader(r, frame.SizeOf(r))} }
 
 // Next returns the records that have arrived, at least one, or else an error: [io.EOF] at the end.
 func (r *Reader) Next() ([]Record, error) {

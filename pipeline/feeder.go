@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"sync/atomic"
 	"time"
 
@@ -69,7 +68,7 @@ func (f *feeder) feed(ctx context.Context, index int, input Input) error {
 	}
 	defer src.Close()
 	f.src = src
-	size := sizeOf(src)
+	size := frame.SizeOf(src)
 	for f.reader.Reset(f, size); ctx.Err() == nil; {
 		if f.size >= batchSize || len(f.items) >= frame.MaxBatch || size < 0 { // a pipe's next read may take for ever
 			f.send(ctx)
@@ -119,14 +118,4 @@ func (f *feeder) newItems(n int) []item {
 		return make([]item, n)
 	}
 	return f.room.Make(n)
-}
-
-// sizeOf returns the size of a regular file, and -1 for anything else.
-func sizeOf(r io.Reader) int64 {
-	if file, ok := r.(fs.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return info.Size()
-		}
-	}
-	return -1
 }

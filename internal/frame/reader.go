@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"strings"
 	"unsafe"
 
@@ -36,7 +37,7 @@ const (
 )
 
 // MaxBatch bounds the frames that are returned at once, since a parsed frame takes far more room than its text.
-const MaxBatch = 1024
+const MaxBatch = 256
 
 // A Frame is one record of an input.
 type Frame struct {
@@ -78,6 +79,16 @@ func NewReader(r io.Reader, size int64) *Reader {
 	reader := new(Reader)
 	reader.Reset(r, size)
 	return reader
+}
+
+// SizeOf returns the size of a regular file, and -1 for anything else.
+func SizeOf(r io.Reader) int64 {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size()
+		}
+	}
+	return -1
 }
 
 // Reset makes the reader start on another input, as [NewReader] does.

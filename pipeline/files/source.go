@@ -13,11 +13,17 @@ import (
 // partBytes is the size of the parts in which an oversize record is passed on.
 const partBytes = 4 << 20
 
+// A batch is sealed as one pack, so those of a file are gathered up to batchBytes. A
+// message counts for perMessage beside its data.
+const batchBytes, perMessage = 1 << 20, 128
+
 // A source is one file or pipe. An oversize record becomes its parts, and then its refusal.
 type source struct {
 	name   string
 	reader *frame.Reader
 	queue  []delivery.Message
+	isFile bool  // so reading on will not block
+	queued int   // bytes
 	err    error // comes after the queue
 	count  int   // of records
 
@@ -27,18 +33,19 @@ type source struct {
 }
 
 func newSource(name string, r io.Reader) *source {
-	s := &source{name: name, reader: frame.NewReader(r, -1)}
+	size := frame.SizeOf(r)
+	s := &source{name: name, reader: frame.NewReader(r, size), isFile: size >= 0}
 	s.reader.KeepsRefused = true
 	return s
 }
 
 // Next gives each part a batch of its own.
 func (s *source) Next(context.Context) (delivery.Batch, error) {
-	for len(s.queue) == 0 {
-		if s.err != nil {
-			return delivery.Batch{}, s.err
-		}
+	for s.err == nil && (len(s.queue) == 0 || s.queued < batchBytes && s.isFile) {
 		s.read()
+	}
+	if len(s.queue) == 0 {
+		return delivery.Batch{}, s.err
 	}
 	n := 1
 	for s.queue[0].Part == 0 && n < len(s.queue) && s.queue[n].Part == 0 {
@@ -46,7 +53,7 @@ func (s *source) Next(context.Context) (delivery.Batch, error) {
 	}
 	messages := s.queue[:n:n]
 	if s.queue = s.queue[n:]; len(s.queue) == 0 {
-		s.queue = nil // which lets go of what was in it
+		s.queue, s.queued = nil, 0 // which lets go of what was in it
 	}
 	return delivery.Batch{Messages: messages}, nil
 }
@@ -98,5 +105,5 @@ func (s *source) endOversize() {
 
 func (s *source) add(m delivery.Message) {
 	m.Time, m.Origin = time.Now(), "file://"+s.name+"#"+strconv.Itoa(s.count)
-	s.queue = append(s.queue, m)
+	s.queue, s.queued = append(s.queue, m), s.queued+len(m.Data)+perMessage
 }
