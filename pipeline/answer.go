@@ -61,6 +61,9 @@ func (s *Stream) follow(it *item) {
 		if role != trace.Answer && role != trace.User && role != trace.ToolArguments && role != trace.ToolResult {
 			continue
 		}
+		if role == trace.Answer && it.block != nil && it.block.broken { // it goes either way
+			continue
+		}
 		name, verdict := it.traceOf(segment.Scope), trace.Answer
 		if role == trace.ToolArguments || role == trace.ToolResult {
 			verdict = trace.Narration

@@ -103,9 +103,11 @@ func (s *Stream) gather(it *item) {
 
 // isBlank reports whether a record is short and has no text of its own, as {} and a
 // stream's token have not. Plain text goes on past it.
-func isBlank(doc *format.Doc) bool { return len(doc.Segments) == 0 && len(doc.Source()) <= maxBlank }
+func isBlank(doc *format.Doc) bool {
+	return len(doc.Segments) == 0 && len(doc.Source()) <= maxBlank*(1+len(doc.Pieces))
+}
 
-const maxBlank = 16
+const maxBlank = 16 // bytes
 
 func hasRole(doc *format.Doc, one, other trace.Role) bool {
 	for i := range doc.Segments {
@@ -122,7 +124,9 @@ func (s *Stream) blockFor(it *item, piece *format.Piece) *block {
 		if b.key != piece.Block {
 			continue
 		}
-		if !b.endsBefore(it, piece) {
+		if b.broken && len(b.pieces) >= plainPieces {
+			s.cutOff(b) // it goes whatever follows, so nothing need wait for that
+		} else if !b.endsBefore(it, piece) {
 			return b
 		}
 		s.closeOne(b)

@@ -29,32 +29,45 @@ func (c *cut) outranks(o *cut) bool {
 	) > 0
 }
 
-// apply turns the planned cuts into edits. Cuts that overlap cover their union.
-func (w *worker) apply(ctx context.Context, j *job) {
-	if len(w.cuts) == 0 {
-		return
+// united sorts cuts, and makes one of those that overlap. It covers their union.
+func united(cuts []cut) []cut {
+	if len(cuts) == 1 {
+		return cuts
 	}
-	if len(w.cuts) > 1 {
-		slices.SortStableFunc(w.cuts, func(a, b cut) int { return a.Start - b.Start })
-	}
-	w.edits = slices.Grow(w.edits[:0], len(w.cuts))
-	if more := len(w.cuts); cap(w.removals)-len(w.removals) < more {
-		w.removals = slices.Grow(w.removals, max(more, len(w.removals)))
-	}
-	removal := w.removalFrom(j)
-	for rest := w.cuts; len(rest) > 0; {
+	slices.SortStableFunc(cuts, func(a, b cut) int { return a.Start - b.Start })
+	apart := cuts[:0]
+	for rest := cuts; len(rest) > 0; {
 		lead, start, end := &rest[0], rest[0].Start, rest[0].End
 		for rest = rest[1:]; len(rest) > 0 && rest[0].Start < end; rest = rest[1:] {
 			if end = max(end, rest[0].End); rest[0].outranks(lead) {
 				lead = &rest[0]
 			}
 		}
-		if lead.Action == trace.Block {
+		lead.Start, lead.End = start, end
+		apart = append(apart, *lead)
+	}
+	return apart
+}
+
+// apply turns the planned cuts into edits.
+func (w *worker) apply(ctx context.Context, j *job) {
+	if len(w.cuts) == 0 {
+		return
+	}
+	w.cuts = united(w.cuts)
+	w.edits = slices.Grow(w.edits[:0], len(w.cuts))
+	if more := len(w.cuts); cap(w.removals)-len(w.removals) < more {
+		w.removals = slices.Grow(w.removals, max(more, len(w.removals)))
+	}
+	removal := w.removalFrom(j)
+	for i := range w.cuts {
+		c := &w.cuts[i]
+		if c.Action == trace.Block {
 			j.item.notice = blockedNotice
 		}
-		w.edits = append(w.edits, format.Edit{Start: start, End: end, Text: w.replacement(ctx, j, lead, j.Text[start:end])})
+		w.edits = append(w.edits, format.Edit{Start: c.Start, End: c.End, Text: w.replacement(ctx, j, c, j.Text[c.Start:c.End])})
 		w.removals = append(w.removals, removal)
-		w.explain(&w.removals[len(w.removals)-1], j, lead)
+		w.explain(&w.removals[len(w.removals)-1], j, c)
 	}
 	j.item.doc.Replace(j.Segment, w.edits)
 }

@@ -122,7 +122,7 @@ func (w *worker) cutFindings(j *job, continuesKey bool) {
 		for len(found) > 0 && found[0].End < f.End {
 			found = found[1:]
 		}
-		if len(found) == 0 || found[0].Start > f.Start || found[0].Kind != f.Kind || found[0].Rule != f.Rule || found[0].Confidence < trace.Sure {
+		if len(found) == 0 || !w.speaksFor(&found[0], &f) {
 			w.cutFinding(j, f, "")
 		}
 	}
@@ -130,6 +130,12 @@ func (w *worker) cutFindings(j *job, continuesKey bool) {
 		start, end := keyLines(j.Text)
 		w.cutFinding(j, trace.Finding{Start: start, End: end, Kind: "secret", Rule: "private-key", Tier: trace.TierHigh, Confidence: 1}, "")
 	}
+}
+
+// speaksFor reports whether a cut that ends no sooner than a finding leaves the policy nothing to say about it.
+func (w *worker) speaksFor(c *cut, f *trace.Finding) bool {
+	isAlike := c.Rule == f.Rule && c.Confidence >= trace.Sure
+	return c.Start <= f.Start && c.Kind == f.Kind && (isAlike || !w.policy.Custom() && f.Action == "")
 }
 
 // cutFinding asks the policy about a finding. A reason, if given, replaces the policy's in the report.

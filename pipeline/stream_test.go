@@ -113,6 +113,18 @@ func TestAStreamThatIsCutOffIsWithheld(t *testing.T) {
 	wantOnly(t, out, []string{"a later answer"}, "kim", "sen", "example")
 }
 
+func TestAStreamThatIsCutOffHoldsLittleBack(t *testing.T) {
+	s := engineOf(t, trace.LevelMedium, "").NewStream()
+	out := pushLines(t, s, "k", chatChunk("c1", "the door code is", ""))
+	s.Expire(t.Context())
+	for range 3 * plainPieces {
+		out += pushLines(t, s, "k", chatChunk("c1", " wren", ""))
+	}
+	if s.Pending() > plainPieces || strings.Contains(out, "wren") || !strings.Contains(out, "[WITHHELD:") {
+		t.Errorf("%d records wait, and the others give %.200s", s.Pending(), out)
+	}
+}
+
 func TestTheWindowIsBounded(t *testing.T) {
 	s := engineOf(t, "", "").NewStream()
 	records := []Record{{Data: []byte(chatChunk("a", "never finished", ""))}}

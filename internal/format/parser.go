@@ -181,9 +181,9 @@ func (p *Parser) expectSegments(tree []node) {
 	if len(tree) < large {
 		return
 	}
-	values := maxKnown // for the keys that have numbers and are segments too
-	for i := range tree {
-		values += swar.Count(tree[i].kind > kindList && tree[i].key == 0 && tree[i].start < tree[i].end)
+	values := 0
+	for _, n := range tree {
+		values += swar.Count(n.kind > kindList && n.start < n.end && (n.key == 0 || !p.index.known[n.key].harmless))
 	}
 	p.doc.Segments = slices.Grow(p.doc.Segments, values)
 }
