@@ -1,14 +1,3 @@
-// Package pipeline is Traceveil's engine: it takes records from agent traces and
-// returns them safe to ship.
-//
-// A record goes one way through it. It is parsed into segments with roles; its
-// trace's memory learns from it; detectors find what is sensitive; the policy
-// decides; and the edits are spliced into the record's own bytes, so that all
-// else stays as it was.
-//
-// [Engine.Redact] takes a record or a whole trace, [Engine.Copy] a file or pipe,
-// and a [Stream] the records of many traces as a service receives them. None of
-// them returns raw text on failure: what cannot be processed becomes a notice.
 package pipeline
 
 import (
@@ -148,6 +137,14 @@ func (e *Engine) Warnings() []string { return e.warnings }
 // At returns the same engine at another level, or at high if there is no such level.
 func (e *Engine) At(level trace.Level) *Engine {
 	return cmp.Or(e.levels[level], e.levels[trace.LevelHigh])
+}
+
+// WithPolicy returns an engine with the same rules and skills, another policy in
+// place of [Config.Policies], and no local model.
+func (e *Engine) WithPolicy(policy string) (*Engine, error) {
+	cfg := e.config
+	cfg.Level, cfg.Policies, cfg.Ollama = e.level, []string{policy}, ollama.Config{}
+	return New(cfg)
 }
 
 // Level returns the level that the engine works at.

@@ -32,14 +32,14 @@ type Stream struct {
 
 	blocks     map[string][]*block   // open ones, by trace
 	leads      map[string]string     // of the tables that plain text is in the middle of, by trace
-	drifted    map[uint64]bool       // see drift.go
+	drifted    map[uint64]bool       // see stream_drift.go
 	answers    map[string]*undecided // by trace
 	guesses    map[guessKey]*guess
 	guessed    map[string]bool // traces that have a guess, or lately had
 	guessesDue int             // when stale guesses are next dropped, by admitted
 	unclaimed  unclaimed
 	admitted   int // how much input there has been, for telling when a trace has fallen silent
-	passed     int // the same, as abandoned.go counts it
+	passed     int // the same, as cutAbandoned counts it
 	memory     memories
 }
 

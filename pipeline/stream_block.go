@@ -1,11 +1,9 @@
 package pipeline
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/traceveil/traceveil/internal/disguise"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -28,25 +26,8 @@ type block struct {
 	guess  *guess // if no format says that it is a stream
 }
 
-// Sizes at which plain text is cut into blocks: where nothing seems to continue, and anywhere.
-const (
-	plainBlock    = 32 << 10
-	plainPieces   = 512 // or so many, since each keeps a record waiting
-	maxPlainBlock = 1 << 20
-)
-
 // maxOpenBlocks bounds the blocks that one trace can have open.
 const maxOpenBlocks = 256
-
-func (b *block) mayContinue() bool { return disguise.MayContinue(b.pieces[len(b.pieces)-1].Text) }
-
-// endsBefore reports whether plain text is long enough to cut, and can be cut here: not
-// inside a quoted field, nor before an indented line, which goes with those above it.
-// Where a pipe's read happened to stop is no place to cut, since that differs from run to run.
-func (b *block) endsBefore(it *item, next *format.Piece) bool {
-	isLong := b.size >= plainBlock && !it.resumes || len(b.pieces) >= plainPieces
-	return b.key == format.Plain && isLong && b.quotes%2 == 0 && next.Text > "!" && !b.mayContinue()
-}
 
 func (b *block) add(it *item, piece *format.Piece) {
 	b.pieces, b.size = append(b.pieces, piece), b.size+len(piece.Text)
@@ -100,14 +81,6 @@ func (s *Stream) gather(it *item) {
 		s.closeIn(name, ends)
 	}
 }
-
-// isBlank reports whether a record is short and has no text of its own, as {} and a
-// stream's token have not. Plain text goes on past it.
-func isBlank(doc *format.Doc) bool {
-	return len(doc.Segments) == 0 && len(doc.Source()) <= maxBlank*(1+len(doc.Pieces))
-}
-
-const maxBlank = 16 // bytes
 
 func hasRole(doc *format.Doc, one, other trace.Role) bool {
 	for i := range doc.Segments {
@@ -215,75 +188,10 @@ func (s *Stream) close(b *block) {
 func (s *Stream) join(parser *format.Parser, b *block) {
 	it := b.item
 	if b.key == format.Plain {
-		var open trace.Role
-		if state := s.memory.peek(b.trace); state != nil {
-			open = state.Open
-		}
-		if it.doc = parser.Join(b.pieces, open, s.leads[b.trace]); open != "" || it.doc.Open != trace.Other {
-			s.memory.setOpen(s.memory.get(b.trace), it.doc.Open)
-		}
-		s.noteLead(b.trace, it.doc.Lead())
+		it.doc = s.joinPlain(parser, b)
 	} else {
 		it.doc = parser.Join(b.pieces, "", "")
 	}
 	it.raw = it.doc.Source()
 	s.follow(it)
-}
-
-// maxLeads bounds the tables that are followed at once.
-const maxLeads = 1024
-
-func (s *Stream) noteLead(name, lead string) {
-	if lead == "" {
-		delete(s.leads, name)
-	} else if len(s.leads) < maxLeads || s.leads[name] != "" {
-		s.leads[name] = lead
-	}
-}
-
-// handBack gives a block's edits, and all that was decided about it, to its frames.
-func (it *item) handBack() {
-	if it.doc != nil && it.result.Err == nil {
-		it.survives(it.doc.Sink)
-	}
-	first := &it.block.frames[0].result
-	first.Removals, first.Steps = joined(first.Removals, it.result.Removals), joined(first.Steps, it.result.Steps)
-	for _, frame := range it.block.frames {
-		frame.result.reroute(it.result.Route, it.result.Reasons...)
-		frame.blockErr = cmp.Or(frame.blockErr, it.result.Err)
-		frame.notice = cmp.Or(frame.notice, it.notice)
-	}
-}
-
-// joined returns a followed by b. It may use the room of either.
-func joined[T any](a, b []T) []T {
-	if len(a) == 0 {
-		return b
-	}
-	return append(a, b...)
-}
-
-// continueSection relates a JSON record to the plain text around it. JSON printed
-// under "Observation:" is part of the observation, and lines after JSON that
-// stops inside a string are the rest of that string.
-func (s *Stream) continueSection(it *item) {
-	doc := it.doc
-	if len(doc.Pieces) > 0 {
-		return
-	}
-	state := s.memory.peek(it.home)
-	if state != nil && state.Open != "" {
-		unknown := !slices.ContainsFunc(doc.Segments, func(s format.Segment) bool { return s.Role != trace.Other })
-		for i := 0; unknown && !state.Cut && i < len(doc.Segments); i++ {
-			if doc.Segments[i].Form != format.Key {
-				doc.Segments[i].Role = state.Open
-			}
-		}
-		s.memory.setOpen(state, "")
-	}
-	if doc.Open != "" && doc.Cut {
-		state = s.memory.get(it.home)
-		s.memory.setOpen(state, doc.Open)
-		state.Cut = true
-	}
 }

@@ -62,3 +62,25 @@ func (s *Stream) collect(results []Result, r release) []Result {
 	}
 	return results
 }
+
+// handBack gives a block's edits, and all that was decided about it, to its frames.
+func (it *item) handBack() {
+	if it.doc != nil && it.result.Err == nil {
+		it.survives(it.doc.Sink)
+	}
+	first := &it.block.frames[0].result
+	first.Removals, first.Steps = joined(first.Removals, it.result.Removals), joined(first.Steps, it.result.Steps)
+	for _, frame := range it.block.frames {
+		frame.result.reroute(it.result.Route, it.result.Reasons...)
+		frame.blockErr = cmp.Or(frame.blockErr, it.result.Err)
+		frame.notice = cmp.Or(frame.notice, it.notice)
+	}
+}
+
+// joined returns a followed by b. It may use the room of either.
+func joined[T any](a, b []T) []T {
+	if len(a) == 0 {
+		return b
+	}
+	return append(a, b...)
+}
