@@ -69,3 +69,19 @@ func TestADisguiseIsFoundWhereverItStands(t *testing.T) {
 		}
 	}
 }
+
+// FuzzViews checks that whatever is found in a view has a place in the text.
+func FuzzViews(f *testing.F) {
+	for _, seed := range []string{"a%40b.test \x1b[1mc\x1b[0m", "s t o n e w o r k", "caf\xe9 au lait", "│ the value is tk_9fQ2x │\n│ L7mZ0pW4 │", "aGVsbG8gd29ybGQsIGFnYWlu"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, v := range Views(nil, text) {
+			for at := range len(v.Text) {
+				if start, end := v.Source(at, len(v.Text)); start < 0 || start >= end || end > len(text) {
+					t.Fatalf("%q from %d is placed at %d to %d", v.Text, at, start, end)
+				}
+			}
+		}
+	})
+}

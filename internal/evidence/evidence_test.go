@@ -33,3 +33,22 @@ func TestFind(t *testing.T) {
 		}
 	}
 }
+
+// FuzzFind checks that what is kept lies in the text, in order and apart.
+func FuzzFind(f *testing.F) {
+	f.Add(`bash -c "cat a/b/c.txt | wc -l" <<END`+"\nsave('out/run.csv')\nEND", true)
+	f.Add("Exit code: 1\nOutput:\nwrote /srv/a.txt\nError: no room", false)
+	f.Fuzz(func(t *testing.T, text string, isCommand bool) {
+		s := format.Segment{Segment: trace.Segment{Text: "x" + text, Role: trace.ToolResult}, Scope: new(format.Scope)}
+		if isCommand {
+			s.Role, s.Field = trace.ToolArguments, "command"
+		}
+		at := 0
+		for _, span := range Find(nil, &s, skill.Blank) {
+			if span.Start < at || span.End < span.Start || span.End > len(s.Text) {
+				t.Fatalf("%v comes after %d, in %d bytes", span, at, len(s.Text))
+			}
+			at = span.End
+		}
+	})
+}

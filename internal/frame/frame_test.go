@@ -89,3 +89,23 @@ func TestDocumentBrokenAfterAnObjectIsOneFrame(t *testing.T) {
 		}
 	}
 }
+
+// FuzzReader checks that a pipe's frames are the whole text, however it arrives.
+func FuzzReader(f *testing.F) {
+	f.Add("kiln lit\n{\n[\"a\"]\n{\"cut\":\"sh\n0:\"hi\"\nevent: x\ndata: {}\n\n{\n \"n\": 2\n}")
+	f.Fuzz(func(t *testing.T, text string) {
+		text = "start\n" + text // so that it is neither compressed nor marked
+		for _, r := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {
+			var got strings.Builder
+			for _, frame := range readAll(t, r) {
+				if want := 1 + strings.Count(got.String(), "\n"); frame.Line != want {
+					t.Fatalf("line %d is given as %d", want, frame.Line)
+				}
+				got.WriteString(frame.Text)
+			}
+			if got.String() != text {
+				t.Fatalf("got %q", got.String())
+			}
+		}
+	})
+}
