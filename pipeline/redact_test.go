@@ -22,6 +22,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/arena"
 	"github.com/traceveil/traceveil/internal/shapes"
+	"github.com/traceveil/traceveil/rules"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -424,4 +425,12 @@ func FuzzRedact(f *testing.F) {
 func TestAShellHeaderKeepsNoneOfTheOutput(t *testing.T) {
 	out := redacted(t, engineOf(t, trace.LevelHigh, ""), `{"role":"tool","content":"Exit code: 0\nOutput:émile was here"}`)
 	wantOnly(t, out, []string{`Exit code: 0\nOutput:[WITHHELD:tool_result]`})
+}
+
+func TestAMaskDoesNotShowAKnownSecret(t *testing.T) {
+	e, err := New(Config{Rules: rules.Config{Rules: []rules.Rule{{ID: "ticket", Pattern: `ticket \w+`, Kind: "secret", Action: trace.Mask}}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantOnly(t, redacted(t, e, "password=Wd47kkp2RtY90cNu\nsee ticket Wd47kkp2RtY90cNu now\n"), []string{"see "}, "0cNu")
 }

@@ -135,7 +135,7 @@ func (w *worker) cutFindings(j *job, continuesKey bool) {
 // speaksFor reports whether a cut that ends no sooner than a finding leaves the policy nothing to say about it.
 func (w *worker) speaksFor(c *cut, f *trace.Finding) bool {
 	isAlike := c.Rule == f.Rule && c.Confidence >= trace.Sure
-	return c.Start <= f.Start && c.Kind == f.Kind && (isAlike || !w.policy.Custom() && f.Action == "")
+	return c.Start <= f.Start && c.Kind == f.Kind && (isAlike || !w.policy.Custom() && f.Action == "" && c.Action == trace.Redact)
 }
 
 // cutFinding asks the policy about a finding. A reason, if given, replaces the policy's in the report.

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"slices"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/disguise"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/trace"
@@ -27,13 +28,10 @@ func (b *block) endsBefore(it *item, next *format.Piece) bool {
 	return b.key == format.Plain && isLong && b.quotes%2 == 0 && next.Text > "!" && !b.mayContinue()
 }
 
-// isBlank reports whether a record is short and has no text of its own, as {} and a
-// stream's token have not. Plain text goes on past it.
-func isBlank(doc *format.Doc) bool {
-	return len(doc.Segments) == 0 && len(doc.Source()) <= maxBlank*(1+len(doc.Pieces))
-}
+// isBlank reports whether a record is only brackets, as {} is. Plain text goes on past it.
+func isBlank(doc *format.Doc) bool { return ascii.Only(doc.Source(), &brackets) }
 
-const maxBlank = 16 // bytes
+var brackets = ascii.Set("{}[]" + layout)
 
 // joinPlain makes the doc of a block that may go on with the section or the table of the one before.
 func (s *Stream) joinPlain(parser *format.Parser, b *block) *format.Doc {
@@ -65,7 +63,7 @@ func (s *Stream) noteLead(name, lead string) {
 // stops inside a string are the rest of that string.
 func (s *Stream) continueSection(it *item) {
 	doc := it.doc
-	if len(doc.Pieces) > 0 {
+	if len(doc.Pieces) > 0 || isBlank(doc) { // the open block has yet to read its role
 		return
 	}
 	state := s.memory.peek(it.home)

@@ -383,16 +383,22 @@ func TestPrintedRoles(t *testing.T) {
 }
 
 func TestPlainTextGoesOnPastAnEmptyRecord(t *testing.T) {
-	in := "Thought: the kiln is too cold\ndata: {}\nso I will wait an hour\nFinal Answer: not yet\n"
-	wantOnly(t, redacted(t, protecting(t), in), []string{"\ndata: {}\n", "not yet"}, "kiln", "wait an hour")
+	in := "Thought: the kiln is too cold\n{}\nso I will wait an hour\nFinal Answer: not yet\n"
+	wantOnly(t, redacted(t, protecting(t), in), []string{"\n{}\n", "not yet"}, "kiln", "wait an hour")
 }
 
-func TestScrapsOfJSONStayInTheirSection(t *testing.T) {
-	in := "Thought: glaze comes last\n[\"cobalt\"]\n{\"c\":9}\nthen fire it twice\nFinal Answer: on Friday\n0:\"ok\"\nor sooner\n"
-	wantOnly(t, redacted(t, protecting(t), in), []string{"on Friday", `0:"ok"`, "or sooner"}, "glaze", "cobalt", "twice")
+func TestAShortRecordNeitherOpensNorProlongsASection(t *testing.T) {
+	for _, short := range []string{`{}`, `{"done":true}`, `data: [DONE]`, `0:"ok"`, `["a"]`} {
+		in := `{"role":"system","content":"You are a potter.` + "\nGlaze comes last.\n" + short + "\n"
+		wantOnly(t, redacted(t, protecting(t), in), nil, "potter", "Glaze")
+	}
+	for _, short := range []string{`{"ok":true}`, `{"done":true}`, `[[1]]`} {
+		in := "Observation:\n" + short + "\n<think>the kiln is too cold</think>\n"
+		wantOnly(t, redacted(t, protecting(t), in), []string{short}, "kiln")
+	}
 }
 
-func TestScrapsDoNotDependOnTheirReads(t *testing.T) {
+func TestMixedLinesDoNotDependOnTheirReads(t *testing.T) {
 	e, rng := engineOf(t, trace.LevelMedium, ""), rand.New(rand.NewPCG(8, 9))
 	lines := []string{"{", "[", "]", `["a"`, `["oak"]`, `{"a":1}`, `{"cot":"elm`, `"cot":"the ash is dry"}`, "Thought: use the birch", "Answer: pine", "fir", `0:"yew"`}
 	for range 200 {

@@ -19,7 +19,7 @@ type View struct {
 	// the next. Only what lies across it is news.
 	Seam int
 	// Doubtful marks a seam that joins on what may be an ordinary word. It matters
-	// All if nothing was found that ends there.
+	// only if nothing was found that ends there.
 	Doubtful bool
 
 	start, end int

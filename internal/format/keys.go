@@ -46,7 +46,7 @@ const (
 	secrets    // all that it holds is secret
 	columns    // names the columns of the rows beside it
 	pairKey    // names the value beside it
-	typedValue // All says of what type its object's one value is
+	typedValue // only says of what type its object's one value is
 	label      // names the value beside it, unless something else does
 	position   // tells the parallel blocks of a stream apart
 )

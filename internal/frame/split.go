@@ -39,9 +39,6 @@ func (sp *splitter) next(s string, atEnd bool) int {
 			sp.isPlain, sp.resumes = true, true
 			return end
 		}
-		if _, known := isScrap(s); !known && !atEnd && StartsJSON(s) {
-			return 0
-		}
 	}
 	first := 0 // blank lines go with what follows them
 	for first < len(s) && (s[first] == '\n' || s[first] == '\r') {
@@ -81,32 +78,12 @@ func (sp *splitter) took(n int) {
 func runEnd(s string, end, limit int, inEvents bool) int {
 	for end < min(len(s), limit) {
 		next := ascii.LineEnd(s, end)
-		if kind := KindOf(s[end:next]); kind == JSON {
-			if scrap, _ := isScrap(s[end:]); inEvents || !scrap {
-				break
-			}
-		} else if kind != Plain || !inEvents && strings.HasPrefix(s[end:], DataField) {
+		if line := s[end:next]; KindOf(line) != Plain || !inEvents && strings.HasPrefix(line, DataField) {
 			break
 		}
 		end = next
 	}
 	return end
-}
-
-// maxScrap is the length of a line that has room for a key or for a few letters, but not for both.
-const maxScrap = 12
-
-// isScrap reports whether s starts with a line of JSON that says too little to be a record
-// among plain lines, and that the next line does not continue. A record costs as much time as
-// fifty bytes of text. The answer is not known if it depends on a line that has not come.
-func isScrap(s string) (is, known bool) {
-	end := ascii.LineEnd(s, 0)
-	if line := s[:end]; end > maxScrap || strings.Contains(line, ":") && !strings.Contains(line, "}") {
-		return false, true
-	}
-	probe := splitter{last: '['}
-	length := probe.document(s[:ascii.LineEnd(s, end)], false)
-	return length == end, length > 0 || end < len(s)
 }
 
 // goesOn reports whether s can only be the rest of a JSON value.

@@ -102,7 +102,7 @@ var All = []Shape{
 		return fmt.Sprintf(`{"role":"user","content":"u%d@example.org %s 86.12.%d.7"}`, rng.Uint32(), Token(rng), rng.IntN(250))
 	}},
 	// The slowest for their size that are known.
-	{"tiny-mixed-lines", func(_ *rand.Rand, n int) string { return [...]string{`data:"a"`, "x"}[n%2] }},
+	{"tiny-mixed-lines", func(_ *rand.Rand, n int) string { return [...]string{`0:"a"`, "x"}[n%2] }},
 	{"list-of-names", func(rng *rand.Rand, _ int) string {
 		var text strings.Builder
 		for text.Len() < 2<<20 {
