@@ -41,6 +41,7 @@ type Stream struct {
 	admitted   int // how much input there has been, for telling when a trace has fallen silent
 	passed     int // the same, as cutAbandoned counts it
 	memory     memories
+	room       blockRoom
 }
 
 // The window: how much may wait. When it is full, what is waited for is withheld.
@@ -160,6 +161,10 @@ func (s *Stream) stopWaiting(ends func(*block) bool) {
 
 // add queues parsed items.
 func (s *Stream) add(items []*item) {
+	if a := arenaOf(items); a != nil {
+		s.room.open(s.engine, a)
+		defer s.room.close()
+	}
 	for _, it := range items {
 		if it.ends {
 			s.end()

@@ -117,13 +117,16 @@ func (s *Stream) blockFor(it *item, piece *format.Piece) *block {
 	return b
 }
 
+// A smallBlock is a block with room for a line or two, which most are.
+type smallBlock struct {
+	block
+	item   item
+	pieces [2]*format.Piece
+	frames [2]*item
+}
+
 func (s *Stream) open(name string, key format.Block) *block {
-	room := new(struct { // most blocks are a line or two
-		block
-		item   item
-		pieces [2]*format.Piece
-		frames [2]*item
-	})
+	room := s.room.blocks.New()
 	b := &room.block
 	b.key, b.trace, b.item, b.pieces, b.frames = key, name, &room.item, room.pieces[:0], room.frames[:0]
 	b.item.block, b.item.home = b, name
@@ -178,8 +181,13 @@ func (s *Stream) close(b *block) {
 	if b.closed = true; b.guess != nil && !b.guess.close() {
 		return // and it stays without a doc
 	}
-	w := s.engine.workers.Get().(*worker)
-	if b.item.survives(func() { s.join(w.parser, b) }) {
+	w := s.room.worker
+	if w == nil {
+		w = s.engine.workers.Get().(*worker)
+	}
+	if !b.item.survives(func() { s.join(w.parser, b) }) {
+		s.room.worker = nil
+	} else if w != s.room.worker {
 		s.engine.workers.Put(w)
 	}
 }

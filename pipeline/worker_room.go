@@ -13,6 +13,7 @@ type room struct {
 var pools struct {
 	names    arena.Pool[string]
 	removals arena.Pool[Removal]
+	blocks   arena.Pool[smallBlock]
 	items    arena.Pool[item]
 }
 
@@ -45,10 +46,36 @@ func (e *Engine) parseAll(a *arena.Arena, items []*item, share int) {
 	if len(items) == 0 {
 		return
 	}
-	if items[len(items)-1].frees = a; sizeOfAll(items)+perItem*len(items) < minArena {
-		a = nil
+	items[len(items)-1].frees = a
+	e.eachIn(arenaOf(items), items, share, (*worker).parse)
+}
+
+// arenaOf returns the arena of a batch, or nil if the batch is too small to be worth using it.
+func arenaOf(items []*item) *arena.Arena {
+	if sizeOfAll(items)+perItem*len(items) < minArena {
+		return nil
 	}
-	e.eachIn(a, items, share, (*worker).parse)
+	return items[len(items)-1].frees
+}
+
+// A blockRoom is where a stream puts the blocks that it opens and joins while it takes in a
+// batch. They leave its queue before the batch's last item does. The zero value is the heap.
+type blockRoom struct {
+	worker *worker
+	blocks arena.Slab[smallBlock]
+}
+
+func (r *blockRoom) open(e *Engine, a *arena.Arena) {
+	*r = blockRoom{e.workers.Get().(*worker), pools.blocks.In(a)}
+	r.worker.use(a)
+}
+
+func (r *blockRoom) close() {
+	if w := r.worker; w != nil {
+		w.use(nil)
+		w.workers.Put(w)
+	}
+	*r = blockRoom{}
 }
 
 func sizeOfAll(items []*item) (size int) {
