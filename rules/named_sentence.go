@@ -171,7 +171,7 @@ func isOwn(text string, m mention) bool {
 	return hasFoldBefore(text, m.start, "my ") || prefixAt(text, m.start-len(" his "), " his ", " her ") > 0
 }
 
-var wideLinks = []string{"是", "为", "為", "成", "：", "は", "는", "은", "—", "–", "→", "」", "「", "“"}
+var wideLinks = []string{"是", "为", "為", "成", "：", "は", "는", "은", "를", "هي", "هو", "—", "–", "→", "」", "「", "“"}
 
 // findSpokenBefore finds the value in "… is my password" and "… is your Acme login code".
 func (s *scanner) findSpokenBefore(m mention) {
@@ -248,7 +248,7 @@ func (s *scanner) isSpokenSecret(m mention, v value, stated bool) bool {
 	if m.topic == aboutPassword && is(s.text[v.start-1], wide) && v.start-m.end <= len("是") && present(word)&digit != 0 && prefixAt(s.text, v.next, "，", "。", "；") > 0 {
 		return isSecret(m.label, strings.TrimSuffix(word, "#"), alone) // Chinese needs no link
 	}
-	if stated && m.topic == aboutPassword && !m.weak && len(word) >= 6 && (v.next > v.end || endsLine(s.text, v.end) || clauseWords.has(wordAfter(s.text, v.end)) || prefixAt(s.text, v.end, " if you ", " for now") > 0) {
+	if stated && m.topic == aboutPassword && !m.weak && len(word) >= 6 && (v.next > v.end || endsLine(s.text, v.end) || clauseWords.has(wordAfter(s.text, v.end)) || prefixAt(s.text, v.end, " if you ", " for now", "입니다", "이에요", "예요") > 0) {
 		return isSecret(m.label, strings.TrimSuffix(word, "!"), alone) && (isOwn(s.text, m) || !isPredicate(word) || !all(word, lower|dash) && looksLikePassword(word))
 	}
 	return isSecret(m.label, word, spoken)

@@ -110,6 +110,9 @@ var secretExamples = map[string][]string{
 		"token refresh failed: status=401 attempt=3", "auth failed: nonce2=7", "token rejected: ‹got={a24}›", "JWT_KID={h16}", "TOKEN_AUDIENCE=shop7api2v3", "msg=syncing secret=default/tls-cert-2026 controller=certs",
 		"\"Key\": \"{h32}\",\n\"LastModified\": \"today\"", "rate limit reached, key: {h64}",
 		"::set-output name=token::‹{h32}›", "::set-output name=token::$TOKEN",
+		"API 키: ‹{h32}›", "API키는 ‹{h32}›입니다", "액세스 키⇒‹{h32}›", "암호화 키: ‹{h32}›", "API 키는 환경 변수에 있습니다", "API 키워드: search2026",
+		"Khóa API: ‹{h32}›", "khoá API của tôi là ‹{h32}›", "Khóa bí mật: ‹{h32}›", "khóa học: Python2026", "khóa chính: customer_id",
+		"مفتاح API: ‹{h32}›", "مفتاح الـ API الخاص بي هو ‹{h32}›", "المفتاح السري: ‹{h32}›", "رمز الوصول: ‹{a32}›", "اضغط مفتاح Enter", "مفتاح API غير صالح",
 	},
 	"password": {
 		"# Secrets for authentication using CHAP\n# client server secret addresses\nines\tl2tpd\t‹low-tide›\t*\r\n\n\"tom\" * \"‹ebb and flow›\"\nann pptpd ‹quayside› 10.0.0.9\n$ ls -l x",
@@ -236,6 +239,9 @@ var secretExamples = map[string][]string{
 		"keytool -srcstorepass ‹bluebird› -destkeypass ‹redwings›", "Lozinka: ‹bluebird›", "Slaptažodis: ‹Blue8ird›", "Zugangscode: ‹204816›", "Lozinka je obavezna.",
 		"✓ rejects a wrong password (1204ms)", "password check: 1250ms",
 		"Name         : DB_PASSWORD\nValue        : ‹bluebird›",
+		"암호: ‹bluebird›", "패스워드는 ‹Redwing2024›예요", "제 비밀번호는 ‹bluebird›입니다.", "비밀번호를 ‹Redwing2024›로 바꿨어요", "암호화: Camellia256", "암호화⇒enabled2", "비밀번호를 argon2id로 해시합니다",
+		"MẬT KHẨU: ‹bluebird›", "mat khau: ‹bluebird›", "Mã xác thực: ‹730215›", "Mật khẩu không đúng",
+		"كلمة المرور الخاصة بي هي ‹Redwing2024›", "كلمة سر الشبكة هي ‹Redwing2024›", "الباسورد: ‹bluebird›", "الرقم السري: ‹7302›", "رمز التحقق: ‹730215›", "كلمة المرور غير صحيحة في Chrome120",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
