@@ -34,6 +34,7 @@
 //
 //   - Another word or language for a known topic: a phrase in vocabulary.go.
 //   - A program that takes a password: a line in secret_command.go or secret_operand.go.
+//   - A command that stores a setting by name: a phrase under aboutSetting.
 //   - A prefix of keys: a word in secret_prefixed.go.
 //   - A kind of personal data that has a name: a rule in builtin.go, a topic in topic.go, its
 //     phrases, and its entries in [personalRules] and [personalEnd]. Every notation then knows it.

@@ -19,6 +19,10 @@ func (s *scanner) onLabel(m mention) {
 		s.findHexKeys(m)
 	case aboutCommand:
 		s.findCommandPasswords(m)
+	case aboutSetting:
+		s.findSetting(m)
+	case aboutBundler:
+		s.findBundlerLogin(m)
 	case aboutHome:
 		s.findHomeUser(m)
 	case aboutProfile:
@@ -30,6 +34,7 @@ func (s *scanner) onLabel(m mention) {
 	case aboutLogin:
 		s.findLoginPair(m)
 		s.findLoginCode(m)
+		s.findMailLogin(m)
 		s.findAnnouncedUser(m)
 	case aboutAccount:
 		s.findAnnouncedUser(m)

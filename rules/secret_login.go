@@ -39,6 +39,35 @@ func (s *scanner) findLoginPair(m mention) {
 	}
 }
 
+// findMailLogin finds the password in IMAP's "a1 LOGIN ann x".
+func (s *scanner) findMailLogin(m mention) {
+	text := s.text
+	if m.end-m.start != len("login") || at(text, m.start-1) != ' ' || at(text, m.end) != ' ' {
+		return
+	}
+	start := skipBack(text, m.start-1, m.start-12, alnum|dot)
+	tag, user := text[start:m.start-1], readArgument(text, m.end+1)
+	if at(text, user.next) != ' ' || tag == "" || len(tag) > 1 && present(tag)&digit == 0 && tag != "tag" {
+		return
+	}
+	v := readArgument(text, user.next+1)
+	if n := strings.Index(text[v.start:v.end], `\r\n`); n >= 0 && v.next == v.end {
+		v.end, v.next = v.start+n, v.start+n
+	}
+	if !endsLine(text, v.next) && !oneOf(text[v.next], `"'\`) {
+		return
+	}
+	// A log line or a title can look the same, unless the server answers or the password shows itself.
+	reply := window(text, v.next, v.next+2*longestValue)
+	n := strings.Index(reply, tag+" ")
+	password := text[v.start:v.end]
+	if v.next > v.end || n > 0 && prefixAt(reply, n+len(tag), " ok ", " no ") > 0 && !is(reply[n-1], alnum) && reply[n+len(tag)+1] <= 'Z' ||
+		text[m.start:m.end] == "LOGIN" && (tag == "." || is(tag[0], letter) || len(tag) <= 3) && !isState(text[user.start:user.end]) && !strings.Contains(password, "=") &&
+			!all(password, digit|dot|colon) && isSecret(label{topic: aboutPassword}, password, inline) {
+		s.reportArgument(v)
+	}
+}
+
 // loginMethods are listed with a slash between them, as a user and a password are.
 var loginMethods = newWordSet(`email phone sso oauth ldap saml env environment file keychain`)
 

@@ -13,6 +13,7 @@ var operandCommands = map[string]int{
 	"mc alias set": 3, "snmp-server community": 0, "net use": 2, "vault login": 0, "wandb login": 0, "operator unseal": 0,
 	"cargo login": 0, "cloudflared service install": 0, "rocommunity": 0, "rwcommunity": 0, "wpa_passphrase": 1,
 	"key-string": 0, "message-digest-key": 2, "slmgr": 0, "set-initial-password": 0, "reset-admin-password": 0,
+	"AUTHENTICATE PLAIN": 0, "rclone obscure": 0,
 }
 
 // findOperandPassword reads the arguments of such a program.

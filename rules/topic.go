@@ -45,6 +45,8 @@ const (
 	aboutKeyBlock
 	aboutHexKeys
 	aboutCommand
+	aboutSetting
+	aboutBundler
 	aboutHome
 	aboutProfile
 	aboutComputer
