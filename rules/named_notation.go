@@ -23,6 +23,9 @@ func distantValue(text string, name, end int) (value, bool) {
 	if v, ok := violatingValue(text, name, end); ok {
 		return v, true
 	}
+	if v, ok := earlierValue(text, name, i); ok {
+		return v, true
+	}
 	if i > end && oneOf(at(text, i), " />") {
 		if v, ok := elementValue(text, name, i); ok {
 			return v, true

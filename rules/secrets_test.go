@@ -114,6 +114,7 @@ var secretExamples = map[string][]string{
 		"Khóa API: ‹{h32}›", "khoá API của tôi là ‹{h32}›", "Khóa bí mật: ‹{h32}›", "khóa học: Python2026", "khóa chính: customer_id",
 		"مفتاح API: ‹{h32}›", "مفتاح الـ API الخاص بي هو ‹{h32}›", "المفتاح السري: ‹{h32}›", "رمز الوصول: ‹{a32}›", "اضغط مفتاح Enter", "مفتاح API غير صالح",
 		"poetry config pypi-token.shop ‹{h32}›", "composer config github-oauth.github.com ‹{h40}›", "poetry config pypi-token.pypi my-token",
+		"- value: ‹{a300}›\n  name: API_TOKEN", "- value: 4096\n  name: MAX_TOKENS",
 	},
 	"password": {
 		"# Secrets for authentication using CHAP\n# client server secret addresses\nines\tl2tpd\t‹low-tide›\t*\r\n\n\"tom\" * \"‹ebb and flow›\"\nann pptpd ‹quayside› 10.0.0.9\n$ ls -l x",
@@ -248,6 +249,10 @@ var secretExamples = map[string][]string{
 		"git config --global sendemail.smtpPass ‹bluebird›", "netlify env:set DB_PASSWORD ‹bluebird›", `dotnet user-secrets set Billing "‹bluebird›" --project api`, "run poetry config http-basic.shop anna ‹Redwing2024› and retry",
 		"poetry config http-basic.shop anna", "poetry config http-basic.shop anna $PW", "poetry config virtualenvs.in-project true", "pulumi config set aws:region eu-west-1", "pulumi config set --secret db --stack prod",
 		"pulumi config set --secret billing ‹bluebird›", "poetry config http-basic.shop takes credentials too", "git config credential.helper osxkeychain", "git config credential.helper manager-core2",
+		"- value: ‹bluebird›\n  name: DB_PASSWORD\n- value: northern\n  name: REGION", "  4\t- value: \"‹first-value›\"\n  5\t  type: plain\n  6\t  key: shop/db/password\n", "- value: ‹oak lamp river›\n  name: WIFI_PASSWORD",
+		"{ value: '‹bluebird›', name: 'DB_PASSWORD' }", "{value: ‹bluebird›, name: DB_PASSWORD}", `EnvVar(value="‹bluebird›", name="DB_PASSWORD")`, "- ParameterValue: ‹bluebird›\n  ParameterKey: DbPassword",
+		"- name: REGION\n  value: northern\n- name: DB_PASSWORD\n  valueFrom: {}", "name: REGION\nvalue: northern\nname: DB_PASSWORD\nvalue: ‹bluebird›", "[{value: 'northern'}, {name: 'DB_PASSWORD'}]",
+		"- value: ${DB_PASSWORD}\n  name: DB_PASSWORD", "{value: form.password, name: 'password'}", "- value: northern\n  name: PASSWORD_POLICY",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
