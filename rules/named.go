@@ -27,7 +27,7 @@ func (s *scanner) findValue(m mention) {
 		s.findSeed(m)
 	}
 	switch {
-	case s.findColumns(m):
+	case s.findListed(m), s.findColumns(m):
 	case m.topic == aboutUser:
 		s.findNamedUser(m)
 	case !m.topic.personal():

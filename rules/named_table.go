@@ -28,6 +28,37 @@ func (s *scanner) findColumns(m mention) bool {
 	return m.start < s.done.heading
 }
 
+// findListed judges the value in a line of "NAME<tab>value". It reports whether the line is surely no heading.
+func (s *scanner) findListed(m mention) bool {
+	text := s.text
+	if at(text, m.end) != '\t' || m.weak || m.topic >= aboutAuthorization || m.start < s.done.heading {
+		return false
+	}
+	name, line := nameStart(text, m), lineStart(text, m.start, m.start-judged)
+	start := skip(text, m.end, m.end+4, blank)
+	end := lineEnd(text, start, start+longestValue)
+	word, _, more := strings.Cut(text[start:end], "\t")
+	variable := isConstant(text[name:m.end]) && !isConstant(word)
+	if name != line && (name != skipLineNumber(text, line) || !is(text[skipAll(text, line, blank)], digit) && !variable) || !variable && (more || all(word, digit)) {
+		return false
+	}
+	above, below := window(text, lineStart(text, line-1, line-longestValue), line), text[end:lineEnd(text, nextLine(text, end), end+longestValue)]
+	heading := isHeading(word) && !mixed(word) && strings.Contains(below, "\t")
+	if heading && (all(word, upper|dash) || columnNames.has(word) || properties.has(word) || s.set.words.labelOf(word).topic != noTopic || !variable && !strings.Contains(above, "\t")) {
+		return false
+	}
+	f := alone
+	if variable && isSecretPhrase(word) {
+		f = worded
+	}
+	before := len(s.found)
+	s.readValue(m.label, start, start+len(word), f)
+	return len(s.found) > before
+}
+
+// columnNames head the column next to one of secrets.
+var columnNames = newWordSet(`role user login email owner comment note notes description created updated active value`)
+
 // layoutAround returns the layout of the table that m could be a heading of, or 0.
 func layoutAround(text string, m mention) layout {
 	i := m.end

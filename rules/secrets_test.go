@@ -253,6 +253,9 @@ var secretExamples = map[string][]string{
 		"{ value: '‹bluebird›', name: 'DB_PASSWORD' }", "{value: ‹bluebird›, name: DB_PASSWORD}", `EnvVar(value="‹bluebird›", name="DB_PASSWORD")`, "- ParameterValue: ‹bluebird›\n  ParameterKey: DbPassword",
 		"- name: REGION\n  value: northern\n- name: DB_PASSWORD\n  valueFrom: {}", "name: REGION\nvalue: northern\nname: DB_PASSWORD\nvalue: ‹bluebird›", "[{value: 'northern'}, {name: 'DB_PASSWORD'}]",
 		"- value: ${DB_PASSWORD}\n  name: DB_PASSWORD", "{value: form.password, name: 'password'}", "- value: northern\n  name: PASSWORD_POLICY",
+		"DB_PASSWORD\t‹bluebird›", "HOME\t/srv\nDB_PASSWORD\t‹Blue8ird›\nMODE\tlive", "NAME\tVALUE\tUPDATED\nDB_PASSWORD\t‹bluebird›\ttoday\nMODE\tlive\ttoday", "user\tanna\npassword\t‹bluebird›\nhost\tdb",
+		"    3\tWIFI_PASSWORD\t‹oak lamp river›", "password\t‹bluebird›", "password\tremark\n‹bluebird›\told", "DB_PASSWORD\tROLE\n‹bluebird›\tdev", "a\tb\npassword\trole\n‹bluebird›\tdev",
+		"DB_PASSWORD\t2026-01-04T10:00:00Z", "DB_PASSWORD\tUpdated 2026-01-04", "DB_PASSWORD\trequired", "field\ttype\npassword\tvarchar", "\tPassword\tCipher\n", "password\t20481",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
