@@ -13,6 +13,8 @@ func (s *scanner) onLabel(m mention) {
 	case noTopic:
 	case aboutBearer:
 		s.findBearer(m)
+	case aboutAssertion:
+		s.findAssertion(m)
 	case aboutKeyBlock:
 		s.findKeyBlock(m)
 	case aboutHexKeys:
@@ -119,6 +121,7 @@ func (s *scanner) inBlob(start, end int) bool {
 		s.done.blob, _ = skipLong(text, start, base64Byte)
 		if s.done.blob-from >= 40 {
 			s.findBareKey(from, s.done.blob)
+			s.findBareAssertion(from)
 		}
 	}
 	if end > s.done.blob {

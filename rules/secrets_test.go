@@ -115,6 +115,9 @@ var secretExamples = map[string][]string{
 		"مفتاح API: ‹{h32}›", "مفتاح الـ API الخاص بي هو ‹{h32}›", "المفتاح السري: ‹{h32}›", "رمز الوصول: ‹{a32}›", "اضغط مفتاح Enter", "مفتاح API غير صالح",
 		"poetry config pypi-token.shop ‹{h32}›", "composer config github-oauth.github.com ‹{h40}›", "poetry config pypi-token.pypi my-token",
 		"- value: ‹{a300}›\n  name: API_TOKEN", "- value: 4096\n  name: MAX_TOKENS",
+		"SAMLResponse=‹{a300}%2B{a50}%3D›&RelayState=home", "SAMLResponse⇒‹{b400}›", `<input type="hidden" name="SAMLResponse" value="‹{b700}&#x2b;{b40}›"/>`, "saml_response: ‹{b76}\r\n{b76}\n{a10}==›\nnext: 1",
+		"posted ‹PHNhbWxwOlJlc3BvbnNl{b90}› to the app", "‹PD94bWwgdmVyc2lvbj0iMS4wIj8+PHNhbWwycDpSZXNwb25zZS{b90}›", "<ds:SignatureValue>\n‹{b76}&#13;\n{a20}==›\n</ds:SignatureValue>",
+		"PD94bWwgdmVyc2lvbj0iMS4wIj8+PHN2ZyB4bWxucz0i{b90}", "SAMLRequest=PHNhbWxwOkF1dGhuUmVxdWVzd{a90}", "the SAML response was rejected", "samlResponse = form.get(field)", "SAML response id _{h40}",
 	},
 	"password": {
 		"# Secrets for authentication using CHAP\n# client server secret addresses\nines\tl2tpd\t‹low-tide›\t*\r\n\n\"tom\" * \"‹ebb and flow›\"\nann pptpd ‹quayside› 10.0.0.9\n$ ls -l x",

@@ -42,6 +42,7 @@ const (
 
 	// Words that are part of a construct, not the name of a value.
 	aboutBearer
+	aboutAssertion
 	aboutKeyBlock
 	aboutHexKeys
 	aboutCommand

@@ -3,7 +3,7 @@ package rules
 // vocabulary lists the telling words, in lower case. A space stands for a space,
 // '_', '-', '.' or nothing. A leading '*' lets a word of five letters or more end a longer one. A
 // phrase needs two ASCII letters in a row, the build of "d.o.b" or "7z", or else six bytes.
-// A word under aboutCall may also stand above it as the name of a value, and then counts as both.
+// A word under aboutCall or aboutAssertion may also stand above it as the name of a value, and then counts as both.
 var vocabulary = []struct {
 	label   label
 	phrases string
@@ -42,7 +42,7 @@ var vocabulary = []struct {
 		api 키, 인증키, 인증 키, 액세스 키, 비밀 키, 암호화 키, 개인키, 개인 키, khóa api, khoá api, mã api, khóa bí mật, khoá bí mật, khóa truy cập, khoá truy cập,
 		مفتاح api, مفتاح الـ api, مفتاح ال api, مفتاح واجهة, مفتاح السري, مفتاح سري, مفتاح الوصول, رمز الوصول, توكن`},
 	{label{topic: aboutToken}, `*token, credentials, creds, zugangsdaten, identifiants, credenciales, credenciais, auth, jwt, hmac, device code, phpsessid, jsessionid, connect.sid,
-		ntlm, nt hash, lm hash, ntlm hash`},
+		saml response, saml assertion, ntlm, nt hash, lm hash, ntlm hash`},
 	{label{topic: aboutSecretID}, `secret id`},
 	{label{topic: aboutKey}, `key, ak, sk, wif, pat, salt, pepper, schlüssel, clé, chave, chiave, sleutel, klucz, キー, люч, khóa, khoá, مفتاح`},
 	{label{aboutKey, true}, `keys, tokens, secrets, encrypt, 암호화, 암호문, api 키워드`},
@@ -134,6 +134,7 @@ var vocabulary = []struct {
 		wechat id, 微信号, 微信`},
 
 	{label{topic: aboutBearer}, `bearer, basic`},
+	{label{topic: aboutAssertion}, `saml response, saml assertion, signature value>`},
 	{label{topic: aboutKeyBlock}, `private key-----, private key block-----, private key ----, private-lines:`},
 	{label{topic: aboutHexKeys}, `static key v1-----, private keys, accounts: [, priv:, private exponent:, prime1:, prime2:, exponent1:, exponent2:,
 		coefficient:, client random, ::server:, ::node:, -cts-hmac-sha1-96:`},
