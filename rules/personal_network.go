@@ -1,12 +1,19 @@
 package rules
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+)
 
 var (
 	addressWords = newWordSet(`ip ips ipv addr address host hostname client server remote peer from for src dst source
 		inet ping ssh dns gateway proxy`)
 	versionWords = newWordSet(`version versions ver v build release revision rev section chapter clause oid firmware
-		linux kernel driver cuda cudnn chrome chromium chromedriver`)
+		linux kernel driver cuda cudnn chrome chromium chromedriver versione versie wersja`)
+	versionLabels  = []string{"版本", "バージョン", "버전", "ерсия", "ersión", "ersão"}
+	versionChanges = []string{"ump ", "umps ", "umped ", "pgrad", "owngrad", "ersion "}
 )
 
 // isPublicIPv4 reports whether n starts with an address that is routed on the
@@ -27,13 +34,20 @@ func (s *scanner) isPublicIPv4(n *number) bool {
 		return false
 	}
 	before, name := window(text, n.start-2, n.start), s.nameBefore(n.start)
-	if addressWords.has(name) || before == "//" || at(text, end) == ':' && is(at(text, end+1), digit) {
+	if before == "//" || at(text, end) == ':' && is(at(text, end+1), digit) {
+		return true
+	}
+	if s.isCalledVersion(name, n.start, end) {
+		s.version = value{start: n.start, end: end}
+		return false
+	}
+	if addressWords.has(name) && !hasFoldBefore(text, n.start, "sql server ") && !hasFoldBefore(text, n.start, "exchange server ") {
 		return true
 	}
 	switch {
 	case part[3] == 0 && at(text, end) == '/', part[0] <= 2 && part[1] <= 5: // a network, or an object identifier
 		return false
-	case part[1] == 0 && part[0] <= 20, versionWords.has(name), before == "==", before == ">=", before == "<=", before == "~=":
+	case part[1] == 0 && part[0] <= 20, before == "==", before == ">=", before == "<=", before == "~=":
 		return false
 	case hasFoldBefore(text, n.start, ".so."), name == "to" && strings.Contains(window(text, n.start-24, n.start), "pgrade"):
 		return false
@@ -41,6 +55,43 @@ func (s *scanner) isPublicIPv4(n *number) bool {
 		return false // Chrome/120.0.60.71
 	}
 	return part[0] > 12 && part[1]+part[2] > 0 || part[1] > 30 || part[2] > 30
+}
+
+// isCalledVersion reports whether the words around text[start:end], of which name is the last before it, say that it is a version.
+func (s *scanner) isCalledVersion(name string, start, end int) bool {
+	text := s.text
+	major := text[start : skipAll(text, start, digit)+1]
+	if last := s.version; last.end > 0 && last.end+prefixAt(text, last.end, ", ", " and ", " or ", " to ", " -> ", " → ") == start {
+		return strings.HasPrefix(text[last.start:], major) || versionWords.has(name)
+	}
+	if versionWords.has(name) || prefixAt(text, end, "-alpha", "-beta", "-rc", "-preview", "-snapshot", ".release") > 0 && !addressWords.has(name) {
+		return true
+	}
+	switch at(text, start-1) {
+	case '\\':
+		return at(text, end) == '\\' && strings.Contains(window(text, start-64, start), `\Program Files`) && is(at(text, start-2), letter)
+	case '(':
+		return prefixAt(text, skipAny(text, lineStart(text, start, start-judged), 8, " -"), "installing ", "unpacking ", "setting up ") > 0
+	}
+	switch {
+	case name == "from":
+		return hasFold(text, end, " to ") && strings.HasPrefix(text[end+len(" to "):], major) && isAboutVersions(text, start, versionChanges...)
+	case hasFoldBefore(text, start, " is "):
+		return isAboutVersions(text, start, "ersion of ")
+	}
+	label := window(text, start-24, start)
+	if present(label)&wide == 0 {
+		return false
+	}
+	label = strings.TrimRight(label, " :：号为是は은")
+	return slices.ContainsFunc(versionLabels, func(word string) bool { return strings.HasSuffix(label, word) })
+}
+
+// isAboutVersions reports whether the clause before i has one of parts, and no word for an address.
+func isAboutVersions(text string, i int, parts ...string) bool {
+	clause := text[lineStart(text, i, i-64):i]
+	clause = clause[strings.LastIndexAny(clause, ",;")+1:]
+	return ascii.HasAnyPart(clause, parts...) && !ascii.HasAnyPart(clause, " IP", " ip ", "ddress", " host", " record", ". ")
 }
 
 // findRangeEnd finds the last address of a range, given the end of the first.

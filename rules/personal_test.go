@@ -125,6 +125,10 @@ var personalExamples = map[string][]string{
 		"Office 16.0.171.26",
 		"upgraded to 6.48.85.25",
 		"Setting up libshop (2:3.68.2.1-4) ...", "libshop 23.4.56.7-1ubuntu2", "shop-23.4.56.7-2.el9.x86_64", "14:‹81.2.69.142›", "‹81.2.69.142›-‹81.2.69.160›",
+		"Microsoft SQL Server 15.0.41.53", "Bump shop from 15.2.41.53 to 15.2.42.10", "versions: 15.2.41.53, 15.2.42.10 and 15.3.40.1", "The version of the agent is 15.2.41.53", "shop 15.2.41.53-beta",
+		"版本号：15.2.41.53", "versión 15.2.41.53", `C:\Program Files\Shop\15.2.41.53\shop.exe`, "  - Installing shop (15.2.41.53)",
+		"server ‹15.0.41.53›", "SQL Server ‹81.2.69.142›", "record updated from ‹81.2.69.142› to ‹81.2.69.160›", "upgrade request from ‹81.2.69.142›", "version 15.2.41.53, ‹81.2.69.142›",
+		"upgraded the host from ‹81.2.69.142› to ‹81.2.69.160›", "the new version of the IP is ‹81.2.69.142›", "Connecting to shop (‹81.2.69.142›)", `D:\logs\‹81.2.69.142›\a.log`, "该版本的地址：‹81.2.69.142›",
 	},
 	"mac": {
 		"ether ‹3c:22:fb:9a:10:e7› txq", "‹3C-22-FB-9A-10-E7›", "ff:ff:ff:ff:ff:ff", "00:00:00:00:00:00", "3c:22:fb:9a:10:e7:55:01", "26-10-06-14-22-09",

@@ -28,6 +28,8 @@ type scanner struct {
 	// owner is that of the last file listed.
 	owner         string
 	ownerIsPerson bool
+	// version is the last row of four numbers that was called a version.
+	version value
 	// awsID is the end of the last AWS key id, whose secret may follow unnamed.
 	awsID int
 	// blobStart is the start of the run of base64 that ends at done.blob.
