@@ -106,6 +106,9 @@ func qualify(text string, m mention, spaced bool) mention {
 		m.weak = m.weak || m.topic == aboutKey && (isBareKey(text, m, whose) || harmlessKeys.has(whose))
 	}
 	m.weak = m.weak || m.topic == aboutSecret && secretNames.has(wordBefore(text, m.start))
+	if m.topic == aboutPIN && isCircuitPin(text, m) {
+		return mention{}
+	}
 	if m.topic == aboutUser && is(at(text, m.start-1), letter|dash) {
 		return mention{} // a program's, as in DB_USERNAME
 	}
@@ -197,4 +200,12 @@ func isPublicToken(text string, end int) bool {
 // field's value is not in sight, and is judged later.
 func isStorageKey(text string, m mention, whose string) bool {
 	return hasFold(whose, 0, "primary") && (m.end == len(text) || oneOf(text[m.end], `":=`))
+}
+
+// circuitParts have pins that are contacts.
+var circuitParts = newWordSet(`gpio gpiochip pinctrl pinmux bcm led pwm adc dac irq interrupt spi uart sda scl analog relay servo`)
+
+// isCircuitPin reports whether the word at m follows such a part, or its number as in "gpiochip0: pin".
+func isCircuitPin(text string, m mention) bool {
+	return hasFold(text, m.start, "pin") && circuitParts.has(lastWord(text[:skipBack(text, m.start, m.start-6, digit|joiner|colon)])) && !hasFoldBefore(text, m.start, ". ")
 }

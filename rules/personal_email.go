@@ -8,7 +8,9 @@ import (
 var (
 	// notDomains end names that have an '@' and are not addresses.
 	notDomains = newWordSet(`service socket timer target mount slice shape weight`)
-	codeNames  = newWordSet(`self np torch this`)
+	// sharedSenders sign commits for all their users as noreply@. Another domain may be one person's.
+	sharedSenders = newWordSet(`github.com gitlab.com anthropic.com openai.com google.com`)
+	codeNames     = newWordSet(`self np torch this`)
 )
 
 func (s *scanner) findEmail(i int) {
@@ -34,7 +36,9 @@ func (s *scanner) findEmail(i int) {
 	if text[start:i] == "git" || at(text, end) == '(' && i-start <= 2 {
 		return
 	}
-	s.report(ruleEmail, start, end)
+	if !hasFold(text, start, "noreply@") || i-start != len("noreply") || !sharedSenders.has(text[i+1:end]) {
+		s.report(ruleEmail, start, end)
+	}
 	s.findPasswordAfter(start, end)
 	if at(text, end) == ':' { // a line of leaked logins, or of Postfix's
 		last := wordRunEnd(text, end+1, end+64)

@@ -11,6 +11,7 @@ var personalExamples = map[string][]string{
 		"‹ann@post.de›.Then", "‹li@163.com›", "pkg@1.2.3-beta.rc", "logo@2x.png", "@scope/pkg@5.59.13", "git@github.com:a/b.git", "ops@bastion", "+@pytest.mark.skip", "x@self.weight", "getty@tty1.service",
 		"mail ‹li [at] post [dot] de› now", "‹li.wei(at)post.co.uk›.", "‹li dot wei at post dot com›", "look at example dot com", "hosted at post dot de", "xs[at].to_list", "the dot product",
 		"actions/checkout@v4.1", "image@sha256:0c74", "a @ b.T",
+		"Committer: GitHub <noreply@github.com>", "‹204816+akim@users.noreply.github.com›", "‹noreply@annkim.de›", "‹ann.noreply@github.com›", "‹noreply@github.com.post.de›",
 	},
 	"phone": {
 		"‹+33 6 12 34 56 78›, ‹+91 98765 43210› and ‹+55 11 91234-5678›.", "‹+14155550134›", "‹+1 (415) 555-0134›", "‹+49 (0)30 1234567›",

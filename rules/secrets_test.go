@@ -259,6 +259,7 @@ var secretExamples = map[string][]string{
 		"DB_PASSWORD\t‹bluebird›", "HOME\t/srv\nDB_PASSWORD\t‹Blue8ird›\nMODE\tlive", "NAME\tVALUE\tUPDATED\nDB_PASSWORD\t‹bluebird›\ttoday\nMODE\tlive\ttoday", "user\tanna\npassword\t‹bluebird›\nhost\tdb",
 		"    3\tWIFI_PASSWORD\t‹oak lamp river›", "password\t‹bluebird›", "password\tremark\n‹bluebird›\told", "DB_PASSWORD\tROLE\n‹bluebird›\tdev", "a\tb\npassword\trole\n‹bluebird›\tdev",
 		"DB_PASSWORD\t2026-01-04T10:00:00Z", "DB_PASSWORD\tUpdated 2026-01-04", "DB_PASSWORD\trequired", "field\ttype\npassword\tvarchar", "\tPassword\tCipher\n", "password\t20481",
+		"gpio pin 1024", "GPIO_PIN=1024", "gpiochip2: pin 1024 is busy", "ledPin⇒1024", "input PIN ‹7302›", "gpio keypad ready, pin: ‹7302›",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
