@@ -80,7 +80,7 @@ func isKeywordLine(text string, name, end int) bool {
 		return false
 	}
 	switch text[name:end] {
-	case "requirepass", "masterauth", "rootpw", "bindpw", "auth_pass", "wpa-psk", "IDENTIFIED BY", "isakmp key", "insecure-password":
+	case "requirepass", "masterauth", "rootpw", "bindpw", "auth_pass", "wpa-psk", "IDENTIFIED BY", "isakmp key", "insecure-password", "wifi-sec.psk":
 		return true
 	case "PASS": // FTP and POP3
 		return is(at(text, name-1), newline) && strings.Contains(window(text, name-96, name), "USER ")
@@ -93,6 +93,7 @@ func isKeywordLine(text string, name, end int) bool {
 	}
 	before := window(text, name-5, name)
 	return strings.HasSuffix(before, "ENV ") || before == "setx " || before == "tenv " || before == "tEnv " || hasFoldBefore(text, name, "gi_param ") ||
+		isEnvName(text[name:end]) && oneOf(at(text, name-4), " -") && at(text, name-2) == 'x' && strings.Contains(window(text, name-8, name), "set -") || // fish
 		before == " set " && strings.ContainsAny(text[name:end], "_.")
 }
 

@@ -36,7 +36,7 @@ var commands = map[string][]passwordFlag{
 	"curl": webFlags, "http": webFlags, "https": webFlags, "xh": webFlags, "etcdctl": webFlags,
 	"ssh-keygen":             {{flag: "-N"}, {flag: "-P"}},
 	"ConvertTo-SecureString": {{flag: "-String"}, {}},
-	"mysql":                  mysqlFlags, "mysqldump": mysqlFlags, "mysqladmin": mysqlFlags, "mariadb": mysqlFlags,
+	"mysql":                  mysqlFlags, "mysqldump": mysqlFlags, "mariadb": mysqlFlags,
 	"sshpass": lowerP, "mongo": lowerP, "mongosh": lowerP, "mongodump": lowerP, "mongorestore": lowerP,
 	"mongoexport": lowerP, "mongoimport": lowerP, "cqlsh": lowerP, "cypher-shell": lowerP,
 	"docker login": lowerP, "podman login": lowerP, "registry login": lowerP, "az login": lowerP, "oc login": lowerP,
@@ -61,6 +61,8 @@ var commands = map[string][]passwordFlag{
 	"radius-server": {{flag: "key"}}, "tacacs-server": {{flag: "key"}}, "ACL SETUSER": {{flag: ">", attached: true}},
 	"ldapdelete": lowerW, "add-generic-password": lowerW, "plink": {{flag: "-pw"}}, "pscp": {{flag: "-pw"}},
 	"sqlplus": oracleFlags, "expdp": oracleFlags, "impdp": oracleFlags, "sqlldr": oracleFlags,
+	"slappasswd": {{flag: "-s"}}, "ldappasswd": {{flag: "-w"}, {flag: "-s"}, {flag: "-a"}}, "caddy hash-password": {{flag: "--plaintext"}, {flag: "-p"}},
+	"evil-winrm": lowerP, "gitlab-runner register": {{flag: "-r"}}, "mysqladmin": {{flag: "-p", attached: true}, {flag: "password"}},
 	"beeline": lowerP, "stats auth": {{after: ":"}},
 	"keyvault secret set": {{flag: "--value"}}, "ssm put-parameter": {{flag: "--value", with: "SecureString"}},
 }

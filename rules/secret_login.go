@@ -39,9 +39,12 @@ func (s *scanner) findLoginPair(m mention) {
 	}
 }
 
-// findMailLogin finds the password in IMAP's "a1 LOGIN ann x".
+// findMailLogin finds the password in IMAP's "a1 LOGIN ann x", and after SMTP's "AUTH LOGIN".
 func (s *scanner) findMailLogin(m mention) {
 	text := s.text
+	if hasFoldBefore(text, m.end, "auth login") {
+		s.findPromptedPassword(m.end)
+	}
 	if m.end-m.start != len("login") || at(text, m.start-1) != ' ' || at(text, m.end) != ' ' {
 		return
 	}
@@ -65,6 +68,21 @@ func (s *scanner) findMailLogin(m mention) {
 		text[m.start:m.end] == "LOGIN" && (tag == "." || is(tag[0], letter) || len(tag) <= 3) && !isState(text[user.start:user.end]) && !strings.Contains(password, "=") &&
 			!all(password, digit|dot|colon) && isSecret(label{topic: aboutPassword}, password, inline) {
 		s.reportArgument(v)
+	}
+}
+
+// findPromptedPassword finds the base64 on the line after a mail server's prompt, which comes soon after i.
+func (s *scanner) findPromptedPassword(i int) {
+	const prompt = "334 UGFzc3dvcmQ6" // "Password:"
+	text := s.text
+	n := strings.Index(window(text, i, i+longestValue), prompt)
+	if n < 0 {
+		return
+	}
+	line := nextLine(text, lineEnd(text, i+n, i+n+judged))
+	end := lineEnd(text, line, line+longestValue)
+	if start := skipBack(text, end, line, base64Byte); (end-start)%4 == 0 && present(text[start:end])&upper != 0 {
+		s.report(ruleCommand, start, end)
 	}
 }
 

@@ -13,7 +13,7 @@ var operandCommands = map[string]int{
 	"mc alias set": 3, "snmp-server community": 0, "net use": 2, "vault login": 0, "wandb login": 0, "operator unseal": 0,
 	"cargo login": 0, "cloudflared service install": 0, "rocommunity": 0, "rwcommunity": 0, "wpa_passphrase": 1,
 	"key-string": 0, "message-digest-key": 2, "slmgr": 0, "set-initial-password": 0, "reset-admin-password": 0,
-	"AUTHENTICATE PLAIN": 0, "rclone obscure": 0,
+	"AUTHENTICATE PLAIN": 0, "rclone obscure": 0, "openssl passwd": 0, "mc admin user add": 2, "-setairportnetwork": 2, "NickServ IDENTIFY": 0,
 }
 
 // findOperandPassword reads the arguments of such a program.
@@ -29,7 +29,7 @@ func (s *scanner) findOperandPassword(m mention, before int) {
 			return
 		case arg[0] == '-':
 			batch = batch || htpasswd && strings.Contains(arg, "b")
-			before -= swar.Count(htpasswd && strings.Contains(arg, "n")) - swar.Count(htpasswd && strings.HasSuffix(arg, "C"))
+			before -= swar.Count(htpasswd && strings.Contains(arg, "n")) - swar.Count(htpasswd && strings.HasSuffix(arg, "C") || arg == "-salt" || arg == "-in")
 		case arg[0] == '/' && (text[m.start:m.end] == "net use" || arg == "/ipk"):
 		case before > 0:
 			before--

@@ -118,6 +118,7 @@ var secretExamples = map[string][]string{
 		"SAMLResponse=‹{a300}%2B{a50}%3D›&RelayState=home", "SAMLResponse⇒‹{b400}›", `<input type="hidden" name="SAMLResponse" value="‹{b700}&#x2b;{b40}›"/>`, "saml_response: ‹{b76}\r\n{b76}\n{a10}==›\nnext: 1",
 		"posted ‹PHNhbWxwOlJlc3BvbnNl{b90}› to the app", "‹PD94bWwgdmVyc2lvbj0iMS4wIj8+PHNhbWwycDpSZXNwb25zZS{b90}›", "<ds:SignatureValue>\n‹{b76}&#13;\n{a20}==›\n</ds:SignatureValue>",
 		"PD94bWwgdmVyc2lvbj0iMS4wIj8+PHN2ZyB4bWxucz0i{b90}", "SAMLRequest=PHNhbWxwOkF1dGhuUmVxdWVzd{a90}", "the SAML response was rejected", "samlResponse = form.get(field)", "SAML response id _{h40}",
+		"מפתח API: ‹{h32}›", "API कुंजी: ‹{h32}›", "API-nøkkel: ‹{h32}›", "Κλειδί API: ‹{h32}›",
 	},
 	"password": {
 		"# Secrets for authentication using CHAP\n# client server secret addresses\nines\tl2tpd\t‹low-tide›\t*\r\n\n\"tom\" * \"‹ebb and flow›\"\nann pptpd ‹quayside› 10.0.0.9\n$ ls -l x",
@@ -260,6 +261,8 @@ var secretExamples = map[string][]string{
 		"    3\tWIFI_PASSWORD\t‹oak lamp river›", "password\t‹bluebird›", "password\tremark\n‹bluebird›\told", "DB_PASSWORD\tROLE\n‹bluebird›\tdev", "a\tb\npassword\trole\n‹bluebird›\tdev",
 		"DB_PASSWORD\t2026-01-04T10:00:00Z", "DB_PASSWORD\tUpdated 2026-01-04", "DB_PASSWORD\trequired", "field\ttype\npassword\tvarchar", "\tPassword\tCipher\n", "password\t20481",
 		"gpio pin 1024", "GPIO_PIN=1024", "gpiochip2: pin 1024 is busy", "ledPin⇒1024", "input PIN ‹7302›", "gpio keypad ready, pin: ‹7302›",
+		"set -gx DB_PASSWORD ‹bluebird›", "set -x DB_PASSWORD ‹bluebird›", "set -e DB_PASSWORD first", "nmcli con modify Quay wifi-sec.psk ‹bluebird›", "گذرواژه: ‹bluebird›",
+		"consul kv put shop/db/password ‹bluebird›", "consul kv put shop/db/region northern",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
@@ -320,6 +323,10 @@ var secretExamples = map[string][]string{
 		"a1 LOGIN anna ‹bluebird›", "a1 LOGIN anna ‹Blue8ird›", `C: A002 LOGIN "anna" "‹blue bird›"`, ". LOGIN ‹ann@post.de› ‹bluebird›\r\n", "a login anna ‹oaks›\n* CAPABILITY IMAP4rev1\na OK done", `printf 'a1 LOGIN anna ‹bluebird›\r\na2 LOGOUT\r\n'`,
 		"a2 AUTHENTICATE PLAIN ‹AG{a21}=›", "a1 OK LOGIN completed successfully", "a1 LOGIN anna succeeded", "add a login page template", "v2 login page redesign", "TC01 LOGIN PAGE LOADS", "10:02:11 LOGIN anna 10.0.0.4",
 		"w3 LOGIN anna status=denied", "a1 LOGIN username password",
+		"AUTH LOGIN\r\n334 VXNlcm5hbWU6\r\nYW5uYQ==\r\n334 UGFzc3dvcmQ6\r\n‹Q{a10}=›\r\n235 ok", "> AUTH LOGIN YW5uYQ==\n< 334 UGFzc3dvcmQ6\n> ‹Q{a15}›", "AUTH LOGIN\n334 UGFzc3dvcmQ6\n421 timed out",
+		"mysqladmin -u root password ‹bluebird›", "slappasswd -s ‹bluebird›", "ldappasswd -x -w ‹bluebird› -s ‹redwings› cn=a", "caddy hash-password --plaintext ‹bluebird›", "evil-winrm -i box -u anna -p ‹bluebird›",
+		"gitlab-runner register -n -r ‹{a20}›", "openssl passwd -6 -salt q7q7q7q7 ‹Redwing2024›", "mc admin user add store anna ‹Redwing2024›", "networksetup -setairportnetwork en0 Quay ‹Redwing2024›",
+		"/msg NickServ IDENTIFY ‹Redwing2024›", "mysqladmin -u root password", "openssl passwd -6 -stdin", "openssl passwd prints a hash",
 	},
 	"private-key": {
 		"static const uint8_t ota_key[16] = {‹" + hexBytes + "›};", "var aesKey = []byte{\n\t‹" + hexBytes + ",\n\t" + hexBytes + "›,\n}",
