@@ -62,13 +62,13 @@ func nameMember(text string, i int) int {
 	if !namingAttributes.has(lastWord(text[:end])) {
 		return -1
 	}
-	return skipBack(text, end, end-longestWord, letter)
+	return skipBack(text, end, end-longestWord, letter|dash)
 }
 
 // earlierValue finds the "value" member that comes before the "name" member of the same object, given the
 // name and the end of its quotes. A dash or a bracket between the two starts another object.
 func earlierValue(text string, name, end int) (value, bool) {
-	if at(text, end) != 0 && !oneOf(text[end], ",})\r\n") && !hasFold(text, end, " }") {
+	if at(text, end) != 0 && !oneOf(text[end], ",;})\r\n") && !hasFold(text, end, " }") {
 		return value{}, false
 	}
 	key := nameMember(text, name)
@@ -106,6 +106,9 @@ func readMember(text string, i, limit int) value {
 
 // leadsToMember reports whether only traits stand between the member that ends at i and the one at key.
 func leadsToMember(text string, i, key int) bool {
+	if hasFold(text, i, " where ") { // an UPDATE in SQL
+		return key == i+len(" where ")
+	}
 	for range 4 {
 		if i = nextMember(text, i); i >= key || !valueTraits.has(text[i:skip(text, i, i+longestWord, letter)]) {
 			break

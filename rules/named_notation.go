@@ -51,7 +51,7 @@ func distantValue(text string, name, end int) (value, bool) {
 		}
 	case ',':
 		next := skipAny(text, i+1, 1, " ")
-		if n := prefixAt(text, next, "default="); n > 0 || i > end && ascii.HasAnyPart(window(text, name-24, name), pairOpenings...) || hasFoldBefore(text, name, "cmp(") || isPutUnder(text, name, end) {
+		if n := prefixAt(text, next, "default="); n > 0 || i > end && ascii.HasAnyPart(window(text, name-24, name), pairOpenings...) || hasFoldBefore(text, name, "cmp(") || isPutUnder(text, name, end) || i > end && followsRowID(text, name-1) {
 			return readQuoted(text, next+n)
 		}
 		if at(text, name-1) == '{' && i == end && (hasFold(text, next, `<<"`) || at(text, next) == '"') { // a tuple in Erlang
@@ -134,6 +134,13 @@ var (
 // isPutUnder reports whether text[name:end] is the constant in props.put(Config.DB_PASSWORD, …).
 func isPutUnder(text string, name, end int) bool {
 	return at(text, name-1) == '(' && is(text[end-1], upper) && (hasFoldBefore(text, name, ".put(") || hasFoldBefore(text, name, ".setproperty("))
+}
+
+// followsRowID reports whether the item at i is the second of a tuple that starts with a number, as in (7, 'smtp_password', …).
+func followsRowID(text string, i int) bool {
+	comma := skipBack(text, i, i-1, blank) - 1
+	id := skipBack(text, comma, comma-10, digit)
+	return at(text, comma) == ',' && id < comma && at(text, id-1) == '(' && !is(at(text, id-2), alnum)
 }
 
 // pairOpenings come before a quoted name whose value is the next item.

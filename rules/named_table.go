@@ -28,33 +28,42 @@ func (s *scanner) findColumns(m mention) bool {
 	return m.start < s.done.heading
 }
 
-// findListed judges the value in a line of "NAME<tab>value". It reports whether the line is surely no heading.
+// findListed judges the value in a line of "NAME<tab>value", or of a table of settings in CSV or as SQLite prints it.
+// It reports whether the line is surely no heading.
 func (s *scanner) findListed(m mention) bool {
-	text := s.text
-	if at(text, m.end) != '\t' || m.weak || m.topic >= aboutAuthorization || m.start < s.done.heading {
+	text, sep := s.text, at(s.text, m.end)
+	if sep != '\t' && (!oneOf(sep, ",|") || !is(at(text, m.end+1), visible)) || m.weak || m.topic >= aboutAuthorization || m.start < s.done.heading {
 		return false
 	}
 	name, line := nameStart(text, m), lineStart(text, m.start, m.start-judged)
-	start := skip(text, m.end, m.end+4, blank)
+	start := skip(text, m.end+1, m.end+4, blank)
 	end := lineEnd(text, start, start+longestValue)
-	word, _, more := strings.Cut(text[start:end], "\t")
+	word, _, more := strings.Cut(text[start:end], text[m.end:m.end+1])
 	variable := isConstant(text[name:m.end]) && !isConstant(word)
 	if name != line && (name != skipLineNumber(text, line) || !is(text[skipAll(text, line, blank)], digit) && !variable) || !variable && (more || all(word, digit)) {
 		return false
 	}
-	above, below := window(text, lineStart(text, line-1, line-longestValue), line), text[end:lineEnd(text, nextLine(text, end), end+longestValue)]
-	heading := isHeading(word) && !mixed(word) && strings.Contains(below, "\t")
-	if heading && (all(word, upper|dash) || columnNames.has(word) || properties.has(word) || s.set.words.labelOf(word).topic != noTopic || !variable && !strings.Contains(above, "\t")) {
+	if sep == ',' && !ascii.HasAnyPart(window(text, line-2*longestValue, line), valueHeadings...) || sep == '|' && name == m.start && !variable {
 		return false
 	}
-	f := alone
-	if variable && isSecretPhrase(word) {
-		f = worded
+	above, below := window(text, lineStart(text, line-1, line-longestValue), line), text[end:lineEnd(text, nextLine(text, end), end+longestValue)]
+	heading := isHeading(word) && !mixed(word) && strings.IndexByte(below, sep) >= 0
+	if heading && (all(word, upper|dash) || columnNames.has(word) || properties.has(word) || s.set.words.labelOf(word).topic != noTopic || !variable && strings.IndexByte(above, sep) < 0) {
+		return false
+	}
+	v, quoted := readQuoted(text, start)
+	if !quoted {
+		v = value{start: start, end: start + len(word), form: alone}
+		if variable && isSecretPhrase(word) {
+			v.form = worded
+		}
 	}
 	before := len(s.found)
-	s.readValue(m.label, start, start+len(word), f)
+	s.readValue(m.label, v.start, v.end, v.form)
 	return len(s.found) > before
 }
+
+var valueHeadings = []string{",value", ",Value", ",VALUE"}
 
 // columnNames head the column next to one of secrets.
 var columnNames = newWordSet(`role user login email owner comment note notes description created updated active value`)

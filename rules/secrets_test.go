@@ -263,6 +263,9 @@ var secretExamples = map[string][]string{
 		"gpio pin 1024", "GPIO_PIN=1024", "gpiochip2: pin 1024 is busy", "ledPin⇒1024", "input PIN ‹7302›", "gpio keypad ready, pin: ‹7302›",
 		"set -gx DB_PASSWORD ‹bluebird›", "set -x DB_PASSWORD ‹bluebird›", "set -e DB_PASSWORD first", "nmcli con modify Quay wifi-sec.psk ‹bluebird›", "گذرواژه: ‹bluebird›",
 		"consul kv put shop/db/password ‹bluebird›", "consul kv put shop/db/region northern",
+		"name,value\nDB_PASSWORD,‹bluebird›\nMODE,live", "key,value\nmode,live\nsmtp_password,‹Blue8ird›\nport,25", "mode|live\nsmtp_password|‹bluebird›\nport|25", "(7, 'smtp_password', '‹bluebird›', 1)",
+		"UPDATE options SET option_value = '‹bluebird›' WHERE option_name = 'smtp_password';", "UPDATE options SET value = 'northern' WHERE name = 'password_policy';",
+		"DB_PASSWORD,region", "password|passcode", "('id', 'smtp_password', 'region')", "column(3, 'password', 'masking')",
 	},
 	"authorization": {
 		`-H "Authorization: Bearer ‹{h40}›" -H "Accept: */*"`, "> Authorization: Basic ‹{a30}==›\n> Host: x", "authorization: ‹{h32}›",
