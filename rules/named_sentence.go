@@ -65,7 +65,9 @@ func (s *scanner) findSpoken(m mention) {
 			}
 		}
 		stated := direct && linked && (v.form == literal || !describes(text, m, word, n))
-		if (n == 0 || linked) && s.isSpokenSecret(m, v, stated || isLabelled(text, m, v, n)) || len(word) >= 20 && m.topic != aboutPIN && isKey(word, spoken) && !s.namedID(v.start) {
+		// Only a key in both cases goes after a vague name, and the ids in a log have one.
+		hopeless := m.weak && m.topic < aboutPIN && v.form == spoken && present(word)&upper == 0
+		if !hopeless && ((n == 0 || linked) && s.isSpokenSecret(m, v, stated || isLabelled(text, m, v, n)) || len(word) >= 20 && m.topic != aboutPIN && isKey(word, spoken) && !s.namedID(v.start)) {
 			s.reportSecret(m.label, v.start, v.end)
 			if m.topic == aboutPassword {
 				s.findOtherPassword(m, v.next)
