@@ -40,6 +40,7 @@ func BenchmarkDense(b *testing.B) {
 		"{h32} ", "{d4} ", "{d10},", "{l5}={d3} ", "10.0.{d2}.{d2}:80 ", "12:{d2}:{d2} ",
 		"admin/", "root:a ", "$ echo token\n", "A_B_TOKEN='a_b' ", "1 geboren ", "phone\n", "a,4155550134,", "mysql -p{a300}=", "secret='a b' ",
 		"key:{h32} size ", "t.me/", "telegram @", "' for key '", "key (token,", "name: token\n type: a\n", "/token/", "sqlplus a/",
+		"git config a ", "a1 LOGIN a ", "auth login ", "value: a\nname: token\n", "A_TOKEN\ta\n", "SAMLResponse=", "PHNhbWxwOlJlc3BvbnNl", "from 15.2.41.53 to ",
 		"curl -u ", "a://b:c@", "/home/", "2a02:", "ab:", "DE89 ", "PRIVATE KEY-----", "-----END PRIVATE KEY-----", "密码",
 	} {
 		b.Run(unit, func(b *testing.B) { benchmarkText(b, Config{}, unit) })

@@ -111,7 +111,7 @@ func placesOf(text string, start, end int) [4]uint64 {
 var frequent = ranks(`instrumentation material construct profile stats parameter verification identification application compensation authorization connection location position
 	registration authentication confirmation question install info annual master root live active known stream record client invalid verify make
 	green base private service role hook hooks answer total current block last failed his her one me my us back check log state
-	config api manager number into com create kind error time has set use text content user name string new code your file
+	remote assertion response config api manager number into com create kind error time has set use text content user name string new code your file
 	at id no on is with in the`)
 
 func ranks(words string) map[string]int {

@@ -50,7 +50,7 @@ var commands = map[string][]passwordFlag{
 	"psexec": lowerP, "rdesktop": lowerP, "twine": lowerP, "rabbitmqadmin": lowerP, "nerdctl login": lowerP, "buildah login": lowerP,
 	"crane auth login": lowerP, "unlock-keychain": lowerP, "create-keychain": lowerP, "security import": upperP, "osql": upperP, "isql": upperP,
 	"secret generic": {{flag: "--from-literal", after: "="}}, "gh secret set": {{flag: "-b"}},
-	"kv put": {{after: "="}}, "secrets set": {{after: "="}}, "remote login": lowerP,
+	"kv put": {{after: "="}}, "secrets set": {{after: "="}}, "conan remote login": lowerP,
 	"ab":       {{flag: "-A", after: ":"}},
 	"lftp":     {{flag: "-u", after: ","}},
 	"openssl":  {{flag: "-passin", after: ":"}, {flag: "-passout", after: ":"}, {flag: "-pass", after: ":"}, {flag: "-k"}, {flag: "-K"}},
