@@ -19,6 +19,7 @@ type field uint8
 const (
 	anyField     field = iota
 	thingField         // city: one word in it is no one's name
+	assetField         // vessel: a value in title case is the name of a thing
 	nameField          // first_name: the value is a name, whatever it looks like
 	personField        // author: it may also be a login, a team or a program
 	streetField        // street: it is an address, even without a number
@@ -38,6 +39,11 @@ var fields = func() map[string]field {
 		}
 	}
 	add(thingField, "", `city town country state province region location destination origin model provider brand color`)
+	const assets = `site store branch depot plant facility warehouse hotel venue vessel ship machine equipment product
+		variety batch project cluster carrier manufacturer company organization organisation status`
+	for _, suffix := range []string{"", "s", "name"} {
+		add(assetField, suffix, assets)
+	}
 	add(personField, "", roles+` user signedby createdby updatedby assignedto attn kunde cliente paciente 客户 用户 作者`)
 	add(personField, "s", roles)
 	add(personField, "name", roles+` user display full real legal billing shipping account nick preferred`)
@@ -120,7 +126,7 @@ const MaxValue = 200
 // wholeValue reports whether text, as the value of such a field, is one name or
 // address from end to end. Other values are left to the model.
 func (d *Detector) wholeValue(text string, f field) (tagger.Label, bool) {
-	if f <= thingField || len(text) > MaxValue || strings.ContainsAny(text, "@{}[]<>=_:;$\\\"") {
+	if f <= assetField || len(text) > MaxValue || strings.ContainsAny(text, "@{}[]<>=_:;$\\\"") {
 		return tagger.Neither, false
 	}
 	v := d.survey(text)
@@ -196,4 +202,15 @@ func (v survey) namesAPerson(text string) bool {
 		return false
 	}
 	return v.foreign || v.words > 1 && v.things == 0 && (v.personal > 0 || v.capitalised == v.words)
+}
+
+// isTitle reports whether text is at most three capitalised words, and nothing else.
+func isTitle(text string) bool {
+	words := 0
+	for word := range strings.SplitSeq(text, " ") {
+		if words++; words > 3 || !isCapitalised(word) || identifierEnd(word) < len(word) {
+			return false
+		}
+	}
+	return true
 }

@@ -84,7 +84,7 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 	if len(s.Text) >= len("Иван Ли") && loneConfidence >= d.thresholds[tagger.Name] {
 		dst = cyrillicNames(dst, s.Text)
 	}
-	if d.model.Filter.Dismisses(s.Text) || field == thingField && !strings.Contains(s.Text, " ") {
+	if d.model.Filter.Dismisses(s.Text) || field == thingField && !strings.Contains(s.Text, " ") || field == assetField && isTitle(s.Text) {
 		return dst
 	}
 	first, ok := d.model.Skim(s.Text, 0)

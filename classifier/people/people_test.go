@@ -182,6 +182,54 @@ func TestProductsAndVerbs(t *testing.T) {
 	)
 }
 
+func TestFirmsSitesAndMachinesStay(t *testing.T) {
+	check(t, "",
+		"The order went to Edwin Latimer Ltd on Monday.",
+		"Payment to Dawson Roofing bounced.",
+		"Job J-4410 is open for Harlowe House, and starts soon.",
+		"The group is booked into Hotel Amelia.",
+		"MV Greta Lindqvist sailed at noon.",
+		"The wort is in tank Beatrice for a week.",
+		"Run the count for the Hensley store.",
+		"vessel=Clara Louise fuel=910",
+		"The hall is shut. Sellers will be told by post.",
+		"Ship it to Albacete.",
+	)
+}
+
+func TestPeopleBesideThingsGo(t *testing.T) {
+	check(t, "",
+		"The crane ⟦Nadia⟧ drives is down.",
+		"The machine ⟦Nadia⟧ was using has stopped.",
+		"Check the batch ⟦Nadia⟧'s team made.",
+		"On site ⟦Omar Haddad⟧ checked the pump.",
+		"Signed off by ⟦Omar Haddad⟧ Logistics",
+		"The lease is with ⟦Gregory House⟧.",
+		"driver=⟦Clara Louise⟧ fuel=910",
+	)
+}
+
+func TestNumbersThatAreNoHouseNumbers(t *testing.T) {
+	check(t, "",
+		"It was moved to Pier 6 South Quay.",
+		"Der Umzug kostet 380 Euro.",
+		"Ticket WB-5120 is for Tarmac Newbury, WB-5121 for the yard.",
+		"PO-4471 «Zimmerman 12» items",
+		"SO-4471 «22 Alder Road, Leeds» shipped",
+		"Van 12 stops at «Lindenstraße 12, 10969 Berlin».",
+	)
+}
+
+func TestABareStreetGoesUnlessItNamesABusiness(t *testing.T) {
+	check(t, "",
+		"Why is so much left at Canal Street?",
+		"The Castle Street branch is shut.",
+		"She lives at «Canal Street».",
+		"Takings fell at «9 Ferry Lane» last week.",
+		"Why is ⟦Omar Haddad⟧ still at «Canal Street»?",
+	)
+}
+
 func TestFields(t *testing.T) {
 	for field, wants := range map[string][]string{
 		"assignee":          {"⟦Tauri⟧"},
@@ -194,6 +242,9 @@ func TestFields(t *testing.T) {
 		"author":            {"⟦Teodor Wren⟧", "Claude", "dependabot[bot]", "assistant"},
 		"name":              {"⟦Amelia Fontaine⟧", "Bash", "WebSearch", "get_weather", "Quarterly Report", "Jenkins"},
 		"home_city":         {"Florence"},
+		"vessel_name":       {"Clara Louise", "ask ⟦Omar Haddad⟧"},
+		"site":              {"Hadley Green"},
+		"status":            {"Waiting for ⟦Omar Haddad⟧"},
 		"tool_name":         {"Read", "Fetch Page"},
 		"street":            {"«Am Markt»", "«12 high st»", "string"},
 		"address_line_2":    {"«Apt 4B»"},

@@ -119,7 +119,7 @@ func (d *Detector) emit(dst []trace.Finding, text, field string, s *span) []trac
 	if confidence == 0 || confidence < d.thresholds[s.label] {
 		return dst
 	}
-	if s.label == tagger.Name && !s.han && s.namesAThing(text, field) {
+	if s.label == tagger.Name && !s.han && (s.namesAThing(text, field) || d.isNamedThing(text, s) || s.isEverydayWord(text)) {
 		return dst
 	}
 	if s.label == tagger.Name && s.han {
@@ -127,6 +127,12 @@ func (d *Detector) emit(dst []trace.Finding, text, field string, s *span) []trac
 	}
 	if s.label == tagger.Address && s.follows == 0 {
 		s.start = addressStart(text, s.start)
+		if d.isNoHome(text, s) || s.isSiteOnStreet(text) && !followsName(dst, s.start) {
+			return dst
+		}
+		if s.start += idLength(text[s.start:s.end]); s.start == s.end {
+			return dst
+		}
 	}
 	return arena.Push(dst, finding(s.label, s.start, s.end, confidence, ruleModel))
 }
@@ -159,7 +165,8 @@ func loneWordConfidence(e tagger.Entry, score float32) float32 {
 	switch {
 	case score >= certain, personal >= 5 && e.Level(tagger.Given)+e.Level(tagger.Lone) > 0 && identifies(e):
 		return score
-	case personal > 0 && personal < 4 && e.Level(tagger.Place) >= 2 && score < 0.98:
+	case e.Level(tagger.Place) < 2:
+	case personal > 0 && personal < 4 && score < 0.98, e.Level(tagger.Given)+e.Level(tagger.Surname) == 0 && score < loneConfidence:
 		return 0
 	}
 	return min(score, loneConfidence)
