@@ -54,6 +54,22 @@ func hasDate(text string) bool {
 	return false
 }
 
+// dateAround returns the time that the figure at text[start:end] is half of, as in
+// "23:15", or the month of which it is a day, as in "May 23".
+func dateAround(text string, start, end int) string {
+	const shape = "00:00"
+	for _, at := range [...]int{start, end - len(shape)} {
+		if at >= 0 && at+len(shape) <= len(text) && strings.Map(toZero, text[at:at+len(shape)]) == shape {
+			return text[at : at+len(shape)]
+		}
+	}
+	before := strings.TrimSuffix(text[max(0, start-len(" septiembre ")):start], " ")
+	if month := before[strings.LastIndexByte(before, ' ')+1:]; months[month] {
+		return month
+	}
+	return ""
+}
+
 func toZero(r rune) rune {
 	if r >= '0' && r <= '9' {
 		return '0'
@@ -66,7 +82,7 @@ func (j judge) anchorOf(u unit) (best anchor) {
 	if hasPath(text) {
 		return file
 	}
-	if u.cues&restates == 0 && (u.cues&(weekday|method) == weekday || hasDate(text)) && !slices.ContainsFunc(u.signs, Sign.isItem) {
+	if u.cues&restates == 0 && (u.cues&(weekday|method) == weekday || hasDate(text)) && !j.hasItem(u) {
 		return dated
 	}
 	signs := u.signs

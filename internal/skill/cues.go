@@ -52,8 +52,8 @@ var cueLists = map[cue]string{
 		has_been have_been hasn't_been haven't_been went_through retry retried attempt yet pending awaiting outstanding is_due is_open
 		emailed reserved rebooked restarted reverted rolled_back shipped dispatched invoiced charged
 		credited settled authorised authorized renewed extended replaced withdrawn bounced untouched unchanged
-		is_still are_still needs_a needs_to is_out is_waiting are_waiting is_down is_missing halted bought today tonight tomorrow
-		reservado reservada enviado enviada registrado réservé réservée envoyé envoyée enregistrée validé gebucht gesendet freigegeben inviato
+		is_still are_still needs_a needs_to is_out is_waiting are_waiting is_down is_missing halted bought attached informed i_told i_asked today tonight tomorrow
+		reservado reservada enviado enviada registrado réservé réservée envoyé envoyée enregistrée validé gebucht gesendet informiert freigegeben inviato
 		aprobado aprobada rechazado rechazada guardado queda quedó aprovado rejeitado salvo approuvé refusé enregistré terminé
 		genehmigt abgelehnt gespeichert abgeschlossen approvato respinto salvato
 		已 完成 成功 失败 通过 拒绝 批准 结论 结果 评级为 定为 维持 见 完了 しました`,
@@ -88,7 +88,7 @@ var cueLists = map[cue]string{
 	fails: `failed timed_out errored crashed aborted bounced unreachable unavailable was_missing were_missing locked offline outage warned
 		rate_limit rate-limited would_not wouldn't was_skipped were_skipped was_down went_down could_not couldn't unable_to`,
 	weekday: `monday tuesday wednesday thursday friday saturday sunday next_week next_month this_week this_morning this_afternoon
-		this_evening lunes martes miércoles jueves viernes lundi mardi mercredi jeudi vendredi montag dienstag mittwoch donnerstag freitag 明天 今天 明日`,
+		this_evening mañana amanhã demain lunes martes miércoles jueves viernes lundi mardi mercredi jeudi vendredi montag dienstag mittwoch donnerstag freitag 明天 今天 明日`,
 	awaited:   `will won't i'll we'll still`,
 	addresses: `you your you're`,
 	habitual:  `i'd we'd now_let yo nosotros suelo solemos nous_ne 我用 我们 我会 我更 我先 我按 私は`,
@@ -156,6 +156,9 @@ var asides = wordset.Of("also just then now already still only simply")
 // notReasons follow ", as" without giving a reason.
 var notReasons = wordset.Of("of well requested asked agreed expected planned shown follows you")
 
+// deadlines follow "until" as a weekday does.
+var deadlines = wordset.Of("noon midnight tonight tomorrow")
+
 // determiners make an adjective of the next word.
 var determiners = wordset.Of("the The a A its Its his His her Her their Their my My our Our your Your at At")
 
@@ -166,6 +169,7 @@ var beforeIng = map[string]cue{"by": reasoned, "is": reports, "are": reports, "s
 func cuesOf(text string) (found cue) {
 	var previous uint64
 	var last string
+	var beforeUntil cue
 	first, second, afterSpeaker, wide := true, false, false, false
 	isBreak := func(r rune) bool {
 		if r < utf8.RuneSelf {
@@ -188,6 +192,11 @@ func cuesOf(text string) (found cue) {
 		}
 		if last == "since" && (months[w] || c&weekday != 0) {
 			found &^= reasoned | subordinate
+		}
+		if w == "until" {
+			beforeUntil = found
+		} else if last == "until" && (months[w] || c&weekday != 0 || deadlines[w]) { // a day, and not a condition
+			found = beforeUntil
 		}
 		if w == "first" && !first && !determiners[last] { // it sets an order
 			c |= conditional
@@ -220,7 +229,9 @@ func cuesOf(text string) (found cue) {
 		found |= reasoned
 	}
 	if strings.HasSuffix(text, "?") {
-		found = found&^habitual | offers
+		if found = found&^habitual | offers; strings.HasPrefix(text, "Do you ") {
+			found &^= instructs
+		}
 	}
 	if last == "complete" {
 		found |= reports

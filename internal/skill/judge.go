@@ -168,7 +168,8 @@ func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
 // too short to hold a rule.
 func (j judge) isNews(c unit) bool {
 	const maxStatus = 6 // words
-	if j.asked != work || !j.ofCase || c.tells() || j.hasItem(c) || c.cues&(habitual|general|reasoned|instructs|unreadable) != 0 {
+	asksUser := c.cues&(offers|addresses) == offers|addresses
+	if j.asked != work || !j.ofCase && !asksUser || c.tells() || j.hasItem(c) || c.cues&(habitual|general|reasoned|instructs|unreadable) != 0 {
 		return false
 	}
 	if c.cues&offers != 0 {
@@ -222,8 +223,8 @@ func (j judge) items(dst []Sign, c unit) []Sign {
 	return dst
 }
 
-// isChance reports whether a sign is likely part of the outcome: a small count,
-// a tool's figure that only a conversion ties to the skill, or a word in a path.
+// isChance reports whether a sign is likely part of the outcome: a small count, part of a time
+// or a date, a tool's figure that only a conversion ties to the skill, or a word in a path.
 func (j judge) isChance(s Sign) bool {
 	text := j.text[s.Start:s.End]
 	if s.class > restated {
@@ -235,9 +236,17 @@ func (j judge) isChance(s Sign) bool {
 	}
 	counts := tokens[0].Unit == word.Bare && strings.HasPrefix(j.text[s.End:], " ")
 	if figure := strings.TrimLeft(text, digits); len(figure) < len(text) && len(text)-len(figure) <= 2 && !strings.ContainsAny(text, ".,%") {
-		return counts || j.witnessed(&tokens[0])
+		return counts || j.witnessed(&tokens[0]) || figure == "" && j.inOtherDate(s)
 	}
 	return s.class == restated && (counts || j.witnessed(&tokens[0]))
+}
+
+// inOtherDate reports whether a sign is part of a time or a date that its skill does not
+// mention. Only a registered skill has its text at hand to tell.
+func (j judge) inOtherDate(s Sign) bool {
+	date, skills := dateAround(j.text, s.Start, s.End), j.index.byName[s.Skill]
+	mentions := func(i uint32) bool { return strings.Contains(j.index.skills[i].Text, strings.TrimPrefix(date, "0")) }
+	return date != "" && len(skills) > 0 && !slices.ContainsFunc(skills, mentions)
 }
 
 // isCode reports whether a rare term is written as an identifier.

@@ -231,6 +231,12 @@ func TestAnAnswerLosesItsReasonsAndKeepsItsNews(t *testing.T) {
 		{lead + rule + "Shall I tell the buyer?", "Shall I tell the buyer?", "salt"},
 		{lead + rule + "The vet visits on the 21st.", "on the 21st.", "salt"},
 		{lead + rule + "Cave 3 has been shut since March.", "shut since March.", "salt"},
+		{lead + rule + "The price is good until Friday.", "good until Friday.", "salt"},
+		{lead + rule + "They rest until the rind is dry.", lead, "rind"},
+		{lead + rule + "I told the shop about the delay.", "I told the shop about the delay.", "salt"},
+		{lead + rule + "Two photos are attached.", "Two photos are attached.", "salt"},
+		{lead + rule + "Do you want a copy for the files?", "Do you want a copy for the files?", "salt"},
+		{"Nothing was changed. " + rule + "Can you unlock the ledger?", "Can you unlock the ledger?", "salt"},
 		{lead + rule + "I'll dangle a free sample.", lead, "dangle"},
 		{lead + "It is two days short of the mark.", lead, "short"},
 		{lead + "Ours lose about forty-one grams in a thousand.", lead, "forty-one"},
@@ -261,6 +267,21 @@ func TestAnAnswerLosesItsReasonsAndKeepsItsNews(t *testing.T) {
 		}
 		if !strings.Contains(left, c.kept) || strings.Contains(left, c.gone) {
 			t.Errorf("%q: left %q", c.answer, left)
+		}
+	}
+}
+
+func TestATimeOrDateStaysUnlessItIsTheSkills(t *testing.T) {
+	x := NewIndex([]Skill{New("post", "Add 17% for islands. Wait 23 days for a claim. Same-day orders close at 14:38.")})
+	for answer, want := range map[string]bool{
+		"Parcel PX-40412 was sent at 17:23.":       true,
+		"Parcel PX-40412 was rebooked for May 23.": true,
+		"Parcel PX-40412 missed the 14:38 close.":  false,
+	} {
+		var m Memory
+		m.use("post")
+		if stays := len(m.Explanation(nil, x, answer)) == 0; stays != want {
+			t.Errorf("%q: stays whole is %v", answer, stays)
 		}
 	}
 }
