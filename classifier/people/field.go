@@ -38,9 +38,9 @@ var fields = func() map[string]field {
 			table[word+suffix] = f
 		}
 	}
-	add(thingField, "", `city town country state province region location destination origin model provider brand color`)
+	add(thingField, "", `city town country state province region location destination origin model provider brand color status`)
 	const assets = `site store branch depot plant facility warehouse hotel venue vessel ship machine equipment product
-		variety batch project cluster carrier manufacturer company organization organisation status`
+		variety batch cluster carrier manufacturer`
 	for _, suffix := range []string{"", "s", "name"} {
 		add(assetField, suffix, assets)
 	}

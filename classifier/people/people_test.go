@@ -245,6 +245,7 @@ func TestFields(t *testing.T) {
 		"vessel_name":       {"Clara Louise", "ask ⟦Omar Haddad⟧"},
 		"site":              {"Hadley Green"},
 		"status":            {"Waiting for ⟦Omar Haddad⟧"},
+		"company":           {"⟦Omar Haddad⟧"},
 		"tool_name":         {"Read", "Fetch Page"},
 		"street":            {"«Am Markt»", "«12 high st»", "string"},
 		"address_line_2":    {"«Apt 4B»"},
