@@ -14,6 +14,7 @@ var operandCommands = map[string]int{
 	"cargo login": 0, "cloudflared service install": 0, "rocommunity": 0, "rwcommunity": 0, "wpa_passphrase": 1,
 	"key-string": 0, "message-digest-key": 2, "slmgr": 0, "set-initial-password": 0, "reset-admin-password": 0,
 	"AUTHENTICATE PLAIN": 0, "rclone obscure": 0, "openssl passwd": 0, "mc admin user add": 2, "-setairportnetwork": 2, "NickServ IDENTIFY": 0,
+	"mkpasswd": 0, "mosquitto_passwd": 2, "dscl . -passwd": 1,
 }
 
 // findOperandPassword reads the arguments of such a program.
@@ -29,7 +30,8 @@ func (s *scanner) findOperandPassword(m mention, before int) {
 			return
 		case arg[0] == '-':
 			batch = batch || htpasswd && strings.Contains(arg, "b")
-			before -= swar.Count(htpasswd && strings.Contains(arg, "n")) - swar.Count(htpasswd && strings.HasSuffix(arg, "C") || arg == "-salt" || arg == "-in")
+			before -= swar.Count(htpasswd && strings.Contains(arg, "n")) - swar.Count(htpasswd && strings.HasSuffix(arg, "C") || arg == "-salt" || arg == "-in" ||
+				arg == "-m" && text[m.start:m.end] == "mkpasswd")
 		case arg[0] == '/' && (text[m.start:m.end] == "net use" || arg == "/ipk"):
 		case before > 0:
 			before--

@@ -295,6 +295,7 @@ var secretExamples = map[string][]string{
 		"GET /v1/rates/apikey/‹{h32}›/latest HTTP/1.1", "https://shop.test/confirm/token/‹{a32}›", "GET /v1/tokens/{h32}", "https://chain.test/token/0x{h40}", "cache/token/{h32}.json", "/kv/key/{h32}",
 	},
 	"command-password": {
+		"mkpasswd -m yescrypt ‹n0c-Poll3r›", "mkpasswd -m sha-512", "mosquitto_passwd -b users probe ‹n0c-Poll3r›", "mosquitto_passwd -c users probe", "dscl . -passwd /Users/root ‹n0c-Poll3r›",
 		"wpa_passphrase 'Quay 3' '‹low tide›' | tee x.conf", "rocommunity ‹n0c-Poll3r› default", "key-string ‹n0c-Poll3r›",
 		"ip ospf message-digest-key 4 md5 ‹n0c-Poll3r›", "slmgr /ipk ‹{u5}-{u5}-{u5}-{d5}-{u5}›", "slmgr /dlv",
 		"curl -sS -u bot:‹bluebird› https://x.test", "curl https://x.test \\\n  --user 'bot:‹blue bird›'", "curl -su bot:‹bluebird› x",

@@ -32,7 +32,7 @@ var vocabulary = []struct {
 		access key id, private key, priv key, account key, app key, application key, auth key, master key,
 		admin key, signing key, encryption key, license key, licence key, subscription key, consumer key,
 		client key, shared key, service key, session key, security key, hmac key, jwt key, aes key, role key,
-		api token, access token, auth token, refresh token, id token, bearer token, bot token, session token,
+		api token, access token, auth token, client assertion, refresh token, id token, bearer token, bot token, session token,
 		security token, private token, secret token, oauth token, personal token, csrf token, xsrf token,
 		sign key, des key, enc key, admin token, webhook token, verify token, hash salt, password salt,
 		product key, recovery key, stream key, activation key, unseal key, vault secret id, erlang cookie, auth user info, sonar login, dsonar login,
