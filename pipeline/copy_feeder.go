@@ -31,8 +31,9 @@ type feeder struct {
 	size   int
 }
 
-// batchSize is how much of files is gathered. Each step runs faster for a while once its code and tables are in the cache.
-const batchSize = 768 << 10
+// batchSize is how much of files is gathered. More would keep each step's code in the
+// processor's cache for longer, but push the text out of it between steps.
+const batchSize = 256 << 10
 
 func (f *feeder) Read(p []byte) (int, error) {
 	f.reading.Store(new(time.Now()))
