@@ -31,7 +31,8 @@ func (w *worker) findClues(view *traceView, s *format.Segment) {
 			source = skill.Spoken
 		}
 	}
-	if !disguise.IsOpaque(s.Text) {
+	const minOpaque = 300 // a shorter run may be a path with a skill's name in it
+	if len(s.Text) < minOpaque || !disguise.IsOpaque(s.Text) {
 		w.index.Scan(&view.clues, s.Text, source, w.undisguised)
 	}
 }
