@@ -17,8 +17,11 @@ var readPrograms = wordset.Of("cat sed head tail less more nl awk grep rg bat ta
 
 // isSkillText tells what a skill's loader returned from its status and its errors.
 func isSkillText(s *format.Segment) bool {
-	return s.Form != format.Key && len(s.Text) >= 24 && format.IsProse(s.Text) && !strings.HasPrefix(s.Text, "Launching skill:") &&
-		len(s.Text) > evidence.ShellHeader(s.Text) && (len(s.Text)-evidence.ShellHeader(s.Text) > 300 || strings.Count(s.Text[evidence.ShellHeader(s.Text):], "\n") > 1 || !evidence.IsErrorLine(s.Text))
+	if s.Form == format.Key || len(s.Text) < 24 || !format.IsProse(s.Text) || strings.HasPrefix(s.Text, "Launching skill:") {
+		return false
+	}
+	body := s.Text[evidence.ShellHeader(s.Text):]
+	return body != "" && (len(body) > 300 || strings.Count(body, "\n") > 1 || !evidence.IsErrorLine(s.Text))
 }
 
 // noteArgument notices a call that loads a skill or reads one of its files.
@@ -66,7 +69,7 @@ func (w *worker) skillRead(tool, text string, state *state) string {
 		switch {
 		case program == "cd":
 			entered = name
-		case !readPrograms[program] || slices.ContainsFunc(words, func(s shell.Word) bool { return strings.HasPrefix(s.In(text), "<<") }):
+		case !readPrograms[program] || slices.ContainsFunc(words, func(s shell.Span) bool { return strings.HasPrefix(s.In(text), "<<") }):
 		case name != "":
 			return name
 		case entered != "" && len(words) > 1 && evidence.IsPath(words[len(words)-1].In(text)):

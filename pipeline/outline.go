@@ -22,8 +22,8 @@ func (w *worker) outline(j *job) {
 	}
 	remove := func(start, end int) {
 		text := j.Text[start:end]
-		gap.Start = start + len(text) - len(strings.TrimLeft(text, layout))
-		gap.End = max(gap.Start, start+len(strings.TrimRight(text, layout)))
+		gap.Start = start + len(text) - len(strings.TrimLeft(text, ascii.Spaces))
+		gap.End = max(gap.Start, start+len(strings.TrimRight(text, ascii.Spaces)))
 		if !ascii.Only(text, &syntax) && !trace.InMarker(j.Text, gap.Start, gap.End) {
 			w.cuts = append(w.cuts, cut{gap, j.Reason})
 		}
@@ -38,11 +38,8 @@ func (w *worker) outline(j *job) {
 	remove(at, len(j.Text))
 }
 
-// layout is what is left in place around a removal.
-const layout = " \t\r\n"
-
 // syntax says nothing by itself, and so is not worth a marker.
-var syntax = ascii.Set(layout + ";|&()<>=\"'`\\")
+var syntax = ascii.Set(ascii.Spaces + ";|&()<>=\"'`\\")
 
 // checkKept scrubs and guards one piece of evidence.
 func (w *worker) checkKept(j *job, kept evidence.Span) {
@@ -87,8 +84,8 @@ func (w *worker) cutItems(j *job, text string, place func(start, end int) (int, 
 }
 
 func wordAround(text string, at int) string {
-	start, end := strings.LastIndexAny(text[:at], layout)+1, len(text)
-	if n := strings.IndexAny(text[at:], layout); n >= 0 {
+	start, end := strings.LastIndexAny(text[:at], ascii.Spaces)+1, len(text)
+	if n := strings.IndexAny(text[at:], ascii.Spaces); n >= 0 {
 		end = at + n
 	}
 	return strings.Trim(text[start:end], "`\"'.,:")

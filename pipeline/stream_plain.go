@@ -31,7 +31,7 @@ func (b *block) endsBefore(it *item, next *format.Piece) bool {
 // isBlank reports whether a record is only brackets, as {} is. Plain text goes on past it.
 func isBlank(doc *format.Doc) bool { return ascii.Only(doc.Source(), &brackets) }
 
-var brackets = ascii.Set("{}[]" + layout)
+var brackets = ascii.Set("{}[]" + ascii.Spaces)
 
 // joinPlain makes the doc of a block that may go on with the section or the table of the one before.
 func (s *Stream) joinPlain(parser *format.Parser, b *block) *format.Doc {

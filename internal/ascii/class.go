@@ -46,6 +46,9 @@ func ClassOf(c byte) Class { return class[c] }
 // Is reports whether c is in one of classes.
 func Is(c byte, classes Class) bool { return class[c]&classes != 0 }
 
+// Spaces are the bytes that [IsSpace] is true of.
+const Spaces = " \t\r\n"
+
 // IsSpace reports whether c is white space in JSON.
 func IsSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r') }
 

@@ -28,14 +28,14 @@ func inCommand(kept []Span, text string, view *skill.View) []Span {
 			assigns = assigns || i+1 < len(words) && strings.HasPrefix(words[i+1].In(text), "=")
 			switch {
 			case program == "" && !assigns && isProgram(s):
-				if kept = append(kept, Span(word)); !wrappers[s] {
+				if kept = append(kept, word); !wrappers[s] {
 					program = s
 				}
 			case strings.HasPrefix(s, "-") && isProgram(strings.TrimLeft(name, "-")):
-				kept = append(kept, Span{word.Start, word.Start + min(len(name)+1, len(s))})
+				kept = append(kept, Span{Start: word.Start, End: word.Start + min(len(name)+1, len(s))})
 			case IsPath(s), view.Said(s), s == ">" || s == ">>" || s == "2>&1",
 				i > 0 && words[i-1].In(text) == program && isSubcommand(text, program, words[i:]):
-				kept = append(kept, Span(word))
+				kept = append(kept, word)
 			default:
 				kept = paths(kept, text[:word.End], word.Start)
 			}
@@ -55,13 +55,13 @@ func inCommand(kept []Span, text string, view *skill.View) []Span {
 func appendOperator(dst []Span, text string, from, to int) []Span {
 	before := strings.TrimRight(text[from:max(from, to)], " ")
 	if rest := strings.TrimRight(before, "&|;"); len(rest) < len(before) {
-		return append(dst, Span{from + len(rest), from + len(before)})
+		return append(dst, Span{Start: from + len(rest), End: from + len(before)})
 	}
 	return dst
 }
 
 // isSubcommand reports whether the first of the words after a program says what the program did.
-func isSubcommand(text, program string, words []shell.Word) bool {
+func isSubcommand(text, program string, words []Span) bool {
 	first := words[0].In(text)
 	if !withSubcommands[program] {
 		return len(words) > 1 && strings.HasPrefix(words[1].In(text), "--") && strings.Trim(first, "abcdefghijklmnopqrstuvwxyz-") == ""

@@ -7,22 +7,17 @@ import (
 
 	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/format"
+	"github.com/traceveil/traceveil/internal/shell"
 	"github.com/traceveil/traceveil/internal/skill"
 	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/internal/wordset"
 	"github.com/traceveil/traceveil/trace"
 )
 
-// A Span is a range of a text.
-type Span struct{ Start, End int }
+// A Span is a range of a text. The words of a command are kept as they are.
+type Span = shell.Span
 
-// In returns the span's text.
-func (s Span) In(text string) string { return text[s.Start:s.End] }
-
-const (
-	digits = "0123456789"
-	layout = " \t\r\n"
-)
+const digits = "0123456789"
 
 // IsMeasure reports whether the number at text[at] is an exit code or a timing, or stands alone as a status or a cost.
 func IsMeasure(s *format.Segment, text string, at int) bool {
@@ -44,7 +39,7 @@ var (
 func Find(kept []Span, s *format.Segment, view *skill.View) []Span {
 	switch {
 	case len(s.Text) <= maxLine && isWhole(s, view):
-		return append(kept, Span{0, len(s.Text)})
+		return append(kept, Span{Start: 0, End: len(s.Text)})
 	case s.Role == trace.ToolResult:
 		return inResult(kept, s.Text)
 	case commandFields[s.Field] && len(s.Text) < 64<<10:

@@ -35,13 +35,13 @@ const maxPaths = 8
 
 // paths appends the file paths that stand in text from at.
 func paths(dst []Span, text string, at int) []Span {
-	const breaks = layout + "\"'`(),;<>=[]{}"
+	const breaks = ascii.Spaces + "\"'`(),;<>=[]{}"
 	for count := 0; count < maxPaths; {
 		n := strings.IndexByte(text[at:], '/')
 		if n < 0 {
 			break
 		}
-		word := Span{at + strings.LastIndexAny(text[at:at+n], breaks) + 1, at + n}
+		word := Span{Start: at + strings.LastIndexAny(text[at:at+n], breaks) + 1, End: at + n}
 		if length := strings.IndexAny(text[word.End:], breaks); length >= 0 {
 			word.End += length
 		} else {

@@ -21,7 +21,7 @@ const (
 func inResult(kept []Span, text string) []Span {
 	header := ShellHeader(text)
 	if header > 0 {
-		kept = append(kept, Span{0, header})
+		kept = append(kept, Span{Start: 0, End: header})
 	}
 	lines := statusLines(make([]Span, 0, maxStatusLines), text, header)
 	failed := header > 0 && !strings.Contains(text[:header], "code 0") && !strings.Contains(text[:header], "code: 0")
@@ -63,8 +63,8 @@ func statusLines(lines []Span, text string, at int) []Span {
 		end := ascii.LineEnd(text, at)
 		line := text[at:end]
 		if count < firstLines || at >= tail || len(lines) < 2*firstLines && opensError(line) {
-			if body := strings.TrimRight(line, layout); body != "" && len(body) <= maxLine {
-				lines = append(lines, Span{at, at + len(body)})
+			if body := strings.TrimRight(line, ascii.Spaces); body != "" && len(body) <= maxLine {
+				lines = append(lines, Span{Start: at, End: at + len(body)})
 			}
 		}
 		at = end

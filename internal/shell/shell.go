@@ -10,21 +10,21 @@ import (
 	"github.com/traceveil/traceveil/internal/wordset"
 )
 
-// A Word is a range of a command line.
-type Word struct{ Start, End int }
+// A Span is a range of a text, such as a word of a command line.
+type Span struct{ Start, End int }
 
-// In returns the word's text.
-func (w Word) In(line string) string { return line[w.Start:w.End] }
+// In returns the span's text.
+func (s Span) In(text string) string { return text[s.Start:s.End] }
 
 var shells = wordset.Of("sh bash zsh dash")
 
 // Commands splits a shell line into its simple commands, each a list of words.
 // A quoted word comes without its quotes, the script of "bash -c" is split in
 // turn, and comments and here-documents are left out.
-func Commands(text string) [][]Word { return appendCommands(nil, text, 0, 0) }
+func Commands(text string) [][]Span { return appendCommands(nil, text, 0, 0) }
 
-func appendCommands(all [][]Word, text string, at, depth int) [][]Word {
-	var words []Word
+func appendCommands(all [][]Span, text string, at, depth int) [][]Span {
+	var words []Span
 	terminator := ""
 	finish := func() {
 		if n := len(words); n >= 3 && depth < 2 && shells[path.Base(words[0].In(text))] && strings.HasSuffix(words[n-2].In(text), "c") {
@@ -51,9 +51,9 @@ func appendCommands(all [][]Word, text string, at, depth int) [][]Word {
 			at += len(comment)
 		case c == '"' || c == '\'':
 			end := wordEnd(text, at)
-			words, at = append(words, Word{at + 1, max(at+1, at+len(strings.TrimSuffix(text[at:end], string(c))))}), end
+			words, at = append(words, Span{at + 1, max(at+1, at+len(strings.TrimSuffix(text[at:end], string(c))))}), end
 		default:
-			word := Word{at, wordEnd(text, at)}
+			word := Span{at, wordEnd(text, at)}
 			if rest, ok := strings.CutPrefix(text[at:], "<<"); ok {
 				rest = strings.TrimLeft(rest, `- "'`)
 				terminator = rest[:len(rest)-len(strings.TrimLeft(rest, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_"))]
