@@ -10,12 +10,31 @@ import (
 // embedded labels text that may have JSON, reprs or key="value" pairs in it, as
 // a log line does.
 func (p *Parser) embedded(start, end int, c *context) {
-	s := c.src.text
-	if c.layers >= maxLayers || c.role != roleOther && (c.form != Line || c.role == roleUser || c.role == roleAnswer) {
+	switch {
+	case c.layers >= maxLayers || c.role != roleOther && c.form != Line:
 		p.emit(start, end, c)
-		return
+	case c.role == roleUser || c.role == roleAnswer:
+		p.speech(start, end, c)
+	default:
+		p.printed(start, end, c)
 	}
-	inner := *c
+}
+
+// speech labels what a user or an assistant says in plain text. It is read as one, unless a prompt
+// or a thought is printed in it: nothing marks its end, so that is what the program logged next.
+func (p *Parser) speech(start, end int, outer *context) {
+	c, before := *outer, *p.doc
+	c.gathers = false
+	p.printed(start, end, &c)
+	if !slices.ContainsFunc(p.doc.Segments[len(before.Segments):], func(s Segment) bool { return isPrompt(roleNamed(s.Role)) }) {
+		*p.doc = before
+		p.emit(start, end, outer)
+	}
+}
+
+// printed labels the values that are printed in text, and the text between them.
+func (p *Parser) printed(start, end int, c *context) {
+	s, inner := c.src.text, *c
 	inner.layers, inner.form, inner.joined, inner.columns, inner.heading = c.layers+1, Value, true, 0, 0
 	for at := start; at < end; {
 		if at += ascii.SpanUntil(s[at:end], ascii.Opener); at == end {

@@ -50,5 +50,8 @@ func ofTool(r role) bool { return r == roleToolArguments || r == roleToolResult 
 // hidden reports whether a role is one that prompts and thoughts have.
 func hidden(r role) bool { return r >= roleSystem }
 
+// isPrompt reports whether a role is a hidden one that can be read.
+func isPrompt(r role) bool { return hidden(r) && r != roleBlob }
+
 // sealed reports whether what is under a role cannot claim to be anything more open.
 func sealed(r role) bool { return r >= roleToolArguments }

@@ -71,7 +71,7 @@ func mayOpenTemplate(s string) bool {
 // between start and it. It returns the end of what it labelled.
 func (p *Parser) template(s string, start, at int, c *context) int {
 	for _, t := range templates {
-		if strings.HasPrefix(s[at:], t.open) && !sealed(c.role) {
+		if strings.HasPrefix(s[at:], t.open) && (!sealed(c.role) || c.mayHaveEnded(s, at)) {
 			inner, from := *c, at+len(t.open)
 			if t.close == "</details>" { // the rest of the title stays
 				title, _, ok := strings.Cut(s[from:min(len(s), from+48)], "</summary>")
@@ -87,6 +87,12 @@ func (p *Parser) template(s string, start, at int, c *context) int {
 		}
 	}
 	return start
+}
+
+// mayHaveEnded reports whether markup at s[at] may be what a program logged after a tool's
+// input or output, or an answer. In plain text nothing marks their end. Code quotes its markup.
+func (c *context) mayHaveEnded(s string, at int) bool {
+	return c.form == Line && !hidden(c.role) && (at == 0 || s[at-1] != '"' && s[at-1] != '\'' && s[at-1] != '`')
 }
 
 // tagAt returns the index in tags of the tag that s, which starts with '<', opens
@@ -124,6 +130,13 @@ func (t tag) applies(role role, first bool) bool {
 	return role != roleToolDescription && role != roleAnswer
 }
 
+// isSetting reports whether s starts with an element <system> that is XML's, and no prompt.
+func isSetting(s string) bool {
+	body, ok := strings.CutPrefix(s, "<system>")
+	body, _, _ = strings.Cut(body[:min(len(body), 64)], "<")
+	return ok && strings.Count(strings.TrimSpace(body), " ") < minSentence
+}
+
 // tagged labels text that may have tags in it.
 func (p *Parser) tagged(start, end int, c *context) {
 	s := c.src.text[:end]
@@ -140,7 +153,7 @@ func (p *Parser) tagged(start, end int, c *context) {
 			continue
 		}
 		i, size, closing := tagAt(s[at:])
-		if i < 0 || at > origin && s[at-1] == '`' || !tags[i].applies(c.role, at == origin) {
+		if i < 0 || at > origin && s[at-1] == '`' || !tags[i].applies(c.role, at == origin) && (!hidden(tags[i].role) || !c.mayHaveEnded(s, at) || isSetting(s[at:])) {
 			continue
 		}
 		t, inner := tags[i], *c

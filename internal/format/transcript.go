@@ -62,7 +62,7 @@ type opening struct {
 // readLine starts a section if the line text[at:next] heads one. It returns where to read on.
 func (t *transcript) readLine(at, next int) int {
 	if t.c.form == Line {
-		if v := t.yamlValue(t.text, at, &t.keys, sealed(t.open.role)); v.role != noRole {
+		if v := t.yamlValue(t.text, at, &t.keys, t.open.role); v.role != noRole {
 			return t.takeYAML(at, v)
 		}
 	}
@@ -90,7 +90,9 @@ func (t *transcript) takeYAML(at int, v heading) int {
 	value, next := t.c, ascii.LineEnd(t.text, v.end-1)
 	value.field = readYAMLLine(t.text, at).key
 	t.emitRole(v.start, v.end, v.role, &value)
-	t.start, t.open = v.end, opening{role: roleOther, style: t.open.style, framed: t.open.framed}
+	if t.start = v.end; !ofTool(t.open.role) {
+		t.open = opening{role: roleOther, style: t.open.style, framed: t.open.framed}
+	}
 	if next == len(t.text) && hidden(v.role) && strings.Contains(t.text[at:v.end], "\n") { // it may go on in the next block
 		t.start, t.open.role = next, v.role
 		t.emit(v.end, next, &t.c)

@@ -44,16 +44,21 @@ type yamlKey struct {
 }
 
 // yamlValue returns the text that starts in the line at s[at], if YAML's keys give it
-// a role. All else stays plain text. With messagesOnly, a key alone gives none.
-func (p *Parser) yamlValue(s string, at int, keys *yamlKeys, messagesOnly bool) heading {
+// a role. All else stays plain text. Within a prompt a key alone gives none, and within a
+// tool's section few do.
+func (p *Parser) yamlValue(s string, at int, keys *yamlKeys, within role) heading {
 	l := readYAMLLine(s, at)
 	for n := len(*keys); n > 0 && (*keys)[n-1].indent >= l.indent && !l.isBlank(s); n-- {
 		*keys = (*keys)[:n-1]
 	}
-	if l.key == "" && (!l.item || len(*keys) == 0) || messagesOnly && l.indent == 0 {
+	if l.key == "" && (!l.item || len(*keys) == 0) {
 		return heading{}
 	}
 	r, role, least, vague := p.key(l.key).rule, noRole, 1, false
+	messagesOnly := hidden(within) || ofTool(within) && r.is&(everywhere|prose) != everywhere
+	if messagesOnly && l.indent == 0 {
+		return heading{}
+	}
 	if n := len(*keys); n > 0 {
 		if outer := (*keys)[n-1]; r.is&content != 0 || hidden(outer.role) && (!outer.vague || l.key == "" && !strings.HasPrefix(s[l.value:], "{")) {
 			if role, vague = outer.role, outer.vague; vague {
