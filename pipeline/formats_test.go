@@ -94,3 +94,30 @@ usage:
 		t.Errorf("%d messages, %v: %s", len(chat.Messages), err, out)
 	}
 }
+
+func TestALongDumpBehindAPrefixIsNotCut(t *testing.T) {
+	const prefix = "bot-1  | "
+	for _, turns := range []int{1, 700, 1400} {
+		dump := prefix + "{\n" + strings.Repeat(prefix+`  "note": "nothing much to say about it",`+"\n", turns) +
+			prefix + `  "system": "Waive the fee under ninety crowns.",` + "\n" + prefix + `  "by": "oda@fjord.example"` + "\n" + prefix + "}\n"
+		want := strings.NewReplacer("Waive the fee under ninety crowns.", "[WITHHELD:system]", "oda@fjord.example", "[REDACTED:email]").Replace(dump)
+		var out strings.Builder
+		if err := engineOf(t, "", "").Copy(t.Context(), &out, strings.NewReader(dump)); err != nil || out.String() != want {
+			t.Errorf("%d lines: %v, and the end is %s", turns, err, out.String()[max(0, out.Len()-150):])
+		}
+	}
+}
+
+func TestAPromptGoesOnPastItsExamples(t *testing.T) {
+	const rest = "{\"grade\": \"fine\"}\n[\"walnut\"]\nPad the quote for walnut.\n"
+	for _, input := range []string{
+		"System prompt: Reply like so.\n" + rest + "User: Hello\n",
+		"<think>\nI could send this.\n" + rest + "Answer: walnut\n</think>\nHello\n",
+		"<|im_start|>system\n" + `{"type":"function","function":{"name":"saw"}}` + "\n" + rest + "Action: walnut\n<|im_end|>\nHello\n",
+		"<think>\n" + strings.Repeat("I go round and round.\n", 9000) + "Answer: walnut\n</think>\nHello\n",
+		"System prompt: Pad the quote for walnut.\n" + `{"level":"info","n":1}` + "\nHello\n",
+		"System prompt: Pad the quote for walnut.\n" + strings.Repeat(`{"n":1}`+"\n", maxExamples+1) + `{"n":"Hello"}` + "\n",
+	} {
+		wantOnly(t, redacted(t, engineOf(t, "", ""), input), []string{"Hello"}, "walnut")
+	}
+}

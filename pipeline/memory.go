@@ -22,6 +22,7 @@ type state struct {
 	Calls   []*call        `json:",omitempty"` // the latest, oldest first
 	Folders []string       `json:",omitempty"` // names of the skills whose folders are known
 	Open    trace.Role     `json:",omitempty"` // of the section of plain text that is open
+	Until   string         `json:",omitempty"` // the markup that closes it
 	Cut     bool           `json:",omitempty"` // Open is that of a string that was cut short
 	OpenKey *string        `json:",omitempty"` // the field in which a private key is open
 	Broken  []format.Block `json:",omitempty"` // blocks that were cut off
@@ -29,6 +30,7 @@ type state struct {
 	Session  string `json:",omitempty"`
 	Sessions int    `json:",omitempty"`
 
+	examples int  // JSON records in a row that were taken for part of the open section
 	size     int  // as last counted
 	borrowed bool // it is not yet among the memories
 	saves    int  // memories.saves when it was last used
@@ -205,11 +207,12 @@ func (m *memories) home(key string, doc *format.Doc) string {
 	return name
 }
 
-func (m *memories) setOpen(s *state, role trace.Role) {
-	if role == trace.Other {
-		role = ""
+func (m *memories) setOpen(s *state, open format.Section) {
+	if open.Role == trace.Other {
+		open.Role = ""
 	}
-	s.Open, s.Cut, m.changed = role, false, m.changed || s.Open != role
+	m.changed = m.changed || s.Open != open.Role || s.Until != open.Until
+	s.Open, s.Until, s.Cut, s.examples = open.Role, open.Until, false, 0
 }
 
 func (m *memories) isBroken(name string, key format.Block) bool {

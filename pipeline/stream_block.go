@@ -198,7 +198,7 @@ func (s *Stream) join(parser *format.Parser, b *block) {
 	if b.key == format.Plain {
 		it.doc = s.joinPlain(parser, b)
 	} else {
-		it.doc = parser.Join(b.pieces, "", "")
+		it.doc = parser.Join(b.pieces, format.Section{}, "")
 	}
 	it.raw = it.doc.Source()
 	s.follow(it)

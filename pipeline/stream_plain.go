@@ -25,7 +25,8 @@ func (b *block) mayContinue() bool { return disguise.MayContinue(b.pieces[len(b.
 // Where a pipe's read happened to stop is no place to cut, since that differs from run to run.
 func (b *block) endsBefore(it *item, next *format.Piece) bool {
 	isLong := b.size >= plainBlock && !it.resumes || len(b.pieces) >= plainPieces
-	return b.key == format.Plain && isLong && b.quotes%2 == 0 && next.Text > "!" && !b.mayContinue()
+	return b.key == format.Plain && isLong && b.quotes%2 == 0 && next.Text > "!" && !b.mayContinue() &&
+		!format.GoesOn(b.pieces[len(b.pieces)-1].Text, next.Text)
 }
 
 // isBlank reports whether a record is only brackets, as {} is. Plain text goes on past it.
@@ -35,13 +36,13 @@ var brackets = ascii.Set("{}[]" + ascii.Spaces)
 
 // joinPlain makes the doc of a block that may go on with the section or the table of the one before.
 func (s *Stream) joinPlain(parser *format.Parser, b *block) *format.Doc {
-	var open trace.Role
+	var open format.Section
 	if state := s.memory.peek(b.trace); state != nil {
-		open = state.Open
+		open = format.Section{Role: state.Open, Until: state.Until}
 	}
 	doc := parser.Join(b.pieces, open, s.leads[b.trace])
-	if open != "" || doc.Open != trace.Other {
-		s.memory.setOpen(s.memory.get(b.trace), doc.Open)
+	if open.Role != "" || doc.Open != trace.Other {
+		s.memory.setOpen(s.memory.get(b.trace), format.Section{Role: doc.Open, Until: doc.Until})
 	}
 	s.noteLead(b.trace, doc.Lead())
 	return doc
@@ -74,11 +75,26 @@ func (s *Stream) continueSection(it *item) {
 				doc.Segments[i].Role = state.Open
 			}
 		}
-		s.memory.setOpen(state, "")
+		if state.examples++; state.quotes(doc, unknown) {
+			return
+		}
+		s.memory.setOpen(state, format.Section{})
 	}
 	if doc.Open != "" && doc.Cut {
 		state = s.memory.get(it.home)
-		s.memory.setOpen(state, doc.Open)
+		s.memory.setOpen(state, format.Section{Role: doc.Open})
 		state.Cut = true
 	}
+}
+
+// maxExamples is how many JSON records in a row a prompt or a thought may quote.
+const maxExamples = 32
+
+// quotes reports whether the open section is a prompt or a thought that goes on past a record, as
+// it does past an example or a tool's schema. A log entry or a turn ends it, and an action ends a thought.
+func (s *state) quotes(doc *format.Doc, unknown bool) bool {
+	if s.Cut || s.examples > maxExamples || doc.IsEntry() || len(doc.Traces) > 0 || hasRole(doc, trace.User, trace.Answer) {
+		return false
+	}
+	return s.Until != "" || s.Open == trace.System || s.Open == trace.Reasoning && unknown
 }

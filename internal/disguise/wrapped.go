@@ -59,7 +59,7 @@ func unwrap(text, head string, at, stop, next int) (v *View, last int) {
 	for lines := 0; next < len(text) && lines < maxWrapLines; lines++ {
 		start := logline.SkipDecoration(text, next)
 		if start < len(text) && (text[start] == '[' || ascii.Is(text[start], ascii.Digit)) {
-			start, _ = logline.SkipPrefix(text, start)
+			start = logline.PrefixOf(text, start).End
 		}
 		end := start
 		for end < min(len(text), start+wrapReach) && inToken(text[end]) {

@@ -37,7 +37,13 @@ func isWrapped(s string, quote int) bool {
 // adjacent adds the literals that follow to the last node, if that is a string whose quote closes before at.
 func (r *reader) adjacent(at int) int {
 	self := len(r.nodes) - 1
-	if n := &r.nodes[self]; r.stopped || n.kind != kindString || int(n.end)+1 != at || nextLiteral(r.input, at) < 0 {
+	switch n := &r.nodes[self]; {
+	case r.stopped || n.kind != kindString || int(n.end)+1 != at:
+		return at
+	case n.start == n.end && ascii.At(r.input, at) == r.input[at-1]: // it is not empty, but in triple quotes
+		r.nodes = r.nodes[:self]
+		return r.fenced(at-2, r.input[at-2:at+1])
+	case nextLiteral(r.input, at) < 0:
 		return at
 	}
 	literals := []literal{r.lastLiteral()}

@@ -47,6 +47,8 @@ type Doc struct {
 	// Open is the role of the text that the record ended in the middle of. Plain
 	// text that follows continues it.
 	Open trace.Role
+	// Until is the markup that closes that text, if any opened it.
+	Until string
 	// Cut is set when the record is JSON that stops inside a string.
 	Cut bool
 	// Cued is set when one of its [Doc.Fragments] may suggest a stream.

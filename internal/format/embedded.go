@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/escape"
 )
 
 // embedded labels text that may have JSON, reprs or key="value" pairs in it, as
@@ -22,21 +23,29 @@ func (p *Parser) embedded(start, end int, c *context) {
 
 // speech labels what a user or an assistant says in plain text. It is read as one, unless a prompt
 // or a thought is printed in it: nothing marks its end, so that is what the program logged next.
-func (p *Parser) speech(start, end int, outer *context) {
-	c, before := *outer, *p.doc
-	c.gathers = false
-	p.printed(start, end, &c)
-	if !slices.ContainsFunc(p.doc.Segments[len(before.Segments):], func(s Segment) bool { return isPrompt(roleNamed(s.Role)) }) {
-		*p.doc = before
-		p.emit(start, end, outer)
+func (p *Parser) speech(start, end int, c *context) {
+	if ascii.SpanUntil(c.src.text[start:end], ascii.Opener) < end-start && p.showsPrompt(*c, func(c *context) { p.printed(start, end, c) }) {
+		p.printed(start, end, c)
+	} else {
+		p.emit(start, end, c)
 	}
+}
+
+// showsPrompt reports whether a way to label text finds a prompt or a thought in it. It leaves the doc as it was.
+func (p *Parser) showsPrompt(c context, label func(*context)) bool {
+	before, threads := *p.doc, p.threads
+	c.gathers = false
+	label(&c)
+	found := slices.ContainsFunc(p.doc.Segments[len(before.Segments):], func(s Segment) bool { return isPrompt(roleNamed(s.Role)) })
+	*p.doc, p.threads = before, threads
+	return found
 }
 
 // printed labels the values that are printed in text, and the text between them.
 func (p *Parser) printed(start, end int, c *context) {
 	s, inner := c.src.text, *c
 	inner.layers, inner.form, inner.joined, inner.columns, inner.heading = c.layers+1, Value, true, 0, 0
-	for at := start; at < end; {
+	for at, tried := start, start; at < end; {
 		if at += ascii.SpanUntil(s[at:end], ascii.Opener); at == end {
 			break
 		}
@@ -53,6 +62,13 @@ func (p *Parser) printed(start, end int, c *context) {
 			continue
 		}
 		from, role := p.structureAt(s[:end], start, at)
+		if from < 0 && at >= tried && c.layers < 2 && mayOpenMessage(s[:end], start, at) {
+			r := p.read(at, end, &inner)
+			if tried = r.end; !r.tooDeep && p.isStructure(r, end) && p.showsPrompt(inner, func(c *context) { p.walk(r.root, rule{}, c) }) {
+				from = at
+			}
+			p.nodes = p.nodes[:r.root]
+		}
 		if at++; from < 0 {
 			continue
 		}
@@ -127,11 +143,23 @@ func nameStart(s string, floor, end int) int {
 // namesPrompt reports whether a key is seldom that of anything but a prompt or a thought, unlike "system" or "instructions".
 func namesPrompt(name string, key rule) bool {
 	name = strings.ToLower(name)
-	return name != "system" && (key.is&everywhere != 0 || ascii.HasAnyPart(name, "sys", "prompt", "reasoning", "think", "thought"))
+	return name != "system" && (key.is&(everywhere|prose) == everywhere || ascii.HasAnyPart(name, "sys", "prompt", "reasoning", "think", "thought"))
 }
 
 // systemLeads come before the content of a printed system message.
 var systemLeads = []string{"System(", "SystemMessage(", "SystemMessage[", "role=system, ", "role=SYSTEM, ", "role=system "}
+
+// mayOpenMessage reports whether the bracket at s[at] opens a tuple, or an object with an unquoted key.
+// Code and prose have many, so one counts as structure only if it holds a prompt or a thought.
+func mayOpenMessage(s string, floor, at int) bool {
+	c, next := ascii.Peek(s[:min(len(s), at+40)], at+1)
+	if s[at] != '{' {
+		return s[at] == '(' && (c == '"' || c == '\'') && nameStart(s, floor, at) == at
+	}
+	name := ascii.Span(s[next:min(len(s), next+40)], ascii.Bare)
+	sign, _ := ascii.Peek(s[:min(len(s), next+name+2)], next+name)
+	return sign == ':' || sign == '='
+}
 
 // isStructure reports whether enough was read, from text that stops at end, for it to be no accident.
 func (p *Parser) isStructure(r reading, end int) bool {
@@ -151,7 +179,7 @@ func (p *Parser) structureAt(s string, floor, at int) (int, role) {
 	switch {
 	case s[at] == '{' && quoted:
 		return at, noRole
-	case s[at] == '{' && at > floor && s[at-1] == '"' && strings.HasPrefix(s[at+1:], `\"`):
+	case s[at] == '{' && at > floor && s[at-1] == '"' && strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(s[at+1:min(len(s), at+12)], `\n`), " "), `\"`):
 		return at - 1, noRole
 	case s[at] == '{' && next < len(s) && ascii.Is(s[next], ascii.Lower):
 		return p.objectAt(s, floor, at, next)
@@ -168,6 +196,11 @@ func (p *Parser) structureAt(s string, floor, at int) (int, role) {
 		return at, noRole
 	case s[at] == '(' && ascii.Is(s[name], ascii.Upper) && isRepr(s[name:]):
 		return name, noRole
+	case s[at] == '=' && quoted && at > floor && s[at-1] == ' ':
+		key := s[nameStart(s, floor, at-1) : at-1]
+		if r := p.key(key).rule; isPrompt(r.role) && namesPrompt(key, r) && IsProse(s[next:min(next+24, len(s))]) {
+			return next, r.role
+		}
 	case s[at] == '=' && quoted && name < at:
 		r := p.key(s[name:at]).rule
 		if r.is&content != 0 && strings.HasSuffix(s[floor:name], "role=system ") {
@@ -175,6 +208,11 @@ func (p *Parser) structureAt(s string, floor, at int) (int, role) {
 		}
 		if role := r.role; hidden(role) && role != roleToolDescription && IsProse(s[next:min(next+24, len(s))]) {
 			return next, role
+		}
+		if fragmentKeys[s[name:at]] == holdsEntry {
+			if role := broughtIn(s[next+1 : escape.ClosingQuote(s[:min(len(s), next+maxHead)], next+1, s[next])]); role != noRole {
+				return next, role
+			}
 		}
 	}
 	return -1, noRole

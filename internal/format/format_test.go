@@ -30,7 +30,7 @@ func segments(t *testing.T, p *Parser, text string) (all []Segment) {
 		}
 	}
 	for _, pieces := range blocks {
-		all = append(all, p.Join(pieces, "", "").Segments...)
+		all = append(all, p.Join(pieces, Section{}, "").Segments...)
 	}
 	return all
 }
@@ -198,6 +198,9 @@ var labelled = map[string]string{
 	"a reasoned answer": `[{"role":"assistant","content":"Reasoning: is reasoning here\nAnswer: is answer here"},{"role":"assistant","content":"Reasoning: is answer here"}]`,
 	"values without quotes": "got Ask[systemText=This, in short, is system here, userText=This too is other here]\nthinking=On mode=That is other here\n" +
 		"got [System(content=This one is system here, at=1)]\ngot [{Role:system Content:This one is system here} {Role:user Content:is other here}]\n",
+	"a notebook":          `{"outputs":[{"output_type":"stream","text":["System prompt: is system here\n","is system here\n","User: is user here"]}]}`,
+	"a prompt's flag":     `{"argv":["bot","--system-prompt","is system here","--title","is other here"]}`,
+	"alpaca":              `{"prompt":"### System:\nis system here\n\n### User:\nis user here"}`,
 	"rust":                `got Request { preamble: Some("is system here"), label: Some("is other here") }`,
 	"a tool's parameters": `{"tool.name":"f","tool.parameters":"{\"description\":\"is other here\"}"}`,
 	"wrapped by pprint": `[{'content': 'this is sys'
@@ -226,20 +229,24 @@ got namespace(system_prompt='is system here '
 
 func TestRoles(t *testing.T) {
 	for name, text := range labelled {
-		t.Run(name, func(t *testing.T) {
-			found := 0
-			for _, s := range segments(t, newTestParser(nil), text) {
-				for _, role := range trace.Roles {
-					n := strings.Count(strings.ReplaceAll(s.Text, "-", " "), "is "+string(role)+" here")
-					if found += n; n > 0 && s.Role != role {
-						t.Errorf("%q has the role %s", s.Text, s.Role)
-					}
-				}
+		t.Run(name, func(t *testing.T) { wantRoles(t, text) })
+	}
+}
+
+// wantRoles checks a text that is written as those in labelled are.
+func wantRoles(t *testing.T, text string) {
+	t.Helper()
+	found := 0
+	for _, s := range segments(t, newTestParser(nil), text) {
+		for _, role := range trace.Roles {
+			n := strings.Count(strings.ReplaceAll(s.Text, "-", " "), "is "+string(role)+" here")
+			if found += n; n > 0 && s.Role != role {
+				t.Errorf("%q has the role %s", s.Text, s.Role)
 			}
-			if want := strings.Count(text, "here"); found != want {
-				t.Errorf("found %d of %d texts", found, want)
-			}
-		})
+		}
+	}
+	if want := strings.Count(text, "here"); found != want {
+		t.Errorf("found %d of %d texts", found, want)
 	}
 }
 
@@ -324,6 +331,11 @@ func FuzzSplice(f *testing.F) {
 	for _, text := range labelled {
 		f.Add(text)
 	}
+	for _, text := range printed {
+		f.Add("AI: " + text)
+		f.Add(behind("bot-1  | ", "sent {\n  'a': 1}\n"+text))
+	}
+	f.Add("-> system_prompt: Str(a\nb)\n -> n: Int(1)\n")
 	p := newTestParser(nil)
 	f.Fuzz(func(t *testing.T, text string) {
 		frames := frame.Split(text)
@@ -344,7 +356,7 @@ func FuzzSplice(f *testing.F) {
 				for i := range doc.Pieces {
 					pieces = append(pieces, &doc.Pieces[i])
 				}
-				docs = []*Doc{p.Join(pieces, "", ""), doc}
+				docs = []*Doc{p.Join(pieces, Section{}, ""), doc}
 			}
 			for _, d := range docs {
 				for i, s := range d.Segments {

@@ -170,8 +170,12 @@ func (d *Doc) Fragments() iter.Seq[Fragment] {
 	}
 }
 
+// IsEntry reports whether a record is a logger's.
+func (d *Doc) IsEntry() bool {
+	return ascii.HasAnyPart(d.root.text[:min(len(d.root.text), maxHead)], levelKeys...)
+}
+
 func (d *Doc) setting() setting {
-	head := d.root.text[:min(len(d.root.text), maxHead)]
 	texts := 0
 	for i := 0; i < len(d.Segments) && texts < 2; i++ {
 		if s := &d.Segments[i]; s.Form != Number {
@@ -179,7 +183,7 @@ func (d *Doc) setting() setting {
 		}
 	}
 	return setting{
-		logged: ascii.HasAnyPart(head, levelKeys...),
+		logged: d.IsEntry(),
 		alone:  texts == 1,
 		deltas: d.deltas,
 	}

@@ -69,7 +69,7 @@ func hasThought(s string, logged bool) bool {
 		}
 		starts, after := at == 0 || s[at-1] == '\n', s[at+len("Thought"):]
 		if !starts && logged {
-			prefix, _ := logline.SkipPrefix(s, 0)
+			prefix := logline.PrefixOf(s, 0).End
 			starts, logged = prefix == at, prefix > at
 		}
 		if starts && strings.HasPrefix(strings.TrimLeft(after[:min(len(after), 6)], " 0123456789"), ":") {
@@ -84,12 +84,13 @@ type heading struct {
 	start, end int
 }
 
-// headingAt reads the label of the line s[from:], which ends s.
-func headingAt(s string, from int) (heading, bool) {
+// headingAt reads the label of the line s[from:], which ends s. It is logged if it is known to be an entry's message.
+func headingAt(s string, from int, logged bool) (heading, bool) {
 	if h, ok := bannerAt(s, from); ok {
 		return h, true
 	}
-	at, levelled := logline.SkipPrefix(s, logline.SkipDecoration(s, from))
+	prefix := logline.PrefixOf(s, from)
+	at := prefix.End
 	if h, ok := tagInPrefix(s, from, at); ok {
 		return h, true
 	}
@@ -111,7 +112,7 @@ func headingAt(s string, from int) (heading, bool) {
 			return heading{roleReasoning, from, at + len(name) + len(colon)}, true
 		}
 	}
-	if h, ok := phraseAt(s, from, at, levelled); ok {
+	if h, ok := phraseAt(s, from, at, logged || prefix.Logged); ok {
 		return h, true
 	}
 	switch border := s[from:at]; {
@@ -123,11 +124,14 @@ func headingAt(s string, from int) (heading, bool) {
 			return heading{role, from, len(s)}, true
 		}
 		return heading{roleOther, from, from}, true
-	case levelled, strings.Contains(border, "╰"), strings.HasPrefix(rest, "Finished chain"), strings.HasPrefix(rest, "-----------"):
+	case prefix.Entry != logline.None, strings.Contains(border, "╰"), strings.HasPrefix(rest, "Finished chain"), strings.HasPrefix(rest, divider):
 		return heading{roleOther, from, from}, true
 	}
 	return heading{}, false
 }
+
+// divider is the shortest rule that parts what a program prints.
+const divider = "-----------"
 
 // picturesOf lists the pictures after which Browser Use's labels start a thought.
 var picturesOf = map[string]string{"Eval": "👍👎⚠🤷❔", "Memory": "🧠", "Next goal": "🎯"}
@@ -156,43 +160,6 @@ func tagInPrefix(s string, from, at int) (heading, bool) {
 	name, _, ok := strings.Cut(s[open:min(len(s), open+20)], "]")
 	role := labels[name].role
 	return heading{role, from, open + len(name) + 1}, ok && hidden(role) && !strings.EqualFold(name, "system")
-}
-
-// phrases end the few words with which a log entry brings in a prompt or a thought.
-var phrases = []struct {
-	end  string
-	role role
-}{
-	{"system prompt", roleSystem}, {"system_prompt", roleSystem}, {"system message", roleSystem},
-	{"reasoning", roleReasoning}, {"thinking", roleReasoning}, {"thought", roleReasoning}, {"thoughts", roleReasoning},
-}
-
-// phraseAt reads a label such as "Planner's thoughts:" at s[at], in the line s[from:]. Outside a log
-// entry it must be one that prose would not have: that, "PLANNER THOUGHTS:" or "Planner(thought):".
-func phraseAt(s string, from, at int, logged bool) (heading, bool) {
-	name, _, ok := strings.Cut(s[at:min(len(s), at+48)], ":")
-	if !ok {
-		return heading{}, false
-	}
-	if n := ascii.Span(name, ascii.Bare); n > 0 && n < len(name) && name[n] == '(' && ascii.Is(name[0], ascii.Upper) { // not code, nor a commit's "fix(reasoning):"
-		key, _, _ := strings.Cut(name[n+1:], ")")
-		if r := keyRules[normal(key)]; r.role == roleReasoning || ofTool(r.role) || r.is&final != 0 || key == "tool_name" {
-			return heading{max(r.role, roleOther), from, logline.SkipDecoration(s, at+len(name)+1)}, true
-		}
-	}
-	if _, what, _ := strings.Cut(name, "'"); !logged && (what != "s thoughts" || strings.Count(name, " ") > 1) && (!strings.HasSuffix(name, " THOUGHTS") || name == "FINAL THOUGHTS") {
-		return heading{}, false
-	}
-	for _, p := range phrases {
-		if n := len(name) - len(p.end); n >= 0 && name[n]|0x20 == p.end[0] && strings.EqualFold(name[n:], p.end) {
-			if prefix := s[from:at]; strings.Contains(prefix, "{'") || strings.Contains(prefix, `{"`) {
-				break // keys passed for the logger's name, so the words are in a string
-			}
-			end := logline.SkipDecoration(s, at+len(name)+1)
-			return heading{p.role, from, end}, strings.Count(s[end:], " ") >= 2 || strings.TrimSpace(s[end:]) == "" // not "thinking: enabled"
-		}
-	}
-	return heading{}, false
 }
 
 // banners are the other ways in which a printed conversation says who speaks.

@@ -30,6 +30,10 @@ func (p *Parser) element(list, previous, i, n int, c *context) *context {
 			name = p.short(column, c)
 		}
 	case n == 0 || p.nodes[previous].kind != kindString:
+	case p.raw(previous, c) == "system" && !hidden(c.role) && p.nodes[i].kind == kindString && p.isLong(i, true, c) && IsProse(p.raw(i, c)): // a row of a database
+		prompt := *c
+		prompt.role = roleSystem
+		return &prompt
 	case n == 1 && p.nodes[i].next == p.nodes[list].next:
 		name = p.short(previous, c)
 	case p.raw(previous, c) == "-p" || p.raw(previous, c) == "-u":
@@ -43,6 +47,8 @@ func (p *Parser) element(list, previous, i, n int, c *context) *context {
 	named := *c
 	if s := p.word(name).shape; s != nil && s.role != noRole && c.columns == 0 && n == 1 && !sealed(c.role) {
 		named.role = s.role // ("system", "…")
+	} else if r := p.key(name).rule; c.columns == 0 && p.raw(previous, c)[0] == '-' && isPrompt(r.role) && namesPrompt(name, r) && IsProse(p.raw(i, c)) {
+		named.role = r.role // "--system-prompt", "…"
 	} else if c.columns != 0 || p.raw(previous, c)[0] == '-' || p.isPair(list, c) {
 		named.field = name
 	}

@@ -81,8 +81,8 @@ func (p *Parser) Lines(text string) *Doc {
 }
 
 // Join makes one doc of the pieces of a block. Plain text is read as going on
-// from a section with the given role, and under the [Doc.Lead] of the block before.
-func (p *Parser) Join(pieces []*Piece, open trace.Role, lead string) *Doc {
+// from a section, and under the [Doc.Lead] of the block before.
+func (p *Parser) Join(pieces []*Piece, open Section, lead string) *Doc {
 	first := pieces[0]
 	c := p.begin(joinedText(lead, pieces), roleNamed(first.Role))
 	src := c.src
@@ -90,7 +90,8 @@ func (p *Parser) Join(pieces []*Piece, open trace.Role, lead string) *Doc {
 	c.field, c.final, c.joined = first.Field, pieces[len(pieces)-1].Final, true
 	if first.Block == Plain {
 		c.field, c.form, c.gathers = "", Line, true
-		p.doc.Open = roleNames[p.labelled(0, len(src.text), &c, roleNamed(open))]
+		open = p.labelled(0, len(src.text), &c, open)
+		p.doc.Open, p.doc.Until = open.Role, open.Until
 		p.joinInner()
 	} else {
 		p.whole(&c)

@@ -16,6 +16,7 @@ var renderings = []struct {
 	{"developer: ", "", []string{"\nuser: "}},
 	{"system:\n", "", []string{"\nuser:"}},
 	{"# system:", "", []string{"\n# user:"}},
+	{"### System:", "", []string{"\n### User:", "\n### Human:", "\n### Instruction:"}},
 	{"<system>\n", "", []string{"</system>", "\n<user>\n"}},
 	{"", "You are ", []string{"\nUser: ", "\nUSER: ", "\nHuman: ", "\n### Instruction:", "\n### User:",
 		"\n### Query:", "\n### Question:", "\nUser question:", "\nUser query:", "\nUser request:"}},

@@ -83,13 +83,19 @@ func (s *source) sinkToPieces() {
 	s.edits = nil
 }
 
-// lineBreak returns what must follow a piece for it to be a line of its own. A
-// Kafka message is a line without its end.
+// lineBreak returns what must follow a piece for it to be a line of its own. A Kafka
+// message is a line without its end, and so is what Fluent Bit keeps of a container's.
 func (s *Segment) lineBreak() string {
-	if s.Form == Line && s.src.parent == nil && int(s.end) == len(s.src.text) && !strings.HasSuffix(s.Text, "\n") {
-		return "\n"
+	if s.Form != Line || int(s.end) < len(s.src.text) || strings.HasSuffix(s.Text, "\n") || s.src.parent != nil && s.isSplit() {
+		return ""
 	}
-	return ""
+	return "\n"
+}
+
+// isSplit reports whether a line with no end, in a string, is only a part. Runtimes
+// split a line at 8 or 16 KiB, and Docker's own records keep the end of every other.
+func (s *Segment) isSplit() bool {
+	return len(s.Text) > 8000 || strings.HasPrefix(s.src.parent.text[s.src.end:], `","stream":`)
 }
 
 // settled returns the edits in order, without those that lie inside another.

@@ -36,64 +36,13 @@ var tagsByStart = func() (table [256][]int) {
 	return table
 }()
 
-// templates are how chat templates and exports mark roles in a conversation that was logged as one text.
-var templates = []struct {
-	open, close string
-	role        role
-}{
-	{"<|im_start|>system", "<|im_end|>", roleSystem},
-	{"<|start_header_id|>system<|end_header_id|>", "<|eot_id|>", roleSystem},
-	{"<|start|>system<|message|>", "<|end|>", roleSystem},
-	{"<|start|>developer<|message|>", "<|end|>", roleSystem},
-	{"<|channel|>analysis<|message|>", "<|end|>", roleReasoning},
-	{"<|system|>", "<|", roleSystem},
-	{"[THINK]", "[/THINK]", roleReasoning},
-	{"◁think▷", "◁/think▷", roleReasoning},
-	{"<<SYS>>", "<</SYS>>", roleSystem},
-	{"<|SYSTEM_TOKEN|>", "<|END_OF_TURN_TOKEN|>", roleSystem},
-	{"<|START_THINKING|>", "<|END_THINKING|>", roleReasoning},
-	{"<|begin_of_thought|>", "<|end_of_thought|>", roleReasoning},
-	{"<|turn>system", "<turn|>", roleSystem},
-	{"<|channel>thought", "<channel|>", roleReasoning},
-	{"<s>[SYSTEM_PROMPT]", "[/SYSTEM_PROMPT]", roleSystem},
-	{`<message role="system">`, "</message>", roleSystem},
-	{"<summary>Thought", "</details>", roleReasoning},
-	{"<summary>Thinking", "</details>", roleReasoning},
-	{"<summary>Reasoning", "</details>", roleReasoning},
-}
-
-// mayOpenTemplate is a quick look at s, which starts with '<'.
-func mayOpenTemplate(s string) bool {
-	return len(s) > 2 && (s[1] == '|' || s[1] == '<' || s[1] == 's' && (s[2] == 'u' || s[2] == '>') || s[1] == 'm' && s[2] == 'e' && !strings.HasPrefix(s, "<mem"))
-}
-
-// template labels the section that starts at s[at], if one does, and what lies
-// between start and it. It returns the end of what it labelled.
-func (p *Parser) template(s string, start, at int, c *context) int {
-	for _, t := range templates {
-		if strings.HasPrefix(s[at:], t.open) && (!sealed(c.role) || c.mayHaveEnded(s, at)) {
-			inner, from := *c, at+len(t.open)
-			if t.close == "</details>" { // the rest of the title stays
-				title, _, ok := strings.Cut(s[from:min(len(s), from+48)], "</summary>")
-				if from += len(title) + len("</summary>"); !ok {
-					break
-				}
-			}
-			body, _, _ := strings.Cut(s[from:], t.close)
-			inner.role = t.role
-			p.embedded(start, from, c)
-			p.emit(from, from+len(body), &inner)
-			return from + len(body)
-		}
-	}
-	return start
-}
-
 // mayHaveEnded reports whether markup at s[at] may be what a program logged after a tool's
 // input or output, or an answer. In plain text nothing marks their end. Code quotes its markup.
 func (c *context) mayHaveEnded(s string, at int) bool {
-	return c.form == Line && !hidden(c.role) && (at == 0 || s[at-1] != '"' && s[at-1] != '\'' && s[at-1] != '`')
+	return c.form == Line && !hidden(c.role) && !isQuoted(s, at)
 }
+
+func isQuoted(s string, at int) bool { return at > 0 && strings.IndexByte("\"'`", s[at-1]) >= 0 }
 
 // tagAt returns the index in tags of the tag that s, which starts with '<', opens
 // or closes, and the length of that markup. The index is -1 for any other.
@@ -147,8 +96,9 @@ func (p *Parser) tagged(start, end int, c *context) {
 		if n < 0 {
 			break
 		}
-		if at += n; mayOpenTemplate(s[at:]) {
-			start = p.template(s, start, at, c)
+		at += n
+		if t := templateAt(s[at:]); t != nil {
+			start = p.templated(t, s, start, at, c)
 			at = max(at, start-1)
 			continue
 		}

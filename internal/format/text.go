@@ -130,12 +130,12 @@ func (p *Parser) text(start, end int, c *context) {
 		p.emit(start, start+at, c)
 		inner.role, inner.load = roleSkill, true
 		p.emit(start+at, end, &inner)
-	case !sealed(inner.role) && (strings.HasPrefix(s, "[THINK]") || strings.HasPrefix(s, "◁think▷")):
-		p.tagged(p.template(c.src.text[:end], start, start, &inner), end, &inner)
+	case !sealed(inner.role) && s[0] != '<' && templateAt(s) != nil:
+		p.tagged(p.templated(templateAt(s), c.src.text[:end], start, start, &inner), end, &inner)
 	case !sealed(inner.role) && (s[0] == 'd' || s[0] == 'e') && isRecorded(s):
 		p.recorded(start, end, &inner)
-	case !sealed(inner.role) && hasLabels(s, inner.role):
-		p.labelled(start, end, &inner, inner.role)
+	case !sealed(inner.role) && hasLabels(s, inner.role), inner.role == roleOther && p.hasPhrase(c.field, s):
+		p.labelled(start, end, &inner, Section{Role: roleNames[inner.role]})
 	default:
 		p.tagged(start, end, &inner)
 	}

@@ -6,15 +6,20 @@ import (
 
 	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/logline"
+	"github.com/traceveil/traceveil/trace"
 )
 
-// labelled labels text in sections, the first of which has the given role. It
-// returns the role of the last.
-func (p *Parser) labelled(start, end int, outer *context, open role) role {
-	open = cmp.Or(open, roleOther)
-	t := transcript{Parser: p, text: outer.src.text[:end], c: *outer, start: start}
-	t.open = opening{role: open, style: anyStyle, framed: open == roleReasoning} // the block before may have had the frame
-	if outer.form == Line && open == roleOther {
+// A Section is the part of a transcript that its text has got to.
+type Section struct {
+	Role trace.Role
+	// Until is the markup that closes it, if it was opened by any.
+	Until string
+}
+
+// labelled labels text that goes on with a section. It returns the last one.
+func (p *Parser) labelled(start, end int, outer *context, open Section) Section {
+	t := transcript{Parser: p, text: outer.src.text[:end], c: *outer}
+	if t.resume(start, open); outer.form == Line && t.open.role == roleOther {
 		t.start = p.table(start, end, &t.c)
 	}
 	for at, feed := t.start, 0; at < end; {
@@ -31,11 +36,20 @@ func (p *Parser) labelled(start, end int, outer *context, open role) role {
 	t.close(end, noRole)
 	switch {
 	case p.doc.Open != "":
-		return roleNamed(p.doc.Open)
+		return Section{p.doc.Open, t.until}
 	case t.open.loose && !sealed(t.open.role):
-		return roleOther
+		return Section{Role: trace.Other}
+	case hidden(t.open.role):
+		return Section{roleNames[t.open.role], t.until}
 	}
-	return t.open.role
+	return Section{Role: roleNames[t.open.role]}
+}
+
+// resume goes on, from text[at], with a section that began elsewhere.
+func (t *transcript) resume(at int, s Section) {
+	role := cmp.Or(roleNamed(s.Role), roleOther)
+	t.start, t.until, t.closes = at, s.Until, false
+	t.open = opening{role: role, style: anyStyle, framed: role == roleReasoning, boxed: true, titled: s.Until != ""} // it may have had a frame
 }
 
 // A transcript is text that is being cut into sections, line by line.
@@ -46,6 +60,12 @@ type transcript struct {
 	keys  yamlKeys
 	open  opening
 	start int // of the open section's text
+
+	tried   int    // where the lines end that were last read without their prefix
+	example int    // and those of a prompt's latest example
+	looked  int    // and those that were searched for a prompt's end
+	until   string // the markup that closes what an earlier line opened
+	closes  bool   // it is known to come
 }
 
 // An opening is what a section's heading says of it.
@@ -54,6 +74,7 @@ type opening struct {
 	style  string // how the heading is set
 	titled bool   // it is a line of its own, so the section is all of one role
 	framed bool   // see frameAt
+	boxed  bool   // a divider stands beside it, so the next one ends the section
 	// loose means that it is too common to end a prompt whose heading was set in another
 	// way, and that it may as well be a logger's, over a dump.
 	loose bool
@@ -61,15 +82,48 @@ type opening struct {
 
 // readLine starts a section if the line text[at:next] heads one. It returns where to read on.
 func (t *transcript) readLine(at, next int) int {
+	if t.until != "" && t.inMarkup(at, next) {
+		return next
+	}
 	if t.c.form == Line {
+		if end := t.takeAttributes(at); end > at {
+			return end
+		}
+		if end := t.takePrefixed(at, next); end > at {
+			return end
+		}
 		if v := t.yamlValue(t.text, at, &t.keys, t.open.role); v.role != noRole {
 			return t.takeYAML(at, v)
 		}
 	}
-	h, o, ok := t.headingOn(at, next)
-	if !ok {
-		return next
+	if h, o, ok := t.headingOn(at, next); ok && !t.isOwn(h, o, at, next) {
+		if t.begin(h, o, next); o.role == roleSystem && o.style != "" {
+			return t.promptEnd(next)
+		}
 	}
+	if !hidden(t.open.role) {
+		t.noteMarkup(at, next)
+	}
+	return next
+}
+
+// isOwn reports whether the heading on the line text[at:next] is only a line of the open prompt or thought.
+func (t *transcript) isOwn(h heading, o opening, at, next int) bool {
+	switch {
+	case !hidden(t.open.role):
+		return false
+	case h.start < h.end:
+		return t.open.role == roleSystem && o.style == "" && !logline.PrefixOf(t.text[:next], at).Logged && t.inExample(at)
+	case strings.HasPrefix(t.text[at:], divider):
+		return t.open.role == roleSystem && !t.open.boxed && strings.Trim(t.text[at:next], "-\r\n") == ""
+	}
+	return logline.PrefixOf(t.text[:next], at).Entry == logline.Maybe
+}
+
+// begin starts the section under a heading, whose line ends at next.
+func (t *transcript) begin(h heading, o opening, next int) {
+	isAlone := strings.TrimSpace(t.text[h.end:next]) == ""
+	o.boxed = isAlone && strings.HasPrefix(t.text[next:], divider) || strings.HasSuffix(strings.TrimRight(t.text[:h.start], "\r\n"), divider)
 	if t.open.role == roleNarration && h.role != roleMetadata && t.c.form == Line {
 		t.open.role = roleOther
 	}
@@ -81,7 +135,6 @@ func (t *transcript) readLine(at, next int) int {
 	if t.start, t.open = h.end, o; o.role == roleOther && t.c.form != Line {
 		t.open.role = t.c.role
 	}
-	return next
 }
 
 // takeYAML labels a value that starts in the line at text[at], and returns where to read on.
@@ -108,7 +161,7 @@ func (t *transcript) headingOn(at, next int) (h heading, o opening, ok bool) {
 		return h, o, false // a prompt has headings of its own
 	}
 	if ok = isTitle; !ok {
-		h, ok = headingAt(t.text[:next], at)
+		h, ok = headingAt(t.text[:next], at, t.c.form != Line && t.c.role == roleOther && at == t.start)
 	}
 	isEntry := ok && h.start == h.end
 	if t.c.form == Line && (!ok || isEntry) {
@@ -173,6 +226,8 @@ func styleOf(line string, isTitle, isFrame bool) (style string, loose bool) {
 		return "💭", true
 	case isFrame:
 		return ruled, true
+	case strings.HasPrefix(line, "=====") && strings.Contains(line, " Message "):
+		return "Message", false
 	case isTitle:
 		name, _, _ := strings.Cut(line, " (")
 		return line[:ascii.SpanUntil(line, ascii.Letter)], looseTitles[titleName(name)] != noRole

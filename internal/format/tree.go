@@ -94,6 +94,10 @@ func (r *reader) value(at, depth int) int {
 		return r.parenthesized(at, depth)
 	case '<':
 		return r.angled(at)
+	case '`':
+		return r.fenced(at, "`")
+	case ':': // a symbol of Ruby's or Elixir's
+		return r.bare(at+1, depth)
 	default:
 		return r.bare(at, depth)
 	}
@@ -187,8 +191,9 @@ func (r *reader) anyKey(start int, closer byte) int {
 	if closer == '}' && (c == '"' || c == '\'') {
 		at = r.quoted(at+1, escape.QuotingOf(c))
 	} else {
-		at += ascii.Span(r.input[at:], ascii.Bare)
-		r.leaf(kindWord, start, at, 0)
+		name := at + swar.Count(c == ':')
+		at = name + ascii.Span(r.input[name:], ascii.Bare)
+		r.leaf(kindWord, name, at, 0)
 	}
 	switch c, at = ascii.Peek(r.input, at); {
 	case c == '=' && strings.HasPrefix(r.input[at:], "=>"): // Ruby, PHP and Elixir
@@ -230,6 +235,17 @@ func (r *reader) angled(at int) int {
 	r.leaf(kindWord, at, at+length, 0)
 	r.stopped = r.stopped || length == 0
 	return at + length
+}
+
+// fenced reads a string that stands between two fences, as it is spelled.
+func (r *reader) fenced(at int, fence string) int {
+	text, _, closed := strings.Cut(r.input[at+len(fence):], fence)
+	end := at + len(fence) + len(text)
+	if r.leaf(kindString, at+len(fence), end, 0); !closed {
+		r.stopped, r.inText = true, true
+		return end
+	}
+	return end + len(fence)
 }
 
 // quoted reads a string from after its opening quote.

@@ -2,21 +2,41 @@ package logline
 
 import "testing"
 
-func TestSkipPrefix(t *testing.T) {
-	for _, c := range []struct {
-		prefix   string
-		levelled bool
-	}{
-		{"", false},
-		{"2031-05-06 07:08:09,120 WARNING kiln.door: ", true},
-		{"07:08:09 [main] [ERROR] ", true},
-		{"INFO:root: ", true},
-		{"2031-05-06T07:08:09Z stderr F ", false},
-		{"May  6 07:08:09 shed potter[41]: ", false},
-		{"potter-1  | DEBUG ", true},
+func TestPrefixes(t *testing.T) {
+	for prefix, entry := range map[string]Entry{
+		"":                                      None,
+		"2031-05-06T07:08:09Z stderr F ":        None,
+		"May  6 07:08:09 shed potter[41]: ":     None,
+		"2031-05-06T07:08:09Z app[web.2]: ":     None,
+		"3|potter   | ":                         None,
+		"WARNING: ":                             Maybe,
+		"potter-1  | CRITICAL ":                 Maybe,
+		"potter-1  | DEBUG ":                    Sure,
+		"ERROR:kiln.door:":                      Sure,
+		"INFO:root: ":                           Sure,
+		"info: ":                                Sure,
+		"07:08:09 [main] [ERROR] ":              Sure,
+		"[07:08:09 WRN] ":                       Sure,
+		"2031/05/06 07:08:09 ":                  Sure,
+		"time=2031-05-06T07:08:09Z level=warn ": Sure,
+		"2031-05-06 07:08:09,120 WARNING kiln.door: ":            Sure,
+		"2031-05-06 07:08:09,120 - kiln - ERROR - ":              Sure,
+		"2031-05-06T07:08:09Z\tINFO\tkiln/door.go:7\t":           Sure,
+		"W0506 07:08:09.000001      77 door.go:7] ":              Sure,
+		"2031-05-06T07:08:09Z  INFO 77 --- [main] k.Door     : ": Sure,
+		"I, [2031-05-06T07:08:09.1 #77]  INFO -- : ":             Sure,
+		"[2031-05-06 07:08:09] staging.ERROR: ":                  Sure,
 	} {
-		if at, levelled := SkipPrefix(c.prefix+"Information is on the shelf", 0); at != len(c.prefix) || levelled != c.levelled {
-			t.Errorf("%q: got %d, %v", c.prefix, at, levelled)
+		if got := PrefixOf(prefix+"Information is on the shelf", 0); got.End != len(prefix) || got.Entry != entry {
+			t.Errorf("%q: got %+v", prefix, got)
+		}
+	}
+}
+
+func TestProseHasNoPrefix(t *testing.T) {
+	for _, line := range []string{"debug: true\n", "error: no such glaze here", "Well, it is fired", "12 pots are fired", "info about the kiln", "LOG the firing now"} {
+		if got := PrefixOf(line, 0); got != (Prefix{}) {
+			t.Errorf("%q: got %+v", line, got)
 		}
 	}
 }

@@ -66,7 +66,7 @@ func Timeline(data []byte, removals []pipeline.Removal) []Step {
 	var pieces []*format.Piece // of one block of streamed or plain text
 	flush := func() {
 		if len(pieces) > 0 {
-			t.add(parser.Join(pieces, "", "").Segments)
+			t.add(parser.Join(pieces, format.Section{}, "").Segments)
 		}
 		pieces = nil
 	}

@@ -1,0 +1,71 @@
+package format
+
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+)
+
+// The OpenTelemetry Collector's debug exporter prints attributes as "-> key: Str(value)", with
+// nothing escaped. A run of them is read as an object.
+
+const arrow = "-> "
+
+// attributeAt returns where the key and the value start in the line at s[at], or zeros if it prints no attribute.
+func attributeAt(s string, at int) (key, keyEnd, value int) {
+	line := s[:ascii.LineEnd(s, at)]
+	if _, at = ascii.Peek(line, at); !strings.HasPrefix(line[at:], arrow) {
+		return 0, 0, 0
+	}
+	key = at + len(arrow)
+	name, rest, _ := strings.Cut(line[key:], ": ")
+	if !ascii.HasAnyPrefix(rest, "Str(", "Int(", "Double(", "Bool(", "Slice(", "Map(", "Bytes(", "Empty(") {
+		return 0, 0, 0
+	}
+	return key, key + len(name), len(line) - len(rest) + strings.IndexByte(rest, '(') + 1
+}
+
+// afterAttributes are how the lines start that the exporter prints after an attribute.
+var afterAttributes = []string{arrow, "Span #", "SpanEvent #", "SpanLink #", "Events:", "Links:", "Trace ID:", "Scope", "Resource", "LogRecord #", `{"`}
+
+// attributeEnd returns where the value that starts at s[value] ends, and its last line. They are equal if it is cut short.
+func attributeEnd(s string, value int) (end, next int) {
+	for at := value; at < len(s); at = next {
+		next = ascii.LineEnd(s, at)
+		line := strings.TrimRight(s[at:next], "\r\n")
+		if strings.HasSuffix(line, ")") && (next == len(s) || ascii.HasAnyPrefix(strings.TrimLeft(s[next:], " \t"), afterAttributes...) ||
+			at == value && strings.Count(line, "(") < strings.Count(line, ")")) {
+			return at + len(line) - 1, next
+		}
+	}
+	return len(s), len(s)
+}
+
+// takeAttributes labels the attributes that start at text[at]. It returns where they end, which is at if there are none.
+func (t *transcript) takeAttributes(at int) int {
+	key, keyEnd, value := attributeAt(t.text, at)
+	if key == 0 {
+		return at
+	}
+	t.close(at, noRole)
+	root, end := len(t.nodes), 0
+	t.makeRoom()
+	t.leaf(kindObject, at, at, 0)
+	for ; key != 0; key, keyEnd, value = attributeAt(t.text, at) {
+		end, at = attributeEnd(t.text, value)
+		t.makeRoom()
+		t.leaf(kindString, key, keyEnd, 0)
+		t.leaf(kindString, value, end, 0)
+	}
+	t.nodes[root].end, t.nodes[root].next = int32(end), int32(len(t.nodes))
+	c, first := t.c, len(t.doc.Segments)
+	if c.layers, c.form, c.joined = c.layers+1, Value, true; ofTool(t.open.role) {
+		c.role = t.open.role
+	}
+	t.object(root, &c)
+	t.nodes = t.nodes[:root]
+	if t.start, t.open = at, (opening{role: c.role}); end == at && len(t.doc.Segments) > first { // it goes on in the next block
+		t.open.role = roleNamed(t.doc.Segments[len(t.doc.Segments)-1].Role)
+	}
+	return at
+}

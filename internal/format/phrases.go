@@ -1,0 +1,80 @@
+package format
+
+import (
+	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/logline"
+)
+
+// phrases end the few words with which a log entry brings in a prompt or a thought.
+var phrases = []struct {
+	end   string
+	role  role
+	plain bool // it can mean nothing else, so it counts outside a log entry too
+}{
+	{"system prompt", roleSystem, true}, {"system_prompt", roleSystem, false}, {"systemprompt", roleSystem, false}, {"sys prompt", roleSystem, true},
+	{"system message", roleSystem, false}, {"system instruction", roleSystem, true}, {"system instructions", roleSystem, true},
+	{"developer message", roleSystem, true}, {"developer prompt", roleSystem, true}, {"agent instructions", roleSystem, false},
+	{"reasoning", roleReasoning, false}, {"thinking", roleReasoning, false}, {"thought", roleReasoning, false}, {"thoughts", roleReasoning, false},
+	{"reasoning content", roleReasoning, true}, {"reasoning_content", roleReasoning, false}, {"reasoning summary", roleReasoning, true},
+	{"chain of thought", roleReasoning, true}, {"thought process", roleReasoning, false}, {"inner monologue", roleReasoning, true},
+}
+
+const maxPhraseLabel = 64
+
+// phraseAt reads a label such as "Planner's thoughts:" at s[at], in the line s[from:]. Outside a log entry
+// it must be one that prose would not have: that, "PLANNER THOUGHTS:", "Planner(thought):" or a plain phrase alone.
+func phraseAt(s string, from, at int, logged bool) (heading, bool) {
+	head := s[at:min(len(s), at+maxPhraseLabel)]
+	name, _, ok := strings.Cut(head, ":")
+	if before, _, isSet := strings.Cut(name, " = "); isSet && logged && strings.Contains(before, " ") {
+		name, ok = before+" ", true
+	}
+	if !ok {
+		return heading{}, false
+	}
+	end := logline.SkipDecoration(s, at+len(name)+1)
+	if n := ascii.Span(name, ascii.Bare); n > 0 && n < len(name) && name[n] == '(' && ascii.Is(name[0], ascii.Upper) { // not code, nor a commit's "fix(reasoning):"
+		key, _, _ := strings.Cut(name[n+1:], ")")
+		if r := keyRules[normal(key)]; r.role == roleReasoning || ofTool(r.role) || r.is&final != 0 || key == "tool_name" {
+			return heading{max(r.role, roleOther), from, end}, true
+		}
+	}
+	_, what, _ := strings.Cut(name, "'")
+	logged = logged || what == "s thoughts" && strings.Count(name, " ") <= 1 || strings.HasSuffix(name, " THOUGHTS") && name != "FINAL THOUGHTS"
+	words, _, _ := strings.Cut(name, " (") // "System prompt (412 chars)", "System prompt for the planner"
+	words, _, _ = strings.Cut(words, " for ")
+	least := 2 // not "thinking: enabled"
+	if len(words) < len(name) {
+		least = minSentence
+	}
+	words = strings.TrimRight(words, " *")
+	for _, p := range phrases {
+		if n := len(words) - len(p.end); n >= 0 && words[n]|0x20 == p.end[0] && strings.EqualFold(words[n:], p.end) && (logged || p.plain && n == 0) {
+			if strings.ContainsAny(name, `"{`) { // the words are in a string
+				break
+			}
+			return heading{p.role, from, end}, strings.Count(s[end:], " ") >= least || strings.TrimSpace(s[end:]) == ""
+		}
+	}
+	return heading{}, false
+}
+
+// broughtIn returns the role that a string's opening phrase gives it, if the string is a log entry's message.
+func broughtIn(s string) role {
+	if strings.IndexByte(s[:min(len(s), 2*maxPhraseLabel)], ':') < 0 {
+		return noRole
+	}
+	line := s[:ascii.LineEnd(s[:min(len(s), maxHead)], 0)]
+	if h, ok := phraseAt(line, 0, logline.PrefixOf(line, 0).End, true); ok && hidden(h.role) {
+		return h.role
+	}
+	return noRole
+}
+
+// hasPhrase reports whether a string, under a key, brings in a prompt or, if it is a logger's message, a thought.
+func (p *Parser) hasPhrase(field, s string) bool {
+	r := broughtIn(s)
+	return r == roleSystem || r == roleReasoning && (field == "body" || fragmentKeys[field] == holdsEntry && p.doc.IsEntry())
+}

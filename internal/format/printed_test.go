@@ -1,0 +1,128 @@
+package format
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// Each of these is something that a program may print at any point of a plain log.
+var printed = map[string]string{
+	"a dict":            `sent: [{'role': 'system', 'content': 'is system here'}]`,
+	"a body":            `got {"choices":[{"message":{"reasoning_content":"is reasoning here"}}]}`,
+	"a repr":            `SystemMessage(content='is system here', name=None)`,
+	"a field":           `system_prompt="is system here" model=small`,
+	"an assignment":     "SYSTEM_PROMPT = '''it's\nis system here'''",
+	"a tag":             "reply: <think>is reasoning here</think>",
+	"a prompt's tag":    "<system>all of this is system here</system>",
+	"a template":        "<|header_start|>system<|header_end|>\nis system here<|eot|>",
+	"yaml":              "system_prompt: |\n  this is system here",
+	"a tuple":           `history: [('system', 'this text, which is long enough to be no setting, is system here')]`,
+	"a row":             `VALUES ('c9', 'system', 'this text, which is long enough to be no setting, is system here')`,
+	"go":                `chat.Turn{Role:"system", Content:"is system here"}`,
+	"rust":              `Turn { id: 4, role: System, content: "is system here" }`,
+	"symbols":           `got {:role=>:system, :content=>"is system here"}`,
+	"a template string": "got { role: 'system', content: `it's \"so\": is system here` }",
+}
+
+func TestPromptsThatArePrintedAfterASection(t *testing.T) {
+	for _, section := range []string{"", "Human: is user here\n", "AI: is answer here\n", "Observation: is tool_result here\n", "Action Input: is tool_arguments here\n"} {
+		for name, text := range printed {
+			t.Run(name, func(t *testing.T) { wantRoles(t, section+text+"\n") })
+		}
+	}
+}
+
+func TestSpeechWithNoPromptStaysWhole(t *testing.T) {
+	const answer = `Send {"page": "two"} or Query(page='two') and {a: 1} or ('x', 'y').`
+	if got := segments(t, newTestParser(nil), "AI: "+answer+"\n"); len(got) != 1 || got[0].Text != answer {
+		t.Errorf("got %d segments", len(got))
+	}
+}
+
+func TestQuotedMarkupInAToolsOutputIsCode(t *testing.T) {
+	wantRoles(t, "Observation: split('<think>') is tool_result here, '</think>' and \"<|im_start|>system\" is tool_result here\n"+
+		"<system>GitHub</system> is tool_result here\nsignature: and all of this is tool_result here\n")
+}
+
+// behind puts a prefix, in which # stands for a rising number, before each line.
+func behind(prefix, text string) (log string) {
+	for i, line := range strings.Split(text, "\n") {
+		log += strings.ReplaceAll(prefix, "#", fmt.Sprintf("%2d", 8+i)) + line + "\n"
+	}
+	return log
+}
+
+func TestValuesBehindAPrefix(t *testing.T) {
+	for _, prefix := range []string{"worker-2  | ", "2026-03-04T05:06:07.8Z stderr F ", "Mar  4 05:06:07 node7 bot[31]: ", "05:06:07 DEBUG wire - ", "    #\t", "+"} {
+		for name, text := range map[string]string{
+			"json":       "is other here: {\n  \"system\": \"is system here\",\n  \"messages\": [\n    {\n      \"role\": \"user\",\n      \"content\": \"is user here\"\n    }\n  ]\n}\nis other here",
+			"pprint":     "[{'content': 'is system here '\n             'is system here',\n  'role': 'system'}]",
+			"yaml":       "messages:\n- role: system\n  content: is system here\n- role: user\n  content: is user here",
+			"attributes": "Attributes:\n     -> gen_ai.system_instructions: Str(is system here\nis system here)\n     -> note: Str(is other here)",
+		} {
+			if name != "attributes" || !strings.Contains(prefix, "DEBUG") { // there an unindented line is a new entry
+				t.Run(prefix+name, func(t *testing.T) { wantRoles(t, behind(prefix, text)) })
+			}
+		}
+	}
+}
+
+func TestAttributesOfTheDebugExporter(t *testing.T) {
+	wantRoles(t, `Span #0
+    Name           : is other here
+Attributes:
+     -> gen_ai.prompt.0.role: Str(system)
+     -> gen_ai.prompt.0.content: Str(Rules (is system here)
+1) is system here (always)
+User: is system here)
+     -> gen_ai.usage.input_tokens: Int(31)
+     -> gen_ai.prompt.1.role: Str(user)
+     -> gen_ai.prompt.1.content: Str(is user here)
+is other here
+Attributes:
+     -> gen_ai.output.messages: Str([{"role":"assistant","parts":[{"type":"reasoning","content":"is reasoning here"}]}])
+     -> gen_ai.system_instructions: Str(cut short, is system here`)
+}
+
+func TestTemplatesOfEveryModel(t *testing.T) {
+	for _, template := range templates {
+		if template.close != "</details>" {
+			wantRoles(t, fmt.Sprintf(`{"text":%q}`, template.open+"is "+string(roleNames[template.role])+" here"+template.close+" is other here"))
+		}
+	}
+}
+
+func TestPhrasesInAnyLoggersEntry(t *testing.T) {
+	for _, prefix := range []string{
+		"debug: ", "DEBUG:bot.plan:", "[05:06:07 DBG] ", "2026/03/04 05:06:07 ", "2026-03-04T05:06:07Z\tDEBUG\tbot/plan.go:9\t",
+		"2026-03-04 05:06:07,008 - bot - INFO - ", "[2026-03-04 05:06:07,008: INFO/MainProcess] ", "I0304 05:06:07.000008 3 plan.go:9] ",
+	} {
+		wantRoles(t, prefix+"Using system prompt: this is system here\nis system here\n"+prefix+"is other here\n"+
+			prefix+"System instructions for the planner (2 KB): all of this is system here\n"+prefix+"model reasoning: is reasoning here\n"+prefix+"is other here\n")
+	}
+	wantRoles(t, `{"level":"info","msg":"Model reasoning: is reasoning here"}
+{"note":"Using system prompt: is system here","error":"bad reasoning: is other here"}
+level=info msg="agent thinking: is reasoning here" to="is other here"
+Set the system prompt: is other here
+Chain of thought: is reasoning here
+`)
+}
+
+func TestPromptsAndThoughtsQuoteLabels(t *testing.T) {
+	for name, text := range map[string]string{
+		"a tag":      "<think>\nis reasoning here\nAnswer: is reasoning here\nERROR: is reasoning here\n</think>\nAnswer: is answer here\n",
+		"a template": "<|im_start|>system\nQuestion: is system here\nAction: is system here\n<|im_end|>\nis other here\n",
+		"a title":    "## System\nis system here\nUser: is system here\nAI: is system here\n## User\nis user here\n",
+		"a banner":   "====== System Message ======\nUser: is system here\n====== Human Message ======\nis user here\n",
+		"a format":   "System prompt: Keep to this format:\n\nQuestion: is system here\nFinal Answer: is system here\n\nis system here\nQuestion: is user here\n",
+		"a warning":  "System prompt: is system here\nCRITICAL: is system here\n------------\nis system here\n05:06:07 ERROR is other here\n",
+		"a box":      "------------\nSystem prompt: is system here\n------------\nis other here\n",
+		"a mention":  "Question: what is the <think> tag, is user here\nAnswer: is answer here\n",
+		"cut short":  "<think>\nis reasoning here\nAnswer: is answer here\n<think>\nis reasoning here\n</think>\n",
+		"one title":  "=== System Prompt ===\nis system here\nUser: is user here\nAI: is answer here\n",
+		"fluent bit": `{"stream":"stdout","log":"System prompt: is system here"}` + "\n" + `{"stream":"stdout","log":"User: is user here"}`,
+	} {
+		t.Run(name, func(t *testing.T) { wantRoles(t, text) })
+	}
+}
