@@ -36,7 +36,7 @@ func (p *Parser) showsPrompt(c context, label func(*context)) bool {
 	before, threads := *p.doc, p.threads
 	c.gathers = false
 	label(&c)
-	found := slices.ContainsFunc(p.doc.Segments[len(before.Segments):], func(s Segment) bool { return isPrompt(roleNamed(s.Role)) })
+	found := slices.ContainsFunc(p.doc.Segments[len(before.Segments):], func(s Segment) bool { return isPrompt(roleNamed(s.Role)) && IsProse(s.Text) })
 	*p.doc, p.threads = before, threads
 	return found
 }

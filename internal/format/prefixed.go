@@ -12,15 +12,24 @@ import (
 
 // sharedPrefix returns the prefix behind which a line's value goes on in the next, or "".
 func sharedPrefix(line, next string) string {
-	prefix := logline.Shared(line, next)
-	if prefix == "" {
-		return ""
+	head := next[:min(len(next), logline.MaxPrefix)]
+	for i := 1; i < len(head); i += 2 { // an indent and the space before it cannot both be missed
+		if head[i] > ' ' || head[i-1] > ' ' && ascii.At(head, i+1) > ' ' {
+			continue
+		}
+		if _, i = ascii.Peek(head, i); startsMember(head[i:]) {
+			return logline.Shared(line, next)
+		}
 	}
-	c, at := ascii.Peek(next, logline.Behind(prefix, next))
-	if name := ascii.Span(next[at:], ascii.Bare); strings.IndexByte(`"'-{[`, c) < 0 && (name == 0 || strings.IndexByte(":=(", ascii.At(next, at+name)) < 0) {
-		return ""
+	return ""
+}
+
+// startsMember reports whether s starts as a line of a printed object or list does.
+func startsMember(s string) bool {
+	if name := ascii.Span(s, ascii.Bare); name > 0 && s[0] != '-' {
+		return ascii.Is(s[0], ascii.Letter) && strings.IndexByte(":=(", ascii.At(s, name)) >= 0
 	}
-	return prefix
+	return s != "" && strings.IndexByte(`"'-{[`, s[0]) >= 0
 }
 
 // GoesOn reports whether a piece of plain text starts inside a value that the piece before it prints behind a prefix.

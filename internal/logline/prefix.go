@@ -25,38 +25,45 @@ const (
 	Sure
 )
 
-// PrefixOf reads the prefix of the line s[at:], which ends s.
+// PrefixOf reads the prefix of the line at s[at].
 func PrefixOf(s string, at int) Prefix {
 	at = SkipDecoration(s, at)
-	p := Prefix{End: skipCollector(s, at)}
-	p.Logged = p.End > at
+	own := skipCollector(s, at)
+	p := Prefix{End: own, Logged: own > at}
 	for range 14 {
 		word, rest := firstWord(s[p.End:])
 		if word == "" {
 			break
 		}
-		entry, length := levelOf(word, rest, p.Logged)
-		stamp := isStamp(word)
-		if entry == None && !stamp && word[0] != '[' && !p.isName(word, rest) {
-			break
+		entry, length, stamp := None, len(word), isStamp(word)
+		switch {
+		case stamp && len(word) == len("2027/01/02") && word[4] == '/': // Go's logger has no levels
+			entry = Sure
+		case !stamp && p.Entry != Sure:
+			if entry, length = levelOf(word, rest, p.Logged); entry == Maybe && p.Logged && p.End > own {
+				entry = Sure
+			}
 		}
-		if stamp && len(word) == len("2027/01/02") && word[4] == '/' { // Go's logger has no levels
-			entry = Sure
-		} else if entry == Maybe && p.Logged && p.End > skipCollector(s, at) {
-			entry = Sure
+		if !stamp && entry == None && word[0] != '[' && !p.isName(word, rest) {
+			break
 		}
 		p.End, p.Logged, p.Entry = SkipDecoration(s, p.End+length), p.Logged || stamp || entry != None, max(p.Entry, entry)
 	}
 	return p
 }
 
-// firstWord returns the word that s starts with if it is short and more follows on its line.
+// maxWord is longer than any word of a prefix.
+const maxWord = 80
+
+// firstWord returns the word that s starts with, if more follows on its line, and the start of that.
 func firstWord(s string) (word, rest string) {
-	for i := range min(len(s), 80) {
-		if c := s[i]; c == ' ' || c == '\t' {
-			return s[:i], s[i+1:]
-		} else if c == '\n' {
-			break
+	for i, c := range []byte(s[:min(len(s), maxWord)]) {
+		switch {
+		case c > ' ':
+		case c == ' ' || c == '\t':
+			return s[:i], s[i+1 : min(len(s), i+maxWord)]
+		case c == '\n':
+			return "", ""
 		}
 	}
 	return "", ""
@@ -65,66 +72,82 @@ func firstWord(s string) (word, rest string) {
 // levelOf reports whether a word is or holds a level, as INFO, [INFO], app.INFO: and level=info do.
 // The length is the word's, less any message that is joined to it as in INFO:root:ready.
 func levelOf(word, rest string, logged bool) (Entry, int) {
-	name := word
-	if i := strings.IndexAny(name[:min(len(name), 12)], "[.=:"); i >= 0 && name[i] != ':' && (name[i] != '=' || name[:i] == "level") {
-		name = name[i+1:]
+	name, n := word, ascii.Span(word, ascii.Letter)
+	isField := word[:n] == "level" && ascii.At(word, n) == '='
+	if c := ascii.At(word, n); c == '[' || c == '.' || isField {
+		name = word[n+1:]
+		n = ascii.Span(name, ascii.Letter)
 	}
-	n := ascii.Span(name, ascii.Letter)
-	if n < len(name) && strings.IndexByte(":]/", name[n]) < 0 {
+	after := ascii.At(name, n)
+	if after != 0 && after != ':' && after != ']' && after != '/' {
 		if len(word) == len("I0102") && n == 1 && strings.IndexByte("IWEF", word[0]) >= 0 && ascii.All(word[1:], ascii.Digit) { // glog
 			return Sure, len(word)
 		}
 		return None, len(word)
 	}
-	bare := word == name[:n] || word == name[:n]+":"
-	length := len(word)
-	if logger, _, ok := strings.Cut(name[min(n+1, len(name)):], ":"); ok && name[n] == ':' && len(name) == len(word) {
-		length = n + len(logger) + 2
-	}
+	bare, entry := len(word) == n || len(word) == n+1 && after == ':', None
 	switch name[:n] {
 	case "TRACE", "DEBUG", "INFO":
-		return Sure, length
+		entry = Sure
 	case "NOTICE", "WARN", "WARNING", "ERROR", "FATAL", "CRITICAL":
-		if !bare && word[0] != '[' || logged && word[0] == '[' {
-			return Sure, length
+		if entry = Maybe; !bare && (word[0] != '[' || logged) {
+			entry = Sure
 		}
-		return Maybe, length
 	case "VRB", "DBG", "INF", "WRN", "ERR", "FTL", "LOG", "trace", "warn", "warning", "error", "fatal":
-		if logged && (!bare || ascii.Is(word[0], ascii.Upper)) || strings.HasPrefix(word, "level=") {
-			return Sure, len(word)
+		if isField || logged && (!bare || ascii.Is(word[0], ascii.Upper)) {
+			entry = Sure
 		}
 	case "debug", "dbug", "info":
-		if value := strings.TrimSpace(rest); logged || word[0] == '[' || strings.HasPrefix(word, "level=") || word == name[:n]+":" && strings.ContainsAny(value, " [") {
-			return Sure, len(word)
+		if isField || logged || word[0] == '[' || bare && after == ':' && strings.ContainsAny(strings.TrimSpace(rest), " [") { // not "debug: true"
+			entry = Sure
 		}
 	}
-	return None, len(word)
+	if entry != None && after == ':' && len(name) == len(word) {
+		if logger, _, ok := strings.Cut(name[n+1:], ":"); ok {
+			return entry, n + len(logger) + len("::")
+		}
+	}
+	return entry, len(word)
 }
 
-var inStamp, inName = ascii.Set("0123456789-:./,+TZ#[]"), ascii.Set(".:-|]")
+var inStamp, inName, quotes = ascii.Set("0123456789-:./,+TZ#[]"), ascii.Set(".:-|]"), ascii.Set(`"'`)
 
 // isStamp reports whether a word is a date or a time.
 func isStamp(word string) bool {
-	word = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(word, "["), "time="), "ts=")
+	if word[0] == '[' {
+		word = word[1:]
+	} else if word[0] == 't' {
+		word = strings.TrimPrefix(strings.TrimPrefix(word, "time="), "ts=")
+	}
 	return len(word) >= len("10:00:00") && ascii.Is(word[0], ascii.Digit) && ascii.Only(word, &inStamp)
 }
 
 // isName reports whether a word of a prefix names a logger, a process or a thread, or parts those.
-func (p Prefix) isName(word, rest string) bool {
-	c := word[0]
-	switch next, _ := firstWord(strings.TrimLeft(rest, " ")); {
+func (p *Prefix) isName(word, rest string) bool {
+	next, at := ascii.Peek(rest, 0)
+	switch c := word[0]; {
 	case !p.Logged: // Ruby's "D, [", and what goes before a date or a time
-		return len(word) <= len("01-02") && (word[len(word)-1] == ',' || ascii.Only(word, &inStamp)) && next != "" && (isStamp(next) || next == "-")
+		if len(word) > len("01-02") || word[len(word)-1] != ',' && !ascii.Only(word, &inStamp) {
+			return false
+		}
+		second, _ := firstWord(rest[at:])
+		return second == "-" || second != "" && isStamp(second)
 	case c == '{' || c == '"' || c == '\'' || c == '<' || c >= utf8.RuneSelf:
 		return false
 	case ascii.All(word, ascii.Digit): // a process
-		return p.Entry == None || next == "---" || strings.HasSuffix(next, "]")
-	case next == ":" || next == "-" || len(word) == 1 && word != "I" && word != "A" && word != "a" || word == "AM" || word == "PM":
+		second, _ := firstWord(rest[at:])
+		return p.Entry == None || second == "---" || strings.HasSuffix(second, "]")
+	case (next == ':' || next == '-') && ascii.At(rest, at+1) == ' ', len(word) == 1 && c != 'I' && c|0x20 != 'a', word == "AM", word == "PM":
 		return true
-	case ascii.Is(c, ascii.Upper) || word == "reasoning:" || word == "thinking:" || word == "thought:" || word == "thoughts:" || strings.HasSuffix(word, "prompt:") || word == "reasoning_content:":
+	case ascii.Is(c, ascii.Upper):
+		entry, _ := levelOf(word, rest, true) // a second logger's
+		return entry != None
+	}
+	switch word {
+	case "reasoning:", "reasoning_content:", "thinking:", "thought:", "thoughts:", "system_prompt:", "systemPrompt:", "prompt:":
 		return false
 	}
-	return ascii.Has(word, &inName) && !strings.ContainsAny(word, `"'`)
+	return ascii.Has(word, &inName) && !ascii.Has(word, &quotes)
 }
 
 // skipCollector returns the offset after what syslog, Kubernetes, Compose or PM2 puts before a program's line.

@@ -32,12 +32,12 @@ func Behind(prefix, line string) int {
 	return at
 }
 
-// maxPrefix is longer than a collector's prefix and a logger's together.
-const maxPrefix = 256
+// MaxPrefix is longer than a collector's prefix and a logger's together.
+const MaxPrefix = 256
 
 // alike returns how far two lines agree in each, if any number stands for any other, however it is padded.
 func alike(a, b string) (i, j int) {
-	for i < min(len(a), maxPrefix) && j < len(b) {
+	for i < min(len(a), MaxPrefix) && j < len(b) {
 		switch {
 		case ascii.Is(a[i], ascii.Digit) && ascii.Is(b[j], ascii.Digit):
 			i, j = i+ascii.Span(a[i:], ascii.Digit), j+ascii.Span(b[j:], ascii.Digit)
