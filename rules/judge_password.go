@@ -108,6 +108,13 @@ func isStrongPassword(v string) bool {
 	return false
 }
 
+// isPlainPassword reports whether v is a small word that says nothing about a password or a
+// command. Only its place can make it one.
+func isPlainPassword(v string) bool {
+	return len(v) >= 6 && all(v, lower) && !isPredicate(v) && !isQuality(v) && !isAdverb(v) && !isPlaceholder(v) && !functionWords.has(v) &&
+		!describingWords.has(v) && !properties.has(v) && !properties.has(strings.TrimSuffix(v, "s"))
+}
+
 // isLoginPair reports whether v could be a user and a password, as in ann:x.
 func isLoginPair(v string) bool {
 	user, password, _ := strings.Cut(v, ":")

@@ -50,7 +50,7 @@ func oneWord(v string) bool { return present(v)&(space|wide) == 0 }
 
 func isPIN(l label, v string) bool {
 	n := count(v, digit)
-	return !l.weak && n >= 4 && len(v) <= 24 && all(v, alnum|dash|blank) && (n*2 > len(v) || !wordy(v))
+	return !l.weak && n >= 4 && len(v) <= 24 && all(strings.Trim(v, "#*"), alnum|dash|blank) && (n*2 > len(v) || !wordy(v))
 }
 
 // isSeed reports whether v is the base 32 that one-time codes are made from.
@@ -81,6 +81,9 @@ func isLongKey(v string) bool { return len(v) >= 24 && isKey(v, literal) && !str
 func isHexKey(v string) bool {
 	return len(v) >= 24 && mixed(v) && all(strings.TrimPrefix(v, "0x"), hexDigit)
 }
+
+// isKeySize reports whether keys have this many hex digits.
+func isKeySize(digits int) bool { return digits >= 32 && digits%8 == 0 }
 
 // isNoise reports whether v is drawn from every key of the keyboard, as WordPress's salts are.
 func isNoise(v string) bool {

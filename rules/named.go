@@ -17,12 +17,13 @@ func (s *scanner) findValue(m mention) {
 	if m.topic >= aboutToken && m.topic <= aboutPassphrase && !m.weak {
 		s.findWrittenSecret(m)
 	}
-	if (m.topic == aboutKey || m.topic == aboutSecret) && !m.weak {
+	if (m.topic == aboutKey || m.topic == aboutSecret || m.topic == aboutPassword) && !m.weak {
 		s.findKeyBytes(m)
 	}
 	if m = qualify(s.text, m, false); m.topic == noTopic {
 		return
 	}
+	m.label = inContext(s.text, m)
 	if s.findAnswer(m); m.topic == aboutPassphrase {
 		s.findSeed(m)
 	}
@@ -37,6 +38,27 @@ func (s *scanner) findValue(m mention) {
 		s.findPersonalBefore(m)
 		s.findPersonalBelow(m)
 	}
+}
+
+var (
+	wirelessParts = []string{"ssid", "SSID", "wireless.", "wifi-iface"}
+	routingParts  = []string{"outing", "ort code"}
+)
+
+// inContext returns the label that the text around m gives to a vague word: a network's key is
+// a password, and an account beside a routing number is a bank's.
+func inContext(text string, m mention) label {
+	switch {
+	case m.topic == aboutKey && hasFoldBefore(text, m.end, "key") && oneOf(at(text, m.end-4), " .\t\n"):
+		start := m.end + prefixAt(text, m.end, "=", ": ", " '")
+		if start > m.end && skip(text, start, start+8, visible) == start+8 && ascii.HasAnyPart(window(text, m.start-160, m.start), wirelessParts...) {
+			return label{topic: aboutPassword}
+		}
+	case m.topic == aboutBankAccount && m.weak && is(at(text, m.end+3), digit) && ascii.HasAnyPart(window(text, m.start-48, m.end+48), routingParts...) &&
+		hasFold(text, m.start, "acc") && at(text, m.end) != '-':
+		return label{topic: aboutBankAccount}
+	}
+	return m.label
 }
 
 // readValue judges a value whose bounds are known.
@@ -152,7 +174,7 @@ func isBareKey(text string, m mention, whose string) bool {
 		before := window(text, m.start-32, m.start)
 		return at(text, m.start-1) == ' ' && (lookupLinks.has(whose) && ascii.HasAnyPart(before, lookups...) || signers.has(whose) && strings.Contains(before, "  using "))
 	}
-	if ascii.HasAnyPart(window(text, m.end, m.end+80), vectors...) || labelsHexKey(text, m) {
+	if ascii.HasAnyPart(window(text, m.end, m.end+80), vectors...) || labelsHexKey(text, m) || isDecodedKey(text, m.end) {
 		return false
 	}
 	return !hasFoldBefore(text, m.start, "的") && prefixAt(text, m.end, ` = "`, ` = '`, ` := "`, ` = b"`, ` = b'`, `1"`, `2"`) == 0
@@ -163,7 +185,7 @@ func isBareKey(text string, m mention, whose string) bool {
 func labelsHexKey(text string, m mention) bool {
 	start := skipAny(text, m.end, 24, "\"'`*:= \t")
 	end := skip(text, start, start+longestValue, hexDigit)
-	if size := end - start; size < 32 || size == 40 || size%8 != 0 || is(at(text, end), tokenByte) || !strings.ContainsAny(text[m.end:start], ":=") {
+	if size := end - start; !isKeySize(size) || size == 40 || is(at(text, end), tokenByte) || !strings.ContainsAny(text[m.end:start], ":=") {
 		return false
 	}
 	for i, limit := max(m.start-96, 0), min(end+64, len(text)); i < limit; {
@@ -174,6 +196,16 @@ func labelsHexKey(text string, m mention) bool {
 		i = max(next, i+1)
 	}
 	return true
+}
+
+// isDecodedKey reports whether the name that ends at i is given a literal that is decoded, as in key = bytes.fromhex("…").
+func isDecodedKey(text string, i int) bool {
+	n := prefixAt(text, i, " = ", " := ")
+	if n == 0 {
+		return false
+	}
+	v, ok := readConverted(text, i+n)
+	return ok && ascii.HasAnyPart(text[i:v.start], "hex", "Hex", "Buffer.from", "ecode")
 }
 
 // entryWords stand near the key that something is filed under.

@@ -64,6 +64,7 @@ func (s *scanner) findCredential(m mention) {
 			}
 			s.readValue(m.label, v.start, v.end, v.form)
 		}
+	case !assigned && s.findStoredPassword(m, name):
 	case !assigned && m.topic < aboutAuthorization && (!m.weak || m.topic != aboutPassword):
 		s.findSpoken(m)
 		s.findSpokenBefore(m)

@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 
 	"github.com/traceveil/traceveil/internal/swar"
+	"github.com/traceveil/traceveil/trace"
 )
 
 // fieldLabel is labelOf with a memory, since a few names make up nearly all fields.
@@ -48,10 +49,18 @@ func (l *lexicon) labelOf(name string) (best label) {
 func (s *scanner) readField(l label) {
 	if l.topic == aboutBirth && len(s.text) <= len("September") && dateParts.has(lastWord(s.field)) {
 		s.report(ruleBirthDate, 0, len(s.text))
+	} else if s.field == "key" && s.isHexKeyField() {
+		s.report(ruleNamedSecret, 0, len(s.text))
 	} else if l.topic != noTopic {
 		start := skipAll(s.text, 0, space)
 		s.readValue(l, start, skipBack(s.text, len(s.text), start, space), literal)
 	}
+}
+
+// isHexKeyField judges hex in a field that is only called "key". Agent frameworks such as CrewAI file their
+// parts under an MD5 hash, so 32 digits stay in the text that no format names, where those stand.
+func (s *scanner) isHexKeyField() bool {
+	return isKeySize(len(s.text)) && isHexKey(s.text) && (len(s.text) > 32 || s.role != trace.Other)
 }
 
 // dateParts end the names of fields that hold a part of a date.

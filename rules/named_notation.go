@@ -148,13 +148,11 @@ var pairOpenings = []string{".fill(", ".type(", "flag.String(", `[["`, `], ["`}
 
 func valueAfterSpace(text string, name, i int) (value, bool) {
 	switch at(text, i+1) {
-	case '<', '|', '?': // R's arrow, a default in JavaScript and a shell's here-string
-		if n := prefixAt(text, i, " <- ", " || ", " ?? "); n > 0 {
+	case '<', '|', '?', '-', '/':
+		if n := prefixAt(text, i, " <- ", " || ", " ?? "); n > 0 { // R's arrow, and a default in JavaScript
 			return readQuoted(text, i+n)
 		}
-		if hasFold(text, i, " <<< ") {
-			return readArgument(text, i+len(" <<< ")), true
-		}
+		return flaggedValue(text, i)
 	case '"': // a command that Redis logs
 		if hasFoldBefore(text, i, `] "auth"`) {
 			v, ok := readQuoted(text, i+1)
@@ -162,10 +160,6 @@ func valueAfterSpace(text string, name, i int) (value, bool) {
 				return second, true
 			}
 			return v, ok
-		}
-	case '-': // the command line of a secret store
-		if n := prefixAt(text, i, " --value ", " --value=", " --body "); n > 0 {
-			return readArgument(text, i+n), true
 		}
 	case '0', '5', '7', '8', '9': // a router's configuration gives the kind of encoding first
 		if at(text, i+2) == ' ' && prefixAt(text, name, "password ", "secret ", "key ") > 0 {

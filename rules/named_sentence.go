@@ -40,7 +40,7 @@ func (s *scanner) findSpoken(m mention) {
 			if strings.Contains(text[i:end], "。") {
 				return
 			}
-			i, linked = end, linked || ascii.HasAnyPart(window(text, end-6, end), wideLinks...)
+			i, linked = end, linked || ascii.HasAnyPart(window(text, end-6, end), wideLinks...) || n == 1 && prefixAt(text, m.end, " от ", " для ") > 0 // Russian has no "is"
 			direct = direct && n == 0 && linked && end-m.end <= 6
 			continue
 		}

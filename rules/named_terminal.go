@@ -6,14 +6,20 @@ import (
 	"github.com/traceveil/traceveil/internal/ascii"
 )
 
-// findWrittenSecret finds what is echoed into a file that has the word at m in its name.
+// findWrittenSecret finds what is echoed into a file or a program that has the word at m in its name.
 func (s *scanner) findWrittenSecret(m mention) {
 	path := skipBack(s.text, m.start, m.start-64, keyByte)
-	if at(s.text, path-2) != '>' && at(s.text, path-1) != '>' {
+	if hasFoldBefore(s.text, path, "sudo ") {
+		path -= len("sudo ")
+	}
+	if !oneOf(at(s.text, path-2), ">|") && !oneOf(at(s.text, path-1), ">|") {
 		return
 	}
 	if v, ok := echoed(s.text, path); ok && path-v.next <= len(" >> ") && !startsPair(s.text, v.start) && oneWord(s.text[v.start:v.end]) {
-		s.readValue(m.label, v.start, v.end, inline)
+		// A program that sets a password asks for it twice.
+		if first, _, _ := strings.Cut(s.text[v.start:v.end], `\n`); isSecret(m.label, first, inline) || isSecret(m.label, s.text[v.start:v.end], inline) {
+			s.reportSecret(m.label, v.start, v.end)
+		}
 	}
 }
 

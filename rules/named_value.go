@@ -44,7 +44,7 @@ func afterSeparator(text string, name, end int) (i int, ok bool) {
 		return skip(text, i+1, i+40, blank), true
 	}
 	// A flag, or a line such as "password x" in .netrc or "ENV TOKEN x".
-	command := at(text, name) == '-' && at(text, name+1) != ' ' || isKeywordLine(text, name, end)
+	command := at(text, name) == '-' && at(text, name+1) != ' ' && !isSwitch(text, name) || isKeywordLine(text, name, end)
 	if at(text, name) == '-' && i > end+1 && is(at(text, i), upper) && is(at(text, i+1), lower) {
 		return i, false // a line of help
 	}

@@ -1,20 +1,13 @@
 package rules
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/ascii"
 )
 
-var (
-	addressWords = newWordSet(`ip ips ipv addr address host hostname client server remote peer from for src dst source
-		inet ping ssh dns gateway proxy`)
-	versionWords = newWordSet(`version versions ver v build release revision rev section chapter clause oid firmware
-		linux kernel driver cuda cudnn chrome chromium chromedriver versione versie wersja`)
-	versionLabels  = []string{"版本", "バージョン", "버전", "ерсия", "ersión", "ersão"}
-	versionChanges = []string{"ump ", "umps ", "umped ", "pgrad", "owngrad", "ersion "}
-)
+var addressWords = newWordSet(`ip ips ipv addr address host hostname client server remote peer from for src dst source
+	inet ping ssh dns gateway proxy ban banned unban nameserver traceroute`)
 
 // isPublicIPv4 reports whether n starts with an address that is routed on the
 // internet, and is not a version.
@@ -41,11 +34,13 @@ func (s *scanner) isPublicIPv4(n *number) bool {
 		s.version = value{start: n.start, end: end}
 		return false
 	}
-	if addressWords.has(name) && !hasFoldBefore(text, n.start, "sql server ") && !hasFoldBefore(text, n.start, "exchange server ") {
+	if addressWords.has(name) && !hasFoldBefore(text, n.start, "sql server ") && !hasFoldBefore(text, n.start, "exchange server ") || isUsedAsAddress(text, n.start, end) {
 		return true
 	}
 	switch {
-	case part[3] == 0 && at(text, end) == '/', part[0] <= 2 && part[1] <= 5: // a network, or an object identifier
+	case s.address > 0 && s.address+prefixAt(text, s.address, ", ", ",", " and ", " or ") == n.start:
+		return true
+	case part[3] == 0 && (at(text, end) == '/' || part[2] == 0), part[0] <= 2 && part[1] <= 5: // a network, or an object identifier
 		return false
 	case part[1] == 0 && part[0] <= 20, before == "==", before == ">=", before == "<=", before == "~=":
 		return false
@@ -54,44 +49,20 @@ func (s *scanner) isPublicIPv4(n *number) bool {
 	case at(text, n.start-1) == '/' && is(at(text, n.start-2), letter) && is(at(text, wordStart(text, n.start-1)), upper):
 		return false // Chrome/120.0.60.71
 	}
-	return part[0] > 12 && part[1]+part[2] > 0 || part[1] > 30 || part[2] > 30
+	return (part[0] > 12 && part[1]+part[2] > 0 || part[1] > 30 || part[2] > 30) && !isArtifactVersion(text, n.start) && !isInVersionColumn(text, n.start)
 }
 
-// isCalledVersion reports whether the words around text[start:end], of which name is the last before it, say that it is a version.
-func (s *scanner) isCalledVersion(name string, start, end int) bool {
-	text := s.text
-	major := text[start : skipAll(text, start, digit)+1]
-	if last := s.version; last.end > 0 && last.end+prefixAt(text, last.end, ", ", " and ", " or ", " to ", " -> ", " → ") == start {
-		return strings.HasPrefix(text[last.start:], major) || versionWords.has(name)
-	}
-	if versionWords.has(name) || prefixAt(text, end, "-alpha", "-beta", "-rc", "-preview", "-snapshot", ".release") > 0 && !addressWords.has(name) {
+// isUsedAsAddress reports whether text[start:end] stands where logs, firewalls, zone files and ssh put an address.
+func isUsedAsAddress(text string, start, end int) bool {
+	if prefixAt(text, end, " port ", " - - [", " get /", " post /", "/32", " -j ") > 0 {
 		return true
 	}
-	switch at(text, start-1) {
-	case '\\':
-		return at(text, end) == '\\' && strings.Contains(window(text, start-64, start), `\Program Files`) && is(at(text, start-2), letter)
-	case '(':
-		return prefixAt(text, skipAny(text, lineStart(text, start, start-judged), 8, " -"), "installing ", "unpacking ", "setting up ") > 0
+	lead := text[lineStart(text, start, start-48):start]
+	if strings.HasSuffix(lead, "@") {
+		return ascii.HasAnyPart(lead, "ssh ", "scp ", "sftp ", "rsync ", "root@")
 	}
-	switch {
-	case name == "from":
-		return hasFold(text, end, " to ") && strings.HasPrefix(text[end+len(" to "):], major) && isAboutVersions(text, start, versionChanges...)
-	case hasFoldBefore(text, start, " is "):
-		return isAboutVersions(text, start, "ersion of ")
-	}
-	label := window(text, start-24, start)
-	if present(label)&wide == 0 {
-		return false
-	}
-	label = strings.TrimRight(label, " :：号为是は은")
-	return slices.ContainsFunc(versionLabels, func(word string) bool { return strings.HasSuffix(label, word) })
-}
-
-// isAboutVersions reports whether the clause before i has one of parts, and no word for an address.
-func isAboutVersions(text string, i int, parts ...string) bool {
-	clause := text[lineStart(text, i, i-64):i]
-	clause = clause[strings.LastIndexAny(clause, ",;")+1:]
-	return ascii.HasAnyPart(clause, parts...) && !ascii.HasAnyPart(clause, " IP", " ip ", "ddress", " host", " record", ". ")
+	lead = strings.TrimRight(lead, " \t")
+	return hasSuffixFold(lead, "connecting to") || hasSuffixFold(lead, "connected to") || strings.HasSuffix(lead, "IN A") || strings.HasSuffix(lead, "IN\tA")
 }
 
 // findRangeEnd finds the last address of a range, given the end of the first.
@@ -100,13 +71,6 @@ func (s *scanner) findRangeEnd(i int) {
 	if at(s.text, i) == '-' && n.read(s.text, i+1) && n.groups >= 4 && s.isPublicIPv4(&n) {
 		s.report(ruleIP, n.start, n.ends[3])
 	}
-}
-
-// isPackageVersion reports whether text[start:end] has the epoch or the revision of a Linux package, as in (2:3.68.2.1-0ubuntu1).
-func isPackageVersion(text string, start, end int) bool {
-	revision := skip(text, end+1, end+4, digit)
-	return at(text, start-1) == ':' && is(at(text, start-2), digit) && at(text, start-3) == '(' ||
-		oneOf(at(text, end), "-+~") && prefixAt(text, revision, "ubuntu", "build", "deb", "+deb", "~deb", "dfsg", ".el", ".fc", ".amzn") > 0
 }
 
 func isPublic(part [4]int) bool {

@@ -41,6 +41,7 @@ var personalExamples = map[string][]string{
 	"cvv":  {"CVV ‹123›", "cvc: ‹0421›,", "the security code is ‹987›", "cvv⇒‹123›", "‹4111111111111111› 12/28 ‹123›", "the CVV is 3 digits", "cvv⇒***"},
 	"iban": {"to ‹DE89 3704 0044 0532 0130 00› on", "‹GB82WEST12345698765432›", "‹FR14 2004 1010 0505 0001 3M02 606›", "iban: ‹nl91abna0417164300›", "DE89 3704", "AB12CDEF34567890123456"},
 	"bank-account": {
+		"routing ‹{d9}›, account ‹310055217788›", "account 310055217788 assumed the role",
 		"My UPI ID is ‹kavya.n@okaxis›.", "upi://pay?pa=‹98450{d5}@ybl›&am=10", "upi_id⇒‹kavya@paytm›", "account root@localhost",
 		"account number ‹12345678›, sort code ‹12-34-56›", "routing number: ‹021000021›", "Kontonummer ‹532013000›", "bank_account⇒‹000123456789›",
 		"AWS account 123456789012", "account_id⇒12345678", "fc563aba-3a49-4a44-9f21-61f432148d76", "the account has 1500 users",
@@ -119,6 +120,9 @@ var personalExamples = map[string][]string{
 		"salary rose 12% in 2024", "earn 500 points",
 	},
 	"ip": {
+		"Disconnected by ‹4.19.3.88› port 50110", `‹6.2.11.40› - - [09/Jan/2026:08:00:00 +0000]`, "scp a.txt ops@‹3.9.27.5›:", "www 60 IN A ‹3.11.4.20›", "peer ‹4.3.9.21›, ‹5.6.1.9›",
+		"version 4.19.3.88 port to arm", "widget@4.19.3.88", "Warehouse 21.7.0.0", "org.quay:driver:17.2.5.40", "image: quay/agent:17.2.5.40", "Quay.Core.17.2.5.40/lib",
+		"logs/access:‹17.2.5.40›", "tcp:edge:‹17.2.5.40›", "Name   Version    Host\nalpha  17.2.5.40  ‹44.2.5.41›\nbeta   18.1.1.9   ‹44.2.5.42›",
 		"from ‹86.147.203.58› in", "http://‹52.4.10.7›:8080/", "(‹203.0.113.9›)", "client ‹8.8.4.4›", "‹2a02:8109:b6c0:4d17:9c3e:71ff:fe28:a5d4›", "[‹2600:1702::7b3c›]:443",
 		"0.0.0.0:8080 127.0.0.1 10.42.7.19 172.20.0.3 192.168.1.1 255.255.255.0", "[::1] fe80::1", "opencv==4.10.0.84", "Chrome/131.0.6778.85", "Edg/120.0.60.71",
 		"cublas 12.4.5.8", "1.3.6.1.4.1.311", "std::fs::File rows[1::2]", "version 86.147.203.58", "2026:10:06", "Linux 5.15.167.4-generic",

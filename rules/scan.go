@@ -30,6 +30,8 @@ type scanner struct {
 	ownerIsPerson bool
 	// version is the last row of four numbers that was called a version.
 	version value
+	// address is the end of the last IPv4 address.
+	address int
 	// awsID is the end of the last AWS key id, whose secret may follow unnamed.
 	awsID int
 	// blobStart is the start of the run of base64 that ends at done.blob.

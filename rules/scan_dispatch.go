@@ -50,8 +50,12 @@ func (s *scanner) onLabel(m mention) {
 		s.findManifestData(m)
 	case aboutFirstArgument, aboutSecondArgument, aboutThirdArgument:
 		s.findPlacedSecret(m)
+		s.findKeyBytes(m.weakened())
 	case aboutCall:
 		s.findCallSecrets(m)
+		if hasFold(s.text, m.start, "cipher") {
+			s.findKeyBytes(m.weakened())
+		}
 		s.onLabel(s.set.words.match(s.text, m.start, m.end, true)) // the word may also name a value
 	case aboutRole:
 		s.findPasswordAfter(m.start, skipBack(s.text, m.end-1, m.start, blank))
@@ -61,7 +65,7 @@ func (s *scanner) onLabel(m mention) {
 		s.findPatient(m)
 	case aboutWiFi:
 		s.findWiFiPassword(m)
-	case aboutKeyPair:
+	case aboutKeyBytes:
 		s.findKeyBytes(m)
 	case aboutDialUp:
 		s.findDialUpSecrets(m)
@@ -234,6 +238,7 @@ func (s *scanner) shapeOf(n *number, among bool) (*rule, int) {
 	if n.groups >= 4 && n.gaps[1] == '.' && !n.plus {
 		s.findLoggedUser(n.ends[3])
 		if s.isPublicIPv4(n) {
+			s.address = n.ends[3]
 			s.findRangeEnd(n.ends[3])
 			return ruleIP, n.ends[3]
 		}

@@ -42,6 +42,11 @@ type mention struct {
 	start, end int
 }
 
+func (m mention) weakened() mention {
+	m.weak = true
+	return m
+}
+
 const (
 	hashBits    = 16
 	filterWords = 1 << hashBits / 64

@@ -14,7 +14,7 @@ var operandCommands = map[string]int{
 	"cargo login": 0, "cloudflared service install": 0, "rocommunity": 0, "rwcommunity": 0, "wpa_passphrase": 1,
 	"key-string": 0, "message-digest-key": 2, "slmgr": 0, "set-initial-password": 0, "reset-admin-password": 0,
 	"AUTHENTICATE PLAIN": 0, "rclone obscure": 0, "openssl passwd": 0, "mc admin user add": 2, "-setairportnetwork": 2, "NickServ IDENTIFY": 0,
-	"mkpasswd": 0, "mosquitto_passwd": 2, "dscl . -passwd": 1,
+	"mkpasswd": 0, "mosquitto_passwd": 2, "dscl . -passwd": 1, "samba-tool user create": 1,
 }
 
 // findOperandPassword reads the arguments of such a program.
@@ -22,6 +22,7 @@ func (s *scanner) findOperandPassword(m mention, before int) {
 	text := s.text
 	// htpasswd prompts unless it has -b, and takes no file if it has -n.
 	htpasswd, batch := text[m.start:m.end] == "htpasswd", false
+	terse := before > 0 // nothing so far reads as a sentence about the program
 	for i, n := m.end, 0; at(text, i) == ' ' && n < 8; n++ {
 		v := readArgument(text, skip(text, i, i+8, blank))
 		arg := text[v.start:v.end]
@@ -34,11 +35,11 @@ func (s *scanner) findOperandPassword(m mention, before int) {
 				arg == "-m" && text[m.start:m.end] == "mkpasswd")
 		case arg[0] == '/' && (text[m.start:m.end] == "net use" || arg == "/ipk"):
 		case before > 0:
-			before--
+			before, terse = before-1, terse && !functionWords.has(arg) && !isPredicate(arg)
 		default:
-			// A plain word may be prose about the program, unless flags show otherwise.
+			// A plain word may be prose about the program, unless flags or the end of the command show otherwise.
 			sure := batch || v.next > v.end || hasFold(text, i, " /") || hasFold(text, i, " ro") || hasFold(text, i, " rw") ||
-				hasFoldBefore(text, m.end, "-password") && endsLine(text, i)
+				hasFoldBefore(text, m.end, "-password") && endsLine(text, i) || terse && endsCommand(text, i) && isPlainPassword(arg)
 			if htpasswd == batch && arg[0] != '/' && !startsPair(arg, 0) && (sure || looksLikePassword(arg)) {
 				s.reportArgument(v)
 			}
@@ -66,26 +67,6 @@ func (s *scanner) findLonePassword() {
 	}
 	if isEvidentPassword(v) {
 		s.report(ruleCommand, len(s.text)-len(v), len(s.text))
-	}
-}
-
-// findUserFlag finds the password in "-u ann:x" and "-u ann -p x", whatever the program.
-func (s *scanner) findUserFlag(m mention) {
-	text := s.text
-	if at(text, m.start-1) != ' ' || !oneOf(at(text, m.end), " =") {
-		return
-	}
-	user := readArgument(text, m.end+1)
-	v := user
-	if n := strings.IndexByte(text[user.start:user.end], ':'); n >= 0 {
-		v.start += n + 1
-	} else if hasFold(text, user.next, " -p ") {
-		v = readArgument(text, user.next+len(" -p "))
-	} else {
-		return
-	}
-	if password := text[v.start:v.end]; isEvidentPassword(password) && (present(password)&upper != 0 || all(password, alnum) && mixed(password)) {
-		s.report(ruleCommand, v.start, v.end)
 	}
 }
 
@@ -122,6 +103,6 @@ func echoed(text string, i int) (value, bool) {
 		return value{}, false
 	}
 	i = skipAll(text, from+n, lower) + 1
-	v := readArgument(text, i+prefixAt(text, i, "-n ", "'%s' ", `"%s" `, "%s "))
+	v := readArgument(text, i+prefixAt(text, i, "-n ", "-e ", "-ne ", "-en ", "'%s' ", `"%s" `, "%s "))
 	return v, oneOf(at(text, skipAny(text, v.next, 1, " ")), "|>")
 }

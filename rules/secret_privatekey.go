@@ -164,6 +164,10 @@ func (s *scanner) findKeyBytes(m mention) {
 	}
 	var room [128]byte
 	key, start, end := readBytes(room[:0], text, open+1)
+	// Tables and test data are as near to a weak name, such as a cipher's. A key is whole, and of a usual size.
+	if m.weak && !slices.Contains([]int{16, 24, 32, 64}, len(key)) {
+		return
+	}
 	if s.done.key = max(s.done.key, end); isKeyBytes(key, m.topic == aboutSecret) {
 		s.report(rulePrivateKey, start, end)
 	}

@@ -1,8 +1,11 @@
 package rules
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/traceveil/traceveil/trace"
 )
 
 // The lines of a key block, split so that no scanner takes this file for one.
@@ -43,6 +46,9 @@ var secretExamples = map[string][]string{
 		"id是‹AKID{a32}›，", "‹nsec1{h58}›",
 	},
 	"named-secret": {
+		"key⇒‹{h32}›", "key⇒‹{h40}›", "key⇒‹{h64}›", "key⇒{h24}", "key⇒{h33}", "cache_key⇒{h32}", "key⇒{d32}",
+		`key = unhexlify("‹{h32}›")`, `key = lookup("{h32}")`, `cache_key = bytes.fromhex("{h32}")`,
+		"store add --name shop/api_key --region north --secret-string ‹quayside›",
 		`encrypt = "‹{a43}=›"`, "consul agent -encrypt=‹{a22}==› -ui", "encrypt⇒‹{a43}=›", "encrypt⇒true", "Server=db;Encrypt=Mandatory", "encrypt: AES-256-GCM",
 		"AWS_SECRET_ACCESS_KEY=‹{a12}/{a9}+{a17}›\nAWS_REGION=us-east-2", "     7\tMAPS_API_KEY=‹{h32}›\n     8\tPORT=80",
 		"export JWT_SECRET='‹keyboardcat›' && make", "SESSION_SECRET=‹correct-horse-staple›", "SIGNING_SALT=‹{h24}›",
@@ -68,7 +74,7 @@ var secretExamples = map[string][]string{
 		"api_key = os.environ['API_KEY']", "API_KEY=[REDACTED:secret]", "api_key=sk-****1f9c", "credentials: 'same-origin'",
 		"auth.go:123: undefined: Token", "AUTH_PROVIDER=auth0", "SECRET_MANAGER_PROJECT=acme-prod-123456", "token = ed25519.GenerateKey(r)",
 		"TOKEN=$(cat /run/token)", "SSH_KEY=~/.ssh/id_ed25519", "Unexpected token '<' at position 12345678", `KEY_PATTERN = "[A-Z0-9]{20}"`,
-		"token⇒Hello", "next_page_token⇒{a40}", "key⇒gen_ai.usage.input_tokens", "key⇒{h32}", "tokenizer⇒o200k_base",
+		"token⇒Hello", "next_page_token⇒{a40}", "key⇒gen_ai.usage.input_tokens", "Key⇒{h32}", "tokenizer⇒o200k_base",
 		"max_tokens⇒32000", "idempotency_key⇒{a32}", "api_key⇒[REDACTED:secret:0a1b2c3d4e5f6071]", "api_key_id⇒{h16}", "eos_token⇒<|endoftext|>",
 		"apiVersion: v1\ndata:\n  billing: ‹Ymx1ZWJpcmQ=›\n  tls.crt: |\n    a: text\nkind: Secret\nmetadata:\n  name: shop\n---\nkind: ConfigMap\ndata:\n  mode: live",
 		"kind: Secret\nstringData:\n  billing: \"‹bluebird›\"\n  other: ${OTHER}", "kind: SecretStore\ndata:\n  mode: live", `<meta name="csrf-token" content="‹{a40}›">`,
@@ -121,6 +127,17 @@ var secretExamples = map[string][]string{
 		"מפתח API: ‹{h32}›", "API कुंजी: ‹{h32}›", "API-nøkkel: ‹{h32}›", "Κλειδί API: ‹{h32}›",
 	},
 	"password": {
+		`reg add HKCU\Software\Quay /v ProxyPassword /t REG_SZ /d ‹bluebird› /f`, `reg add HKLM\Quay /v NoBlankPassword /t REG_DWORD /d 0x0001 /f`,
+		`reg add HKLM\Quay\Password /v Colour /d crimson`, `New-ItemProperty -Name MailPassword -PropertyType String -Value '‹blue bird›'`,
+		"defaults write org.quay.mail password -string ‹bluebird›", "smbpasswd -s <<< ‹bluebird›", `gh issue create --title "Lost password" --label bug --body "It hangs"`,
+		"kv put /shop/mail/password ‹bluebird›", "inictl --set shop.ini mail password ‹bluebird› && make", "username anna privilege 1 password 0 ‹bluebird›",
+		" neighbor upstream password ‹bluebird›\n", "mail_password ‹bluebird›;", "  pre-shared-key ‹bluebird›",
+		"set password minimums", "we set the db_password lookup", "username password combos", "reset_password handler", "db_password varchar", "put mail_password policy",
+		"pg_restore --no-password warehouse", "dbsh --ask-password warehouse", "dbsh --node-password ‹bluebird›",
+		"uci set wireless.guest.key=‹bluebirds›", "config wifi-iface\n\toption key '‹bluebirds›'", "ssid: Quay\nkey: ‹bluebirds›",
+		"uci set menu.entry.key=bluebirds", "ssid=Quay key=clear", "ssid=Quay\nkey_mgmt=wpa-enterprise", "sorted(nets.ssid, key=lambda n: n.name)",
+		`echo -e "‹bluebird\nbluebird›" | sudo smbpasswd -a anna`, "echo ‹bluebird› | passwd anna", "echo bluebird | grep password",
+		"Şifrem ‹Redwing24›", "пароль от роутера ‹Redwing24›", "пароль от роутера WPA", "alarm code ‹#7310›", "the code you sent is ‹550371›", "the code you sent is Python3",
 		"# Secrets for authentication using CHAP\n# client server secret addresses\nines\tl2tpd\t‹low-tide›\t*\r\n\n\"tom\" * \"‹ebb and flow›\"\nann pptpd ‹quayside› 10.0.0.9\n$ ls -l x",
 		"$ cat /etc/ppp/pap-secrets\n'ines' dsl '‹quayside›'", "Edit chap-secrets\nand then restart it", `ines : EAP "‹quayside›"`, "method: EAP over LAN",
 		"svc_scan:1104:‹{h32}:{h32}›:::", "ines::HARBOUR:{h16}:‹{h32}:0101{h40}›", "wmiexec.py -hashes :‹{h32}› ines@dc1", "md5:{h32} ok",
@@ -295,6 +312,10 @@ var secretExamples = map[string][]string{
 		"GET /v1/rates/apikey/‹{h32}›/latest HTTP/1.1", "https://shop.test/confirm/token/‹{a32}›", "GET /v1/tokens/{h32}", "https://chain.test/token/0x{h40}", "cache/token/{h32}.json", "/kv/key/{h32}",
 	},
 	"command-password": {
+		"quayctl -u admin -p ‹bluebird› sync", "quayctl -p ‹bluebird› -U root", "quayctl -h db4 -u anna -p ‹bluebird›", "quayctl --username anna -p ‹bluebird›",
+		"quayctl -u metric -p weekly", "fit.py -u lbfgs -p linear", "journalctl -u nginx -p notice", "cd x && /usr/bin/mysql -u root -p warehouse", "quayctl -u root -p default",
+		"rabbitmqctl add_user anna ‹bluebird› && sync", "wpa_passphrase Quay ‹bluebird›", "wpa_passphrase is a helper", "wpa_passphrase the network", "vault login timeout",
+		"echo ‹bluebird› | kinit anna", "printf ‹bluebird› | gpg --passphrase-fd 0 -d a.gpg", "echo $PW | kinit anna",
 		"mkpasswd -m yescrypt ‹n0c-Poll3r›", "mkpasswd -m sha-512", "mosquitto_passwd -b users probe ‹n0c-Poll3r›", "mosquitto_passwd -c users probe", "dscl . -passwd /Users/root ‹n0c-Poll3r›",
 		"wpa_passphrase 'Quay 3' '‹low tide›' | tee x.conf", "rocommunity ‹n0c-Poll3r› default", "key-string ‹n0c-Poll3r›",
 		"ip ospf message-digest-key 4 md5 ‹n0c-Poll3r›", "slmgr /ipk ‹{u5}-{u5}-{u5}-{d5}-{u5}›", "slmgr /dlv",
@@ -333,6 +354,8 @@ var secretExamples = map[string][]string{
 		"/msg NickServ IDENTIFY ‹Redwing2024›", "mysqladmin -u root password", "openssl passwd -6 -stdin", "openssl passwd prints a hash",
 	},
 	"private-key": {
+		"AES.new(bytes([‹" + plainBytes + "›]), mode)", "Aes128::new(&[‹" + hexBytes + "›])", "uint8_t psk[] = {‹" + hexBytes + "›};", "seed = [‹" + plainBytes + "›]",
+		"aes_rcon = {" + hexBytes + ", 0x11}", "digest = [" + plainBytes + "]",
 		"static const uint8_t ota_key[16] = {‹" + hexBytes + "›};", "var aesKey = []byte{\n\t‹" + hexBytes + ",\n\t" + hexBytes + "›,\n}",
 		"  7\tconst KEY: [u8; 32] = [\n  8\t    ‹" + hexBytes + ",\n  9\t    " + hexBytes + "›,\n 10\t];",
 		"Keypair.fromSeed(Uint8Array.from([‹" + plainBytes + "›]))", "$ cat ~/.config/solana/id.json\n[‹" + plainBytes + "," + plainBytes[:7] + "›",
@@ -356,6 +379,16 @@ var secretExamples = map[string][]string{
 		`Ledger("‹{a40}›")`, `lookup("{a40}")`,
 		"lib/a.py,sha256=k2_{a40},812",
 	},
+}
+
+func TestAnMD5UnderKeyStaysOutsideTheConversation(t *testing.T) {
+	set := newSet(t, Config{})
+	for example, want := range map[string]int{"{h32}": 0, "{h40}": 1, "{h64}": 1} {
+		seg := trace.Segment{Field: "key", Role: trace.Other, Text: expand(rand.New(rand.NewPCG(1, 2)), example)}
+		if got := len(set.Detect(nil, seg)); got != want {
+			t.Errorf("%s: %d findings, want %d", example, got, want)
+		}
+	}
 }
 
 func TestSecrets(t *testing.T) {

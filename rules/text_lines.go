@@ -29,6 +29,11 @@ func endsLine(text string, i int) bool {
 	return i >= len(text) || is(text[i], newline)
 }
 
+// endsCommand reports whether a shell's command ends at i.
+func endsCommand(text string, i int) bool {
+	return endsLine(text, i) || prefixAt(text, i, ";", " &&", " ||", " >", " 2>") > 0
+}
+
 // skipLineNumber steps over the indent, and the number that a file reader puts
 // in front of a line.
 func skipLineNumber(text string, i int) int {

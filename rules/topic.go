@@ -74,7 +74,7 @@ const (
 	aboutEncodedPair
 	aboutPatient
 	aboutWiFi
-	aboutKeyPair
+	aboutKeyBytes
 	aboutDialUp
 )
 
