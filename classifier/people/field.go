@@ -30,7 +30,7 @@ const (
 var fields = func() map[string]field {
 	const roles = `customer client patient employee applicant candidate author committer owner contact
 		recipient sender passenger guest student tenant borrower holder cardholder accountholder beneficiary payee payer
-		buyer seller assignee reporter reviewer approver manager supervisor doctor physician driver member
+		buyer seller assignee requester reporter reviewer approver manager supervisor doctor physician driver member
 		person spouse guardian parent mother father signer signatory attendee traveler traveller insured caller kin cosigner guarantor landlord nominee policyholder`
 	table := map[string]field{}
 	add := func(f field, suffix, words string) {
@@ -126,7 +126,13 @@ const MaxValue = 200
 // wholeValue reports whether text, as the value of such a field, is one name or
 // address from end to end. Other values are left to the model.
 func (d *Detector) wholeValue(text string, f field) (tagger.Label, bool) {
-	if f <= assetField || len(text) > MaxValue || strings.ContainsAny(text, "@{}[]<>=_:;$\\\"") {
+	if f <= assetField || len(text) > MaxValue {
+		return tagger.Neither, false
+	}
+	if f <= personField && d.isLogin(text, true) {
+		return tagger.Name, true
+	}
+	if strings.ContainsAny(text, "@{}[]<>=_:;$\\\"") {
 		return tagger.Neither, false
 	}
 	v := d.survey(text)
@@ -202,6 +208,21 @@ func (v survey) namesAPerson(text string) bool {
 		return false
 	}
 	return v.foreign || v.words > 1 && v.things == 0 && (v.personal > 0 || v.capitalised == v.words)
+}
+
+// isPersonArgument reports whether t is a given name that is all of the first argument of a
+// function named as a person's field is, as in User("Ann").
+func isPersonArgument(text string, t *tagger.Token) bool {
+	quote, word := text[t.Start-1], text[t.Start:t.End]
+	if quote != '"' && quote != '\'' || ascii.At(text, t.End) != quote || t.Shape != tagger.Title || !(part{entry: t.Entry}).isGiven() {
+		return false
+	}
+	callee := strings.TrimSuffix(strings.TrimSuffix(text[:t.Start-2], "::new"), ".new")
+	start := len(callee)
+	for start > max(0, len(callee)-32) && identifierBytes[callee[start-1]] {
+		start--
+	}
+	return classify(callee[start:]) == personField && !tools[word] && !runners[word] && word != "Claude"
 }
 
 // isTitle reports whether text is at most three capitalised words, and nothing else.

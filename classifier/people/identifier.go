@@ -14,8 +14,13 @@ import (
 // model sees a few tokens, but one call or declaration settles such a word for a whole text.
 
 // dropIdentifiers deletes the names of one word that text also uses, in the same spelling, as
-// an identifier. One in quotes or after words that show a person stays, and can still spread.
-func dropIdentifiers(found []trace.Finding, text string) []trace.Finding {
+// an identifier, or that are on no list of names and stand amid code. One in quotes or after words
+// that show a person stays, and can still spread.
+func (d *Detector) dropIdentifiers(found []trace.Finding, text string) []trace.Finding {
+	found = slices.DeleteFunc(found, func(f trace.Finding) bool {
+		word := bareWord(text, f)
+		return word != "" && d.isUnlisted(word) && isAmidCode(text, f.Start, f.End) && !showsPerson(text, f.Start, f.End)
+	})
 	isCode := identifiersAmong(found, text)
 	if len(isCode) == 0 {
 		return found
@@ -27,6 +32,27 @@ func dropIdentifiers(found []trace.Finding, text string) []trace.Finding {
 		}
 	}
 	return slices.DeleteFunc(found, isMistake)
+}
+
+// isUnlisted reports whether neither the lists of names nor its vector make word a person's.
+func (d *Detector) isUnlisted(word string) bool {
+	e := d.model.Lexicon.Lookup(tagger.Hash(word))
+	return e.Level(tagger.Given)+e.Level(tagger.Surname) == 0 && e.Level(tagger.Personal) < 5
+}
+
+var (
+	codeMarks = []string{" := ", ") {\n", "struct {\n", ");\n", " != ", "\nfunc ", " def ", "self.", "\treturn ", "  return "}
+	// credits name the people in comments.
+	credits = []string{"by ", "uthor", "hanks", "opyright", "TODO", "@"}
+)
+
+// isAmidCode reports whether text[start:end] has statements close by, and is neither in a string nor a credit.
+func isAmidCode(text string, start, end int) bool {
+	const reach = 200
+	before := text[max(0, start-reach):start]
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	return len(line) < len(before) && ascii.HasAnyPrefix(line, "\t", "  ", "//", "func ", "type ") && !strings.ContainsAny(line, `"'`) &&
+		!ascii.HasAnyPart(line, credits...) && ascii.HasAnyPart(text[start-len(before):min(len(text), end+reach)], codeMarks...)
 }
 
 // identifiersAmong returns the bare words of found that text uses as identifiers.
@@ -84,6 +110,10 @@ func isIdentifier(before, after string) bool {
 		return true
 	case definers[lead] && ascii.HasAnyPrefix(after, "(", " {", " struct", " interface", " func", " []"):
 		return true
+	case (lead == "var" || lead == "type") && ascii.HasAnyPart(before, "\n"+lead+" ", "\t"+lead+" ") && isQualified(after):
+		return true
+	case strings.HasSuffix(before, "*") && (lead == "*" || strings.HasSuffix(lead, "(*") || strings.HasSuffix(lead, "]*")) && ascii.HasAnyPrefix(after, ")", " {"):
+		return true
 	case strings.HasPrefix(after, "{"):
 		return identifierEnd(after[1:]) > 0
 	case isAssigned:
@@ -95,6 +125,13 @@ func isIdentifier(before, after string) bool {
 	}
 	rest := strings.TrimLeft(after, " \t")
 	return len(rest) < len(after) && primitives[rest[:identifierEnd(rest)]]
+}
+
+// isQualified reports whether text starts like " pkg.Type".
+func isQualified(text string) bool {
+	text, spaced := strings.CutPrefix(text, " ")
+	end := identifierEnd(text)
+	return spaced && end > 0 && ascii.At(text, end) == '.' && identifierBytes[ascii.At(text, end+1)]
 }
 
 // startsCall reports whether text starts like "f(" or "a.b.f(".

@@ -66,7 +66,7 @@ func New(cfg Config) *Detector {
 }
 
 // Detect appends the names and addresses in s to dst. It takes linear time, and
-// allocates only if it finds something.
+// allocates only if it meets a name.
 func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding {
 	if len(s.Text) < 2 {
 		return dst
@@ -81,23 +81,27 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 		}
 		return append(dst, finding(label, 0, len(s.Text), fieldConfidence, ruleField))
 	}
-	if len(s.Text) >= len("Иван Ли") && loneConfidence >= d.thresholds[tagger.Name] {
-		dst = cyrillicNames(dst, s.Text)
+	switch {
+	case d.model.Filter.Dismisses(s.Text), field == thingField && !strings.Contains(s.Text, " "), field == assetField && isTitle(s.Text):
+		if isDocument(s.Text) {
+			dst = d.joinedNames(dst, s.Text, []int{0})
+		}
+		return dst
+	case len(s.Text) >= len("Иван Ли") && loneConfidence >= d.thresholds[tagger.Name]:
+		dst = honouredNames(cyrillicNames(dst, s.Text), s.Text)
 	}
-	if d.model.Filter.Dismisses(s.Text) || field == thingField && !strings.Contains(s.Text, " ") || field == assetField && isTitle(s.Text) {
+	var joined []int
+	if first, ok := d.model.Skim(s.Text, &joined); ok {
+		known := len(dst)
+		if dst = d.tag(dst, s, first, &joined); len(dst) > known {
+			found := d.dropIdentifiers(dst[known:], s.Text)
+			dst = d.mentions(dst[:known+len(found)], s.Text, found)
+		}
+	}
+	if len(joined) == 0 {
 		return dst
 	}
-	first, ok := d.model.Skim(s.Text, 0)
-	if !ok {
-		return dst
-	}
-	known := len(dst)
-	dst = d.tag(dst, s, first)
-	if len(dst) == known {
-		return dst
-	}
-	found := dropIdentifiers(dst[known:], s.Text)
-	return d.mentions(dst[:known+len(found)], s.Text, found)
+	return d.joinedNames(dst, s.Text, joined)
 }
 
 // What a finding's Rule says about its origin.

@@ -1,6 +1,7 @@
 package people_test
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -16,7 +17,14 @@ var detector = people.New(people.Config{})
 // marked returns the text with names in ⟦ ⟧ and addresses in « ».
 func marked(d *people.Detector, s trace.Segment) string {
 	found := d.Detect(nil, s)
-	slices.SortFunc(found, func(a, b trace.Finding) int { return b.Start - a.Start })
+	slices.SortFunc(found, func(a, b trace.Finding) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
+	done := 0
+	found = slices.DeleteFunc(found, func(f trace.Finding) bool { // those that lie inside another
+		inside := f.End <= done
+		done = max(done, f.End)
+		return inside
+	})
+	slices.Reverse(found)
 	text := s.Text
 	for _, f := range found {
 		marks := map[string][2]string{people.KindName: {"⟦", "⟧"}, people.KindAddress: {"«", "»"}}[f.Kind]

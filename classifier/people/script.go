@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/lazy"
 	"github.com/traceveil/traceveil/internal/wordset"
 	"github.com/traceveil/traceveil/trace"
@@ -69,6 +70,40 @@ func capitalisedCyrillic(text string) int {
 	return len(text) - len(rest)
 }
 
+// honouredNames appends the Japanese and Korean names that stand before an honorific.
+func honouredNames(dst []trace.Finding, text string) []trace.Finding {
+	const kanaLead, hangulLead = 0xE3, 0xEB // hardly a sentence lacks them
+	if strings.IndexByte(text, kanaLead) < 0 && strings.IndexByte(text, hangulLead) < 0 {
+		return dst
+	}
+	for _, honorific := range [...]string{"さん", "様", "さま", "님", " 씨"} {
+		for from := 0; ; {
+			n := strings.Index(text[from:], honorific)
+			if n < 0 {
+				break
+			}
+			if start, end := honoured(text[from : from+n]); start < end {
+				dst = append(dst, finding(tagger.Name, from+start, from+end, loneConfidence, ruleBuild))
+			}
+			from += n + len(honorific)
+		}
+	}
+	return dst
+}
+
+// honoured returns the range of the name that ends text, if one does.
+func honoured(text string) (start, end int) {
+	const size, longest = len("名"), 7
+	text = strings.TrimSuffix(strings.TrimSuffix(text, "고객"), " ") // "customer"
+	for start, end = max(0, len(text)-longest*size), len(text); start <= end-2*size; start++ {
+		if name := text[start:]; japaneseSurnames[name] || name[0] < 0xEA && isEastAsianName(name, anyField) ||
+			name[0] >= 0xEA && ascii.At(text, start-1) < utf8.RuneSelf && koreanHonoured().MatchString(name) {
+			return start, end
+		}
+	}
+	return 0, 0
+}
+
 // The syllables of Korean names.
 const (
 	commonKorean = `[김이박최정강조윤장임한오서신권황안송류홍]`
@@ -89,6 +124,9 @@ var (
 	koreanName = lazy.Pattern(`^(?:` + commonKorean + ` ?\p{Hangul}{2}|` + rarerKorean + ` ?` + givenKorean + `{2})$`)
 	// A person's field vouches for a shorter or less usual name.
 	koreanPerson = lazy.Pattern(`^(?:` + commonKorean + `|` + rarerKorean + `) ?(?:` + givenKorean + `\p{Hangul}?|\p{Hangul}` + givenKorean + `)$`)
+
+	// Jobs take an honorific too, and many start as a surname does.
+	koreanHonoured = lazy.Pattern(`^(?:` + commonKorean + `|` + rarerKorean + `)` + givenKorean + `{2}$`)
 
 	japaneseGiven = lazy.Pattern(`^[ 　]?(?:\p{Han}{1,3}|[\p{Hiragana}\p{Katakana}ー]{2,4})$`)
 	// japaneseThing ends the names of firms and places.

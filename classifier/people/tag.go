@@ -41,7 +41,7 @@ type span struct {
 }
 
 // tag walks the text and joins the labelled tokens into findings.
-func (d *Detector) tag(dst []trace.Finding, s trace.Segment, first tagger.Call) []trace.Finding {
+func (d *Detector) tag(dst []trace.Finding, s trace.Segment, first tagger.Call, joined *[]int) []trace.Finding {
 	var (
 		w    tagger.Walker
 		open span
@@ -50,6 +50,9 @@ func (d *Detector) tag(dst []trace.Finding, s trace.Segment, first tagger.Call) 
 	for w.Next() {
 		t := w.Token()
 		label, confidence := d.judge(d.model.Score(w.Features()), t, s.Role)
+		if confidence < spreadFrom && ascii.At(s.Text, t.Start-2) == '(' && isPersonArgument(s.Text, t) {
+			label, confidence = tagger.Name, spreadFrom
+		}
 		if label == tagger.Neither && open.label == tagger.Neither {
 			continue
 		}
@@ -67,6 +70,7 @@ func (d *Detector) tag(dst []trace.Finding, s trace.Segment, first tagger.Call) 
 			w.Mark(label)
 		}
 	}
+	*joined = append(*joined, w.Joined...)
 	return d.emit(dst, s.Text, s.Field, &open)
 }
 
@@ -119,7 +123,7 @@ func (d *Detector) emit(dst []trace.Finding, text, field string, s *span) []trac
 	if confidence == 0 || confidence < d.thresholds[s.label] {
 		return dst
 	}
-	if s.label == tagger.Name && !s.han && (s.namesAThing(text, field) || d.isNamedThing(text, s) || s.isEverydayWord(text)) {
+	if s.label == tagger.Name && !s.han && (s.namesAThing(text, field) || s.isBrand(text) || d.isNamedThing(text, s) || s.isEverydayWord(text)) {
 		return dst
 	}
 	if s.label == tagger.Name && s.han {

@@ -19,7 +19,7 @@ type example struct {
 // examples walks doc as detection would. The walk is told the right labels, with
 // some slips, so that the model learns to recover from its own.
 func examples(dst []example, model *tagger.Model, doc document, rng *rand.Rand) []example {
-	first, ok := model.Skim(doc.text, 0)
+	first, ok := model.Skim(doc.text, new([]int))
 	if !ok {
 		return dst
 	}

@@ -3,6 +3,7 @@ package tagger
 import (
 	"math/bits"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/classifier/internal/block"
 	"github.com/traceveil/traceveil/internal/swar"
@@ -18,12 +19,12 @@ type Call struct {
 	sifted   uint64
 }
 
-// Skim is the gate. It returns the first call at or after from, which must not
-// lie inside a token.
-func (m *Model) Skim(text string, from int) (Call, bool) { return m.resume(text, from, 0, 0) }
+// Skim is the gate. It returns the first call in text. On its way it appends to joined where
+// a well-known name starts that a mark joins to another word, since the model passes those by.
+func (m *Model) Skim(text string, joined *[]int) (Call, bool) { return m.resume(text, 0, 0, 0, joined) }
 
 // resume skims on, without sifting the last call's block again.
-func (m *Model) resume(text string, from, blockEnd int, sifted uint64) (Call, bool) {
+func (m *Model) resume(text string, from, blockEnd int, sifted uint64, joined *[]int) (Call, bool) {
 	if from < blockEnd {
 		sifted &^= 1<<max(0, from-blockEnd+block.Size) - 1
 	} else {
@@ -31,7 +32,7 @@ func (m *Model) resume(text string, from, blockEnd int, sifted uint64) (Call, bo
 	}
 	for {
 		for ; sifted != 0; sifted &= sifted - 1 {
-			if c, ok := m.consider(text, blockEnd-block.Size+bits.TrailingZeros64(sifted)); ok {
+			if c, ok := m.consider(text, blockEnd-block.Size+bits.TrailingZeros64(sifted), joined); ok {
 				c.blockEnd, c.sifted = blockEnd, sifted
 				return c, true
 			}
@@ -46,7 +47,7 @@ func (m *Model) resume(text string, from, blockEnd int, sifted uint64) (Call, bo
 const longestWord = 40
 
 // consider decides whether a token starts at this position and is worth scoring.
-func (m *Model) consider(text string, at int) (Call, bool) {
+func (m *Model) consider(text string, at int, joined *[]int) (Call, bool) {
 	switch {
 	case asciiKinds[text[at]] == digit:
 		return m.considerNumber(text, at)
@@ -60,6 +61,10 @@ func (m *Model) consider(text string, at int) (Call, bool) {
 		return Call{}, false
 	}
 	c, entry := Call{at: at, end: end}, m.Lexicon.Lookup(hash)
+	if (entry.has(Lone) || entry.Level(Personal) >= 5) && (joins(text, end, 1) || joins(text, at-1, -1)) ||
+		shape == Camel && (byteAt(text, end) == '_' || strings.HasPrefix(text[end:], ".pdf")) {
+		*joined = append(*joined, at)
+	}
 	switch cue := entry.Level(Cue); {
 	case cue == NameCue && shape == Lower:
 		return m.considerCued(text, end)
@@ -84,6 +89,12 @@ func byteAt(text string, at int) byte {
 		return text[at]
 	}
 	return 0
+}
+
+// joins reports whether the mark at this position leads on to a word, one step further.
+func joins(text string, at, step int) bool {
+	c := byteAt(text, at)
+	return (c == '_' || c == '.' || c == '-') && (asciiKinds[byteAt(text, at+step)] != gapRune || byteAt(text, at+step) >= utf8.RuneSelf)
 }
 
 // inCode reports whether text[at:end] is part of a path, a call or a longer identifier.

@@ -168,7 +168,7 @@ func TestTheFilterPassesEveryHouseNumber(t *testing.T) {
 			}
 		}
 		for token := Read(text, 0); token.Shape != Edge; token = Read(text, token.End) {
-			if _, ok := m.consider(text, token.Start); ok && token.Shape >= Number {
+			if _, ok := m.consider(text, token.Start, new([]int)); ok && token.Shape >= Number {
 				if calls++; !passed[token.Start] {
 					t.Fatalf("%q: missed the number at %d", text, token.Start)
 				}

@@ -13,8 +13,10 @@ const (
 //		w.Mark(decide(w.Token(), w.Features()))
 //	}
 //
-// It reads each byte a bounded number of times, and does not allocate.
+// It reads each byte a bounded number of times, and allocates only for Joined.
 type Walker struct {
+	Joined []int // see [Model.Skim]
+
 	model  *Model
 	text   string
 	tokens [window]Token // a ring, with the current token at index at
@@ -73,7 +75,7 @@ func (w *Walker) step() bool {
 		w.due.after--
 	case w.label(0) != Neither, w.label(-1) == Address:
 	default:
-		c, ok := w.model.resume(w.text, end, w.due.blockEnd, w.due.sifted)
+		c, ok := w.model.resume(w.text, end, w.due.blockEnd, w.due.sifted, &w.Joined)
 		if !ok {
 			return false
 		}
