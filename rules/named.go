@@ -51,7 +51,7 @@ func inContext(text string, m mention) label {
 	switch {
 	case m.topic == aboutKey && hasFoldBefore(text, m.end, "key") && oneOf(at(text, m.end-4), " .\t\n"):
 		start := m.end + prefixAt(text, m.end, "=", ": ", " '")
-		if start > m.end && skip(text, start, start+8, visible) == start+8 && ascii.HasAnyPart(window(text, m.start-160, m.start), wirelessParts...) {
+		if start > m.end && (is(at(text, start), quote) || is(text[start-1], quote) || skip(text, start, start+8, visible) == start+8) && ascii.HasAnyPart(window(text, m.start-160, m.start), wirelessParts...) {
 			return label{topic: aboutPassword}
 		}
 	case m.topic == aboutBankAccount && m.weak && is(at(text, m.end+3), digit) && ascii.HasAnyPart(window(text, m.start-48, m.end+48), routingParts...) &&

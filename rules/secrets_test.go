@@ -134,7 +134,7 @@ var secretExamples = map[string][]string{
 		" neighbor upstream password ‹bluebird›\n", "mail_password ‹bluebird›;", "  pre-shared-key ‹bluebird›",
 		"set password minimums", "we set the db_password lookup", "username password combos", "reset_password handler", "db_password varchar", "put mail_password policy",
 		"pg_restore --no-password warehouse", "dbsh --ask-password warehouse", "dbsh --node-password ‹bluebird›",
-		"uci set wireless.guest.key=‹bluebirds›", "config wifi-iface\n\toption key '‹bluebirds›'", "ssid: Quay\nkey: ‹bluebirds›",
+		"uci set wireless.guest.key=‹bluebirds›", "uci set wireless.guest.key='‹two blue birds›'", "config wifi-iface\n\toption key '‹bluebirds›'", "ssid: Quay\nkey: ‹bluebirds›",
 		"uci set menu.entry.key=bluebirds", "ssid=Quay key=clear", "ssid=Quay\nkey_mgmt=wpa-enterprise", "sorted(nets.ssid, key=lambda n: n.name)",
 		`echo -e "‹bluebird\nbluebird›" | sudo smbpasswd -a anna`, "echo ‹bluebird› | passwd anna", "echo bluebird | grep password",
 		"Şifrem ‹Redwing24›", "пароль от роутера ‹Redwing24›", "пароль от роутера WPA", "alarm code ‹#7310›", "the code you sent is ‹550371›", "the code you sent is Python3",

@@ -81,7 +81,8 @@ type part struct {
 
 // readPart returns the first word at or after from. A capital after a small letter starts another.
 func (d *Detector) readPart(text string, from int) part {
-	t := tagger.Read(text, from)
+	const reach = 48 // or a long token would be read again for each of its parts
+	t := tagger.Read(text[:min(len(text), from+reach)], from)
 	for i := t.Start + 1; i < t.End; i++ {
 		if c := text[i]; ascii.IsDigit(c) && !ascii.IsDigit(text[i-1]) || i > t.Start+len("Mc") && ascii.IsUpper(c) && text[i-1] >= 'a' {
 			t.End = i
@@ -104,7 +105,7 @@ func (d *Detector) namesInPath(dst []trace.Finding, text string, start int) []tr
 	for p := d.readPart(text, start); p.start < p.end; {
 		next, end := d.readPart(text, p.end), 0
 		switch {
-		case touch(p, next) && (isFullName(text, p, next, vouched) || vouched && isFullName(text, next, p, false)):
+		case touch(p, next) && (isFullName(text, p, next, vouched) || (vouched || p.entry.Level(tagger.Given)+p.entry.Level(tagger.Common) == 0) && isFullName(text, next, p, false)):
 			end, next = next.end, d.readPart(text, next.end)
 			for touch(part{end: end}, next) && next.isSurname() && next.entry.Level(tagger.Common) == 0 {
 				end, next = next.end, d.readPart(text, next.end)

@@ -13,6 +13,8 @@ func TestNamesInThePathsOfDocuments(t *testing.T) {
 		"scans/lease-⟦omar-haddad⟧-2024.jpg",
 		`D:\forms\⟦Teresa_Kowalski⟧.docx`,
 		"see ⟦NadiaRossi⟧_tax2024.xlsx",
+		"see ⟦NadiaRossi⟧-lease.docx",
+		"got ⟦kowalski_teresa⟧_2024.pdf",
 		"got ⟦juan_pérez_garcía⟧.pdf",
 		"patients/⟦keiko_tanabe⟧/xray.png",
 		"open cv_⟦helga_zvarinda⟧.pdf",
@@ -70,5 +72,5 @@ func TestJoinedWordsGiveValidRanges(t *testing.T) {
 			}
 		}
 	}
-	detector.Detect(nil, trace.Segment{Text: " " + strings.Repeat("omar_haddad_", 100_000) + "cv.pdf"})
+	detector.Detect(nil, trace.Segment{Text: " " + strings.Repeat("omar_haddad_", 100_000) + strings.Repeat("AbcdEfgh", 100_000) + "cv.pdf"})
 }

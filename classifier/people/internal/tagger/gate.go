@@ -62,7 +62,7 @@ func (m *Model) consider(text string, at int, joined *[]int) (Call, bool) {
 	}
 	c, entry := Call{at: at, end: end}, m.Lexicon.Lookup(hash)
 	if (entry.has(Lone) || entry.Level(Personal) >= 5) && (joins(text, end, 1) || joins(text, at-1, -1)) ||
-		shape == Camel && (byteAt(text, end) == '_' || strings.HasPrefix(text[end:], ".pdf")) {
+		shape == Camel && (byteAt(text, end) == '_' || byteAt(text, end) == '-' || strings.HasPrefix(text[end:], ".pdf")) {
 		*joined = append(*joined, at)
 	}
 	switch cue := entry.Level(Cue); {
