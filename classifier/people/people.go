@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/classifier/people/internal/tagger"
+	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -87,7 +88,7 @@ func (d *Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding 
 			dst = d.joinedNames(dst, s.Text, []int{0})
 		}
 		return dst
-	case len(s.Text) >= len("Иван Ли") && loneConfidence >= d.thresholds[tagger.Name]:
+	case len(s.Text) >= len("Иван Ли") && loneConfidence >= d.thresholds[tagger.Name] && !swar.IsASCII(s.Text):
 		dst = honouredNames(cyrillicNames(dst, s.Text), s.Text)
 	}
 	var joined []int

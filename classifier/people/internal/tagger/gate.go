@@ -61,8 +61,7 @@ func (m *Model) consider(text string, at int, joined *[]int) (Call, bool) {
 		return Call{}, false
 	}
 	c, entry := Call{at: at, end: end}, m.Lexicon.Lookup(hash)
-	if (entry.has(Lone) || entry.Level(Personal) >= 5) && (joins(text, end, 1) || joins(text, at-1, -1)) ||
-		shape == Camel && (byteAt(text, end) == '_' || byteAt(text, end) == '-' || strings.HasPrefix(text[end:], ".pdf")) {
+	if (isJoiner(byteAt(text, end)) || isJoiner(byteAt(text, at-1))) && isJoinedName(text, at, end, shape, entry) {
 		*joined = append(*joined, at)
 	}
 	switch cue := entry.Level(Cue); {
@@ -91,10 +90,20 @@ func byteAt(text string, at int) byte {
 	return 0
 }
 
+func isJoiner(c byte) bool { return c == '_' || c == '.' || c == '-' }
+
+// isJoinedName reports whether text[at:end] is a well-known name that is joined to another
+// word, or may be two names in one, as in AnnKim_cv.
+func isJoinedName(text string, at, end int, shape Shape, e Entry) bool {
+	if e.has(Lone) || e.Level(Personal) >= 5 {
+		return joins(text, end, 1) || joins(text, at-1, -1)
+	}
+	return shape == Camel && joins(text, end, 1) && (text[end] != '.' || strings.HasPrefix(text[end:], ".pdf"))
+}
+
 // joins reports whether the mark at this position leads on to a word, one step further.
 func joins(text string, at, step int) bool {
-	c := byteAt(text, at)
-	return (c == '_' || c == '.' || c == '-') && (asciiKinds[byteAt(text, at+step)] != gapRune || byteAt(text, at+step) >= utf8.RuneSelf)
+	return isJoiner(byteAt(text, at)) && (asciiKinds[byteAt(text, at+step)] != gapRune || byteAt(text, at+step) >= utf8.RuneSelf)
 }
 
 // inCode reports whether text[at:end] is part of a path, a call or a longer identifier.
