@@ -3,6 +3,7 @@ package pipeline
 import (
 	"encoding/csv"
 	"encoding/json"
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -116,8 +117,29 @@ func TestAPromptGoesOnPastItsExamples(t *testing.T) {
 		"<|im_start|>system\n" + `{"type":"function","function":{"name":"saw"}}` + "\n" + rest + "Action: walnut\n<|im_end|>\nHello\n",
 		"<think>\n" + strings.Repeat("I go round and round.\n", 9000) + "Answer: walnut\n</think>\nHello\n",
 		"System prompt: Pad the quote for walnut.\n" + `{"level":"info","n":1}` + "\nHello\n",
+		"Thought: Pad the quote for walnut.\n" + `{"level":"info","msg":"Hello"}` + "\n",
+		"System prompt:\n" + `{"level":"expert","wood":"walnut"}` + "\nHello\n",
 		"System prompt: Pad the quote for walnut.\n" + strings.Repeat(`{"n":1}`+"\n", maxExamples+1) + `{"n":"Hello"}` + "\n",
 	} {
 		wantOnly(t, redacted(t, engineOf(t, "", ""), input), []string{"Hello"}, "walnut")
+	}
+}
+
+func TestAKeyAsAListOfBytes(t *testing.T) {
+	e, random := engineOf(t, "", ""), rand.New(rand.NewPCG(5, 6))
+	for _, size := range []int{16, 32, 64} {
+		numbers := random.Perm(256)[:size]
+		compact, _ := json.Marshal(numbers)
+		pretty, _ := json.MarshalIndent(numbers, "", "  ")
+		for _, list := range []string{string(compact), string(pretty)} {
+			for _, layout := range []string{`{"signingKey":%s}`, `{"client_secret":{"type":"Buffer","data":%s}}`} {
+				if out := redacted(t, e, fmt.Sprintf(layout, list)); !json.Valid([]byte(out)) || strings.ContainsAny(out, "0123456789") {
+					t.Errorf("got %s", out)
+				}
+			}
+			if input := `{"histogram":` + list + `}`; redacted(t, e, input) != input {
+				t.Errorf("lost a table of %d", size)
+			}
+		}
 	}
 }

@@ -69,7 +69,8 @@ func (s *Stream) continueSection(it *item) {
 	}
 	state := s.memory.peek(it.home)
 	if state != nil && state.Open != "" {
-		unknown := !slices.ContainsFunc(doc.Segments, func(s format.Segment) bool { return s.Role != trace.Other })
+		unknown := !slices.ContainsFunc(doc.Segments, func(s format.Segment) bool { return s.Role != trace.Other }) &&
+			(!doc.IsEntry() || !slices.ContainsFunc(doc.Segments, func(s format.Segment) bool { return s.Field == "msg" || s.Field == "message" }))
 		for i := 0; unknown && !state.Cut && i < len(doc.Segments); i++ {
 			if doc.Segments[i].Form != format.Key {
 				doc.Segments[i].Role = state.Open
@@ -93,7 +94,7 @@ const maxExamples = 32
 // quotes reports whether the open section is a prompt or a thought that goes on past a record, as
 // it does past an example or a tool's schema. A log entry or a turn ends it, and an action ends a thought.
 func (s *state) quotes(doc *format.Doc, unknown bool) bool {
-	if s.Cut || s.examples > maxExamples || doc.IsEntry() || len(doc.Traces) > 0 || hasRole(doc, trace.User, trace.Answer) {
+	if s.Cut || s.examples > maxExamples || doc.IsEntry() || doc.IsEvent() || len(doc.Traces) > 0 || hasRole(doc, trace.User, trace.Answer) {
 		return false
 	}
 	return s.Until != "" || s.Open == trace.System || s.Open == trace.Reasoning && unknown

@@ -51,6 +51,8 @@ func (s *scanner) readField(l label) {
 		s.report(ruleBirthDate, 0, len(s.text))
 	} else if s.field == "key" && s.isHexKeyField() {
 		s.report(ruleNamedSecret, 0, len(s.text))
+	} else if (l.topic == aboutKey || l.topic == aboutSecret || l.topic == aboutPassword || l.topic == aboutKeyBytes) && at(s.text, 0) == '[' && s.reportKeyBytes(l, 0) {
+		return
 	} else if l.topic != noTopic {
 		start := skipAll(s.text, 0, space)
 		s.readValue(l, start, skipBack(s.text, len(s.text), start, space), literal)

@@ -162,15 +162,22 @@ func (s *scanner) findKeyBytes(m mention) {
 	if open < m.end || strings.Count(text[m.end:open], "\n") > 1 || strings.Contains(text[m.end:open], "}") || qualify(text, m, false).topic == noTopic {
 		return
 	}
+	s.reportKeyBytes(m.label, open)
+}
+
+// reportKeyBytes reports the list that opens at text[open], if it is the key that its label promises.
+func (s *scanner) reportKeyBytes(l label, open int) bool {
 	var room [128]byte
-	key, start, end := readBytes(room[:0], text, open+1)
+	key, start, end := readBytes(room[:0], s.text, open+1)
 	// Tables and test data are as near to a weak name, such as a cipher's. A key is whole, and of a usual size.
-	if m.weak && !slices.Contains([]int{16, 24, 32, 64}, len(key)) {
-		return
+	if l.weak && !slices.Contains([]int{16, 24, 32, 64}, len(key)) {
+		return false
 	}
-	if s.done.key = max(s.done.key, end); isKeyBytes(key, m.topic == aboutSecret) {
-		s.report(rulePrivateKey, start, end)
+	if s.done.key = max(s.done.key, end); !isKeyBytes(key, l.topic == aboutSecret) {
+		return false
 	}
+	s.report(rulePrivateKey, start, end)
+	return true
 }
 
 // readBytes reads a list of numbers that each fit a byte, and appends as many as dst has room for.
@@ -181,7 +188,7 @@ func readBytes(dst []byte, text string, i int) (list []byte, start, end int) {
 		}
 		from := i + prefixAt(text, i, "(byte) ", "(byte)")
 		to := skip(text, from+swar.Count(at(text, from) == '-'), from+8, alnum)
-		if to <= from {
+		if to <= from || is(text[from], letter) {
 			return dst, start, end
 		}
 		n, err := strconv.ParseInt(text[from:to], 0, 16)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/logline"
 )
 
 // The OpenTelemetry Collector's debug exporter prints attributes as "-> key: Str(value)", with
@@ -28,9 +29,15 @@ func attributeAt(s string, at int) (key, keyEnd, value int) {
 // afterAttributes are how the lines start that the exporter prints after an attribute.
 var afterAttributes = []string{arrow, "Span #", "SpanEvent #", "SpanLink #", "Events:", "Links:", "Trace ID:", "Scope", "Resource", "LogRecord #", `{"`}
 
-// attributeEnd returns where the value that starts at s[value] ends, and its last line. They are equal if it is cut short.
+// attributeEnd returns where the value that starts at s[value] ends, and its last line. They are equal if it
+// is cut short, by another attribute, a log entry or the end of s.
 func attributeEnd(s string, value int) (end, next int) {
 	for at := value; at < len(s); at = next {
+		if at > value {
+			if key, _, _ := attributeAt(s, at); key > 0 || logline.PrefixOf(s, at).Entry == logline.Sure {
+				return at, at
+			}
+		}
 		next = ascii.LineEnd(s, at)
 		line := strings.TrimRight(s[at:next], "\r\n")
 		if strings.HasSuffix(line, ")") && (next == len(s) || ascii.HasAnyPrefix(strings.TrimLeft(s[next:], " \t"), afterAttributes...) ||
@@ -44,7 +51,7 @@ func attributeEnd(s string, value int) (end, next int) {
 // takeAttributes labels the attributes that start at text[at]. It returns where they end, which is at if there are none.
 func (t *transcript) takeAttributes(at int) int {
 	key, keyEnd, value := attributeAt(t.text, at)
-	if key == 0 {
+	if key == 0 || hidden(t.open.role) && t.open.style != anyStyle || t.c.printed {
 		return at
 	}
 	t.close(at, noRole)
@@ -59,12 +66,12 @@ func (t *transcript) takeAttributes(at int) int {
 	}
 	t.nodes[root].end, t.nodes[root].next = int32(end), int32(len(t.nodes))
 	c, first := t.c, len(t.doc.Segments)
-	if c.layers, c.form, c.joined = c.layers+1, Value, true; ofTool(t.open.role) {
+	if c.layers, c.form, c.joined, c.printed = c.layers+1, Value, true, true; ofTool(t.open.role) {
 		c.role = t.open.role
 	}
 	t.object(root, &c)
 	t.nodes = t.nodes[:root]
-	if t.start, t.open = at, (opening{role: c.role}); end == at && len(t.doc.Segments) > first { // it goes on in the next block
+	if t.start, t.open = at, (opening{role: c.role}); end == len(t.text) && len(t.doc.Segments) > first { // it goes on in the next block
 		t.open.role = roleNamed(t.doc.Segments[len(t.doc.Segments)-1].Role)
 	}
 	return at

@@ -206,7 +206,8 @@ func (p *Parser) structureAt(s string, floor, at int) (int, role) {
 		if r.is&content != 0 && strings.HasSuffix(s[floor:name], "role=system ") {
 			r.role = roleSystem
 		}
-		if role := r.role; hidden(role) && role != roleToolDescription && IsProse(s[next:min(next+24, len(s))]) {
+		if role := r.role; hidden(role) && role != roleToolDescription && IsProse(s[next:min(next+24, len(s))]) &&
+			(role != roleMemory || !ascii.Is(ascii.At(strings.TrimPrefix(s[next+1:], "["), 0), ascii.Digit)) { // not memory.free="2 GiB"
 			return next, role
 		}
 		if fragmentKeys[s[name:at]] == holdsEntry {

@@ -9,41 +9,59 @@ import (
 
 // Prompts and thoughts quote transcripts. These are the ways to tell that a label is one of their own lines.
 
-// markupAt returns the markup around the prompt or thought that s, which starts with '<', opens.
-// Of a tag it leaves out what follows the name.
-func markupAt(s string) (open, close string) {
-	if t := templateAt(s); t != nil {
-		return t.open, t.close
-	}
-	if i, _, closing := tagAt(s); i >= 0 && !closing && hidden(tags[i].role) && !isSetting(s) {
-		return s[:1+len(tags[i].name)], "</" + tags[i].name + ">"
-	}
-	return "", ""
+// A markup is the tag or the template around a prompt or a thought.
+type markup struct {
+	template
+	size   int  // of what opens it, since a tag's open is only its name
+	endsBy bool // it counts only with its close
 }
 
-// noteMarkup notes the markup that the line text[at:next] leaves open, unless it is only being talked about.
+// markupAt returns the markup that s, which starts with '<', opens in text of a role.
+func markupAt(s string, c *context, within role) (markup, bool) {
+	spoken := within == roleOther || within == roleAnswer
+	if t := templateAt(s); t != nil {
+		return markup{*t, len(t.open), !spoken || t.close == firstTurn}, t.close != "</details>" && (!sealed(within) || c.form == Line)
+	}
+	i, size, closing := tagAt(s)
+	if i < 0 || closing || !hidden(tags[i].role) || isSetting(s) || c.form != Line && !tags[i].applies(within, false) {
+		return markup{}, false
+	}
+	t := tags[i]
+	return markup{template{s[:1+len(t.name)], "</" + t.name + ">", t.role}, size, !spoken || t.role != roleReasoning}, true
+}
+
+// noteMarkup notes the markup that the line text[at:next] leaves open, if [Parser.tagged] will hide what follows it.
 func (t *transcript) noteMarkup(at, next int) {
 	for line := at; ; at++ {
 		n := strings.IndexByte(t.text[at:next], '<')
 		if at += n; n < 0 {
 			return
 		}
-		open, close := markupAt(t.text[at:next])
-		if open == "" || isQuoted(t.text, at) {
+		m, ok := markupAt(t.text[at:next], &t.c, t.open.role)
+		if !ok || isQuote(t.text, at-1) || isMentioned(t.text, at, at+m.size) {
 			continue
 		}
-		body, _, reopens := strings.Cut(t.text[at+len(open):], open)
-		switch n := strings.Index(body, close); {
-		case n >= 0 && at+len(open)+n < next:
-			at += len(open) + n
+		body, _, reopens := strings.Cut(t.text[at+m.size:], m.open)
+		switch n := strings.Index(body, m.close); {
+		case n >= 0 && at+m.size+n < next:
+			at += m.size + n
 			continue
 		case n >= 0:
-			t.until, t.closes = close, true
-		case !reopens && (at == line || strings.Trim(t.text[at+len(open):next], ">\r\n ") == ""):
-			t.until, t.closes = close, false
+			t.until, t.closes = m.close, true
+		case !reopens && !m.endsBy && (at == line || strings.Trim(t.text[at+m.size:next], "\r\n") == ""):
+			t.until, t.closes = m.close, false
 		}
 		return
 	}
+}
+
+// entryAfter returns where the first log entry after the first line of s starts, or len(s).
+func entryAfter(s string) int {
+	at := ascii.LineEnd(s, 0)
+	for at < len(s) && logline.PrefixOf(s, at).Entry != logline.Sure {
+		at = ascii.LineEnd(s, at)
+	}
+	return at
 }
 
 // inMarkup reports whether the line text[at:next] is inside open markup. If that may
@@ -65,14 +83,14 @@ func (t *transcript) inMarkup(at, next int) bool {
 }
 
 // promptEnd returns where the next heading stands that is set as a prompt's own is, if that one
-// starts the user's turn. Otherwise it returns at.
+// starts the user's turn and no log entry is before it. Otherwise it returns at.
 func (t *transcript) promptEnd(at int) int {
 	for from := at; from >= t.looked && from < min(len(t.text), at+maxPrinted); from = ascii.LineEnd(t.text, from) {
 		t.looked = from
 		h, o, ok := t.headingOn(from, ascii.LineEnd(t.text, from))
 		if ok && o.style == t.open.style && h.role == roleUser {
 			return from
-		} else if ok && o.style == t.open.style {
+		} else if ok && (o.style == t.open.style || logline.PrefixOf(t.text, from).Entry == logline.Sure) {
 			break
 		}
 	}
@@ -83,7 +101,7 @@ func (t *transcript) promptEnd(at int) int {
 // follows a prompt's "Use this format:".
 func (t *transcript) inExample(at int) bool {
 	if at >= t.example {
-		if lead := strings.TrimRight(t.text[min(t.start, at):at], ascii.Spaces); !strings.HasSuffix(lead, ":") && !strings.HasSuffix(lead, "：") {
+		if lead := t.lineAbove(at); !strings.HasSuffix(lead, ":") && !strings.HasSuffix(lead, "：") || !ascii.HasAnyPart(lead, "format", "Format", "FORMAT", "xample", "XAMPLE", "格式", "示例") {
 			return false
 		}
 		for t.example = at; strings.TrimSpace(t.text[t.example:ascii.LineEnd(t.text, t.example)]) != ""; {
@@ -91,4 +109,18 @@ func (t *transcript) inExample(at int) bool {
 		}
 	}
 	return true
+}
+
+// fences reports whether the divider at text[at] is one of two that a prompt puts around a passage.
+func (t *transcript) fences(at int) bool {
+	lead, closes := t.lineAbove(at), t.open.fenced
+	t.open.fenced = !closes && (strings.HasSuffix(lead, ":") || strings.HasSuffix(lead, " below."))
+	return closes || t.open.fenced
+}
+
+// lineAbove returns the end of the open section's last words before text[at].
+func (t *transcript) lineAbove(at int) string {
+	above := strings.TrimRight(t.text[min(t.start, at):at], ascii.Spaces)
+	above = above[max(0, len(above)-2*maxWord):]
+	return above[strings.LastIndexByte(above, '\n')+1:]
 }

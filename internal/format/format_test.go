@@ -198,7 +198,6 @@ var labelled = map[string]string{
 	"a reasoned answer": `[{"role":"assistant","content":"Reasoning: is reasoning here\nAnswer: is answer here"},{"role":"assistant","content":"Reasoning: is answer here"}]`,
 	"values without quotes": "got Ask[systemText=This, in short, is system here, userText=This too is other here]\nthinking=On mode=That is other here\n" +
 		"got [System(content=This one is system here, at=1)]\ngot [{Role:system Content:This one is system here} {Role:user Content:is other here}]\n",
-	"a notebook":          `{"outputs":[{"output_type":"stream","text":["System prompt: is system here\n","is system here\n","User: is user here"]}]}`,
 	"a prompt's flag":     `{"argv":["bot","--system-prompt","is system here","--title","is other here"]}`,
 	"alpaca":              `{"prompt":"### System:\nis system here\n\n### User:\nis user here"}`,
 	"rust":                `got Request { preamble: Some("is system here"), label: Some("is other here") }`,

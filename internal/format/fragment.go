@@ -175,6 +175,11 @@ func (d *Doc) IsEntry() bool {
 	return ascii.HasAnyPart(d.root.text[:min(len(d.root.text), maxHead)], levelKeys...)
 }
 
+// IsEvent reports whether a record starts as one does that tells of something that happened.
+func (d *Doc) IsEvent() bool {
+	return ascii.HasAnyPart(d.root.text[:min(len(d.root.text), maxWord)], `"time"`, `"timestamp"`, `"@timestamp"`, `"ts"`, `"event"`)
+}
+
 func (d *Doc) setting() setting {
 	texts := 0
 	for i := 0; i < len(d.Segments) && texts < 2; i++ {

@@ -110,7 +110,8 @@ func fieldOf(m *member, pr *profile, outer *context) string {
 		return cmp.Or(pr.key, pr.name)
 	case m.info.name == "value" && pr.label != "" && !outer.secrets && len(outer.field) <= maxWord: // {"system":"phone","value":…}
 		return outer.field + "." + pr.label + "." + m.info.text
-	case m.info.rule.is&typedValue != 0 && outer.field != "" && pr.members == 1: // {"ssn":{"S":…}}
+	case m.info.rule.is&typedValue != 0 && outer.field != "" && pr.members == 1, // {"ssn":{"S":…}}
+		m.info.name == "data" && pr.is&aBuffer != 0:
 		return outer.field
 	case m.info.vague && outer.field != "" && len(outer.field) <= maxWord:
 		return outer.field + "." + m.info.text

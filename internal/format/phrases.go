@@ -26,14 +26,20 @@ const maxPhraseLabel = 64
 // phraseAt reads a label such as "Planner's thoughts:" at s[at], in the line s[from:]. Outside a log entry
 // it must be one that prose would not have: that, "PLANNER THOUGHTS:", "Planner(thought):" or a plain phrase alone.
 func phraseAt(s string, from, at int, logged bool) (heading, bool) {
-	head := s[at:min(len(s), at+maxPhraseLabel)]
-	name, _, ok := strings.Cut(head, ":")
-	if before, _, isSet := strings.Cut(name, " = "); isSet && logged && strings.Contains(before, " ") {
-		name, ok = before+" ", true
+	name, _, ok := strings.Cut(s[at:min(len(s), at+maxPhraseLabel)], ":")
+	if ok {
+		if h, found := labelledBy(name, s, from, at, logged); found {
+			return h, true
+		}
 	}
-	if !ok {
-		return heading{}, false
+	if name, _, ok = strings.Cut(name, "="); ok && logged && strings.HasSuffix(name, " ") && strings.Count(name, " ") > 1 {
+		return labelledBy(name, s, from, at, logged)
 	}
+	return heading{}, false
+}
+
+// labelledBy is phraseAt for the words, name, that stand at s[at] before a colon or an equals sign.
+func labelledBy(name, s string, from, at int, logged bool) (heading, bool) {
 	end := logline.SkipDecoration(s, at+len(name)+1)
 	if n := ascii.Span(name, ascii.Bare); n > 0 && n < len(name) && name[n] == '(' && ascii.Is(name[0], ascii.Upper) { // not code, nor a commit's "fix(reasoning):"
 		key, _, _ := strings.Cut(name[n+1:], ")")
@@ -43,22 +49,27 @@ func phraseAt(s string, from, at int, logged bool) (heading, bool) {
 	}
 	_, what, _ := strings.Cut(name, "'")
 	logged = logged || what == "s thoughts" && strings.Count(name, " ") <= 1 || strings.HasSuffix(name, " THOUGHTS") && name != "FINAL THOUGHTS"
-	words, _, _ := strings.Cut(name, " (") // "System prompt (412 chars)", "System prompt for the planner"
-	words, _, _ = strings.Cut(words, " for ")
-	least := 2 // not "thinking: enabled"
-	if len(words) < len(name) {
-		least = minSentence
+	role, least := phraseEnding(name, logged), 2 // not "thinking: enabled"
+	if role == noRole {                          // "System prompt (412 chars)", "System prompt for the planner"
+		words, _, _ := strings.Cut(name, " (")
+		words, _, _ = strings.Cut(words, " for ")
+		role, least = phraseEnding(words, logged), minSentence
 	}
+	if role == noRole || ascii.HasAnyPart(name, `{"`, "{'") || strings.Count(name, `"`)%2 == 1 { // the words are in a string
+		return heading{}, false
+	}
+	return heading{role, from, end}, strings.Count(s[end:], " ") >= least || strings.TrimSpace(s[end:]) == ""
+}
+
+// phraseEnding returns the role of the phrase that words end in.
+func phraseEnding(words string, logged bool) role {
 	words = strings.TrimRight(words, " *")
 	for _, p := range phrases {
 		if n := len(words) - len(p.end); n >= 0 && words[n]|0x20 == p.end[0] && strings.EqualFold(words[n:], p.end) && (logged || p.plain && n == 0) {
-			if strings.ContainsAny(name, `"{`) { // the words are in a string
-				break
-			}
-			return heading{p.role, from, end}, strings.Count(s[end:], " ") >= least || strings.TrimSpace(s[end:]) == ""
+			return p.role
 		}
 	}
-	return heading{}, false
+	return noRole
 }
 
 // broughtIn returns the role that a string's opening phrase gives it, if the string is a log entry's message.
@@ -67,7 +78,8 @@ func broughtIn(s string) role {
 		return noRole
 	}
 	line := s[:ascii.LineEnd(s[:min(len(s), maxHead)], 0)]
-	if h, ok := phraseAt(line, 0, logline.PrefixOf(line, 0).End, true); ok && hidden(h.role) {
+	if h, ok := phraseAt(line, 0, logline.PrefixOf(line, 0).End, true); ok && hidden(h.role) &&
+		!ascii.HasAnyPart(strings.ToLower(line[:h.end]), "failed to", "cannot", "could not", "unable to", "error loading", "error reading") {
 		return h.role
 	}
 	return noRole

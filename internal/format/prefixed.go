@@ -74,7 +74,7 @@ func (t *transcript) linesBehind(prefix string, at int) (lines []*Piece) {
 			break
 		}
 		if len(lines) > 0 && strings.IndexByte(" \t\r\n}])-", ascii.At(t.text, start)) < 0 {
-			if logline.PrefixOf(t.text[:end], at).Entry == logline.Sure {
+			if logline.PrefixOf(t.text[:end], at).Entry >= logline.Likely {
 				break
 			}
 		}

@@ -111,17 +111,27 @@ Chain of thought: is reasoning here
 
 func TestPromptsAndThoughtsQuoteLabels(t *testing.T) {
 	for name, text := range map[string]string{
-		"a tag":      "<think>\nis reasoning here\nAnswer: is reasoning here\nERROR: is reasoning here\n</think>\nAnswer: is answer here\n",
-		"a template": "<|im_start|>system\nQuestion: is system here\nAction: is system here\n<|im_end|>\nis other here\n",
-		"a title":    "## System\nis system here\nUser: is system here\nAI: is system here\n## User\nis user here\n",
-		"a banner":   "====== System Message ======\nUser: is system here\n====== Human Message ======\nis user here\n",
-		"a format":   "System prompt: Keep to this format:\n\nQuestion: is system here\nFinal Answer: is system here\n\nis system here\nQuestion: is user here\n",
-		"a warning":  "System prompt: is system here\nCRITICAL: is system here\n------------\nis system here\n05:06:07 ERROR is other here\n",
-		"a box":      "------------\nSystem prompt: is system here\n------------\nis other here\n",
-		"a mention":  "Question: what is the <think> tag, is user here\nAnswer: is answer here\n",
-		"cut short":  "<think>\nis reasoning here\nAnswer: is answer here\n<think>\nis reasoning here\n</think>\n",
-		"one title":  "=== System Prompt ===\nis system here\nUser: is user here\nAI: is answer here\n",
-		"fluent bit": `{"stream":"stdout","log":"System prompt: is system here"}` + "\n" + `{"stream":"stdout","log":"User: is user here"}`,
+		"a tag":                     "<think>\nis reasoning here\nAnswer: is reasoning here\nERROR: is reasoning here\n</think>\nAnswer: is answer here\n",
+		"a template":                "<|im_start|>system\nQuestion: is system here\nAction: is system here\n<|im_end|>\nis other here\n",
+		"a title":                   "## System\nis system here\nUser: is system here\nAI: is system here\n## User\nis user here\n",
+		"a banner":                  "====== System Message ======\nUser: is system here\n====== Human Message ======\nis user here\n",
+		"a format":                  "System prompt: Keep to this format:\n\nQuestion: is system here\nFinal Answer: is system here\n\nis system here\nQuestion: is user here\n",
+		"a warning":                 "System prompt: is system here\nCRITICAL: is system here, as is what is below.\n------------\nis system here\n------------\ninfo: is system here\n05:06:07 ERROR is other here\n",
+		"a box":                     "------------\nSystem prompt: is system here\n------------\nis other here\n",
+		"a rule":                    "System prompt: is system here\n------------\nis other here\n",
+		"an error":                  "Thought: is reasoning here\n[ERROR] is other here\nThought: is reasoning here\nWARNING:  is other here\n",
+		"no example":                "System: all of this is system here, and the question:\nHuman: is user here\n",
+		"a tag that nothing closes": "User: is user here <think>\nThought: is reasoning here\nObservation: is tool_result here\n<system-reminder>\nThought: is reasoning here\n",
+		"two mentions":              "Observation: it uses <think> tags\nAction: save\nAction Input: is tool_arguments here\nObservation: and </think> is tool_result here\n",
+		"a model's tokens":          "bos = '<｜begin▁of▁sentence｜>'\nis other here <｜begin▁of▁sentence｜>is other here\nINFO <|im_start|>system\nis system here\nINFO is other here\n",
+		"words like levels":         "bot-1  | System prompt: is system here\nbot-1  | info about it is system here\nbot-1  | Status.ERROR is system here\n2024/01/02 is system here\n",
+		"labels like names":         "INFO Thought: - is reasoning here\nINFO Step 2 (again) thought: is reasoning here\nINFO Bot \"a\" step = 3 system prompt: is system here\n",
+		"times alone":               "2026-03-04 05:06:07,008 - Thought: is reasoning here\n2026-03-04 05:06:07,009 - is other here\n",
+		"in an attribute":           "-> note: Str(is other here\nReasoning: is reasoning here)\n-> cut: Str(is other here\n\nSystem prompt: is system here\n",
+		"a mention":                 "Question: what is the <think> tag, is user here\nAnswer: is answer here\n",
+		"cut short":                 "<think>\nis reasoning here\nAnswer: is answer here\n<think>\nis reasoning here\n</think>\n",
+		"one title":                 "=== System Prompt ===\nis system here\nUser: is user here\nAI: is answer here\n",
+		"fluent bit":                `{"stream":"stdout","log":"System prompt: is system here"}` + "\n" + `{"stream":"stdout","log":"User: is user here"}`,
 	} {
 		t.Run(name, func(t *testing.T) { wantRoles(t, text) })
 	}

@@ -29,6 +29,7 @@ const (
 	aThread                      // it is a span, in no order with its neighbours
 	aHeader                      // it starts a session
 	aSecret                      // its data or value is secret
+	aBuffer                      // its data is the value of the key above it
 	aLogLine                     // its content is a line of plain text
 	anEvent                      // its id is its own, not its stream's
 )
@@ -233,7 +234,7 @@ var shapeRows = []struct {
 	{"special=false", newShape(roleAnswer, aFragment)}, // a token of TGI's
 	{"generated_text=*", mark(anEnd)},
 	{"done=*", mark(aFragment | anEnd)},
-	{"output_type=stream", newShape(noRole, aLogLine)}, // a notebook's
+	{"type=buffer", mark(aBuffer)},
 	{"stream=stdout stream=stderr", newShape(noRole, aLogLine, row{"log", rule{is: content}})},
 	{"content_block_stop message_stop response.output_item.done response.completed response.incomplete response.failed " +
 		"item/completed turn/completed task_complete text-end message_end text_message_end tool_call_end step-finish session.idle finish_reason=* stop_reason=* " +

@@ -95,7 +95,8 @@ func (s *Segment) lineBreak() string {
 // isSplit reports whether a line with no end, in a string, is only a part. Runtimes
 // split a line at 8 or 16 KiB, and Docker's own records keep the end of every other.
 func (s *Segment) isSplit() bool {
-	return len(s.Text) > 8000 || strings.HasPrefix(s.src.parent.text[s.src.end:], `","stream":`)
+	record := s.src.parent.text
+	return len(s.Text) > 8000 || strings.HasPrefix(record, `{"log"`) && strings.HasPrefix(strings.TrimLeft(record[s.src.end:], `", `), `stream"`)
 }
 
 // settled returns the edits in order, without those that lie inside another.

@@ -36,13 +36,23 @@ var tagsByStart = func() (table [256][]int) {
 	return table
 }()
 
-// mayHaveEnded reports whether markup at s[at] may be what a program logged after a tool's
-// input or output, or an answer. In plain text nothing marks their end. Code quotes its markup.
-func (c *context) mayHaveEnded(s string, at int) bool {
-	return c.form == Line && !hidden(c.role) && !isQuoted(s, at)
+// mayHaveEnded reports whether markup may be what a program logged after a tool's input
+// or output, or an answer. In plain text nothing marks their end.
+func (c *context) mayHaveEnded() bool { return c.form == Line && !hidden(c.role) }
+
+func isQuote(s string, at int) bool {
+	return at >= 0 && strings.IndexByte("\"'`", ascii.At(s, at)) >= 0
 }
 
-func isQuoted(s string, at int) bool { return at > 0 && strings.IndexByte("\"'`", s[at-1]) >= 0 }
+// isQuoted reports whether the markup s[start:end] is in quotes by itself, as it is in code.
+func isQuoted(s string, start, end int) bool {
+	return isQuote(s, start-1) && ascii.At(s, end) == s[start-1]
+}
+
+// isMentioned reports whether the markup s[start:end] stands in the middle of a sentence.
+func isMentioned(s string, start, end int) bool {
+	return start > 1 && s[start-1] == ' ' && ascii.Is(s[start-2], ascii.Lower) && ascii.At(s, end) == ' '
+}
 
 // tagAt returns the index in tags of the tag that s, which starts with '<', opens
 // or closes, and the length of that markup. The index is -1 for any other.
@@ -103,7 +113,7 @@ func (p *Parser) tagged(start, end int, c *context) {
 			continue
 		}
 		i, size, closing := tagAt(s[at:])
-		if i < 0 || at > origin && s[at-1] == '`' || !tags[i].applies(c.role, at == origin) && (!hidden(tags[i].role) || !c.mayHaveEnded(s, at) || isSetting(s[at:])) {
+		if i < 0 || at > origin && s[at-1] == '`' || !tags[i].applies(c.role, at == origin) && (!hidden(tags[i].role) || !c.mayHaveEnded() || isQuoted(s, at, at+size) || isSetting(s[at:])) {
 			continue
 		}
 		t, inner := tags[i], *c
@@ -122,8 +132,7 @@ func (p *Parser) tagged(start, end int, c *context) {
 			length = strings.Index(s[at+size:], "</"+t.name+">")
 		}
 		if length < 0 {
-			// In the middle of a sentence, a tag that never closes is being talked about.
-			mentioned := at > origin+1 && s[at-1] == ' ' && ascii.Is(s[at-2], ascii.Lower) && strings.HasPrefix(s[at+size:], " ")
+			mentioned := at > origin+1 && isMentioned(s, at, at+size)
 			runsToEnd := t.role == roleReasoning && spoken && !mentioned || at == origin && hidden(t.role)
 			if unclosed |= 1 << i; !runsToEnd {
 				continue

@@ -28,7 +28,7 @@ var templates = []template{
 	{"<|start_of_role|>system<|end_of_role|>", "<|end_of_text|>", roleSystem},
 	{"<|header_start|>system<|header_end|>", "<|eot|>", roleSystem},
 	{"<|im_system|>", "<|im_end|>", roleSystem},
-	{"<｜begin▁of▁sentence｜>", "<｜User｜>", roleSystem},
+	{"<｜begin▁of▁sentence｜>", firstTurn, roleSystem},
 	{"<seed:bos>system", "<seed:eos>", roleSystem},
 	{"<extra_id_0>System", "<extra_id_1>", roleSystem},
 	{"[|system|]", "[|endofturn|]", roleSystem},
@@ -42,6 +42,9 @@ var templates = []template{
 	{"<summary>Thinking", "</details>", roleReasoning},
 	{"<summary>Reasoning", "</details>", roleReasoning},
 }
+
+// firstTurn ends DeepSeek's prompt, which has no markup of its own: any text starts as it does.
+const firstTurn = "<｜User｜>"
 
 // templatesByStart lists templates by their second byte.
 var templatesByStart = func() (table [256][]*template) {
@@ -67,7 +70,7 @@ func templateAt(s string) *template {
 // templated labels the section that a template opens at s[at], and what lies between
 // start and it. It returns the end of what it labelled.
 func (p *Parser) templated(t *template, s string, start, at int, c *context) int {
-	if sealed(c.role) && !c.mayHaveEnded(s, at) {
+	if sealed(c.role) && (!c.mayHaveEnded() || isQuote(s, at-1)) || isQuoted(s, at, at+len(t.open)) {
 		return start
 	}
 	inner, from := *c, at+len(t.open)
@@ -77,9 +80,17 @@ func (p *Parser) templated(t *template, s string, start, at int, c *context) int
 			return start
 		}
 	}
-	body, _, closed := strings.Cut(s[from:], t.close)
+	body, closed := s[from:], false
+	if t.close == firstTurn {
+		body, _, _ = strings.Cut(body, t.open)
+	}
+	if body, _, closed = strings.Cut(body, t.close); !closed && t.close == firstTurn {
+		return start
+	}
 	if inner.role = t.role; !closed && c.form == Line {
-		p.doc.Open = roleNames[t.role]
+		if body = body[:entryAfter(body)]; from+len(body) == len(s) {
+			p.doc.Open = roleNames[t.role]
+		}
 	}
 	p.embedded(start, from, c)
 	p.emit(from, from+len(body), &inner)

@@ -134,6 +134,9 @@ func (p *Parser) text(start, end int, c *context) {
 		p.tagged(p.templated(templateAt(s), c.src.text[:end], start, start, &inner), end, &inner)
 	case !sealed(inner.role) && (s[0] == 'd' || s[0] == 'e') && isRecorded(s):
 		p.recorded(start, end, &inner)
+	case c.printed && c.src.parent == nil && !hidden(inner.role) && strings.Contains(s, "\n"):
+		inner.form = Line
+		fallthrough
 	case !sealed(inner.role) && hasLabels(s, inner.role), inner.role == roleOther && p.hasPhrase(c.field, s):
 		p.labelled(start, end, &inner, Section{Role: roleNames[inner.role]})
 	default:

@@ -49,7 +49,7 @@ func (p *Parser) labelled(start, end int, outer *context, open Section) Section 
 func (t *transcript) resume(at int, s Section) {
 	role := cmp.Or(roleNamed(s.Role), roleOther)
 	t.start, t.until, t.closes = at, s.Until, false
-	t.open = opening{role: role, style: anyStyle, framed: role == roleReasoning, boxed: true, titled: s.Until != ""} // it may have had a frame
+	t.open = opening{role: role, style: anyStyle, framed: role == roleReasoning, titled: s.Until != ""} // it may have had a frame
 }
 
 // A transcript is text that is being cut into sections, line by line.
@@ -71,10 +71,11 @@ type transcript struct {
 // An opening is what a section's heading says of it.
 type opening struct {
 	role   role
-	style  string // how the heading is set
-	titled bool   // it is a line of its own, so the section is all of one role
-	framed bool   // see frameAt
-	boxed  bool   // a divider stands beside it, so the next one ends the section
+	style  string        // how the heading is set
+	titled bool          // it is a line of its own, so the section is all of one role
+	framed bool          // see frameAt
+	fenced bool          // see [transcript.fences]
+	entry  logline.Entry // of the heading's line
 	// loose means that it is too common to end a prompt whose heading was set in another
 	// way, and that it may as well be a logger's, over a dump.
 	loose bool
@@ -115,15 +116,17 @@ func (t *transcript) isOwn(h heading, o opening, at, next int) bool {
 	case h.start < h.end:
 		return t.open.role == roleSystem && o.style == "" && !logline.PrefixOf(t.text[:next], at).Logged && t.inExample(at)
 	case strings.HasPrefix(t.text[at:], divider):
-		return t.open.role == roleSystem && !t.open.boxed && strings.Trim(t.text[at:next], "-\r\n") == ""
+		return t.open.role == roleSystem && strings.Trim(t.text[at:next], "-\r\n") == "" && t.fences(at)
 	}
-	return logline.PrefixOf(t.text[:next], at).Entry == logline.Maybe
+	entry := logline.PrefixOf(t.text[:next], at).Entry // one that is in doubt must be like the heading's
+	return entry != t.open.entry && (entry == logline.Maybe || entry == logline.Likely && t.open.style != anyStyle)
 }
 
 // begin starts the section under a heading, whose line ends at next.
 func (t *transcript) begin(h heading, o opening, next int) {
-	isAlone := strings.TrimSpace(t.text[h.end:next]) == ""
-	o.boxed = isAlone && strings.HasPrefix(t.text[next:], divider) || strings.HasSuffix(strings.TrimRight(t.text[:h.start], "\r\n"), divider)
+	if hidden(o.role) {
+		o.entry = logline.PrefixOf(t.text[:next], h.start).Entry
+	}
 	if t.open.role == roleNarration && h.role != roleMetadata && t.c.form == Line {
 		t.open.role = roleOther
 	}
@@ -176,7 +179,7 @@ func (t *transcript) headingOn(at, next int) (h heading, o opening, ok bool) {
 	o.role, o.titled = h.role, isTitle || o.framed
 	o.style, o.loose = styleOf(t.text[at:next], isTitle, o.framed)
 	isPromptsOwn := inPrompt && o.loose && !isEntry && (o.style == "" || t.open.style != o.style && t.open.style != anyStyle || isTitle && h.role != roleUser)
-	return h, o, !isPromptsOwn
+	return h, o, !isPromptsOwn || h.role == roleSystem && t.open.style == "" && o.style != ""
 }
 
 // frameOn returns the frame on a line, which has no role if it only ends the open section.

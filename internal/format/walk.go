@@ -37,6 +37,7 @@ type context struct {
 	step          bool // assistant text here comes with a tool call
 	subAgent      bool
 	history       bool // this is under "memory", where some agents keep the conversation itself
+	printed       bool // a string here may have run on into the plain text after it
 	verbatim      bool // no string is metadata
 }
 
@@ -131,15 +132,15 @@ func isLiteral(text string) bool {
 	return false
 }
 
-// maxLooseNumbers is the length from which a list of numbers is one segment.
-const maxLooseNumbers = 64
+// The lengths from which a list of numbers is one segment: any, and those that may be the bytes of a key.
+const maxLooseNumbers, maxLooseBytes = 64, 16
 
 func (p *Parser) list(i int, r rule, c *context) {
 	if p.isPairs(i, c) {
 		p.object(i, c)
 		return
 	}
-	if n := &p.nodes[i]; int(n.next)-i > maxLooseNumbers && allNumbers(p.nodes[i+1:n.next]) {
+	if n := &p.nodes[i]; int(n.next)-i > maxLooseBytes && isOneValue(p.nodes[i+1:n.next], c) {
 		p.emitAs(n, Numbers, cmp.Or(c.plain, c.role), *c)
 		return
 	}
@@ -160,6 +161,10 @@ func (p *Parser) list(i int, r rule, c *context) {
 	c.depth--
 }
 
-func allNumbers(nodes []node) bool {
-	return !slices.ContainsFunc(nodes, func(n node) bool { return n.kind != kindNumber })
+// isOneValue reports whether the elements of a list are numbers that are read together.
+func isOneValue(nodes []node, c *context) bool {
+	isLong := len(nodes) >= maxLooseNumbers
+	return (isLong || !c.counts) && !slices.ContainsFunc(nodes, func(n node) bool {
+		return n.kind != kindNumber || !isLong && (int(n.end-n.start) > len("-128") || strings.Contains(c.raw(&n), "."))
+	})
 }

@@ -14,9 +14,9 @@ func TestPrefixes(t *testing.T) {
 		"potter-1  | DEBUG ":                    Sure,
 		"ERROR:kiln.door:":                      Sure,
 		"INFO:root: ":                           Sure,
-		"info: ":                                Sure,
+		"info: ":                                Maybe,
 		"07:08:09 [main] [ERROR] ":              Sure,
-		"[07:08:09 WRN] ":                       Sure,
+		"[07:08:09 WRN] ":                       Likely,
 		"2031/05/06 07:08:09 ":                  Sure,
 		"time=2031-05-06T07:08:09Z level=warn ": Sure,
 		"2031-05-06 07:08:09,120 WARNING kiln.door: ":            Sure,
@@ -30,6 +30,12 @@ func TestPrefixes(t *testing.T) {
 		if got := PrefixOf(prefix+"Information is on the shelf", 0); got.End != len(prefix) || got.Entry != entry {
 			t.Errorf("%q: got %+v", prefix, got)
 		}
+	}
+}
+
+func TestAnEntryOfOneWord(t *testing.T) {
+	if got := PrefixOf("INFO:kiln:fired\nand so on", 0); got.End != len("INFO:kiln:") || got.Entry != Sure {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -20,8 +20,9 @@ type Entry uint8
 
 // The answers.
 const (
-	None  Entry = iota
-	Maybe       // it starts with a bare "WARNING" or the like, as prose may
+	None   Entry = iota
+	Maybe        // it starts with "CRITICAL:" or the like, as a line of a prompt may
+	Likely       // its level is short or in small letters, as a prompt's words after a time may be
 	Sure
 )
 
@@ -33,16 +34,19 @@ func PrefixOf(s string, at int) Prefix {
 	for range 14 {
 		word, rest := firstWord(s[p.End:])
 		if word == "" {
+			last := s[p.End:ascii.LineEnd(s[:min(len(s), p.End+maxWord)], p.End)]
+			if entry, length := levelOf(last, "", false); entry == Sure && length < len(last) { // INFO:root:ready
+				p = Prefix{p.End + length, true, Sure}
+			}
 			break
 		}
 		entry, length, stamp := None, len(word), isStamp(word)
 		switch {
-		case stamp && len(word) == len("2027/01/02") && word[4] == '/': // Go's logger has no levels
+		case p.Entry >= Likely:
+		case stamp && p.End > own && isLoggersTime(s[own:p.End], word, rest):
 			entry = Sure
-		case !stamp && p.Entry != Sure:
-			if entry, length = levelOf(word, rest, p.Logged); entry == Maybe && p.Logged && p.End > own {
-				entry = Sure
-			}
+		case !stamp:
+			entry, length = levelOf(word, rest, p.Logged && p.End > own)
 		}
 		if !stamp && entry == None && word[0] != '[' && !p.isName(word, rest) {
 			break
@@ -69,12 +73,19 @@ func firstWord(s string) (word, rest string) {
 	return "", ""
 }
 
+// isLoggersTime reports whether a time, after a date, is written as a logger with no levels writes it, and no collector does.
+func isLoggersTime(date, time, rest string) bool {
+	return len(date) >= len("2027/01/02 ") && len(date) <= len("[2027/01/02 ") &&
+		(date[4] == '/' || date[0] == '[' || ascii.At(time, len("10:00:00")) == ',' || strings.HasPrefix(rest, "- "))
+}
+
 // levelOf reports whether a word is or holds a level, as INFO, [INFO], app.INFO: and level=info do.
+// It is logged if a logger's time goes before it.
 // The length is the word's, less any message that is joined to it as in INFO:root:ready.
 func levelOf(word, rest string, logged bool) (Entry, int) {
 	name, n := word, ascii.Span(word, ascii.Letter)
 	isField := word[:n] == "level" && ascii.At(word, n) == '='
-	if c := ascii.At(word, n); c == '[' || c == '.' || isField {
+	if c := ascii.At(word, n); c == '[' || c == '.' && logged && word[len(word)-1] == ':' || isField {
 		name = word[n+1:]
 		n = ascii.Span(name, ascii.Letter)
 	}
@@ -87,19 +98,29 @@ func levelOf(word, rest string, logged bool) (Entry, int) {
 	}
 	bare, entry := len(word) == n || len(word) == n+1 && after == ':', None
 	switch name[:n] {
-	case "TRACE", "DEBUG", "INFO":
+	case "TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL":
 		entry = Sure
-	case "NOTICE", "WARN", "WARNING", "ERROR", "FATAL", "CRITICAL":
-		if entry = Maybe; !bare && (word[0] != '[' || logged) {
-			entry = Sure
+	case "NOTICE", "WARNING", "CRITICAL":
+		if entry = Sure; bare && !logged && !ascii.HasAnyPrefix(rest, " ", "- ") {
+			entry = Maybe
 		}
-	case "VRB", "DBG", "INF", "WRN", "ERR", "FTL", "LOG", "trace", "warn", "warning", "error", "fatal":
-		if isField || logged && (!bare || ascii.Is(word[0], ascii.Upper)) {
-			entry = Sure
+	case "VRB", "DBG", "INF", "WRN", "ERR", "FTL", "LOG":
+		if logged {
+			entry = Likely
 		}
 	case "debug", "dbug", "info":
-		if isField || logged || word[0] == '[' || bare && after == ':' && strings.ContainsAny(strings.TrimSpace(rest), " [") { // not "debug: true"
+		switch value := strings.TrimSpace(rest[:ascii.LineEnd(rest, 0)]); {
+		case word[0] == '[', bare && after == ':' && strings.HasSuffix(value, "]"): // .NET's has only a category
+			return Sure, len(word)
+		case bare && after == ':' && strings.Contains(value, " "): // not "debug: true"
+			entry = Maybe
+		}
+		fallthrough
+	case "trace", "warn", "warning", "error", "fatal":
+		if isField {
 			entry = Sure
+		} else if logged && (len(word) > n || strings.HasPrefix(rest, " ") || strings.Contains(rest, "\t")) {
+			entry = Likely
 		}
 	}
 	if entry != None && after == ':' && len(name) == len(word) {
@@ -137,7 +158,7 @@ func (p *Prefix) isName(word, rest string) bool {
 	case ascii.All(word, ascii.Digit): // a process
 		second, _ := firstWord(rest[at:])
 		return p.Entry == None || second == "---" || strings.HasSuffix(second, "]")
-	case (next == ':' || next == '-') && ascii.At(rest, at+1) == ' ', len(word) == 1 && c != 'I' && c|0x20 != 'a', word == "AM", word == "PM":
+	case (next == ':' && !ascii.All(word, ascii.Letter) || next == '-' && word[len(word)-1] != ':') && ascii.At(rest, at+1) == ' ', len(word) == 1 && c != 'I' && c|0x20 != 'a', word == "AM", word == "PM":
 		return true
 	case ascii.Is(c, ascii.Upper):
 		entry, _ := levelOf(word, rest, true) // a second logger's
