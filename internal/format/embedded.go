@@ -205,6 +205,8 @@ func (p *Parser) structureAt(s string, floor, at int) (int, role) {
 		r := p.key(s[name:at]).rule
 		if r.is&content != 0 && strings.HasSuffix(s[floor:name], "role=system ") {
 			r.role = roleSystem
+		} else if !hidden(r.role) {
+			r.role = loggedRole(s[floor:name], s[name:at])
 		}
 		if role := r.role; hidden(role) && role != roleToolDescription && IsProse(s[next:min(next+24, len(s))]) &&
 			(role != roleMemory || !ascii.Is(ascii.At(strings.TrimPrefix(s[next+1:], "["), 0), ascii.Digit)) { // not memory.free="2 GiB"

@@ -58,6 +58,7 @@ type keyInfo struct {
 	fields    []field
 	namesType bool
 	namesStep bool
+	isMessage bool // a logger's message may stand under it
 }
 
 // wordInfo is the same for a short value.
@@ -94,7 +95,8 @@ func (f *Family) studyKey(key string) keyInfo {
 	info.keyed = keyedKeys[name]
 	info.namesType = info.rule.is&(tells|hints) != 0 && namesType(name)
 	info.namesStep = slices.Contains(stepKeys, name)
-	info.telling = info.flags || info.rule.is&(noted|describes|annotates|columns) != 0
+	info.isMessage = name == "msg" || name == "message" || name == "event"
+	info.telling = info.flags || info.isMessage || info.rule.is&(noted|describes|annotates|columns) != 0
 	info.fixed = info.rule.role == noRole && len(info.fields) == 0 && (!info.inShapes || info.rule.is&id != 0)
 	if (last == "role" || last == "type") && info.dotted {
 		info.group = strings.TrimSuffix(name, last)

@@ -77,7 +77,7 @@ var keyRows = []row{
 	{"instructions instruction_prompt preamble backstory prompt_template templates template dynamic_context global_instruction " +
 		"agent.description host_skills available_commands skill_listing demonstrations pre_prompt prompt_prefix agent_goal agent_prompt " +
 		"general_prompt open_ai_prompt system_role system_msg system_text system_content " +
-		"agent_instructions additional_instructions", rule{role: roleSystem, is: prose}},
+		"agent_instructions additional_instructions sys preamble_override role_information bot_setting prompt_info", rule{role: roleSystem, is: prose}},
 	{"thinking thought thoughts reasoning", rule{role: roleReasoning, is: everywhere}},
 	{"reasoning_content reasoning_text reasoning_details thinking_blocks reasoning_content_blocks redacted_thinking " +
 		"redacted_content encrypted_content thought_signature thinking_signature text_signature protected_data chain_of_thought " +
@@ -170,7 +170,7 @@ var keyEndings = index([]row{
 })
 
 // fillers may follow such an ending, as in thinking_text. So may a number.
-var fillers = []string{"text", "content", "prompt", "template", "summary", "delta", "blocks", "messages", "steps", "log", "output"}
+var fillers = []string{"text", "content", "prompt", "template", "summary", "delta", "blocks", "messages", "steps", "log", "output", "preview", "excerpt", "snippet", "full"}
 
 func ruleByEnding(key string) rule {
 	key = strings.TrimRight(key, "0123456789")

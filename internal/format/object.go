@@ -88,6 +88,9 @@ func (p *Parser) study(info *keyInfo, value int, pr *profile, c *context, level 
 	if n := &p.nodes[value]; n.kind == kindObject && info.name == "role" { // .NET writes {"Label":"system"}
 		value = int(n.next) - 1
 	}
+	if info.isMessage && level == 0 && pr.shape == nil {
+		pr.shape = loggedShape(p.short(value, c))
+	}
 	if is&noted != 0 || info.flags {
 		p.note(info, is, value, pr, c, level)
 	}

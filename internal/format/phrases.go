@@ -7,19 +7,31 @@ import (
 	"github.com/traceveil/traceveil/internal/logline"
 )
 
-// phrases end the few words with which a log entry brings in a prompt or a thought.
-var phrases = []struct {
+// A phrase ends the few words with which a log entry brings in a prompt or a thought.
+type phrase struct {
 	end   string
 	role  role
 	plain bool // it can mean nothing else, so it counts outside a log entry too
-}{
+}
+
+var phrases = byEnding([]phrase{
 	{"system prompt", roleSystem, true}, {"system_prompt", roleSystem, false}, {"systemprompt", roleSystem, false}, {"sys prompt", roleSystem, true},
 	{"system message", roleSystem, false}, {"system instruction", roleSystem, true}, {"system instructions", roleSystem, true},
 	{"developer message", roleSystem, true}, {"developer prompt", roleSystem, true}, {"agent instructions", roleSystem, false},
 	{"reasoning", roleReasoning, false}, {"thinking", roleReasoning, false}, {"thought", roleReasoning, false}, {"thoughts", roleReasoning, false},
 	{"reasoning content", roleReasoning, true}, {"reasoning_content", roleReasoning, false}, {"reasoning summary", roleReasoning, true},
 	{"chain of thought", roleReasoning, true}, {"thought process", roleReasoning, false}, {"inner monologue", roleReasoning, true},
+})
+
+func byEnding(all []phrase) (table [256][]phrase) {
+	for _, p := range all {
+		table[endingOf(p.end)] = append(table[endingOf(p.end)], p)
+	}
+	return table
 }
+
+// endingOf mixes the last two letters of s, whatever their case.
+func endingOf(s string) byte { return (ascii.At(s, len(s)-2)|0x20)*27 + (ascii.At(s, len(s)-1) | 0x20) }
 
 const maxPhraseLabel = 64
 
@@ -49,8 +61,8 @@ func labelledBy(name, s string, from, at int, logged bool) (heading, bool) {
 	}
 	_, what, _ := strings.Cut(name, "'")
 	logged = logged || what == "s thoughts" && strings.Count(name, " ") <= 1 || strings.HasSuffix(name, " THOUGHTS") && name != "FINAL THOUGHTS"
-	role, least := phraseEnding(name, logged), 2 // not "thinking: enabled"
-	if role == noRole {                          // "System prompt (412 chars)", "System prompt for the planner"
+	role, least := phraseEnding(strings.TrimRight(name, " *"), logged), 2 // not "thinking: enabled"
+	if role == noRole {                                                   // "System prompt (412 chars)", "System prompt for the planner"
 		words, _, _ := strings.Cut(name, " (")
 		words, _, _ = strings.Cut(words, " for ")
 		role, least = phraseEnding(words, logged), minSentence
@@ -63,8 +75,7 @@ func labelledBy(name, s string, from, at int, logged bool) (heading, bool) {
 
 // phraseEnding returns the role of the phrase that words end in.
 func phraseEnding(words string, logged bool) role {
-	words = strings.TrimRight(words, " *")
-	for _, p := range phrases {
+	for _, p := range phrases[endingOf(words)] {
 		if n := len(words) - len(p.end); n >= 0 && words[n]|0x20 == p.end[0] && strings.EqualFold(words[n:], p.end) && (logged || p.plain && n == 0) {
 			return p.role
 		}
@@ -89,4 +100,37 @@ func broughtIn(s string) role {
 func (p *Parser) hasPhrase(field, s string) bool {
 	r := broughtIn(s)
 	return r == roleSystem || r == roleReasoning && (field == "body" || fragmentKeys[field] == holdsEntry && p.doc.IsEntry())
+}
+
+// loggedShape returns the shape of a log entry whose message, such as "system prompt built", names a prompt or a thought.
+func loggedShape(message string) *shape {
+	if len(message) > maxPhraseLabel {
+		return nil
+	}
+	message = strings.TrimSuffix(strings.TrimSuffix(message, ":"), ".")
+	role := phraseEnding(message, true)
+	if last := strings.LastIndexByte(message, ' '); role == noRole && last > 0 {
+		role = phraseEnding(message[:last], true)
+	}
+	switch role {
+	case roleSystem:
+		return logsPrompt
+	case roleReasoning:
+		return logsThought
+	}
+	return nil
+}
+
+// loggedRole is loggedShape for a field of logfmt. It returns the role of the key that follows the text before.
+func loggedRole(before, key string) role {
+	if _, ok := logsPrompt.fields[key]; !ok {
+		return noRole
+	}
+	before = before[max(0, len(before)-maxHead):]
+	_, message, _ := strings.Cut(before[strings.LastIndexByte(before, '\n')+1:], `msg="`)
+	message, _, _ = strings.Cut(message, `"`)
+	if s := loggedShape(message); s != nil {
+		return s.fields[key].role
+	}
+	return noRole
 }

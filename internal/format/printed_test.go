@@ -136,3 +136,14 @@ func TestPromptsAndThoughtsQuoteLabels(t *testing.T) {
 		t.Run(name, func(t *testing.T) { wantRoles(t, text) })
 	}
 }
+
+func TestAMessageThatNamesItsNeighbour(t *testing.T) {
+	wantRoles(t, `{"level":"debug","msg":"System prompt built","prompt":"is system here","owner":"is other here"}
+{"content":"is reasoning here","event":"planner thinking","reasoning_preview":"is reasoning here"}
+{"msg":"prompt received","prompt":"is user here"}
+{"role":"user","message":"I am thinking","text":"is user here"}
+{"speaker":"system","line":"is system here"}
+level=debug msg="using system prompt" text="is system here" owner="is other here"
+level=debug msg="saved" text="is other here"
+`)
+}

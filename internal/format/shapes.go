@@ -61,6 +61,7 @@ func mark(is aspect) *shape { return &shape{is: is, onlyMarks: true} }
 const (
 	inputKeys = "input inputs input.value mlflow.spanInputs traceloop.entity.input langfuse.observation.input parameters params " +
 		"command commands cmd action query code title changes locations parsed_cmd command_actions invocation"
+	loggedKeys = "prompt content text value data preview"
 	outputKeys = "output outputs output.value mlflow.spanOutputs traceloop.entity.output langfuse.observation.output " +
 		"result results response return_value details extras statuses agent_statuses"
 )
@@ -92,6 +93,10 @@ var (
 
 	// likelyDelta is an event whose type only suggests a stream: a "chunk" may be a document's.
 	likelyDelta = newShape(noRole, 0, row{"content text data", rule{is: content | fragment}}).ranked(-2)
+
+	// The shapes of log entries whose message says what stands beside it.
+	logsPrompt  = newShape(noRole, 0, row{loggedKeys, rule{role: roleSystem, is: prose}}).ranked(-1)
+	logsThought = newShape(noRole, 0, row{loggedKeys, rule{role: roleReasoning, is: prose}}).ranked(-1)
 
 	thoughtFields = row{"summary summaries summary_text raw_content args think msg detail details description encrypted_value", as(roleReasoning)}
 )
@@ -129,7 +134,7 @@ var shapeRows = []struct {
 }{
 	// Messages, in model APIs, LangChain, Codex, OpenHands and OpenTelemetry events.
 	{"system developer SystemMessage system_prompt system-prompt gen_ai.system.message action=system author=system role_at_backend=system obj=system", prompt},
-	{"role=system", systemTurn},
+	{"role=system speaker=system prompt_type=system", systemTurn},
 	{"role=0", newShape(noRole, 0, row{"content", rule{role: roleSystem, is: direct, shape: holding("text", roleSystem)}})}, // the first of an enum, as in VS Code
 	{"user human HumanMessage user_message user-prompt gen_ai.user.message user_message_chunk queue-operation session/prompt " +
 		"user.message user_input author=user say=task say=user_feedback",

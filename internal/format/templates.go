@@ -18,6 +18,8 @@ var templates = []template{
 	{"<|channel|>analysis<|message|>", "<|end|>", roleReasoning},
 	{"<|system|>", "<|", roleSystem},
 	{"[THINK]", "[/THINK]", roleReasoning},
+	{":::thinking", "\n:::", roleReasoning},
+	{"--- CONTEXT ENTRY BEGIN ---", "--- USER MESSAGE BEGIN ---", roleMemory},
 	{"◁think▷", "◁/think▷", roleReasoning},
 	{"<<SYS>>", "<</SYS>>", roleSystem},
 	{"<|SYSTEM_TOKEN|>", "<|END_OF_TURN_TOKEN|>", roleSystem},
