@@ -88,7 +88,7 @@ func (w *worker) place(j *job, at int) Place {
 		return Place{}
 	}
 	record, offset := j.item.raw, j.Offset(at)
-	if b := j.item.block; b != nil && b.key != format.Plain {
+	if b := j.item.block; b != nil && !b.key.IsPlain() {
 		record = b.frames[0].raw
 		offset, _ = j.Extent()
 	}

@@ -107,9 +107,6 @@ func notice(why, raw string) []byte {
 
 // combine makes one result of those of a record's frames.
 func combine(frames []*item) Result {
-	if len(frames) == 1 {
-		return frames[0].result
-	}
 	all, offset := Result{Route: trace.Publish}, 0
 	named := map[string]bool{}
 	for _, it := range frames {

@@ -31,6 +31,7 @@ type Stream struct {
 	pending int     // records
 
 	blocks     map[string][]*block   // open ones, by trace
+	spare      []*block              // room for the next trace's
 	leads      map[string]string     // of the tables that plain text is in the middle of, by trace
 	drifted    map[uint64]bool       // see stream_drift.go
 	answers    map[string]*undecided // by trace

@@ -31,7 +31,7 @@ const maxOpenBlocks = 256
 
 func (b *block) add(it *item, piece *format.Piece) {
 	b.pieces, b.size = append(b.pieces, piece), b.size+len(piece.Text)
-	if b.key == format.Plain {
+	if b.key.IsPlain() {
 		b.quotes += strings.Count(piece.Text, `"`)
 	}
 	if n := len(b.frames); n == 0 || b.frames[n-1] != it {
@@ -40,14 +40,14 @@ func (b *block) add(it *item, piece *format.Piece) {
 }
 
 // canStop reports whether a block can be closed before its end without harm.
-func (b *block) canStop() bool { return b.key == format.Plain || b.guess != nil }
+func (b *block) canStop() bool { return b.key.IsPlain() || b.guess != nil }
 
 // seemsOver reports whether a block is not worth holding for records that have not come.
 func (b *block) seemsOver() bool {
 	if b.guess != nil {
 		return b.guess.cues < convincing || !b.guess.holds()
 	}
-	return b.key == format.Plain && !b.mayContinue()
+	return b.key.IsPlain() && !b.mayContinue()
 }
 
 // gather adds an item's pieces to their blocks, and closes the blocks that it ends.
@@ -55,7 +55,7 @@ func (s *Stream) gather(it *item) {
 	doc, hasLines := it.doc, false
 	for i := range doc.Pieces {
 		piece := &doc.Pieces[i]
-		hasLines = hasLines || piece.Block == format.Plain
+		hasLines = hasLines || piece.Block.IsPlain()
 		s.blockFor(it, piece).add(it, piece)
 	}
 	s.guessStreams(it)
@@ -67,7 +67,7 @@ func (s *Stream) gather(it *item) {
 	}
 	movesOn := hasRole(doc, trace.User, trace.ToolResult)
 	ends := func(b *block) bool {
-		if b.key == format.Plain {
+		if b.key.IsPlain() {
 			return !hasLines && !isBlank(doc) || b.size >= maxPlainBlock
 		}
 		return b.key.Thread != 0 || movesOn && b.key.Stream == "" || slices.Contains(doc.Ends, "") || slices.Contains(doc.Ends, b.key.Stream) ||
@@ -94,7 +94,7 @@ func hasRole(doc *format.Doc, one, other trace.Role) bool {
 func (s *Stream) blockFor(it *item, piece *format.Piece) *block {
 	name := it.traceOf(piece.Scope)
 	for _, b := range slices.Backward(s.blocks[name]) {
-		if b.key != piece.Block {
+		if b.key.Role != piece.Block.Role || b.key != piece.Block {
 			continue
 		}
 		if b.broken && len(b.pieces) >= plainPieces {
@@ -105,12 +105,13 @@ func (s *Stream) blockFor(it *item, piece *format.Piece) *block {
 		s.closeOne(b)
 		break
 	}
-	returned := s.drifted[driftKey(name, piece.Block)]
+	returned := len(s.drifted) > 0 && s.drifted[driftKey(name, piece.Block)]
 	if b := s.driftingBlock(name, piece.Block, returned); b != nil {
 		return b
 	}
 	if open := s.blocks[name]; len(open) >= maxOpenBlocks {
-		s.closeIn(name, func(b *block) bool { return b == open[0] && (b.key.Thread != 0 || s.cutOff(b)) })
+		oldest := open[0]
+		s.closeIn(name, func(b *block) bool { return b == oldest && (b.key.Thread != 0 || s.cutOff(b)) })
 	}
 	b := s.open(name, piece.Block)
 	b.broken = returned || s.memory.isBroken(name, piece.Block)
@@ -130,7 +131,11 @@ func (s *Stream) open(name string, key format.Block) *block {
 	b := &room.block
 	b.key, b.trace, b.item, b.pieces, b.frames = key, name, &room.item, room.pieces[:0], room.frames[:0]
 	b.item.block, b.item.home = b, name
-	s.blocks[name], s.queue = append(s.blocks[name], b), append(s.queue, b.item)
+	open := s.blocks[name]
+	if open == nil {
+		open, s.spare = s.spare, nil
+	}
+	s.blocks[name], s.queue = append(open, b), append(s.queue, b.item)
 	return b
 }
 
@@ -160,20 +165,17 @@ func (s *Stream) closeIn(name string, ends func(*block) bool) {
 	if len(open) == 0 {
 		return
 	}
-	var left []*block
-	for i, b := range open {
+	left := slices.DeleteFunc(open, func(b *block) bool {
 		if ends(b) {
-			if s.close(b); left == nil {
-				left = slices.Clone(open[:i:i])
-			}
-		} else if left != nil {
-			left = append(left, b)
+			s.close(b)
 		}
-	}
-	if len(left) > 0 {
-		s.blocks[name] = left
-	} else if left != nil {
+		return b.closed
+	})
+	if len(left) == 0 {
 		delete(s.blocks, name)
+		s.spare = left
+	} else if len(left) < len(open) {
+		s.blocks[name] = left
 	}
 }
 
@@ -195,7 +197,7 @@ func (s *Stream) close(b *block) {
 // join makes the doc of a closed block.
 func (s *Stream) join(parser *format.Parser, b *block) {
 	it := b.item
-	if b.key == format.Plain {
+	if b.key.IsPlain() {
 		it.doc = s.joinPlain(parser, b)
 	} else {
 		it.doc = parser.Join(b.pieces, format.Section{}, "")

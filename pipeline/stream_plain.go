@@ -25,7 +25,7 @@ func (b *block) mayContinue() bool { return disguise.MayContinue(b.pieces[len(b.
 // Where a pipe's read happened to stop is no place to cut, since that differs from run to run.
 func (b *block) endsBefore(it *item, next *format.Piece) bool {
 	isLong := b.size >= plainBlock && !it.resumes || len(b.pieces) >= plainPieces
-	return b.key == format.Plain && isLong && b.quotes%2 == 0 && next.Text > "!" && !b.mayContinue() &&
+	return b.key.IsPlain() && isLong && b.quotes%2 == 0 && next.Text > "!" && !b.mayContinue() &&
 		!format.GoesOn(b.pieces[len(b.pieces)-1].Text, next.Text)
 }
 

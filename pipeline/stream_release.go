@@ -40,7 +40,9 @@ func (r release) handBack() {
 // sanitizeFrames makes the frames' results, in an arena if there is one.
 func (e *Engine) sanitizeFrames(ctx context.Context, r release, a *arena.Arena, share int) {
 	for _, it := range r.frames {
-		it.result.Err = cmp.Or(it.result.Err, it.blockErr)
+		if it.result.Err == nil {
+			it.result.Err = it.blockErr
+		}
 	}
 	e.eachIn(a, r.frames, share, func(w *worker, it *item) {
 		w.sanitize(ctx, it)
@@ -54,7 +56,9 @@ func (s *Stream) collect(results []Result, r release) []Result {
 	for _, it := range r.frames {
 		it.finish()
 		it.doc, it.traces = nil, nil
-		if s.frames = append(s.frames, it); it.last {
+		if it.last && len(s.frames) == 0 {
+			results = append(results, it.result)
+		} else if s.frames = append(s.frames, it); it.last {
 			results = append(results, combine(s.frames))
 			s.frames = slices.Delete(s.frames, 0, len(s.frames))
 		}
@@ -71,9 +75,9 @@ func (it *item) handBack() {
 	first := &it.block.frames[0].result
 	first.Removals, first.Steps = joined(first.Removals, it.result.Removals), joined(first.Steps, it.result.Steps)
 	for _, frame := range it.block.frames {
-		frame.result.reroute(it.result.Route, it.result.Reasons...)
-		frame.blockErr = cmp.Or(frame.blockErr, it.result.Err)
-		frame.notice = cmp.Or(frame.notice, it.notice)
+		if frame.result.reroute(it.result.Route, it.result.Reasons...); it.result.Err != nil || it.notice != "" {
+			frame.blockErr, frame.notice = cmp.Or(frame.blockErr, it.result.Err), cmp.Or(frame.notice, it.notice)
+		}
 	}
 }
 

@@ -140,5 +140,8 @@ type Block struct {
 // Plain is the block of all plain-text lines.
 var Plain = Block{Event: "text"}
 
+// IsPlain is a quick comparison with [Plain].
+func (b *Block) IsPlain() bool { return b.Role == "" && b.Event == Plain.Event }
+
 // Source returns the text that the doc was parsed from.
 func (d *Doc) Source() string { return d.root.text[d.root.lead:] }

@@ -13,11 +13,14 @@ const maxHeader = 4096
 
 var separators = []string{",", "\t", "|", ";", "  "}
 
-var ruling = ascii.Set("-+=|: \r")
+var ruling, separates = ascii.Set("-+=|: \r"), ascii.Set(strings.Join(separators, ""))
 
 // Lead returns the header of the table that the doc's plain text ends in, if it does.
 func (d *Doc) Lead() string {
 	text := d.root.text
+	if !ascii.Has(text, &separates) {
+		return ""
+	}
 	first := text[:ascii.LineEnd(text, 0)]
 	if separator := headerSeparator(first); separator != "" && (first == text || strings.Count(text[len(first):], separator) >= strings.Count(first, separator)) {
 		return strings.Clone(first)

@@ -88,7 +88,7 @@ func (p *Parser) Join(pieces []*Piece, open Section, lead string) *Doc {
 	src := c.src
 	src.pieces, src.lead, c.scope = pieces, len(lead), first.Scope
 	c.field, c.final, c.joined = first.Field, pieces[len(pieces)-1].Final, true
-	if first.Block == Plain {
+	if first.Block.IsPlain() {
 		c.field, c.form, c.gathers = "", Line, true
 		open = p.labelled(0, len(src.text), &c, open)
 		p.doc.Open, p.doc.Until = open.Role, open.Until

@@ -26,6 +26,9 @@ func (p *Parser) addInnerPiece(start, end int, block Block, c *context) {
 }
 
 func (p *Parser) joinInner() {
+	if len(p.inner) == 0 {
+		return
+	}
 	for _, b := range p.inner {
 		s := &p.doc.Segments[b.segment]
 		s.Text = joinedText("", b.pieces)
@@ -36,12 +39,12 @@ func (p *Parser) joinInner() {
 }
 
 func joinedText(lead string, pieces []*Piece) string {
+	if lead == "" && len(pieces) == 1 && pieces[0].lineBreak() == "" {
+		return pieces[0].Text
+	}
 	texts := append(make([]string, 0, len(pieces)+1), lead)
 	for _, piece := range pieces {
 		texts = append(texts, piece.Text+piece.lineBreak())
-	}
-	if lead == "" {
-		texts = texts[1:] // one text is joined without a copy
 	}
 	return strings.Join(texts, "")
 }
