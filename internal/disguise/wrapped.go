@@ -91,7 +91,8 @@ func mayBeCut(head string) bool {
 			return true
 		}
 	}
-	return isJumble(head)
+	unit := head[ascii.Span(head, ascii.Digit):]
+	return (len(head) > 8 || len(unit) > len("ms")) && isJumble(head) // not "92ms", which ends many a log's line
 }
 
 func inToken(c byte) bool { return ascii.Is(c, ascii.Base64|ascii.Bare) || c == '@' }

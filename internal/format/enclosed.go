@@ -20,7 +20,7 @@ type markup struct {
 func markupAt(s string, c *context, within role) (markup, bool) {
 	spoken := within == roleOther || within == roleAnswer
 	if t := templateAt(s); t != nil {
-		return markup{*t, len(t.open), !spoken || t.close == firstTurn}, t.close != "</details>" && (!sealed(within) || c.form == Line)
+		return markup{*t, len(t.open), !spoken || t.needsClose()}, t.close != "</details>" && (!sealed(within) || c.form == Line)
 	}
 	i, size, closing := tagAt(s)
 	if i < 0 || closing || !hidden(tags[i].role) || isSetting(s) || c.form != Line && !tags[i].applies(within, false) {

@@ -16,9 +16,9 @@ import (
 var labels = func() map[string]sectionLabel {
 	byName := map[string]sectionLabel{}
 	for role, names := range map[role]string{
-		roleUser:          "Question,Human,User,USER,User message,Task,问题,用户",
-		roleSystem:        "System prompt,System Prompt,SYSTEM PROMPT,System message,System,SYSTEM,系统提示,系统提示词",
-		roleReasoning:     "Thought,THOUGHT,Thoughts,THOUGHTS?,Think?,THINK?,CRITICISM?,Thinking,THINKING,Reasoning,REASONING,Reflection,Reflections,Internal reasoning,思考,想法,推理",
+		roleUser:          "Question,Human,User,USER,User message,Task,问题,用户,ユーザー",
+		roleSystem:        "System prompt,System Prompt,SYSTEM PROMPT,System message,System,SYSTEM,系统提示,系统提示词,システムプロンプト",
+		roleReasoning:     "Thought,THOUGHT,Thoughts,THOUGHTS?,Think?,THINK?,CRITICISM?,Thinking,THINKING,Reasoning,REASONING,Reflection,Reflections,Internal reasoning,Thought summary,思考过程,推理过程,思考,想法,推理",
 		roleMetadata:      "Action,ACTION,Using Tool,Using tool,行动,动作",
 		roleToolArguments: "Action Input,Tool Input,Tool Args,Tool Call?,Tool call?,Invoking,Code,行动输入,动作输入",
 		roleToolResult:    "Observation,OBSERVATION,Tool Output,Tool Result?,Tool result?,观察,观察结果",
@@ -163,7 +163,7 @@ func tagInPrefix(s string, from, at int) (heading, bool) {
 }
 
 // banners are the other ways in which a printed conversation says who speaks.
-var banners = []struct{ before, after string }{{"[", "] "}, {"= ", " Message "}}
+var banners = []struct{ before, after string }{{"[", "] "}, {"[", "]: "}, {"", ": "}, {"(", "): "}, {"= ", " Message "}}
 
 // bannerAt reads "[system] ", "role: system", Aider's "SYSTEM " under a rule, or LangChain's "=== System Message ===".
 func bannerAt(s string, from int) (heading, bool) {
@@ -180,19 +180,36 @@ func bannerAt(s string, from int) (heading, bool) {
 	if strings.HasPrefix(line, "==") {
 		line = line[len(line)-len(strings.TrimLeft(line, "="))-1:]
 	}
+	line, numbered := unnumbered(line)
+	if c := ascii.At(line, 0); !numbered && c != '[' && c != '=' {
+		return heading{}, false
+	}
 	for _, b := range banners {
 		rest, ok := strings.CutPrefix(line, b.before)
-		if !ok {
+		if !ok || !numbered && (b.before == "" || b.before == "(") {
 			continue
 		}
 		name := rest[:ascii.Span(rest, ascii.Letter)]
 		if role := speakers[strings.ToLower(name)]; role != noRole && strings.HasPrefix(rest[len(name):], b.after) &&
-			(b.before != "[" || role != roleSystem || strings.Count(rest, " ") >= 5) { // not "[system] started"
+			(b.before == "= " || role != roleSystem || strings.Count(rest, " ") >= 5) { // not "[system] started"
 			end := len(s) - len(strings.TrimLeft(rest[len(name)+len(b.after):], "= "))
 			return heading{role, from, end}, true
 		}
 	}
 	return heading{}, false
+}
+
+// unnumbered returns a line without the place of its message in a list: "[0] ", "0. " or "Message 0 ".
+func unnumbered(line string) (string, bool) {
+	rest := strings.TrimPrefix(strings.TrimPrefix(line, "Message "), "[")
+	if n := ascii.Span(rest, ascii.Digit); n > 0 && n <= 3 {
+		for _, end := range [...]string{"] ", ". ", " "} {
+			if after, ok := strings.CutPrefix(rest[n:], end); ok && (end != " " || line[0] == 'M') && !ascii.Is(ascii.At(after, 0), ascii.Upper) {
+				return after, true
+			}
+		}
+	}
+	return line, false
 }
 
 var speakers = map[string]role{

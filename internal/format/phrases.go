@@ -19,7 +19,7 @@ var phrases = byEnding([]phrase{
 	{"system message", roleSystem, false}, {"system instruction", roleSystem, true}, {"system instructions", roleSystem, true},
 	{"developer message", roleSystem, true}, {"developer prompt", roleSystem, true}, {"agent instructions", roleSystem, false},
 	{"reasoning", roleReasoning, false}, {"thinking", roleReasoning, false}, {"thought", roleReasoning, false}, {"thoughts", roleReasoning, false},
-	{"reasoning content", roleReasoning, true}, {"reasoning_content", roleReasoning, false}, {"reasoning summary", roleReasoning, true},
+	{"reasoning content", roleReasoning, true}, {"reasoning_content", roleReasoning, false}, {"thinking content", roleReasoning, true}, {"reasoning summary", roleReasoning, true},
 	{"chain of thought", roleReasoning, true}, {"thought process", roleReasoning, false}, {"inner monologue", roleReasoning, true},
 })
 

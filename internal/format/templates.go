@@ -9,7 +9,7 @@ type template struct {
 }
 
 // templates are how chat templates and exports mark roles in a conversation that was logged as one text.
-// One that does not open with '<' counts only at the start.
+// One that does not open with '<' counts only at the start of a string, or on a line of its own.
 var templates = []template{
 	{"<|im_start|>system", "<|im_end|>", roleSystem},
 	{"<|start_header_id|>system<|end_header_id|>", "<|eot_id|>", roleSystem},
@@ -18,7 +18,11 @@ var templates = []template{
 	{"<|channel|>analysis<|message|>", "<|end|>", roleReasoning},
 	{"<|system|>", "<|", roleSystem},
 	{"[THINK]", "[/THINK]", roleReasoning},
-	{":::thinking", "\n:::", roleReasoning},
+	{"Thinking...", doneThinking, roleReasoning},
+	{"[Start thinking]", endThinking, roleReasoning},
+	{"#+begin_reasoning", "#+end_reasoning", roleReasoning},
+	{"```thinking", "```", roleReasoning},
+	{":::thinking", ":::", roleReasoning},
 	{"--- CONTEXT ENTRY BEGIN ---", "--- USER MESSAGE BEGIN ---", roleMemory},
 	{"◁think▷", "◁/think▷", roleReasoning},
 	{"<<SYS>>", "<</SYS>>", roleSystem},
@@ -45,8 +49,11 @@ var templates = []template{
 	{"<summary>Reasoning", "</details>", roleReasoning},
 }
 
-// firstTurn ends DeepSeek's prompt, which has no markup of its own: any text starts as it does.
-const firstTurn = "<｜User｜>"
+// What ends DeepSeek's prompt, and the thoughts of Ollama's and llama.cpp's consoles.
+const firstTurn, doneThinking, endThinking = "<｜User｜>", "...done thinking.", "[End thinking]"
+
+// needsClose reports whether other text starts as the template does.
+func (t *template) needsClose() bool { return t.close == firstTurn || t.close == doneThinking }
 
 // templatesByStart lists templates by their second byte.
 var templatesByStart = func() (table [256][]*template) {
@@ -69,6 +76,12 @@ func templateAt(s string) *template {
 	return nil
 }
 
+// opensTemplate reports whether s starts with a template's section.
+func opensTemplate(s string) bool {
+	t := templateAt(s)
+	return t != nil && (!t.needsClose() || strings.Contains(s, t.close))
+}
+
 // templated labels the section that a template opens at s[at], and what lies between
 // start and it. It returns the end of what it labelled.
 func (p *Parser) templated(t *template, s string, start, at int, c *context) int {
@@ -83,10 +96,10 @@ func (p *Parser) templated(t *template, s string, start, at int, c *context) int
 		}
 	}
 	body, closed := s[from:], false
-	if t.close == firstTurn {
+	if t.needsClose() {
 		body, _, _ = strings.Cut(body, t.open)
 	}
-	if body, _, closed = strings.Cut(body, t.close); !closed && t.close == firstTurn {
+	if body, _, closed = strings.Cut(body, t.close); !closed && t.needsClose() {
 		return start
 	}
 	if inner.role = t.role; !closed && c.form == Line {

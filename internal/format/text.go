@@ -130,7 +130,7 @@ func (p *Parser) text(start, end int, c *context) {
 		p.emit(start, start+at, c)
 		inner.role, inner.load = roleSkill, true
 		p.emit(start+at, end, &inner)
-	case !sealed(inner.role) && s[0] != '<' && templateAt(s) != nil:
+	case !sealed(inner.role) && s[0] != '<' && opensTemplate(s):
 		p.tagged(p.templated(templateAt(s), c.src.text[:end], start, start, &inner), end, &inner)
 	case !sealed(inner.role) && (s[0] == 'd' || s[0] == 'e') && isRecorded(s):
 		p.recorded(start, end, &inner)

@@ -74,6 +74,7 @@ type opening struct {
 	style  string        // how the heading is set
 	titled bool          // it is a line of its own, so the section is all of one role
 	framed bool          // see frameAt
+	filled bool          // an entry has come since
 	fenced bool          // see [transcript.fences]
 	entry  logline.Entry // of the heading's line
 	// loose means that it is too common to end a prompt whose heading was set in another
@@ -90,6 +91,9 @@ func (t *transcript) readLine(at, next int) int {
 		if end := t.takeAttributes(at); end > at {
 			return end
 		}
+		if end := t.takeConsole(at, next); end > at {
+			return end
+		}
 		if end := t.takePrefixed(at, next); end > at {
 			return end
 		}
@@ -98,6 +102,7 @@ func (t *transcript) readLine(at, next int) int {
 		}
 	}
 	if h, o, ok := t.headingOn(at, next); ok && !t.isOwn(h, o, at, next) {
+		next = max(next, h.end)
 		if t.begin(h, o, next); o.role == roleSystem && o.style != "" {
 			return t.promptEnd(next)
 		}
@@ -117,6 +122,12 @@ func (t *transcript) isOwn(h heading, o opening, at, next int) bool {
 		return t.open.role == roleSystem && o.style == "" && !logline.PrefixOf(t.text[:next], at).Logged && t.inExample(at)
 	case strings.HasPrefix(t.text[at:], divider):
 		return t.open.role == roleSystem && strings.Trim(t.text[at:next], "-\r\n") == "" && t.fences(at)
+	}
+	if t.open.entry != logline.None && !t.open.filled { // the text is an entry of its own, after its heading's
+		t.open.filled = true
+		if strings.TrimSpace(t.text[t.start:at]) == "" {
+			return true
+		}
 	}
 	entry := logline.PrefixOf(t.text[:next], at).Entry // one that is in doubt must be like the heading's
 	return entry != t.open.entry && (entry == logline.Maybe || entry == logline.Likely && t.open.style != anyStyle)
@@ -160,6 +171,11 @@ func (t *transcript) takeYAML(at int, v heading) int {
 func (t *transcript) headingOn(at, next int) (h heading, o opening, ok bool) {
 	inPrompt := t.open.role == roleSystem
 	h, isTitle := titleAt(t.text[:next], at, t.c.form)
+	isRuled := false
+	if !isTitle && t.c.form == Line {
+		h, isRuled = ruledTitleAt(t.text, at, next)
+		isTitle = isRuled
+	}
 	if isTitle && inPrompt && h.role != roleUser && h.role != roleAnswer {
 		return h, o, false // a prompt has headings of its own
 	}
@@ -178,7 +194,10 @@ func (t *transcript) headingOn(at, next int) (h heading, o opening, ok bool) {
 	}
 	o.role, o.titled = h.role, isTitle || o.framed
 	o.style, o.loose = styleOf(t.text[at:next], isTitle, o.framed)
-	isPromptsOwn := inPrompt && o.loose && !isEntry && (o.style == "" || t.open.style != o.style && t.open.style != anyStyle || isTitle && h.role != roleUser)
+	if isRuled {
+		o.style = underlined
+	}
+	isPromptsOwn := inPrompt && o.loose && !isEntry && (o.style == "" || t.open.style != o.style && t.open.style != anyStyle || isTitle && !isRuled && h.role != roleUser)
 	return h, o, !isPromptsOwn || h.role == roleSystem && t.open.style == "" && o.style != ""
 }
 
@@ -186,6 +205,9 @@ func (t *transcript) headingOn(at, next int) (h heading, o opening, ok bool) {
 // Any frame ends a section that one began, unless that is a prompt, which has frames of its own.
 func (t *transcript) frameOn(at, next int) (heading, bool) {
 	f, found := frameAt(t.text[:next], at)
+	if !hidden(f.role) && !hidden(t.open.role) && strings.HasPrefix(t.text[at:], "[user]") { // as in Git's settings
+		return f, false
+	}
 	if f.role == roleSystem && !headsPrompt(t.text, at, next) || f.role == roleOther && !t.open.framed && t.open.style != anyStyle {
 		f.role = noRole
 	}
@@ -210,8 +232,9 @@ func (t *transcript) close(end int, next role) {
 
 // Styles of headings.
 const (
-	anyStyle = "?"  // it was in an earlier block
-	ruled    = "==" // it stands between rules
+	anyStyle   = "?"  // it was in an earlier block
+	ruled      = "==" // it stands between rules
+	underlined = "--"
 )
 
 // isBulleted reports whether a line starts with a picture that a writer would use, and not a console's for a tool or a speaker.
@@ -223,7 +246,7 @@ func isBulleted(line string) bool {
 // styleOf says how the heading on a line is set, and whether it is loose.
 func styleOf(line string, isTitle, isFrame bool) (style string, loose bool) {
 	switch {
-	case isFrame && strings.HasSuffix(line[:logline.TrimDecoration(line)], "]"):
+	case (isFrame || line[0] == '[') && strings.HasSuffix(line[:logline.TrimDecoration(line)], "]"):
 		return "[]", true
 	case isFrame && skipEmoji(line, 0) > 0:
 		return "💭", true
