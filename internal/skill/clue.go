@@ -111,26 +111,48 @@ func (x *Index) mayDisguise(text string, source Source) bool {
 	return source != Hidden && len(text) > 40 && !strings.Contains(text[:40], " ")
 }
 
-// sift scans a text, or the parts of it that the sieve picks.
+// sift scans a text, or the parts of it that the skimmer or the sieve picks.
 func (x *Index) sift(c *Clues, text string, source Source) {
-	if x.sieve == nil || !x.isSieved(text) && (source >= Written || len(text) <= 16) {
-		x.scan(c, text, source, x.sieve == nil || len(text) >= quotationLength)
-		return
-	}
-	if source == Spoken && len(text) <= maxChat || source >= Written && hasSections(text) {
+	switch {
+	case x.sieve == nil && (source == Spoken || source == Written && isDocument(text)):
+		x.scan(c, text, source, true)
+	case x.sieve == nil:
+		eachPart(text, func(part string, room *[]word.Token, _ int) {
+			var picked []stretch
+			picked, *room = x.skim(part, *room)
+			x.scanPicked(c, part, source, picked, *room)
+		})
+	case !x.isSieved(text) && (source >= Written || len(text) <= 16):
+		x.scan(c, text, source, len(text) >= quotationLength)
+	case source == Spoken && len(text) <= maxChat || source >= Written && hasSections(text):
 		x.scan(c, text, source, len(x.sieve.quoted(text)) > 0)
-		return
+	case source == Hidden:
+		x.scanPicked(c, text, source, x.sieve.quoted(text), nil)
+	default:
+		x.scanPicked(c, text, source, x.sieve.pick(x.sieve.quoted(text), text, figuresOf(text, source)), nil)
 	}
-	picked, at := x.sieve.quoted(text), 0
-	if source != Hidden {
-		picked = x.sieve.pick(picked, text, figuresOf(text, source))
+}
+
+// scanPicked scans some stretches of a text. The words and numbers between them only wear the evidence down.
+func (x *Index) scanPicked(c *Clues, text string, source Source, picked []stretch, numbers []word.Token) {
+	at := 0
+	passTo := func(end int) {
+		c.end.words += int32((end - at) / bytesPerWord)
+		n := 0
+		for n < len(numbers) && int(numbers[n].Start) < end {
+			n++
+		}
+		x.scanItems(c, numbers[:n], source)
+		numbers = numbers[n:]
 	}
 	for _, s := range picked {
-		c.end.words += int32((s.start - at) / bytesPerWord)
+		passTo(s.start)
 		x.scan(c, text[s.start:s.end], source, s.mayQuote())
-		at = s.end
+		for at = s.end; len(numbers) > 0 && int(numbers[0].Start) < at; {
+			numbers = numbers[1:]
+		}
 	}
-	c.end.words += int32((len(text) - at) / bytesPerWord)
+	passTo(len(text))
 }
 
 // figuresOf returns around how many of its numbers a sieved text is read.

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
@@ -198,7 +199,10 @@ func readText(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data); err != nil || bytes.IndexByte(data, 0) >= 0 {
+	if !utf8.Valid(data) {
+		data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	}
+	if data = bytes.TrimPrefix(data, []byte("\ufeff")); err != nil || bytes.IndexByte(data, 0) >= 0 {
 		return "", err
 	}
 	return strings.ReplaceAll(string(data), "\r\n", "\n"), nil

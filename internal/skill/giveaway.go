@@ -54,7 +54,7 @@ func (x *Index) Recitals(dst []Sign, text string) []Sign {
 
 // Quotations appends the passages of text that are a registered skill's own words.
 func (x *Index) Quotations(dst []Sign, text string) []Sign {
-	if len(text) < quotationLength/2 || x.isSieved(text) && len(x.sieve.quoted(text)) == 0 {
+	if len(text) < quotationLength/2 || !x.mayQuote(text) {
 		return dst
 	}
 	var run Sign

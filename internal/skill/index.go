@@ -19,7 +19,9 @@ type Index struct {
 
 	// The tables hold what it takes to notice a skill.
 	items, quotes, topics table
-	sieve                 *sieve // nil if there are few skills
+	// One of these picks what is read of a long text.
+	sieve   *sieve // if there are many skills
+	skimmer *skimmer
 	// phrases means that some key item has several words.
 	phrases bool
 	// doubt raises the evidence needed: the more skills, the more coincidences.
@@ -62,6 +64,8 @@ func NewIndex(skills []Skill) *Index {
 	x.items, x.quotes, x.topics = newTable(items), newTable(quotes), newTable(topics)
 	if len(skills) > maxUnsieved {
 		x.sieve = newSieve(skills)
+	} else if len(skills) > 0 {
+		x.skimmer = newSkimmer(skills)
 	}
 	return x
 }
@@ -135,17 +139,20 @@ const chunk, chunkReach = 64 << 10, 4 << 10
 
 // eachChunk calls yield with the tokens of each part of text, and the part's offset.
 func eachChunk(text string, yield func(tokens []word.Token, offset int)) {
-	eachChunkBy(word.Split, text, yield)
+	eachPart(text, func(part string, room *[]word.Token, offset int) {
+		*room = word.Split(*room, part)
+		yield(*room, offset)
+	})
 }
 
-// eachChunkBy is eachChunk with another way to split.
-func eachChunkBy(split func([]word.Token, string) []word.Token, text string, yield func(tokens []word.Token, offset int)) {
+// eachPart calls yield with each part of text, empty room for its tokens, and its offset.
+func eachPart(text string, yield func(part string, room *[]word.Token, offset int)) {
 	tokens := tokenPool.Get().(*[]word.Token)
 	defer tokenPool.Put(tokens)
 	for at := 0; at < len(text); {
 		end := lineEnd(text, at+chunk, chunkReach)
-		*tokens = split((*tokens)[:0], text[at:end])
-		yield(*tokens, at)
+		*tokens = (*tokens)[:0]
+		yield(text[at:end], tokens, at)
 		at = end
 	}
 }

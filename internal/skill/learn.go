@@ -83,9 +83,10 @@ func (m *Memory) Witness(text string) {
 			return
 		}
 	}
-	eachChunkBy(split, text, func(tokens []word.Token, _ int) {
-		for i := range tokens {
-			if t := &tokens[i]; t.Kind != word.Filler {
+	eachPart(text, func(part string, room *[]word.Token, _ int) {
+		*room = split(*room, part)
+		for i := range *room {
+			if t := &(*room)[i]; t.Kind != word.Filler {
 				if key := witnessKey(t.Hash); !m.said.has(key, m.clock) {
 					m.say(key)
 				}

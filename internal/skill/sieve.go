@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/skill/word"
+	"github.com/traceveil/traceveil/internal/swar"
 )
 
 // A sieve picks the stretches of a long text that are worth splitting into words.
@@ -183,9 +184,9 @@ func hasFigures(text string, count int) bool {
 
 // nextFigure returns the place of the next decimal, percentage or number of two to six digits.
 func nextFigure(text string, at int) int {
-	for ; at+1 < len(text); at++ {
-		if text[at]-'0' >= 10 {
-			continue
+	for ; at < len(text); at++ {
+		if at = swar.IndexDigit(text, at); at < 0 || at+1 == len(text) {
+			break
 		}
 		start := at
 		for at < len(text)-1 && text[at]-'0' < 10 {

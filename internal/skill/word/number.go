@@ -4,11 +4,31 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/ascii"
 )
 
 // Key identifies a number by its value.
 func Key(value float64) uint64 {
 	return Mix((math.Float64bits(value)+1<<19)>>20, 1) // rounded, so that 1-0.82 is 0.18
+}
+
+// NumberAt appends the number whose first digit or letter is text[at], if there is one, to
+// those before it. It returns how far it has read.
+func NumberAt(numbers []Token, text string, at int) ([]Token, int) {
+	s, end := scanner{text: text, tokens: numbers}, at
+	switch before := ascii.At(text, at-1); {
+	case len(numbers) > 0 && int(numbers[len(numbers)-1].End) == at && s.is(at, isDigit): // 1h35m
+		end = s.digits(at)
+	case s.is(at-1, isLetter) && (before != 'x' || s.is(at-2, isAlnum)), before == '_': // part of a name
+	case s.is(at, isLetter):
+		end = s.spelled(at)
+	case before == '.' && !s.is(at-2, isAlnum|isJoiner):
+		end = s.digits(at - 1)
+	default:
+		end = s.digits(at)
+	}
+	return s.tokens, end
 }
 
 var currencies = []string{"$", "€", "£", "¥"}
@@ -19,11 +39,8 @@ func (s *scanner) number(value float64, unit Unit, start, end int) int {
 	if found, size := s.unitAfter(end); size > 0 {
 		value, unit, end = value*found.scale, max(unit, found.unit), end+size
 	}
-	for _, sign := range currencies {
-		if start == 0 || s.text[start-1] != '$' && !s.is(start-1, isWide) {
-			break
-		}
-		if strings.HasSuffix(s.text[:start], sign) {
+	for i := 0; i < len(currencies) && (ascii.At(s.text, start-1) == '$' || s.is(start-1, isWide)); i++ {
+		if sign := currencies[i]; strings.HasSuffix(s.text[:start], sign) {
 			start, unit = start-len(sign), Money
 			if strings.HasPrefix(s.text[end:], "M") && !s.is(end+1, isAlnum) {
 				value, end = value*1e6, end+1
@@ -58,6 +75,13 @@ func (s *scanner) hoursBefore(start int) int {
 func (s *scanner) digits(start int) int {
 	end := s.skip(start, isDigit)
 	whole := end - start
+	if next := ascii.At(s.text, end); whole <= 9 && class[next] == 0 && next != '\t' && next != '{' && !s.is(end+1, isDigit) { // as most end
+		value := 0
+		for _, c := range []byte(s.text[start:end]) {
+			value = 10*value + int(c-'0')
+		}
+		return s.number(float64(value), Bare, start, end)
+	}
 	switch rest := s.text[end:]; {
 	case whole == 4 && s.before(end, '-'), s.before(end, ':') && s.before(s.skip(end+1, isDigit), ':'):
 		return s.skip(end+1, isAlnum|isJoiner)

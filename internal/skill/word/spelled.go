@@ -59,18 +59,21 @@ func IsNumeral(name string) bool {
 	return ok
 }
 
-// numeralStarts has a bit for how each numeral starts. It may go on with another.
-var numeralStarts = func() (table [1 << 10]uint64) {
-	add := func(name string) { table[startOf(name)>>6] |= 1 << (startOf(name) & 63) }
+// Numerals yields a word for each way in which a number in words can start.
+func Numerals(yield func(string)) {
 	for name := range numerals {
 		for _, next := range [...]string{"", "und", "einhalb", "hundert", "tausend", "cento"} {
-			add(name + next)
+			yield(name + next)
 		}
 	}
-	add("point")
-	add("half")
-	add("quarter")
-	add("fortnight")
+	for name := range strings.FieldsSeq("point half quarter fortnight") {
+		yield(name)
+	}
+}
+
+// numeralStarts has a bit for how each of those starts.
+var numeralStarts = func() (table [1 << 10]uint64) {
+	Numerals(func(name string) { table[startOf(name)>>6] |= 1 << (startOf(name) & 63) })
 	return table
 }()
 
