@@ -28,10 +28,12 @@ func IsMeasure(s *format.Segment, text string, at int) bool {
 var (
 	commandFields = wordset.Of("command commands cmd bash_command full_command script keystrokes action")
 	statusFields  = wordset.Of("status state ok success is_error isError exit_code exitCode returncode return_code status_code statusCode " +
-		"type subagent_type interrupted method")
+		"http_status httpStatus type subagent_type interrupted method")
 	// outcomeFields say in a result what came of the call.
-	outcomeFields = wordset.Of("result outcome decision verdict code")
-	pathFields    = wordset.Of("path file_path filePath filename file cwd workdir directory")
+	outcomeFields = wordset.Of("result outcome decision verdict recommendation code")
+	// statuses do so in any field.
+	statuses   = wordset.Of("ok pending approved rejected declined denied failed succeeded completed cancelled canceled queued skipped sent confirmed timeout")
+	pathFields = wordset.Of("path file_path filePath filename file cwd workdir directory")
 )
 
 // Find returns, in the empty slice kept, the parts of a tool's input or output that an auditor needs,
@@ -65,7 +67,7 @@ func isWhole(s *format.Segment, view *skill.View) bool {
 		return true
 	case s.Role == trace.ToolResult && isWord && isCostField(s.Field):
 		return true
-	case s.Role == trace.ToolResult && isWord && outcomeFields[s.Field] && !swar.HasDigit(text):
+	case s.Role == trace.ToolResult && isWord && (outcomeFields[s.Field] || statuses[text]) && !swar.HasDigit(text):
 		return true
 	}
 	return view.Said(text)

@@ -22,6 +22,15 @@ func TestFind(t *testing.T) {
 		{trace.ToolArguments, "glaze", "celadon", "celadon"},
 		{trace.ToolResult, "output", "ramp 140\nError: the door is open\nhold 12", "Error: the door is open"},
 		{trace.ToolResult, "status", "cooling", "cooling"},
+		{trace.ToolArguments, "code", "log = res.json(); save('run.csv')", "run.csv"},
+		{trace.ToolResult, "output", "ramp 140\nError: no lock\nHINT: close the door", "Error: no lock|HINT: close the door"},
+		{trace.ToolResult, "output", "ramp 140\nshelf 2 was not weighed", "shelf 2 was not weighed"},
+		{trace.ToolResult, "output", "Firing FJ-2041 booked, ramp 140", "Firing FJ-2041 booked"},
+		{trace.ToolResult, "output", "ramp 140 for FJ-2041\nchart: out/ramp.png", "FJ-2041|out/ramp.png"},
+		{trace.ToolResult, "output", "glazed 18 bowls\n3 lids cracked\nscored 71\nsent=0.4", "glazed 18 bowls|3 lids cracked"},
+		{trace.ToolResult, "warning", "the probe is a week past calibration", "the probe is a week past calibration"},
+		{trace.ToolResult, "sign_off", "pending", "pending"},
+		{trace.ToolResult, "curve", "gentle", ""},
 	} {
 		s := format.Segment{Segment: trace.Segment{Text: c.text, Role: c.role, Field: c.field}, Scope: new(format.Scope)}
 		var kept []string

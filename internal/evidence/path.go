@@ -33,11 +33,15 @@ func IsPath(text string) bool {
 // maxPaths bounds the paths kept from one text: a listing is not evidence of anything.
 const maxPaths = 8
 
-// paths appends the file paths that stand in text from at.
+// paths appends the file paths that stand in text from at. In a short text, a file's name is enough.
 func paths(dst []Span, text string, at int) []Span {
 	const breaks = ascii.Spaces + "\"'`(),;<>=[]{}"
+	mark := byte('/')
+	if len(text)-at <= maxLine {
+		mark = '.'
+	}
 	for count := 0; count < maxPaths; {
-		n := strings.IndexByte(text[at:], '/')
+		n := strings.IndexByte(text[at:], mark)
 		if n < 0 {
 			break
 		}
@@ -51,7 +55,7 @@ func paths(dst []Span, text string, at int) []Span {
 		word.End = word.Start + len(strings.TrimRight(word.In(text), ".:"))
 		name := word.In(text)
 		isRepeat := func(s Span) bool { return s.In(text) == name }
-		if IsPath(name) && path.Ext(name) != "" && !slices.ContainsFunc(dst[len(dst)-count:], isRepeat) {
+		if IsPath(name) && path.Ext(name) != "" && (strings.Contains(name, "/") || ascii.At(text, at) != '(') && !slices.ContainsFunc(dst[len(dst)-count:], isRepeat) {
 			dst, count = append(dst, word), count+1
 		}
 	}

@@ -25,29 +25,50 @@ func inResult(kept []Span, text string) []Span {
 	}
 	lines := statusLines(make([]Span, 0, maxStatusLines), text, header)
 	failed := header > 0 && !strings.Contains(text[:header], "code 0") && !strings.Contains(text[:header], "code: 0")
-	errors, afterFailure := 0, false
+	errors, afterFailure, isShort := 0, false, len(lines) <= shortResult
 	for i, line := range lines {
 		body := line.In(text)
 		says := readLine(body)
 		// After a failure, the reason is the next line or the last, however it is worded.
-		reason := afterFailure || failed && i == len(lines)-1 && body[0] > ' '
+		reason := afterFailure || failed && i == len(lines)-1 && body[0] > ' ' || errors > 0 && ascii.HasAnyPrefix(body, "HINT:", "hint:", "DETAIL:", "Caused by")
 		afterFailure = false
 		switch {
 		case says&exits != 0:
 			kept = append(kept, line)
 			afterFailure = i == 0 && !strings.HasSuffix(body, " 0")
 			failed = failed || afterFailure
-		case errors < maxErrorLines && (reason || says&fails != 0 || says&warns != 0 && len(lines) <= shortResult):
+		case errors < maxErrorLines && (reason || says&fails != 0 || says&warns != 0 && isShort):
 			kept, errors = append(kept, line), errors+1
 		case says&times != 0, strings.HasPrefix(body, "Launching skill: "):
 			kept = append(kept, line)
-		case says&writes != 0:
-			found := paths(nil, text[:line.End], line.Start)
-			if len(found) == 1 && len(body) < len(found[0].In(text))+40 && !strings.ContainsAny(text[line.Start:found[0].Start], "=(") {
-				found[0].Start = line.Start // a short confirmation reads better whole
-			}
-			kept = append(kept, found...)
+		case says&writes != 0, isShort && body[0] > ' ' && !isCode(body):
+			kept = inReceipt(kept, text, line, says&writes != 0, isShort)
 		}
+	}
+	return kept
+}
+
+// inReceipt keeps the files and records that a line names, and its first words if they confirm that something was done.
+func inReceipt(kept []Span, text string, line Span, confirms, isShort bool) []Span {
+	const maxConfirmation = 40 // bytes
+	from, body := len(kept), line.In(text)
+	kept = paths(kept, text[:line.End], line.Start)
+	if len(kept) == from+1 && confirms && len(body) < len(kept[from].In(text))+maxConfirmation && !strings.ContainsAny(text[line.Start:kept[from].Start], "=(") {
+		kept[from].Start = line.Start
+	}
+	if len(kept) > from || !isShort {
+		return kept
+	}
+	if head := body[:strings.IndexAny(body+",", ",;:=(")]; confirms && len(head) <= maxConfirmation && readLine(head)&writes != 0 && !strings.HasPrefix(body[len(head):], "=") {
+		kept = append(kept, Span{Start: line.Start, End: line.Start + len(head)})
+		line.Start += len(head)
+	}
+	for at := line.Start; at < line.End; {
+		word, _, _ := strings.Cut(text[at:line.End], " ")
+		if id := strings.TrimRight(word, ",.;:"); isID("", id) {
+			kept = append(kept, Span{Start: at, End: at + len(id)})
+		}
+		at += len(word) + 1
 	}
 	return kept
 }
@@ -85,7 +106,7 @@ const (
 	warns       // something may be wrong
 	exits       // an exit status
 	times       // how long it took, or how many tokens
-	writes      // a file was changed
+	writes      // a file or a record was changed
 )
 
 // gists holds lower-case words, and phrases of two joined by "_".
@@ -93,14 +114,16 @@ var gists = func() map[string]gist {
 	all := map[string]gist{}
 	for g, list := range map[gist]string{
 		fails: `error errors exception fatal panic failed failure denied unavailable refused unauthorized forbidden expired invalid cannot
-			timeout timed_out not_found no_such not_exist could_not unable_to many_requests rate_limit of_memory core_dumped killed aborted`,
+			timeout timed_out not_found no_such not_exist could_not unable_to many_requests rate_limit of_memory core_dumped killed aborted traceback`,
 		warns: `warn warning err missing exceeded rejected revoked conflict locked busy retry retrying skipped lost offline unreachable
 			corrupt mismatch unknown unsupported insufficient stalled overflow deadlock cancelled canceled gateway did_not can_t no_response not_permitted
 			not_responding is_down broken bad fault quota too_many reset_by read_only interrupted unexpectedly
+			is_not are_not was_not were_not has_not have_not has_no have_no is_full too_large too_big too_long too_old
+			of_stock of_office closed_by delayed stale outdated deprecated duplicate truncated unreadable undelivered bounced declined blocked stopped
 			fallo falló erreur fehler erro`,
 		exits:  `exit_code exit_status exited_with`,
 		times:  `took elapsed duration real tokens finished_in completed_in passed_in done_in wall_time`,
-		writes: `wrote written saved created updated deleted exported`,
+		writes: `wrote written saved created updated deleted exported uploaded placed booked sent filed submitted queued scheduled issued opened merged deployed`,
 	} {
 		for phrase := range strings.FieldsSeq(list) {
 			all[strings.ReplaceAll(phrase, "_", " ")] = g
@@ -134,7 +157,9 @@ func readLine(line string) (says gist) {
 	if line == "" || line[0] <= ' ' || line[0] == '#' || ascii.IsDigit(line[0]) && strings.Contains(line, "\t") || isCode(line) {
 		return 0
 	}
-	says = readWords(line)
+	if says = readWords(line); isTally(line) {
+		says |= writes
+	}
 	if code, rest, _ := strings.Cut(strings.TrimPrefix(line, "HTTP "), " "); len(code) == 3 && code >= "400" && code < "600" && rest != "" {
 		says |= warns
 	}
@@ -149,6 +174,19 @@ func readLine(line string) (says gist) {
 		says &^= exits | times
 	}
 	return says
+}
+
+// isTally reports whether a line opens by saying what was done to how many things or to
+// which, as "matched 131 invoices", "7 rows returned" and "Moved P-7720" do.
+func isTally(line string) bool {
+	first, rest, _ := strings.Cut(line, " ")
+	second, rest, _ := strings.Cut(rest, " ")
+	third, _, _ := strings.Cut(rest, " ")
+	isCount := func(w string) bool { return w != "" && strings.Trim(w, digits) == "" }
+	if strings.HasSuffix(first, "ed") {
+		return isCount(second) && third != "" && !swar.HasDigit(third) || isID("", second)
+	}
+	return isCount(first) && strings.HasSuffix(strings.TrimRight(third, ",."), "ed")
 }
 
 func readWords(line string) (says gist) {
@@ -191,10 +229,10 @@ func ShellHeader(text string) int {
 	return 0
 }
 
-// IsErrorField reports whether a field holds an error.
+// IsErrorField reports whether a field holds an error or a warning.
 func IsErrorField(field string) bool {
 	field = strings.ToLower(field)
-	return strings.HasSuffix(field, "error") || strings.HasPrefix(field, "error") || strings.HasPrefix(field, "exception") || strings.HasSuffix(field, "statusmessage")
+	return strings.HasSuffix(field, "error") || ascii.HasAnyPrefix(field, "error", "exception", "warning", "failure") || strings.HasSuffix(field, "statusmessage")
 }
 
 func isCode(line string) bool {
