@@ -22,6 +22,7 @@ type account struct {
 	habits, timeless int
 	rules            int  // sentences with any word of method
 	links            int  // words that lead to a reason or a consequence
+	settles          bool // it opens with the facts of one case, and goes on to a rule
 	foreign          bool // it is in a language of which no meanings are known
 }
 
@@ -61,6 +62,7 @@ func (x *Index) appendAccounts(dst []*passage, text string, tokens []word.Token,
 			start, end := run[0].start, run[len(run)-1].end
 			own := between(tokens, start, end)
 			known, unknown := countWords(own)
+			a.settles = !run[0].isRule() && swar.HasDigit(text[start:run[0].end]) && slices.ContainsFunc(run, unit.isRule)
 			a.foreign = unknown > known || isUnspaced(text[start:end])
 			dst = append(dst, &passage{topics: topicsOf(own, nil), account: a})
 		}
@@ -93,6 +95,8 @@ func (x *Index) addClaim(a *account, u unit, tokens []word.Token) {
 func (u unit) isGeneral() bool {
 	return u.cues&(offers|addresses) == 0 && (u.cues&past == 0 || u.cues&method != 0)
 }
+
+func (u unit) isRule() bool { return u.cues&(habitual|general) != 0 && u.cues&(offers|addresses) == 0 }
 
 // voiceOf measures how far some sentences tell what their speaker does as a rule.
 func voiceOf(units []unit) float32 {
@@ -127,6 +131,7 @@ const (
 	weightOfLength = -1   // for the log of that count: a long text has more of everything
 	weightOfPlain  = -0.6 // if no sentence has a word of rule or reason
 	weightOfStory  = -0.4 // if it mostly tells what happened
+	weightOfCase   = 1.3  // if it gives a rule as the grounds of one case
 	weightOfLone   = -2.1 // for a single sentence
 
 	weightOfSpelled  = 1.45 // for each unit of a number's weight
@@ -185,6 +190,9 @@ func (a *account) manner(asked request) float32 {
 	}
 	if a.habits+len(a.spelled) == 0 && 2*a.timeless < n {
 		sum += weightOfStory
+	}
+	if a.settles && asked == grounds {
+		sum += weightOfCase
 	}
 	if n == 1 {
 		return sum + weightOfLone

@@ -45,14 +45,18 @@ func (v *View) Explanation(dst []Sign, x *Index, text string) []Sign {
 		}
 	}
 	overall := j.modeOf(units)
-	lead, from, underMethod := j.leadOf(units, overall), len(dst), false
+	lead, from, underMethod, underAgenda := j.leadOf(units, overall), len(dst), false, false
 	j.ofCase = lead >= 0 && j.anchorOf(units[lead]) >= value || slices.ContainsFunc(units[:min(len(units), 3)], j.isVerdict)
+	ofWork := asked == work && (j.ofCase || lead >= 0 && units[lead].cues&method&^reasoned == 0)
 	for i, u := range units {
 		if j.isTitle(u) {
-			underMethod = u.cues&introduces != 0
+			underAgenda = j.isAgenda(u)
+			underMethod = u.cues&introduces != 0 && !underAgenda
 		} else if i > 0 && u.shape == sentence && !j.isTitle(units[i-1]) && strings.Contains(text[units[i-1].end:u.start], "\n\n") {
-			underMethod = false
+			underMethod, underAgenda = false, false
 		}
+		j.ofWork = ofWork && !underMethod
+		j.tasks = underAgenda || i > 0 && units[i-1].isMishap() && !underMethod
 		// An explanation seldom ends after one sentence.
 		goesOn := i > 0 && u.shape <= listed && len(dst) > from && dst[len(dst)-1].End == units[i-1].end &&
 			units[i-1].shape == u.shape && !strings.Contains(text[units[i-1].end:u.start], "\n\n")

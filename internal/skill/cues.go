@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/internal/wordset"
 )
@@ -31,6 +32,7 @@ const (
 	present                     // it has a verb that is plainly in the present
 	weekday                     // it names one day of the week, or a time by its distance from now
 	awaited                     // it tells of what is yet to come
+	fresh                       // it tells what has just happened, or what did not
 	subordinate                 // at the start of a clause: it gives the ground for another
 
 	method = habitual | general | conditional | reasoned | instructs | unreadable
@@ -56,7 +58,7 @@ var cueLists = map[cue]string{
 		reservado reservada enviado enviada registrado réservé réservée envoyé envoyée enregistrée validé gebucht gesendet informiert freigegeben inviato
 		aprobado aprobada rechazado rechazada guardado queda quedó aprovado rejeitado salvo approuvé refusé enregistré terminé
 		genehmigt abgelehnt gespeichert abgeschlossen approvato respinto salvato
-		已 完成 成功 失败 通过 拒绝 批准 结论 结果 评级为 定为 维持 见 完了 しました`,
+		已 还没 尚未 完成 成功 失败 通过 拒绝 批准 结论 结果 评级为 定为 维持 见 完了 しました`,
 	general: `whenever always never usually normally typically generally often rarely tend tends anyway regardless
 		my_rule our_rule rule_of rules heuristic threshold thresholds cutoff cut-off formula criteria criterion counts_as counts_for
 		treated_as treat weighted weighting anything anyone everyone_else whoever whichever means mean_the mean_that suggests implies indicates tell_me tells_me points_to point_to sign_of
@@ -86,10 +88,12 @@ var cueLists = map[cue]string{
 	past:    `was were wasn't weren't had did didn't said i've we've has_been have_been ` + irregularPasts,
 	present: `is are be get gets has have goes comes stays`,
 	fails: `failed timed_out errored crashed aborted bounced unreachable unavailable was_missing were_missing locked offline outage warned
-		rate_limit rate-limited would_not wouldn't was_skipped were_skipped was_down went_down could_not couldn't unable_to`,
+		rate_limit rate-limited would_not wouldn't was_skipped were_skipped was_down went_down could_not couldn't unable_to wasn't_able weren't_able
+		is_missing are_missing is_closed read-only 无法 失败`,
 	weekday: `monday tuesday wednesday thursday friday saturday sunday next_week next_month this_week this_morning this_afternoon
 		this_evening mañana amanhã demain lunes martes miércoles jueves viernes lundi mardi mercredi jeudi vendredi montag dienstag mittwoch donnerstag freitag 明天 今天 明日`,
-	awaited:   `will won't i'll we'll still`,
+	awaited:   `will won't i'll we'll still needs need expects expected`,
+	fresh:     `did_not didn't was_not were_not wasn't weren't was_too were_too`,
 	addresses: `you your you're`,
 	habitual:  `i'd we'd now_let yo nosotros suelo solemos nous_ne 我用 我们 我会 我更 我先 我按 私は`,
 }
@@ -126,12 +130,13 @@ func spelling(text string) (hash uint64) {
 }
 
 // notHabits follow I or we without telling of a habit.
-var notHabits = wordset.Of(`have had am are was were will can can't cannot could couldn't did didn't haven't need hope think
+var notHabits = wordset.Of(`have had am are was were will can can't cannot could couldn't did didn't haven't hadn't wasn't weren't aren't won't need hope think
 	see understand apologize apologise recommend suggest advise propose approve decline reject confirm expect owe
-	made found sent put set read left kept built told paid held cut sold spent lost ` + irregularPasts)
+	made found sent put set read left kept built told paid held cut sold spent lost met led won heard caught taught dealt meant felt hung struck ` + irregularPasts)
 
 // irregularPasts are never participles, and so tell of the past in any sentence.
-const irregularPasts = `wrote ran took gave got went saw came fell rose began broke threw chose stood drove flew grew knew spoke brought bought`
+const irregularPasts = `wrote ran took gave got went saw came fell rose began broke threw chose stood drove flew grew knew spoke brought bought
+	hid drew withdrew rang froze tore undid redid reran rewrote forgot became`
 
 // A sentence gives an order if its second word opens an object, and its first is a bare verb.
 var (
@@ -165,12 +170,15 @@ var determiners = wordset.Of("the The a A its Its his His her Her their Their my
 // beforeIng says what a verb in -ing tells after a word: a means, or what is going on now.
 var beforeIng = map[string]cue{"by": reasoned, "is": reports, "are": reports, "still": reports}
 
+// beforeEd says the same of a verb in -ed: a rule, or what has just happened.
+var beforeEd = map[string]cue{"get": general, "gets": general, "has": fresh, "have": fresh}
+
 // cuesOf returns the cues in a sentence or clause.
 func cuesOf(text string) (found cue) {
 	var previous uint64
 	var last string
-	var beforeUntil cue
-	first, second, afterSpeaker, wide := true, false, false, false
+	var beforeDay cue
+	first, second, afterSpeaker, mayDate, wide := true, false, false, false, false
 	isBreak := func(r rune) bool {
 		if r < utf8.RuneSelf {
 			return uint32((r|0x20)-'a') >= 26 && r != '\'' && r != '-' && r != '_'
@@ -193,10 +201,13 @@ func cuesOf(text string) (found cue) {
 		if last == "since" && (months[w] || c&weekday != 0) {
 			found &^= reasoned | subordinate
 		}
-		if w == "until" {
-			beforeUntil = found
-		} else if last == "until" && (months[w] || c&weekday != 0 || deadlines[w]) { // a day, and not a condition
-			found = beforeUntil
+		switch {
+		case w == "until" || w == "first":
+			beforeDay, mayDate = found, true
+		case mayDate && (months[w] || c&weekday != 0 || deadlines[w] || ordinals[w]): // a day, and not a condition
+			found, mayDate = beforeDay, false
+		case w != "the":
+			mayDate = false
 		}
 		if w == "first" && !first && !determiners[last] { // it sets an order
 			c |= conditional
@@ -208,9 +219,7 @@ func cuesOf(text string) (found cue) {
 			c |= beforeIng[last]
 		}
 		if len(w) > 4 && strings.HasSuffix(w, "ed") && last != "" && !determiners[last] && !strings.HasSuffix(w, "eed") {
-			if c |= ended; last == "gets" || last == "get" {
-				c |= general
-			}
+			c |= ended | beforeEd[last]
 		}
 		if last = w; afterSpeaker && asides[w] {
 			continue
@@ -233,7 +242,10 @@ func cuesOf(text string) (found cue) {
 			found &^= instructs
 		}
 	}
-	if last == "complete" {
+	if strings.HasPrefix(text, "Let me know") {
+		found = found&^(instructs|conditional) | addresses
+	}
+	if last == "complete" || isDeed(text) {
 		found |= reports
 	}
 	if found&(ended|present) == ended {
@@ -248,9 +260,17 @@ func cuesOf(text string) (found cue) {
 	return found
 }
 
+// isDeed reports whether a text opens with a verb in the past and its object, as "Moved the file" and "Dropped `ix_old`" do.
+func isDeed(text string) bool {
+	verb, rest, _ := strings.Cut(strings.TrimLeft(text, bullets), " ")
+	object, _, _ := strings.Cut(rest, " ")
+	return len(verb) > 4 && ascii.IsUpper(verb[0]) && strings.HasSuffix(verb, "ed") && !strings.HasSuffix(verb, "eed") &&
+		object != "" && (objects[object] || object[0] == '`' || ascii.IsDigit(object[0]))
+}
+
 // isLabel reports whether the text before a colon only names what follows, as in "Offer: $900".
 func isLabel(text string) bool {
-	text = strings.Trim(text, "-*• ")
+	text = strings.Trim(text, bullets)
 	return text != "" && len(text) < 32 && strings.Count(text, " ") <= 1
 }
 

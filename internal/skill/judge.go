@@ -6,10 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/traceveil/traceveil/internal/ascii"
 	"github.com/traceveil/traceveil/internal/skill/word"
-	"github.com/traceveil/traceveil/internal/swar"
-	"github.com/traceveil/traceveil/internal/wordset"
 )
 
 // A judge decides on one unit of an answer.
@@ -20,6 +17,8 @@ type judge struct {
 	mode   mode
 	asked  request
 	ofCase bool // the answer opens with a figure, an id or a file of this case
+	ofWork bool // the answer opens with what came of a request for work, and has not turned to method
+	tasks  bool // it stands under a title such as "Next steps", or after a mishap
 	lead   bool // it opens the answer, which is where an outcome usually stands
 }
 
@@ -29,7 +28,7 @@ func (j judge) cut(dst []Sign, u unit) []Sign {
 	case j.mode == report && !u.isSuspect():
 		return dst
 	case j.mode == document && !j.lead && (u.shape != sentence || u.cues&(reports|method) != reports):
-	case u.shape <= listed && u.isMishap():
+	case u.shape <= listed && u.isMishap(), j.tasks && j.isTask(u):
 		return j.items(dst, u)
 	case u.shape == heading && !u.tells() && u.cues&(method|introduces) == 0:
 		return dst
@@ -97,7 +96,8 @@ func (j judge) cutClauses(dst []Sign, u unit) []Sign {
 	explaining := u.cues&instructs != 0 && !j.lead
 	headline := j.lead // the main clause of the lead is still to come
 	rule := false      // what went so far is a rule, and not the reason for this case
-	goesOn := false    // the clause before was an outcome that named this case
+	follows := false   // the clause before was an outcome
+	goesOn := false    // and it named this case
 	for _, c := range u.clauses(j.text) {
 		if j.lead && u.cues&echoes != 0 {
 			c.cues |= j.echoOf(c)
@@ -116,8 +116,8 @@ func (j judge) cutClauses(dst []Sign, u unit) []Sign {
 			anchor = max(anchor, value) // it has the same subject
 		}
 		headline = headline || j.lead && !kept && strings.HasPrefix(clause, ", so ") && c.cues&echoes == 0
-		isOutcome := j.isOutcome(c, anchor, headline, explaining && rule)
-		switch goesOn = isOutcome && anchor >= value; {
+		isOutcome := j.isOutcome(c, anchor, headline, explaining && rule, follows)
+		switch follows, goesOn = isOutcome, isOutcome && anchor >= value; {
 		case isOutcome:
 			dst, kept = j.items(dst, c), true
 			explaining = explaining && !headline && c.cues&reports == 0
@@ -137,7 +137,7 @@ func (j judge) cutClauses(dst []Sign, u unit) []Sign {
 }
 
 // isOutcome reports whether a clause tells what came of this case.
-func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
+func (j judge) isOutcome(c unit, a anchor, headline, withinRule, follows bool) bool {
 	reported := c.cues&reports != 0
 	switch {
 	case a >= dated && c.cues&(habitual|general) == 0 && (a == file || c.cues&subordinate == 0):
@@ -150,7 +150,7 @@ func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
 		return false
 	case headline:
 		return c.cues&(habitual|general|instructs) == 0 && j.wordingOf(c)&reasoned == 0 && !j.hasItem(c) && strength(c.signs) < recital
-	case j.isNews(c) && !withinRule:
+	case j.isNews(c, follows) && !withinRule:
 		return true
 	case c.cues&method&^unreadable != 0:
 		return a >= value && reported && c.cues&(habitual|general) == 0
@@ -163,43 +163,6 @@ func (j judge) isOutcome(c unit, a anchor, headline, withinRule bool) bool {
 	}
 	return reported && !withinRule && !j.hasItem(c)
 }
-
-// isNews reports whether a clause of a report on work looks ahead or hands over to the user, or is a status
-// too short to hold a rule.
-func (j judge) isNews(c unit) bool {
-	const maxStatus = 6 // words
-	asksUser := c.cues&(offers|addresses) == offers|addresses
-	if j.asked != work || !j.ofCase && !asksUser || c.tells() || j.hasItem(c) || c.cues&(habitual|general|reasoned|instructs|unreadable) != 0 {
-		return false
-	}
-	if c.cues&offers != 0 {
-		return len(c.signs) == 0 && c.cues&awaited == 0 // what the agent means to do next may be a tactic
-	}
-	clause := strings.TrimLeft(j.text[c.start:c.end], "-*• ")
-	isStatus := clause != "" && ascii.IsUpper(clause[0]) && strings.HasSuffix(clause, ".") &&
-		strings.Count(clause, " ") < maxStatus && len(c.signs) == 0 && c.cues&(past|present) != 0
-	return c.cues&conditional == 0 && (c.cues&awaited != 0 || isStatus)
-}
-
-// isCount reports whether a clause tells how many things something befell, as in
-// "17 rows were blank" and "No refund was made".
-func isCount(clause string, cues cue) bool {
-	first, _, _ := strings.Cut(strings.TrimLeft(clause, "-*• "), " ")
-	return cues&(past|reports|ended) != 0 && (nones[first] || swar.HasDigit(first) && strings.Trim(first, digits+",") == "")
-}
-
-// isOfOne reports whether a clause gives the state of one numbered thing, as "Pump 2 is down" does.
-func isOfOne(clause string) bool {
-	thing, rest, _ := strings.Cut(strings.TrimLeft(clause, "-*• "), " ")
-	label, rest, _ := strings.Cut(rest, " ")
-	verb, _, _ := strings.Cut(rest, " ")
-	return thing != "" && ascii.IsUpper(thing[0]) && !ranks[thing] && strings.IndexAny(label, digits) == 0 && (verb == "is" || verb == "was" || verb == "has")
-}
-
-// ranks are numbered parts of a method.
-var ranks = wordset.Of("Step Stage Phase Rule Tier Level Band Grade Priority Below Above Under Over About")
-
-var nones = wordset.Of("No None Nothing Nobody")
 
 // isAside reports whether a clause that follows the outcome turns to something else.
 func (j judge) isAside(c unit) bool {
