@@ -79,7 +79,7 @@ func (m *Memory) Witness(text string) {
 	}
 	split := word.Split
 	if len(text) > shortValue {
-		if split = word.Facts; !swar.HasDigit(text) {
+		if split = word.Facts; !swar.HasDigit(text) || !m.isNew(text, 'w') {
 			return
 		}
 	}
@@ -106,7 +106,7 @@ func (v *View) heard(hash uint64) bool { return v.said.has(uint32(hash), v.clock
 
 // Said reports whether all the words and numbers of a short text came from the user.
 func (v *View) Said(text string) bool {
-	if len(text) > 400 {
+	if len(text) > 400 || v.opensUnheard(text) {
 		return false
 	}
 	found, missing := false, false
@@ -120,4 +120,15 @@ func (v *View) Said(text string) bool {
 		eachUnread(text, tokens, check)
 	})
 	return found && !missing
+}
+
+// opensUnheard reports whether a text starts with a word that the user did not say. Most do.
+func (v *View) opensUnheard(text string) bool {
+	first, _, ok := strings.Cut(text, " ")
+	if !ok || len(first) > shortValue || word.MayCount(first) {
+		return false
+	}
+	var room [4]word.Token
+	tokens := word.Split(room[:0], first)
+	return len(tokens) > 0 && (tokens[0].Kind == word.Plain || tokens[0].Kind == word.Name) && tokens[0].Start == 0 && !v.heard(tokens[0].Hash)
 }

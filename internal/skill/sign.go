@@ -159,6 +159,10 @@ func (v *View) Bears(x *Index, text string) (skill string, ok bool) {
 	if v.lost || len(text) > maxCleared {
 		return v.Skill(), true
 	}
+	slot, key := x.itemless.place(v, text, 'b')
+	if slot.Load() == key {
+		return "", false
+	}
 	var room [8]Sign
 	signs, f := room[:0], v.finder(x)
 	// Most texts that bear a sign show it early.
@@ -170,6 +174,7 @@ func (v *View) Bears(x *Index, text string) (skill string, ok bool) {
 		}
 		at, signs = end, signs[max(0, len(signs)-16):]
 	}
+	slot.Store(key)
 	return "", false
 }
 
@@ -182,8 +187,7 @@ func (v *View) Items(dst []Sign, x *Index, text string) []Sign {
 	if len(v.skills) == 0 {
 		return dst
 	}
-	key := word.Mix(maphash.Comparable(seed, text), v.era)
-	slot := &x.itemless[key%uint64(len(x.itemless))]
+	slot, key := x.itemless.place(v, text, 'i')
 	if slot.Load() == key {
 		return dst
 	}
@@ -194,8 +198,13 @@ func (v *View) Items(dst []Sign, x *Index, text string) []Sign {
 	return dst
 }
 
-// itemless holds hashes of texts that had no items in some era. Every record of a session repeats a few.
+// itemless holds hashes of texts that had no items, or bore no sign, in some era. Every record of a session repeats a few.
 type itemless [1 << 10]atomic.Uint64
+
+func (l *itemless) place(v *View, text string, question uint64) (slot *atomic.Uint64, key uint64) {
+	key = word.Mix(maphash.Comparable(seed, text)+question, v.era)
+	return &l[key%uint64(len(l))], key
+}
 
 // seed is for hashes that are never stored.
 var seed = maphash.MakeSeed()

@@ -47,7 +47,7 @@ func (k *known) find(text string, start, end int) *knownWord {
 }
 
 func (w *knownWord) study(text string) *knownWord {
-	w.hash, w.kind, w.mayCount = Hash(text), Plain, mayCount(text)
+	w.hash, w.kind, w.mayCount = Hash(text), Plain, MayCount(text)
 	if w.rarity = rarityOf(w.hash); w.rarity == 0 || len(text) <= 2 {
 		w.kind, w.rarity = Filler, 0
 	}

@@ -86,8 +86,8 @@ func startOf(text string) uint16 {
 	return uint16(hash * 0x9E3779B1 >> 16)
 }
 
-// mayCount reports whether text starts as a number word does.
-func mayCount(text string) bool {
+// MayCount reports whether text starts as a number word does.
+func MayCount(text string) bool {
 	start := startOf(text)
 	return numeralStarts[start>>6]>>(start&63)&1 != 0
 }

@@ -148,7 +148,7 @@ func (s *scanner) letters(start int) int {
 			return end + swar.Count(ascii.At(s.text, end) == ' ')
 		}
 	}
-	if mayCount(s.text[start:]) {
+	if MayCount(s.text[start:]) {
 		if after := s.spelled(start); after > start {
 			return after
 		}
