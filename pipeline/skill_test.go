@@ -48,7 +48,7 @@ func protecting(t testing.TB, paths ...string) *Engine {
 var unescaped = strings.NewReplacer(`\\\"`, `"`, `\\n`, "\n", `\"`, `"`, `\n`, "\n").Replace
 
 func TestSkillCases(t *testing.T) {
-	for name, mayLose := range map[string]int{"skills.jsonl": 2, "skills-heldout.jsonl": 2, "trades/cases.jsonl": 3, "sealed/cases.jsonl": 7} { // percent
+	for name, mayLose := range map[string]int{"skills.jsonl": 2, "skills-heldout.jsonl": 2, "trades/cases.jsonl": 3, "reports/cases.jsonl": 12, "sealed/cases.jsonl": 7} { // percent
 		var gone, leaked, kept, lost int
 		for _, c := range readSkillCases(t, name) {
 			var paths []string
