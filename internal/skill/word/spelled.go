@@ -59,18 +59,21 @@ func IsNumeral(name string) bool {
 	return ok
 }
 
-// numeralStarts has a bit for how each numeral starts. It may go on with another.
-var numeralStarts = func() (table [1 << 10]uint64) {
-	add := func(name string) { table[startOf(name)>>6] |= 1 << (startOf(name) & 63) }
+// Numerals yields a word for each way in which a number in words can start.
+func Numerals(yield func(string)) {
 	for name := range numerals {
 		for _, next := range [...]string{"", "und", "einhalb", "hundert", "tausend", "cento"} {
-			add(name + next)
+			yield(name + next)
 		}
 	}
-	add("point")
-	add("half")
-	add("quarter")
-	add("fortnight")
+	for name := range strings.FieldsSeq("point half quarter fortnight") {
+		yield(name)
+	}
+}
+
+// numeralStarts has a bit for how each of those starts.
+var numeralStarts = func() (table [1 << 10]uint64) {
+	Numerals(func(name string) { table[startOf(name)>>6] |= 1 << (startOf(name) & 63) })
 	return table
 }()
 
@@ -83,8 +86,8 @@ func startOf(text string) uint16 {
 	return uint16(hash * 0x9E3779B1 >> 16)
 }
 
-// mayCount reports whether text starts as a number word does.
-func mayCount(text string) bool {
+// MayCount reports whether text starts as a number word does.
+func MayCount(text string) bool {
 	start := startOf(text)
 	return numeralStarts[start>>6]>>(start&63)&1 != 0
 }
