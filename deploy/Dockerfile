@@ -4,7 +4,7 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -ldflags=-s -o /out/traceveil ./cmd/traceveil && mkdir -p /out/data/skills
+RUN CGO_ENABLED=0 go build -trimpath -ldflags=-s -o /out/traceveil ./cmd/traceveil && mkdir -p /out/data
 
 FROM gcr.io/distroless/static-debian12:nonroot
 COPY --from=build /out/traceveil /usr/local/bin/traceveil

@@ -10,7 +10,7 @@ groups:
           summary: A worker is not answering. Records wait in the raw topic until its retention ends.
 
       - alert: TraceveilStalled
-        expr: sum by (what) (rate(traceveil_failures_total{what!~"authentication|langfuse|memory"}[2m])) > 0
+        expr: sum by (what) (rate(traceveil_failures_total{what!~"authentication|langfuse|memory|skills"}[2m])) > 0
         for: 10m
         labels: {severity: page}
         annotations:
@@ -61,6 +61,13 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "More is withheld than the policy asks, because {{ $labels.what }} failed. The logs give the cause."
+
+      - alert: TraceveilSkillsNotFetched
+        expr: rate(traceveil_failures_total{what="skills"}[2m]) > 0
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: A worker cannot fetch the registered skills, so it may not protect a new one. Its log gives the cause.
 
       - alert: TraceveilReloadFailed
         expr: increase(traceveil_reloads_total{result="failed"}[30m]) > 0

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -143,12 +142,12 @@ func (c *consoleSettings) start(ctx context.Context, group *errgroup.Group, srv 
 	}
 	s := srv.settings
 	cfg := access.Config{
-		Store: srv.vault.Store, Key: srv.vault.key, SkillDir: s.registeredSkills(), Retention: s.vault.retention, Yields: !s.vault.retentionGiven,
+		Store: srv.vault.Store, Key: srv.vault.key, Skills: srv.app.registry, Retention: s.vault.retention, Yields: !s.vault.retentionGiven,
 		Service: srv.Service, Publishes: !c.cannotPublish, Log: srv.app.log, Now: time.Now,
 		Dir: filepath.Join(s.vault.data, "console", "local"),
 	}
 	if srv.vault.Remote { // what is kept here is of one vault only
-		cfg.Dir = filepath.Join(s.vault.data, "console", fmt.Sprintf("%.8x", sha256.Sum256([]byte(srv.vault.Name))))
+		cfg.Dir = filepath.Join(s.vault.data, "console", srv.vault.id())
 	}
 	if cfg.Identities, err = c.identities(s.vault.data); err != nil {
 		return usageError{err}
@@ -180,6 +179,9 @@ func (c *consoleSettings) serve(ctx context.Context, srv *server, cfg access.Con
 		return err
 	}
 	defer keeper.Close()
+	if err := srv.AwaitEngine(ctx); err != nil {
+		return err
+	}
 	secret, err := announce(ctx, s.vault.data, socketURL(c.socket, srv.tls))
 	if err != nil {
 		return err

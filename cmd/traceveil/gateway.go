@@ -67,7 +67,7 @@ func (s *gatewaySettings) run(cmd *cobra.Command, app *app) error {
 	if options.Spool, err = gateway.OpenSpool(cmd.Context(), spool, s.upstream, srv.vault.key, app.log); err != nil {
 		return fmt.Errorf("the gateway needs to write in --data: %w", err)
 	}
-	options.Engine = srv.Engine
+	options.Engine, options.AwaitEngine = srv.Engine, srv.AwaitEngine
 	options.Key, options.Approvals = srv.vault.key.Derive("gateway"), approval.NewDesk(srv.vault.Store, srv.vault.key)
 	g, err := gateway.New(options)
 	if err != nil {

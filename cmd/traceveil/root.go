@@ -10,6 +10,7 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
+	"github.com/traceveil/traceveil/internal/registry"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -27,9 +28,9 @@ type app struct {
 	keyFile    string
 	// key is the secret for keyed hashes when there is no key file.
 	key []byte
-	// registered is the folder of skills that were registered in the console, if any.
-	registered string
-	warned     sync.Map // the messages that warnOnce has logged
+	// registry has the skills that were registered in the console. Only a server has one.
+	registry *registry.Registry
+	warned   sync.Map // the messages that warnOnce has logged
 }
 
 // version is set by the linker in a release.

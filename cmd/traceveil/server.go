@@ -9,7 +9,9 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -17,6 +19,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/traceveil/traceveil/internal/registry"
 	"github.com/traceveil/traceveil/pipeline/service"
 )
 
@@ -40,6 +43,9 @@ type server struct {
 	app      *app
 	vault    sealing
 	tls      *tls.Config
+
+	hasSkills func() // says that the engine has the registered skills
+	stale     bool   // it lacks some that were fetched
 }
 
 // open checks the settings and takes the console's address, but connects to nothing.
@@ -74,7 +80,14 @@ func (srv *server) makeService(cmd *cobra.Command) (err error) {
 	if host, _ := os.Hostname(); srv.vault.Remote {
 		cfg.Name = cmp.Or(s.name, host, cfg.Name)
 	}
-	app.key, app.registered = srv.vault.key.Derive("engine"), s.registeredSkills()
+	app.key, app.registry = srv.vault.key.Derive("engine"), &registry.Registry{
+		Store: srv.vault.Store, Key: srv.vault.key,
+		Dir: cmp.Or(s.registered, filepath.Join(s.vault.data, "skills")), Copies: filepath.Join(s.vault.data, "fetched-skills", srv.vault.id()),
+	}
+	complete := make(chan struct{})
+	if cfg.Complete, srv.hasSkills = complete, sync.OnceFunc(func() { close(complete) }); app.registry.Known() {
+		srv.hasSkills() // as well as a process that ran on through an outage of the vault
+	}
 	if cfg.Engine, err = app.engine(); err != nil {
 		return err
 	}
@@ -105,7 +118,7 @@ func (srv *server) start(ctx context.Context, handler http.Handler) (wait func()
 // work returns when the input ends or ctx does.
 func (srv *server) work(ctx context.Context) error {
 	s, app := srv.settings, srv.app
-	go srv.Watch(ctx, service.Loader{Load: app.engine, Paths: app.watched}, app.hangUp)
+	go srv.Watch(ctx, app.loader(), app.hangUp)
 	if err := srv.prepare(ctx); err != nil {
 		if ctx.Err() != nil {
 			return nil //nolint:nilerr // stopped while waiting, with nothing in hand
@@ -131,6 +144,10 @@ func (srv *server) prepare(ctx context.Context) error {
 	if err := srv.Await(ctx, "vault", srv.vault.prepare); err != nil {
 		return err
 	}
+	if err := srv.Await(ctx, "vault", srv.fetchSkills); err != nil {
+		return err
+	}
+	go srv.followSkills(ctx)
 	for _, d := range srv.outputs() {
 		if err := srv.Await(ctx, d.Name, d.Prepare); err != nil {
 			return err

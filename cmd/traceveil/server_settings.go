@@ -1,11 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -41,7 +39,7 @@ func (s *serverSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&s.headers, "header", nil, "`NAME=VALUE` to send to the OTLP destination")
 	flags.StringVar(&s.review, "review", "", "also publish flagged records, with their reasons, to this `URL`")
 	flags.StringVar(&s.consoleURL, "console-url", "", "the console's `URL`, for the link that a changed span carries")
-	flags.StringVar(&s.registered, "registered-skills", "", "the `FOLDER` of the skills that were registered in the console (default: skills in --data)")
+	flags.StringVar(&s.registered, "registered-skills", "", "the `FOLDER` in which the console keeps the skills that were registered in it (default: skills in --data)")
 	flags.StringVar(&s.name, "name", "", "the `NAME` under which this worker's listener saves what it learns (default: the host name)")
 	flags.DurationVar(&s.streamWait, "stream-wait", 30*time.Second, "the `TIME` for which a record waits for the rest of a streamed value before it is withheld")
 	flags.StringVar(&s.connect.CA, "ca", "", "also trust the certificates in this `FILE` when connecting")
@@ -53,10 +51,6 @@ func (s *serverSettings) addFlags(flags *pflag.FlagSet) {
 	s.listen.addFlags(flags)
 	s.console.addFlags(flags)
 	markPaths(flags, "from", "to", "review", "vault", "registered-skills", "ca", "client-cert", "client-key", "tls-cert", "tls-key", "vault-key", "state-key")
-}
-
-func (s *serverSettings) registeredSkills() string {
-	return cmp.Or(s.registered, filepath.Join(s.vault.data, "skills"))
 }
 
 // ends are the opened input and destinations. Nothing has been connected to yet.

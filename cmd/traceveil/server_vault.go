@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -67,6 +68,9 @@ type sealing struct {
 	ownKey    bool // the state key was made here, not given
 	retention time.Duration
 }
+
+// id names the vault among those that one data folder is used with.
+func (v sealing) id() string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(v.Name))) }
 
 func (s *vaultSettings) open(options connect.Options) (v sealing, err error) {
 	v.retention = s.retention

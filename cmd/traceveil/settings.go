@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/traceveil/traceveil/internal/access"
 	"github.com/traceveil/traceveil/internal/batch"
 	"github.com/traceveil/traceveil/internal/config"
 	"github.com/traceveil/traceveil/pipeline"
@@ -70,8 +69,8 @@ func (a *app) settings() (*config.File, error) {
 		cfg.Ollama.TimeShare = cmp.Or(cfg.Ollama.TimeShare, 1)
 	}
 	cfg.Level, cfg.Policies, cfg.Protect, cfg.Key = a.level, a.policies, a.protect, a.key
-	if a.registered != "" {
-		cfg.Protect = slices.Concat(cfg.Protect, access.RegisteredSkills(a.registered))
+	if a.registry != nil {
+		cfg.Protect = slices.Concat(cfg.Protect, a.registry.Files())
 	}
 	if a.keyFile != "" {
 		key, err := os.ReadFile(a.keyFile)
@@ -106,7 +105,10 @@ func (a *app) warnOnce(message string) {
 
 // watched lists the files and folders that the engine is built from.
 func (a *app) watched() []string {
-	paths := slices.Concat([]string{a.configPath, a.keyFile, a.registered}, a.policies, a.protect)
+	paths := slices.Concat([]string{a.configPath, a.keyFile}, a.policies, a.protect)
+	if a.registry != nil {
+		paths = append(paths, a.registry.Dir)
+	}
 	return slices.DeleteFunc(paths, func(path string) bool { return path == "" || policies.IsShipped(path) })
 }
 

@@ -16,7 +16,6 @@ volumes:
   vault: {}
   models: {}
   console: {}
-  skills: {} # those registered in the console, which the worker must protect too
 
 secrets:
   vault.key: {environment: PRIVATE_KEY}
@@ -32,7 +31,8 @@ services:
       TRACEVEIL_KAFKA_PASSWORD: ${KAFKA_TRACEVEIL_PASSWORD:?}
       AWS_ACCESS_KEY_ID: traceveil
       AWS_SECRET_ACCESS_KEY: ${S3_SECRET:?}
-    volumes: ["./config:/etc/traceveil:ro", "skills:/data/skills:ro"]
+    volumes: ["./config:/etc/traceveil:ro"]
+    tmpfs: ["/data:mode=1777"] # for its copies of the registered skills
     ports: ["127.0.0.1:4321:4318"]
     networks: [edge, pipeline, model]
     read_only: true
@@ -51,7 +51,7 @@ services:
     command: [console, --config, /etc/traceveil/traceveil.yaml, --console, "0.0.0.0:4320", --private-key, /run/secrets/vault.key]
     environment: *credentials
     secrets: [vault.key]
-    volumes: ["./config:/etc/traceveil:ro", "console:/data", "skills:/data/skills"]
+    volumes: ["./config:/etc/traceveil:ro", "console:/data"]
     ports: ["127.0.0.1:4320:4320"]
     networks: [edge, pipeline, model]
     cap_drop: [ALL]

@@ -41,6 +41,7 @@ spec:
             - {name: config, mountPath: /etc/traceveil}
             - {name: keys, mountPath: /run/traceveil/keys}
             - {name: tls, mountPath: /run/traceveil/tls}
+            - {name: data, mountPath: /data}
       volumes:
         - name: config
           configMap: {name: traceveil}
@@ -48,6 +49,8 @@ spec:
           secret: {secretName: traceveil-keys, defaultMode: 0440}
         - name: tls
           secret: {secretName: traceveil-tls, defaultMode: 0440}
+        - name: data # for its copies of the registered skills
+          emptyDir: {medium: Memory}
 ---
 apiVersion: v1
 kind: Service

@@ -11,7 +11,7 @@ import (
 	"github.com/traceveil/traceveil/internal/vault"
 )
 
-// Tend keeps the catalog fresh and expires raw data, until ctx ends.
+// Tend keeps the catalog and the shared skills fresh, and expires raw data, until ctx ends.
 func (k *Keeper) Tend(ctx context.Context) {
 	sweepEvery := vault.SweepEvery(k.cfg.Retention)
 	tick := time.Tick(min(sweepEvery, time.Minute))
@@ -20,7 +20,7 @@ func (k *Keeper) Tend(ctx context.Context) {
 		if now := k.Now(); now.Sub(swept) >= sweepEvery {
 			task, swept = k.Sweep, now
 		}
-		if err := task(ctx); err != nil && ctx.Err() == nil {
+		if err := errors.Join(k.cfg.Skills.Share(ctx), task(ctx)); err != nil && ctx.Err() == nil {
 			k.cfg.Log.Error().Err(err).Msg("could not tend the vault; will try again")
 		}
 		select {

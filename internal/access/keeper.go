@@ -26,6 +26,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/traceveil/traceveil/internal/audit"
+	"github.com/traceveil/traceveil/internal/registry"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/pipeline/service"
@@ -79,9 +80,8 @@ type Config struct {
 	// Key indexes a pack that is sealed again, if its own index is lost.
 	Key vault.StateKey
 	// Dir is a local folder for the catalog and for a copy of the audit log's head.
-	Dir string
-	// SkillDir is where skills are registered.
-	SkillDir  string
+	Dir       string
+	Skills    *registry.Registry
 	Policy    *policies.Access
 	Retention time.Duration
 	// Yields lets a longer retention win that the vault's data may have been sealed under.
@@ -120,7 +120,7 @@ func Open(ctx context.Context, cfg Config) (_ *Keeper, err error) {
 		cfg: cfg, opener: vault.NewOpener(cfg.Store, cfg.Identities), refusals: rate.NewLimiter(20, 200),
 		tokens: map[string]Token{}, decisions: map[string]Decision{},
 	}
-	if err := k.settleRetention(ctx); err != nil {
+	if err := errors.Join(k.settleRetention(ctx), k.relockSkills(ctx)); err != nil {
 		return nil, err
 	}
 	anchor, err := vault.OpenFolder(cfg.Dir)

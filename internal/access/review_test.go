@@ -227,7 +227,7 @@ func TestASkillSeenInATraceCanBeRegistered(t *testing.T) {
 		t.Errorf("an unknown skill: %v", err)
 	}
 	testkit.Check(t, r.Register(t.Context(), admin, "late-fees"))
-	r.Restart(pipeline.Config{Protect: access.RegisteredSkills(r.Config.SkillDir)})
+	r.Restart(pipeline.Config{Protect: r.Config.Skills.Files()})
 	r.Send(said("t9", "assistant", "Done. I read ledger_dw.overdue_v7 and multiplied by 0.0375."))
 	expect(t, string(r.Last().Data), "!ledger_dw", "!0.0375")
 }

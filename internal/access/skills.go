@@ -1,11 +1,9 @@
 package access
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"net/url"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"go.etcd.io/bbolt"
@@ -18,20 +16,11 @@ import (
 	"github.com/traceveil/traceveil/trace"
 )
 
-// skillSuffix ends the name of a registered skill's index file.
-const skillSuffix = ".index.yaml"
-
 // maxSkillPacks bounds the search for a record that loads a skill.
 const maxSkillPacks = 500
 
-// RegisteredSkills lists the index files that [Keeper.Register] wrote to a folder.
-func RegisteredSkills(dir string) []string {
-	files, _ := filepath.Glob(filepath.Join(dir, "*"+skillSuffix)) // only a folder named like a bad pattern fails
-	return files
-}
-
-// Register finds the text of a skill that a trace loaded, and writes an index of it to
-// the folder of registered skills. The user does not see the text.
+// Register finds the text of a skill that a trace loaded, and registers it.
+// The user does not see the text.
 func (k *Keeper) Register(ctx context.Context, user User, name string) error {
 	entry := audit.Entry{Event: "register", Actor: user.Name, Detail: "the skill " + k.Label(ctx, name)}
 	if err := k.Require(ctx, user, Admin, entry); err != nil {
@@ -50,22 +39,27 @@ func (k *Keeper) Register(ctx context.Context, user User, name string) error {
 			return err
 		}
 		if text := skillText(records, name); text != "" {
-			return k.writeSkill(ctx, skill.New(name, text))
+			return k.cfg.Skills.Add(ctx, skill.New(name, text))
 		}
 	}
 	return fmt.Errorf("%w: no record in the vault loads this skill under its name; give its folder to --protect", ErrNotFound)
 }
 
-func (k *Keeper) writeSkill(ctx context.Context, s skill.Skill) error {
-	var index bytes.Buffer
-	if err := skill.Write(&index, []skill.Skill{s}); err != nil {
-		return err
-	}
-	folder, err := vault.OpenFolder(k.cfg.SkillDir)
+// relockSkills keeps the registered skills readable after a change of the state key.
+func (k *Keeper) relockSkills(ctx context.Context) error {
+	ids, err := vault.KeyIDs(ctx, k.cfg.Store)
 	if err != nil {
 		return err
 	}
-	return folder.Put(ctx, url.QueryEscape(s.Name)+skillSuffix, index.Bytes())
+	var earlier []vault.StateKey
+	for _, id := range slices.DeleteFunc(ids, func(id string) bool { return id == k.cfg.Key.ID() }) {
+		if key, err := k.opener.StateKey(ctx, id); err == nil {
+			earlier = append(earlier, key)
+		} else if !isDamage(err) {
+			return err
+		}
+	}
+	return k.cfg.Skills.Relock(ctx, earlier)
 }
 
 // packsWithSkill returns the packs from which a skill was removed, newest first.

@@ -51,7 +51,7 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, p protocol, serv
 	if r.Header.Get("Anthropic-Version") != "" && r.Pattern != "POST /v1/chat/completions" && p == chat {
 		p = messages
 	}
-	x := &exchange{Gateway: g, ctx: r.Context(), w: w, r: r, protocol: p, engine: g.Engine(), saved: func() error { return nil }}
+	x := &exchange{Gateway: g, ctx: r.Context(), w: w, r: r, protocol: p, saved: func() error { return nil }}
 	x.outcome = Exchange{Time: time.Now(), Endpoint: strings.TrimPrefix(r.Pattern, "POST "), hidden: surrogate.Hidden{}}
 	defer x.shipUnfinished()
 	// A model may think, and a person may decide, for longer than the server allows a reply.
@@ -71,12 +71,14 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, p protocol, serv
 
 // admit makes the checks that need no body.
 func (x *exchange) admit() (err error) {
+	unready := x.ready(x.ctx)
+	x.engine = x.Engine()
 	if x.caller, err = x.identify(x.r); err != nil {
 		return err
 	}
 	x.outcome.Caller = x.caller.Name
-	if err := x.Spool.ready(); err != nil {
-		return &refusal{status: http.StatusServiceUnavailable, code: "unavailable", message: err.Error(), wait: time.Second}
+	if unready != nil {
+		return &refusal{status: http.StatusServiceUnavailable, code: "unavailable", message: unready.Error(), wait: time.Second}
 	}
 	return x.pace()
 }

@@ -12,6 +12,7 @@ package gateway
 
 import (
 	"cmp"
+	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
@@ -37,6 +38,8 @@ type Options struct {
 	Config Config
 	// Engine returns the engine in use, which may change between exchanges.
 	Engine func() *pipeline.Engine
+	// AwaitEngine, if set, returns nil once the engine has all that it must protect.
+	AwaitEngine func(context.Context) error
 	// Upstream is the base URL of the model or agent, without /v1.
 	Upstream string
 	// UpstreamKey, if set, is sent in place of the caller's API key.
@@ -129,13 +132,28 @@ func (g *Gateway) route() {
 	handle("GET /v1/models/{model...}", chat, (*exchange).listModels)
 	handle("/", chat, func(*exchange) error { return errUnknownEndpoint })
 	g.mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	g.mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
-		if err := g.Spool.ready(); err != nil {
+	g.mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
+		if err := g.ready(r.Context()); err != nil {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)
 			return
 		}
 		fmt.Fprintln(w, "ok")
 	})
+}
+
+// startWait is how long a request waits for a gateway that is starting.
+const startWait = 3 * time.Second
+
+// ready says why requests are turned away, or returns nil.
+func (g *Gateway) ready(ctx context.Context) error {
+	if g.AwaitEngine != nil {
+		ctx, cancel := context.WithTimeout(ctx, startWait)
+		defer cancel()
+		if err := g.AwaitEngine(ctx); err != nil {
+			return err
+		}
+	}
+	return g.Spool.ready()
 }
 
 // ServeHTTP implements [http.Handler].

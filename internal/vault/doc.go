@@ -17,6 +17,7 @@
 //	memory/forget/         a notice for each erased id; see [Erasures]
 //	memory/erased/         the same, for gateways; see [Notices]
 //	memory/retention/      who expires raw data, and when; see [ExpireUntended]
+//	memory/skills/FILE     the index of a registered skill, in a [Box]
 //	aside/RECORDID/LEVEL   sanitized records that a destination refused
 //
 // The index is written last, so it promises that the other two exist. A pack

@@ -29,6 +29,9 @@ func OpenFolder(dir string) (*Folder, error) {
 	return &Folder{root}, nil
 }
 
+// Close releases the folder.
+func (f *Folder) Close() error { return f.root.Close() }
+
 // Put writes beside the object and renames, so a crash can leave a file ending
 // in [Partial] but never half an object. List shows such files, so that expiry
 // removes them.

@@ -131,7 +131,7 @@ func create(file, line string) error {
 	if err != nil {
 		return err
 	}
-	defer folder.root.Close()
+	defer folder.Close()
 	draft := rand.Text()
 	if err := folder.write(draft, []byte(line+"\n"), (*os.File).Sync); err != nil {
 		return err

@@ -14,6 +14,9 @@ import (
 // put there, and it never expires.
 const retentionFolder = "memory/retention/v1/"
 
+// SkillsFolder holds the skills that were registered in the console. They never expire.
+const SkillsFolder = "memory/skills/"
+
 const (
 	byConsole = "console"
 	byWorker  = "worker"
@@ -74,7 +77,7 @@ func Expired(ctx context.Context, store Store, cutoff time.Time) (keys []string,
 			switch place, old := path.Dir(object.Key), made(object).Before(cutoff); {
 			case err != nil:
 				return nil, err
-			case strings.HasPrefix(object.Key, retentionFolder):
+			case strings.HasPrefix(object.Key, retentionFolder), strings.HasPrefix(object.Key, SkillsFolder):
 			case folder == "memory/":
 				chains[place], alive[place] = append(chains[place], object.Key), alive[place] || !old
 			case old:

@@ -74,6 +74,8 @@ func (h *handler) masked(ctx context.Context, r *http.Request) ([]byte, error) {
 	}
 	result, err := h.Service.Mask(ctx, data)
 	switch {
+	case errors.Is(err, service.ErrStarting):
+		return h.blank(data, "not sanitized in time"), err
 	case err != nil:
 		return h.blank(data, "not sanitized in time"), errors.New("out of time; raise ?timeout= and Langfuse's own")
 	case service.IsNotice(&result):

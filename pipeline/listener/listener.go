@@ -128,6 +128,12 @@ func (h *handler) guard(next http.Handler) http.HandlerFunc {
 // redact answers with the sanitized record. One that cannot be processed gets a
 // notice, and a status that says so.
 func (h *handler) redact(w http.ResponseWriter, r *http.Request) {
+	wait, cancel := context.WithTimeout(r.Context(), admitTimeout)
+	defer cancel()
+	if err := h.Service.AwaitEngine(wait); err != nil {
+		(&refusal{status: http.StatusServiceUnavailable, text: err.Error()}).write(w)
+		return
+	}
 	engine := h.Service.Engine()
 	if name := r.URL.Query().Get("level"); name != "" {
 		var level trace.Level
@@ -137,8 +143,6 @@ func (h *handler) redact(w http.ResponseWriter, r *http.Request) {
 		}
 		engine = engine.At(level)
 	}
-	wait, cancel := context.WithTimeout(r.Context(), admitTimeout)
-	defer cancel()
 	data, release, refused := h.transforming.read(wait, r.Body, r.Header.Get("Content-Encoding"), r.ContentLength)
 	defer release()
 	if refused != nil {

@@ -50,12 +50,14 @@ func (r *rig) Publish(_ context.Context, messages []delivery.Message) (int, erro
 	return len(messages), nil
 }
 
-func newRig(t *testing.T, tokens ...string) *rig {
+func newRig(t *testing.T, tokens ...string) *rig { return newRigUntil(t, nil, tokens...) }
+
+func newRigUntil(t *testing.T, complete <-chan struct{}, tokens ...string) *rig {
 	r, recipient := new(rig), testkit.Must(age.GenerateHybridIdentity()).Recipient()
 	r.service = service.New(service.Config{
 		Engine:       testkit.Must(pipeline.New(pipeline.Config{Level: trace.LevelMedium})),
 		Sealer:       vault.NewSealer(testkit.Must(vault.OpenFolder(t.TempDir())), []age.Recipient{recipient}, vault.StateKey{}),
-		Destinations: []service.Destination{{Name: "out", Sink: r, Relays: true}}, Name: "test", Log: zerolog.Nop(),
+		Destinations: []service.Destination{{Name: "out", Sink: r, Relays: true}}, Name: "test", Complete: complete, Log: zerolog.Nop(),
 	})
 	r.service.Start()
 	r.Handler = Handler(Config{Service: r.service, Tokens: tokens, Log: zerolog.Nop()})
@@ -184,6 +186,23 @@ func TestRedact(t *testing.T) {
 	if len(r.got) > 0 {
 		t.Error("it published")
 	}
+}
+
+func TestNothingIsTransformedByAnEngineThatLacksItsSkills(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		complete := make(chan struct{})
+		r := newRigUntil(t, complete)
+		if reply := r.do("POST /v1/redact", spans); reply.Code != 503 {
+			t.Errorf("redact: %d", reply.Code)
+		}
+		if reply := r.do("POST /v1/langfuse/mask", spans); reply.Code != 200 || strings.Contains(reply.Body.String(), "ask") {
+			t.Errorf("mask: %d %s", reply.Code, reply.Body)
+		}
+		close(complete)
+		if reply := r.do("POST /v1/redact", spans); reply.Code != 200 {
+			t.Errorf("redact, later: %d", reply.Code)
+		}
+	})
 }
 
 func TestLangfuseCallbackNeverFails(t *testing.T) {

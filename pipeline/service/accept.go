@@ -79,6 +79,9 @@ func (s *Service) onceFor(m delivery.Message) attempt {
 // Mask only transforms, at the strictest level of the destinations. Unlike the
 // engine's Redact it remembers traces from call to call, though not past a restart.
 func (s *Service) Mask(ctx context.Context, data []byte) (pipeline.Result, error) {
+	if err := s.AwaitEngine(ctx); err != nil {
+		return pipeline.Result{}, err
+	}
 	outcomes, err := s.callback.sanitize(ctx, delivery.Message{Data: data})
 	if err != nil {
 		return pipeline.Result{}, err

@@ -29,7 +29,12 @@ type Loader struct {
 // It polls, which also sees Kubernetes swap a ConfigMap's links, and waits for the
 // files to hold still, so that it does not load one that is half written.
 func (s *Service) Watch(ctx context.Context, loader Loader, signals <-chan os.Signal) {
-	loaded := fingerprint(loader.Paths())
+	look := func() string {
+		s.loading.Lock()
+		defer s.loading.Unlock()
+		return fingerprint(loader.Paths())
+	}
+	loaded := look()
 	seen := loaded
 	for tick := time.Tick(watchEvery); ; {
 		select {
@@ -38,25 +43,43 @@ func (s *Service) Watch(ctx context.Context, loader Loader, signals <-chan os.Si
 		case <-signals:
 		case <-tick:
 			before := seen
-			if seen = fingerprint(loader.Paths()); seen != before || seen == loaded {
+			if seen = look(); seen != before || seen == loaded {
 				continue
 			}
 		}
 		loaded = seen
-		s.reload(loader)
+		if err := s.Reload(loader); err != nil {
+			s.cfg.Log.Error().Err(err).Str("policy", s.Engine().Version()).Msg("reload failed; keeping the last good policy")
+		}
 	}
 }
 
-func (s *Service) reload(loader Loader) {
+// Reload puts a new engine in use, unless it fails to load.
+func (s *Service) Reload(loader Loader) error {
+	s.loading.Lock()
+	defer s.loading.Unlock()
 	engine, err := loader.Load()
 	if err != nil {
 		s.metrics.reloads.WithLabelValues("failed").Inc()
-		s.cfg.Log.Error().Err(err).Str("policy", s.Engine().Version()).Msg("reload failed; keeping the last good policy")
-		return
+		return err
 	}
 	s.use(engine)
 	s.metrics.reloads.WithLabelValues("ok").Inc()
 	s.cfg.Log.Info().Str("policy", engine.Version()).Msg("reloaded")
+	return nil
+}
+
+// AwaitEngine waits for [Config.Complete], and returns [ErrStarting] if ctx ends first.
+func (s *Service) AwaitEngine(ctx context.Context) error {
+	if s.cfg.Complete == nil {
+		return nil
+	}
+	select {
+	case <-s.cfg.Complete:
+		return nil
+	case <-ctx.Done():
+		return ErrStarting
+	}
 }
 
 func fingerprint(paths []string) string {

@@ -16,6 +16,7 @@ package service
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -49,7 +50,10 @@ type Config struct {
 	Name string
 	// StreamWait is how long a record waits for the rest of a streamed value.
 	StreamWait time.Duration
-	Log        zerolog.Logger
+	// Complete, if set, is closed once the engine has all that it must protect. Until
+	// then calls that only transform wait, as the others do for [Service.Start].
+	Complete <-chan struct{}
+	Log      zerolog.Logger
 }
 
 // A Service is safe for concurrent use.
@@ -59,6 +63,7 @@ type Service struct {
 	// results are all listed in this order.
 	levels    []trace.Level
 	policy    atomic.Pointer[policy]
+	loading   sync.Mutex // held while a Loader is called
 	recordKey []byte
 
 	metrics *metrics

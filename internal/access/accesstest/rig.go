@@ -15,6 +15,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/traceveil/traceveil/internal/access"
+	"github.com/traceveil/traceveil/internal/registry"
 	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
@@ -66,10 +67,11 @@ func New(t testing.TB, accessRules string) *Rig {
 	r.Config = access.Config{
 		Store: testkit.Must(vault.OpenFolder(r.Vault)), Key: testkit.Must(vault.ParseStateKey(read(vault.StateKeyFile))),
 		Identities: testkit.Must(vault.ReadPrivateKeys(filepath.Join(dir, vault.PrivateKeyFile))), Recipients: testkit.Must(vault.ParsePublicKeys(read(vault.PublicKeyFile))),
-		Dir: filepath.Join(dir, "console"), SkillDir: filepath.Join(dir, "skills"), Retention: Retention, Publishes: true, Log: zerolog.Nop(),
+		Dir: filepath.Join(dir, "console"), Retention: Retention, Publishes: true, Log: zerolog.Nop(),
 		Policy: testkit.Must(policies.LoadAccess(File(t, "access.rego", "package traceveil.custom.access\n"+accessRules))),
 		Now:    func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) },
 	}
+	r.Config.Skills = &registry.Registry{Store: r.Config.Store, Key: r.Config.Key, Dir: filepath.Join(dir, "skills")}
 	r.Restart(pipeline.Config{Policies: []string{File(t, "policy.rego", Policy)}})
 	t.Cleanup(func() { _ = r.Close() })
 	return r
