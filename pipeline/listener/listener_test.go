@@ -16,6 +16,9 @@ import (
 
 	"filippo.io/age"
 	"github.com/rs/zerolog"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/internal/vault"
@@ -185,6 +188,33 @@ func TestRedact(t *testing.T) {
 	}
 	if len(r.got) > 0 {
 		t.Error("it published")
+	}
+}
+
+func TestRedactReadsEncodingsAsTheCommandDoes(t *testing.T) {
+	r := newRig(t)
+	const text = `{"messages":[{"role":"system","content":"Réponds 短く 🙂"},{"role":"user","content":"pia.marker@fastmail.com"}]}` + "\r\n"
+	in := func(e encoding.Encoding) string { return testkit.Must(e.NewEncoder().String(text)) }
+	little := in(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM))
+	for name, test := range map[string]struct {
+		body   string
+		status int
+	}{
+		"UTF-8":      {in(unicode.UTF8BOM), 200},
+		"UTF-16LE":   {little, 200},
+		"UTF-16BE":   {in(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)), 200},
+		"cut short":  {little[:len(little)-1], 200},
+		"Latin-1":    {"\xefle pia.marker@fastmail.com \xe9", 200},
+		"unmarked":   {little[2:], 422},
+		"UTF-32LE":   {in(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)), 422},
+		"only a BOM": {little[:2], 200},
+	} {
+		var want strings.Builder
+		_ = r.service.Engine().Copy(t.Context(), &want, strings.NewReader(test.body))
+		reply := r.do("POST /v1/redact", test.body)
+		if got := reply.Body.String(); reply.Code != test.status || reply.Code == 200 && got != want.String() || strings.Contains(got, "marker") {
+			t.Errorf("%s: %d %q, want %q", name, reply.Code, got, &want)
+		}
 	}
 }
 

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/pipeline/delivery"
 )
@@ -90,9 +93,14 @@ func (s *Service) Mask(ctx context.Context, data []byte) (pipeline.Result, error
 	return *outcomes[0].strict(), nil
 }
 
-// Redact only transforms one self-contained record, with the given engine.
+// Redact only transforms one self-contained record, with the given engine. It reads a
+// byte-order mark as the reader of files does.
 func (s *Service) Redact(ctx context.Context, engine *pipeline.Engine, data []byte) pipeline.Result {
-	result := engine.Redact(ctx, data)
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		text = data // which is then refused as binary
+	}
+	result := engine.Redact(ctx, text)
 	s.metrics.count("redact", len(data), &result)
 	return result
 }
