@@ -4,10 +4,11 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/wildcard"
 	"github.com/traceveil/traceveil/trace"
 )
 
-// patterns is a list of names in which * stands for any characters. A nil list matches nothing.
+// patterns is a list of names in which * stands for any letters, digits, _ and -. A nil list matches nothing.
 type patterns struct {
 	whole, within *regexp.Regexp
 	literals      []string // the longest fixed part of each name
@@ -17,9 +18,9 @@ func newPatterns(names []string) *patterns {
 	if len(names) == 0 {
 		return nil
 	}
-	p, alternatives := new(patterns), make([]string, len(names))
-	for i, name := range names {
-		alternatives[i] = strings.ReplaceAll(regexp.QuoteMeta(name), `\*`, `[\w-]*`)
+	const star = `[\w-]*`
+	p := &patterns{whole: wildcard.Whole(names, star), within: regexp.MustCompile(`(?:\b|__)(` + wildcard.Either(names, star) + `)\b`)}
+	for _, name := range names {
 		longest := ""
 		for part := range strings.SplitSeq(name, "*") {
 			if len(part) > len(longest) {
@@ -28,8 +29,6 @@ func newPatterns(names []string) *patterns {
 		}
 		p.literals = append(p.literals, longest)
 	}
-	either := strings.Join(alternatives, "|")
-	p.whole, p.within = regexp.MustCompile(`^(?:`+either+`)$`), regexp.MustCompile(`(?:\b|__)(`+either+`)\b`)
 	p.within.Longest()
 	return p
 }

@@ -76,7 +76,7 @@ func (x *exchange) ruleOn(c call) string {
 	if c.ran {
 		return allow
 	}
-	return x.ask(policies.Question{Check: checkToolCall, Side: output, Tool: c.name, Listed: matches(x.Config.Approve, c.name)})
+	return x.ask(policies.Question{Check: checkToolCall, Side: output, Tool: c.name, Listed: x.listedTools.MatchString(c.name)})
 }
 
 // approve returns the arguments that a call may go on with.

@@ -185,15 +185,3 @@ func (c *Config) actions(side string) Actions {
 	}
 	return c.Output
 }
-
-// matches reports whether name fits one of the patterns, in which * stands for anything.
-func matches(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		parts := strings.Split(pattern, "*")
-		rest, ok := strings.CutPrefix(name, parts[0])
-		for i := 1; ok && i < len(parts)-1; i++ {
-			_, rest, ok = strings.Cut(rest, parts[i])
-		}
-		return ok && (rest == "" && len(parts) == 1 || len(parts) > 1 && strings.HasSuffix(rest, parts[len(parts)-1]))
-	})
-}

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 // A curtain hides an agent's workings from the public. It goes by what may pass,
 // so that a field or event that it has never seen does not.
 type curtain struct {
-	clientTools []string
+	clientTools *regexp.Regexp
 	// shown gives each visible block, item or call its new index, and "" to a hidden one.
 	shown  map[string]string
 	counts map[string]int
@@ -19,7 +20,7 @@ type curtain struct {
 }
 
 func newCurtain(x *exchange) *curtain {
-	return &curtain{clientTools: x.Config.ClientTools, shown: map[string]string{}, counts: map[string]int{}}
+	return &curtain{clientTools: x.clientTools, shown: map[string]string{}, counts: map[string]int{}}
 }
 
 var (
@@ -39,7 +40,7 @@ func (c *curtain) shows(n *node) bool {
 		return false
 	}
 	if function := cmp.Or(n.get("function"), n.get("custom"), n); function.get("name") != nil && n.get("role") == nil {
-		shown := matches(c.clientTools, function.str("name"))
+		shown := c.clientTools.MatchString(function.str("name"))
 		c.calls = c.calls || shown
 		return shown
 	}

@@ -20,6 +20,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -29,6 +30,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/gateway/approval"
 	"github.com/traceveil/traceveil/internal/surrogate"
+	"github.com/traceveil/traceveil/internal/wildcard"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/policies"
 )
@@ -62,15 +64,16 @@ type Options struct {
 // A Gateway is an [http.Handler]. It is safe for concurrent use.
 type Gateway struct {
 	Options
-	upstream *url.URL
-	mux      *http.ServeMux
-	policy   *policies.Gateway
-	terms    terms
-	accounts map[[sha256.Size]byte]Account // by the hash of the token
-	tables   *tableStore
-	locks    [256]sync.Mutex // of named conversations, by the first byte of the id
-	conduct  *lru.Cache[string, *conduct]
-	erased   map[string]time.Time // the notices that have been carried out; only Expire uses it
+	upstream                 *url.URL
+	mux                      *http.ServeMux
+	policy                   *policies.Gateway
+	terms                    terms
+	listedTools, clientTools *regexp.Regexp
+	accounts                 map[[sha256.Size]byte]Account // by the hash of the token
+	tables                   *tableStore
+	locks                    [256]sync.Mutex // of named conversations, by the first byte of the id
+	conduct                  *lru.Cache[string, *conduct]
+	erased                   map[string]time.Time // the notices that have been carried out; only Expire uses it
 }
 
 // maxCallers is how many callers' rates and probes are remembered.
@@ -97,6 +100,7 @@ func New(options Options) (_ *Gateway, err error) {
 	if g.Transport == nil {
 		g.Transport = NewTransport(nil)
 	}
+	g.listedTools, g.clientTools = wildcard.Whole(g.Config.Approve, ".*"), wildcard.Whole(g.Config.ClientTools, ".*")
 	g.route()
 	g.conduct, err = lru.New[string, *conduct](maxCallers)
 	return g, err
