@@ -7,8 +7,8 @@ import (
 
 	"github.com/traceveil/traceveil/classifier/ollama"
 	"github.com/traceveil/traceveil/internal/mention"
+	"github.com/traceveil/traceveil/internal/particulars"
 	"github.com/traceveil/traceveil/internal/skill"
-	"github.com/traceveil/traceveil/internal/surrogate"
 	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/rules"
@@ -59,11 +59,11 @@ func (e *Engine) Examine(ctx context.Context, values []Value) ([]Draft, error) {
 		w.examine(ctx, d, trace.Scrub)
 		for i := range d.Passages {
 			p := &d.Passages[i]
-			p.Findings = w.unlessAllowed(p, surrogate.Detector{}.Detect(p.Findings, d.item.doc.Segments[i].Segment))
+			p.Findings = w.unlessAllowed(p, particulars.Detector{}.Detect(p.Findings, d.item.doc.Segments[i].Segment))
 			for _, f := range p.Findings {
 				if f.Kind == "secret" {
 					secrets.Learn(w.people, "", p.Text, f)
-				} else if f.Kind == surrogate.Badge && swar.HasDigit(p.Text[f.Start:f.End]) && f.End-f.Start >= minSpread {
+				} else if f.Kind == particulars.Badge && swar.HasDigit(p.Text[f.Start:f.End]) && f.End-f.Start >= minSpread {
 					secrets.Add(p.Text[f.Start:f.End], "", f)
 				}
 			}

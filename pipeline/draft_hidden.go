@@ -6,19 +6,19 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/traceveil/traceveil/internal/surrogate"
+	"github.com/traceveil/traceveil/internal/hidden"
 	"github.com/traceveil/traceveil/trace"
 )
 
 var errUnexamined = errors.New("the gateway could not examine the request")
 
 // Conceal takes out of the result for a gateway's record what the gateway hid from its
-// upstream, and the policy has left. Hidden maps each such text to its kind, and the
+// upstream, and the policy has left. Texts maps each such text to its kind, and the
 // empty text stands for the whole record. Level none conceals nothing.
 //
 // It comes after the policy, so that it can neither change a role nor cover the signs of a skill.
-func (e *Engine) Conceal(ctx context.Context, r *Result, hidden map[string]string) {
-	if len(hidden) == 0 || e.level == trace.LevelNone || r.Err != nil {
+func (e *Engine) Conceal(ctx context.Context, r *Result, texts map[string]string) {
+	if len(texts) == 0 || e.level == trace.LevelNone || r.Err != nil {
 		return
 	}
 	data := &r.Data
@@ -29,8 +29,8 @@ func (e *Engine) Conceal(ctx context.Context, r *Result, hidden map[string]strin
 		return
 	}
 	err := errUnexamined
-	if _, all := hidden[""]; !all {
-		err = e.removeHidden(ctx, r, data, surrogate.NewFinder(hidden))
+	if _, all := texts[""]; !all {
+		err = e.removeHidden(ctx, r, data, hidden.NewFinder(texts))
 	}
 	if err != nil {
 		refused := item{result: Result{Traces: r.Traces, Err: err}}
@@ -40,7 +40,7 @@ func (e *Engine) Conceal(ctx context.Context, r *Result, hidden map[string]strin
 }
 
 // removeHidden redacts what the finder knows in data, which is r's, and adds the removals to r.
-func (e *Engine) removeHidden(ctx context.Context, r *Result, data *[]byte, finder *surrogate.Finder) error {
+func (e *Engine) removeHidden(ctx context.Context, r *Result, data *[]byte, finder *hidden.Finder) error {
 	drafts := newDrafts([]Value{{JSON: string(*data)}})
 	own := 1 + bytes.IndexByte((*data)[1:], '{') // up to here stand the record's id and time
 	return e.eachDraft(drafts, func(w *worker, d *Draft) {

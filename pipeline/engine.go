@@ -16,9 +16,9 @@ import (
 	"github.com/traceveil/traceveil/classifier/ollama"
 	"github.com/traceveil/traceveil/classifier/people"
 	"github.com/traceveil/traceveil/classifier/procedure"
+	"github.com/traceveil/traceveil/internal/blur"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/skill"
-	"github.com/traceveil/traceveil/internal/surrogate"
 	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/rules"
 	"github.com/traceveil/traceveil/trace"
@@ -46,7 +46,7 @@ type Config struct {
 	People    people.Config    `yaml:"people"`
 	Procedure procedure.Config `yaml:"procedure"`
 	Ollama    ollama.Config    `yaml:"ollama"`
-	Blur      surrogate.Blur   `yaml:"blur"`
+	Blur      blur.Config      `yaml:"blur"`
 }
 
 // An Engine sanitizes records at one level. It is safe for concurrent use.

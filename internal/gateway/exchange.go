@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/traceveil/traceveil/internal/hidden"
 	"github.com/traceveil/traceveil/internal/surrogate"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
@@ -52,7 +53,7 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, p protocol, serv
 		p = messages
 	}
 	x := &exchange{Gateway: g, ctx: r.Context(), w: w, r: r, protocol: p, saved: func() error { return nil }}
-	x.outcome = Exchange{Time: time.Now(), Endpoint: strings.TrimPrefix(r.Pattern, "POST "), hidden: surrogate.Hidden{}}
+	x.outcome = Exchange{Time: time.Now(), Endpoint: strings.TrimPrefix(r.Pattern, "POST "), hidden: hidden.Set{}}
 	defer x.shipUnfinished()
 	// A model may think, and a person may decide, for longer than the server allows a reply.
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Time{})

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/traceveil/traceveil/internal/surrogate"
+	"github.com/traceveil/traceveil/internal/hidden"
 )
 
 // An Exchange is what happened to one request.
@@ -32,7 +32,7 @@ type Exchange struct {
 	said     []string // content blocks of the answer, as the client got them
 	thoughts []string
 	usage    map[string]json.RawMessage
-	hidden   surrogate.Hidden // from the upstream, in the request and in the answer
+	hidden   hidden.Set // from the upstream, in the request and in the answer
 }
 
 // An Approval is what became of a held tool call.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/traceveil/traceveil/internal/prose"
 	"github.com/traceveil/traceveil/internal/swar"
 )
 
@@ -16,7 +17,7 @@ const minAddress = 6
 // address changes each proper word and number, and keeps words such as "Street".
 // Its parts get entries too, since a tool may take street, town and postcode apart.
 func (t *Table) address(kind, value string) (string, bool) {
-	if isUnspaced(value) {
+	if prose.IsUnspaced(value) {
 		return t.add(kind, value, t.draw(kind, value, func(dice *rand.Rand, attempt int) string {
 			if kind == Place {
 				return newHanWord(dice, attempt) + "市"
@@ -25,12 +26,12 @@ func (t *Table) address(kind, value string) (string, bool) {
 		})), true
 	}
 	if kind == Place {
-		return t.add(Place, value, recase(t.draw(Place, value, newTown), "", value)), true
+		return t.add(Place, value, prose.Recase(t.draw(Place, value, newTown), "", value)), true
 	}
 	if strings.ContainsAny(value, `%\=`) {
 		return "", false
 	}
-	if len(value) < minAddress && wordAt(value, 0).end < 4 {
+	if len(value) < minAddress && prose.WordAt(value, 0).End < 4 {
 		return value, true
 	}
 	var fake strings.Builder
@@ -39,7 +40,7 @@ func (t *Table) address(kind, value string) (string, bool) {
 		if n == 0 {
 			n = len(rest)
 		}
-		start, end := trimToWords(rest[:n])
+		start, end := prose.TrimToWords(rest[:n])
 		fake.WriteString(rest[:start] + t.addressPart(rest[start:end]) + strings.ReplaceAll(rest[end:n], "\n", ", "))
 		rest = rest[n:]
 	}
@@ -53,11 +54,11 @@ func (t *Table) addressPart(part string) string {
 	if fake, ok := t.known(part); ok {
 		return fake
 	}
-	if lists().cities[part] {
+	if prose.Lists().Cities[part] {
 		fake, _ := t.address(Place, part)
 		return fake
 	}
-	fake := mapWords(part, func(word string, _ token) string {
+	fake := prose.MapWords(part, func(word string, _ prose.Word) string {
 		if fake, ok := t.known(word); ok {
 			return fake
 		}
@@ -72,7 +73,7 @@ func (t *Table) addressPart(part string) string {
 			}))
 		case hasDigit:
 			return scramble(t.dice(Address, part+word), word)
-		case len(word) <= 2 || lists().streetWords[fold(word)]:
+		case len(word) <= 2 || prose.Lists().StreetWords[prose.Fold(word)]:
 			return word
 		}
 		fake, _ := t.address(Place, word)

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/prose"
 )
 
 // email follows the owner's surrogate name where the address spells the name.
@@ -16,16 +17,16 @@ func (t *Table) email(value string) (string, bool) {
 	}
 	fakeHost, ok := t.known(host)
 	if !ok {
-		fakeHost = t.add(domain, host, fold(t.draw(domain, host, newTown))+".example")
+		fakeHost = t.add(domain, host, prose.Fold(t.draw(domain, host, newTown))+".example")
 	}
 	spelled := true
-	fake := mapWords(local, func(word string, _ token) string {
+	fake := prose.MapWords(local, func(word string, _ prose.Word) string {
 		e, ok := t.find(&t.real, word)
 		spelled = spelled && ok && e.Kind == Name
-		return fold(e.Fake)
+		return prose.Fold(e.Fake)
 	})
 	if !spelled || t.IsSurrogate(fake+"@"+fakeHost) {
-		fake = fold(t.draw(Email, value, newSurname))
+		fake = prose.Fold(t.draw(Email, value, newSurname))
 	}
 	return t.add(Email, value, fake+"@"+fakeHost), true
 }
@@ -55,7 +56,7 @@ func (t *Table) phone(value string) (string, bool) {
 		return "", false
 	}
 	tail := digits[max(1, len(digits)-maxTail):]
-	if at, ok := t.real.whole[phoneKey(tail)]; ok {
+	if at, ok := t.real.Whole[phoneKey(tail)]; ok {
 		return withTail(value, t.entries[at].Fake), true
 	}
 	for dice := t.dice(Phone, tail); ; {
@@ -63,8 +64,8 @@ func (t *Table) phone(value string) (string, bool) {
 		for i := range fake {
 			fake[i] = byte('2' + dice.IntN(8)) // no plan starts an exchange with 0 or 1
 		}
-		_, isFake := t.fake.whole[phoneKey(string(fake))]
-		if _, isReal := t.real.whole[phoneKey(string(fake))]; !isFake && !isReal && string(fake) != tail {
+		_, isFake := t.fake.Whole[phoneKey(string(fake))]
+		if _, isReal := t.real.Whole[phoneKey(string(fake))]; !isFake && !isReal && string(fake) != tail {
 			return withTail(value, t.add(Phone, tail, string(fake))), true
 		}
 	}
@@ -82,7 +83,7 @@ func withTail(number, tail string) string {
 }
 
 // matchPhone returns the entry of the known number that starts at text[from], and where it ends.
-func (x *index) matchPhone(text string, from int) (at, end int, ok bool) {
+func matchPhone(x *prose.Index, text string, from int) (at, end int, ok bool) {
 	var buffer [phoneSpan]byte
 	digits := buffer[:0]
 	for end = from + 1; end <= min(len(text), from+phoneSpan) && len(digits) < 15; end++ {
@@ -94,7 +95,7 @@ func (x *index) matchPhone(text string, from int) (at, end int, ok bool) {
 		if !ascii.IsDigit(text[end-1]) || end < len(text) && ascii.IsDigit(text[end]) || len(digits) <= minTail {
 			continue
 		}
-		if at, ok = x.whole[phoneKey(string(digits[max(1, len(digits)-maxTail):]))]; ok {
+		if at, ok = x.Whole[phoneKey(string(digits[max(1, len(digits)-maxTail):]))]; ok {
 			return at, end, true
 		}
 	}

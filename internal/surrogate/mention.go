@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/prose"
 	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -15,24 +16,24 @@ func (t *Table) Mentions(dst []trace.Finding, text string, limit int) []trace.Fi
 	if limit == 0 {
 		return dst
 	}
-	for w := wordAt(text, 0); w.start < len(text); w = wordAt(text, w.end) {
-		if afterEscape(text, w) {
-			w = wordAt(text, w.start+1)
-		} else if text[w.start] >= 'a' && text[w.start] <= 'z' && !t.real.firsts.has(w.hash) { // most words
+	for w := prose.WordAt(text, 0); w.Start < len(text); w = prose.WordAt(text, w.End) {
+		if prose.AfterEscape(text, w) {
+			w = prose.WordAt(text, w.Start+1)
+		} else if text[w.Start] >= 'a' && text[w.Start] <= 'z' && !t.real.Firsts.Has(w.Hash) { // most words
 			continue
 		}
-		at, end, ok := t.real.match(text, w, limit)
-		if !ok && t.phones && ascii.IsDigit(text[w.start]) {
-			at, end, ok = t.real.matchPhone(text, w.start)
+		at, end, ok := t.real.Match(text, w, limit)
+		if !ok && t.phones && ascii.IsDigit(text[w.Start]) {
+			at, end, ok = matchPhone(&t.real, text, w.Start)
 		}
-		if !ok && text[w.end-1] == 's' && w.end-w.start > 4 && isCapital(text[w.start:]) { // the Thompsons
-			at, end, ok = t.real.match(text[:w.end-1], wordAt(text[:w.end-1], w.start), limit)
+		if !ok && text[w.End-1] == 's' && w.End-w.Start > 4 && prose.IsCapital(text[w.Start:]) { // the Thompsons
+			at, end, ok = t.real.Match(text[:w.End-1], prose.WordAt(text[:w.End-1], w.Start), limit)
 		}
 		if !ok || at >= limit {
 			continue
 		}
-		if kind := t.entries[at].Kind; kind != domain && kind != Date && (end > w.end || kind == Phone || !isOrdinary(kind, text, w.start, end)) {
-			dst, w.end = append(dst, finding(kind, "mention", w.start, end)), max(w.end, end)
+		if kind := t.entries[at].Kind; kind != domain && kind != Date && (end > w.End || kind == Phone || !isOrdinary(kind, text, w.Start, end)) {
+			dst, w.End = append(dst, trace.Finding{Start: w.Start, End: end, Kind: kind, Rule: "mention", Tier: trace.TierLow, Confidence: 1}), max(w.End, end)
 		}
 	}
 	return dst
@@ -41,12 +42,12 @@ func (t *Table) Mentions(dst []trace.Finding, text string, limit int) []trace.Fi
 // isOrdinary reports whether a word that is someone's name is here the everyday word: "Will you mark it?"
 func isOrdinary(kind, text string, start, end int) bool {
 	name := text[start:end]
-	if ascii.IsDigit(name[0]) || len(name) > 2 && !word.IsEveryday(name) && (kind != Name || lexicon().Identifies(name)) {
+	if ascii.IsDigit(name[0]) || len(name) > 2 && !word.IsEveryday(name) && (kind != Name || prose.Lexicon().Identifies(name)) {
 		return false
 	}
-	next := wordAt(text, end)
-	return !isCapital(name) || next.start == end+1 && text[end] == ' ' && (start < 2 || strings.ContainsAny(text[start-2:start], ".!?\n")) &&
-		slices.Contains([]string{"i", "you", "he", "she", "it", "we", "they", "the", "a", "this", "that", "all", "as", "my"}, fold(text[next.start:next.end]))
+	next := prose.WordAt(text, end)
+	return !prose.IsCapital(name) || next.Start == end+1 && text[end] == ' ' && (start < 2 || strings.ContainsAny(text[start-2:start], ".!?\n")) &&
+		slices.Contains([]string{"i", "you", "he", "she", "it", "we", "they", "the", "a", "this", "that", "all", "as", "my"}, prose.Fold(text[next.Start:next.End]))
 }
 
 // Escape gives a surrogate to each word of real text that is already the
@@ -55,9 +56,9 @@ func (t *Table) Escape(text string) {
 	if len(t.entries) == 0 {
 		return
 	}
-	for w := range words(text) {
-		if at, end, ok := t.fake.match(text, w, len(t.entries)); ok && t.entries[at].Kind != Date {
-			t.Surrogate(t.entries[at].Kind, text[w.start:end])
+	for w := range prose.Words(text) {
+		if at, end, ok := t.fake.Match(text, w, len(t.entries)); ok && t.entries[at].Kind != Date {
+			t.Surrogate(t.entries[at].Kind, text[w.Start:end])
 		}
 	}
 }

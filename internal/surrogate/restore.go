@@ -5,6 +5,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/hidden"
+	"github.com/traceveil/traceveil/internal/prose"
 	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/internal/wordset"
 )
@@ -14,7 +16,7 @@ import (
 type Restorer struct {
 	table *Table
 	sent  string
-	noted Hidden // may be nil
+	noted hidden.Set // may be nil
 	// text[:at] has been returned, and is kept as the context of the rest.
 	text   string
 	at     int
@@ -29,7 +31,7 @@ const lookBehind = 32
 func (t *Table) NewRestorer(sent string) *Restorer { return &Restorer{table: t, sent: sent} }
 
 // Restore returns a whole text with its real values, and adds those to noted unless it is nil.
-func (t *Table) Restore(text, sent string, noted Hidden) string {
+func (t *Table) Restore(text, sent string, noted hidden.Set) string {
 	return (&Restorer{table: t, sent: sent, noted: noted}).advance(text, true)
 }
 
@@ -51,13 +53,13 @@ func (r *Restorer) advance(piece string, final bool) string {
 	var out strings.Builder
 	copied := r.at
 	for r.at < len(text) {
-		w := wordAt(text, r.at)
-		long := w.end-w.start > maxValue || r.inWord && w.start == r.at && !endsWord(text, r.at)
-		if r.at = w.start; w.start == len(text) || long {
-			r.at, r.inWord = w.end, long && w.end == len(text)
+		w := prose.WordAt(text, r.at)
+		long := w.End-w.Start > maxValue || r.inWord && w.Start == r.at && !prose.EndsWord(text, r.at)
+		if r.at = w.Start; w.Start == len(text) || long {
+			r.at, r.inWord = w.End, long && w.End == len(text)
 			continue
 		}
-		if r.inWord = false; afterEscape(text, w) {
+		if r.inWord = false; prose.AfterEscape(text, w) {
 			r.at++
 			continue
 		}
@@ -65,8 +67,8 @@ func (r *Restorer) advance(piece string, final bool) string {
 			break
 		}
 		real, end, ok := r.match(text, w)
-		if r.at = w.end; ok {
-			out.WriteString(text[copied:w.start])
+		if r.at = w.End; ok {
+			out.WriteString(text[copied:w.Start])
 			out.WriteString(real.Text)
 			if copied, r.at = end, end; r.noted != nil {
 				r.noted.Add(real.Kind, real.Text, 0, len(real.Text))
@@ -80,38 +82,38 @@ func (r *Restorer) advance(piece string, final bool) string {
 }
 
 // horizon returns how long the text must be before the match at w is certain.
-func (r *Restorer) horizon(text string, w token) int {
-	t, end := r.table, w.end
-	if lengths := t.fake.lengths[w.hash]; len(lengths) > 0 {
-		end = max(end, w.start+lengths[0])
+func (r *Restorer) horizon(text string, w prose.Word) int {
+	t, end := r.table, w.End
+	if lengths := t.fake.Lengths[w.Hash]; len(lengths) > 0 {
+		end = max(end, w.Start+lengths[0])
 	}
-	if t.phones && ascii.IsDigit(text[w.start]) || len(t.days) > 0 && mayStartDate(text[w.start:w.end]) {
-		end = max(end, w.start+max(phoneSpan, dateSpan))
+	if t.phones && ascii.IsDigit(text[w.Start]) || len(t.days) > 0 && prose.MayStartDate(text[w.Start:w.End]) {
+		end = max(end, w.Start+max(phoneSpan, prose.DateSpan))
 	}
 	return end + 1
 }
 
 // match returns the real value of the surrogate that starts at w.
-func (r *Restorer) match(text string, w token) (real Value, end int, ok bool) {
-	t, first := r.table, text[w.start:w.end]
-	at, end, ok := t.fake.match(text, w, len(t.entries))
-	if len(t.days) > 0 && mayStartDate(first) {
-		if d, isDate := readDate(text, w.start, t.dayFirst); isDate && (!ok || w.start+len(d.text) > end) {
+func (r *Restorer) match(text string, w prose.Word) (real Value, end int, ok bool) {
+	t, first := r.table, text[w.Start:w.End]
+	at, end, ok := t.fake.Match(text, w, len(t.entries))
+	if len(t.days) > 0 && prose.MayStartDate(first) {
+		if d, isDate := prose.ReadDate(text, w.Start, t.dayFirst); isDate && (!ok || w.Start+len(d.Text) > end) {
 			day, ok := t.restoreDate(d)
-			return Value{Date, day}, w.start + len(d.text), ok
+			return Value{Date, day}, w.Start + len(d.Text), ok
 		}
 	}
 	if ok {
 		e := t.entries[at]
-		return Value{e.Kind, recase(e.Real, e.Fake, text[w.start:end])}, end, true
+		return Value{e.Kind, prose.Recase(e.Real, e.Fake, text[w.Start:end])}, end, true
 	}
 	if t.phones && ascii.IsDigit(first[0]) {
-		if at, end, ok = t.fake.matchPhone(text, w.start); ok {
-			return Value{Phone, withTail(text[w.start:end], t.entries[at].Real)}, end, true
+		if at, end, ok = matchPhone(&t.fake, text, w.Start); ok {
+			return Value{Phone, withTail(text[w.Start:end], t.entries[at].Real)}, end, true
 		}
 	}
-	real, ok = r.nearly(text[max(0, w.start-lookBehind):w.start], first)
-	return real, w.end, ok
+	real, ok = r.nearly(text[max(0, w.Start-lookBehind):w.Start], first)
+	return real, w.End, ok
 }
 
 // minMisspelt is the length of the shortest surrogate whose misspellings are restored.
@@ -120,20 +122,20 @@ const minMisspelt = 6
 // nearly restores the plural of a surrogate, a word that is one slip away from just
 // one, and a surname that starts right and follows its first name.
 func (r *Restorer) nearly(before, first string) (real Value, ok bool) {
-	if len(first) < minMisspelt-1 || !isCapital(first) {
+	if len(first) < minMisspelt-1 || !prose.IsCapital(first) {
 		return Value{}, false
 	}
 	t := r.table
 	if stem := first[:len(first)-1]; strings.EqualFold(first[len(stem):], "s") {
 		if e, ok := t.find(&t.fake, stem); ok {
-			return Value{e.Kind, recase(e.Real, e.Fake, stem) + first[len(stem):]}, true
+			return Value{e.Kind, prose.Recase(e.Real, e.Fake, stem) + first[len(stem):]}, true
 		}
 	}
 	var near entry
 	for _, e := range t.entries[max(0, len(t.entries)-recent):] {
 		if at := strings.LastIndexByte(e.Fake, ' ') + 1; at > 0 && e.Kind == Name && strings.HasSuffix(before, e.Fake[:at]) && strings.HasPrefix(e.Fake[at:], first[:4]) {
 			e, _ = t.find(&t.fake, e.Fake[at:])
-		} else if len(e.Fake) < minMisspelt || folded[e.Fake[0]] != folded[first[0]] || !wordset.OneSlipApart(first, e.Fake) {
+		} else if len(e.Fake) < minMisspelt || prose.Folded[e.Fake[0]] != prose.Folded[first[0]] || !wordset.OneSlipApart(first, e.Fake) {
 			continue
 		}
 		if strings.EqualFold(near.Fake, e.Fake) {
@@ -144,17 +146,17 @@ func (r *Restorer) nearly(before, first string) (real Value, ok bool) {
 		}
 		near = e
 	}
-	_, isName := lists().genders[fold(first)]
+	_, isName := prose.Lists().Genders[prose.Fold(first)]
 	if near.Fake == "" || isName || word.IsEveryday(first) || hasWord(r.sent, first) {
 		return Value{}, false
 	}
-	return Value{near.Kind, recase(near.Real, "", first)}, true
+	return Value{near.Kind, prose.Recase(near.Real, "", first)}, true
 }
 
 func hasWord(text, word string) bool {
 	for {
 		at := strings.Index(text, word)
-		if at < 0 || endsWord(text, at+len(word)) {
+		if at < 0 || prose.EndsWord(text, at+len(word)) {
 			return at >= 0
 		}
 		text = text[at+len(word):]

@@ -14,6 +14,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"github.com/traceveil/traceveil/internal/prose"
 )
 
 // The kinds that have surrogates, as findings spell them.
@@ -55,28 +57,28 @@ type Table struct {
 	turns    map[uint64]int
 	dayFirst bool // the conversation writes 25/03/2024
 
-	real, fake index
+	real, fake prose.Index
 	taken      map[uint64]bool // the words of all surrogates
-	days       []date          // the surrogate dates
+	days       []prose.Date    // the surrogate dates
 	phones     bool
 
 	// Avoid lists real text whose words no new surrogate may have.
 	Avoid []string
 	// Same, if set, says whether a short name means the person with a full name.
 	Same  func(short, full string) bool
-	avoid wordSet
+	avoid prose.HashSet
 }
 
 // New returns an empty table. The seed must be secret.
 func New(seed []byte) *Table {
-	return &Table{seed: seed, turns: map[uint64]int{}, real: newIndex(), fake: newIndex(), taken: map[uint64]bool{}}
+	return &Table{seed: seed, turns: map[uint64]int{}, real: prose.NewIndex(), fake: prose.NewIndex(), taken: map[uint64]bool{}}
 }
 
 // Clone returns a table that can be added to without changing t.
 func (t *Table) Clone() *Table {
 	return &Table{
 		seed: t.seed, entries: slices.Clip(t.entries), turns: maps.Clone(t.turns), dayFirst: t.dayFirst,
-		real: t.real.clone(), fake: t.fake.clone(), taken: maps.Clone(t.taken), days: slices.Clip(t.days), phones: t.phones,
+		real: t.real.Clone(), fake: t.fake.Clone(), taken: maps.Clone(t.taken), days: slices.Clip(t.days), phones: t.phones,
 	}
 }
 
@@ -110,12 +112,12 @@ func (t *Table) Learn(values []Value) {
 	var rest []Value
 	for _, v := range values {
 		if v.Kind == Date || v.Kind == BirthDate {
-			d, ok := readDate(v.Text, 0, false)
-			t.dayFirst = t.dayFirst || ok && d.swapped
+			d, ok := prose.ReadDate(v.Text, 0, false)
+			t.dayFirst = t.dayFirst || ok && d.Swapped
 		}
 	}
 	for _, v := range values {
-		if v.Kind == Name && readPerson(v.Text).isFull() || v.Kind == Address || v.Kind == Date && strings.Count(v.Text, " ") != 1 {
+		if v.Kind == Name && prose.ReadPerson(v.Text).IsFull() || v.Kind == Address || v.Kind == Date && strings.Count(v.Text, " ") != 1 {
 			t.Surrogate(v.Kind, v.Text)
 		} else {
 			rest = append(rest, v)
@@ -129,7 +131,7 @@ func (t *Table) Learn(values []Value) {
 // Surrogate returns the stand-in for a value, which it makes if need be. It
 // returns false for a kind without surrogates and a value that does not look its kind.
 func (t *Table) Surrogate(kind, value string) (string, bool) {
-	start, end := trimToWords(value)
+	start, end := prose.TrimToWords(value)
 	core := value[start:end]
 	if core == "" || len(core) > maxValue {
 		return "", false
@@ -168,7 +170,7 @@ func (t *Table) make(kind, value string) (string, bool) {
 
 // IsSurrogate reports whether value is one of the table's stand-ins.
 func (t *Table) IsSurrogate(value string) bool {
-	start, end := trimToWords(value)
+	start, end := prose.TrimToWords(value)
 	_, ok := t.find(&t.fake, value[start:end])
 	return ok
 }
@@ -176,11 +178,11 @@ func (t *Table) IsSurrogate(value string) bool {
 // known returns the surrogate that a value already has, in the value's case.
 func (t *Table) known(value string) (string, bool) {
 	e, ok := t.find(&t.real, value)
-	return recase(e.Fake, e.Real, value), ok
+	return prose.Recase(e.Fake, e.Real, value), ok
 }
 
-func (t *Table) find(x *index, value string) (entry, bool) {
-	at, ok := x.whole[fold(value)]
+func (t *Table) find(x *prose.Index, value string) (entry, bool) {
+	at, ok := x.Whole[prose.Fold(value)]
 	if !ok {
 		return entry{}, false
 	}
@@ -195,27 +197,25 @@ func (t *Table) add(kind, real, fake string) string {
 	t.entries = append(t.entries, e)
 	switch kind {
 	case Phone:
-		t.real.whole[phoneKey(e.Real)], t.fake.whole[phoneKey(e.Fake)], t.phones = at, at, true
+		t.real.Whole[phoneKey(e.Real)], t.fake.Whole[phoneKey(e.Fake)], t.phones = at, at, true
 		return e.Fake
 	case Date:
-		if d, ok := readDate(e.Fake, 0, t.dayFirst); ok {
+		if d, ok := prose.ReadDate(e.Fake, 0, t.dayFirst); ok {
 			t.days = append(t.days, d)
 		}
 	}
-	t.real.add(e.Real, at)
-	t.fake.add(e.Fake, at)
-	for w := range words(e.Fake) {
-		t.taken[w.hash] = true
+	t.real.Add(e.Real, at)
+	t.fake.Add(e.Fake, at)
+	for w := range prose.Words(e.Fake) {
+		t.taken[w.Hash] = true
 	}
 	return e.Fake
 }
 
 // dice returns the keyed choices for one value.
-func (t *Table) dice(purpose, value string) *rand.Rand { return newDice(t.seed, purpose, value) }
-
-func newDice(seed []byte, purpose, value string) *rand.Rand {
-	mac := hmac.New(sha256.New, seed)
-	mac.Write([]byte(purpose + "\x00" + fold(value)))
+func (t *Table) dice(purpose, value string) *rand.Rand {
+	mac := hmac.New(sha256.New, t.seed)
+	mac.Write([]byte(purpose + "\x00" + prose.Fold(value)))
 	return rand.New(rand.NewChaCha8([32]byte(mac.Sum(nil))))
 }
 
@@ -223,7 +223,7 @@ func newDice(seed []byte, purpose, value string) *rand.Rand {
 // text has. Candidates must get more varied as the attempts go up.
 func (t *Table) draw(purpose, value string, candidate func(dice *rand.Rand, attempt int) string) string {
 	if t.avoid == nil {
-		t.avoid = newWordSet(t.Avoid)
+		t.avoid = prose.NewHashSet(t.Avoid)
 	}
 	dice := t.dice(purpose, value)
 	for attempt := 0; ; attempt++ {
@@ -233,7 +233,7 @@ func (t *Table) draw(purpose, value string, candidate func(dice *rand.Rand, atte
 			continue
 		}
 		// Text written to hold every candidate must not keep the search going for ever.
-		if w := wordAt(fake, 0); (w.end < len(fake) || !t.taken[w.hash]) && (attempt > 200 || !t.avoid.hasText(fake)) {
+		if w := prose.WordAt(fake, 0); (w.End < len(fake) || !t.taken[w.Hash]) && (attempt > 200 || !t.avoid.HasText(fake)) {
 			return fake
 		}
 	}

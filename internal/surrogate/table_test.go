@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/traceveil/traceveil/internal/prose"
 	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/internal/testkit"
 	"github.com/traceveil/traceveil/trace"
@@ -35,13 +36,13 @@ func TestOnePersonHasOneSurrogate(t *testing.T) {
 		given, surname, _ := strings.Cut(fake(t, table, Name, "Margaret Thompson"), " ")
 		for value, want := range map[string]string{
 			"Maggie": given, "M. Thompson": given[:1] + ". " + surname, "Mrs. Thompson": "Mrs. " + surname, "Maggie Thompson": given + " " + surname,
-			"THOMPSON, Margaret": strings.ToUpper(surname) + ", " + given, "margaret thompson": fold(given + " " + surname),
+			"THOMPSON, Margaret": strings.ToUpper(surname) + ", " + given, "margaret thompson": prose.Fold(given + " " + surname),
 		} {
 			if got := fake(t, table, Name, value); got != want {
 				t.Errorf("%s got %s, want %s", value, got, want)
 			}
 		}
-		if got := fake(t, table, Email, "margaret.thompson@firm.org"); !strings.HasPrefix(got, fold(given+"."+surname+"@")) {
+		if got := fake(t, table, Email, "margaret.thompson@firm.org"); !strings.HasPrefix(got, prose.Fold(given+"."+surname+"@")) {
 			t.Errorf("her address is %s", got)
 		}
 		if other := fake(t, table, Name, "Peggy Okafor"); strings.HasPrefix(other, given) {
@@ -96,8 +97,8 @@ func TestModelLinksNicknames(t *testing.T) {
 
 func TestSurrogatesKeepGenderAndForm(t *testing.T) {
 	eachSeed(t, func(table *Table) {
-		for name, want := range map[string]gender{"Ingrid Lund": female, "Robert Lund": male, "Ms. Xiu Lund": female, "Giuliana Rossi": female} {
-			if got := readPerson(fake(t, table, Name, name)).given(); genderOf(got) != want {
+		for name, want := range map[string]prose.Gender{"Ingrid Lund": prose.Female, "Robert Lund": prose.Male, "Ms. Xiu Lund": prose.Female, "Giuliana Rossi": prose.Female} {
+			if got := prose.ReadPerson(fake(t, table, Name, name)).Given(); genderOf(got) != want {
 				t.Errorf("%s became %s", name, got)
 			}
 		}
@@ -126,7 +127,7 @@ func TestSurrogatesKeepGenderAndForm(t *testing.T) {
 
 func TestSurrogatesNeverCollide(t *testing.T) {
 	table := New([]byte("seed"))
-	table.Avoid = []string{strings.Join(lists().sections["female surrogates"][:40], " ")}
+	table.Avoid = []string{strings.Join(prose.Lists().Sections["female surrogates"][:40], " ")}
 	dice, seen := rand.New(rand.NewPCG(1, 1)), map[string]string{}
 	for i := range 4000 {
 		value := fmt.Sprintf("Q%c%c%cxa", 'a'+dice.IntN(26), 'a'+dice.IntN(26), 'a'+dice.IntN(26))
@@ -141,7 +142,7 @@ func TestSurrogatesNeverCollide(t *testing.T) {
 }
 
 func TestNoSurrogateIsAnEverydayWord(t *testing.T) {
-	sections := lists().sections
+	sections := prose.Lists().Sections
 	all := slices.Concat(sections["female surrogates"], sections["male surrogates"], sections["neutral surrogates"])
 	for _, first := range sections["first parts"] {
 		for _, ending := range slices.Concat(sections["surname endings"], sections["town endings"], sections["brand endings"]) {
@@ -149,7 +150,7 @@ func TestNoSurrogateIsAnEverydayWord(t *testing.T) {
 		}
 	}
 	for _, name := range all {
-		if word.IsEveryday(name) || lists().cities[name] {
+		if word.IsEveryday(name) || prose.Lists().Cities[name] {
 			t.Errorf("%s would be restored wherever the model used the word", name)
 		}
 	}
@@ -189,16 +190,16 @@ func TestRestoreCopes(t *testing.T) {
 		given, surname, _ := strings.Cut(fake(t, table, Name, "Margaret Thompson"), " ")
 		phone := strings.NewReplacer("+1 ", "", "(", "", ") ", "", "-", "").Replace(fake(t, table, Phone, "+1 (415) 867-5309"))
 		for text, want := range map[string]string{
-			full:                                "Seán O'Brien-Walsh",
-			given + "'s dog":                    "Margaret's dog",
-			strings.ToUpper(surname):            "THOMPSON",
-			fold(given+"_"+surname) + ".pdf":    "margaret_thompson.pdf",
-			"the " + surname + "s":              "the Thompsons",
-			`Dear\n` + given:                    `Dear\nMargaret`,
-			surname[:4] + "x" + surname[4:]:     "Thompson",
-			given + " " + surname[:4] + "ozzi":  "Margaret Thompson",
-			"tel:+1" + phone:                    "tel:+14158675309",
-			"un" + fold(given) + "ish, 1234567": "un" + fold(given) + "ish, 1234567",
+			full:                                      "Seán O'Brien-Walsh",
+			given + "'s dog":                          "Margaret's dog",
+			strings.ToUpper(surname):                  "THOMPSON",
+			prose.Fold(given+"_"+surname) + ".pdf":    "margaret_thompson.pdf",
+			"the " + surname + "s":                    "the Thompsons",
+			`Dear\n` + given:                          `Dear\nMargaret`,
+			surname[:4] + "x" + surname[4:]:           "Thompson",
+			given + " " + surname[:4] + "ozzi":        "Margaret Thompson",
+			"tel:+1" + phone:                          "tel:+14158675309",
+			"un" + prose.Fold(given) + "ish, 1234567": "un" + prose.Fold(given) + "ish, 1234567",
 		} {
 			if got := table.Restore(text, "", nil); got != want {
 				t.Errorf("%s gave %s, want %s", text, got, want)
@@ -265,68 +266,14 @@ func TestMentions(t *testing.T) {
 	}
 }
 
-func TestDetector(t *testing.T) {
-	var d Detector
-	for text, want := range map[string][]string{
-		"Fly from New York City to Tucson on March 5th, or 7 Apr 2025.":                       {"New York City", "Tucson", "March 5th", "7 Apr 2025"},
-		"She lives in Albany, works in Python and was born in Portugal.":                      {"Albany"},
-		"2024-01-31T09:00:00Z, 2024-02-01/2024-02-09, 31.12.2023, 去上海3月5日":                    {"2024-01-31", "2024-02-01", "2024-02-09", "31.12.2023", "上海", "3月5日"},
-		"model-2024-08-06, v1.2.2024, 10.1.2024.7x, 13/13/2024, Europe/Paris, we may 5 times": nil,
-	} {
-		if got := texts(text, d.Detect(nil, trace.Segment{Text: text})); !slices.Equal(got, want) {
-			t.Errorf("%s: %q", text, got)
-		}
-	}
-}
-
-func TestDetectorReadsWhatWordsAnnounce(t *testing.T) {
-	for text, want := range map[string][]string{
-		"She moved to Port Ellisar, New Mexico, and runs our Quillanborough office.":           {"Port Ellisar", "Quillanborough"},
-		"It ships from Harvexton. We talked in Overview and in Passport, then went to Spain.":  {"Harvexton"},
-		"Ask user pnowak, or customer lena88.":                                                 {"pnowak", "lena88"},
-		"Unlock it for margaret.k and for hollisemily.":                                        {"margaret.k", "hollisemily"},
-		"The user interface, user personalisation, user root, for kubectl, as user_id, to bob": nil,
-		"Sign in as admin, then as user okaforj@firm.org or user getpwuid(0).":                 nil,
-		"Staff badge no. QX-KRWTB, licence plate: LB21 XKD, an ID card for a CSS card 12345":   {"LB21 XKD", "QX-KRWTB"},
-	} {
-		if got := texts(text, Detector{}.Detect(nil, trace.Segment{Text: text})); !slices.Equal(got, want) {
-			t.Errorf("%s: %q", text, got)
-		}
-	}
-	for value, want := range map[string]int{"t.ekwueme": 1, "postgres": 0, "Please type it here": 0} {
-		if got := (Detector{}).Detect(nil, trace.Segment{Field: "owner.userName", Text: value}); len(got) != want {
-			t.Errorf("the field %s: %v", value, got)
-		}
-	}
-}
-
 func TestAUserNameMapsWhole(t *testing.T) {
 	eachSeed(t, func(table *Table) {
 		name, handle := fake(t, table, Name, "Ines Roca"), fake(t, table, Username, "dark_knight_7")
-		if got := fake(t, table, Username, "ines.roca"); got != strings.ReplaceAll(fold(name), " ", ".") {
+		if got := fake(t, table, Username, "ines.roca"); got != strings.ReplaceAll(prose.Fold(name), " ", ".") {
 			t.Errorf("%s has the account %s", name, got)
 		}
 		if got := table.Restore("Ask "+handle+".", "", nil); got != "Ask dark_knight_7." || len(table.Mentions(nil, "a Dark knight", table.Len())) > 0 {
 			t.Errorf("%s came back as %s", handle, got)
 		}
 	})
-}
-
-func TestBlur(t *testing.T) {
-	for text, want := range map[string]string{"$87,431.50 a year": "$87,000 a year", "0.3549": "0.35", "1.234.567,89 €": "1.200.000 €", "612": "610"} {
-		if got, _ := (Blur{}).Apply(nil, text); got != want {
-			t.Errorf("%s gave %s, want %s", text, got, want)
-		}
-	}
-	jitter, seen := Blur{Jitter: 0.1}, map[string]bool{}
-	for key := range 20 {
-		got, _ := jitter.Apply([]byte{byte(key)}, "5000")
-		if again, _ := jitter.Apply([]byte{byte(key)}, "5000"); got != again || got < "4500" || got > "5500" {
-			t.Errorf("%s, then %s", got, again)
-		}
-		seen[got] = true
-	}
-	if _, ok := jitter.Apply(nil, "none"); ok || len(seen) < 10 {
-		t.Errorf("%t, %v", ok, seen)
-	}
 }

@@ -1,17 +1,21 @@
-package surrogate
+// Package blur rounds the numbers in a text.
+package blur
 
 import (
 	"cmp"
+	"crypto/hmac"
+	"crypto/sha256"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/lazy"
 )
 
-// Blur says how the action blur changes a number.
-type Blur struct {
+// Config says how the action blur changes a number.
+type Config struct {
 	// Digits is how many significant digits stay: 2, or 3 with jitter.
 	Digits int `yaml:"digits"`
 	// Jitter first moves the number by up to this share of itself. The move is keyed
@@ -20,8 +24,8 @@ type Blur struct {
 }
 
 // Check reports a setting that is out of range.
-func (b Blur) Check() error {
-	if b.Digits < 0 || b.Digits > 15 || b.Jitter < 0 || b.Jitter >= 1 {
+func (c Config) Check() error {
+	if c.Digits < 0 || c.Digits > 15 || c.Jitter < 0 || c.Jitter >= 1 {
 		return errors.New("blur: digits runs from 1 to 15, and jitter from 0 to under 1")
 	}
 	return nil
@@ -30,26 +34,28 @@ func (b Blur) Check() error {
 var number = lazy.Pattern(`\d+(?:[.,]\d+)*`)
 
 // Apply blurs every number in text. It returns false if there is none.
-func (b Blur) Apply(key []byte, text string) (string, bool) {
+func (c Config) Apply(key []byte, text string) (string, bool) {
 	found := false
 	text = number().ReplaceAllStringFunc(text, func(spelled string) string {
 		found = true
-		return b.number(key, spelled)
+		return c.number(key, spelled)
 	})
 	return text, found
 }
 
-func (b Blur) number(key []byte, spelled string) string {
+func (c Config) number(key []byte, spelled string) string {
 	whole, point, fraction := splitNumber(spelled)
 	group := ""
 	if at := strings.IndexAny(whole, ".,"); at >= 0 {
 		group = whole[at : at+1]
 	}
 	value, _ := strconv.ParseFloat(strings.NewReplacer(".", "", ",", "").Replace(whole)+"."+fraction+"0", 64)
-	digits := cmp.Or(b.Digits, 2)
-	if b.Jitter > 0 {
-		dice := newDice(key, "blur", strconv.FormatFloat(value, 'g', -1, 64))
-		value, digits = value*(1+b.Jitter*(2*dice.Float64()-1)), cmp.Or(b.Digits, 3)
+	digits := cmp.Or(c.Digits, 2)
+	if c.Jitter > 0 {
+		mac := hmac.New(sha256.New, key)
+		mac.Write([]byte("blur\x00" + strconv.FormatFloat(value, 'g', -1, 64)))
+		dice := rand.New(rand.NewChaCha8([32]byte(mac.Sum(nil))))
+		value, digits = value*(1+c.Jitter*(2*dice.Float64()-1)), cmp.Or(c.Digits, 3)
 	}
 	value, _ = strconv.ParseFloat(strconv.FormatFloat(math.Min(value, math.MaxFloat64/2), 'g', digits, 64), 64)
 	whole, rounded, _ := strings.Cut(strconv.FormatFloat(value, 'f', len(fraction), 64), ".")

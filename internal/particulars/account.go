@@ -1,12 +1,11 @@
-package surrogate
+package particulars
 
 import (
-	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/traceveil/traceveil/internal/prose"
 	"github.com/traceveil/traceveil/internal/skill/word"
 	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/rules"
@@ -27,7 +26,7 @@ func cueSlot(text string) int { return int(text[len(text)-2]&31)<<5 | int(text[l
 var accountCues = sync.OnceValue(func() *[32 * 32][]accountCue {
 	var cues [32 * 32][]accountCue
 	for section, takes := range map[string]func(string) bool{"account cues": isHandle, "faint account cues": spellsName} {
-		for _, text := range lists().sections[section] {
+		for _, text := range prose.Lists().Sections[section] {
 			cues[cueSlot(text)] = append(cues[cueSlot(text)], accountCue{text, takes})
 		}
 	}
@@ -45,11 +44,11 @@ func findAccounts(dst []trace.Finding, text string) []trace.Finding {
 		at += space
 		for _, cue := range cues[cueSlot(text[:at])] {
 			from := at - len(cue.text)
-			if from < 0 || text[from]|0x20 != cue.text[0] || !strings.EqualFold(text[from:at], cue.text) || from > 0 && folded[text[from-1]] != 0 {
+			if from < 0 || text[from]|0x20 != cue.text[0] || !strings.EqualFold(text[from:at], cue.text) || from > 0 && prose.Folded[text[from-1]] != 0 {
 				continue
 			}
 			if start, end := handleAt(text, at+1); isAccount(text[start:end]) && cue.takes(text[start:end]) {
-				dst = append(dst, finding(Username, "account", start, end))
+				dst = append(dst, finding("username", "account", start, end))
 				break
 			}
 		}
@@ -59,7 +58,7 @@ func findAccounts(dst []trace.Finding, text string) []trace.Finding {
 
 // handleAt is [rules.AccountAt] for names that must end a word in any script.
 func handleAt(text string, at int) (start, end int) {
-	if start, end = rules.AccountAt(text, at); !endsWord(text, end) {
+	if start, end = rules.AccountAt(text, at); !prose.EndsWord(text, end) {
 		return start, start
 	}
 	return start, end
@@ -70,8 +69,8 @@ func isAccount(name string) bool {
 	if len(name) < 3 || !rules.IsPersonalAccount(name) {
 		return false
 	}
-	for w := range words(name) {
-		if !word.IsEveryday(name[w.start:w.end]) {
+	for w := range prose.Words(name) {
+		if !word.IsEveryday(name[w.Start:w.End]) {
 			return true
 		}
 	}
@@ -88,12 +87,12 @@ func isHandle(name string) bool {
 // spellsName reports whether a word is a first name with a number or more of a name: maria47, joseph.b, gibsonemily.
 func spellsName(name string) bool {
 	isGiven := func(text string) bool {
-		_, ok := lists().genders[text]
+		_, ok := prose.Lists().Genders[text]
 		return ok && !word.IsEveryday(text)
 	}
 	return anyPart(name, func(letters string, numbered bool) bool {
 		const shortest = 4
-		if isGiven(letters) || numbered && lists().genders[letters] != unknown {
+		if isGiven(letters) || numbered && prose.Lists().Genders[letters] != prose.Unknown {
 			return len(letters) >= shortest && len(letters) < len(name)
 		}
 		if len(letters) < 2*shortest || !isUnheardOf(letters) {
@@ -110,12 +109,12 @@ func spellsName(name string) bool {
 
 // anyPart reports whether a name is in lower case, and has a part that passes a test. Numbered parts end in two digits or more.
 func anyPart(name string, test func(letters string, numbered bool) bool) bool {
-	if name != fold(name) {
+	if name != prose.Fold(name) {
 		return false
 	}
-	for w := range words(name) {
-		letters := strings.TrimRight(name[w.start:w.end], "0123456789")
-		if !swar.HasDigit(letters) && test(letters, w.end-w.start-len(letters) >= 2) {
+	for w := range prose.Words(name) {
+		letters := strings.TrimRight(name[w.Start:w.End], "0123456789")
+		if !swar.HasDigit(letters) && test(letters, w.End-w.Start-len(letters) >= 2) {
 			return true
 		}
 	}
@@ -124,21 +123,5 @@ func anyPart(name string, test func(letters string, numbered bool) bool) bool {
 
 // isDerived reports whether a rare word has the ending of an ordinary one, as "personalisation" has.
 func isDerived(letters string) bool {
-	return len(letters) > 8 && slices.ContainsFunc(lists().sections["word endings"], func(ending string) bool { return strings.HasSuffix(letters, ending) })
-}
-
-// account follows its owner's surrogate name where it spells the name. Any other
-// maps whole, so that the words of dark_knight_7 stay ordinary elsewhere.
-func (t *Table) account(value string) (string, bool) {
-	spelled := true
-	for w := range words(value) {
-		e, ok := t.find(&t.real, value[w.start:w.end])
-		spelled = spelled && ok && e.Kind == Name
-	}
-	if spelled || !strings.ContainsAny(value, "._-") && !swar.HasDigit(value) || strings.ContainsAny(value, ` %\=&`) {
-		return t.name(value)
-	}
-	return t.add(Username, value, t.draw(Username, value, func(dice *rand.Rand, attempt int) string {
-		return recase(newSurname(dice, attempt), "", value) + strconv.Itoa(10+dice.IntN(90))
-	})), true
+	return len(letters) > 8 && slices.ContainsFunc(prose.Lists().Sections["word endings"], func(ending string) bool { return strings.HasSuffix(letters, ending) })
 }

@@ -1,14 +1,15 @@
-package surrogate
+// Package particulars finds dates, towns, user names and badges. Other traces than the
+// gateway's keep these as evidence, so only live traffic is searched for them.
+package particulars
 
 import (
 	"hash/maphash"
 	"strings"
-	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"github.com/traceveil/traceveil/classifier/people"
 	"github.com/traceveil/traceveil/internal/ascii"
+	"github.com/traceveil/traceveil/internal/prose"
 	"github.com/traceveil/traceveil/trace"
 )
 
@@ -16,21 +17,17 @@ func finding(kind, rule string, start, end int) trace.Finding {
 	return trace.Finding{Start: start, End: end, Kind: kind, Rule: rule, Tier: trace.TierLow, Confidence: 1}
 }
 
-// A Detector is a [trace.Detector] for dates, towns, user names and badges. Other traces
-// than the gateway's keep these as evidence, so only live traffic is searched for them.
+// A Detector is a [trace.Detector] for them.
 type Detector struct{}
-
-// lexicon knows which words are names, and which towns.
-var lexicon = sync.OnceValue(func() *people.Detector { return people.New(people.Config{}) })
 
 // Detect implements [trace.Detector].
 func (Detector) Detect(dst []trace.Finding, s trace.Segment) []trace.Finding {
-	text, field := s.Text, fold(s.Field[strings.LastIndexByte(s.Field, '.')+1:])
-	if start, end := handleAt(text, 0); lists().accountFields[field] && end == len(text) && isAccount(text[start:end]) {
-		return append(dst, finding(Username, "account-field", start, end))
+	text, field := s.Text, prose.Fold(s.Field[strings.LastIndexByte(s.Field, '.')+1:])
+	if start, end := handleAt(text, 0); prose.Lists().AccountFields[field] && end == len(text) && isAccount(text[start:end]) {
+		return append(dst, finding("username", "account-field", start, end))
 	}
-	if lists().placeFields[field] && len(text) < 40 && isCapital(text) && !strings.ContainsAny(text, ",0123456789") {
-		return append(dst, finding(Place, "place-field", 0, len(text)))
+	if prose.Lists().PlaceFields[field] && len(text) < 40 && prose.IsCapital(text) && !strings.ContainsAny(text, ",0123456789") {
+		return append(dst, finding("place", "place-field", 0, len(text)))
 	}
 	if len(text) < minRemembered {
 		return search(dst, text)
@@ -58,23 +55,23 @@ var (
 
 func search(dst []trace.Finding, text string) []trace.Finding {
 	for at := 0; at < len(text); at++ {
-		if c := text[at]; !opens[c] || c < 0x80 && at > 0 && folded[text[at-1]] != 0 {
+		if c := text[at]; !opens[c] || c < 0x80 && at > 0 && prose.Folded[text[at-1]] != 0 {
 			continue
 		}
-		w := wordAt(text, at)
-		if w.start != at {
+		w := prose.WordAt(text, at)
+		if w.Start != at {
 			continue
 		}
-		if mayStartDate(text[at:w.end]) {
-			if day, ok := readDate(text, at, false); ok {
-				w.end = at + len(day.text)
-				dst = append(dst, finding(Date, "date", at, w.end))
+		if prose.MayStartDate(text[at:w.End]) {
+			if day, ok := prose.ReadDate(text, at, false); ok {
+				w.End = at + len(day.Text)
+				dst = append(dst, finding("date", "date", at, w.End))
 			}
 		}
 		if end, ok := town(text, w); ok {
-			dst, w.end = append(dst, finding(Place, "place", at, end)), end
+			dst, w.End = append(dst, finding("place", "place", at, end)), end
 		}
-		at = w.end - 1
+		at = w.End - 1
 	}
 	return findBadges(findAccounts(dst, text), text)
 }

@@ -1,4 +1,4 @@
-package surrogate
+package hidden
 
 import (
 	"slices"
@@ -8,11 +8,11 @@ import (
 
 func TestHiddenTextsAreFoundAgain(t *testing.T) {
 	long := strings.Repeat("a1", 400)
-	h := Hidden{}
-	for _, v := range []Value{{Name, "Dr. Oona van Green"}, {Place, "Lake Tarnwick"}, {Place, "杭州"}, {Badge, "QX-704"}, {Badge, "QX-704 B"}, {"secret", "name"}, {"blob", long}} {
-		h.Add(v.Kind, v.Text, 0, len(v.Text))
+	h := Set{}
+	for _, v := range []value{{"name", "Dr. Oona van Green"}, {"place", "Lake Tarnwick"}, {"place", "杭州"}, {"badge", "QX-704"}, {"badge", "QX-704 B"}, {"secret", "name"}, {"blob", long}} {
+		h.Add(v.kind, v.text, 0, len(v.text))
 	}
-	h.Add(Name, `x\nÅberg`, 3, 7)
+	h.Add("name", `x\nÅberg`, 3, 7)
 	f := NewFinder(h)
 	for text, want := range map[string][]string{
 		"[REDACTED:name] van Green, a green van":    {"Green"},

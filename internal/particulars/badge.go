@@ -1,9 +1,10 @@
-package surrogate
+package particulars
 
 import (
 	"strings"
 
 	"github.com/traceveil/traceveil/internal/lazy"
+	"github.com/traceveil/traceveil/internal/prose"
 	"github.com/traceveil/traceveil/internal/swar"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -22,7 +23,7 @@ func findBadges(dst []trace.Finding, text string) []trace.Finding {
 				break
 			}
 			label := wordBefore(text, at+found)
-			if at += found + len(noun); !lists().badgeLabels[fold(label)+" "+noun] {
+			if at += found + len(noun); !prose.Lists().BadgeLabels[prose.Fold(label)+" "+noun] {
 				continue
 			}
 			const longest = 64
