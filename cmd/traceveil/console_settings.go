@@ -20,6 +20,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/traceveil/traceveil/internal/access"
+	"github.com/traceveil/traceveil/internal/catalog"
 	"github.com/traceveil/traceveil/internal/connect"
 	"github.com/traceveil/traceveil/internal/console"
 	"github.com/traceveil/traceveil/internal/vault"
@@ -161,7 +162,7 @@ func (c *consoleSettings) start(ctx context.Context, group *errgroup.Group, srv 
 	group.Go(func() error {
 		defer c.close()
 		err := c.serve(ctx, srv, cfg)
-		if c.address == "" && errors.Is(err, access.ErrBusy) || ctx.Err() != nil {
+		if c.address == "" && errors.Is(err, catalog.ErrBusy) || ctx.Err() != nil {
 			return nil
 		}
 		return err

@@ -64,7 +64,7 @@ func (k *Keeper) Erase(ctx context.Context, user User, id, reason string) (outco
 	erased := map[string]bool{}
 	for _, name := range names {
 		err := k.rewrite(ctx, name, func(pack *vault.Pack) (bool, error) { return k.eraseFrom(ctx, pack, s, erased) })
-		if isDamage(err) {
+		if vault.IsDamage(err) {
 			outcome.Damaged = append(outcome.Damaged, name)
 		} else if err != nil {
 			return outcome, err
@@ -93,7 +93,7 @@ func (k *Keeper) begin(ctx context.Context, user User, entry audit.Entry, reason
 func (k *Keeper) locate(ctx context.Context, id string) (*selection, []vault.Name, map[string]bool, error) {
 	sealed, err := vault.Sealed(ctx, k.cfg.Store)
 	if err == nil {
-		err = k.catalog.reconcile(ctx)
+		err = k.catalog.Reconcile(ctx)
 	}
 	if err != nil {
 		return nil, nil, nil, err
@@ -110,8 +110,8 @@ func (k *Keeper) locate(ctx context.Context, id string) (*selection, []vault.Nam
 		}
 	}
 	maps.DeleteFunc(conversations, func(name string, _ bool) bool { return !isOTLPID(name) })
-	names, err := k.catalog.find(slices.Collect(maps.Keys(s.ids)))
-	unlisted := slices.DeleteFunc(sealed, func(name vault.Name) bool { return k.catalog.has(inPacks, name) })
+	names, err := k.catalog.Find(slices.Collect(maps.Keys(s.ids)))
+	unlisted := slices.DeleteFunc(sealed, func(name vault.Name) bool { return k.catalog.Has(name) })
 	return s, append(names, unlisted...), conversations, err
 }
 
@@ -177,19 +177,19 @@ func (k *Keeper) rewrite(ctx context.Context, name vault.Name, edit func(*vault.
 	if pack.Records, err = k.opener.Records(ctx, name); err != nil {
 		return err
 	}
-	if pack.Flagged, err = k.opener.Flagged(ctx, name); err != nil && !isDamage(err) {
+	if pack.Flagged, err = k.opener.Flagged(ctx, name); err != nil && !vault.IsDamage(err) {
 		return err
 	}
 	index, err := vault.ReadIndex(ctx, k.cfg.Store, name)
-	if err != nil && !isDamage(err) {
+	if err != nil && !vault.IsDamage(err) {
 		return err
 	}
 	pack.Counts = index.Counts
 	if changed, err := edit(&pack); !changed || err != nil {
 		return err
 	}
-	key, err := k.catalog.stateKey(ctx, index.KeyID)
-	if isDamage(err) {
+	key, err := k.catalog.StateKey(ctx, index.KeyID)
+	if vault.IsDamage(err) {
 		key, err = k.cfg.Key, nil
 	}
 	if err == nil {
@@ -198,5 +198,5 @@ func (k *Keeper) rewrite(ctx context.Context, name vault.Name, edit func(*vault.
 	if err != nil {
 		return err
 	}
-	return k.catalog.replace(ctx, pack)
+	return k.catalog.Replace(ctx, pack)
 }

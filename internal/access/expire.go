@@ -16,7 +16,7 @@ func (k *Keeper) Tend(ctx context.Context) {
 	sweepEvery := vault.SweepEvery(k.cfg.Retention)
 	tick := time.Tick(min(sweepEvery, time.Minute))
 	for swept := (time.Time{}); ; {
-		task := k.catalog.refresh
+		task := k.catalog.Refresh
 		if now := k.Now(); now.Sub(swept) >= sweepEvery {
 			task, swept = k.Sweep, now
 		}
@@ -54,7 +54,7 @@ func (k *Keeper) Sweep(ctx context.Context) error {
 	if err := k.settleRetention(ctx); err != nil {
 		return err
 	}
-	if err := k.catalog.reconcile(ctx); err != nil {
+	if err := k.catalog.Reconcile(ctx); err != nil {
 		return err
 	}
 	return errors.Join(claimErr, k.withholdUnreviewed(ctx), k.expire(ctx), vault.Purge(ctx, k.cfg.Store))
@@ -66,7 +66,7 @@ func (k *Keeper) withholdUnreviewed(ctx context.Context) error {
 	for _, item := range items {
 		if item.Pack.Time().Before(soon) {
 			err := k.publish(ctx, system, item, Decision{Verdict: Withheld}, k.cfg.Service.Withhold)
-			if err != nil && !isDamage(err) && !errors.Is(err, ErrNotFound) {
+			if err != nil && !vault.IsDamage(err) && !errors.Is(err, ErrNotFound) {
 				return fmt.Errorf("held record %s: %w", item.ID, err)
 			}
 		}
@@ -84,5 +84,5 @@ func (k *Keeper) expire(ctx context.Context) error {
 	if err := k.Record(ctx, audit.Entry{Event: "expire", Actor: system, Detail: detail}); err != nil {
 		return err
 	}
-	return errors.Join(vault.Remove(ctx, k.cfg.Store, keys), k.catalog.reconcile(ctx))
+	return errors.Join(vault.Remove(ctx, k.cfg.Store, keys), k.catalog.Reconcile(ctx))
 }

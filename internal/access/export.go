@@ -71,7 +71,7 @@ func (k *Keeper) Export(ctx context.Context, user User, name string) ([]byte, er
 	for _, item := range items {
 		if l, err := k.lesson(ctx, item); err == nil {
 			lessons = append(lessons, l)
-		} else if !isDamage(err) {
+		} else if !vault.IsDamage(err) {
 			return nil, err
 		}
 	}

@@ -26,6 +26,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/traceveil/traceveil/internal/audit"
+	"github.com/traceveil/traceveil/internal/catalog"
 	"github.com/traceveil/traceveil/internal/registry"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
@@ -97,7 +98,7 @@ type Config struct {
 type Keeper struct {
 	cfg     Config
 	opener  *vault.Opener
-	catalog *catalog
+	catalog *catalog.Catalog
 	log     *audit.Log
 	// refusals slows a flood of bad requests, each of which is written to the log.
 	refusals *rate.Limiter
@@ -127,7 +128,7 @@ func Open(ctx context.Context, cfg Config) (_ *Keeper, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if k.catalog, err = openCatalog(cfg, k.opener, k.cutoff); err != nil {
+	if k.catalog, err = catalog.Open(catalog.Config{Dir: cfg.Dir, Store: cfg.Store, Opener: k.opener, Now: cfg.Now, Cutoff: k.cutoff, Log: cfg.Log}); err != nil {
 		return nil, err
 	}
 	if err := k.openLog(ctx, anchor); err != nil {
@@ -165,7 +166,7 @@ func (k *Keeper) openLog(ctx context.Context, anchor vault.Store) (err error) {
 }
 
 // Close releases the catalog.
-func (k *Keeper) Close() error { return k.catalog.db.Close() }
+func (k *Keeper) Close() error { return k.catalog.Close() }
 
 // Engine returns the engine in use.
 func (k *Keeper) Engine() *pipeline.Engine { return k.cfg.Service.Engine() }

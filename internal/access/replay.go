@@ -2,12 +2,12 @@ package access
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/traceveil/traceveil/internal/audit"
+	"github.com/traceveil/traceveil/internal/catalog"
 	"github.com/traceveil/traceveil/internal/vault"
 )
 
@@ -38,7 +38,7 @@ func (k *Keeper) Replay(ctx context.Context, user User, since, until time.Time, 
 	}
 	replay.Review = func(flagged []vault.Flagged) error { return k.requeue(ctx, user, flagged, packOf) }
 	for _, name := range names {
-		records, damaged, err := k.catalog.records(ctx, name)
+		records, damaged, err := k.catalog.Records(ctx, name)
 		if damaged {
 			outcome.Damaged = append(outcome.Damaged, name)
 		}
@@ -69,28 +69,10 @@ func (k *Keeper) lastDecision(id string) Decision {
 // replayed returns the packs of a range and, before them, those that hold earlier
 // records of the same traces. Without these a trace would forget that it uses a skill.
 func (k *Keeper) replayed(ctx context.Context, since, until time.Time) (names []vault.Name, err error) {
-	if err := k.catalog.reconcile(ctx); err != nil {
+	if err := k.catalog.Reconcile(ctx); err != nil {
 		return nil, err
 	}
-	ids := map[uint64]bool{}
-	err = k.catalog.eachPack(func(name, _, digests []byte) {
-		if sealed := vault.Name(name).Time(); !sealed.Before(since) && sealed.Before(until) {
-			for digest := range slices.Chunk(digests, 8) {
-				ids[binary.BigEndian.Uint64(digest)] = true
-			}
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	err = k.catalog.eachPack(func(name, _, digests []byte) {
-		for digest := range slices.Chunk(digests, 8) {
-			if ids[binary.BigEndian.Uint64(digest)] {
-				names = append(names, vault.Name(name))
-				return
-			}
-		}
-	})
+	names, err = k.catalog.Related(since, until)
 	return slices.DeleteFunc(names, func(name vault.Name) bool { return k.expired(name) || !name.Time().Before(until) }), err
 }
 
@@ -101,7 +83,7 @@ func (k *Keeper) requeue(ctx context.Context, user User, flagged []vault.Flagged
 	for _, f := range flagged {
 		byPack[packOf[f.ID]] = append(byPack[packOf[f.ID]], f)
 		if d := k.lastDecision(f.ID); d.Verdict == Released && d.Policy == f.Policy {
-			if err := k.Record(ctx, Decision{Verdict: reopened}.entry(user.Name, Item{ID: f.ID, Trace: f.Trace})); err != nil {
+			if err := k.Record(ctx, Decision{Verdict: reopened}.entry(user.Name, Item{Flag: catalog.Flag{ID: f.ID, Trace: f.Trace}})); err != nil {
 				return err
 			}
 		}

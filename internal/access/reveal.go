@@ -131,7 +131,7 @@ func (k *Keeper) skillsOnlyEngine() (*pipeline.Engine, error) {
 // gather returns the records of a trace, each once and cut down to its share. For a
 // conversation that includes all of each OTLP trace in it.
 func (k *Keeper) gather(ctx context.Context, id string) (records []vault.Record, damaged []vault.Name, err error) {
-	if err := k.catalog.refresh(ctx); err != nil {
+	if err := k.catalog.Refresh(ctx); err != nil {
 		return nil, nil, err
 	}
 	s := newSelection(id, k.Engine().Hash)

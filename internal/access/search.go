@@ -2,8 +2,6 @@ package access
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"maps"
 	"slices"
 
@@ -15,7 +13,7 @@ import (
 // search shows visit, oldest first, the whole records that name any of a selection's ids.
 // Search again if [selection.widen] then says so.
 func (k *Keeper) search(ctx context.Context, s *selection, visit func(vault.Record) error) (damaged []vault.Name, err error) {
-	names, err := k.catalog.find(slices.Collect(maps.Keys(s.ids)))
+	names, err := k.catalog.Find(slices.Collect(maps.Keys(s.ids)))
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +22,7 @@ func (k *Keeper) search(ctx context.Context, s *selection, visit func(vault.Reco
 		var reads errgroup.Group
 		for i, name := range some {
 			reads.Go(func() (err error) {
-				packs[i], unread[i], err = k.catalog.records(ctx, name)
+				packs[i], unread[i], err = k.catalog.Records(ctx, name)
 				return err
 			})
 		}
@@ -47,8 +45,3 @@ func (k *Keeper) search(ctx context.Context, s *selection, visit func(vault.Reco
 }
 
 func (k *Keeper) expired(name vault.Name) bool { return name.Time().Before(k.cutoff()) }
-
-// isDamage tells an object that will never be read from a store that is down.
-func isDamage(err error) bool {
-	return errors.Is(err, vault.ErrDamaged) || errors.Is(err, vault.ErrWrongKey) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, vault.ErrNewer)
-}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.etcd.io/bbolt"
-
 	"github.com/traceveil/traceveil/internal/audit"
 	"github.com/traceveil/traceveil/internal/format"
 	"github.com/traceveil/traceveil/internal/frame"
@@ -29,13 +27,13 @@ func (k *Keeper) Register(ctx context.Context, user User, name string) error {
 	if err := k.Record(ctx, entry); err != nil {
 		return err
 	}
-	packs, err := k.catalog.packsWithSkill(name)
+	packs, err := k.catalog.PacksWithSkill(name, maxSkillPacks)
 	if err != nil {
 		return err
 	}
 	for _, pack := range packs {
 		records, err := k.opener.Records(ctx, pack)
-		if err != nil && !isDamage(err) {
+		if err != nil && !vault.IsDamage(err) {
 			return err
 		}
 		if text := skillText(records, name); text != "" {
@@ -55,25 +53,11 @@ func (k *Keeper) relockSkills(ctx context.Context) error {
 	for _, id := range slices.DeleteFunc(ids, func(id string) bool { return id == k.cfg.Key.ID() }) {
 		if key, err := k.opener.StateKey(ctx, id); err == nil {
 			earlier = append(earlier, key)
-		} else if !isDamage(err) {
+		} else if !vault.IsDamage(err) {
 			return err
 		}
 	}
 	return k.cfg.Skills.Relock(ctx, earlier)
-}
-
-// packsWithSkill returns the packs from which a skill was removed, newest first.
-func (c *catalog) packsWithSkill(name string) (packs []vault.Name, err error) {
-	err = c.db.View(func(tx *bbolt.Tx) error {
-		cursor := tx.Bucket(inSkills).Cursor()
-		for key, _ := cursor.Last(); key != nil && len(packs) < maxSkillPacks; key, _ = cursor.Prev() {
-			if pack, other, _ := strings.Cut(string(key), " "); other == name {
-				packs = append(packs, vault.Name(pack))
-			}
-		}
-		return nil
-	})
-	return packs, err
 }
 
 // skillText returns the longest text that the records load as the named skill.

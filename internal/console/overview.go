@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/traceveil/traceveil/internal/access"
+	"github.com/traceveil/traceveil/internal/catalog"
 	"github.com/traceveil/traceveil/internal/look"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -63,7 +64,7 @@ func (p *overviewPage) draw(s span) {
 	for i := range p.Periods {
 		labels = append(labels, p.Start.Add(time.Duration(i)*s.period).Format(s.layout))
 	}
-	series := func(name, tone string, value func(*access.Tally) int) look.Series {
+	series := func(name, tone string, value func(*catalog.Tally) int) look.Series {
 		one := look.Series{Name: strings.ReplaceAll(name, "_", " "), Tone: tone}
 		for _, tally := range p.Periods {
 			one.Values = append(one.Values, value(tally))
@@ -71,19 +72,19 @@ func (p *overviewPage) draw(s span) {
 		return one
 	}
 	p.Volume = look.Columns(labels,
-		series("published", "c0", func(t *access.Tally) int { return t.Records - t.Flagged }),
-		series("flagged or held", "warn", func(t *access.Tally) int { return t.Flagged }))
+		series("published", "c0", func(t *catalog.Tally) int { return t.Records - t.Flagged }),
+		series("flagged or held", "warn", func(t *catalog.Tally) int { return t.Flagged }))
 
 	var tiers, kinds []look.Series
 	for _, tier := range slices.Backward(trace.Tiers) {
-		tiers = append(tiers, series(string(tier), string(tier), func(t *access.Tally) int { return t.Tiers[string(tier)] }))
+		tiers = append(tiers, series(string(tier), string(tier), func(t *catalog.Tally) int { return t.Tiers[string(tier)] }))
 	}
 	top := look.Bars(p.Total.Kinds, 5)
 	for i, bar := range top {
-		kinds = append(kinds, series(bar.Label, "c"+string(rune('0'+i)), func(t *access.Tally) int { return t.Kinds[bar.Label] }))
+		kinds = append(kinds, series(bar.Label, "c"+string(rune('0'+i)), func(t *catalog.Tally) int { return t.Kinds[bar.Label] }))
 	}
 	if len(p.Total.Kinds) > len(top) {
-		kinds = append(kinds, series("all others", "c5", func(t *access.Tally) int {
+		kinds = append(kinds, series("all others", "c5", func(t *catalog.Tally) int {
 			rest := sum(t.Kinds)
 			for _, bar := range top {
 				rest -= t.Kinds[bar.Label]

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"time"
 
 	"filippo.io/age"
@@ -103,4 +104,9 @@ func about(key string, err error) error {
 		return nil
 	}
 	return fmt.Errorf("vault: %s: %w", key, err)
+}
+
+// IsDamage tells an object that will never be read from a store that is down.
+func IsDamage(err error) bool {
+	return errors.Is(err, ErrDamaged) || errors.Is(err, ErrWrongKey) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrNewer)
 }

@@ -1,4 +1,4 @@
-package access
+package catalog
 
 import (
 	"context"
@@ -18,8 +18,8 @@ import (
 // write or a wrong clock. A later one is found by the next full reading.
 const lateness = 3 * time.Minute
 
-// refresh adds the packs that were sealed since it last looked.
-func (c *catalog) refresh(ctx context.Context) error {
+// Refresh adds the packs that were sealed since it last looked.
+func (c *Catalog) Refresh(ctx context.Context) error {
 	c.reading.Lock()
 	defer c.reading.Unlock()
 	now := c.cfg.Now()
@@ -41,15 +41,15 @@ func (c *catalog) refresh(ctx context.Context) error {
 	return err
 }
 
-// reconcile makes the catalog agree with the whole vault.
-func (c *catalog) reconcile(ctx context.Context) error {
+// Reconcile makes the catalog agree with the whole vault.
+func (c *Catalog) Reconcile(ctx context.Context) error {
 	c.reading.Lock()
 	defer c.reading.Unlock()
 	return c.readAll(ctx)
 }
 
-// replace takes in a pack that was sealed again, or deleted for having no records left.
-func (c *catalog) replace(ctx context.Context, pack vault.Pack) error {
+// Replace takes in a pack that was sealed again, or deleted for having no records left.
+func (c *Catalog) Replace(ctx context.Context, pack vault.Pack) error {
 	c.reading.Lock()
 	defer c.reading.Unlock()
 	if len(pack.Records) == 0 {
@@ -58,20 +58,20 @@ func (c *catalog) replace(ctx context.Context, pack vault.Pack) error {
 	return c.add(ctx, []vault.Name{pack.Name})
 }
 
-func (c *catalog) readAll(ctx context.Context) error {
+func (c *Catalog) readAll(ctx context.Context) error {
 	now := c.cfg.Now()
 	ids, err := vault.KeyIDs(ctx, c.cfg.Store)
 	if err != nil {
 		return err
 	}
 	for _, id := range ids {
-		if _, err := c.stateKey(ctx, id); err != nil && !isDamage(err) {
+		if _, err := c.StateKey(ctx, id); err != nil && !vault.IsDamage(err) {
 			return err
 		}
 	}
 	names, err := vault.Packs(ctx, c.cfg.Store, time.Time{})
 	if err == nil {
-		err = c.db.Update(func(tx *bbolt.Tx) error { return prune(tx, names, c.cutoff()) })
+		err = c.db.Update(func(tx *bbolt.Tx) error { return prune(tx, names, c.cfg.Cutoff()) })
 	}
 	if err == nil {
 		err = c.addNew(ctx, names, true)
@@ -108,7 +108,7 @@ func prune(tx *bbolt.Tx, names []vault.Name, cutoff time.Time) error {
 }
 
 // addNew adds those of the packs that are not yet known. With retry it tries damaged ones again.
-func (c *catalog) addNew(ctx context.Context, names []vault.Name, retry bool) error {
+func (c *Catalog) addNew(ctx context.Context, names []vault.Name, retry bool) error {
 	err := c.db.View(func(tx *bbolt.Tx) error {
 		packs, damaged := tx.Bucket(inPacks), tx.Bucket(inDamaged)
 		names = slices.DeleteFunc(names, func(name vault.Name) bool {
@@ -125,19 +125,19 @@ func (c *catalog) addNew(ctx context.Context, names []vault.Name, retry bool) er
 // A listing is what lies beside one pack.
 type listing struct {
 	vault.Index
-	items  []Item
+	flags  []Flag
 	damage error
 }
 
 // add reads the packs' indexes and flags, in place of what was known of them.
-func (c *catalog) add(ctx context.Context, names []vault.Name) error {
+func (c *Catalog) add(ctx context.Context, names []vault.Name) error {
 	for some := range slices.Chunk(names, 256) {
 		listings := make([]listing, len(some))
 		var reads errgroup.Group
 		reads.SetLimit(8)
 		for i, name := range some {
 			reads.Go(func() error {
-				if listings[i].damage = c.read(ctx, name, &listings[i]); isDamage(listings[i].damage) {
+				if listings[i].damage = c.read(ctx, name, &listings[i]); vault.IsDamage(listings[i].damage) {
 					return nil
 				}
 				return listings[i].damage
@@ -153,30 +153,30 @@ func (c *catalog) add(ctx context.Context, names []vault.Name) error {
 	return nil
 }
 
-func (c *catalog) read(ctx context.Context, name vault.Name, l *listing) error {
+func (c *Catalog) read(ctx context.Context, name vault.Name, l *listing) error {
 	index, err := vault.ReadIndex(ctx, c.cfg.Store, name)
 	if err != nil {
 		return err
 	}
-	if _, err := c.stateKey(ctx, index.KeyID); err != nil {
+	if _, err := c.StateKey(ctx, index.KeyID); err != nil {
 		return err
 	}
 	if l.Index = index; index.Flagged > 0 {
-		flagged, err := c.opener.Flagged(ctx, name)
+		flagged, err := c.cfg.Opener.Flagged(ctx, name)
 		if err != nil {
 			return err
 		}
 		for _, f := range flagged {
-			l.items = append(l.items, newItem(name, f))
+			l.flags = append(l.flags, newFlag(name, f))
 		}
 	}
 	if c.has(inDamaged, name) { // it stays so until its records can be read
-		_, err = c.opener.Records(ctx, name)
+		_, err = c.cfg.Opener.Records(ctx, name)
 	}
 	return err
 }
 
-func (c *catalog) store(tx *bbolt.Tx, names []vault.Name, listings []listing) error {
+func (c *Catalog) store(tx *bbolt.Tx, names []vault.Name, listings []listing) error {
 	tallies, keys := map[string]*Tally{}, map[string][]byte{}
 	for i, name := range names {
 		l := listings[i]
@@ -195,8 +195,8 @@ func (c *catalog) store(tx *bbolt.Tx, names []vault.Name, listings []listing) er
 				errs = append(errs, tx.Bucket(inSkills).Put([]byte(string(name)+" "+count.Skill), nil))
 			}
 		}
-		for _, item := range l.items {
-			errs = append(errs, putItem(tx, keys, item))
+		for _, flag := range l.flags {
+			errs = append(errs, putFlag(tx, keys, flag))
 		}
 		if err := errors.Join(errs...); err != nil {
 			return err
@@ -209,24 +209,24 @@ func (c *catalog) store(tx *bbolt.Tx, names []vault.Name, listings []listing) er
 		}
 	}
 	for key, tally := range tallies {
-		if err := tx.Bucket(inTallies).Put([]byte(key), data(tally)); err != nil {
+		if err := tx.Bucket(inTallies).Put([]byte(key), encode(tally)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// putItem adds an item in place of any earlier delivery of its record, and notes its key in keys.
-func putItem(tx *bbolt.Tx, keys map[string][]byte, item Item) error {
-	earlier := keys[item.ID]
+// putFlag adds a flag in place of any earlier delivery of its record, and notes its key in keys.
+func putFlag(tx *bbolt.Tx, keys map[string][]byte, flag Flag) error {
+	earlier := keys[flag.ID]
 	if earlier == nil {
-		earlier = tx.Bucket(flagKeys).Get([]byte(item.ID))
+		earlier = tx.Bucket(flagKeys).Get([]byte(flag.ID))
 	}
 	if earlier != nil {
 		if err := tx.Bucket(inFlags).Delete(earlier); err != nil {
 			return err
 		}
 	}
-	keys[item.ID] = []byte(string(item.Pack) + " " + item.ID)
-	return tx.Bucket(inFlags).Put(keys[item.ID], item.row())
+	keys[flag.ID] = []byte(string(flag.Pack) + " " + flag.ID)
+	return tx.Bucket(inFlags).Put(keys[flag.ID], flag.row())
 }

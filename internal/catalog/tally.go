@@ -1,4 +1,4 @@
-package access
+package catalog
 
 import (
 	"cmp"
@@ -64,22 +64,18 @@ type Overview struct {
 	Total   *Tally
 	// Damaged says, for each pack that cannot be read, why.
 	Damaged []string
-	// Broken is what was last found wrong with the audit log.
-	Broken string
 }
 
 // Overview tallies the last n periods, of which each is a multiple of two minutes.
-func (k *Keeper) Overview(ctx context.Context, period time.Duration, n int) (Overview, error) {
-	k.mu.RLock()
-	o := Overview{Start: k.Now().UTC().Truncate(period).Add(-time.Duration(n-1) * period), Total: newTally(), Broken: k.broken}
-	k.mu.RUnlock()
+func (c *Catalog) Overview(ctx context.Context, period time.Duration, n int) (Overview, error) {
+	o := Overview{Start: c.cfg.Now().UTC().Truncate(period).Add(-time.Duration(n-1) * period), Total: newTally()}
 	for range n {
 		o.Periods = append(o.Periods, newTally())
 	}
-	if err := k.catalog.refresh(ctx); err != nil {
+	if err := c.Refresh(ctx); err != nil {
 		return o, err
 	}
-	err := k.catalog.db.View(func(tx *bbolt.Tx) error {
+	err := c.db.View(func(tx *bbolt.Tx) error {
 		cursor := tx.Bucket(inTallies).Cursor()
 		for key, value := cursor.Seek([]byte(tallyKey(o.Start))); key != nil; key, value = cursor.Next() {
 			var tally Tally
