@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -223,4 +224,20 @@ func TestCompletions(t *testing.T) {
 	expectRun(t, "completion tcsh", 2, "unknown command")
 	expectRun(t, "__complete redact --level h", 0, "high")
 	expectRun(t, "__complete scan --fail-on m", 0, "medium")
+}
+
+func TestSmallFilesShareAPack(t *testing.T) {
+	files, want := map[string]string{"in/zz.gz": "\x1f\x8b cut short"}, ""
+	for i := range 50 {
+		record := fmt.Sprintf(`{"n":%d}`+"\n", i)
+		files[fmt.Sprintf("in/%02d.jsonl", i)], want = record, want+record
+	}
+	inNewFolder(t, files)
+	code, stdout, stderr := invoke(t, "", "run --from in")
+	if code != 1 || !strings.Contains(stderr, "zz.gz") || stdout != want || sealedLocally(t) != want {
+		t.Errorf("exit %d:\n%s%s", code, stdout, stderr)
+	}
+	if packs := testkit.Must(filepath.Glob(".traceveil/vault/packs/*/*")); len(packs) != 1 {
+		t.Errorf("%d packs", len(packs))
+	}
 }

@@ -79,8 +79,9 @@ func newIndex(pack Pack, key StateKey) Index {
 		Version: Version, KeyID: key.ID(),
 		Records: len(pack.Records), Flagged: len(pack.Flagged), Counts: sumCounts(pack.Counts),
 	}
-	ids := make(map[string]bool, len(pack.Records))
-	for i, record := range pack.Records {
+	digest, digests := key.Digester(), make([]Digest, 0, 2*len(pack.Records))
+	for i := range pack.Records {
+		record := &pack.Records[i]
 		index.Bytes += len(record.Data)
 		if i == 0 || record.Time.Before(index.First) {
 			index.First = record.Time.UTC()
@@ -88,17 +89,16 @@ func newIndex(pack Pack, key StateKey) Index {
 		if record.Time.After(index.Last) {
 			index.Last = record.Time.UTC()
 		}
-		ids[record.ID] = true
-		for _, id := range record.Traces {
-			ids[id] = true
+		digests = append(digests, digest(record.ID))
+		if i == 0 || !slices.Equal(record.Traces, pack.Records[i-1].Traces) {
+			for _, id := range record.Traces {
+				digests = append(digests, digest(id))
+			}
 		}
 	}
-	digest := key.Digester()
-	digests := make([]Digest, 0, len(ids))
-	for id := range ids {
-		digests = append(digests, digest(id))
-	}
 	slices.Sort(digests)
+	digests = slices.Compact(digests)
+	index.IDs = slices.Grow(index.IDs, 8*len(digests))
 	for _, d := range digests {
 		index.IDs = binary.BigEndian.AppendUint64(index.IDs, uint64(d))
 	}

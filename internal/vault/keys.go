@@ -81,10 +81,13 @@ func (k StateKey) Digest(id string) Digest { return k.Digester()(id) }
 // Digester returns [StateKey.Digest] for many ids, and for one goroutine.
 func (k StateKey) Digester() func(id string) Digest {
 	mac := hmac.New(sha256.New, k.Derive("index"))
+	var room []byte
 	return func(id string) Digest {
 		mac.Reset()
-		_, _ = io.WriteString(mac, id)
-		return Digest(binary.BigEndian.Uint64(mac.Sum(nil)))
+		room = append(room[:0], id...)
+		mac.Write(room)
+		room = mac.Sum(room[:0])
+		return Digest(binary.BigEndian.Uint64(room))
 	}
 }
 

@@ -107,6 +107,9 @@ type Batch struct {
 	Next     int64 // the position after the batch
 	Lost     int64 // positions that the source dropped before they were read
 	CaughtUp bool  // the source had no more when it was read
+	// Followed promises a [Serial] consumer another source straight after this one, so that
+	// small ones can be shipped together. It counts with io.EOF too.
+	Followed bool
 }
 
 // A Resumable source remembers how far it was read. Commit and End may be called

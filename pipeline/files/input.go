@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/traceveil/traceveil/internal/walk"
 	"github.com/traceveil/traceveil/pipeline/delivery"
@@ -38,31 +39,38 @@ type tree struct {
 func (t tree) Run(ctx context.Context, consumer delivery.Consumer) error {
 	info, err := os.Stat(t.root)
 	if err != nil || !info.IsDir() {
-		return read(ctx, t.root, consumer)
+		return read(ctx, t.root, consumer, false)
 	}
-	if serial, ok := consumer.(delivery.Serial); ok {
+	serial, isSerial := consumer.(delivery.Serial)
+	if isSerial {
 		consumer = serial.Series()
 	}
 	var failures []error
 	for _, file := range walk.Folder(t.root, walk.Options{Skip: t.skip}) {
 		if ctx.Err() != nil {
-			return errors.Join(append(failures, ctx.Err())...)
+			failures = append(failures, ctx.Err())
+			break
 		}
 		if file.Err == nil {
-			file.Err = read(ctx, file.Path, consumer)
+			file.Err = read(ctx, file.Path, consumer, isSerial)
 		}
 		failures = append(failures, file.Err)
+	}
+	if isSerial { // the source that was promised
+		failures = append(failures, consumer.Consume(ctx, newSource(t.root, strings.NewReader(""))))
 	}
 	return errors.Join(failures...)
 }
 
-func read(ctx context.Context, path string, consumer delivery.Consumer) error {
+func read(ctx context.Context, path string, consumer delivery.Consumer, followed bool) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	if err = consumer.Consume(ctx, newSource(path, file)); ctx.Err() != nil {
+	source := newSource(path, file)
+	source.followed = followed
+	if err = consumer.Consume(ctx, source); ctx.Err() != nil {
 		err = errors.New("stopped before the end")
 	}
 	if err != nil {

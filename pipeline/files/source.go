@@ -19,13 +19,15 @@ const batchBytes, perMessage = 1 << 20, 128
 
 // A source is one file or pipe. An oversize record becomes its parts, and then its refusal.
 type source struct {
-	name   string
-	reader *frame.Reader
-	queue  []delivery.Message
-	isFile bool  // so reading on will not block
-	queued int   // bytes
-	err    error // comes after the queue
-	count  int   // of records
+	name     string
+	reader   *frame.Reader
+	queue    []delivery.Message
+	isFile   bool      // so reading on will not block
+	queued   int       // bytes
+	err      error     // comes after the queue
+	count    int       // of records
+	followed bool      // see [delivery.Batch]
+	now      time.Time // of the last read
 
 	refusal error  // of the oversize record that is being read
 	part    []byte // of it, not yet full
@@ -45,7 +47,7 @@ func (s *source) Next(context.Context) (delivery.Batch, error) {
 		s.read()
 	}
 	if len(s.queue) == 0 {
-		return delivery.Batch{}, s.err
+		return delivery.Batch{Followed: s.followed}, s.err
 	}
 	n := 1
 	for s.queue[0].Part == 0 && n < len(s.queue) && s.queue[n].Part == 0 {
@@ -54,13 +56,16 @@ func (s *source) Next(context.Context) (delivery.Batch, error) {
 	messages := s.queue[:n:n]
 	if s.queue = s.queue[n:]; len(s.queue) == 0 {
 		s.queue, s.queued = nil, 0 // which lets go of what was in it
+		if s.err == nil && s.isFile {
+			s.queue = make([]delivery.Message, 0, n+frame.MaxBatch)
+		}
 	}
-	return delivery.Batch{Messages: messages}, nil
+	return delivery.Batch{Messages: messages, Followed: s.followed}, nil
 }
 
 func (s *source) read() {
-	var frames []frame.Frame
-	if frames, s.err = s.reader.Next(); s.err != nil {
+	frames, err := s.reader.Next()
+	if s.now, s.err = time.Now(), err; err != nil {
 		s.endOversize()
 	}
 	for _, f := range frames {
@@ -104,6 +109,6 @@ func (s *source) endOversize() {
 }
 
 func (s *source) add(m delivery.Message) {
-	m.Time, m.Origin = time.Now(), "file://"+s.name+"#"+strconv.Itoa(s.count)
+	m.Time, m.Origin = s.now, "file://"+s.name+"#"+strconv.Itoa(s.count)
 	s.queue, s.queued = append(s.queue, m), s.queued+len(m.Data)+perMessage
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/traceveil/traceveil/pipeline/delivery"
 	"github.com/traceveil/traceveil/pipeline/otlp"
@@ -13,12 +14,16 @@ import (
 
 var newline = []byte("\n")
 
+// maxKept is the most room that is kept between batches.
+const maxKept = 4 << 20
+
 // A Writer is a [delivery.Sink] that ends each record with a newline, and writes
 // OTLP as JSON.
 type Writer struct {
 	w      io.Writer
 	sync   func() error
 	turn   chan struct{} // a lock that a caller can give up waiting for
+	lines  []byte        // room for a batch
 	ledger *ledger       // nil for a stream
 	torn   bool          // the last write may have ended inside a record
 }
@@ -57,18 +62,24 @@ func (w *Writer) Publish(ctx context.Context, messages []delivery.Message) (int,
 	if len(messages) == 0 {
 		return 0, nil
 	}
-	texts := [][]byte{newline} // used only after a torn record
-	for _, m := range messages {
-		text := otlp.Text(m)
-		if texts = append(texts, text); !bytes.HasSuffix(text, newline) {
-			texts = append(texts, newline)
-		}
-	}
-	lines := bytes.Join(texts, nil)
 	select {
 	case w.turn <- struct{}{}:
 	case <-ctx.Done():
 		return 0, ctx.Err()
+	}
+	size := 1
+	for i := range messages {
+		size += len(messages[i].Data) + 1
+	}
+	lines := append(slices.Grow(w.lines[:0], size), '\n') // which is used only after a torn record
+	for _, m := range messages {
+		text := otlp.Text(m)
+		if lines = append(lines, text...); !bytes.HasSuffix(text, newline) {
+			lines = append(lines, '\n')
+		}
+	}
+	if cap(lines) <= maxKept {
+		w.lines = lines
 	}
 	written := make(chan error, 1)
 	go func() {

@@ -59,7 +59,7 @@ func Text(m delivery.Message) []byte {
 		return m.Data
 	}
 	line := jsontext.Value(encoded.Data)
-	if bytes.ContainsAny(line, "\r\n") {
+	if bytes.IndexByte(line, '\n') >= 0 || bytes.IndexByte(line, '\r') >= 0 {
 		line = line.Clone()
 		_ = line.Compact(lenient...) // leaves it as it was on failure
 	}

@@ -33,7 +33,7 @@ var userKeys = []string{
 
 // Marks is what [Payload.Mark] writes into a sanitized payload.
 type Marks struct {
-	Policy, Level, Record string
+	Policy, Level, Record string // the record's id needs no escape in JSON
 	Console               string // the console's base URL; may be empty
 	// Prompts holds the fingerprints of withheld system prompts, by span id.
 	Prompts     map[string][]string

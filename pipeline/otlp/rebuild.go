@@ -48,25 +48,39 @@ func (p Payload) rebuild(marks Marks, edit func(i int, item []byte) []byte) []by
 }
 
 func (p Payload) labelResource(resource node, marks Marks) node {
-	return marks.Labels.get(p, p.path[1], resource, func() node {
-		return p.label(resource, p.path[1], resourceField, resourceAttributes,
-			attribute{PolicyAttribute, marks.Policy}, attribute{LevelAttribute, marks.Level})
-	})
+	return marks.Labels.get(p, p.path[1], resource, func() labelled {
+		return labelled{node: p.label(resource, p.path[1], resourceField, resourceAttributes,
+			attribute{PolicyAttribute, marks.Policy}, attribute{LevelAttribute, marks.Level})}
+	}).node
 }
 
 // labelScope labels equal scopes once, with a blank that each record's id then fills.
 func (p Payload) labelScope(scope node, marks Marks) node {
-	blank := strings.Repeat("~", len(marks.Record))
-	labelled := marks.Labels.get(p, p.path[2], scope, func() node {
-		return p.label(scope, p.path[2], scopeField, scopeAttributes, attribute{RecordAttribute, blank})
+	labelled := marks.Labels.get(p, p.path[2], scope, func() (l labelled) {
+		blank := strings.Repeat("~", len(marks.Record))
+		l.node = p.label(scope, p.path[2], scopeField, scopeAttributes, attribute{RecordAttribute, blank})
+		written := p.attribute(RecordAttribute, blank)
+		if at := bytes.Index(slices.Concat(l.head, l.tail), written); at >= 0 {
+			l.blank = at + bytes.LastIndex(written, []byte(blank))
+		}
+		return l
 	})
-	filled, written := p.attribute(RecordAttribute, marks.Record), p.attribute(RecordAttribute, blank)
-	return node{head: bytes.Replace(labelled.head, written, filled, 1), tail: bytes.Replace(labelled.tail, written, filled, 1)}
+	if labelled.blank == 0 {
+		return labelled.node
+	}
+	filled := slices.Concat(labelled.head, labelled.tail)
+	copy(filled[labelled.blank:], marks.Record)
+	return node{head: filled[:len(labelled.head)], tail: filled[len(labelled.head):]}
 }
 
 // Labels saves work among payloads with the same policy, level and length of record
 // id, since those from one sender repeat their resource and scopes. A nil one saves none.
-type Labels map[shell]node
+type Labels map[shell]labelled
+
+type labelled struct {
+	node
+	blank int // where in head and tail, joined, the record's id goes; 0 for nowhere
+}
 
 // A shell is a resource or scope without its children.
 type shell struct {
@@ -74,7 +88,7 @@ type shell struct {
 	json            bool
 }
 
-func (l Labels) get(p Payload, cut field, n node, label func() node) node {
+func (l Labels) get(p Payload, cut field, n node, label func() labelled) labelled {
 	json := p.Format.JSON
 	labelled, ok := l[shell{cut.name, string(n.head), string(n.tail), json}]
 	if !ok {

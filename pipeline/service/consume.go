@@ -27,11 +27,14 @@ const (
 	// takes several times its size while it is shipped.
 	inHandBytes     = 16 << 20
 	messageOverhead = 500
+	// unshippedBytes is the size from which a small source's outcomes wait for no more.
+	unshippedBytes = 1 << 20
 )
 
 // A consumer moves one source's records, in order.
 type consumer struct {
-	*sanitizer
+	series
+	followed  bool // see [delivery.Batch]
 	source    delivery.Source
 	resumable delivery.Resumable // source, or nil
 	next      int64              // the position after the last batch
@@ -43,19 +46,28 @@ type consumer struct {
 // Consume ships a source until it ends or ctx does. It then finishes the batch in
 // hand, for at most [DrainTime].
 func (s *Service) Consume(ctx context.Context, source delivery.Source) error {
-	return s.consume(ctx, source, s.newSanitizer(nil))
+	return s.Series().Consume(ctx, source)
 }
 
 // Series implements [delivery.Serial].
-func (s *Service) Series() delivery.Consumer { return series{s.newSanitizer(nil)} }
+func (s *Service) Series() delivery.Consumer { return series{s.newSanitizer(nil), new(unshipped)} }
 
-type series struct{ *sanitizer }
-
-func (s series) Consume(ctx context.Context, source delivery.Source) error {
-	return s.consume(ctx, source, s.sanitizer)
+type series struct {
+	*sanitizer
+	done *unshipped
 }
 
-func (s *Service) consume(ctx context.Context, source delivery.Source, z *sanitizer) error {
+// unshipped are outcomes that wait for those of the next source, to share a pack with them.
+type unshipped struct {
+	outcomes []outcome
+	bytes    int
+}
+
+func (s series) Consume(ctx context.Context, source delivery.Source) error {
+	return s.consume(ctx, source, s)
+}
+
+func (s *Service) consume(ctx context.Context, source delivery.Source, z series) error {
 	work, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(DrainTime, abandon) })()
@@ -64,7 +76,7 @@ func (s *Service) consume(ctx context.Context, source delivery.Source, z *saniti
 
 	s.sanitizers.Add(1)
 	defer s.sanitizers.Add(-1)
-	c := &consumer{sanitizer: z, source: source}
+	c := &consumer{series: z, source: source}
 	if resumable, ok := source.(delivery.Resumable); ok {
 		place, position := resumable.Place()
 		c.resumable, c.memory, c.next = resumable, s.cfg.Sealer.Memory(place), position
@@ -101,7 +113,7 @@ func (c *consumer) loop(ctx, work context.Context) error {
 				err = c.checkpoint(work)
 			}
 		case batch := <-batches:
-			c.waited += time.Since(idle)
+			c.waited, c.followed = c.waited+time.Since(idle), batch.Followed
 			if errors.Is(batch.err, io.EOF) {
 				return c.deliver(work, c.each(work, (*pipeline.Stream).Flush))
 			}
@@ -158,6 +170,7 @@ func (c *consumer) drain(work context.Context, batches <-chan fetched) error {
 	if c.resumable != nil {
 		return c.checkpoint(work)
 	}
+	c.followed = false
 	select {
 	case batch := <-batches:
 		if err := c.handle(work, batch); err != nil {
@@ -190,8 +203,11 @@ func (c *consumer) handle(ctx context.Context, batch fetched) error {
 
 // sealPart seals a part of an oversize record, to be found by the id of its notice.
 func (c *consumer) sealPart(ctx context.Context, m delivery.Message) error {
+	if err := c.shipDone(ctx); err != nil {
+		return err
+	}
 	if m.Part == 1 {
-		c.oversize = recordID(hmac.New(sha256.New, c.recordKey), m)
+		c.oversize = recordID(hmac.New(sha256.New, c.recordKey), &m)
 	}
 	pack := vault.Pack{Records: []vault.Record{{
 		ID: c.oversize + "." + strconv.Itoa(m.Part), Time: m.Time.UTC(), Origin: m.Origin, Traces: []string{c.oversize}, Part: m.Part, Data: m.Data,
@@ -203,11 +219,31 @@ func (c *consumer) sealPart(ctx context.Context, m delivery.Message) error {
 
 func (c *consumer) deliver(ctx context.Context, outcomes []outcome) error {
 	// An engine that was cut short withholds. Such results must not stand for the records.
-	if err := ctx.Err(); err != nil || len(outcomes) == 0 {
+	if err := ctx.Err(); err != nil {
 		return err
 	}
-	c.waited = 0
-	_, err := c.ship(ctx, outcomes, c.persist)
+	if len(outcomes) > 0 {
+		if c.waited = 0; len(c.done.outcomes) > 0 && c.done.outcomes[0].policy != c.current { // a batch has one policy
+			if err := c.shipDone(ctx); err != nil {
+				return err
+			}
+		}
+		c.done.outcomes = join(c.done.outcomes, outcomes)
+	}
+	for _, o := range outcomes {
+		c.done.bytes += len(o.raw.Data) + messageOverhead
+	}
+	if c.followed && c.done.bytes < unshippedBytes {
+		return nil
+	}
+	return c.shipDone(ctx)
+}
+
+func (c *consumer) shipDone(ctx context.Context) (err error) {
+	outcomes := c.done.outcomes
+	if *c.done = (unshipped{}); len(outcomes) > 0 {
+		_, err = c.ship(ctx, outcomes, c.persist)
+	}
 	return err
 }
 

@@ -61,17 +61,40 @@ func newMetrics() *metrics {
 }
 
 func (m *metrics) count(input string, size int, result *pipeline.Result) {
+	t := tally{metrics: m}
+	t.count(input, size, result)
+	t.flush()
+}
+
+// A tally adds up a run of records with the same labels, since looking those up is slow.
+type tally struct {
+	*metrics
+	input, outcome string
+	n, size        int
+}
+
+func (t *tally) flush() {
+	if t.n > 0 {
+		t.records.WithLabelValues(t.input, t.outcome).Add(float64(t.n))
+		t.bytes.WithLabelValues(t.input).Add(float64(t.size))
+	}
+}
+
+func (t *tally) count(input string, size int, result *pipeline.Result) {
 	outcome := string(result.Route)
 	if result.Err != nil {
 		outcome = "unprocessed"
 	}
-	m.records.WithLabelValues(input, outcome).Inc()
-	m.bytes.WithLabelValues(input).Add(float64(size))
+	if input != t.input || outcome != t.outcome {
+		t.flush()
+		*t = tally{metrics: t.metrics, input: input, outcome: outcome}
+	}
+	t.n, t.size = t.n+1, t.size+size
 	for _, removal := range result.Removals {
-		m.findings.WithLabelValues(removal.Kind, string(removal.Tier)).Inc()
+		t.findings.WithLabelValues(removal.Kind, string(removal.Tier)).Inc()
 	}
 	for _, reason := range result.Reasons {
-		m.flags.WithLabelValues(reason).Inc()
+		t.flags.WithLabelValues(reason).Inc()
 	}
 }
 

@@ -25,17 +25,22 @@ func newScrubber(ctx context.Context, engine *pipeline.Engine) *scrubber {
 }
 
 func (s *scrubber) text(field, text string) string {
-	if text == "" || s.engine.Level() == trace.LevelNone {
-		return text
-	}
 	clean, ok := s.seen[[2]string{field, text}]
 	if !ok {
-		if clean = trace.Marker(trace.Withhold, string(trace.Blob)); utf8.ValidString(text) {
-			clean = s.engine.Scrub(s.ctx, field, text)
-		}
+		clean = s.scrub(field, text)
 		s.seen[[2]string{field, text}] = clean
 	}
 	return clean
+}
+
+func (s *scrubber) scrub(field, text string) string {
+	switch {
+	case text == "" || s.engine.Level() == trace.LevelNone:
+		return text
+	case !utf8.ValidString(text):
+		return trace.Marker(trace.Withhold, string(trace.Blob))
+	}
+	return s.engine.Scrub(s.ctx, field, text)
 }
 
 // id replaces a sensitive or unreadable key with its keyed hash, so that distinct
@@ -43,7 +48,7 @@ func (s *scrubber) text(field, text string) string {
 func (s *scrubber) id(text string) string {
 	id, ok := s.ids[text]
 	if !ok {
-		if id = text; s.text("", text) != text {
+		if id = text; s.scrub("", text) != text {
 			id = s.engine.Hash(text)
 		}
 		s.ids[text] = id

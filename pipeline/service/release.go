@@ -30,7 +30,7 @@ func (s *Service) settle(ctx context.Context, raw vault.Record, level trace.Leve
 	p := s.policy.Load()
 	engine := p.base.At(level)
 	result.Traces = raw.Traces
-	messages := s.outputs([]outcome{{unseal(raw), []pipeline.Result{result}, &policy{}}}, 0, newScrubber(ctx, engine))
+	messages := s.outputs([]outcome{{new(unseal(raw)), []pipeline.Result{result}, &policy{}}}, 0, newScrubber(ctx, engine))
 	outputs := make([][]delivery.Message, len(s.levels))
 	for i := range outputs {
 		if strictness(p.engines[i]) <= strictness(engine) {

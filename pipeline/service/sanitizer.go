@@ -15,7 +15,7 @@ import (
 
 // An outcome is a raw message and what became of it at each level.
 type outcome struct {
-	raw     delivery.Message
+	raw     *delivery.Message
 	results []pipeline.Result
 	policy  *policy
 }
@@ -44,6 +44,7 @@ func (s *Service) newSanitizer(memory *vault.Memory) *sanitizer {
 	return z
 }
 
+// push takes the messages over.
 func (z *sanitizer) push(ctx context.Context, messages []delivery.Message) []outcome {
 	if latest := z.policy.Load(); latest != z.current {
 		z.current = latest
@@ -55,10 +56,11 @@ func (z *sanitizer) push(ctx context.Context, messages []delivery.Message) []out
 		stream.Share(int(z.sanitizers.Load()) * len(z.streams))
 	}
 	records := make([]pipeline.Record, len(messages))
-	for i, m := range messages {
+	for i := range messages {
+		m := &messages[i]
 		records[i] = pipeline.Record{Data: m.Data, Key: cmp.Or(keyText(m.Key), fileOf(m.Origin)), Err: m.Err, Flags: m.Flags}
 	}
-	z.waiting = append(z.waiting, messages...)
+	z.waiting = join(z.waiting, messages)
 	return z.each(ctx, func(stream *pipeline.Stream, ctx context.Context) []pipeline.Result {
 		return stream.Push(ctx, records...)
 	})
@@ -85,20 +87,41 @@ func (z *sanitizer) each(ctx context.Context, step func(*pipeline.Stream, contex
 	defer z.health.working()()
 	n, levels := len(z.waiting), len(z.streams)
 	for i, stream := range z.streams {
-		z.ready[i] = append(z.ready[i], step(stream, ctx)...)
+		z.ready[i] = join(z.ready[i], step(stream, ctx))
 		n = min(n, len(z.ready[i]))
 	}
-	outcomes, results := make([]outcome, n), make([]pipeline.Result, n*levels)
-	for i := range outcomes {
-		outcomes[i] = outcome{z.waiting[i], results[i*levels : (i+1)*levels], z.current}
-		for level := range levels {
-			outcomes[i].results[level] = z.ready[level][i]
-			z.current.engines[level].Conceal(ctx, &outcomes[i].results[level], z.waiting[i].Hidden)
+	outcomes, results := make([]outcome, n), z.ready[0]
+	if levels > 1 {
+		results = make([]pipeline.Result, n*levels)
+		for i := range results {
+			results[i] = z.ready[i%levels][i/levels]
 		}
 	}
-	z.waiting = slices.Delete(z.waiting, 0, n)
+	for i := range outcomes {
+		outcomes[i] = outcome{&z.waiting[i], results[i*levels : (i+1)*levels], z.current}
+		for level, engine := range z.current.engines {
+			engine.Conceal(ctx, &outcomes[i].results[level], z.waiting[i].Hidden)
+		}
+	}
+	z.waiting = after(z.waiting, n)
 	for level := range levels {
-		z.ready[level] = slices.Delete(z.ready[level], 0, n)
+		z.ready[level] = after(z.ready[level], n)
 	}
 	return outcomes
+}
+
+// join appends more to a queue, which is usually empty and then needs no copy.
+func join[T any](queue, more []T) []T {
+	if len(queue) == 0 {
+		return slices.Clip(more)
+	}
+	return append(queue, more...)
+}
+
+// after returns a queue without its first n items, and keeps none of those alive.
+func after[T any](queue []T, n int) []T {
+	if n == 0 {
+		return queue
+	}
+	return append([]T(nil), queue[n:]...)
 }

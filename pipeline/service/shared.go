@@ -26,8 +26,8 @@ func (s *Service) newShared(memory *vault.Memory) *shared {
 
 func (z *shared) sanitize(ctx context.Context, messages ...delivery.Message) ([]outcome, error) {
 	request := make([]outcome, len(messages))
-	for i, m := range messages {
-		request[i].raw = m
+	for i := range messages {
+		request[i].raw = &messages[i]
 	}
 	if err := z.requests.do(ctx, request); err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ func (z *shared) serve(requests [][]outcome) error {
 	var messages []delivery.Message
 	for _, request := range requests {
 		for _, o := range request {
-			messages = append(messages, o.raw)
+			messages = append(messages, *o.raw)
 		}
 	}
 	outcomes := z.push(ctx, messages)

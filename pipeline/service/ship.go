@@ -55,15 +55,15 @@ func (s *Service) prepare(ctx context.Context, outcomes []outcome) (pack vault.P
 func (s *Service) identify(outcomes []outcome) {
 	mac := hmac.New(sha256.New, s.recordKey)
 	for i := range outcomes {
-		if raw := &outcomes[i].raw; raw.ID == "" {
-			raw.ID = recordID(mac, *raw)
+		if raw := outcomes[i].raw; raw.ID == "" {
+			raw.ID = recordID(mac, raw)
 		}
 	}
 }
 
 // recordID depends only on where a record lay and what it held. The hash is keyed, so
 // that it confirms no guess at the content.
-func recordID(mac hash.Hash, m delivery.Message) string {
+func recordID(mac hash.Hash, m *delivery.Message) string {
 	mac.Reset()
 	_, _ = io.WriteString(mac, m.Origin+"\x00")
 	mac.Write(m.Data)
@@ -75,7 +75,7 @@ func (s *Service) fanOut(ctx context.Context, try attempt, p *policy, outputs []
 	for _, to := range s.cfg.Destinations {
 		level := slices.Index(s.levels, to.Level)
 		to.Level = p.engines[level].Level()
-		jobs = append(jobs, &job{Service: s, to: to, rest: slices.Clone(outputs[level])})
+		jobs = append(jobs, &job{Service: s, to: to, rest: outputs[level]})
 	}
 	if len(reviews) > 0 {
 		jobs = append(jobs, &job{Service: s, to: Destination{Name: reviewName, Level: p.engines[p.strict].Level(), Sink: s.cfg.Review}, rest: reviews})
@@ -131,6 +131,9 @@ func (j *job) setAside(ctx context.Context, cause error) error {
 		j.rest, j.notice = j.rest[1:], false
 		return nil
 	}
+	if !j.SetAside {
+		j.rest = slices.Clone(j.rest) // other destinations have the same
+	}
 	m, name := &j.rest[0], string(j.to.Level)
 	if j.to.Name == reviewName {
 		name = reviewName
@@ -154,10 +157,11 @@ func (j *job) setAside(ctx context.Context, cause error) error {
 }
 
 func (s *Service) account(outcomes []outcome) {
-	now := time.Now()
+	now, tally := time.Now(), tally{metrics: s.metrics}
+	defer tally.flush()
 	for _, o := range outcomes {
 		input, _, _ := strings.Cut(o.raw.Origin, ":")
-		s.metrics.count(input, len(o.raw.Data), o.strict())
+		tally.count(input, len(o.raw.Data), o.strict())
 		s.metrics.latency.Observe(now.Sub(o.raw.Time).Seconds())
 		if err := o.strict().Err; err != nil {
 			s.refused.Add(1)
