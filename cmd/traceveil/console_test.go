@@ -183,3 +183,16 @@ func TestATokenForNoTraceIsPointedOut(t *testing.T) {
 	expectRun(t, "token issue --reason test --trace "+id, 0, "tvt_", "!no such trace")
 	expectRun(t, "token issue --reason test --trace "+id[:len(id)-1], 0, "tvt_", "no such trace")
 }
+
+func TestAReplayFollowsASkillIntoTheFilesOfSubAgents(t *testing.T) {
+	inNewFolder(t, map[string]string{
+		"in/s1.jsonl":             `{"sessionId":"s1","role":"user","content":"Base directory for this skill: /s/pricing\n\nMark up by 17.5 percent."}` + "\n",
+		"in/s1/subagents/a.jsonl": `{"sessionId":"s1","type":"tool_use","name":"calc","input":{"factor":1.175}}` + "\n",
+		"in/t1.jsonl":             `{"role":"user","content":"Base directory for this skill: /s/tolls\n\nMark up by 23.5 percent."}` + "\n",
+		"in/t2.jsonl":             `{"type":"tool_use","name":"scale","input":{"factor":1.235}}` + "\n",
+	})
+	first := expectRun(t, "run --from in", 0, "calc", "!1.175", "1.235")
+	defer serveConsole(t, "console --to again.jsonl")()
+	expectRun(t, "replay --since 1h --reason why", 0)
+	wantFile(t, "again.jsonl", first)
+}

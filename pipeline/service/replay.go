@@ -32,7 +32,7 @@ func (s *Service) NewReplay() *Replay { return &Replay{service: s, sources: map[
 func (r *Replay) Push(ctx context.Context, records []vault.Record) error {
 	batches := map[string][]delivery.Message{}
 	for _, record := range records {
-		source := record.Origin[:max(0, strings.LastIndexAny(record.Origin, "/#"))]
+		source := sourceOf(record.Origin)
 		batches[source] = append(batches[source], unseal(record))
 	}
 	for source, messages := range batches {
@@ -45,6 +45,15 @@ func (r *Replay) Push(ctx context.Context, records []vault.Record) error {
 		}
 	}
 	return nil
+}
+
+// sourceOf names the memory that a record was sanitized with. Files have one between them,
+// as those of a folder did.
+func sourceOf(origin string) string {
+	if strings.HasPrefix(origin, "file:") {
+		return "file"
+	}
+	return origin[:max(0, strings.LastIndexByte(origin, '/'))]
 }
 
 // Flush publishes the records that were waiting for more of a stream.
