@@ -10,6 +10,7 @@ import (
 	"github.com/traceveil/traceveil/internal/audit"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
+	"github.com/traceveil/traceveil/pipeline/service"
 	"github.com/traceveil/traceveil/policies"
 	"github.com/traceveil/traceveil/trace"
 )
@@ -106,6 +107,9 @@ func sanitize(ctx context.Context, engine *pipeline.Engine, sealed []vault.Recor
 		}
 	}
 	stream := engine.NewStream()
+	if new(service.Gaps).Read(sealed) {
+		service.Doubt(stream)
+	}
 	results := append(stream.Push(ctx, records...), stream.Flush(ctx)...)
 	for i := range results {
 		if engine.Conceal(ctx, &results[i], sealed[i].Hidden); results[i].Route == trace.Hold {

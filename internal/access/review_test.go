@@ -177,6 +177,27 @@ func TestReplayUsesTheNewPolicyAndRemembersEarlierRecords(t *testing.T) {
 	expect(t, string(r.Last().Data), "Call [REDACTED:phone]")
 }
 
+func TestATraceStillUsesASkillWhoseLoadIsGone(t *testing.T) {
+	for name, lose := range map[string]func(file string) error{
+		"expired": os.Remove, "damaged": func(file string) error { return os.WriteFile(file, []byte("noise"), 0o600) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := New(t, "")
+			const call = `{"trace_id":%q,"type":"tool_use","name":"calc","input":{"factor":%s}}`
+			r.Send(said("t1", "user", "Base directory for this skill: /skills/late-fees\n\n"+skillText))
+			load := testkit.Must(filepath.Glob(filepath.Join(r.Vault, "packs/*/*")))[0]
+			r.Send(fmt.Sprintf(call, "t1", "0.0375"), fmt.Sprintf(call, "t2", "0.0625"))
+			testkit.Check(t, lose(load))
+
+			expect(t, reveal(t, r, "t1", trace.LevelLow), "calc", "!0.0375")
+			expect(t, reveal(t, r, "t1", trace.LevelNone), "0.0375")
+			testkit.Must(r.Replay(t.Context(), admin, time.Now().Add(-time.Hour), time.Now().Add(time.Second), "a test"))
+			again := r.Published()[3:]
+			expect(t, string(again[0].Data)+string(again[1].Data), "t1", "!0.0375", "0.0625")
+		})
+	}
+}
+
 func TestDecisionsExportAsConfigThatWorks(t *testing.T) {
 	r := New(t, "")
 	record := said("t1", "user", "Write to "+email+" and to help@fernmail.net today")

@@ -66,6 +66,10 @@ type Record struct {
 	// Hidden maps the texts that a gateway kept from its upstream to their kinds. Whatever
 	// sanitizes the record again must conceal them.
 	Hidden map[string]string `json:"hidden,omitempty"`
+	// Loads names the skills that the record loaded, and Uses those that it lost text to.
+	// Neither lists registered ones.
+	Loads []string `json:"loads,omitempty"`
+	Uses  []string `json:"uses,omitempty"`
 	// Part numbers, from 1, the parts of a record that was too large to process. Traces
 	// then holds that record's id. A part lacks the context that gives its text a role,
 	// so it must never be sanitized on its own.

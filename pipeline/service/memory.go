@@ -67,7 +67,7 @@ func (z *sanitizer) restoreAll(links [][]byte, err error) error {
 	}
 	if err != nil {
 		for _, stream := range z.streams {
-			_ = stream.UnmarshalBinary(nil) // fails, and so makes the stream doubt
+			Doubt(stream)
 		}
 		z.unsaved = true
 		z.metrics.failures.WithLabelValues("memory").Inc()

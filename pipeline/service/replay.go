@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
@@ -22,23 +23,43 @@ type Replay struct {
 	Published int
 
 	service *Service
-	sources map[string]*sanitizer
+	sources map[replayed]*sanitizer
+	began   time.Time
+	gaps    Gaps
 }
 
+// Each source has one memory for the traces that have [Gaps], and one for the rest.
+type replayed struct {
+	source string
+	// doubt numbers the memories of the first kind from 1, since a stream doubts only for an hour.
+	doubt int
+}
+
+const renewDoubt = 30 * time.Minute
+
 // NewReplay returns a replay whose functions the caller must set, and which it must close.
-func (s *Service) NewReplay() *Replay { return &Replay{service: s, sources: map[string]*sanitizer{}} }
+func (s *Service) NewReplay() *Replay {
+	return &Replay{service: s, sources: map[replayed]*sanitizer{}, began: time.Now()}
+}
 
 // Push takes records in the order in which they were sealed.
 func (r *Replay) Push(ctx context.Context, records []vault.Record) error {
-	batches := map[string][]delivery.Message{}
+	batches, anyGaps := map[replayed][]delivery.Message{}, r.gaps.Read(records)
+	doubt := 1 + int(time.Since(r.began)/renewDoubt)
 	for _, record := range records {
-		source := sourceOf(record.Origin)
+		source := replayed{source: sourceOf(record.Origin)}
+		if anyGaps && r.gaps.claims(record) {
+			source.doubt = doubt
+		}
 		batches[source] = append(batches[source], unseal(record))
 	}
 	for source, messages := range batches {
 		if r.sources[source] == nil {
 			r.sources[source] = r.service.newSanitizer(nil)
 			r.service.sanitizers.Add(1)
+			for i := 0; source.doubt > 0 && i < len(r.service.levels); i++ {
+				Doubt(r.sources[source].streams[i])
+			}
 		}
 		if err := r.publish(ctx, r.sources[source].push(ctx, messages)); err != nil {
 			return err

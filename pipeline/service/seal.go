@@ -49,6 +49,7 @@ func (s *Service) pack(outcomes []outcome, scrub *scrubber) vault.Pack {
 			record.Headers = append(record.Headers, vault.Header(header))
 		}
 		pack.Records[i] = record
+		noteSkills(&pack.Records[i], scrub.engine, o.strict().Removals)
 		for _, removal := range o.strict().Removals {
 			count := vault.Count{Kind: removal.Kind, Tier: removal.Tier, Service: removal.Service}
 			if removal.Kind == string(trace.Skill) {
