@@ -4,13 +4,19 @@ package integration
 
 import (
 	"bytes"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
 	"path/filepath"
 	"syscall"
 	"testing"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"github.com/traceveil/traceveil/internal/gateway/gatewaytest"
 	"github.com/traceveil/traceveil/internal/testkit"
+	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline/delivery"
 )
 
@@ -46,4 +52,37 @@ func TestReload(t *testing.T) {
 		}
 		versions[version] = true
 	}
+}
+
+func TestASkillRegisteredInTheConsoleReachesAWorkerAndAGateway(t *testing.T) {
+	t.Parallel()
+	in, out, v := newTopic(t, 1), newTopic(t, 1), newVault(t)
+	w := startWorker(t, v, "--from", kafkaURL(in), "--to", kafkaURL(out))
+	upstream := gatewaytest.New(t, func(string) gatewaytest.Reply { return gatewaytest.Reply{Text: skillRule} })
+	gateway := launch(t, command(t, append([]string{"gateway", "--upstream", upstream.URL, "--listen", "127.0.0.1:0"}, v.flags()...)...), "listening")
+	leaks := func() (n int) {
+		for url, body := range map[string]object{
+			w.url + "/v1/redact":                 {"log": "# " + skillRule},
+			gateway.url + "/v1/chat/completions": {"model": "mock", "messages": []object{{"role": "user", "content": "Go on."}}},
+		} {
+			response := testkit.Must(http.Post(url, "application/json", bytes.NewReader(toJSON(body))))
+			if text := testkit.Must(io.ReadAll(response.Body)); response.Body.Close() != nil || response.StatusCode != http.StatusOK {
+				t.Fatalf("%s: %s", url, text)
+			} else if bytes.Contains(text, []byte("quince")) {
+				n++
+			}
+		}
+		return n
+	}
+	produce(t, in, &kgo.Record{Value: sessionLine("s1", "user", "Base directory for this skill: /skills/refunds\n\n"+skillRule, nil)})
+	follow(t, out).await(t, 1)
+	if n := leaks(); n != 2 {
+		t.Fatalf("%d of 2 show the rule before it is registered", n)
+	}
+
+	console, link := startConsole(t, command(t), append(v.flags(), "--private-key", filepath.Join(v.keys, vault.PrivateKeyFile))...)
+	browser := &http.Client{Jar: testkit.Must(cookiejar.New(nil))}
+	testkit.Check(t, testkit.Must(browser.Get(link)).Body.Close())
+	testkit.Check(t, testkit.Must(browser.PostForm(console.url+"/skills", url.Values{"name": {"refunds"}})).Body.Close())
+	eventually(t, "both protect it", func() bool { return leaks() == 0 })
 }

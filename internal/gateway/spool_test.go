@@ -188,3 +188,16 @@ func TestWhatFollowsTheLastEventIsTracedToo(t *testing.T) {
 	got := shipAll(s)
 	wantAll(t, "the last record", string(got[len(got)-1].Data), "early", "late")
 }
+
+func TestAGatewayThatLacksItsSkillsTurnsRequestsAway(t *testing.T) {
+	r := newRig(t, Options{AwaitEngine: func(context.Context) error { return errors.New("starting") }}, says("Done."))
+	for _, request := range []*http.Request{
+		httptest.NewRequest(http.MethodGet, "/readyz", nil),
+		httptest.NewRequest(http.MethodPost, chatPath, strings.NewReader(`{"messages":[{"role":"user","content":"Go on."}]}`)),
+	} {
+		reply := httptest.NewRecorder()
+		if r.ServeHTTP(reply, request); reply.Code != http.StatusServiceUnavailable || len(r.upstream.Requests()) > 0 {
+			t.Errorf("%s: %d", request.URL, reply.Code)
+		}
+	}
+}
