@@ -60,15 +60,20 @@ func TestASkillRegisteredInTheConsoleReachesAWorkerAndAGateway(t *testing.T) {
 	w := startWorker(t, v, "--from", kafkaURL(in), "--to", kafkaURL(out))
 	upstream := gatewaytest.New(t, func(string) gatewaytest.Reply { return gatewaytest.Reply{Text: skillRule} })
 	gateway := launch(t, command(t, append([]string{"gateway", "--upstream", upstream.URL, "--listen", "127.0.0.1:0"}, v.flags()...)...), "listening")
+	read := func(response *http.Response, err error) []byte {
+		testkit.Check(t, err)
+		defer response.Body.Close()
+		if response.StatusCode != http.StatusOK {
+			t.Fatal(response.Request.URL.Path, response.Status)
+		}
+		return testkit.Must(io.ReadAll(response.Body))
+	}
 	leaks := func() (n int) {
 		for url, body := range map[string]object{
 			w.url + "/v1/redact":                 {"log": "# " + skillRule},
 			gateway.url + "/v1/chat/completions": {"model": "mock", "messages": []object{{"role": "user", "content": "Go on."}}},
 		} {
-			response := testkit.Must(http.Post(url, "application/json", bytes.NewReader(toJSON(body))))
-			if text := testkit.Must(io.ReadAll(response.Body)); response.Body.Close() != nil || response.StatusCode != http.StatusOK {
-				t.Fatalf("%s: %s", url, text)
-			} else if bytes.Contains(text, []byte("quince")) {
+			if bytes.Contains(read(http.Post(url, "application/json", bytes.NewReader(toJSON(body)))), []byte("quince")) { //nolint:bodyclose // read does
 				n++
 			}
 		}
@@ -82,7 +87,7 @@ func TestASkillRegisteredInTheConsoleReachesAWorkerAndAGateway(t *testing.T) {
 
 	console, link := startConsole(t, command(t), append(v.flags(), "--private-key", filepath.Join(v.keys, vault.PrivateKeyFile))...)
 	browser := &http.Client{Jar: testkit.Must(cookiejar.New(nil))}
-	testkit.Check(t, testkit.Must(browser.Get(link)).Body.Close())
-	testkit.Check(t, testkit.Must(browser.PostForm(console.url+"/skills", url.Values{"name": {"refunds"}})).Body.Close())
+	read(browser.Get(link))                                                        //nolint:bodyclose // read does
+	read(browser.PostForm(console.url+"/skills", url.Values{"name": {"refunds"}})) //nolint:bodyclose // read does
 	eventually(t, "both protect it", func() bool { return leaks() == 0 })
 }

@@ -75,7 +75,11 @@ func (s *Service) fanOut(ctx context.Context, try attempt, p *policy, outputs []
 	for _, to := range s.cfg.Destinations {
 		level := slices.Index(s.levels, to.Level)
 		to.Level = p.engines[level].Level()
-		jobs = append(jobs, &job{Service: s, to: to, rest: outputs[level]})
+		rest := outputs[level]
+		if len(jobs) > 0 { // a job may change its messages
+			rest = slices.Clone(rest)
+		}
+		jobs = append(jobs, &job{Service: s, to: to, rest: rest})
 	}
 	if len(reviews) > 0 {
 		jobs = append(jobs, &job{Service: s, to: Destination{Name: reviewName, Level: p.engines[p.strict].Level(), Sink: s.cfg.Review}, rest: reviews})
@@ -130,9 +134,6 @@ func (j *job) setAside(ctx context.Context, cause error) error {
 	if j.notice {
 		j.rest, j.notice = j.rest[1:], false
 		return nil
-	}
-	if !j.SetAside {
-		j.rest = slices.Clone(j.rest) // other destinations have the same
 	}
 	m, name := &j.rest[0], string(j.to.Level)
 	if j.to.Name == reviewName {
