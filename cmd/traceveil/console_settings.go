@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -21,6 +20,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/traceveil/traceveil/internal/access"
+	"github.com/traceveil/traceveil/internal/catalog"
 	"github.com/traceveil/traceveil/internal/connect"
 	"github.com/traceveil/traceveil/internal/console"
 	"github.com/traceveil/traceveil/internal/vault"
@@ -143,12 +143,12 @@ func (c *consoleSettings) start(ctx context.Context, group *errgroup.Group, srv 
 	}
 	s := srv.settings
 	cfg := access.Config{
-		Store: srv.vault.Store, Key: srv.vault.key, SkillDir: s.registeredSkills(), Retention: s.vault.retention, Yields: !s.vault.retentionGiven,
+		Store: srv.vault.Store, Key: srv.vault.key, Skills: srv.app.registry, Retention: s.vault.retention, Yields: !s.vault.retentionGiven,
 		Service: srv.Service, Publishes: !c.cannotPublish, Log: srv.app.log, Now: time.Now,
 		Dir: filepath.Join(s.vault.data, "console", "local"),
 	}
 	if srv.vault.Remote { // what is kept here is of one vault only
-		cfg.Dir = filepath.Join(s.vault.data, "console", fmt.Sprintf("%.8x", sha256.Sum256([]byte(srv.vault.Name))))
+		cfg.Dir = filepath.Join(s.vault.data, "console", srv.vault.id())
 	}
 	if cfg.Identities, err = c.identities(s.vault.data); err != nil {
 		return usageError{err}
@@ -162,7 +162,7 @@ func (c *consoleSettings) start(ctx context.Context, group *errgroup.Group, srv 
 	group.Go(func() error {
 		defer c.close()
 		err := c.serve(ctx, srv, cfg)
-		if c.address == "" && errors.Is(err, access.ErrBusy) || ctx.Err() != nil {
+		if c.address == "" && errors.Is(err, catalog.ErrBusy) || ctx.Err() != nil {
 			return nil
 		}
 		return err
@@ -180,6 +180,9 @@ func (c *consoleSettings) serve(ctx context.Context, srv *server, cfg access.Con
 		return err
 	}
 	defer keeper.Close()
+	if err := srv.AwaitEngine(ctx); err != nil {
+		return err
+	}
 	secret, err := announce(ctx, s.vault.data, socketURL(c.socket, srv.tls))
 	if err != nil {
 		return err

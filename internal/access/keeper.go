@@ -26,6 +26,8 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/traceveil/traceveil/internal/audit"
+	"github.com/traceveil/traceveil/internal/catalog"
+	"github.com/traceveil/traceveil/internal/registry"
 	"github.com/traceveil/traceveil/internal/vault"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/pipeline/service"
@@ -79,9 +81,8 @@ type Config struct {
 	// Key indexes a pack that is sealed again, if its own index is lost.
 	Key vault.StateKey
 	// Dir is a local folder for the catalog and for a copy of the audit log's head.
-	Dir string
-	// SkillDir is where skills are registered.
-	SkillDir  string
+	Dir       string
+	Skills    *registry.Registry
 	Policy    *policies.Access
 	Retention time.Duration
 	// Yields lets a longer retention win that the vault's data may have been sealed under.
@@ -97,7 +98,7 @@ type Config struct {
 type Keeper struct {
 	cfg     Config
 	opener  *vault.Opener
-	catalog *catalog
+	catalog *catalog.Catalog
 	log     *audit.Log
 	// refusals slows a flood of bad requests, each of which is written to the log.
 	refusals *rate.Limiter
@@ -120,14 +121,14 @@ func Open(ctx context.Context, cfg Config) (_ *Keeper, err error) {
 		cfg: cfg, opener: vault.NewOpener(cfg.Store, cfg.Identities), refusals: rate.NewLimiter(20, 200),
 		tokens: map[string]Token{}, decisions: map[string]Decision{},
 	}
-	if err := k.settleRetention(ctx); err != nil {
+	if err := errors.Join(k.settleRetention(ctx), k.relockSkills(ctx)); err != nil {
 		return nil, err
 	}
 	anchor, err := vault.OpenFolder(cfg.Dir)
 	if err != nil {
 		return nil, err
 	}
-	if k.catalog, err = openCatalog(cfg, k.opener, k.cutoff); err != nil {
+	if k.catalog, err = catalog.Open(catalog.Config{Dir: cfg.Dir, Store: cfg.Store, Opener: k.opener, Now: cfg.Now, Cutoff: k.cutoff, Log: cfg.Log}); err != nil {
 		return nil, err
 	}
 	if err := k.openLog(ctx, anchor); err != nil {
@@ -165,7 +166,7 @@ func (k *Keeper) openLog(ctx context.Context, anchor vault.Store) (err error) {
 }
 
 // Close releases the catalog.
-func (k *Keeper) Close() error { return k.catalog.db.Close() }
+func (k *Keeper) Close() error { return k.catalog.Close() }
 
 // Engine returns the engine in use.
 func (k *Keeper) Engine() *pipeline.Engine { return k.cfg.Service.Engine() }

@@ -12,6 +12,7 @@ package gateway
 
 import (
 	"cmp"
+	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
@@ -19,6 +20,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -28,6 +30,7 @@ import (
 
 	"github.com/traceveil/traceveil/internal/gateway/approval"
 	"github.com/traceveil/traceveil/internal/surrogate"
+	"github.com/traceveil/traceveil/internal/wildcard"
 	"github.com/traceveil/traceveil/pipeline"
 	"github.com/traceveil/traceveil/policies"
 )
@@ -37,6 +40,8 @@ type Options struct {
 	Config Config
 	// Engine returns the engine in use, which may change between exchanges.
 	Engine func() *pipeline.Engine
+	// AwaitEngine, if set, returns nil once the engine has all that it must protect.
+	AwaitEngine func(context.Context) error
 	// Upstream is the base URL of the model or agent, without /v1.
 	Upstream string
 	// UpstreamKey, if set, is sent in place of the caller's API key.
@@ -59,15 +64,16 @@ type Options struct {
 // A Gateway is an [http.Handler]. It is safe for concurrent use.
 type Gateway struct {
 	Options
-	upstream *url.URL
-	mux      *http.ServeMux
-	policy   *policies.Gateway
-	terms    terms
-	accounts map[[sha256.Size]byte]Account // by the hash of the token
-	tables   *tableStore
-	locks    [256]sync.Mutex // of named conversations, by the first byte of the id
-	conduct  *lru.Cache[string, *conduct]
-	erased   map[string]time.Time // the notices that have been carried out; only Expire uses it
+	upstream                 *url.URL
+	mux                      *http.ServeMux
+	policy                   *policies.Gateway
+	terms                    terms
+	listedTools, clientTools *regexp.Regexp
+	accounts                 map[[sha256.Size]byte]Account // by the hash of the token
+	tables                   *tableStore
+	locks                    [256]sync.Mutex // of named conversations, by the first byte of the id
+	conduct                  *lru.Cache[string, *conduct]
+	erased                   map[string]time.Time // the notices that have been carried out; only Expire uses it
 }
 
 // maxCallers is how many callers' rates and probes are remembered.
@@ -94,6 +100,7 @@ func New(options Options) (_ *Gateway, err error) {
 	if g.Transport == nil {
 		g.Transport = NewTransport(nil)
 	}
+	g.listedTools, g.clientTools = wildcard.Whole(g.Config.Approve, ".*"), wildcard.Whole(g.Config.ClientTools, ".*")
 	g.route()
 	g.conduct, err = lru.New[string, *conduct](maxCallers)
 	return g, err
@@ -129,13 +136,28 @@ func (g *Gateway) route() {
 	handle("GET /v1/models/{model...}", chat, (*exchange).listModels)
 	handle("/", chat, func(*exchange) error { return errUnknownEndpoint })
 	g.mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	g.mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
-		if err := g.Spool.ready(); err != nil {
+	g.mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
+		if err := g.ready(r.Context()); err != nil {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)
 			return
 		}
 		fmt.Fprintln(w, "ok")
 	})
+}
+
+// startWait is how long a request waits for a gateway that is starting.
+const startWait = 3 * time.Second
+
+// ready says why requests are turned away, or returns nil.
+func (g *Gateway) ready(ctx context.Context) error {
+	if g.AwaitEngine != nil {
+		ctx, cancel := context.WithTimeout(ctx, startWait)
+		defer cancel()
+		if err := g.AwaitEngine(ctx); err != nil {
+			return err
+		}
+	}
+	return g.Spool.ready()
 }
 
 // ServeHTTP implements [http.Handler].
