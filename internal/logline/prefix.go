@@ -135,9 +135,10 @@ var inStamp, inName, quotes = ascii.Set("0123456789-:./,+TZ#[]"), ascii.Set(".:-
 
 // isStamp reports whether a word is a date or a time.
 func isStamp(word string) bool {
-	if word[0] == '[' {
+	switch word[0] {
+	case '[':
 		word = word[1:]
-	} else if word[0] == 't' {
+	case 't':
 		word = strings.TrimPrefix(strings.TrimPrefix(word, "time="), "ts=")
 	}
 	return len(word) >= len("10:00:00") && ascii.Is(word[0], ascii.Digit) && ascii.Only(word, &inStamp)
