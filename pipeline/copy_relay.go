@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/traceveil/traceveil/internal/arena"
+	"github.com/traceveil/traceveil/internal/frame"
 )
 
 // A relay runs a stream on all cores. One goroutine takes each batch all the way,
@@ -31,7 +32,8 @@ type leg struct {
 	learned    chan struct{}
 	handedBack chan struct{} // known once it has learned
 
-	size     int // of its batch
+	size     int  // of its batch
+	isTiny   bool // its records are so short that nearly all their work takes turns, and another core would only wait
 	done     bool
 	releases []release
 	results  *arena.Arena
@@ -117,6 +119,8 @@ func (r *relay) deliver(use func([]Result) error) error {
 // maxUnderWay is the input, in bytes, from which no further leg starts.
 const maxUnderWay = 8 << 20
 
+const tinyRecord = 12 // bytes
+
 // maxRunning returns how many legs may run at once. Learning takes turns, and a sixth of
 // the time, so more than eight would only wait and hold memory.
 func maxRunning() int { return min(runtime.GOMAXPROCS(0), 8) }
@@ -126,6 +130,9 @@ func (r *relay) hasRoom() bool {
 	size := 0
 	for _, l := range r.legs {
 		size += l.size
+	}
+	if r.running > 0 && r.latest.isTiny {
+		return false
 	}
 	return r.running < maxRunning() && (len(r.legs) < 2 || len(r.legs) < cap(r.arrived)-1 && size < maxUnderWay)
 }
@@ -137,7 +144,7 @@ func (r *relay) start(ctx context.Context, b batch, then func()) {
 		share = eager
 	}
 	l := &leg{learned: make(chan struct{}), size: sizeOfAll(b.items)}
-	if r.lends {
+	if l.isTiny = len(b.items) >= frame.MaxBatch && l.size < tinyRecord*len(b.items); r.lends {
 		l.results = new(arena.Arena)
 	}
 	r.legs, r.latest, r.running = append(r.legs, l), l, r.running+1
