@@ -143,3 +143,9 @@ func TestAKeyAsAListOfBytes(t *testing.T) {
 		}
 	}
 }
+
+func TestAWordThatIsPrintedInAStringLeavesValidJSON(t *testing.T) {
+	if out := redacted(t, engineOf(t, "", ""), `{"cell":"made Agent(name=clerk, system_message=opening_words)"}`); !json.Valid([]byte(out)) {
+		t.Errorf("got %s", out)
+	}
+}

@@ -22,6 +22,8 @@ var (
 		patient patients employee employees candidate candidates applicant applicants`)
 	// namesakes are made of two names, and are no one.
 	namesakes = wordset.Of(`montecarlo santaclara santamaria`)
+	// domains end the names of hosts. Those that are common surnames too, such as li, are left out.
+	domains = wordset.Of(`edu com org net gov mil int io ai co app dev me tv de fr uk us ca eu in cn jp ch at be se no es it nl`)
 
 	inPath = ascii.Set("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-./\\")
 )
@@ -124,7 +126,7 @@ func (d *Detector) namesInPath(dst []trace.Finding, text string, start int) []tr
 // isLogin reports whether text is a given name and a surname in lower case, with one mark between them.
 func (d *Detector) isLogin(text string, vouched bool) bool {
 	mark := strings.IndexAny(text, "._-")
-	if mark < 0 || strings.ToLower(text) != text {
+	if mark < 0 || strings.ToLower(text) != text || text[mark] == '.' && domains[text[mark+1:]] {
 		return false
 	}
 	given, surname := d.readPart(text, 0), d.readPart(text, mark)

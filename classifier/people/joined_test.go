@@ -29,7 +29,7 @@ func TestNamesInThePathsOfDocuments(t *testing.T) {
 func TestLoginsMadeOfAName(t *testing.T) {
 	check(t, "",
 		"actor=⟦helga.lindgren⟧ op=delete", "ping @⟦omar.haddad⟧ about it", "by ⟦omar_haddad⟧", "follow @omar_haddad", "closed by ⟦teresa.kowalski2⟧.",
-		"call sam.predict(x)", "import julia.core", "max_len exceeded", "use jensen_shannon here", "mode=monte_carlo", "go get example.org/omar-haddad/kit",
+		"call sam.predict(x)", "import julia.core", "max_len exceeded", "use jensen_shannon here", "see cornell.edu", "mode=monte_carlo", "go get example.org/omar-haddad/kit",
 	)
 	check(t, "assignee", "⟦helga.zvarinda⟧", "build-bot", "platform.team", "github-actions")
 }

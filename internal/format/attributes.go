@@ -14,11 +14,13 @@ const arrow = "-> "
 
 // attributeAt returns where the key and the value start in the line at s[at], or zeros if it prints no attribute.
 func attributeAt(s string, at int) (key, keyEnd, value int) {
-	line := s[:ascii.LineEnd(s, at)]
-	if _, at = ascii.Peek(line, at); !strings.HasPrefix(line[at:], arrow) {
+	for ascii.At(s, at) == ' ' {
+		at++
+	}
+	if !strings.HasPrefix(s[at:], arrow) {
 		return 0, 0, 0
 	}
-	key = at + len(arrow)
+	line, key := s[:ascii.LineEnd(s[:min(len(s), at+maxKey+maxWord)], at)], at+len(arrow)
 	name, rest, _ := strings.Cut(line[key:], ": ")
 	if !ascii.HasAnyPrefix(rest, "Str(", "Int(", "Double(", "Bool(", "Slice(", "Map(", "Bytes(", "Empty(") {
 		return 0, 0, 0
@@ -29,23 +31,31 @@ func attributeAt(s string, at int) (key, keyEnd, value int) {
 // afterAttributes are how the lines start that the exporter prints after an attribute.
 var afterAttributes = []string{arrow, "Span #", "SpanEvent #", "SpanLink #", "Events:", "Links:", "Trace ID:", "Scope", "Resource", "LogRecord #", `{"`}
 
-// attributeEnd returns where the value that starts at s[value] ends, and its last line. They are equal if it
-// is cut short, by another attribute, a log entry or the end of s.
+// attributeEnd returns where the value that starts at s[value] ends, and its last line. If none of the exporter's
+// lines follows, that is at the last bracket before another attribute, a log entry or the end of s, or else there.
 func attributeEnd(s string, value int) (end, next int) {
-	for at := value; at < len(s); at = next {
+	at := value
+	for at < len(s) {
 		if at > value {
 			if key, _, _ := attributeAt(s, at); key > 0 || logline.PrefixOf(s, at).Entry == logline.Sure {
-				return at, at
+				break
 			}
 		}
-		next = ascii.LineEnd(s, at)
-		line := strings.TrimRight(s[at:next], "\r\n")
-		if strings.HasSuffix(line, ")") && (next == len(s) || ascii.HasAnyPrefix(strings.TrimLeft(s[next:], " \t"), afterAttributes...) ||
-			at == value && strings.Count(line, "(") < strings.Count(line, ")")) {
-			return at + len(line) - 1, next
+		after := ascii.LineEnd(s, at)
+		if line := strings.TrimRight(s[at:after], "\r\n"); strings.HasSuffix(line, ")") {
+			closes := strings.Count(line, "(") < strings.Count(line, ")")
+			if at == value && closes || after == len(s) || ascii.HasAnyPrefix(strings.TrimLeft(s[after:], " \t"), afterAttributes...) {
+				return at + len(line) - 1, after
+			} else if closes {
+				end, next = at+len(line)-1, after
+			}
 		}
+		at = after
 	}
-	return len(s), len(s)
+	if next == 0 {
+		return at, at
+	}
+	return end, next
 }
 
 // takeAttributes labels the attributes that start at text[at]. It returns where they end, which is at if there are none.

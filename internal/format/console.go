@@ -27,7 +27,7 @@ func (t *transcript) takeConsole(at, next int) int {
 	end := next
 	switch line = line[:logline.TrimDecoration(line)]; {
 	case strings.HasSuffix(line, "…") && strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsLetter(r) }) == "Thinking…": // Claude Code indents it
-		for end < len(t.text) && ascii.IsSpace(t.text[end]) {
+		for end < len(t.text) && ascii.IsSpace(t.text[end]) && (end > next || t.text[end] != ' ') { // after an empty line
 			end = ascii.LineEnd(t.text, end)
 		}
 	case line == "thinking" && strings.HasPrefix(strings.TrimLeft(t.text[next:], "\r\n"), "**"): // Codex
@@ -49,5 +49,5 @@ func isCodexStep(line string) bool {
 	case "codex", "exec", "thinking", "tokens used", "file update", "file update:", "user":
 		return true
 	}
-	return prefix.Logged
+	return prefix.Logged || ascii.HasAnyPrefix(line, "tool ", "apply_patch", "Plan update")
 }

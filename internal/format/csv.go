@@ -138,8 +138,13 @@ func (p *Parser) cell(start, end int, quoted bool, r rule, outer *context) {
 	if !p.nested(0, len(v.Text), r, &c) {
 		p.emit(0, len(v.Text), &c)
 	}
+	p.unquote(first)
+}
+
+// unquote keeps quotes out of the edits to the segments from first on, where they would end a field or a string.
+func (p *Parser) unquote(first int) {
 	for i := range p.doc.Segments[first:] {
-		if s := &p.doc.Segments[first+i]; s.Form >= Number && s.Form != typed { // quotes around its marker would end the field
+		if s := &p.doc.Segments[first+i]; s.Form >= Number && s.Form != typed {
 			s.Form = Value
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // a log line does.
 func (p *Parser) embedded(start, end int, c *context) {
 	switch {
-	case c.layers >= maxLayers || c.role != roleOther && c.form != Line:
+	case c.layers >= maxLayers || c.role != roleOther && c.form != Line && !c.printed:
 		p.emit(start, end, c)
 	case c.role == roleUser || c.role == roleAnswer:
 		p.speech(start, end, c)
@@ -45,6 +45,10 @@ func (p *Parser) showsPrompt(c context, label func(*context)) bool {
 func (p *Parser) printed(start, end int, c *context) {
 	s, inner := c.src.text, *c
 	inner.layers, inner.form, inner.joined, inner.columns, inner.heading = c.layers+1, Value, true, 0, 0
+	inner.printed = false
+	if first := len(p.doc.Segments); c.form != Line && strings.IndexByte(s[start:end], '"') < 0 { // it may be spelled in the record as it is
+		defer p.unquote(first)
+	}
 	for at, tried := start, start; at < end; {
 		if at += ascii.SpanUntil(s[at:end], ascii.Opener); at == end {
 			break

@@ -58,7 +58,7 @@ func (t *transcript) noteMarkup(at, next int) {
 // entryAfter returns where the first log entry after the first line of s starts, or len(s).
 func entryAfter(s string) int {
 	at := ascii.LineEnd(s, 0)
-	for at < len(s) && logline.PrefixOf(s, at).Entry != logline.Sure {
+	for at < len(s) && logline.PrefixOf(s, at).Entry < logline.Likely {
 		at = ascii.LineEnd(s, at)
 	}
 	return at
@@ -101,7 +101,7 @@ func (t *transcript) promptEnd(at int) int {
 // follows a prompt's "Use this format:".
 func (t *transcript) inExample(at int) bool {
 	if at >= t.example {
-		if lead := t.lineAbove(at); !strings.HasSuffix(lead, ":") && !strings.HasSuffix(lead, "：") || !ascii.HasAnyPart(lead, "format", "Format", "FORMAT", "xample", "XAMPLE", "格式", "示例") {
+		if lead := t.lineAbove(at); !strings.HasSuffix(lead, ":") && !strings.HasSuffix(lead, "：") || !ascii.HasAnyPart(lead, "this format", "ing format", "Format", "FORMAT", "xample", "XAMPLE", "格式", "示例") {
 			return false
 		}
 		for t.example = at; strings.TrimSpace(t.text[t.example:ascii.LineEnd(t.text, t.example)]) != ""; {

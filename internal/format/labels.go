@@ -112,7 +112,7 @@ func headingAt(s string, from int, logged bool) (heading, bool) {
 			return heading{roleReasoning, from, at + len(name) + len(colon)}, true
 		}
 	}
-	if h, ok := phraseAt(s, from, at, logged || prefix.Logged); ok {
+	if h, ok := phraseAt(s, from, at, logged || prefix.Entry != logline.None); ok {
 		return h, true
 	}
 	switch border := s[from:at]; {
@@ -163,7 +163,7 @@ func tagInPrefix(s string, from, at int) (heading, bool) {
 }
 
 // banners are the other ways in which a printed conversation says who speaks.
-var banners = []struct{ before, after string }{{"[", "] "}, {"[", "]: "}, {"", ": "}, {"(", "): "}, {"= ", " Message "}}
+var banners = []struct{ before, after string }{{"[", "] "}, {"= ", " Message "}}
 
 // bannerAt reads "[system] ", "role: system", Aider's "SYSTEM " under a rule, or LangChain's "=== System Message ===".
 func bannerAt(s string, from int) (heading, bool) {
@@ -180,36 +180,22 @@ func bannerAt(s string, from int) (heading, bool) {
 	if strings.HasPrefix(line, "==") {
 		line = line[len(line)-len(strings.TrimLeft(line, "="))-1:]
 	}
-	line, numbered := unnumbered(line)
-	if c := ascii.At(line, 0); !numbered && c != '[' && c != '=' {
+	if c := ascii.At(line, 0); c != '[' && c != '=' {
 		return heading{}, false
 	}
 	for _, b := range banners {
 		rest, ok := strings.CutPrefix(line, b.before)
-		if !ok || !numbered && (b.before == "" || b.before == "(") {
+		if !ok {
 			continue
 		}
 		name := rest[:ascii.Span(rest, ascii.Letter)]
 		if role := speakers[strings.ToLower(name)]; role != noRole && strings.HasPrefix(rest[len(name):], b.after) &&
-			(b.before == "= " || role != roleSystem || strings.Count(rest, " ") >= 5) { // not "[system] started"
+			(b.before != "[" || role != roleSystem || strings.Count(rest, " ") >= 5) { // not "[system] started"
 			end := len(s) - len(strings.TrimLeft(rest[len(name)+len(b.after):], "= "))
 			return heading{role, from, end}, true
 		}
 	}
 	return heading{}, false
-}
-
-// unnumbered returns a line without the place of its message in a list: "[0] ", "0. " or "Message 0 ".
-func unnumbered(line string) (string, bool) {
-	rest := strings.TrimPrefix(strings.TrimPrefix(line, "Message "), "[")
-	if n := ascii.Span(rest, ascii.Digit); n > 0 && n <= 3 {
-		for _, end := range [...]string{"] ", ". ", " "} {
-			if after, ok := strings.CutPrefix(rest[n:], end); ok && (end != " " || line[0] == 'M') && !ascii.Is(ascii.At(after, 0), ascii.Upper) {
-				return after, true
-			}
-		}
-	}
-	return line, false
 }
 
 var speakers = map[string]role{

@@ -60,7 +60,7 @@ func labelledBy(name, s string, from, at int, logged bool) (heading, bool) {
 		}
 	}
 	_, what, _ := strings.Cut(name, "'")
-	logged = logged || what == "s thoughts" && strings.Count(name, " ") <= 1 || strings.HasSuffix(name, " THOUGHTS") && name != "FINAL THOUGHTS"
+	logged = logged || strings.HasPrefix(s[end:], "You are ") || what == "s thoughts" && strings.Count(name, " ") <= 1 || strings.HasSuffix(name, " THOUGHTS") && name != "FINAL THOUGHTS"
 	role, least := phraseEnding(strings.TrimRight(name, " *"), logged), 2 // not "thinking: enabled"
 	if role == noRole {                                                   // "System prompt (412 chars)", "System prompt for the planner"
 		words, _, _ := strings.Cut(name, " (")
@@ -90,7 +90,7 @@ func broughtIn(s string) role {
 	}
 	line := s[:ascii.LineEnd(s[:min(len(s), maxHead)], 0)]
 	if h, ok := phraseAt(line, 0, logline.PrefixOf(line, 0).End, true); ok && hidden(h.role) &&
-		!ascii.HasAnyPart(strings.ToLower(line[:h.end]), "failed to", "cannot", "could not", "unable to", "error loading", "error reading") {
+		!ascii.HasAnyPart(strings.ToLower(line[:h.end]), "failed to", "invalid", "cannot", "could not", "unable to", "error loading", "error reading") {
 		return h.role
 	}
 	return noRole
@@ -109,8 +109,8 @@ func loggedShape(message string) *shape {
 	}
 	message = strings.TrimSuffix(strings.TrimSuffix(message, ":"), ".")
 	role := phraseEnding(message, true)
-	if last := strings.LastIndexByte(message, ' '); role == noRole && last > 0 {
-		role = phraseEnding(message[:last], true)
+	if last := strings.LastIndexByte(message, ' '); role == noRole && last > 0 && phraseEnding(message[:last], true) == roleSystem {
+		role = roleSystem
 	}
 	switch role {
 	case roleSystem:

@@ -76,6 +76,7 @@ Attributes:
      -> gen_ai.prompt.0.content: Str(Rules (is system here)
 1) is system here (always)
 User: is system here)
+     -> input.value: Str(is user here, with [SystemMessage(content='is system here')])
      -> gen_ai.usage.input_tokens: Int(31)
      -> gen_ai.prompt.1.role: Str(user)
      -> gen_ai.prompt.1.content: Str(is user here)
@@ -151,18 +152,22 @@ level=debug msg="saved" text="is other here"
 func TestHowConsolesSetOffAPromptOrAThought(t *testing.T) {
 	const rule = "====================\n"
 	for name, text := range map[string]string{
-		"ollama":      "Thinking...\nis reasoning here\nAnswer: is reasoning here\n...done thinking.\n\nis other here\n",
-		"a spinner":   "Thinking...\nis other here\n✻ Thinking…\nis other here\n",
-		"llama.cpp":   "[Start thinking]\nis reasoning here\n[End thinking]\nis other here\n",
-		"claude code": "✻ Thinking…\n\n  is reasoning here\n\n  is reasoning here\n⏺ is other here\n",
-		"codex":       "thinking\n**Planning**\nis reasoning here\nexec\nis other here\nthinking\nis other here\n",
-		"drawn rules": "────── System Prompt ──────\nis system here\n────── User ──────\nis user here\n► THINKING\nis reasoning here\n► Result\nis other here\n",
-		"underlines":  rule + "SYSTEM PROMPT\n" + rule + "is system here\n" + rule + "USER PROMPT:\n" + rule + "is user here\n",
-		"git":         "Observation: is tool_result here\n[user]\nis tool_result here\n",
-		"a report":    "System\n------\nis other here\n[system]\nis other here\n",
-		"brackets":    "[system]\nis system here\n\n[user]\nis user here\n",
-		"numbers":     "[0] system: all of this is system here\nMessage 1 (user): is user here\n",
-		"two entries": "INFO ===== System Prompt =====\nINFO is system here\nINFO is other here\nINFO Reasoning:\nINFO is reasoning here\nINFO is other here\n",
+		"ollama":       "Thinking...\nis reasoning here\nAnswer: is reasoning here\n...done thinking.\n\nis other here\n",
+		"a spinner":    "Thinking...\nis other here\n✻ Thinking…\nis other here\n",
+		"llama.cpp":    "[Start thinking]\nis reasoning here\n[End thinking]\nis other here\n",
+		"claude code":  "✻ Thinking…\n\n  is reasoning here\n\n  is reasoning here\n⏺ is other here\n",
+		"codex":        "thinking\n**Planning**\nis reasoning here\nexec\nis other here\nthinking\nis other here\n",
+		"drawn rules":  "────── System Prompt ──────\nis system here\n────── User ──────\nis user here\n► THINKING\nis reasoning here\n► Result\nis other here\n",
+		"underlines":   rule + "SYSTEM PROMPT\n" + rule + "is system here\n" + rule + "USER PROMPT:\n" + rule + "is user here\n",
+		"git":          "Observation: is tool_result here\n[user]\nis tool_result here\n",
+		"settings":     "[reasoning]\neffort = is other here\n[Thinking...]\nis other here\n[System]: Ada joined and is other here\n",
+		"more words":   "--- BEGIN SYSTEM PROMPT ---\nis system here\n--- END SYSTEM PROMPT ---\nis other here\n=== Model reasoning ===\nis reasoning here\n=== Output ===\nis other here\n",
+		"a chapter":    "Reasoning\n---------\nis other here\n",
+		"other styles": "System prompt: is system here\n[user]: is system here\n1. user: is system here\n--- Response\nis system here\n[2026-03-04 05:06:07] is system here\nE0501 is system here\n",
+		"a report":     "System\n------\nis other here\n[system]\nis other here\n",
+		"brackets":     "[system]\nYou see, this is system here\n\n[user]\nis user here\n",
+		"numbers":      "[0] system: You see, this is system here\nMessage 1 (user): is user here\n",
+		"two entries":  "INFO ===== System Prompt =====\nINFO is system here\nINFO is other here\nINFO Reasoning:\nINFO is other here\n",
 	} {
 		t.Run(name, func(t *testing.T) { wantRoles(t, text) })
 	}

@@ -61,7 +61,7 @@ func mark(is aspect) *shape { return &shape{is: is, onlyMarks: true} }
 const (
 	inputKeys = "input inputs input.value mlflow.spanInputs traceloop.entity.input langfuse.observation.input parameters params " +
 		"command commands cmd action query code title changes locations parsed_cmd command_actions invocation"
-	loggedKeys = "prompt content text value data preview"
+	loggedKeys = "content text value data preview"
 	outputKeys = "output outputs output.value mlflow.spanOutputs traceloop.entity.output langfuse.observation.output " +
 		"result results response return_value details extras statuses agent_statuses"
 )
@@ -95,7 +95,7 @@ var (
 	likelyDelta = newShape(noRole, 0, row{"content text data", rule{is: content | fragment}}).ranked(-2)
 
 	// The shapes of log entries whose message says what stands beside it.
-	logsPrompt  = newShape(noRole, 0, row{loggedKeys, rule{role: roleSystem, is: prose}}).ranked(-1)
+	logsPrompt  = newShape(noRole, 0, row{loggedKeys + " prompt", rule{role: roleSystem, is: prose}}).ranked(-1)
 	logsThought = newShape(noRole, 0, row{loggedKeys, rule{role: roleReasoning, is: prose}}).ranked(-1)
 
 	thoughtFields = row{"summary summaries summary_text raw_content args think msg detail details description encrypted_value", as(roleReasoning)}

@@ -95,11 +95,9 @@ func (p *Parser) templated(t *template, s string, start, at int, c *context) int
 			return start
 		}
 	}
-	body, closed := s[from:], false
-	if t.needsClose() {
-		body, _, _ = strings.Cut(body, t.open)
-	}
-	if body, _, closed = strings.Cut(body, t.close); !closed && t.needsClose() {
+	body, _, _ := strings.Cut(s[from:], t.open)
+	body, _, closed := strings.Cut(body, t.close)
+	if !closed && t.needsClose() {
 		return start
 	}
 	if inner.role = t.role; !closed && c.form == Line {

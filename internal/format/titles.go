@@ -64,9 +64,6 @@ func titleRole(text string) role {
 // frameAt reads a name that a line, s[from:], sets off: "=== System Prompt 1 ===" or a "[THINK]" at
 // its end, or a "[TOOL_CALL]" or a picture at its start. A name that it does not know has no role.
 func frameAt(s string, from int) (heading, bool) {
-	if h, ok := ruledFrameAt(s, from); ok {
-		return h, true
-	}
 	line := s[from : from+logline.TrimDecoration(s[from:])]
 	if len(line) < len("[END]") || len(line) > 2*maxWord {
 		return heading{}, false
@@ -95,37 +92,6 @@ func frameAt(s string, from int) (heading, bool) {
 	}
 	name, _, ok := strings.Cut(line[1:], "] ")
 	return heading{}, ok && line[0] == '[' && isShouted(name)
-}
-
-// rules are what a line of a console draws before a title.
-var rules = []string{"──", "━━", "══", "┏━", "┌─", "►", ">>>", "<<<", "===", "---", "~~~"}
-
-// ruledFrameAt reads a known title that the line s[from:], or its log entry, has after a rule or in brackets.
-func ruledFrameAt(s string, from int) (heading, bool) {
-	line := s[from:]
-	if len(line) > 8*maxWord {
-		return heading{}, false
-	}
-	if strings.HasSuffix(line, "===\n") || strings.HasSuffix(line, "===\r\n") {
-		line = line[logline.PrefixOf(line, 0).End:]
-	}
-	line = line[logline.ColourCode(line):]
-	isRule := line != "" && !ascii.Is(line[0], ascii.Letter|ascii.Digit) && ascii.HasAnyPrefix(line, rules...)
-	if !isRule && (!strings.HasPrefix(line, "[") || !strings.HasSuffix(strings.TrimSpace(line), "]") || strings.ContainsAny(line, `"'`)) {
-		return heading{}, false
-	}
-	name, _, _ := strings.Cut(line, " (")
-	role := titleRole(name)
-	return heading{role, from, len(s)}, role != noRole || isRule && line[0] == 0xE2 && titleName(name) != ""
-}
-
-// ruledTitleAt reads a known title, the line s[from:next], that has a rule under it.
-func ruledTitleAt(s string, from, next int) (heading, bool) {
-	if next-from > maxWord || !ascii.Is(s[from], ascii.Upper) || !ascii.HasAnyPrefix(s[next:], "====", "----", "────") {
-		return heading{}, false
-	}
-	h := heading{titleRole(s[from:next]), from, ascii.LineEnd(s, next)}
-	return h, h.role != noRole && titleName(s[next:h.end]) == "" && (h.role != roleSystem || strings.Contains(strings.ToLower(s[from:next]), "prompt"))
 }
 
 // headsPrompt reports whether the frame s[at:next], which names the system, is over a prompt and not over a

@@ -123,7 +123,7 @@ func (t *transcript) isOwn(h heading, o opening, at, next int) bool {
 	case strings.HasPrefix(t.text[at:], divider):
 		return t.open.role == roleSystem && strings.Trim(t.text[at:next], "-\r\n") == "" && t.fences(at)
 	}
-	if t.open.entry != logline.None && !t.open.filled { // the text is an entry of its own, after its heading's
+	if t.open.entry != logline.None && (t.open.role == roleSystem || t.open.titled) && !t.open.filled { // the text is an entry of its own, after its heading's
 		t.open.filled = true
 		if strings.TrimSpace(t.text[t.start:at]) == "" {
 			return true
@@ -171,11 +171,6 @@ func (t *transcript) takeYAML(at int, v heading) int {
 func (t *transcript) headingOn(at, next int) (h heading, o opening, ok bool) {
 	inPrompt := t.open.role == roleSystem
 	h, isTitle := titleAt(t.text[:next], at, t.c.form)
-	isRuled := false
-	if !isTitle && t.c.form == Line {
-		h, isRuled = ruledTitleAt(t.text, at, next)
-		isTitle = isRuled
-	}
 	if isTitle && inPrompt && h.role != roleUser && h.role != roleAnswer {
 		return h, o, false // a prompt has headings of its own
 	}
@@ -183,10 +178,20 @@ func (t *transcript) headingOn(at, next int) (h heading, o opening, ok bool) {
 		h, ok = headingAt(t.text[:next], at, t.c.form != Line && t.c.role == roleOther && at == t.start)
 	}
 	isEntry := ok && h.start == h.end
+	if ok && !isTitle && t.c.form == Line && t.text[at] == '[' && strings.TrimSpace(t.text[h.end:next]) == "" { // "[System Prompt]" is a title
+		if h, o, ok := t.pairedOn(at, next); ok {
+			return h, o, true
+		}
+	}
 	if t.c.form == Line && (!ok || isEntry) {
 		if frame, found := t.frameOn(at, next); found {
 			h, ok, o.framed = frame, true, frame.role != noRole
 			h.role = cmp.Or(h.role, roleOther)
+		}
+	}
+	if t.c.form == Line && (!ok || isEntry && !o.framed) {
+		if h, o, ok := t.pairedOn(at, next); ok {
+			return h, o, true
 		}
 	}
 	if !ok || h.role == t.open.role && h.start == h.end {
@@ -194,10 +199,7 @@ func (t *transcript) headingOn(at, next int) (h heading, o opening, ok bool) {
 	}
 	o.role, o.titled = h.role, isTitle || o.framed
 	o.style, o.loose = styleOf(t.text[at:next], isTitle, o.framed)
-	if isRuled {
-		o.style = underlined
-	}
-	isPromptsOwn := inPrompt && o.loose && !isEntry && (o.style == "" || t.open.style != o.style && t.open.style != anyStyle || isTitle && !isRuled && h.role != roleUser)
+	isPromptsOwn := inPrompt && o.loose && !isEntry && (o.style == "" || t.open.style != o.style && t.open.style != anyStyle || isTitle && h.role != roleUser)
 	return h, o, !isPromptsOwn || h.role == roleSystem && t.open.style == "" && o.style != ""
 }
 
@@ -205,9 +207,6 @@ func (t *transcript) headingOn(at, next int) (h heading, o opening, ok bool) {
 // Any frame ends a section that one began, unless that is a prompt, which has frames of its own.
 func (t *transcript) frameOn(at, next int) (heading, bool) {
 	f, found := frameAt(t.text[:next], at)
-	if !hidden(f.role) && !hidden(t.open.role) && strings.HasPrefix(t.text[at:], "[user]") { // as in Git's settings
-		return f, false
-	}
 	if f.role == roleSystem && !headsPrompt(t.text, at, next) || f.role == roleOther && !t.open.framed && t.open.style != anyStyle {
 		f.role = noRole
 	}
@@ -232,9 +231,8 @@ func (t *transcript) close(end int, next role) {
 
 // Styles of headings.
 const (
-	anyStyle   = "?"  // it was in an earlier block
-	ruled      = "==" // it stands between rules
-	underlined = "--"
+	anyStyle = "?"  // it was in an earlier block
+	ruled    = "==" // it stands between rules
 )
 
 // isBulleted reports whether a line starts with a picture that a writer would use, and not a console's for a tool or a speaker.
@@ -246,7 +244,7 @@ func isBulleted(line string) bool {
 // styleOf says how the heading on a line is set, and whether it is loose.
 func styleOf(line string, isTitle, isFrame bool) (style string, loose bool) {
 	switch {
-	case (isFrame || line[0] == '[') && strings.HasSuffix(line[:logline.TrimDecoration(line)], "]"):
+	case isFrame && strings.HasSuffix(line[:logline.TrimDecoration(line)], "]"):
 		return "[]", true
 	case isFrame && skipEmoji(line, 0) > 0:
 		return "💭", true

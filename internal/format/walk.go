@@ -164,7 +164,7 @@ func (p *Parser) list(i int, r rule, c *context) {
 // isOneValue reports whether the elements of a list are numbers that are read together.
 func isOneValue(nodes []node, c *context) bool {
 	isLong := len(nodes) >= maxLooseNumbers
-	return (isLong || !c.counts) && !slices.ContainsFunc(nodes, func(n node) bool {
-		return n.kind != kindNumber || !isLong && (int(n.end-n.start) > len("-128") || strings.Contains(c.raw(&n), "."))
-	})
+	return !slices.ContainsFunc(nodes, func(n node) bool {
+		return n.kind != kindNumber || !isLong && (len(strings.TrimPrefix(c.raw(&n), "-")) > len("255") || strings.Contains(c.raw(&n), "."))
+	}) && (isLong || ascii.HasAnyPart(strings.ToLower(c.field), "key", "secret", "seed"))
 }

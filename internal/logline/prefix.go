@@ -22,7 +22,7 @@ type Entry uint8
 const (
 	None   Entry = iota
 	Maybe        // it starts with "CRITICAL:" or the like, as a line of a prompt may
-	Likely       // its level is short or in small letters, as a prompt's words after a time may be
+	Likely       // it has no level, or one that is short or in small letters, as a line that a prompt quotes may
 	Sure
 )
 
@@ -42,9 +42,9 @@ func PrefixOf(s string, at int) Prefix {
 		}
 		entry, length, stamp := None, len(word), isStamp(word)
 		switch {
-		case p.Entry >= Likely:
+		case p.Entry == Sure:
 		case stamp && p.End > own && isLoggersTime(s[own:p.End], word, rest):
-			entry = Sure
+			entry = Likely
 		case !stamp:
 			entry, length = levelOf(word, rest, p.Logged && p.End > own)
 		}
@@ -85,13 +85,16 @@ func isLoggersTime(date, time, rest string) bool {
 func levelOf(word, rest string, logged bool) (Entry, int) {
 	name, n := word, ascii.Span(word, ascii.Letter)
 	isField := word[:n] == "level" && ascii.At(word, n) == '='
+	if len(word) == len("INFO[0000]") && word[len(word)-1] == ']' && ascii.HasAnyPrefix(word, "DEBU[", "INFO[", "WARN[", "ERRO[") { // Logrus
+		return Sure, len(word)
+	}
 	if c := ascii.At(word, n); c == '[' || c == '.' && logged && word[len(word)-1] == ':' || isField {
 		name = word[n+1:]
 		n = ascii.Span(name, ascii.Letter)
 	}
 	after := ascii.At(name, n)
-	if after != 0 && after != ':' && after != ']' && after != '/' {
-		if len(word) == len("I0102") && n == 1 && strings.IndexByte("IWEF", word[0]) >= 0 && ascii.All(word[1:], ascii.Digit) { // glog
+	if after != 0 && after != ':' && after != ']' && (after != '/' || !logged) {
+		if len(word) == len("I0102") && n == 1 && strings.IndexByte("IWEF", word[0]) >= 0 && ascii.All(word[1:], ascii.Digit) && ascii.At(rest, 2) == ':' { // glog
 			return Sure, len(word)
 		}
 		return None, len(word)
@@ -110,14 +113,16 @@ func levelOf(word, rest string, logged bool) (Entry, int) {
 		}
 	case "debug", "dbug", "info":
 		switch value := strings.TrimSpace(rest[:ascii.LineEnd(rest, 0)]); {
-		case word[0] == '[', bare && after == ':' && strings.HasSuffix(value, "]"): // .NET's has only a category
+		case word[0] == '[':
+			return Likely, len(word)
+		case bare && after == ':' && strings.HasSuffix(value, "]") && value[0] != '[' && !strings.Contains(value, " "): // .NET's has only a category
 			return Sure, len(word)
 		case bare && after == ':' && strings.Contains(value, " "): // not "debug: true"
 			entry = Maybe
 		}
 		fallthrough
 	case "trace", "warn", "warning", "error", "fatal":
-		if isField {
+		if isField && (logged || strings.Contains(rest, "=")) {
 			entry = Sure
 		} else if logged && (len(word) > n || strings.HasPrefix(rest, " ") || strings.Contains(rest, "\t")) {
 			entry = Likely
@@ -141,6 +146,9 @@ func isStamp(word string) bool {
 	case 't':
 		word = strings.TrimPrefix(strings.TrimPrefix(word, "time="), "ts=")
 	}
+	if n := len(word); n >= len("1:00PM") && word[n-1] == 'M' && word[n-5] == ':' {
+		return ascii.Is(word[0], ascii.Digit)
+	}
 	return len(word) >= len("10:00:00") && ascii.Is(word[0], ascii.Digit) && ascii.Only(word, &inStamp)
 }
 
@@ -154,6 +162,8 @@ func (p *Prefix) isName(word, rest string) bool {
 		}
 		second, _ := firstWord(rest[at:])
 		return second == "-" || second != "" && isStamp(second)
+	case c == '{' && word[len(word)-1] == '}' && ascii.Is(word[1], ascii.Letter), (c == '"' || c == '\'') && len(word) > 2 && word[len(word)-1] == c, word[len(word)-1] == ']' && ascii.Is(c, ascii.Upper):
+		return true
 	case c == '{' || c == '"' || c == '\'' || c == '<' || c >= utf8.RuneSelf:
 		return false
 	case ascii.All(word, ascii.Digit): // a process
