@@ -106,39 +106,6 @@ func (p *Parser) printed(start, end int, c *context) {
 	p.emit(start, end, c)
 }
 
-// unquotedAt looks at the bracket or equals sign at s[at] for a prompt or a thought that is printed without
-// quotes, as Java, Kotlin and Go do. It runs to the next field or message, or else to the end of the line.
-func (p *Parser) unquotedAt(s string, floor, at int) (from, to int, r role) {
-	const goTurn = "{Role:system Content:"
-	switch {
-	case strings.HasPrefix(s[at:], goTurn):
-		from, r = at+len(goTurn), roleSystem
-	case s[at] == '=' && at+1 < len(s) && ascii.Is(s[at+1], ascii.Upper):
-		name := nameStart(s, floor, at)
-		key, before := p.key(s[name:at]).rule, s[floor:name]
-		if from, r = at+1, key.role; key.is&content != 0 && slices.ContainsFunc(systemLeads, func(lead string) bool { return strings.HasSuffix(before, lead) }) {
-			r = roleSystem
-		} else if hidden(r) && !namesPrompt(s[name:at], key) && !strings.HasPrefix(s[from:], "You ") {
-			r = noRole
-		}
-	}
-	if r != roleSystem && r != roleReasoning {
-		return 0, 0, noRole
-	}
-	for to = from; to < len(s) && s[to] != '\n'; to++ {
-		if rest := s[to:]; strings.HasPrefix(rest, "} {Role:") ||
-			rest[0] == ' ' && len(rest) > 1 && ascii.Is(rest[1], ascii.Lower) && strings.HasPrefix(rest[1+ascii.Span(rest[1:], ascii.Bare):], "=") {
-			break
-		} else if to-from == 48 && strings.Count(s[from:to], " ") < minSentence {
-			break
-		}
-	}
-	if strings.Count(s[from:to], " ") < minSentence {
-		return 0, 0, noRole
-	}
-	return from, to, r
-}
-
 // nameStart returns where the bare name that ends at s[end] starts.
 func nameStart(s string, floor, end int) int {
 	return end - ascii.SpanBack(s[max(floor, end-60):end], ascii.Bare)
@@ -149,9 +116,6 @@ func namesPrompt(name string, key rule) bool {
 	name = strings.ToLower(name)
 	return name != "system" && (key.is&(everywhere|prose) == everywhere || ascii.HasAnyPart(name, "sys", "prompt", "reasoning", "think", "thought"))
 }
-
-// systemLeads come before the content of a printed system message.
-var systemLeads = []string{"System(", "SystemMessage(", "SystemMessage[", "role=system, ", "role=SYSTEM, ", "role=system "}
 
 // mayOpenMessage reports whether the bracket at s[at] opens a tuple, or an object with an unquoted key.
 // Code and prose have many, so one counts as structure only if it holds a prompt or a thought.

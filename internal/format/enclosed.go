@@ -124,3 +124,23 @@ func (t *transcript) lineAbove(at int) string {
 	above = above[max(0, len(above)-2*maxWord):]
 	return above[strings.LastIndexByte(above, '\n')+1:]
 }
+
+// isOwn reports whether the heading on the line text[at:next] is only a line of the open prompt or thought.
+func (t *transcript) isOwn(h heading, o opening, at, next int) bool {
+	switch {
+	case !hidden(t.open.role):
+		return false
+	case h.start < h.end:
+		return t.open.role == roleSystem && o.style == "" && !logline.PrefixOf(t.text[:next], at).Logged && t.inExample(at)
+	case strings.HasPrefix(t.text[at:], divider):
+		return t.open.role == roleSystem && strings.Trim(t.text[at:next], "-\r\n") == "" && t.fences(at)
+	}
+	if t.open.entry != logline.None && (t.open.role == roleSystem || t.open.titled) && !t.open.filled { // the text is an entry of its own, after its heading's
+		t.open.filled = true
+		if strings.TrimSpace(t.text[t.start:at]) == "" {
+			return true
+		}
+	}
+	entry := logline.PrefixOf(t.text[:next], at).Entry // one that is in doubt must be like the heading's
+	return entry != t.open.entry && (entry == logline.Maybe || entry == logline.Likely && t.open.style != anyStyle)
+}

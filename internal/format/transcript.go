@@ -108,29 +108,9 @@ func (t *transcript) readLine(at, next int) int {
 		}
 	}
 	if !hidden(t.open.role) {
-		t.noteMarkup(at, next)
+		t.noteMarkup(min(max(at, t.start), next), next)
 	}
 	return next
-}
-
-// isOwn reports whether the heading on the line text[at:next] is only a line of the open prompt or thought.
-func (t *transcript) isOwn(h heading, o opening, at, next int) bool {
-	switch {
-	case !hidden(t.open.role):
-		return false
-	case h.start < h.end:
-		return t.open.role == roleSystem && o.style == "" && !logline.PrefixOf(t.text[:next], at).Logged && t.inExample(at)
-	case strings.HasPrefix(t.text[at:], divider):
-		return t.open.role == roleSystem && strings.Trim(t.text[at:next], "-\r\n") == "" && t.fences(at)
-	}
-	if t.open.entry != logline.None && (t.open.role == roleSystem || t.open.titled) && !t.open.filled { // the text is an entry of its own, after its heading's
-		t.open.filled = true
-		if strings.TrimSpace(t.text[t.start:at]) == "" {
-			return true
-		}
-	}
-	entry := logline.PrefixOf(t.text[:next], at).Entry // one that is in doubt must be like the heading's
-	return entry != t.open.entry && (entry == logline.Maybe || entry == logline.Likely && t.open.style != anyStyle)
 }
 
 // begin starts the section under a heading, whose line ends at next.
@@ -227,37 +207,4 @@ func (t *transcript) close(end int, next role) {
 	} else {
 		t.section(start, end, &t.c, t.open.role, next)
 	}
-}
-
-// Styles of headings.
-const (
-	anyStyle = "?"  // it was in an earlier block
-	ruled    = "==" // it stands between rules
-)
-
-// isBulleted reports whether a line starts with a picture that a writer would use, and not a console's for a tool or a speaker.
-func isBulleted(line string) bool {
-	pictures := line[:skipEmoji(line, 0)]
-	return pictures != "" && !strings.ContainsAny(pictures, "🔧🛠🔨⚙🧰🤖👤💬")
-}
-
-// styleOf says how the heading on a line is set, and whether it is loose.
-func styleOf(line string, isTitle, isFrame bool) (style string, loose bool) {
-	switch {
-	case isFrame && strings.HasSuffix(line[:logline.TrimDecoration(line)], "]"):
-		return "[]", true
-	case isFrame && skipEmoji(line, 0) > 0:
-		return "💭", true
-	case isFrame:
-		return ruled, true
-	case strings.HasPrefix(line, "=====") && strings.Contains(line, " Message "):
-		return "Message", false
-	case isTitle:
-		name, _, _ := strings.Cut(line, " (")
-		return line[:ascii.SpanUntil(line, ascii.Letter)], looseTitles[titleName(name)] != noRole
-	case strings.HasPrefix(line, "Role: "):
-		return "Role: ", true
-	}
-	name, _, _ := strings.Cut(line[logline.SkipDecoration(line, 0):], ":")
-	return "", labelNamed(name).loose
 }
