@@ -105,7 +105,7 @@ func (w *worker) cutFindings(j *job, continuesKey bool) {
 	case trace.Guard:
 		w.guard(j)
 	}
-	w.cuts = slices.Grow(w.cuts, j.to-j.from)
+	w.cuts = slices.Grow(w.cuts, (j.to-j.from)*9/8) // and a few mentions
 	for i := j.from; i < j.to; i++ {
 		w.cutFinding(j, w.findings[i], "")
 	}
