@@ -119,7 +119,8 @@ func (r *relay) deliver(use func([]Result) error) error {
 // maxUnderWay is the input, in bytes, from which no further leg starts.
 const maxUnderWay = 8 << 20
 
-const tinyRecord = 12 // bytes
+// tinyRecord is the mean size, in bytes, under which a full batch runs alone.
+const tinyRecord = 12
 
 // maxRunning returns how many legs may run at once. Learning takes turns, and a sixth of
 // the time, so more than eight would only wait and hold memory.
@@ -127,12 +128,12 @@ func maxRunning() int { return min(runtime.GOMAXPROCS(0), 8) }
 
 // hasRoom reports whether a core is free, and few enough legs wait for an earlier one: fewer if their records are large.
 func (r *relay) hasRoom() bool {
+	if r.running > 0 && r.latest.isTiny {
+		return false
+	}
 	size := 0
 	for _, l := range r.legs {
 		size += l.size
-	}
-	if r.running > 0 && r.latest.isTiny {
-		return false
 	}
 	return r.running < maxRunning() && (len(r.legs) < 2 || len(r.legs) < cap(r.arrived)-1 && size < maxUnderWay)
 }
@@ -144,7 +145,8 @@ func (r *relay) start(ctx context.Context, b batch, then func()) {
 		share = eager
 	}
 	l := &leg{learned: make(chan struct{}), size: sizeOfAll(b.items)}
-	if l.isTiny = len(b.items) >= frame.MaxBatch && l.size < tinyRecord*len(b.items); r.lends {
+	l.isTiny = len(b.items) >= frame.MaxBatch && l.size < tinyRecord*len(b.items)
+	if r.lends {
 		l.results = new(arena.Arena)
 	}
 	r.legs, r.latest, r.running = append(r.legs, l), l, r.running+1

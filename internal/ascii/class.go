@@ -119,6 +119,9 @@ func LineEnd(s string, at int) int {
 	return len(s)
 }
 
+// LineEndWithin is [LineEnd] that looks no further than reach bytes from at.
+func LineEndWithin(s string, at, reach int) int { return LineEnd(s[:min(len(s), at+reach)], at) }
+
 // Peek returns the first byte from at that is not white space and its offset, or 0 and len(s).
 func Peek(s string, at int) (byte, int) {
 	for ; uint(at) < uint(len(s)); at++ {

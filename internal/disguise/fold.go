@@ -31,7 +31,7 @@ func (u *unmasker) onFold(at int) {
 		start := max(0, at-foldReach)
 		u.folding.start = start + strings.LastIndexByte(u.text[start:at], '\n') + 1
 	}
-	u.folding.end = ascii.LineEnd(u.text[:min(len(u.text), at+8*foldReach)], at)
+	u.folding.end = ascii.LineEndWithin(u.text, at, 8*foldReach)
 }
 
 // endFolding adds the view of the latest stretch.

@@ -20,7 +20,7 @@ func attributeAt(s string, at int) (key, keyEnd, value int) {
 	if !strings.HasPrefix(s[at:], arrow) {
 		return 0, 0, 0
 	}
-	line, key := s[:ascii.LineEnd(s[:min(len(s), at+maxKey+maxWord)], at)], at+len(arrow)
+	line, key := s[:ascii.LineEndWithin(s, at, maxKey+maxWord)], at+len(arrow)
 	name, rest, _ := strings.Cut(line[key:], ": ")
 	if !ascii.HasAnyPrefix(rest, "Str(", "Int(", "Double(", "Bool(", "Slice(", "Map(", "Bytes(", "Empty(") {
 		return 0, 0, 0

@@ -17,8 +17,7 @@ func (t *transcript) takeConsole(at, next int) int {
 		return at
 	}
 	if m := templateAt(line); m != nil && line[0] != '<' && strings.TrimSpace(line[len(m.open):]) == "" {
-		body, _, _ := strings.Cut(t.text[next:], m.open)
-		if closes := strings.Contains(body, m.close); closes || m.close == endThinking {
+		if _, closes, _ := m.body(t.text[next:]); closes || m.close == endThinking {
 			t.close(next, noRole)
 			t.start, t.open, t.until, t.closes = next, opening{role: m.role, titled: true}, m.close, closes
 			return next
@@ -44,10 +43,9 @@ func (t *transcript) takeConsole(at, next int) int {
 }
 
 func isCodexStep(line string) bool {
-	prefix := logline.PrefixOf(line, 0)
 	switch strings.TrimSpace(line) {
 	case "codex", "exec", "thinking", "tokens used", "file update", "file update:", "user":
 		return true
 	}
-	return prefix.Logged || ascii.HasAnyPrefix(line, "tool ", "apply_patch", "Plan update")
+	return logline.PrefixOf(line, 0).Logged || ascii.HasAnyPrefix(line, "tool ", "apply_patch", "Plan update")
 }

@@ -114,7 +114,7 @@ func nameStart(s string, floor, end int) int {
 // namesPrompt reports whether a key is seldom that of anything but a prompt or a thought, unlike "system" or "instructions".
 func namesPrompt(name string, key rule) bool {
 	name = strings.ToLower(name)
-	return name != "system" && (key.is&(everywhere|prose) == everywhere || ascii.HasAnyPart(name, "sys", "prompt", "reasoning", "think", "thought"))
+	return name != "system" && (key.alwaysHolds() || ascii.HasAnyPart(name, "sys", "prompt", "reasoning", "think", "thought"))
 }
 
 // mayOpenMessage reports whether the bracket at s[at] opens a tuple, or an object with an unquoted key.

@@ -41,12 +41,11 @@ func (t *transcript) noteMarkup(at, next int) {
 		if !ok || isQuote(t.text, at-1) || isMentioned(t.text, at, at+m.size) {
 			continue
 		}
-		body, _, reopens := strings.Cut(t.text[at+m.size:], m.open)
-		switch n := strings.Index(body, m.close); {
-		case n >= 0 && at+m.size+n < next:
-			at += m.size + n
+		switch body, closed, reopens := m.body(t.text[at+m.size:]); {
+		case closed && at+m.size+len(body) < next:
+			at += m.size + len(body)
 			continue
-		case n >= 0:
+		case closed:
 			t.until, t.closes = m.close, true
 		case !reopens && !m.endsBy && (at == line || strings.Trim(t.text[at+m.size:next], "\r\n") == ""):
 			t.until, t.closes = m.close, false
@@ -85,9 +84,9 @@ func (t *transcript) inMarkup(at, next int) bool {
 // promptEnd returns where the next heading stands that is set as a prompt's own is, if that one
 // starts the user's turn and no log entry is before it. Otherwise it returns at.
 func (t *transcript) promptEnd(at int) int {
-	for from := at; from >= t.looked && from < min(len(t.text), at+maxPrinted); from = ascii.LineEnd(t.text, from) {
-		t.looked = from
-		h, o, ok := t.headingOn(from, ascii.LineEnd(t.text, from))
+	for from, next := at, 0; from >= t.looked && from < min(len(t.text), at+maxPrinted); from = next {
+		t.looked, next = from, ascii.LineEnd(t.text, from)
+		h, o, ok := t.headingOn(from, next)
 		if ok && o.style == t.open.style && h.role == roleUser {
 			return from
 		} else if ok && (o.style == t.open.style || logline.PrefixOf(t.text, from).Entry == logline.Sure) {

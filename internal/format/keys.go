@@ -14,6 +14,9 @@ type rule struct {
 	shape *shape // what the objects under this key are, without saying so
 }
 
+// alwaysHolds reports whether the rule's role is for any value, even a word in a tool's data.
+func (r rule) alwaysHolds() bool { return r.is&(everywhere|prose) == everywhere }
+
 type trait uint32
 
 const (

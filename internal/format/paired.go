@@ -23,7 +23,7 @@ func pairedAt(s string, from, next int) (h heading, style string) {
 	h = heading{start: from, end: next}
 	switch c := line[0]; {
 	case ascii.Is(c, ascii.Upper) && len(line) <= maxWord && ascii.HasAnyPrefix(s[next:], "====", "----", "────"):
-		if h.end = ascii.LineEnd(s[:min(len(s), next+8*maxWord)], next); titleName(s[next:h.end]) != "" {
+		if h.end = ascii.LineEndWithin(s, next, 8*maxWord); titleName(s[next:h.end]) != "" {
 			return h, ""
 		}
 		style = "underlined"
@@ -48,7 +48,8 @@ func pairedAt(s string, from, next int) (h heading, style string) {
 
 // pairedRole is titleRole for a title that may have a word more, as in "Full system prompt" or "BEGIN REASONING".
 func pairedRole(title string) role {
-	words := strings.Fields(titleName(title))
+	name := titleName(title)
+	words := strings.Fields(name)
 	switch role := titleRole(title); {
 	case role != noRole || len(words) < 2 || len(words) > 3:
 		return role
@@ -57,18 +58,18 @@ func pairedRole(title string) role {
 	case words[0] == "user":
 		return roleUser
 	}
-	return phraseEnding(strings.TrimSuffix(titleName(title), " start"), true)
+	return phraseEnding(strings.TrimSuffix(name, " start"), true)
 }
 
 // headsText reports whether the title of a prompt or a thought stands over one. A spinner's does not, nor that of settings or a chapter.
 func headsText(title, style string, role role, text string) bool {
 	opening, _, _ := strings.Cut(strings.TrimLeft(text, ascii.Spaces), "\n")
-	switch name := titleName(title); {
+	switch {
 	case strings.Contains(title, "...") || strings.Contains(title, "…"), strings.Contains(opening[:min(len(opening), 40)], "="):
 		return false
 	case role == roleReasoning && strings.Count(opening, " ") < 2 && swar.IsASCII(opening) && !strings.HasPrefix(opening, "**"):
 		return false
-	case name == "system":
+	case titleName(title) == "system":
 		return isInstruction(opening)
 	default:
 		return style != "underlined" || role == roleSystem || strings.ToUpper(title) == title

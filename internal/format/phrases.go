@@ -88,7 +88,7 @@ func broughtIn(s string) role {
 	if strings.IndexByte(s[:min(len(s), 2*maxPhraseLabel)], ':') < 0 {
 		return noRole
 	}
-	line := s[:ascii.LineEnd(s[:min(len(s), maxHead)], 0)]
+	line := s[:ascii.LineEndWithin(s, 0, maxHead)]
 	if h, ok := phraseAt(line, 0, logline.PrefixOf(line, 0).End, true); ok && hidden(h.role) &&
 		!ascii.HasAnyPart(strings.ToLower(line[:h.end]), "failed to", "invalid", "cannot", "could not", "unable to", "error loading", "error reading") {
 		return h.role

@@ -44,7 +44,7 @@ func (t *transcript) takePrefixed(at, next int) int {
 	if at < t.tried || t.c.layers > 0 || hidden(t.open.role) || t.open.role == roleNarration {
 		return at
 	}
-	prefix := sharedPrefix(t.text[at:next], t.text[next:ascii.LineEnd(t.text[:min(len(t.text), next+2*logline.MaxPrefix)], next)])
+	prefix := sharedPrefix(t.text[at:next], t.text[next:ascii.LineEndWithin(t.text, next, 2*logline.MaxPrefix)])
 	if prefix == "" {
 		return at
 	}

@@ -40,9 +40,7 @@ var tagsByStart = func() (table [256][]int) {
 // or output, or an answer. In plain text nothing marks their end.
 func (c *context) mayHaveEnded() bool { return c.form == Line && !hidden(c.role) }
 
-func isQuote(s string, at int) bool {
-	return at >= 0 && strings.IndexByte("\"'`", ascii.At(s, at)) >= 0
-}
+func isQuote(s string, at int) bool { return strings.IndexByte("\"'`", ascii.At(s, at)) >= 0 }
 
 // isQuoted reports whether the markup s[start:end] is in quotes by itself, as it is in code.
 func isQuoted(s string, start, end int) bool {

@@ -55,6 +55,13 @@ const firstTurn, doneThinking, endThinking = "<｜User｜>", "...done thinking."
 // needsClose reports whether other text starts as the template does.
 func (t *template) needsClose() bool { return t.close == firstTurn || t.close == doneThinking }
 
+// body returns the start of s, which follows the template's open, as far as its close or its next open.
+func (t *template) body(s string) (body string, closed, reopens bool) {
+	body, _, reopens = strings.Cut(s, t.open)
+	body, _, closed = strings.Cut(body, t.close)
+	return body, closed, reopens
+}
+
 // templatesByStart lists templates by their second byte.
 var templatesByStart = func() (table [256][]*template) {
 	for i, t := range templates {
@@ -95,8 +102,7 @@ func (p *Parser) templated(t *template, s string, start, at int, c *context) int
 			return start
 		}
 	}
-	body, _, _ := strings.Cut(s[from:], t.open)
-	body, _, closed := strings.Cut(body, t.close)
+	body, closed, _ := t.body(s[from:])
 	if !closed && t.needsClose() {
 		return start
 	}

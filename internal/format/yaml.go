@@ -55,7 +55,7 @@ func (p *Parser) yamlValue(s string, at int, keys *yamlKeys, within role) headin
 		return heading{}
 	}
 	r, role, least, vague := p.key(l.key).rule, noRole, 1, false
-	messagesOnly := hidden(within) || ofTool(within) && r.is&(everywhere|prose) != everywhere
+	messagesOnly := hidden(within) || ofTool(within) && !r.alwaysHolds()
 	if messagesOnly && l.indent == 0 {
 		return heading{}
 	}

@@ -34,7 +34,7 @@ func PrefixOf(s string, at int) Prefix {
 	for range 14 {
 		word, rest := firstWord(s[p.End:])
 		if word == "" {
-			last := s[p.End:ascii.LineEnd(s[:min(len(s), p.End+maxWord)], p.End)]
+			last := s[p.End:ascii.LineEndWithin(s, p.End, maxWord)]
 			if entry, length := levelOf(last, "", false); entry == Sure && length < len(last) { // INFO:root:ready
 				p = Prefix{p.End + length, true, Sure}
 			}
